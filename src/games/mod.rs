@@ -1,0 +1,3 @@
+//! The rules of the games, as pure functions on plain types.
+
+pub mod cards;

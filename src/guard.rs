@@ -1,0 +1,255 @@
+//! The limits on a running entry: interruption, time, memory and stack.
+//!
+//! The limits belong to the thread that evaluates, so any long loop or deep recursion can call
+//! [`check`] without being handed a context. Its fast path is two loads.
+
+use std::cell::{Cell, RefCell};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+const MEGABYTE: usize = 1 << 20;
+/// How much stack recursion may use before it is stopped.
+const STACK_BUDGET: usize = 256 * MEGABYTE;
+/// Address space for the stack. What lies beyond the budget is for recursion that cannot be
+/// checked, as when Rhai copies or drops a deeply nested value.
+const STACK_SIZE: usize = 1024 * MEGABYTE;
+/// Room that an entry always has, so that one can still free what fills the memory.
+const BREATHING_ROOM: usize = 8 * MEGABYTE;
+
+/// Why an entry was stopped. A script cannot catch any of these.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("the time limit of {} s was reached", .0.as_secs_f64())]
+    Time(Duration),
+    #[error("the memory limit of {0} MB was reached")]
+    Memory(usize),
+    #[error("recursion or nesting too deep: the stack limit was reached")]
+    Stack,
+    #[error("the output limit of {} KB was reached", .0 / 1024)]
+    Output(usize),
+    #[error("the output was closed")]
+    ClosedOutput,
+    #[error("exit({0}) was called")]
+    Exit(u8),
+}
+
+/// How much one entry may use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    pub time: Option<Duration>,
+    pub megabytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: None, megabytes: 1024 }
+    }
+}
+
+const QUIET: u8 = 0;
+const INTERRUPTED: u8 = 1;
+const TIMED_OUT: u8 = 2;
+
+/// How many interrupts are raised in the whole process; nearly always none.
+static RAISED: AtomicUsize = AtomicUsize::new(0);
+
+/// Stops a running entry from another thread, as Ctrl-C does.
+#[derive(Debug, Clone, Default)]
+pub struct Interrupt(Arc<AtomicU8>);
+
+impl Interrupt {
+    /// Stops the entry that is running. Between entries it has no effect.
+    pub fn raise(&self) {
+        self.raise_for(INTERRUPTED);
+    }
+
+    fn raise_for(&self, reason: u8) {
+        if self.0.swap(reason, Ordering::SeqCst) == QUIET {
+            RAISED.fetch_add(1, Ordering::SeqCst);
+        }
+    }
+
+    fn clear(&self) {
+        if self.0.swap(QUIET, Ordering::SeqCst) != QUIET {
+            RAISED.fetch_sub(1, Ordering::SeqCst);
+        }
+    }
+}
+
+struct Watch {
+    limits: Limits,
+    interrupt: Interrupt,
+    stack_floor: usize,
+    halted: Option<Stop>,
+}
+
+thread_local! {
+    static WATCH: RefCell<Option<Watch>> = const { RefCell::new(None) };
+    /// The stack address below which [`check`] looks closer; `usize::MAX` makes it look at once.
+    static TRIPWIRE: Cell<usize> = const { Cell::new(0) };
+    static ALLOCATED: Cell<isize> = const { Cell::new(0) };
+    static CEILING: Cell<isize> = const { Cell::new(isize::MAX) };
+}
+
+/// Runs `work` under `limits`, on a stack that is large whatever thread calls.
+pub fn watch<T>(limits: Limits, interrupt: &Interrupt, work: impl FnOnce() -> T) -> T {
+    with_large_stack(|| {
+        interrupt.clear();
+        let timer = limits.time.map(|time| start_timer(time, interrupt.clone()));
+        let stack_floor = stack_address().saturating_sub(STACK_BUDGET);
+        let watch = Watch { limits, interrupt: interrupt.clone(), stack_floor, halted: None };
+        let allowed = isize::try_from(limits.megabytes.saturating_mul(MEGABYTE));
+        let ceiling = allowed.unwrap_or(isize::MAX).max(ALLOCATED.get() + BREATHING_ROOM as isize);
+        let _outer = Outer {
+            watch: WATCH.replace(Some(watch)),
+            ceiling: CEILING.replace(ceiling),
+            tripwire: TRIPWIRE.replace(stack_floor),
+            timer,
+        };
+        work()
+    })
+}
+
+/// Runs `work` with room for the deepest values that scripts can build.
+pub fn with_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_SIZE - MEGABYTE, STACK_SIZE, work)
+}
+
+type Timer = (mpsc::Sender<()>, std::thread::JoinHandle<()>);
+
+fn start_timer(time: Duration, interrupt: Interrupt) -> Timer {
+    let (cancel, cancelled) = mpsc::channel::<()>();
+    let thread = std::thread::spawn(move || {
+        if cancelled.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
+            interrupt.raise_for(TIMED_OUT);
+        }
+    });
+    (cancel, thread)
+}
+
+/// Puts back what [`watch`] replaced, also after a panic.
+struct Outer {
+    watch: Option<Watch>,
+    ceiling: isize,
+    tripwire: usize,
+    timer: Option<Timer>,
+}
+
+impl Drop for Outer {
+    fn drop(&mut self) {
+        if let Some((cancel, thread)) = self.timer.take() {
+            drop(cancel);
+            // Waiting keeps a late timer from stopping the next entry.
+            let _ = thread.join();
+        }
+        if let Some(finished) = WATCH.replace(self.watch.take()) {
+            finished.interrupt.clear();
+        }
+        CEILING.set(self.ceiling);
+        TRIPWIRE.set(self.tripwire);
+    }
+}
+
+#[inline(always)]
+fn stack_address() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
+}
+
+/// Whether the running entry may go on. Outside [`watch`] it always may.
+#[inline(always)]
+pub fn check() -> Result<(), Stop> {
+    if stack_address() < TRIPWIRE.get() || RAISED.load(Ordering::Relaxed) != 0 {
+        return look_closer();
+    }
+    Ok(())
+}
+
+#[cold]
+#[inline(never)]
+fn look_closer() -> Result<(), Stop> {
+    let stop = WATCH.with_borrow(|watch| {
+        let watch = watch.as_ref()?;
+        watch.halted.or(match watch.interrupt.0.load(Ordering::SeqCst) {
+            INTERRUPTED => Some(Stop::Interrupted),
+            TIMED_OUT => Some(Stop::Time(watch.limits.time.unwrap_or_default())),
+            _ if stack_address() < watch.stack_floor => Some(Stop::Stack),
+            _ if TRIPWIRE.get() == usize::MAX => Some(Stop::Memory(watch.limits.megabytes)),
+            _ => None,
+        })
+    });
+    stop.map_or(Ok(()), |stop| Err(halt(stop)))
+}
+
+/// Stops the running entry for good: every later [`check`] fails too, so that code which swallows
+/// the error cannot carry on. Returns the first reason given.
+pub fn halt(stop: Stop) -> Stop {
+    WATCH.with_borrow_mut(|watch| match watch {
+        Some(watch) => {
+            TRIPWIRE.set(usize::MAX);
+            *watch.halted.get_or_insert(stop)
+        }
+        None => stop,
+    })
+}
+
+/// The reason for which the running entry was stopped, if it was.
+pub fn halted() -> Option<Stop> {
+    WATCH.with_borrow(|watch| watch.as_ref()?.halted)
+}
+
+/// Refuses an allocation of `bytes` ahead of time, where asking the system could abort.
+pub fn reserve(bytes: usize) -> Result<(), Stop> {
+    let room = CEILING.get().saturating_sub(ALLOCATED.get());
+    if isize::try_from(bytes).is_ok_and(|bytes| bytes <= room) {
+        return Ok(());
+    }
+    let limits = WATCH.with_borrow(|watch| watch.as_ref().map(|watch| watch.limits));
+    Err(halt(Stop::Memory(limits.unwrap_or_default().megabytes)))
+}
+
+/// Called by the binary's allocator with each change in the bytes held.
+#[inline(always)]
+pub fn count_allocation(change: isize) {
+    let allocated = ALLOCATED.get().wrapping_add(change);
+    ALLOCATED.set(allocated);
+    if change > 0 && allocated > CEILING.get() {
+        TRIPWIRE.set(usize::MAX);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn until_stopped() -> Stop {
+        loop {
+            if let Err(stop) = check() {
+                return stop;
+            }
+        }
+    }
+
+    #[test]
+    fn a_stop_holds_for_its_entry_and_no_longer() {
+        let interrupt = Interrupt::default();
+        watch(Limits::default(), &interrupt, || {
+            interrupt.raise();
+            assert_eq!(check(), Err(Stop::Interrupted));
+            assert_eq!(halt(Stop::Stack), Stop::Interrupted);
+        });
+        assert_eq!(watch(Limits::default(), &interrupt, check), Ok(()));
+    }
+
+    #[test]
+    fn time_and_memory_run_out() {
+        let time = Duration::from_millis(5);
+        let limits = Limits { time: Some(time), megabytes: 16 };
+        assert_eq!(watch(limits, &Interrupt::default(), until_stopped), Stop::Time(time));
+        let too_much = watch(limits, &Interrupt::default(), || reserve(17 * MEGABYTE));
+        assert_eq!(too_much, Err(Stop::Memory(16)));
+    }
+}

@@ -1,0 +1,7 @@
+//! A scriptable shell for card players.
+
+mod files;
+pub mod games;
+mod guard;
+mod report;
+mod suggest;

@@ -1,0 +1,7 @@
+//! Styled text, tables and charts as data. The terminal decides how they look.
+
+mod table;
+mod text;
+
+pub use table::{Align, Table};
+pub use text::{Style, Text, count_of, printable, with_thousands};

@@ -1,0 +1,150 @@
+//! Text whose pieces carry a meaning rather than a colour.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+/// What a piece of text is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Bad,
+    Warning,
+    Number,
+    Quoted,
+    Keyword,
+    Code,
+    RedSuit,
+    BlackSuit,
+    /// One of the rainbow's seven bands, counted from red and wrapping round.
+    Rainbow(usize),
+}
+
+/// Styled text of one or more lines. It never holds a control character but line feed and tab.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Text(Vec<(Style, String)>);
+
+impl Text {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn styled(style: Style, text: impl AsRef<str>) -> Self {
+        Self::new().with(style, text)
+    }
+
+    pub fn plain(text: impl AsRef<str>) -> Self {
+        Self::styled(Style::Plain, text)
+    }
+
+    pub fn push(&mut self, style: Style, text: impl AsRef<str>) -> &mut Self {
+        let text = printable(text.as_ref());
+        match self.0.last_mut() {
+            _ if text.is_empty() => {}
+            Some((last, piece)) if *last == style => piece.push_str(&text),
+            _ => self.0.push((style, text.into_owned())),
+        }
+        self
+    }
+
+    pub fn with(mut self, style: Style, text: impl AsRef<str>) -> Self {
+        self.push(style, text);
+        self
+    }
+
+    pub fn append(&mut self, other: Text) -> &mut Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    /// The parts in order, with `separator` between them.
+    pub fn join(parts: impl IntoIterator<Item = Text>, separator: &str) -> Self {
+        let mut joined = Self::new();
+        for (index, part) in parts.into_iter().enumerate() {
+            joined.push(Style::Plain, if index == 0 { "" } else { separator }).append(part);
+        }
+        joined
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = (Style, &str)> {
+        self.0.iter().map(|(style, piece)| (*style, piece.as_str()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The columns that a single line takes up.
+    pub fn width(&self) -> usize {
+        self.pieces().map(|(_, piece)| piece.width()).sum()
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.pieces().try_for_each(|(_, piece)| out.write_str(piece))
+    }
+}
+
+/// `text` with whatever could command a terminal spelt out. Line ends and tabs stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_harmless = |at: usize, c: char| match c {
+        '\n' | '\t' => true,
+        '\r' => text[at + 1..].starts_with('\n'),
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => false,
+        _ => !c.is_control(),
+    };
+    if text.char_indices().all(|(at, c)| is_harmless(at, c)) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for (at, c) in text.char_indices() {
+        if is_harmless(at, c) {
+            shown.push(c);
+        } else {
+            // Valid inside a JSON, Rhai or Lisp string, so quoted values still read back.
+            let _ = write!(shown, "\\u{:04x}", u32::from(c));
+        }
+    }
+    Cow::Owned(shown)
+}
+
+/// "1 card", "3 cards".
+pub fn count_of(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", with_thousands(&count.to_string()))
+}
+
+/// A plain decimal number with commas between its thousands.
+pub fn with_thousands(number: &str) -> String {
+    let start = number.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
+    let digits = number[start..].bytes().take_while(u8::is_ascii_digit).count();
+    let mut grouped = number.to_owned();
+    for group in 1..digits.div_ceil(3) {
+        grouped.insert(start + digits - 3 * group, ',');
+    }
+    grouped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelt_out() {
+        assert_eq!(
+            Text::plain("a\x1b[2J\u{9b}\rb\r\n").to_string(),
+            "a\\u001b[2J\\u009b\\u000db\r\n"
+        );
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        let grouped = ["0", "999", "-1000", "1234567.8912", "NaN"].map(with_thousands);
+        assert_eq!(grouped, ["0", "999", "-1,000", "1,234,567.8912", "NaN"]);
+    }
+}
