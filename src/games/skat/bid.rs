@@ -1,0 +1,128 @@
+//! The teaching rule: a cautious, simple way for children to find their bid.
+
+use std::fmt;
+
+use super::Hand;
+use crate::games::cards::{Card, CardError, Rank, Suit};
+use crate::report::{Style, Text, count_of};
+
+pub const FEWEST_TRUMPS: u32 = 6;
+
+/// What a hand is worth by the teaching rule. It prints as `36 Clubs` or `pass`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Bid {
+    /// The hand is not playable.
+    Pass,
+    /// The hand is playable.
+    Play {
+        /// The jack factor times the suit's base value.
+        value: u32,
+        /// The suit to play.
+        trump: Suit,
+    },
+}
+
+impl fmt::Display for Bid {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Bid::Pass => out.write_str("pass"),
+            Bid::Play { value, trump } => write!(out, "{value} {}", trump.name()),
+        }
+    }
+}
+
+/// Why some cards are not a Skat hand.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum HandError {
+    /// A card is repeated or not in the deck.
+    #[error(transparent)]
+    Card(#[from] CardError),
+    /// There are not ten cards, but this many.
+    #[error("a Skat hand has 10 cards, but this one has {0}")]
+    Size(usize),
+}
+
+/// The bid for ten different Skat cards, by the teaching rule.
+pub fn game_value(cards: &[Card]) -> Result<Bid, HandError> {
+    Ok(Appraisal::of(cards)?.bid())
+}
+
+impl Suit {
+    /// What a game in this suit is multiplied by: 9 for Diamonds up to 12 for Clubs.
+    pub fn base_value(self) -> u32 {
+        9 + self as u32
+    }
+}
+
+/// All that the teaching rule looks at in a hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Appraisal {
+    pub trump: Suit,
+    /// The trump suit's cards and all the jacks.
+    pub trumps: u32,
+    pub has_side_ace: bool,
+    /// "With" rather than "without".
+    pub has_top_jack: bool,
+    /// How many jacks from the top are all held, or all missing.
+    pub run: u32,
+}
+
+impl Appraisal {
+    pub fn of(cards: &[Card]) -> Result<Self, HandError> {
+        let hand = Hand::new(cards)?;
+        if cards.len() == 10 { Ok(Self::of_hand(hand)) } else { Err(HandError::Size(cards.len())) }
+    }
+
+    pub fn of_hand(hand: Hand) -> Self {
+        let longest = Suit::ALL.into_iter().max_by_key(|&suit| (hand.length(suit), suit));
+        let trump = longest.unwrap_or(Suit::Clubs);
+        let jacks = Suit::ALL.map(|suit| hand.holds(Rank::Jack, suit));
+        Self {
+            trump,
+            trumps: hand.length(trump) + jacks.into_iter().map(u32::from).sum::<u32>(),
+            has_side_ace: Suit::ALL
+                .into_iter()
+                .any(|suit| suit != trump && hand.holds(Rank::Ace, suit)),
+            has_top_jack: jacks[0],
+            run: jacks.iter().take_while(|&&held| held == jacks[0]).count() as u32,
+        }
+    }
+
+    pub fn bid(&self) -> Bid {
+        if self.trumps >= FEWEST_TRUMPS && self.has_side_ace {
+            Bid::Play { value: (self.run + 1) * self.trump.base_value(), trump: self.trump }
+        } else {
+            Bid::Pass
+        }
+    }
+
+    pub fn working(&self) -> Text {
+        let ace = if self.has_side_ace { "with a side ace" } else { "with no side ace" };
+        let trumps = count_of(self.trumps as usize, "trump");
+        let holding = Text::plain(format!("{trumps} in {}, {ace}\n", self.trump.name()));
+        match self.bid() {
+            Bid::Play { value, trump } => {
+                let (with, factor) =
+                    (if self.has_top_jack { "with" } else { "without" }, self.run + 1);
+                let sum = format!(
+                    "{with} {}, game {factor}\n{factor} × {} = ",
+                    self.run,
+                    trump.base_value()
+                );
+                holding.with(Style::Plain, sum).with(Style::Strong, value.to_string())
+            }
+            Bid::Pass => {
+                let wants = [
+                    (self.trumps < FEWEST_TRUMPS)
+                        .then(|| format!("at least {FEWEST_TRUMPS} trumps")),
+                    (!self.has_side_ace).then(|| format!("an ace outside {}", self.trump.name())),
+                ];
+                let wants: Vec<String> = wants.into_iter().flatten().collect();
+                holding
+                    .with(Style::Plain, format!("a game needs {}: ", wants.join(" and ")))
+                    .with(Style::Strong, "pass")
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Sets of Skat cards.
+
+use std::cmp::Reverse;
+
+use crate::games::cards::{Card, CardError, Rank, Suit, check_distinct};
+
+/// The ranks of a suit from the top, as they take tricks when the suit is trump.
+pub const RANKS: [Rank; 8] = [
+    Rank::Jack,
+    Rank::Ace,
+    Rank::Ten,
+    Rank::King,
+    Rank::Queen,
+    Rank::Nine,
+    Rank::Eight,
+    Rank::Seven,
+];
+
+/// The 32 cards, suit by suit. Seeded deals depend on this order.
+pub fn deck() -> [Card; 32] {
+    std::array::from_fn(|index| Card { rank: RANKS[index % 8], suit: Suit::ALL[index / 8] })
+}
+
+/// Any number of different Skat cards: a byte for each suit, a bit for each rank.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Hand([u8; 4]);
+
+impl Hand {
+    pub fn new(cards: &[Card]) -> Result<Self, CardError> {
+        check_distinct(cards)?;
+        let mut hand = Self::default();
+        for &card in cards {
+            hand.0[card.suit as usize] |= bit(card.rank).ok_or(CardError::NotSkat(card))?;
+        }
+        Ok(hand)
+    }
+
+    pub fn holds(self, rank: Rank, suit: Suit) -> bool {
+        bit(rank).is_some_and(|bit| self.0[suit as usize] & bit != 0)
+    }
+
+    /// How many cards of the suit are held, its jack not counted.
+    pub fn length(self, suit: Suit) -> u32 {
+        self.0[suit as usize].count_ones() - u32::from(self.holds(Rank::Jack, suit))
+    }
+
+    /// The cards as a player fans them: the jacks, then suit by suit, highest first.
+    pub fn sorted(self) -> Vec<Card> {
+        let mut cards: Vec<Card> =
+            deck().into_iter().filter(|card| self.holds(card.rank, card.suit)).collect();
+        cards.sort_by_key(|card| Reverse(card.rank == Rank::Jack));
+        cards
+    }
+}
+
+fn bit(rank: Rank) -> Option<u8> {
+    (rank as u8).checked_sub(Rank::Seven as u8).map(|place| 1 << place)
+}
