@@ -3,7 +3,6 @@
 use std::fmt;
 
 use num_rational::Ratio;
-use num_traits::ToPrimitive;
 
 use super::{joined, listed};
 use crate::report::{Style, Text};
@@ -72,7 +71,7 @@ impl Mean {
     }
 
     pub fn to_float(self) -> f64 {
-        self.exact().to_f64().unwrap_or(f64::NAN)
+        self.sum as f64 / self.count as f64
     }
 
     pub fn working(self, cards: &[i64]) -> Text {
