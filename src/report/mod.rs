@@ -4,4 +4,4 @@ mod table;
 mod text;
 
 pub use table::{Align, Table};
-pub use text::{Style, Text, count_of, printable, with_thousands};
+pub use text::{Style, Text, count_of, fixed, printable, with_thousands};

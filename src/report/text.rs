@@ -41,6 +41,38 @@ impl Text {
         Self::styled(Style::Plain, text)
     }
 
+    /// Paragraphs wrapped at `width`, with `code` in backticks styled. Indented lines stay as they are.
+    pub fn prose(text: &str, width: usize) -> Self {
+        let mut wrapped = Self::new();
+        for (index, paragraph) in text.trim_matches('\n').split("\n\n").enumerate() {
+            wrapped.push(Style::Plain, if index == 0 { "" } else { "\n\n" });
+            if paragraph.starts_with("  ") {
+                wrapped.push(Style::Code, paragraph);
+                continue;
+            }
+            let (mut column, mut is_code) = (0, false);
+            for word in paragraph.split_whitespace() {
+                let gap = if column == 0 {
+                    ""
+                } else if column + 1 + word.width() > width {
+                    "\n"
+                } else {
+                    " "
+                };
+                column = if gap == " " { column + 1 } else { 0 } + word.width();
+                wrapped.push(Style::Plain, gap);
+                for piece in word.split_inclusive('`') {
+                    wrapped.push(
+                        if is_code || piece == "`" { Style::Code } else { Style::Plain },
+                        piece,
+                    );
+                    is_code ^= piece.ends_with('`');
+                }
+            }
+        }
+        wrapped
+    }
+
     pub fn push(&mut self, style: Style, text: impl AsRef<str>) -> &mut Self {
         let text = printable(text.as_ref());
         match self.0.last_mut() {
@@ -68,6 +100,19 @@ impl Text {
             joined.push(Style::Plain, if index == 0 { "" } else { separator }).append(part);
         }
         joined
+    }
+
+    /// The text with `margin` in front of every line.
+    pub fn indented(&self, margin_style: Style, margin: &str) -> Self {
+        let mut indented = Self::styled(margin_style, margin);
+        for (style, piece) in self.pieces() {
+            for line in piece.split_inclusive('\n') {
+                indented
+                    .push(style, line)
+                    .push(margin_style, if line.ends_with('\n') { margin } else { "" });
+            }
+        }
+        indented
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = (Style, &str)> {
@@ -130,6 +175,25 @@ pub fn with_thousands(number: &str) -> String {
     grouped
 }
 
+/// `number` with so many decimals. A half goes away from zero, judged by the digits that people
+/// see, so 2.675 gives 2.68 although its binary value lies just below.
+pub fn fixed(number: f64, places: usize) -> String {
+    let shortest = number.to_string();
+    let decimals = shortest.split_once('.').map_or("", |(_, decimals)| decimals);
+    match places.checked_sub(decimals.len()) {
+        _ if !number.is_finite() => shortest,
+        Some(missing) => format!(
+            "{shortest}{}{}",
+            if decimals.is_empty() && places > 0 { "." } else { "" },
+            "0".repeat(missing)
+        ),
+        None if &decimals[places..] == "5" => {
+            format!("{:.places$}", number.abs().next_up().copysign(number))
+        }
+        None => format!("{number:.places$}"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -140,6 +204,13 @@ mod tests {
             Text::plain("a\x1b[2J\u{9b}\rb\r\n").to_string(),
             "a\\u001b[2J\\u009b\\u000db\r\n"
         );
+    }
+
+    #[test]
+    fn halves_round_as_people_expect() {
+        let shown = [(2.675, 2), (2.5, 0), (-0.125, 2), (3.0, 1), (1.25, 3), (9.996, 2)]
+            .map(|(x, places)| fixed(x, places));
+        assert_eq!(shown, ["2.68", "3", "-0.13", "3.0", "1.250", "10.00"]);
     }
 
     #[test]

@@ -1,0 +1,259 @@
+//! Resolves names and expands macros.
+
+use super::emit::emit;
+use super::expr::{Expr, Slot};
+use super::liveness::mark_last_uses;
+use crate::guard;
+use crate::lisp::core::{self, hidden};
+use crate::lisp::function::Arity;
+use crate::lisp::{Cursor, Error, Lisp, Meaning, Name, Result, Value};
+use crate::source::{MOST_NESTING, Span};
+
+/// Forms that not even a local can shadow.
+pub const RESERVED: [&str; 8] = ["if", "do", "def", "quote", "syntax-quote", "recur", "try", "var"];
+
+/// Whether a form's value is that of its function or loop, so that it may be a `recur`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    Tail,
+    Inner,
+}
+
+#[derive(Clone, Copy)]
+pub enum Binding {
+    Slot(Slot),
+    This,
+    /// One of a `letfn`'s functions, seen from another: `(maker index)` makes it afresh.
+    Sibling {
+        maker: Name,
+        index: usize,
+    },
+}
+
+/// What is known of one function while it is analysed.
+#[derive(Default)]
+pub struct Scope {
+    pub locals: Vec<(Name, Binding)>,
+    pub next_slot: Slot,
+    pub most_slots: usize,
+    pub captures: Vec<(Name, Expr)>,
+    pub target: Option<Target>,
+}
+
+/// What a `recur` goes back to.
+pub struct Target {
+    pub slots: Vec<Slot>,
+    pub is_used: bool,
+}
+
+pub struct Analyzer<'a> {
+    pub lisp: &'a Lisp,
+    pub scope: Scope,
+    /// The functions around this one, outermost first.
+    pub outer: Vec<Scope>,
+    /// The innermost form that has a place; a macro's output has none of its own.
+    pub span: Option<Span>,
+    depth: usize,
+}
+
+impl<'a> Analyzer<'a> {
+    pub fn new(lisp: &'a Lisp) -> Self {
+        Self { lisp, scope: Scope::default(), outer: Vec::new(), span: None, depth: 0 }
+    }
+
+    pub fn finish(
+        &mut self,
+        mut body: Expr,
+        required: usize,
+        is_variadic: bool,
+        params: Value,
+    ) -> Arity {
+        mark_last_uses(&mut body);
+        let slots = std::mem::take(&mut self.scope.most_slots);
+        Arity { required, is_variadic, slots, params, body: emit(body).into_code() }
+    }
+
+    pub fn inner(&mut self, form: &Value) -> Result<Expr> {
+        self.form(form, Position::Inner)
+    }
+
+    pub fn all(&mut self, forms: &[Value]) -> Result<Vec<Expr>> {
+        forms.iter().map(|form| self.inner(form)).collect()
+    }
+
+    /// The forms in order, the last of them at `position`.
+    pub fn series(&mut self, forms: &[Value], position: Position) -> Result<Vec<Expr>> {
+        let at = |index: usize| if index + 1 == forms.len() { position } else { Position::Inner };
+        forms.iter().enumerate().map(|(index, form)| self.form(form, at(index))).collect()
+    }
+
+    pub fn body(&mut self, forms: &[Value], position: Position) -> Result<Expr> {
+        let mut parts = self.series(forms, position)?;
+        Ok(if parts.len() > 1 { Expr::Do(parts) } else { parts.pop().unwrap_or(Expr::NIL) })
+    }
+
+    pub fn form(&mut self, form: &Value, position: Position) -> Result<Expr> {
+        const MOST_DEPTH: usize = 10 * MOST_NESTING;
+        guard::check()?;
+        if self.depth == MOST_DEPTH {
+            let message = format!(
+                "the code is nested too deeply: the limit is {MOST_DEPTH} levels once macros are expanded"
+            );
+            return Err(Error::plain(message).with_help("does a macro expand to a call of itself?"));
+        }
+        let around = self.span.clone();
+        self.span = form.span().cloned().or_else(|| around.clone());
+        self.depth += 1;
+        let expr = match form {
+            Value::Symbol(symbol) => self.symbol(symbol.name, false),
+            Value::Seq(_) => self.list(form, position),
+            Value::Vector(_) => self.collection(&hidden::VECTOR, &form.items()?),
+            Value::Set(_) => self.collection(&hidden::SET, &form.items()?),
+            Value::Map(map) => self.collection(
+                &hidden::MAP,
+                &map.entries().flat_map(<[Value; 2]>::from).collect::<Vec<_>>(),
+            ),
+            _ => Ok(Expr::Constant(form.clone())),
+        };
+        self.depth -= 1;
+        let here = std::mem::replace(&mut self.span, around);
+        expr.map_err(|error| error.at(here.as_ref()))
+    }
+
+    fn collection(&mut self, build: &'static core::Definition, items: &[Value]) -> Result<Expr> {
+        let items = self.all(items)?;
+        let constant =
+            |item: &Expr| if let Expr::Constant(value) = item { Some(value.clone()) } else { None };
+        Ok(match items.iter().map(constant).collect::<Option<Vec<Value>>>() {
+            Some(mut values) => Expr::Constant(build.call(&mut values)?),
+            None => Expr::call_core(build, items, self.span.clone()),
+        })
+    }
+
+    fn list(&mut self, form: &Value, position: Position) -> Result<Expr> {
+        let items = form.items()?;
+        let Some((head, args)) = items.split_first() else {
+            return Ok(Expr::Constant(form.clone()));
+        };
+        let callee = match head {
+            Value::Symbol(symbol) => {
+                if RESERVED.contains(&symbol.name.as_str()) || self.binding(symbol.name).is_none() {
+                    match operator(self.lisp, symbol.name)? {
+                        Operator::Special(special) => return special.compile(self, args, position),
+                        Operator::Macro(expand) => {
+                            return self.form(&expansion(&expand, args)?, position);
+                        }
+                        Operator::Function => {}
+                    }
+                }
+                self.symbol(symbol.name, true).map_err(|error| error.at(head.span()))?
+            }
+            _ => self.inner(head)?,
+        };
+        Ok(Expr::Call { callee: Box::new(callee), args: self.all(args)?, span: self.span.clone() })
+    }
+
+    pub fn symbol(&mut self, name: Name, is_called: bool) -> Result<Expr> {
+        if let Some(Binding::Sibling { maker, index }) = self.binding(name) {
+            return Ok(Expr::call(self.symbol(maker, true)?, vec![Expr::Constant(index.into())]));
+        }
+        if let Some(local) = reach(&mut self.scope, &mut self.outer, name) {
+            return Ok(local);
+        }
+        let not_a_value = || {
+            Error::plain(format!("`{name}` is a macro, so it has no value"))
+                .with_help(format!("call it, or wrap it in a function: #({name} …)"))
+        };
+        match self.lisp.resolve(name) {
+            Some(Meaning::Core(core)) => {
+                core.value(self.lisp)?.map(Expr::Constant).ok_or_else(not_a_value)
+            }
+            Some(Meaning::Var(var)) if var.is_macro.get() => Err(not_a_value()),
+            Some(Meaning::Var(var)) => {
+                let as_function = is_called || !var.holds_data();
+                Ok(Expr::Global { var, as_function, span: self.span.clone() })
+            }
+            None => {
+                let locals = self.outer.iter().chain([&self.scope]).flat_map(|scope| &scope.locals);
+                Err(self.lisp.unknown(name, &locals.map(|(name, _)| *name).collect::<Vec<_>>()))
+            }
+        }
+    }
+
+    fn binding(&self, name: Name) -> Option<Binding> {
+        self.outer.iter().chain([&self.scope]).rev().find_map(|scope| scope.binding(name))
+    }
+
+    pub fn new_slot(&mut self) -> Slot {
+        self.scope.next_slot += 1;
+        self.scope.most_slots = self.scope.most_slots.max(self.scope.next_slot);
+        self.scope.next_slot - 1
+    }
+
+    /// Runs `work`, then forgets the locals that it made.
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (locals, next_slot) = (self.scope.locals.len(), self.scope.next_slot);
+        let done = work(self)?;
+        self.scope.locals.truncate(locals);
+        self.scope.next_slot = next_slot;
+        Ok(done)
+    }
+}
+
+impl Scope {
+    fn binding(&self, name: Name) -> Option<Binding> {
+        self.locals.iter().rev().find(|(known, _)| *known == name).map(|(_, binding)| *binding)
+    }
+}
+
+/// The local `name` as `scope` sees it, captured through every function on the way.
+fn reach(scope: &mut Scope, outer: &mut [Scope], name: Name) -> Option<Expr> {
+    match scope.binding(name) {
+        Some(Binding::Slot(slot)) => return Some(Expr::local(slot)),
+        Some(_) => return Some(Expr::This),
+        None => {}
+    }
+    if !scope.captures.iter().any(|(known, _)| *known == name) {
+        let (around, further) = outer.split_last_mut()?;
+        scope.captures.push((name, reach(around, further, name)?));
+    }
+    scope.captures.iter().position(|(known, _)| *known == name).map(Expr::Captured)
+}
+
+enum Operator {
+    Special(&'static core::Definition),
+    Macro(Value),
+    Function,
+}
+
+/// What a global name does at the head of a list.
+fn operator(lisp: &Lisp, name: Name) -> Result<Operator> {
+    let core = match lisp.resolve(name) {
+        _ if RESERVED.contains(&name.as_str()) => core::find(name.as_str()),
+        Some(Meaning::Var(var)) if var.is_macro.get() => return Ok(Operator::Macro(var.callee()?)),
+        // A variable called `case` or `when` is no reason to lose the macro.
+        Some(Meaning::Var(var)) if var.function().is_none() => core::find(name.as_str()),
+        Some(Meaning::Core(core)) => Some(core),
+        _ => None,
+    };
+    Ok(match core {
+        Some(core) if core.is_special() => Operator::Special(core),
+        Some(core) => core.expander(lisp)?.map_or(Operator::Function, Operator::Macro),
+        None => Operator::Function,
+    })
+}
+
+fn expansion(expand: &Value, args: &[Value]) -> Result<Value> {
+    expand.call(&mut args.to_vec())
+}
+
+/// What `form` expands to, if it is a call of a macro.
+pub fn expand_once(lisp: &Lisp, form: &Value) -> Result<Option<Value>> {
+    let Value::Seq(_) = form else { return Ok(None) };
+    let mut items = Cursor::new(form.clone())?;
+    let Some(Value::Symbol(head)) = items.next()? else { return Ok(None) };
+    match operator(lisp, head.name)? {
+        Operator::Macro(expand) => expansion(&expand, &items.collect()?).map(Some),
+        _ => Ok(None),
+    }
+}

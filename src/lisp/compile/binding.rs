@@ -1,0 +1,284 @@
+//! The forms that make locals: `let`, `fn` and `letfn`, and the destructuring that they share.
+
+use std::rc::Rc;
+
+use super::analyze::{Analyzer, Binding, Position, Scope};
+use super::core_form;
+use super::expr::{Expr, Slot};
+use crate::lisp::core::hidden;
+use crate::lisp::function::{Arity, Lambda};
+use crate::lisp::{Definition, Error, Map, Name, Result, Value};
+
+pub type Bindings = Vec<(Slot, Expr)>;
+
+/// The name and value forms in `[name value …]`.
+pub fn pairs(vector: &Value) -> Result<Vec<[Value; 2]>> {
+    let items = if let Value::Vector(_) = vector {
+        vector.items()?
+    } else {
+        return Err(Error::expected("a vector of bindings, as in [a 1 b 2]", vector));
+    };
+    match items.as_chunks::<2>() {
+        (pairs, []) => Ok(pairs.to_vec()),
+        _ => Err(Error::argument("bindings come in pairs: every name needs a value")),
+    }
+}
+
+pub fn local_name(form: &Value) -> Result<Name> {
+    match form {
+        Value::Symbol(symbol) if symbol.name.parts().0.is_none() => Ok(symbol.name),
+        Value::Symbol(symbol) => {
+            Err(Error::argument(format!("cannot bind the qualified name {}", symbol.name))
+                .with_help(format!("inside a syntax-quote, write {}#", symbol.name.parts().1)))
+        }
+        _ => Err(Error::expected("a name", form)),
+    }
+}
+
+impl Analyzer<'_> {
+    pub fn let_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
+        self.scoped(|this| {
+            let bindings = this.bind_all(&args[0])?;
+            Ok(Expr::with(bindings, this.body(&args[1..], position)?))
+        })
+    }
+
+    pub fn bind_all(&mut self, vector: &Value) -> Result<Bindings> {
+        let mut bindings = Bindings::new();
+        for [pattern, value] in pairs(vector)? {
+            let value = self.inner(&value)?;
+            self.bind(&pattern, value, &mut bindings)?;
+        }
+        Ok(bindings)
+    }
+
+    /// Puts `value` in a new slot, and gives its parts the names in `pattern`.
+    pub fn bind(&mut self, pattern: &Value, value: Expr, bindings: &mut Bindings) -> Result<Slot> {
+        let slot = self.hold(value, bindings);
+        self.name_slot(pattern, slot, bindings)?;
+        Ok(slot)
+    }
+
+    fn hold(&mut self, value: Expr, bindings: &mut Bindings) -> Slot {
+        let slot = self.new_slot();
+        bindings.push((slot, value));
+        slot
+    }
+
+    pub fn name_slot(
+        &mut self,
+        pattern: &Value,
+        slot: Slot,
+        bindings: &mut Bindings,
+    ) -> Result<()> {
+        crate::guard::check()?;
+        match pattern {
+            Value::Vector(_) => self.destructure_sequence(&pattern.items()?, slot, bindings),
+            Value::Map(map) => self.destructure_map(map, slot, bindings),
+            _ => {
+                self.scope.locals.push((local_name(pattern)?, Binding::Slot(slot)));
+                Ok(())
+            }
+        }
+    }
+
+    fn part(
+        &self,
+        take: &'static Definition,
+        whole: Slot,
+        more: impl IntoIterator<Item = Expr>,
+    ) -> Expr {
+        Expr::call_core(
+            take,
+            [Expr::local(whole)].into_iter().chain(more).collect(),
+            self.span.clone(),
+        )
+    }
+
+    fn destructure_sequence(
+        &mut self,
+        patterns: &[Value],
+        whole: Slot,
+        bindings: &mut Bindings,
+    ) -> Result<()> {
+        let (mut patterns, mut index) = (patterns, 0usize);
+        let has_rest = patterns.iter().any(|pattern| pattern.symbol_name() == Some("&"));
+        // With `&`, any collection will do, and a map's order must be asked for only once.
+        let items =
+            if has_rest { self.hold(self.part(&hidden::SEQ, whole, []), bindings) } else { whole };
+        loop {
+            patterns = match patterns {
+                [] => return Ok(()),
+                [marker, name, rest @ ..] if marker.keyword_name() == Some("as") => {
+                    self.name_slot(name, whole, bindings)?;
+                    rest
+                }
+                [marker, pattern, rest @ ..] if marker.symbol_name() == Some("&") => {
+                    self.bind(
+                        pattern,
+                        self.part(&hidden::AFTER, items, [Expr::Constant(index.into())]),
+                        bindings,
+                    )?;
+                    rest
+                }
+                [pattern, rest @ ..] => {
+                    self.bind(
+                        pattern,
+                        self.part(&hidden::ITEM, items, [Expr::Constant(index.into())]),
+                        bindings,
+                    )?;
+                    index += 1;
+                    rest
+                }
+            };
+        }
+    }
+
+    fn destructure_map(
+        &mut self,
+        patterns: &Rc<Map>,
+        whole: Slot,
+        bindings: &mut Bindings,
+    ) -> Result<()> {
+        let map = self.hold(self.part(&hidden::AS_MAP, whole, []), bindings);
+        let defaults = patterns.get(&Value::keyword("or"))?.cloned().unwrap_or_default();
+        for (pattern, key) in patterns.entries() {
+            let quoted = |key: Value| Value::list(vec![Value::symbol("quote"), key]);
+            let named = |as_key: fn(&str) -> Value| -> Result<Vec<(Value, Value)>> {
+                let entry = |name: Value| {
+                    let text = name
+                        .symbol_name()
+                        .or(name.keyword_name())
+                        .ok_or_else(|| Error::expected("a name", &name))?;
+                    Ok((Value::symbol(Name::new(text).parts().1), quoted(as_key(text))))
+                };
+                key.items()?.into_iter().map(entry).collect()
+            };
+            let wanted = match pattern.keyword_name() {
+                Some("keys") => named(Value::keyword)?,
+                Some("strs") => named(|text| text.into())?,
+                Some("syms") => named(Value::symbol)?,
+                Some("or") => continue,
+                Some("as") => {
+                    self.name_slot(&key, map, bindings)?;
+                    continue;
+                }
+                _ => vec![(pattern, key.clone())],
+            };
+            for (pattern, key) in wanted {
+                let default = crate::lisp::core::collections::get(&defaults, &pattern)?;
+                let key_and_default = self.all(&[key, default.unwrap_or_default()])?;
+                self.bind(&pattern, self.part(&hidden::LOOK_UP, map, key_and_default), bindings)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn fn_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
+        match args {
+            [Value::Symbol(own), arities @ ..] => self.function(own.name, Some(own.name), arities),
+            arities => self.function(Name::new("fn"), None, arities),
+        }
+    }
+
+    /// A function of one arity, `[params] body…`, or of several, each in a list.
+    pub fn function(
+        &mut self,
+        name: Name,
+        own_name: Option<Name>,
+        forms: &[Value],
+    ) -> Result<Expr> {
+        let written = match forms {
+            [Value::Vector(_), ..] => vec![forms.to_vec()],
+            [Value::Seq(_), ..] => forms.iter().map(Value::items).collect::<Result<_>>()?,
+            _ => vec![forms.to_vec()],
+        };
+        let locals = own_name.map(|name| (name, Binding::This)).into_iter().collect();
+        self.outer.push(std::mem::replace(&mut self.scope, Scope { locals, ..Scope::default() }));
+        let mut arities = written
+            .iter()
+            .map(|forms| self.scoped(|this| this.arity(forms)))
+            .collect::<Result<Vec<_>>>()?;
+        let scope = std::mem::replace(&mut self.scope, self.outer.pop().unwrap_or_default());
+        arities.sort_by_key(|arity| (arity.is_variadic, arity.required));
+        if arities.windows(2).any(|two| {
+            two[0].is_variadic || (!two[1].is_variadic && two[0].required == two[1].required)
+        }) {
+            return Err(Error::argument(format!(
+                "two arities of {name} take the same number of arguments"
+            )));
+        }
+        let captures = scope.captures.into_iter().map(|(_, value)| value).collect();
+        Ok(Expr::Function { lambda: Rc::new(Lambda { name: Some(name), arities }), captures })
+    }
+
+    fn arity(&mut self, forms: &[Value]) -> Result<Arity> {
+        let [params @ Value::Vector(_), body @ ..] = forms else {
+            return Err(Error::argument("a function needs its parameters in square brackets")
+                .with_help("as in (defn add [a b] (+ a b))"));
+        };
+        let mut patterns = params.items()?;
+        let marker = patterns.iter().position(|pattern| pattern.symbol_name() == Some("&"));
+        if let Some(place) = marker {
+            if place + 2 != patterns.len() {
+                return Err(Error::argument("`&` must be followed by exactly one parameter"));
+            }
+            patterns.remove(place);
+        }
+        let slots: Vec<Slot> = patterns.iter().map(|_| self.new_slot()).collect();
+        let body = self.recur_target(&patterns, slots, &with_conditions(body)?)?;
+        Ok(self.finish(body, marker.unwrap_or(patterns.len()), marker.is_some(), params.clone()))
+    }
+
+    /// The functions see each other through a maker, not directly, so they form no cycle to leak.
+    pub fn letfn_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
+        let specs = args[0].items()?.iter().map(Value::items).collect::<Result<Vec<_>>>()?;
+        let names = specs
+            .iter()
+            .map(|spec| local_name(spec.first().unwrap_or(&Value::Nil)))
+            .collect::<Result<Vec<_>>>()?;
+        let (maker, which) = (self.lisp.gensym("letfn__"), self.lisp.gensym("which__"));
+        let clauses = specs
+            .into_iter()
+            .enumerate()
+            .flat_map(|(index, spec)| [index.into(), core_form("fn", spec)]);
+        let choice = core_form("case", [which.clone()].into_iter().chain(clauses));
+        self.scoped(|this| {
+            let maker_name = local_name(&maker)?;
+            let siblings = names
+                .iter()
+                .enumerate()
+                .map(|(index, &name)| (name, Binding::Sibling { maker: maker_name, index }));
+            this.scope.locals.extend(siblings);
+            let make =
+                this.function(maker_name, Some(maker_name), &[Value::vector(vec![which]), choice])?;
+            let mut bindings = Bindings::new();
+            this.bind(&maker, make, &mut bindings)?;
+            for name in names {
+                let made = this.symbol(name, false)?;
+                this.bind(&Value::symbol(name.as_str()), made, &mut bindings)?;
+            }
+            Ok(Expr::with(bindings, this.body(&args[1..], position)?))
+        })
+    }
+}
+
+/// A body whose `{:pre […] :post […]}`, if it starts with one, has become assertions.
+fn with_conditions(body: &[Value]) -> Result<Vec<Value>> {
+    let [Value::Map(conditions), rest @ ..] = body else { return Ok(body.to_vec()) };
+    if rest.is_empty() {
+        return Ok(body.to_vec());
+    }
+    let assertions = |key: &str| -> Result<Vec<Value>> {
+        let tests = conditions.get(&Value::keyword(key))?.cloned().unwrap_or_default().items()?;
+        Ok(tests.into_iter().map(|test| core_form("assert", [test])).collect())
+    };
+    let (mut forms, after) = (assertions("pre")?, assertions("post")?);
+    if after.is_empty() {
+        forms.extend_from_slice(rest);
+    } else {
+        let result = Value::pair(Value::symbol("%"), core_form("do", rest.to_vec()));
+        forms.push(core_form("let", [result].into_iter().chain(after).chain([Value::symbol("%")])));
+    }
+    Ok(forms)
+}

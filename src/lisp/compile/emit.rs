@@ -1,0 +1,225 @@
+//! From an [`Expr`] to closures.
+
+use std::rc::Rc;
+
+use super::calls;
+use super::expr::{Expr, Slot};
+use crate::guard;
+use crate::lisp::function::{Closure, Code, Frame};
+use crate::lisp::{Class, Cursor, Result, Value};
+
+/// Compiled code. The commonest leaves are read in line, without a call.
+pub enum Operand {
+    Constant(Value),
+    Copy(Slot),
+    Move(Slot),
+    Captured(usize),
+    Code(Code),
+}
+
+impl Operand {
+    pub fn code(code: impl Fn(&mut Frame) -> Result<Value> + 'static) -> Self {
+        Operand::Code(Box::new(code))
+    }
+
+    #[inline(always)]
+    pub fn eval(&self, frame: &mut Frame) -> Result<Value> {
+        match self {
+            Operand::Code(code) => code(frame),
+            Operand::Move(slot) => Ok(frame.slots[*slot].take()),
+            Operand::Copy(slot) => Ok(frame.slots[*slot].copy()),
+            Operand::Constant(value) => Ok(value.copy()),
+            Operand::Captured(index) => Ok(frame.closure.captured[*index].copy()),
+        }
+    }
+
+    /// The integer that a leaf holds, if it is a leaf and holds one.
+    #[inline(always)]
+    pub fn peek_int(&self, frame: &Frame) -> Option<i64> {
+        let value = match self {
+            Operand::Copy(slot) | Operand::Move(slot) => &frame.slots[*slot],
+            Operand::Constant(value) => value,
+            Operand::Captured(index) => &frame.closure.captured[*index],
+            Operand::Code(_) => return None,
+        };
+        if let Value::Int(whole) = value { Some(*whole) } else { None }
+    }
+
+    pub fn into_code(self) -> Code {
+        match self {
+            Operand::Code(code) => code,
+            leaf => Box::new(move |frame| leaf.eval(frame)),
+        }
+    }
+}
+
+pub fn emit(expr: Expr) -> Operand {
+    match expr {
+        Expr::Constant(value) => Operand::Constant(value),
+        Expr::Local { slot, is_last_use: true } => Operand::Move(slot),
+        Expr::Local { slot, .. } => Operand::Copy(slot),
+        Expr::Captured(index) => Operand::Captured(index),
+        Expr::This => Operand::code(|frame| Ok(Value::Closure(Rc::clone(frame.closure)))),
+        Expr::Global { var, as_function: true, span } => {
+            Operand::code(move |_| var.callee().map_err(|error| error.at(span.as_ref())))
+        }
+        Expr::Global { var, span, .. } => {
+            Operand::code(move |_| var.value().map_err(|error| error.at(span.as_ref())))
+        }
+        Expr::If(parts) => {
+            let [test, then, otherwise] = parts.map(emit);
+            Operand::code(move |frame| {
+                if test.eval(frame)?.into_truth() {
+                    then.eval(frame)
+                } else {
+                    otherwise.eval(frame)
+                }
+            })
+        }
+        Expr::Until { truthy, parts } => {
+            let (parts, last) = split_last(parts);
+            Operand::code(move |frame| {
+                for part in &parts {
+                    let value = part.eval(frame)?;
+                    if value.is_truthy() == truthy {
+                        return Ok(value);
+                    }
+                    value.discard();
+                }
+                last.eval(frame)
+            })
+        }
+        Expr::Do(parts) => {
+            let (parts, last) = split_last(parts);
+            Operand::code(move |frame| {
+                for part in &parts {
+                    part.eval(frame)?.discard();
+                }
+                last.eval(frame)
+            })
+        }
+        Expr::Let(bindings, body) => {
+            let (bindings, body) = (emit_bindings(bindings), emit(*body));
+            Operand::code(move |frame| {
+                for (slot, value) in &bindings {
+                    let value = value.eval(frame)?;
+                    frame.set(*slot, value);
+                }
+                body.eval(frame)
+            })
+        }
+        Expr::Loop { body, .. } => repeat(emit(*body).into_code()),
+        Expr::Recur(bindings) => recur(emit_bindings(bindings)),
+        Expr::Each { slot, items, body } => each(slot, emit(*items), emit(*body)),
+        Expr::Function { lambda, captures } => {
+            let captures = emit_all(captures);
+            Operand::code(move |frame| {
+                let captured = eval_all(&captures, frame)?;
+                Ok(Value::Closure(Rc::new(Closure { lambda: Rc::clone(&lambda), captured })))
+            })
+        }
+        Expr::Call { callee, args, span } => calls::emit_call(*callee, emit_all(args), span),
+        Expr::Try { body, catches, finally } => {
+            let catches =
+                catches.into_iter().map(|(class, slot, handler)| (class, slot, emit(handler)));
+            attempt(emit(*body), catches.collect(), emit(*finally))
+        }
+    }
+}
+
+fn emit_all(exprs: Vec<Expr>) -> Vec<Operand> {
+    exprs.into_iter().map(emit).collect()
+}
+
+fn emit_bindings(bindings: Vec<(Slot, Expr)>) -> Vec<(Slot, Operand)> {
+    bindings.into_iter().map(|(slot, value)| (slot, emit(value))).collect()
+}
+
+fn split_last(mut parts: Vec<Expr>) -> (Vec<Operand>, Operand) {
+    let last = emit(parts.pop().unwrap_or(Expr::NIL));
+    (emit_all(parts), last)
+}
+
+#[inline]
+pub fn eval_all(operands: &[Operand], frame: &mut Frame) -> Result<Vec<Value>> {
+    let mut values = Vec::with_capacity(operands.len());
+    for operand in operands {
+        values.push(operand.eval(frame)?);
+    }
+    Ok(values)
+}
+
+fn repeat(body: Code) -> Operand {
+    Operand::code(move |frame| {
+        loop {
+            let value = body(frame)?;
+            if !std::mem::take(&mut frame.goes_round) {
+                return Ok(value);
+            }
+            value.discard();
+            guard::check()?;
+        }
+    })
+}
+
+fn recur(bindings: Vec<(Slot, Operand)>) -> Operand {
+    /// Every new value is computed before any is stored.
+    #[inline]
+    fn rebind(bindings: &[(Slot, Operand)], frame: &mut Frame) -> Result<()> {
+        match bindings {
+            [] => {}
+            [(slot, value)] => {
+                let value = value.eval(frame)?;
+                frame.set(*slot, value);
+            }
+            [(first_slot, first), (second_slot, second), rest @ ..] => {
+                let (first, second) = (first.eval(frame)?, second.eval(frame)?);
+                if !rest.is_empty() {
+                    rebind(rest, frame)?;
+                }
+                frame.set(*first_slot, first);
+                frame.set(*second_slot, second);
+            }
+        }
+        Ok(())
+    }
+    Operand::code(move |frame| {
+        rebind(&bindings, frame)?;
+        frame.goes_round = true;
+        Ok(Value::Nil)
+    })
+}
+
+fn each(slot: Slot, items: Operand, body: Operand) -> Operand {
+    Operand::code(move |frame| {
+        let mut items = Cursor::new(items.eval(frame)?)?;
+        while let Some(item) = items.next()? {
+            frame.set(slot, item);
+            if !body.eval(frame)?.into_truth() {
+                break;
+            }
+        }
+        Ok(Value::Nil)
+    })
+}
+
+fn attempt(body: Operand, catches: Vec<(Class, Slot, Operand)>, finally: Operand) -> Operand {
+    Operand::code(move |frame| {
+        let outcome = body.eval(frame).or_else(|error| {
+            match catches
+                .iter()
+                .find(|(class, ..)| error.stop.is_none() && error.class.is_a(*class))
+            {
+                Some((_, slot, handler)) => {
+                    frame.set(*slot, Value::Exception(error.0.into()));
+                    handler.eval(frame)
+                }
+                None => Err(error),
+            }
+        });
+        if !outcome.as_ref().is_err_and(|error| error.stop.is_some()) {
+            finally.eval(frame)?;
+        }
+        outcome
+    })
+}

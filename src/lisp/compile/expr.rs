@@ -1,0 +1,112 @@
+//! Code with its macros expanded and its names resolved.
+
+use std::rc::Rc;
+
+use crate::lisp::function::Lambda;
+use crate::lisp::{Class, Definition, Value, Var};
+use crate::source::Span;
+
+pub type Slot = usize;
+
+pub enum Expr {
+    Constant(Value),
+    /// The last use of a local moves it out of its slot.
+    Local {
+        slot: Slot,
+        is_last_use: bool,
+    },
+    Captured(usize),
+    /// The function that is running, by its own name.
+    This,
+    Global {
+        var: Rc<Var>,
+        as_function: bool,
+        span: Option<Span>,
+    },
+    /// Test, then, else.
+    If(Box<[Expr; 3]>),
+    /// `and` stops at the first value that is not truthy, `or` at the first that is.
+    Until {
+        truthy: bool,
+        parts: Vec<Expr>,
+    },
+    Do(Vec<Expr>),
+    Let(Vec<(Slot, Expr)>, Box<Expr>),
+    /// The target of `recur`. Slots from `inner` up belong to one round.
+    Loop {
+        inner: Slot,
+        body: Box<Expr>,
+    },
+    Recur(Vec<(Slot, Expr)>),
+    /// Runs `body` with each item in `slot`, for as long as it is truthy.
+    Each {
+        slot: Slot,
+        items: Box<Expr>,
+        body: Box<Expr>,
+    },
+    Function {
+        lambda: Rc<Lambda>,
+        captures: Vec<Expr>,
+    },
+    Call {
+        callee: Box<Expr>,
+        args: Vec<Expr>,
+        span: Option<Span>,
+    },
+    Try {
+        body: Box<Expr>,
+        catches: Vec<(Class, Slot, Expr)>,
+        finally: Box<Expr>,
+    },
+}
+
+impl Expr {
+    pub const NIL: Expr = Expr::Constant(Value::Nil);
+
+    pub fn local(slot: Slot) -> Expr {
+        Expr::Local { slot, is_last_use: false }
+    }
+
+    pub fn choice(test: Expr, then: Expr, otherwise: Expr) -> Expr {
+        Expr::If(Box::new([test, then, otherwise]))
+    }
+
+    pub fn with(bindings: Vec<(Slot, Expr)>, body: Expr) -> Expr {
+        if bindings.is_empty() { body } else { Expr::Let(bindings, Box::new(body)) }
+    }
+
+    /// A call whose errors are placed by the code around it.
+    pub fn call(callee: Expr, args: Vec<Expr>) -> Expr {
+        Expr::Call { callee: Box::new(callee), args, span: None }
+    }
+
+    pub fn call_core(core: &'static Definition, args: Vec<Expr>, span: Option<Span>) -> Expr {
+        Expr::Call { callee: Box::new(Expr::Constant(Value::Core(core))), args, span }
+    }
+
+    /// The expressions directly inside, in the order in which they are written.
+    pub fn children(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Expr::Constant(_)
+            | Expr::Local { .. }
+            | Expr::Captured(_)
+            | Expr::This
+            | Expr::Global { .. } => Vec::new(),
+            Expr::If(parts) => parts.iter_mut().collect(),
+            Expr::Until { parts, .. }
+            | Expr::Do(parts)
+            | Expr::Function { captures: parts, .. } => parts.iter_mut().collect(),
+            Expr::Let(bindings, body) => {
+                bindings.iter_mut().map(|(_, value)| value).chain([&mut **body]).collect()
+            }
+            Expr::Loop { body, .. } => vec![body],
+            Expr::Recur(bindings) => bindings.iter_mut().map(|(_, value)| value).collect(),
+            Expr::Each { items, body, .. } => vec![items, body],
+            Expr::Call { callee, args, .. } => [&mut **callee].into_iter().chain(args).collect(),
+            Expr::Try { body, catches, finally } => {
+                let handlers = catches.iter_mut().map(|(_, _, handler)| handler);
+                [&mut **body].into_iter().chain(handlers).chain([&mut **finally]).collect()
+            }
+        }
+    }
+}

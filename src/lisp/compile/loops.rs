@@ -1,0 +1,123 @@
+//! `loop` and `recur`, `doseq` and `for`.
+
+use super::analyze::{Analyzer, Position, Target};
+use super::binding::{Bindings, pairs};
+use super::core_form;
+use super::expr::{Expr, Slot};
+use crate::lisp::core::hidden;
+use crate::lisp::{Error, Result, Value};
+use crate::report::count_of;
+
+impl Analyzer<'_> {
+    pub fn loop_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
+        self.scoped(|this| {
+            let (mut bindings, mut patterns, mut slots) = (Bindings::new(), Vec::new(), Vec::new());
+            for [pattern, value] in pairs(&args[0])? {
+                let value = this.inner(&value)?;
+                slots.push(this.bind(&pattern, value, &mut bindings)?);
+                patterns.push(pattern);
+            }
+            Ok(Expr::with(bindings, this.recur_target(&patterns, slots, &args[1..])?))
+        })
+    }
+
+    /// A body that `recur` may go back to, with `patterns` matched against `slots` on each round.
+    pub fn recur_target(
+        &mut self,
+        patterns: &[Value],
+        slots: Vec<Slot>,
+        body: &[Value],
+    ) -> Result<Expr> {
+        let (inner, mut bindings) = (self.scope.next_slot, Bindings::new());
+        for (pattern, &slot) in patterns.iter().zip(&slots) {
+            self.name_slot(pattern, slot, &mut bindings)?;
+        }
+        let around = self.scope.target.replace(Target { slots, is_used: false });
+        let body = Expr::with(bindings, self.body(body, Position::Tail)?);
+        let target = std::mem::replace(&mut self.scope.target, around);
+        Ok(if target.is_some_and(|target| target.is_used) {
+            Expr::Loop { inner, body: Box::new(body) }
+        } else {
+            body
+        })
+    }
+
+    pub fn recur_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
+        let values = self.all(args)?;
+        match &mut self.scope.target {
+            Some(target) if position == Position::Tail && target.slots.len() == args.len() => {
+                target.is_used = true;
+                Ok(Expr::Recur(target.slots.iter().copied().zip(values).collect()))
+            }
+            Some(target) if position == Position::Tail => {
+                let wanted = count_of(target.slots.len(), "value");
+                Err(Error::argument(format!(
+                    "recur needs {wanted} here, but was given {}",
+                    args.len()
+                )))
+            }
+            _ => Err(Error::plain(
+                "recur must be the last thing that its loop or function does (the tail position)",
+            )),
+        }
+    }
+
+    pub fn doseq_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
+        Ok(Expr::Do(vec![self.doseq_clauses(&pairs(&args[0])?, &args[1..])?, Expr::NIL]))
+    }
+
+    /// Code that is truthy unless a `:while` ends the walk around it.
+    fn doseq_clauses(&mut self, clauses: &[[Value; 2]], body: &[Value]) -> Result<Expr> {
+        let go_on = |truth: bool| Expr::Constant(truth.into());
+        let Some(([head, form], rest)) = clauses.split_first() else {
+            return Ok(Expr::Do(vec![self.body(body, Position::Inner)?, go_on(true)]));
+        };
+        self.scoped(|this| match head.keyword_name() {
+            Some("let") => Ok(Expr::with(this.bind_all(form)?, this.doseq_clauses(rest, body)?)),
+            Some(modifier @ ("when" | "while")) => Ok(Expr::choice(
+                this.inner(form)?,
+                this.doseq_clauses(rest, body)?,
+                go_on(modifier == "when"),
+            )),
+            _ => {
+                let items =
+                    Expr::call_core(&hidden::WALKABLE, vec![this.inner(form)?], this.span.clone());
+                let (slot, mut bindings) = (this.new_slot(), Bindings::new());
+                this.name_slot(head, slot, &mut bindings)?;
+                let body = Box::new(Expr::with(bindings, this.doseq_clauses(rest, body)?));
+                Ok(Expr::Do(vec![Expr::Each { slot, items: Box::new(items), body }, go_on(true)]))
+            }
+        })
+    }
+
+    /// Each level becomes a lazy walk whose function gives an item, a sequence, or a signal.
+    pub fn for_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
+        let clauses = pairs(&args[0])?;
+        if clauses.first().is_none_or(|[head, _]| head.keyword_name().is_some()) {
+            return Err(Error::argument(
+                "for must start with a name and a collection, as in (for [x xs] …)",
+            ));
+        }
+        let (mut form, mut is_innermost) = (args[1].clone(), true);
+        for [head, value] in clauses.into_iter().rev() {
+            form = match head.keyword_name() {
+                Some("let") => core_form("let", [value, form]),
+                Some("when") => core_form("if", [value, form, Value::Core(&hidden::SKIP)]),
+                Some("while") => core_form("if", [value, form, Value::Core(&hidden::END)]),
+                _ => {
+                    let walk = if std::mem::take(&mut is_innermost) {
+                        &hidden::FOR_EACH
+                    } else {
+                        &hidden::FOR_ALL
+                    };
+                    Value::list(vec![
+                        Value::Core(walk),
+                        core_form("fn", [Value::vector(vec![head]), form]),
+                        value,
+                    ])
+                }
+            };
+        }
+        self.inner(&form)
+    }
+}

@@ -1,0 +1,321 @@
+//! Building collections, and getting at their parts.
+
+use std::rc::Rc;
+
+use super::hidden::taken;
+use super::{Definition, plain, written};
+use crate::lisp::data::Vector;
+use crate::lisp::data::compare::equal;
+use crate::lisp::{Class, Cursor, Error, Result, Seq, Value};
+use crate::report::count_of;
+
+#[rustfmt::skip]
+pub static FUNCTIONS: &[Definition] = &[
+    plain("list", "& items", "A list of the items.", |args| Ok(Value::list(taken(args)))),
+    plain("list*", "item & more", "The items in front of the last argument, a collection.", spread),
+    plain("vector", "& items", "A vector of the items.", |args| Ok(Value::vector(taken(args)))),
+    plain("vec", "coll", "A vector of the collection's items.",
+        |args| Ok(if let Value::Vector(_) = args[0] { args[0].take() } else { Value::vector(walk(&mut args[0])?.collect()?) })),
+    plain("seq", "coll", "The items as a sequence, or nil if there are none.", |args| seq(args[0].take())),
+    plain("cons", "item coll", "A sequence of the item and then the collection's items.", |args| cons(args[0].take(), args[1].take())),
+    plain("conj", "coll? & items", "The collection with more items: at a vector's end, at a list's front.", conj),
+    plain("into", "to from", "`to` with all the items of `from` added by `conj`.", into),
+    plain("empty", "coll", "An empty collection of the same kind.", |args| Ok(emptied(&args[0]))),
+    plain("count", "coll", "How many items there are.", |args| count(args[0].take()).map(Value::from)),
+    plain("empty?", "coll", "Whether there are no items.", |args| is_empty(&args[0]).map(Value::Bool)),
+    plain("not-empty", "coll", "The collection, or nil if it has no items.", |args| Ok(if is_empty(&args[0])? { Value::Nil } else { args[0].take() })),
+    plain("first", "coll", "The first item, or nil.", |args| Ok(walk(&mut args[0])?.next()?.into())),
+    plain("second", "coll", "The second item, or nil.", |args| Ok(after(&mut args[0], 1)?.next()?.into())),
+    plain("last", "coll", "The last item, or nil.", last),
+    plain("rest", "coll", "The items after the first; () if there are none.", |args| rest(args[0].take())),
+    plain("next", "coll", "The items after the first; nil if there are none.", |args| seq(rest(args[0].take())?)),
+    written("ffirst", "coll", "The first item of the first item.", "(first (first coll))"),
+    written("fnext", "coll", "The first item of `next`.", "(first (next coll))"),
+    written("nfirst", "coll", "`next` of the first item.", "(next (first coll))"),
+    written("nnext", "coll", "`next` of `next`.", "(next (next coll))"),
+    written("nthnext", "coll n", "The items after the first n; nil if there are none.", "(seq (drop n coll))"),
+    written("nthrest", "coll n", "The items after the first n.", "(if (pos? n) (drop n coll) coll)"),
+    written("butlast", "coll", "All but the last item; nil if that is none.", "(seq (drop-last coll))"),
+    plain("nth", "coll index default?", "The item at the index, counted from 0.",
+        |args| nth(args[0].take(), args[1].truncated()?, args.get_mut(2).map(Value::take))),
+    plain("get", "coll key default?", "The value at a key or index, or the default.",
+        |args| Ok(get(&args[0], &args[1])?.or_else(|| args.get_mut(2).map(Value::take)).into())),
+    plain("contains?", "coll key", "Whether the key (of a vector, the index) is there.", contains),
+    plain("peek", "coll", "A vector's last item, or a list's first.", peek),
+    plain("pop", "coll", "A vector without its last item, or a list without its first.", pop),
+    plain("subvec", "vector start end?", "The part of a vector from start up to end.", subvec),
+    plain("rseq", "coll", "A vector's or sorted collection's items, last first; nil if there are none.", rseq),
+    plain(".indexOf", "coll item", "Where the item first is, or -1. In a string, where the text is.", |args| index_of(args).map(Value::Int)),
+    plain(".contains", "coll item", "Whether the item is there. In a string, whether the text is.", |args| Ok((index_of(args)? >= 0).into())),
+];
+
+/// A cursor that takes the collection over.
+#[inline]
+pub fn walk(collection: &mut Value) -> Result<Cursor> {
+    Cursor::new(collection.take())
+}
+
+fn after(collection: &mut Value, count: usize) -> Result<Cursor> {
+    let mut items = walk(collection)?;
+    items.skip(count)?;
+    Ok(items)
+}
+
+fn is_empty(collection: &Value) -> Result<bool> {
+    match collection {
+        Value::Map(map) | Value::Set(map) => Ok(map.len() == 0),
+        _ => Cursor::new(collection.clone())?.is_at_end(),
+    }
+}
+
+pub fn seq(collection: Value) -> Result<Value> {
+    match collection {
+        Value::Seq(_) => Ok(if is_empty(&collection)? { Value::Nil } else { collection }),
+        _ => Cursor::new(collection)?.into_seq_or_nil(),
+    }
+}
+
+fn rest(mut collection: Value) -> Result<Value> {
+    let is_list = matches!(&collection, Value::Seq(seq) if seq.is_list());
+    let rest = after(&mut collection, 1)?;
+    Ok(if is_list { rest.into_list() } else { rest.into_seq() })
+}
+
+fn cons(item: Value, rest: Value) -> Result<Value> {
+    let rest = if matches!(rest, Value::Nil | Value::Seq(_)) {
+        rest
+    } else {
+        Cursor::new(rest)?.into_seq()
+    };
+    Ok(Seq::prepend(item, rest, false))
+}
+
+fn spread(args: &mut [Value]) -> Result<Value> {
+    match args {
+        [only] => seq(only.take()),
+        [items @ .., last] => {
+            items.iter_mut().rev().try_fold(last.take(), |rest, item| cons(item.take(), rest))
+        }
+        [] => Ok(Value::Nil),
+    }
+}
+
+fn conj(args: &mut [Value]) -> Result<Value> {
+    let [collection, items @ ..] = args else { return Ok(Value::vector(Vec::new())) };
+    items.iter_mut().try_for_each(|item| add(collection, item.take()))?;
+    Ok(collection.take())
+}
+
+fn into(args: &mut [Value]) -> Result<Value> {
+    let mut collection = args[0].take();
+    walk(&mut args[1])?.for_each(|item| add(&mut collection, item))?;
+    Ok(collection)
+}
+
+#[inline]
+pub fn add(collection: &mut Value, item: Value) -> Result<()> {
+    match collection {
+        Value::Vector(vector) => vector.push(item),
+        Value::Nil | Value::Seq(_) => *collection = Seq::prepend(item, collection.take(), true),
+        Value::Set(set) => Rc::make_mut(set).add(item)?,
+        Value::Map(map) => match &item {
+            Value::Nil => {}
+            Value::Map(more) => {
+                more.entries().try_for_each(|(key, value)| Rc::make_mut(map).insert(key, value))?
+            }
+            Value::Vector(pair) if pair.len() == 2 => Rc::make_mut(map)
+                .insert(pair.get(0).cloned().into(), pair.get(1).cloned().into())?,
+            _ => {
+                return Err(Error::argument(format!(
+                    "a map takes [key value] vectors, but got {}",
+                    item.describe()
+                )));
+            }
+        },
+        _ => return Err(Error::expected("a collection to add to", collection)),
+    }
+    Ok(())
+}
+
+fn emptied(collection: &Value) -> Value {
+    match collection {
+        Value::Vector(_) => Value::vector(Vec::new()),
+        Value::Seq(_) => Value::list(Vec::new()),
+        Value::Map(map) => map.emptied().into(),
+        Value::Set(set) if set.is_sorted() => Value::Set(Rc::new(set.emptied())),
+        Value::Set(_) => Value::Set(Rc::new(crate::lisp::Map::hashed())),
+        _ => Value::Nil,
+    }
+}
+
+pub fn count(collection: Value) -> Result<usize> {
+    match &collection {
+        Value::Vector(vector) => return Ok(vector.len()),
+        Value::Map(map) | Value::Set(map) => return Ok(map.len()),
+        Value::Str(text) => return Ok(text.chars().count()),
+        _ => {}
+    }
+    let (mut items, mut counted) = (Cursor::new(collection)?, 0);
+    loop {
+        if let Some(left) = items.known_length() {
+            return Ok(left.saturating_add(counted));
+        }
+        let Some(_) = items.next()? else { return Ok(counted) };
+        counted += 1;
+    }
+}
+
+fn last(args: &mut [Value]) -> Result<Value> {
+    let (mut items, mut last) = (walk(&mut args[0])?, Value::Nil);
+    items.skip(items.known_length().unwrap_or(0).saturating_sub(1))?;
+    while let Some(item) = items.next()? {
+        last = item;
+    }
+    Ok(last)
+}
+
+#[inline]
+pub fn nth(mut collection: Value, index: i64, default: Option<Value>) -> Result<Value> {
+    let place = usize::try_from(index).ok();
+    let (found, length) = match &collection {
+        Value::Vector(vector) => {
+            (place.and_then(|place| vector.get(place)).map(Value::copy), Some(vector.len()))
+        }
+        Value::Nil => return Ok(default.into()),
+        Value::Str(text) => (place.and_then(|place| char_at(text, place)).map(Value::Char), None),
+        Value::Seq(seq) => {
+            let length = seq.known_length();
+            (place.map_or(Ok(None), |place| after(&mut collection, place)?.next())?, length)
+        }
+        _ => {
+            return Err(Error::new(
+                Class::Unsupported,
+                format!("{} has no items by position", collection.describe()),
+            ));
+        }
+    };
+    found.or(default).ok_or_else(|| out_of_bounds(index, length))
+}
+
+fn char_at(text: &str, place: usize) -> Option<char> {
+    match text.as_bytes().get(..=place)? {
+        start if start.is_ascii() => start.last().copied().map(char::from),
+        _ => text.chars().nth(place),
+    }
+}
+
+#[cold]
+pub fn out_of_bounds(index: i64, length: Option<usize>) -> Error {
+    let size =
+        length.map(|length| format!(" for {}", count_of(length, "item"))).unwrap_or_default();
+    Error::new(Class::IndexOutOfBounds, format!("index {index} is out of bounds{size}"))
+}
+
+#[inline]
+pub fn get(collection: &Value, key: &Value) -> Result<Option<Value>> {
+    let place = |index: &i64| usize::try_from(*index).ok();
+    Ok(match (collection, key) {
+        (Value::Map(map), _) => map.get(key)?.map(Value::copy),
+        (Value::Set(set), _) => set.find(key)?.map(|(member, _)| member.copy()),
+        (Value::Vector(vector), Value::Int(index)) => {
+            place(index).and_then(|index| vector.get(index)).cloned()
+        }
+        (Value::Str(text), Value::Int(index)) => {
+            place(index).and_then(|index| char_at(text, index)).map(Value::Char)
+        }
+        (Value::Foreign(foreign), Value::Keyword(name)) => foreign.field(*name),
+        _ => None,
+    })
+}
+
+fn contains(args: &mut [Value]) -> Result<Value> {
+    match &args[0] {
+        Value::Map(_)
+        | Value::Set(_)
+        | Value::Vector(_)
+        | Value::Str(_)
+        | Value::Foreign(_)
+        | Value::Nil => Ok(get(&args[0], &args[1])?.is_some().into()),
+        other => Err(Error::argument(format!(
+            "contains? looks for a key, and {} has none",
+            other.describe()
+        ))
+        .with_help("to look for an item, use (some #{item} coll)")),
+    }
+}
+
+fn not_a_stack(value: &Value) -> Error {
+    Error::expected("a vector or a list", value)
+}
+
+fn peek(args: &mut [Value]) -> Result<Value> {
+    match &args[0] {
+        Value::Nil => Ok(Value::Nil),
+        Value::Vector(vector) => Ok(vector.get(vector.len().wrapping_sub(1)).cloned().into()),
+        Value::Seq(seq) if seq.is_list() => Ok(walk(&mut args[0])?.next()?.into()),
+        other => Err(not_a_stack(other)),
+    }
+}
+
+fn pop(args: &mut [Value]) -> Result<Value> {
+    let mut stack = args[0].take();
+    let empty = |kind: &str| Error::new(Class::IllegalState, format!("Can't pop empty {kind}"));
+    match &mut stack {
+        Value::Nil => {}
+        Value::Vector(vector) => drop(vector.pop().ok_or_else(|| empty("vector"))?),
+        Value::Seq(seq) if seq.is_list() && seq.known_length() == Some(0) => {
+            return Err(empty("list"));
+        }
+        Value::Seq(seq) if seq.is_list() => return rest(stack),
+        other => return Err(not_a_stack(other)),
+    }
+    Ok(stack)
+}
+
+/// `start` and the optional `end` after it, checked against `length`.
+pub fn bounds(args: &[Value], length: usize) -> Result<(usize, usize)> {
+    let within = |index: i64, most: usize| {
+        usize::try_from(index)
+            .ok()
+            .filter(|&index| index <= most)
+            .ok_or_else(|| out_of_bounds(index, Some(length)))
+    };
+    let end = args.get(1).map_or(Ok(length), |end| within(end.truncated()?, length))?;
+    Ok((within(args[0].truncated()?, end)?, end))
+}
+
+fn subvec(args: &mut [Value]) -> Result<Value> {
+    let Value::Vector(vector) = &args[0] else { return Err(Error::expected("a vector", &args[0])) };
+    let (start, end) = bounds(&args[1..], vector.len())?;
+    Ok(Value::Vector(Rc::<Vector>::new(vector.slice(start, end))))
+}
+
+fn rseq(args: &mut [Value]) -> Result<Value> {
+    match args[0].take() {
+        Value::Vector(vector) => Cursor::over(
+            (0..vector.len()).rev().filter_map(move |index| vector.get(index).cloned()),
+        ),
+        sorted @ (Value::Map(_) | Value::Set(_)) => Cursor::over(sorted.items()?.into_iter().rev()),
+        other => return Err(Error::expected("a vector or a sorted collection", &other)),
+    }
+    .into_seq_or_nil()
+}
+
+fn index_of(args: &mut [Value]) -> Result<i64> {
+    if let Value::Str(text) = &args[0] {
+        return Ok(text
+            .find(&args[1].to_plain()?)
+            .map_or(-1, |at| text[..at].chars().count() as i64));
+    }
+    if !args[0].is_collection() {
+        return Err(Error::expected("a collection", &args[0]));
+    }
+    let (mut items, mut index) = (walk(&mut args[0])?, 0);
+    while let Some(item) = items.next()? {
+        if equal(&item, &args[1])? {
+            return Ok(index);
+        }
+        index += 1;
+    }
+    Ok(-1)
+}

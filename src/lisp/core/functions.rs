@@ -1,0 +1,146 @@
+//! Functions that make or call functions, and tests of a value's kind.
+
+use std::cell::RefCell;
+
+use super::collections::walk;
+use super::hidden::taken;
+use super::{Definition, plain, written};
+use crate::lisp::data::compare::{equal, identical};
+use crate::lisp::{Map, Result, Value};
+
+/// A function of one argument that tests it against a pattern.
+macro_rules! is {
+    ($($pattern:tt)+) => {
+        |args| Ok(matches!(&args[0], $($pattern)+).into())
+    };
+}
+
+#[rustfmt::skip]
+pub static FUNCTIONS: &[Definition] = &[
+    plain("apply", "f arg & args", "Calls f with the arguments, the last of them spread out.", apply),
+    plain("identity", "x", "x itself.", |args| Ok(args[0].take())),
+    plain("comp", "& functions", "A function that calls the functions from right to left.", compose),
+    plain("partial", "f & args", "f with its first arguments given.", partial),
+    plain("juxt", "f & functions", "A function that gives a vector of all the functions' results.", juxt),
+    plain("complement", "pred", "A function that holds where pred does not.", complement),
+    plain("constantly", "x", "A function that always gives x.", constantly),
+    plain("fnil", "f default & defaults", "f with defaults in place of nil arguments.", fnil),
+    plain("memoize", "f", "f, remembering its results.", memoize),
+    written("every-pred", "pred & preds", "A function that holds where all the predicates do.",
+        "(fn [& xs] (every? #(every? % xs) (cons pred preds)))"),
+    written("some-fn", "pred & preds", "A function that gives the first result that holds.",
+        "(fn [& xs] (reduce (fn [_ found] (if found (reduced found) found)) nil (for [p (cons pred preds) x xs] (p x))))"),
+    written("trampoline", "f & args", "Calls f, then its result for as long as that is a function.",
+        "(loop [result (apply f args)] (if (fn? result) (recur (result)) result))"),
+    plain("not", "x", "Whether x is nil or false.", is!(Value::Nil | Value::Bool(false))),
+    plain("boolean", "x", "false for nil and false; true for all else.", |args| Ok(args[0].is_truthy().into())),
+    plain("nil?", "x", "Whether x is nil.", is!(Value::Nil)),
+    plain("some?", "x", "Whether x is not nil.", is!(x if !x.is_nil())),
+    plain("true?", "x", "Whether x is true itself.", is!(Value::Bool(true))),
+    plain("false?", "x", "Whether x is false itself.", is!(Value::Bool(false))),
+    plain("boolean?", "x", "Whether x is true or false.", is!(Value::Bool(_))),
+    plain("number?", "x", "Whether x is a number.", is!(x if x.is_number())),
+    plain("integer?", "x", "Whether x is an integer.", is!(Value::Int(_))),
+    plain("int?", "x", "Whether x is an integer.", is!(Value::Int(_))),
+    plain("pos-int?", "x", "Whether x is an integer above zero.", is!(Value::Int(1..))),
+    plain("nat-int?", "x", "Whether x is an integer from zero up.", is!(Value::Int(0..))),
+    plain("neg-int?", "x", "Whether x is an integer below zero.", is!(Value::Int(..0))),
+    plain("float?", "x", "Whether x is a float.", is!(Value::Float(_))),
+    plain("double?", "x", "Whether x is a float.", is!(Value::Float(_))),
+    plain("ratio?", "x", "Whether x is a ratio.", is!(Value::Ratio(_))),
+    plain("rational?", "x", "Whether x is an integer or a ratio.", is!(Value::Int(_) | Value::Ratio(_))),
+    plain("char?", "x", "Whether x is a character.", is!(Value::Char(_))),
+    plain("string?", "x", "Whether x is a string.", is!(Value::Str(_))),
+    plain("keyword?", "x", "Whether x is a keyword.", is!(Value::Keyword(_))),
+    plain("symbol?", "x", "Whether x is a symbol.", is!(Value::Symbol(_))),
+    plain("list?", "x", "Whether x is a list.", is!(Value::Seq(seq) if seq.is_list())),
+    plain("seq?", "x", "Whether x is a list or another sequence.", is!(Value::Seq(_))),
+    plain("vector?", "x", "Whether x is a vector.", is!(Value::Vector(_))),
+    plain("sequential?", "x", "Whether x is a sequence or a vector.", is!(x if x.is_sequential())),
+    plain("map?", "x", "Whether x is a map.", is!(Value::Map(_))),
+    plain("set?", "x", "Whether x is a set.", is!(Value::Set(_))),
+    plain("coll?", "x", "Whether x is a collection.", is!(x if x.is_collection())),
+    plain("fn?", "x", "Whether x is a function.", is!(x if x.is_function())),
+    plain("identical?", "a b", "Whether both are the very same function, atom, keyword or simple value.",
+        |args| Ok((identical(&args[0], &args[1]) || (!args[0].is_collection() && equal(&args[0], &args[1])?)).into())),
+];
+
+fn apply(args: &mut [Value]) -> Result<Value> {
+    let last = args.len() - 1;
+    let mut spread = taken(&mut args[1..last]);
+    spread.append(&mut walk(&mut args[last])?.collect()?);
+    args[0].call(&mut spread)
+}
+
+fn compose(args: &mut [Value]) -> Result<Value> {
+    let functions = taken(args);
+    Ok(Value::native("comp", move |args| match functions.split_last() {
+        Some((innermost, outer)) => {
+            outer.iter().rev().try_fold(innermost.call(args)?, |value, f| f.call_with([value]))
+        }
+        None => Ok(args.first().cloned().into()),
+    }))
+}
+
+fn partial(args: &mut [Value]) -> Result<Value> {
+    let (f, given) = (args[0].take(), taken(&mut args[1..]));
+    Ok(Value::native("partial", move |args| match (&given[..], args) {
+        ([first], [second]) => f.call_with([first.copy(), second.take()]),
+        (given, more) => f.call(
+            &mut given.iter().cloned().chain(more.iter_mut().map(Value::take)).collect::<Vec<_>>(),
+        ),
+    }))
+}
+
+fn juxt(args: &mut [Value]) -> Result<Value> {
+    let functions = taken(args);
+    Ok(Value::native("juxt", move |args| {
+        let result = |f: &Value| {
+            if let [only] = &*args {
+                f.call_with([only.copy()])
+            } else {
+                f.call(&mut args.to_vec())
+            }
+        };
+        functions.iter().map(result).collect::<Result<_>>().map(Value::vector)
+    }))
+}
+
+fn complement(args: &mut [Value]) -> Result<Value> {
+    let pred = args[0].take();
+    Ok(Value::native("complement", move |args| Ok((!pred.call(args)?.is_truthy()).into())))
+}
+
+fn constantly(args: &mut [Value]) -> Result<Value> {
+    let value = args[0].take();
+    Ok(Value::native("constantly", move |_| Ok(value.clone())))
+}
+
+fn fnil(args: &mut [Value]) -> Result<Value> {
+    let (f, defaults) = (args[0].take(), taken(&mut args[1..]));
+    Ok(Value::native("fnil", move |args| {
+        for (arg, default) in args.iter_mut().zip(&defaults).filter(|(arg, _)| arg.is_nil()) {
+            *arg = default.copy();
+        }
+        f.call(args)
+    }))
+}
+
+fn memoize(args: &mut [Value]) -> Result<Value> {
+    let (f, known) = (args[0].take(), RefCell::new(Map::hashed()));
+    Ok(Value::native("memoize", move |args| {
+        let key = Value::vector(args.to_vec());
+        if let Some(result) = known
+            .try_borrow()
+            .map_or(Ok(None), |known| known.get(&key).map(Option::<&Value>::cloned))?
+        {
+            return Ok(result);
+        }
+        let result = f.call(args)?;
+        // Hashing a lazy key can call back in here; then the result is just not kept.
+        if let Ok(mut known) = known.try_borrow_mut() {
+            known.insert(key, result.clone())?;
+        }
+        Ok(result)
+    }))
+}

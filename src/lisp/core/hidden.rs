@@ -1,0 +1,88 @@
+//! Functions that compiled code calls, but that have no name in the language.
+
+use super::collections::{get, nth};
+use super::{Definition, plain};
+use crate::lisp::reader::{map_literal, set_literal};
+use crate::lisp::{Cursor, Map, Result, Seq, Value};
+
+const fn hidden(name: &'static str, body: super::Plain) -> Definition {
+    plain(name, "& args", "", body)
+}
+
+pub fn taken(args: &mut [Value]) -> Vec<Value> {
+    args.iter_mut().map(Value::take).collect()
+}
+
+pub static LIST: Definition = hidden("list", |args| Ok(Value::list(taken(args))));
+pub static VECTOR: Definition = hidden("vector", |args| Ok(Value::vector(taken(args))));
+pub static MAP: Definition = hidden("{}", |args| map_literal(args));
+pub static SET: Definition = hidden("#{}", |args| set_literal(args));
+
+// Destructuring.
+pub static ITEM: Definition =
+    plain("nth", "coll index", "", |args| nth(args[0].take(), args[1].as_int()?, Some(Value::Nil)));
+pub static SEQ: Definition = plain("seq", "coll", "", |args| match &args[0] {
+    Value::Vector(_) | Value::Seq(_) => Ok(args[0].take()),
+    _ => Ok(Cursor::new(args[0].take())?.into_seq()),
+});
+pub static AFTER: Definition = plain("nthnext", "coll count", "", |args| {
+    let mut items = Cursor::new(args[0].take())?;
+    items.skip(args[1].as_count()?)?;
+    items.into_seq_or_nil()
+});
+pub static LOOK_UP: Definition = plain("get", "map key default", "", |args| {
+    Ok(get(&args[0], &args[1])?.unwrap_or_else(|| args[2].take()))
+});
+pub static AS_MAP: Definition = plain("destructure", "value", "", |args| match &args[0] {
+    Value::Seq(_) => named_arguments(args[0].items()?),
+    _ => Ok(args[0].take()),
+});
+
+/// `& {:keys […]}` takes keys and values in turn, or one map.
+fn named_arguments(mut items: Vec<Value>) -> Result<Value> {
+    if let [only] = &mut items[..] {
+        return Ok(only.take());
+    }
+    super::maps::associate(Map::default().into(), &mut items)
+}
+
+/// Gives a walk's complaint about its collection a place in the source.
+pub static WALKABLE: Definition = plain("doseq", "coll", "", |args| match &args[0] {
+    known if known.is_collection() => Ok(args[0].take()),
+    _ => Ok(Cursor::new(args[0].take())?.into_seq()),
+});
+
+// The levels of a `for`, and the signals of its `:when` and `:while`.
+pub static SKIP: Definition = hidden(":when", |_| Ok(Value::Nil));
+pub static END: Definition = hidden(":while", |_| Ok(Value::Nil));
+pub static FOR_EACH: Definition =
+    plain("for", "f coll", "", |args| Ok(for_level(args)?.into_seq()));
+pub static FOR_ALL: Definition = plain("for", "f coll", "", |args| Ok(joined(for_level(args)?)));
+
+fn for_level(args: &mut [Value]) -> Result<Cursor> {
+    let (level, mut items) = (args[0].take(), Cursor::new(args[1].take())?);
+    Ok(Cursor::Computed(Box::new(move || {
+        while let Some(item) = items.next()? {
+            match level.call_with([item])? {
+                Value::Core(signal) if std::ptr::eq(signal, &SKIP) => {}
+                Value::Core(signal) if std::ptr::eq(signal, &END) => break,
+                value => return Ok(Some(value)),
+            }
+        }
+        Ok(None)
+    })))
+}
+
+/// The items of each collection in turn, lazily.
+pub fn joined(mut collections: Cursor) -> Value {
+    let mut current = Cursor::Done;
+    Seq::lazy(move || {
+        loop {
+            if let Some(item) = current.next()? {
+                return Ok(Some(item));
+            }
+            let Some(next) = collections.next()? else { return Ok(None) };
+            current = Cursor::new(next)?;
+        }
+    })
+}

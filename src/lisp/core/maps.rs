@@ -1,0 +1,173 @@
+//! Maps, and vectors as maps from their indexes.
+
+use std::rc::Rc;
+
+use super::collections::{add, get, out_of_bounds, walk};
+use super::{Definition, plain, written};
+use crate::guard;
+use crate::lisp::{Cursor, Error, Map, Result, Value};
+
+#[rustfmt::skip]
+pub static FUNCTIONS: &[Definition] = &[
+    plain("hash-map", "& keys-and-values", "A map of the keys and values.", |args| associate(Map::hashed().into(), args)),
+    plain("sorted-map", "& keys-and-values", "A map that keeps its keys in order.", |args| associate(Map::sorted().into(), args)),
+    plain("assoc", "coll key value & more", "The map or vector with the key set to the value.", |args| associate(args[0].take(), &mut args[1..])),
+    plain("dissoc", "map & keys", "The map without the keys.", dissoc),
+    plain("update", "coll key f & args", "The map or vector with (f old args…) at the key.",
+        |args| { let path = [args[1].take()]; update(args, &path) }),
+    plain("get-in", "coll keys default?", "The value at a path of keys, or the default.", get_in),
+    plain("assoc-in", "coll keys value", "Like `assoc`, at a path of keys.", assoc_in),
+    plain("update-in", "coll keys f & args", "Like `update`, at a path of keys.", |args| update(args, &path(&args[1].clone())?)),
+    plain("keys", "map", "The keys; nil if there are none.", |args| column(&mut args[0], 0)),
+    plain("vals", "map", "The values; nil if there are none.", |args| column(&mut args[0], 1)),
+    plain("key", "entry", "The key of a map's entry.", |args| part(&args[0], 0)),
+    plain("val", "entry", "The value of a map's entry.", |args| part(&args[0], 1)),
+    plain("find", "map key", "The entry [key value], or nil.",
+        |args| Ok(get(&args[0], &args[1])?.map(|value| Value::pair(args[1].take(), value)).into())),
+    plain("zipmap", "keys values", "A map from each key to the value in the same place.", zipmap),
+    plain("merge", "& maps", "The maps as one; later values win.", merge),
+    written("merge-with", "f & maps", "The maps as one; f combines the values of a shared key.",
+        "(when (some identity maps)
+           (reduce (fn [all m] (reduce-kv (fn [all k v] (if (contains? all k) (update all k f v) (assoc all k v))) (or all {}) m))
+                   maps))"),
+    written("select-keys", "map keys", "The map with only these keys.", "(into {} (keep #(find map %) keys))"),
+    written("update-vals", "map f", "The map with f of each value.", "(reduce-kv (fn [m k v] (assoc m k (f v))) {} map)"),
+    written("update-keys", "map f", "The map with f of each key.", "(reduce-kv (fn [m k v] (assoc m (f k) v)) {} map)"),
+    plain("reduce-kv", "f start coll", "Like `reduce`, calling (f so-far key value).", reduce_kv),
+];
+
+/// The place of `key` in a map or vector, made if need be; nil becomes a map.
+#[inline]
+fn place(collection: &mut Value, key: Value) -> Result<&mut Value> {
+    if collection.is_nil() {
+        *collection = Map::default().into();
+    }
+    match collection {
+        Value::Map(map) => Rc::make_mut(map).entry(key),
+        Value::Vector(vector) => {
+            let (index, length) = (key.as_int()?, vector.len());
+            if index == length as i64 {
+                vector.push(Value::Nil);
+            }
+            usize::try_from(index)
+                .ok()
+                .and_then(|index| vector.get_mut(index))
+                .ok_or_else(|| out_of_bounds(index, Some(length)))
+        }
+        Value::Seq(_) => Err(Error::expected("a map or a vector", collection)
+            .with_help("(vec coll) makes a vector of a list")),
+        _ => Err(Error::expected("a map or a vector", collection)),
+    }
+}
+
+fn place_at<'a>(collection: &'a mut Value, path: &[Value]) -> Result<&'a mut Value> {
+    path.iter().try_fold(collection, |within, key| place(within, key.copy()))
+}
+
+/// As in Clojure, an empty path is the key nil.
+fn path(keys: &Value) -> Result<Vec<Value>> {
+    let keys = keys.items()?;
+    Ok(if keys.is_empty() { vec![Value::Nil] } else { keys })
+}
+
+pub fn associate(mut collection: Value, keys_and_values: &mut [Value]) -> Result<Value> {
+    let (pairs, []) = keys_and_values.as_chunks_mut::<2>() else {
+        return Err(Error::argument("every key needs a value after it"));
+    };
+    for [key, value] in pairs {
+        *place(&mut collection, key.take())? = value.take();
+    }
+    Ok(collection)
+}
+
+/// `args` are the collection, its path, the function and any more arguments for it.
+fn update(args: &mut [Value], path: &[Value]) -> Result<Value> {
+    let (mut collection, f) = (args[0].take(), args[2].take());
+    let place = place_at(&mut collection, path)?;
+    // The old value leaves the collection, so that `f` may change it in place.
+    args[2] = place.take();
+    *place = f.call(&mut args[2..])?;
+    Ok(collection)
+}
+
+fn assoc_in(args: &mut [Value]) -> Result<Value> {
+    let mut collection = args[0].take();
+    *place_at(&mut collection, &path(&args[1])?)? = args[2].take();
+    Ok(collection)
+}
+
+fn get_in(args: &mut [Value]) -> Result<Value> {
+    let (mut found, mut keys) = (args[0].take(), walk(&mut args[1])?);
+    while let Some(key) = keys.next()? {
+        let Some(inner) = get(&found, &key)? else { return Ok(args.get(2).cloned().into()) };
+        found = inner;
+    }
+    Ok(found)
+}
+
+fn dissoc(args: &mut [Value]) -> Result<Value> {
+    let mut collection = args[0].take();
+    match &mut collection {
+        Value::Map(map) => args[1..].iter().try_for_each(|key| map.remove(key))?,
+        Value::Nil => {}
+        other => return Err(Error::expected("a map", other)),
+    }
+    Ok(collection)
+}
+
+fn part(entry: &Value, index: usize) -> Result<Value> {
+    match entry {
+        Value::Vector(pair) if pair.len() == 2 => Ok(pair.get(index).cloned().into()),
+        _ => Err(Error::expected("an entry of a map", entry)),
+    }
+}
+
+fn column(collection: &mut Value, index: usize) -> Result<Value> {
+    let parts = match collection {
+        Value::Map(map) => Cursor::over(
+            map.entries().map(move |(key, value)| if index == 0 { key } else { value }),
+        ),
+        _ => collection
+            .items()?
+            .iter()
+            .map(|entry| part(entry, index))
+            .collect::<Result<Vec<_>>>()?
+            .into(),
+    };
+    parts.into_seq_or_nil()
+}
+
+fn zipmap(args: &mut [Value]) -> Result<Value> {
+    let (mut keys, mut values, mut map) =
+        (walk(&mut args[0])?, walk(&mut args[1])?, Map::default());
+    while let (Some(key), Some(value)) = (keys.next()?, values.next()?) {
+        map.insert(key, value)?;
+    }
+    Ok(map.into())
+}
+
+fn merge(args: &mut [Value]) -> Result<Value> {
+    let mut merged = Value::Nil;
+    for map in args.iter_mut().filter(|map| !map.is_nil()) {
+        if merged.is_nil() { merged = map.take() } else { add(&mut merged, map.take())? }
+    }
+    Ok(merged)
+}
+
+fn reduce_kv(args: &mut [Value]) -> Result<Value> {
+    let mut so_far = args[1].take();
+    let entries: Box<dyn Iterator<Item = (Value, Value)>> = match &args[2] {
+        Value::Map(map) => Box::new(map.entries()),
+        Value::Vector(vector) => Box::new((0usize..).map(Value::from).zip(vector.iter().cloned())),
+        Value::Nil => return Ok(so_far),
+        other => return Err(Error::expected("a map or a vector", other)),
+    };
+    for (key, value) in entries {
+        guard::check()?;
+        so_far = args[0].call_with([so_far, key, value])?;
+        if let Value::Reduced(last) = &so_far {
+            return Ok(last.get());
+        }
+    }
+    Ok(so_far)
+}

@@ -1,0 +1,195 @@
+//! Arithmetic, comparison and `clojure.math`.
+
+use std::cmp::Ordering;
+
+use super::{Definition, constant, plain};
+use crate::lisp::data::compare::{compare, equal};
+use crate::lisp::data::number::{self, Operator, overflow};
+use crate::lisp::{Class, Error, Result, Value};
+
+#[rustfmt::skip]
+pub static FUNCTIONS: &[Definition] = &[
+    plain("+", "& numbers", "The sum.", |args| fold(Operator::Add, 0, args)),
+    plain("-", "x & numbers", "x less the others; alone, its negative.", subtract),
+    plain("*", "& numbers", "The product.", |args| fold(Operator::Multiply, 1, args)),
+    plain("/", "x & numbers", "x divided by the others; integers that do not divide give a ratio.", |args| fold(Operator::Divide, 1, args)),
+    plain("quot", "x divisor", "The quotient, cut towards zero.", |args| Operator::Quot.apply(&args[0], &args[1])),
+    plain("rem", "x divisor", "The remainder, with the sign of x.", |args| Operator::Rem.apply(&args[0], &args[1])),
+    plain("mod", "x divisor", "The remainder, with the sign of the divisor.", |args| Operator::Mod.apply(&args[0], &args[1])),
+    plain("inc", "x", "One more than x.", |args| Operator::Add.apply(&args[0], &Value::Int(1))),
+    plain("dec", "x", "One less than x.", |args| Operator::Subtract.apply(&args[0], &Value::Int(1))),
+    plain("max", "x & numbers", "The greatest.", |args| extreme(args, Ordering::Greater)),
+    plain("min", "x & numbers", "The least.", |args| extreme(args, Ordering::Less)),
+    plain("abs", "x", "x without its sign.", abs),
+    plain("=", "x & others", "Whether all are equal. An integer never equals a float; see `==`.", |args| all_equal(args).map(Value::Bool)),
+    plain("not=", "x & others", "Whether any differ.", |args| Ok((!all_equal(args)?).into())),
+    plain("==", "x & numbers", "Whether the numbers are the same size, whatever their kind.", |args| ordered(args, Ordering::is_eq)),
+    plain("<", "x & numbers", "Whether each is less than the next.", |args| ordered(args, Ordering::is_lt)),
+    plain(">", "x & numbers", "Whether each is greater than the next.", |args| ordered(args, Ordering::is_gt)),
+    plain("<=", "x & numbers", "Whether none is greater than the next.", |args| ordered(args, Ordering::is_le)),
+    plain(">=", "x & numbers", "Whether none is less than the next.", |args| ordered(args, Ordering::is_ge)),
+    plain("compare", "a b", "Below zero, zero or above zero as a sorts before, with or after b.", |args| distance(&args[0], &args[1])),
+    plain("zero?", "x", "Whether x is zero.", |args| sign_is(&args[0], Ordering::Equal)),
+    plain("pos?", "x", "Whether x is above zero.", |args| sign_is(&args[0], Ordering::Greater)),
+    plain("neg?", "x", "Whether x is below zero.", |args| sign_is(&args[0], Ordering::Less)),
+    plain("even?", "n", "Whether the integer is even.", |args| Ok((args[0].as_int()? % 2 == 0).into())),
+    plain("odd?", "n", "Whether the integer is odd.", |args| Ok((args[0].as_int()? % 2 != 0).into())),
+    plain("int", "x", "A number cut to a 32-bit integer, or a character's code.", int),
+    plain("long", "x", "A number cut to an integer, or a character's code.", |args| long(&args[0]).map(Value::Int)),
+    plain("double", "x", "The number as a float.", |args| on_float(args, |x| x)),
+    plain("float", "x", "The same as `double`.", |args| on_float(args, |x| x)),
+    plain("numerator", "ratio", "The top of a ratio.", |args| Ok(Value::Int(*ratio(&args[0])?.numer()))),
+    plain("denominator", "ratio", "The bottom of a ratio.", |args| Ok(Value::Int(*ratio(&args[0])?.denom()))),
+    plain("bit-and", "a b & more", "The bits that all have.", |args| bits(args, |a, b| a & b)),
+    plain("bit-or", "a b & more", "The bits that any has.", |args| bits(args, |a, b| a | b)),
+    plain("bit-xor", "a b & more", "The bits that an odd number of them have.", |args| bits(args, |a, b| a ^ b)),
+    plain("bit-shift-left", "x n", "x moved n bits up.", |args| bits(args, |x, n| x.wrapping_shl(n as u32))),
+    plain("bit-shift-right", "x n", "x moved n bits down.", |args| bits(args, |x, n| x.wrapping_shr(n as u32))),
+    plain("bit-test", "x n", "Whether bit n of x is set.", |args| Ok((args[0].as_int()?.wrapping_shr(args[1].as_int()? as u32) & 1 == 1).into())),
+    plain("parse-long", "text", "The integer that the text spells, or nil.", |args| Ok(args[0].as_str()?.parse().map_or(Value::Nil, Value::Int))),
+    plain("parse-double", "text", "The float that the text spells, or nil.", |args| Ok(parse_float(args[0].as_str()?).into())),
+    plain("Integer/parseInt", "text radix?", "The integer that the text spells, or a NumberFormatException.", |args| parse_int(args, i32::MAX.into())),
+    plain("Long/parseLong", "text radix?", "The same, for 64 bits.", |args| parse_int(args, i64::MAX)),
+    plain("Double/parseDouble", "text", "The float that the text spells, or a NumberFormatException.",
+        |args| parse_float(args[0].as_str()?).ok_or_else(|| not_a_number(&args[0]))),
+    constant("Long/MAX_VALUE", "The greatest integer.", |_| Ok(Value::Int(i64::MAX))),
+    constant("Long/MIN_VALUE", "The least integer.", |_| Ok(Value::Int(i64::MIN))),
+    constant("Integer/MAX_VALUE", "The greatest 32-bit integer.", |_| Ok(Value::Int(i32::MAX.into()))),
+    plain("Math/abs", "x", "x without its sign.", abs),
+    plain("clojure.math/floor", "x", "The nearest whole float at or below x.", |args| on_float(args, f64::floor)),
+    plain("clojure.math/ceil", "x", "The nearest whole float at or above x.", |args| on_float(args, f64::ceil)),
+    plain("clojure.math/round", "x", "The nearest integer; a half goes up.", round),
+    plain("clojure.math/sqrt", "x", "The square root.", |args| on_float(args, f64::sqrt)),
+    plain("clojure.math/pow", "x power", "x to the power, as a float.", |args| on_floats(args, f64::powf)),
+    plain("clojure.math/hypot", "x y", "The square root of x² + y².", |args| on_floats(args, f64::hypot)),
+    plain("clojure.math/exp", "x", "e to the power x.", |args| on_float(args, f64::exp)),
+    plain("clojure.math/log", "x", "The natural logarithm.", |args| on_float(args, f64::ln)),
+    plain("clojure.math/log10", "x", "The logarithm to base ten.", |args| on_float(args, f64::log10)),
+    constant("clojure.math/PI", "π.", |_| Ok(Value::Float(std::f64::consts::PI))),
+];
+
+#[inline(always)]
+fn fold(operator: Operator, identity: i64, args: &mut [Value]) -> Result<Value> {
+    match args {
+        [a, b] => operator.apply(a, b),
+        [first, second, rest @ ..] => rest
+            .iter()
+            .try_fold(operator.apply(first, second)?, |so_far, next| operator.apply(&so_far, next)),
+        [only] => operator.apply(&Value::Int(identity), only),
+        [] => Ok(Value::Int(identity)),
+    }
+}
+
+fn subtract(args: &mut [Value]) -> Result<Value> {
+    if let [Value::Float(float)] = args {
+        Ok(Value::Float(-*float))
+    } else {
+        fold(Operator::Subtract, 0, args)
+    }
+}
+
+fn extreme(args: &mut [Value], wanted: Ordering) -> Result<Value> {
+    let mut best = args[0].take();
+    for next in &mut args[1..] {
+        match number::compare(&best, next)? {
+            None => return Ok(Value::Float(f64::NAN)),
+            Some(order) if order == wanted => {}
+            Some(_) => best = next.take(),
+        }
+    }
+    Ok(best)
+}
+
+fn abs(args: &mut [Value]) -> Result<Value> {
+    if args[0].as_float()?.is_sign_negative() { subtract(args) } else { Ok(args[0].take()) }
+}
+
+fn all_equal(args: &[Value]) -> Result<bool> {
+    args.windows(2).try_fold(true, |so_far, two| Ok(so_far && equal(&two[0], &two[1])?))
+}
+
+#[inline(always)]
+fn ordered(args: &[Value], holds: fn(Ordering) -> bool) -> Result<Value> {
+    for two in args.windows(2) {
+        if !number::compare(&two[0], &two[1])?.is_some_and(holds) {
+            return Ok(false.into());
+        }
+    }
+    Ok(true.into())
+}
+
+/// Java compares text by the distance between the first characters that differ.
+fn distance(a: &Value, b: &Value) -> Result<Value> {
+    let between = |a: &str, b: &str| match a.chars().zip(b.chars()).find(|(a, b)| a != b) {
+        Some((a, b)) => a as i64 - b as i64,
+        None => a.chars().count() as i64 - b.chars().count() as i64,
+    };
+    Ok(Value::Int(match (a, b) {
+        (Value::Str(a), Value::Str(b)) => between(a, b),
+        (Value::Char(a), Value::Char(b)) => *a as i64 - *b as i64,
+        (Value::Keyword(a), Value::Keyword(b)) if a.parts().0 == b.parts().0 => {
+            between(a.as_str(), b.as_str())
+        }
+        _ => compare(a, b)? as i64,
+    }))
+}
+
+fn sign_is(x: &Value, wanted: Ordering) -> Result<Value> {
+    Ok((number::compare(x, &Value::Int(0))? == Some(wanted)).into())
+}
+
+fn long(x: &Value) -> Result<i64> {
+    if let Value::Char(c) = x { Ok(*c as i64) } else { x.truncated() }
+}
+
+fn int(args: &mut [Value]) -> Result<Value> {
+    let whole = long(&args[0])?;
+    i32::try_from(whole)
+        .map(|_| Value::Int(whole))
+        .map_err(|_| overflow().with_help("`int` has only 32; `long` has all 64"))
+}
+
+fn ratio(value: &Value) -> Result<&num_rational::Rational64> {
+    if let Value::Ratio(ratio) = value { Ok(ratio) } else { Err(Error::expected("a ratio", value)) }
+}
+
+fn bits(args: &[Value], combine: fn(i64, i64) -> i64) -> Result<Value> {
+    args[1..]
+        .iter()
+        .try_fold(args[0].as_int()?, |so_far, next| Ok(combine(so_far, next.as_int()?)))
+        .map(Value::Int)
+}
+
+fn parse_float(text: &str) -> Option<Value> {
+    let text = text.trim();
+    let is_word =
+        text.ends_with(char::is_alphabetic) && !text.ends_with("Infinity") && text != "NaN";
+    text.parse().ok().filter(|_| !is_word).map(Value::Float)
+}
+
+fn parse_int(args: &[Value], most: i64) -> Result<Value> {
+    let radix = args.get(1).map_or(Ok(10), Value::as_int)?;
+    let text = args[0].as_str().ok().filter(|_| (2..=36).contains(&radix));
+    let parsed = text.and_then(|text| i64::from_str_radix(text, radix as u32).ok());
+    parsed
+        .filter(|whole| (-most - 1..=most).contains(whole))
+        .map(Value::Int)
+        .ok_or_else(|| not_a_number(&args[0]))
+}
+
+fn not_a_number(text: &Value) -> Error {
+    Error::new(Class::NumberFormat, format!("For input string: {}", text.glimpse()))
+}
+
+fn round(args: &mut [Value]) -> Result<Value> {
+    let x = args[0].as_float()?;
+    Ok(Value::Int(if x - x.floor() == 0.5 { x.ceil() } else { x.round() } as i64))
+}
+
+fn on_float(args: &[Value], function: fn(f64) -> f64) -> Result<Value> {
+    Ok(Value::Float(function(args[0].as_float()?)))
+}
+
+fn on_floats(args: &[Value], function: fn(f64, f64) -> f64) -> Result<Value> {
+    Ok(Value::Float(function(args[0].as_float()?, args[1].as_float()?)))
+}

@@ -1,0 +1,141 @@
+//! Strings, characters, names and `clojure.string`.
+
+use super::collections::{bounds, walk};
+use super::format::format;
+use super::{Definition, plain};
+use crate::lisp::data::print::Printer;
+use crate::lisp::{Error, Name, Result, Value};
+
+#[rustfmt::skip]
+pub static FUNCTIONS: &[Definition] = &[
+    plain("str", "& values", "The values as one string; nil is empty.", concatenate),
+    plain("pr-str", "& values", "The values as `prn` writes them.", |args| spaced(args, true).map(Value::from)),
+    plain("print-str", "& values", "The values as `print` writes them.", |args| spaced(args, false).map(Value::from)),
+    plain("format", "pattern & values", "The pattern with its %s, %d, %.2f and so on filled in.", |args| format(args).map(Value::from)),
+    plain("subs", "text start end?", "The part of the text from start up to end.", subs),
+    plain("char", "code", "The character with this code.", character),
+    plain("name", "x", "The text of a keyword or symbol, without any namespace.",
+        |args| Ok(if let Value::Str(_) = args[0] { args[0].take() } else { name(&args[0])?.parts().1.into() })),
+    plain("namespace", "x", "The namespace of a keyword or symbol, or nil.", |args| Ok(name(&args[0])?.parts().0.into())),
+    plain("keyword", "namespace? name", "The keyword with this name.", |args| Ok(qualified(args).ok().as_deref().map(Value::keyword).into())),
+    plain("symbol", "namespace? name", "The symbol with this name.", |args| Ok(Value::symbol(&qualified(args)?))),
+    plain("Character/isDigit", "c", "Whether the character is a digit.", |args| char_is(args, char::is_numeric)),
+    plain("Character/isLetter", "c", "Whether the character is a letter.", |args| char_is(args, char::is_alphabetic)),
+    plain("Character/isUpperCase", "c", "Whether the character is a capital.", |args| char_is(args, char::is_uppercase)),
+    plain("Character/isLowerCase", "c", "Whether the character is a small letter.", |args| char_is(args, char::is_lowercase)),
+    plain("clojure.string/join", "separator? coll", "The items as one string, with the separator between them.", join),
+    plain("clojure.string/upper-case", "text", "The text in capitals.", |args| Ok(text(&args[0])?.to_uppercase().into())),
+    plain("clojure.string/lower-case", "text", "The text in small letters.", |args| Ok(text(&args[0])?.to_lowercase().into())),
+    plain("clojure.string/capitalize", "text", "The text with only its first letter a capital.", capitalize),
+    plain("clojure.string/trim", "text", "The text without white space at its ends.", |args| Ok(args[0].as_str()?.trim().into())),
+    plain("clojure.string/triml", "text", "The text without white space at its start.", |args| Ok(args[0].as_str()?.trim_start().into())),
+    plain("clojure.string/trimr", "text", "The text without white space at its end.", |args| Ok(args[0].as_str()?.trim_end().into())),
+    plain("clojure.string/reverse", "text", "The text backwards.", |args| Ok(args[0].as_str()?.chars().rev().collect::<String>().into())),
+    plain("clojure.string/blank?", "text", "Whether it is nil, empty or only white space.",
+        |args| Ok((args[0].is_nil() || args[0].as_str()?.trim().is_empty()).into())),
+    plain("clojure.string/starts-with?", "text part", "Whether the text starts with the part.", |args| Ok(text(&args[0])?.starts_with(args[1].as_str()?).into())),
+    plain("clojure.string/ends-with?", "text part", "Whether the text ends with the part.", |args| Ok(text(&args[0])?.ends_with(args[1].as_str()?).into())),
+    plain("clojure.string/includes?", "text part", "Whether the part is in the text.", |args| Ok(text(&args[0])?.contains(args[1].as_str()?).into())),
+    plain("clojure.string/index-of", "text part from?", "Where the part first is, or nil.", index_of),
+    plain("clojure.string/last-index-of", "text part", "Where the part last is, or nil.", last_index_of),
+];
+
+/// Clojure calls `toString` here, so anything but nil will do.
+pub fn text(value: &Value) -> Result<String> {
+    if value.is_nil() { Err(Error::expected("a string", value)) } else { value.to_plain() }
+}
+
+fn concatenate(args: &mut [Value]) -> Result<Value> {
+    let mut printer = Printer::new(true);
+    // Growing a string that nothing else holds keeps `(reduce str …)` linear.
+    if let [Value::Str(first), ..] = args
+        && let Some(first) = std::rc::Rc::get_mut(first)
+    {
+        printer.out = std::mem::take(first);
+    }
+    args.iter().try_for_each(|value| printer.plain(value))?;
+    Ok(printer.out.into())
+}
+
+pub fn spaced(values: &[Value], quotes: bool) -> Result<String> {
+    let mut printer = Printer::new(quotes);
+    for (index, value) in values.iter().enumerate() {
+        printer.text(if index == 0 { "" } else { " " })?;
+        printer.value(value)?;
+    }
+    Ok(printer.out)
+}
+
+fn join(args: &mut [Value]) -> Result<Value> {
+    let separator = if args.len() == 2 { args[0].to_plain()? } else { String::new() };
+    let (mut printer, mut before) = (Printer::new(true), "");
+    walk(&mut args[args.len() - 1])?.for_each(|item| {
+        printer.text(std::mem::replace(&mut before, &separator))?;
+        printer.plain(&item)
+    })?;
+    Ok(printer.out.into())
+}
+
+fn byte_of(text: &str, place: usize) -> usize {
+    text.char_indices().nth(place).map_or(text.len(), |(at, _)| at)
+}
+
+fn subs(args: &mut [Value]) -> Result<Value> {
+    let text = args[0].as_str()?;
+    let length = text.chars().count();
+    let (start, end) = bounds(&args[1..], length)?;
+    Ok(if length == text.len() {
+        &text[start..end]
+    } else {
+        &text[byte_of(text, start)..byte_of(text, end)]
+    }
+    .into())
+}
+
+fn character(args: &mut [Value]) -> Result<Value> {
+    if let Value::Char(_) = args[0] {
+        return Ok(args[0].take());
+    }
+    let c = u32::try_from(args[0].truncated()?).ok().and_then(char::from_u32);
+    c.map(Value::Char)
+        .ok_or_else(|| Error::argument(format!("no character has the code {}", args[0].glimpse())))
+}
+
+fn char_is(args: &[Value], test: fn(char) -> bool) -> Result<Value> {
+    if let Value::Char(c) = args[0] {
+        Ok(test(c).into())
+    } else {
+        Err(Error::expected("a character", &args[0]))
+    }
+}
+
+fn name(value: &Value) -> Result<Name> {
+    match value {
+        Value::Keyword(name) => Ok(*name),
+        Value::Symbol(symbol) => Ok(symbol.name),
+        _ => Err(Error::expected("a keyword or a symbol", value)),
+    }
+}
+
+fn qualified(args: &[Value]) -> Result<String> {
+    let parts = args.iter().skip(usize::from(args.len() == 2 && args[0].is_nil()));
+    let parts = parts.map(|part| name(part).map(Name::as_str).or_else(|_| part.as_str()));
+    Ok(parts.collect::<Result<Vec<_>>>()?.join("/"))
+}
+
+fn capitalize(args: &mut [Value]) -> Result<Value> {
+    let text = text(&args[0])?;
+    let (first, rest) = text.split_at(byte_of(&text, 1));
+    Ok((first.to_uppercase() + rest.to_lowercase().as_str()).into())
+}
+
+fn index_of(args: &mut [Value]) -> Result<Value> {
+    let whole = args[0].as_str()?;
+    let from = byte_of(whole, args.get(2).map_or(Ok(0), Value::as_count)?);
+    Ok(whole[from..].find(&text(&args[1])?).map(|at| whole[..from + at].chars().count()).into())
+}
+
+fn last_index_of(args: &mut [Value]) -> Result<Value> {
+    let whole = args[0].as_str()?;
+    Ok(whole.rfind(&text(&args[1])?).map(|at| whole[..at].chars().count()).into())
+}

@@ -1,0 +1,72 @@
+//! Printing, files and chance: all that goes through the host.
+
+use std::fs;
+use std::path::Path;
+
+use super::collections::{nth, walk};
+use super::format::format;
+use super::strings::spaced;
+use super::{Definition, constant, plain, with_lisp};
+use crate::lisp::{Error, Lisp, Result, Value};
+use crate::{guard, source};
+
+#[rustfmt::skip]
+pub static FUNCTIONS: &[Definition] = &[
+    with_lisp("println", "& values", "Prints the values and a line end.", |lisp, args| print(lisp, spaced(args, false)? + "\n")),
+    with_lisp("print", "& values", "Prints the values.", |lisp, args| print(lisp, spaced(args, false)?)),
+    with_lisp("prn", "& values", "Prints the values so that they read back, and a line end.", |lisp, args| print(lisp, spaced(args, true)? + "\n")),
+    with_lisp("pr", "& values", "Prints the values so that they read back.", |lisp, args| print(lisp, spaced(args, true)?)),
+    with_lisp("printf", "pattern & values", "Prints what `format` gives.", |lisp, args| print(lisp, format(args)?)),
+    with_lisp("newline", "", "Prints a line end.", |lisp, _| print(lisp, "\n".to_owned())),
+    plain("flush", "", "Does nothing: what was printed is always shown before a script waits.", |_| Ok(Value::Nil)),
+    with_lisp("with-out-str*", "f", "", |lisp, args| lisp.host()?.capture(&|| args[0].call(&mut [])).map(Value::from)),
+    with_lisp("read-line", "", "The next line of standard input, or nil at its end.", |lisp, _| Ok(lisp.host()?.read_line()?.into())),
+    plain("slurp", "path", "The text of a file.", |args| slurp(Path::new(args[0].as_str()?))),
+    with_lisp("spit", "path text & options", "Writes the text to a file; with :append true, to its end.", spit),
+    with_lisp("load-file", "path", "Runs a Lisp or Rhai file here, keeping what it defines.", |lisp, args| lisp.host()?.load_file(args[0].as_str()?)),
+    constant("*command-line-args*", "The script's arguments, or nil.",
+        |lisp| lisp.host()?.builtin("args").map_or(Ok(Value::Nil), |args| super::collections::seq(args.call(&mut [])?))),
+    with_lisp("rand", "n?", "A random float from 0 up to below n (1).",
+        |lisp, args| Ok(Value::Float(args.first().map_or(Ok(1.0), Value::as_float)? * lisp.host()?.random().fraction()))),
+    with_lisp("rand-int", "n", "A random integer from 0 up to below n.", random_int),
+    with_lisp("rand-nth", "coll", "A random item.", random_item),
+    with_lisp("shuffle", "coll", "A vector of the items in a random order.", shuffle),
+];
+
+fn print(lisp: &Lisp, text: String) -> Result<Value> {
+    lisp.host()?.print(&text).map(|()| Value::Nil)
+}
+
+fn slurp(path: &Path) -> Result<Value> {
+    use std::io::Read;
+    let failed = |cause: std::io::Error| Error::plain(source::cannot("read", path, &cause));
+    let (mut file, mut bytes) = (fs::File::open(path).map_err(failed)?, Vec::new());
+    // In pieces, so that the limits can stop a file that never ends.
+    while file.by_ref().take(1 << 20).read_to_end(&mut bytes).map_err(failed)? > 0 {
+        guard::check()?;
+    }
+    source::decode(&bytes).map(Value::from).map_err(failed)
+}
+
+fn spit(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
+    let appends = matches!(&args[2..], [option, on] if option.keyword_name() == Some("append") && on.is_truthy());
+    lisp.host()?.write_file(args[0].as_str()?, &args[1].to_plain()?, appends).map(|()| Value::Nil)
+}
+
+fn random_int(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
+    let bound = args[0].truncated()?;
+    let drawn = lisp.host()?.random().up_to(bound.unsigned_abs().saturating_sub(1));
+    Ok(Value::Int(drawn as i64 * bound.signum()))
+}
+
+fn random_item(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
+    let count = super::collections::count(args[0].clone())?;
+    let index = lisp.host()?.random().below(count);
+    nth(args[0].take(), index as i64, None)
+}
+
+fn shuffle(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
+    let mut items = walk(&mut args[0])?.collect()?;
+    lisp.host()?.random().shuffle(&mut items);
+    Ok(Value::vector(items))
+}

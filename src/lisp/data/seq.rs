@@ -1,0 +1,364 @@
+//! Lists and lazy sequences, and the cursor that walks any collection.
+//!
+//! A lazy sequence is a cursor that has not been walked yet. If two hold it, each item is
+//! remembered in a cell as it is computed. If only its consumer does, the consumer takes the cursor
+//! over, so a pipeline allocates nothing for each item and runs in constant memory.
+
+use std::cell::RefCell;
+use std::mem;
+use std::rc::Rc;
+
+use super::{Value, Vector, drop_nested};
+use crate::guard;
+use crate::lisp::{Class, Error, Result};
+use crate::source::Span;
+
+pub struct Seq {
+    state: RefCell<State>,
+    /// The length of a list; none for any other sequence.
+    length: Option<u32>,
+    span: Option<Box<Span>>,
+}
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Empty,
+    /// The first item, and any collection that holds the rest.
+    Cell(Value, Value),
+    Unwalked(Cursor),
+    /// The body of a `lazy-seq`.
+    Deferred(Value),
+    Computing,
+    Failed(Error),
+}
+
+type Step = Box<dyn FnMut() -> Result<Option<Value>>>;
+
+/// A position in a collection.
+#[derive(Default)]
+pub enum Cursor {
+    #[default]
+    Done,
+    Range {
+        next: i64,
+        step: i64,
+        left: u64,
+    },
+    Vector(Rc<Vector>, usize),
+    Text(Rc<String>, usize),
+    Seq(Rc<Seq>),
+    Computed(Step),
+}
+
+impl Seq {
+    fn value(state: State, length: Option<usize>, span: Option<Span>) -> Value {
+        let length = length.and_then(|length| u32::try_from(length).ok());
+        Value::Seq(Rc::new(Seq { state: RefCell::new(state), length, span: span.map(Box::new) }))
+    }
+
+    pub fn list(items: Vec<Value>, span: Option<Span>) -> Value {
+        let length = items.len();
+        Self::value(State::Unwalked(Cursor::from(items)), Some(length), span)
+    }
+
+    /// The sequence of what `step` gives, call after call, until it gives none.
+    pub fn lazy(step: impl FnMut() -> Result<Option<Value>> + 'static) -> Value {
+        Cursor::Computed(Box::new(step)).into_seq()
+    }
+
+    pub fn deferred(body: Value) -> Value {
+        Self::value(State::Deferred(body), None, None)
+    }
+
+    /// `item` in front of `rest`. Only `conj` keeps a list a list; `cons` does not.
+    pub fn prepend(item: Value, rest: Value, stays_list: bool) -> Value {
+        let length = match &rest {
+            Value::Nil => Some(1),
+            Value::Seq(seq) if stays_list => seq.length.map(|length| length as usize + 1),
+            _ => None,
+        };
+        Self::value(State::Cell(item, rest), length, None)
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.length.is_some()
+    }
+
+    pub fn span(&self) -> Option<&Span> {
+        self.span.as_deref()
+    }
+
+    /// The length, where it is known without walking.
+    pub fn known_length(&self) -> Option<usize> {
+        self.length.map(|length| length as usize).or_else(|| match &*self.state.borrow() {
+            State::Unwalked(cursor) => cursor.known_length(),
+            _ => None,
+        })
+    }
+
+    /// The first item and the rest, computing them if need be.
+    fn split(&self) -> Result<Option<(Value, Value)>> {
+        loop {
+            match &*self.state.borrow() {
+                State::Empty => return Ok(None),
+                State::Cell(first, rest) => return Ok(Some((first.clone(), rest.clone()))),
+                State::Failed(error) => return Err(error.clone()),
+                State::Computing => {
+                    return Err(Error::new(
+                        Class::IllegalState,
+                        "a lazy sequence needs its own value",
+                    ));
+                }
+                State::Unwalked(_) | State::Deferred(_) => {}
+            }
+            let computed = match self.state.replace(State::Computing) {
+                State::Deferred(body) => match body.call(&mut []).and_then(Cursor::new) {
+                    Ok(cursor) => Ok(cursor.into_state()),
+                    Err(error) => Err((State::Deferred(body), error)),
+                },
+                State::Unwalked(mut cursor) => match cursor.advance() {
+                    Ok(Some(first)) => Ok(State::Cell(first, cursor.into_seq())),
+                    Ok(None) => Ok(State::Empty),
+                    Err(error) => Err((State::Failed(for_later_readers(&error)), error)),
+                },
+                done => Ok(done),
+            };
+            match computed {
+                Ok(state) => *self.state.borrow_mut() = state,
+                Err((state, error)) => {
+                    *self.state.borrow_mut() = state;
+                    return Err(error);
+                }
+            }
+            guard::check()?;
+        }
+    }
+}
+
+/// A cursor that failed midway has lost its place, so its sequence must never go on from there.
+fn for_later_readers(error: &Error) -> Error {
+    match error.stop {
+        Some(_) => Error::new(
+            Class::IllegalState,
+            "this lazy sequence was stopped while it was being computed",
+        )
+        .with_help("the items before this one are kept; define it again to go further"),
+        None => error.clone(),
+    }
+}
+
+impl Drop for Seq {
+    fn drop(&mut self) {
+        let mut state = self.state.take();
+        // A long chain is unlinked in a loop.
+        while let State::Cell(_, Value::Seq(rest)) = &mut state
+            && let Some(rest) = Rc::get_mut(rest)
+        {
+            let after = rest.state.take();
+            drop_nested(mem::replace(&mut state, after));
+        }
+        if !matches!(state, State::Empty) {
+            drop_nested(state);
+        }
+    }
+}
+
+impl From<Vec<Value>> for Cursor {
+    fn from(items: Vec<Value>) -> Self {
+        Cursor::Vector(Rc::new(items.into()), 0)
+    }
+}
+
+impl Cursor {
+    pub fn new(collection: Value) -> Result<Self> {
+        Ok(match collection {
+            Value::Nil => Cursor::Done,
+            Value::Vector(vector) => Cursor::Vector(vector, 0),
+            Value::Str(text) => Cursor::Text(text, 0),
+            Value::Seq(seq) => Cursor::entering(seq),
+            Value::Map(map) => {
+                Cursor::over(map.entries().map(|(key, value)| Value::pair(key, value)))
+            }
+            Value::Set(set) => Cursor::over(set.entries().map(|(member, _)| member)),
+            other => {
+                return Err(Error::argument(format!(
+                    "expected a collection, but got {}",
+                    other.describe()
+                )));
+            }
+        })
+    }
+
+    pub fn over(mut items: impl Iterator<Item = Value> + 'static) -> Self {
+        Cursor::Computed(Box::new(move || Ok(items.next())))
+    }
+
+    fn entering(mut seq: Rc<Seq>) -> Self {
+        if let Some(only) = Rc::get_mut(&mut seq) {
+            if let State::Unwalked(cursor) = only.state.get_mut() {
+                return mem::take(cursor);
+            }
+        } else if let State::Unwalked(cursor) = &*seq.state.borrow()
+            && let Some(copy) = cursor.copied()
+        {
+            return copy;
+        }
+        Cursor::Seq(seq)
+    }
+
+    /// A second cursor at the same place, if walking computes nothing.
+    fn copied(&self) -> Option<Self> {
+        match self {
+            Cursor::Done => Some(Cursor::Done),
+            &Cursor::Range { next, step, left } => Some(Cursor::Range { next, step, left }),
+            Cursor::Vector(vector, index) => Some(Cursor::Vector(Rc::clone(vector), *index)),
+            Cursor::Text(text, at) => Some(Cursor::Text(Rc::clone(text), *at)),
+            Cursor::Seq(_) | Cursor::Computed(_) => None,
+        }
+    }
+
+    pub fn known_length(&self) -> Option<usize> {
+        match self {
+            Cursor::Done => Some(0),
+            Cursor::Range { left, .. } => usize::try_from(*left).ok(),
+            Cursor::Vector(vector, index) => Some(vector.len() - index),
+            Cursor::Seq(seq) => seq.length.map(|length| length as usize),
+            Cursor::Text(..) | Cursor::Computed(_) => None,
+        }
+    }
+
+    /// The next item. This is where every walk meets the limits.
+    #[inline]
+    pub fn next(&mut self) -> Result<Option<Value>> {
+        guard::check()?;
+        self.advance()
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Result<Option<Value>> {
+        match self {
+            Cursor::Done | Cursor::Range { left: 0, .. } => Ok(None),
+            Cursor::Range { next, step, left } => {
+                *left -= 1;
+                Ok(Some(Value::Int(mem::replace(next, next.wrapping_add(*step)))))
+            }
+            Cursor::Vector(vector, index) => {
+                let item = vector.get(*index).cloned();
+                *index += usize::from(item.is_some());
+                Ok(item)
+            }
+            Cursor::Computed(step) => {
+                let item = step()?;
+                if item.is_none() {
+                    *self = Cursor::Done;
+                }
+                Ok(item)
+            }
+            Cursor::Text(text, at) => {
+                let c = text[*at..].chars().next();
+                *at += c.map_or(0, char::len_utf8);
+                Ok(c.map(Value::Char))
+            }
+            Cursor::Seq(_) => self.advance_in_seq(),
+        }
+    }
+
+    fn advance_in_seq(&mut self) -> Result<Option<Value>> {
+        while let Cursor::Seq(seq) = self {
+            // With no other holder there is nothing to remember.
+            if let Some(State::Deferred(body)) = Rc::get_mut(seq).map(|only| only.state.get_mut()) {
+                let collection = body.call(&mut [])?;
+                *self = Cursor::new(collection)?;
+                continue;
+            }
+            let Some((first, rest)) = seq.split()? else { return Ok(None) };
+            *self = Cursor::Done;
+            *self = Cursor::new(rest)?;
+            return Ok(Some(first));
+        }
+        self.advance()
+    }
+
+    /// Moves past `count` items, or to the end.
+    pub fn skip(&mut self, mut count: usize) -> Result<()> {
+        while count > 0 {
+            match self {
+                Cursor::Vector(vector, index) => {
+                    *index = index.saturating_add(mem::take(&mut count)).min(vector.len())
+                }
+                Cursor::Range { next, step, left } => {
+                    let passed = (mem::take(&mut count) as u64).min(*left);
+                    (*next, *left) =
+                        (next.wrapping_add(step.wrapping_mul(passed as i64)), *left - passed);
+                }
+                _ => count = if self.next()?.is_some() { count - 1 } else { 0 },
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn for_each(mut self, mut visit: impl FnMut(Value) -> Result<()>) -> Result<()> {
+        while let Some(item) = self.next()? {
+            visit(item)?;
+        }
+        Ok(())
+    }
+
+    pub fn collect(self) -> Result<Vec<Value>> {
+        let mut items = Vec::with_capacity(self.known_length().unwrap_or(0).min(1 << 16));
+        self.for_each(|item| {
+            items.push(item);
+            Ok(())
+        })?;
+        Ok(items)
+    }
+
+    fn into_state(mut self) -> State {
+        if let Cursor::Seq(seq) = &mut self
+            && let Some(only) = Rc::get_mut(seq)
+        {
+            return only.state.take();
+        }
+        State::Unwalked(self)
+    }
+
+    /// What is left, as a sequence.
+    pub fn into_seq(self) -> Value {
+        match self {
+            Cursor::Seq(seq) => Value::Seq(seq),
+            cursor => Seq::value(State::Unwalked(cursor), None, None),
+        }
+    }
+
+    /// What is left of a list, as a list.
+    pub fn into_list(self) -> Value {
+        match self {
+            Cursor::Seq(seq) => Value::Seq(seq),
+            cursor => {
+                let length = cursor.known_length();
+                Seq::value(State::Unwalked(cursor), length, None)
+            }
+        }
+    }
+
+    /// Whether nothing is left. The next item is computed, and kept.
+    pub fn is_at_end(&mut self) -> Result<bool> {
+        if let Cursor::Computed(_) = self
+            && let Value::Seq(seq) = mem::take(self).into_seq()
+        {
+            *self = Cursor::Seq(seq);
+        }
+        match self {
+            Cursor::Seq(seq) => Ok(seq.split()?.is_none()),
+            Cursor::Text(text, at) => Ok(*at == text.len()),
+            _ => Ok(self.known_length() == Some(0)),
+        }
+    }
+
+    /// What is left as a sequence, or nil if nothing is.
+    pub fn into_seq_or_nil(mut self) -> Result<Value> {
+        Ok(if self.is_at_end()? { Value::Nil } else { self.into_seq() })
+    }
+}

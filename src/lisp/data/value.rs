@@ -1,0 +1,258 @@
+//! The one type that every Lisp value has.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use num_rational::Rational64;
+use regex::Regex;
+
+use super::number::Operator;
+use super::{Cursor, Map, Name, Seq, Vector, drop_nested};
+use crate::lisp::error::Details;
+use crate::lisp::function::{Closure, Native};
+use crate::lisp::{Definition, Error, Result, Var};
+use crate::source::Span;
+
+#[derive(Clone, Default)]
+// A word-sized tag lets a value move as two plain words.
+#[repr(u64)]
+pub enum Value {
+    #[default]
+    Nil,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Char(char),
+    Keyword(Name),
+    /// A core function written in Rust.
+    Core(&'static Definition),
+    Ratio(Rc<Rational64>),
+    Str(Rc<String>),
+    Symbol(Rc<Symbol>),
+    /// A list or a lazy sequence.
+    Seq(Rc<Seq>),
+    Vector(Rc<Vector>),
+    Map(Rc<Map>),
+    /// A map whose keys are the members.
+    Set(Rc<Map>),
+    Closure(Rc<Closure>),
+    Native(Rc<Native>),
+    Atom(Rc<Atom>),
+    Reduced(Rc<Atom>),
+    Regex(Rc<Pattern>),
+    Exception(Rc<Details>),
+    Var(Rc<Var>),
+    Foreign(Rc<Box<dyn Foreign>>),
+}
+
+pub struct Symbol {
+    pub name: Name,
+    pub span: Option<Span>,
+}
+
+pub struct Atom(pub RefCell<Value>);
+
+impl Atom {
+    pub fn new(value: Value) -> Rc<Self> {
+        Rc::new(Self(RefCell::new(value)))
+    }
+
+    pub fn get(&self) -> Value {
+        self.0.borrow().clone()
+    }
+}
+
+impl Drop for Atom {
+    fn drop(&mut self) {
+        drop_nested(self.0.take());
+    }
+}
+
+pub struct Pattern {
+    pub text: String,
+    pub anywhere: Regex,
+    /// The same, anchored at both ends; built when it is first needed.
+    pub whole: std::cell::OnceCell<Regex>,
+}
+
+/// A value of the host, such as a bid or an amount of money.
+pub trait Foreign: Any {
+    fn text(&self) -> String;
+    fn field(&self, key: Name) -> Option<Value>;
+    /// Its size, if it is a kind of number.
+    fn number(&self) -> Option<f64>;
+    fn equals(&self, other: &Value) -> bool;
+    /// `left` or `right` is this value.
+    fn calculate(&self, operator: Operator, left: &Value, right: &Value) -> Result<Value>;
+    fn compare(&self, left: &Value, right: &Value) -> Result<Ordering>;
+}
+
+impl Value {
+    pub fn keyword(name: &str) -> Value {
+        Value::Keyword(Name::new(name))
+    }
+
+    pub fn symbol(name: &str) -> Value {
+        Value::Symbol(Rc::new(Symbol { name: Name::new(name), span: None }))
+    }
+
+    pub fn vector(items: Vec<Value>) -> Value {
+        Value::Vector(Rc::new(Vector::from(items)))
+    }
+
+    pub fn list(items: Vec<Value>) -> Value {
+        Seq::list(items, None)
+    }
+
+    pub fn pair(first: Value, second: Value) -> Value {
+        Value::vector(vec![first, second])
+    }
+
+    /// Moves the value out, so that its new holder may be its only one.
+    #[inline(always)]
+    pub fn take(&mut self) -> Value {
+        std::mem::take(self)
+    }
+
+    #[inline(always)]
+    pub fn is_truthy(&self) -> bool {
+        !matches!(self, Value::Nil | Value::Bool(false))
+    }
+
+    /// Whether the value owns nothing. Testing that in line is far cheaper than the general
+    /// `clone` and `drop`, which the next three spare the interpreter's hot paths.
+    #[inline(always)]
+    fn is_immediate(&self) -> bool {
+        matches!(
+            self,
+            Value::Nil
+                | Value::Bool(_)
+                | Value::Int(_)
+                | Value::Float(_)
+                | Value::Char(_)
+                | Value::Keyword(_)
+                | Value::Core(_)
+        )
+    }
+
+    #[inline(always)]
+    pub fn copy(&self) -> Value {
+        if let Value::Int(whole) = self { Value::Int(*whole) } else { self.clone() }
+    }
+
+    #[inline(always)]
+    pub fn discard(self) {
+        if self.is_immediate() {
+            std::mem::forget(self);
+        }
+    }
+
+    #[inline(always)]
+    pub fn into_truth(self) -> bool {
+        let truth = self.is_truthy();
+        self.discard();
+        truth
+    }
+
+    pub fn is_nil(&self) -> bool {
+        matches!(self, Value::Nil)
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self, Value::Core(_) | Value::Closure(_) | Value::Native(_))
+    }
+
+    pub fn is_sequential(&self) -> bool {
+        matches!(self, Value::Seq(_) | Value::Vector(_))
+    }
+
+    pub fn is_collection(&self) -> bool {
+        self.is_sequential() || matches!(self, Value::Map(_) | Value::Set(_))
+    }
+
+    pub fn symbol_name(&self) -> Option<&'static str> {
+        if let Value::Symbol(symbol) = self { Some(symbol.name.as_str()) } else { None }
+    }
+
+    pub fn keyword_name(&self) -> Option<&'static str> {
+        if let Value::Keyword(name) = self { Some(name.as_str()) } else { None }
+    }
+
+    pub fn as_str(&self) -> Result<&str> {
+        if let Value::Str(text) = self { Ok(text) } else { Err(Error::expected("a string", self)) }
+    }
+
+    /// Where the reader found this form.
+    pub fn span(&self) -> Option<&Span> {
+        match self {
+            Value::Symbol(symbol) => symbol.span.as_ref(),
+            Value::Seq(list) => list.span(),
+            _ => None,
+        }
+    }
+
+    /// All the items of a collection.
+    pub fn items(&self) -> Result<Vec<Value>> {
+        Cursor::new(self.clone())?.collect()
+    }
+
+    /// The value as an error message names it. Nothing lazy is computed.
+    pub fn describe(&self) -> String {
+        let kind = match self {
+            Value::Nil | Value::Bool(_) | Value::Foreign(_) => return self.glimpse(),
+            Value::Seq(seq) if !seq.is_list() => return "a sequence".to_owned(),
+            Value::Core(_) | Value::Closure(_) | Value::Native(_) => {
+                return format!("the function {}", self.function_name());
+            }
+            Value::Int(_) | Value::Float(_) | Value::Ratio(_) => "number",
+            Value::Char(_) => "character",
+            Value::Keyword(_) => "keyword",
+            Value::Str(_) => "string",
+            Value::Symbol(_) => "symbol",
+            Value::Seq(_) => "list",
+            Value::Vector(_) => "vector",
+            Value::Map(_) => "map",
+            Value::Set(_) => "set",
+            _ => "value",
+        };
+        format!("the {kind} {}", self.glimpse())
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Value {
+        Value::Bool(truth)
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Value {
+        Value::Int(count as i64)
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Value {
+        Value::Str(Rc::new(text))
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Value {
+        text.to_owned().into()
+    }
+}
+
+impl From<Map> for Value {
+    fn from(map: Map) -> Value {
+        Value::Map(Rc::new(map))
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(maybe: Option<T>) -> Value {
+        maybe.map_or(Value::Nil, Into::into)
+    }
+}

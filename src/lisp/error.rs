@@ -1,0 +1,193 @@
+//! What went wrong, where, and through which calls.
+
+use std::ops::{Deref, DerefMut};
+
+use super::Value;
+use crate::guard::Stop;
+use crate::source::Span;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The Java exception class that Clojure would throw, for `catch` to choose by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    Throwable,
+    Error,
+    Assertion,
+    Exception,
+    Runtime,
+    Info,
+    IllegalArgument,
+    NumberFormat,
+    Arity,
+    Arithmetic,
+    IndexOutOfBounds,
+    ClassCast,
+    NullPointer,
+    IllegalState,
+    Unsupported,
+}
+
+/// Each class with its full name and its parent.
+const CLASSES: [(Class, &str, Class); 15] = [
+    (Class::Throwable, "java.lang.Throwable", Class::Throwable),
+    (Class::Error, "java.lang.Error", Class::Throwable),
+    (Class::Assertion, "java.lang.AssertionError", Class::Error),
+    (Class::Exception, "java.lang.Exception", Class::Throwable),
+    (Class::Runtime, "java.lang.RuntimeException", Class::Exception),
+    (Class::Info, "clojure.lang.ExceptionInfo", Class::Runtime),
+    (Class::IllegalArgument, "java.lang.IllegalArgumentException", Class::Runtime),
+    (Class::NumberFormat, "java.lang.NumberFormatException", Class::IllegalArgument),
+    (Class::Arity, "clojure.lang.ArityException", Class::IllegalArgument),
+    (Class::Arithmetic, "java.lang.ArithmeticException", Class::Runtime),
+    (Class::IndexOutOfBounds, "java.lang.IndexOutOfBoundsException", Class::Runtime),
+    (Class::ClassCast, "java.lang.ClassCastException", Class::Runtime),
+    (Class::NullPointer, "java.lang.NullPointerException", Class::Runtime),
+    (Class::IllegalState, "java.lang.IllegalStateException", Class::Runtime),
+    (Class::Unsupported, "java.lang.UnsupportedOperationException", Class::Runtime),
+];
+
+impl Class {
+    pub fn named(name: &str) -> Option<Class> {
+        let is_it = |full: &str| full == name || full.rsplit('.').next() == Some(name);
+        CLASSES.iter().find(|(_, full, _)| is_it(full)).map(|(class, ..)| *class)
+    }
+
+    pub fn name(self) -> &'static str {
+        CLASSES[self as usize].1
+    }
+
+    pub fn is_a(self, wanted: Class) -> bool {
+        self == wanted || (self != Class::Throwable && CLASSES[self as usize].2.is_a(wanted))
+    }
+}
+
+/// One call that an error came up through.
+#[derive(Debug, Clone)]
+pub struct Frame {
+    pub function: String,
+    /// Where in that function it was.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone)]
+pub struct Details {
+    pub class: Class,
+    /// Set when a limit ended the entry; then nothing may catch the error.
+    pub stop: Option<Stop>,
+    pub message: String,
+    pub help: Vec<String>,
+    /// What `ex-data` gives.
+    pub data: Value,
+    /// What `ex-cause` gives.
+    pub cause: Value,
+    /// Where it is in the function that it has not left yet.
+    pub span: Option<Span>,
+    /// The functions that it has left, innermost first.
+    pub frames: Vec<Frame>,
+    pub frames_left_out: usize,
+}
+
+/// The error of both languages. It is boxed, so that results stay two words wide.
+#[derive(Clone)]
+pub struct Error(pub Box<Details>);
+
+impl Error {
+    #[cold]
+    pub fn new(class: Class, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            class,
+            stop: None,
+            message: message.into(),
+            help: Vec::new(),
+            data: Value::Nil,
+            cause: Value::Nil,
+            span: None,
+            frames: Vec::new(),
+            frames_left_out: 0,
+        }))
+    }
+
+    pub fn plain(message: impl Into<String>) -> Self {
+        Self::new(Class::Runtime, message)
+    }
+
+    pub fn argument(message: impl Into<String>) -> Self {
+        Self::new(Class::IllegalArgument, message)
+    }
+
+    /// `found` is not the `wanted` kind of value.
+    #[cold]
+    pub fn expected(wanted: &str, found: &Value) -> Self {
+        let class = if found.is_nil() { Class::NullPointer } else { Class::ClassCast };
+        Self::new(class, format!("expected {wanted}, but got {}", found.describe()))
+    }
+
+    pub fn unsupported(what: impl std::fmt::Display) -> Self {
+        Self::new(Class::Unsupported, format!("{what} is not supported in cardsh's Lisp"))
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help.push(help.into());
+        self
+    }
+
+    /// Adds "did you mean", if there is a name to offer.
+    pub fn suggesting(self, name: Option<impl AsRef<str>>) -> Self {
+        match name {
+            Some(name) => self.with_help(format!("did you mean `{}`?", name.as_ref())),
+            None => self,
+        }
+    }
+
+    /// Gives the error a place, unless it has a more exact one.
+    #[cold]
+    pub fn at(mut self, span: Option<&Span>) -> Self {
+        if self.span.is_none() {
+            self.span = span.cloned();
+        }
+        self
+    }
+
+    /// Notes that the error is passing out of `function`.
+    #[cold]
+    pub fn leaving(mut self, function: &str) -> Self {
+        const MOST_FRAMES: usize = 8;
+        let span = self.span.take();
+        if self.frames.len() < MOST_FRAMES {
+            self.frames.push(Frame { function: function.to_owned(), span });
+        } else {
+            self.frames_left_out += 1;
+        }
+        self
+    }
+}
+
+impl From<Stop> for Error {
+    #[cold]
+    fn from(stop: Stop) -> Self {
+        let mut error = Self::new(Class::Throwable, stop.to_string());
+        error.stop = Some(stop);
+        error
+    }
+}
+
+impl Deref for Error {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Error {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
+impl std::fmt::Debug for Error {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.message)
+    }
+}

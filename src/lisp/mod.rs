@@ -1,0 +1,135 @@
+//! A Clojure-flavoured Lisp, compiled to Rust closures. It reaches the outside only through [`Host`].
+
+mod compile;
+pub mod core;
+mod data;
+mod error;
+mod function;
+mod literal;
+mod namespace;
+mod reader;
+pub mod token;
+mod var;
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::rc::{Rc, Weak};
+
+use rustc_hash::FxHashMap;
+
+pub use self::core::Definition;
+pub use self::core::collections::out_of_bounds;
+pub use data::number::Operator;
+pub use data::{Cursor, Foreign, Map, Name, Seq, Value};
+pub use error::{Class, Error, Result};
+pub use function::arity_error;
+pub use literal::looks_like_number;
+pub use namespace::{Meaning, Namespace};
+pub use reader::{read, read_unplaced};
+pub use var::{Fetch, Var};
+
+use crate::games::random::Random;
+use crate::source::Source;
+
+/// What the Lisp asks of the program around it. Names are spelt as the Lisp spells them.
+pub trait Host {
+    /// A function that the host was built with.
+    fn builtin(&self, name: &str) -> Option<Value>;
+    /// A function that the user defined in the host's language.
+    fn function(&self, name: &str) -> Option<Value>;
+    /// A variable of the host's language, and whether it holds a function.
+    fn variable(&self, name: &str) -> Option<(Fetch, bool)>;
+    /// All of the above, for suggestions.
+    fn names(&self) -> Vec<String>;
+    /// Tells the host of a `def` in the shared namespace.
+    fn defined(&self, var: &Rc<Var>);
+    fn print(&self, text: &str) -> Result<()>;
+    /// What `work` prints, which then goes nowhere else.
+    fn capture(&self, work: &dyn Fn() -> Result<Value>) -> Result<String>;
+    fn read_line(&self) -> Result<Option<String>>;
+    fn write_file(&self, path: &str, text: &str, appends: bool) -> Result<()>;
+    fn load_file(&self, path: &str) -> Result<Value>;
+    /// The library at `path`, without an ending, beside the file `from`.
+    fn require(&self, path: &str, from: Option<&Source>) -> Result<Rc<Namespace>>;
+    fn random(&self) -> RefMut<'_, Random>;
+}
+
+pub struct Lisp {
+    me: Weak<Lisp>,
+    host: Weak<dyn Host>,
+    /// The names of entries and scripts, which the host sees too.
+    pub shared: Rc<Namespace>,
+    current: RefCell<Rc<Namespace>>,
+    libraries: RefCell<Vec<Rc<Namespace>>>,
+    /// The core functions and macros that had to be built before use.
+    built: RefCell<FxHashMap<&'static str, Value>>,
+    symbols_made: Cell<usize>,
+}
+
+impl Lisp {
+    pub fn new(host: Weak<dyn Host>) -> Rc<Self> {
+        let shared = Namespace::new("user");
+        Rc::new_cyclic(|me| Self {
+            me: Weak::clone(me),
+            host,
+            current: RefCell::new(Rc::clone(&shared)),
+            shared,
+            libraries: RefCell::default(),
+            built: RefCell::default(),
+            symbols_made: Cell::new(0),
+        })
+    }
+
+    fn host(&self) -> Result<Rc<dyn Host>> {
+        self.host.upgrade().ok_or_else(closed)
+    }
+
+    /// Runs every form of `source` in the shared namespace, and gives the last value.
+    pub fn run(&self, source: &Rc<Source>) -> Result<Value> {
+        self.run_in(&self.shared, source)
+    }
+
+    /// Runs `source` in a namespace of its own.
+    pub fn run_library(&self, name: &str, source: &Rc<Source>) -> Result<Rc<Namespace>> {
+        let library = Namespace::new(name);
+        self.libraries.borrow_mut().push(Rc::clone(&library));
+        self.run_in(&library, source)?;
+        Ok(library)
+    }
+
+    fn run_in(&self, namespace: &Rc<Namespace>, source: &Rc<Source>) -> Result<Value> {
+        self.within(namespace, || {
+            read(source)?.iter().try_fold(Value::Nil, |_, form| self.eval(form))
+        })
+    }
+
+    fn within<T>(&self, namespace: &Rc<Namespace>, work: impl FnOnce() -> T) -> T {
+        let outer = self.current.replace(Rc::clone(namespace));
+        let done = work();
+        self.current.replace(outer);
+        done
+    }
+
+    pub fn eval(&self, form: &Value) -> Result<Value> {
+        compile::eval(self, form).map_err(|error| error.at(form.span()))
+    }
+
+    /// A symbol that no other code uses.
+    fn gensym(&self, prefix: &str) -> Value {
+        self.symbols_made.set(self.symbols_made.get() + 1);
+        Value::symbol(&format!("{prefix}{}", self.symbols_made.get()))
+    }
+}
+
+impl Drop for Lisp {
+    fn drop(&mut self) {
+        // A recursive function holds its own var.
+        for namespace in self.libraries.borrow().iter().chain([&self.shared]) {
+            namespace.vars().iter().for_each(|var| var.clear());
+        }
+    }
+}
+
+/// A function has outlived the shell that made it.
+pub fn closed() -> Error {
+    Error::plain("the shell that this function belongs to is gone")
+}

@@ -1,0 +1,232 @@
+//! From source text to forms.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::data::{Map, Name, Seq, Symbol};
+use super::token::{Kind, tokens};
+use super::{Error, Result, Value, literal};
+use crate::source::{MOST_NESTING, Source, Span, too_deep};
+
+/// Reads every form in `source`. Its lists and symbols remember their place.
+pub fn read(source: &Rc<Source>) -> Result<Vec<Value>> {
+    read_forms(&source.text, Some(source))
+}
+
+/// Reads text that has no place of its own, so that errors point at the code that uses it.
+pub fn read_unplaced(text: &str) -> Result<Vec<Value>> {
+    read_forms(text, None)
+}
+
+fn read_forms(text: &str, source: Option<&Rc<Source>>) -> Result<Vec<Value>> {
+    let mut reader =
+        Reader { text, source, tokens: tokens(text), depth: 0, end: 0, shorthand: None };
+    let mut forms = Vec::new();
+    loop {
+        match reader.next()? {
+            Next::Form(form) => forms.push(form),
+            Next::End => return Ok(forms),
+            Next::Close(at) => {
+                let error = Error::plain(format!("this `{}` closes nothing", &text[at.clone()]));
+                return Err(error.at(reader.span(at).as_ref()));
+            }
+        }
+    }
+}
+
+enum Next {
+    Form(Value),
+    Close(Range<usize>),
+    End,
+}
+
+/// The parameters that a `#( )` has used so far.
+#[derive(Default)]
+struct Shorthand {
+    highest: usize,
+    has_rest: bool,
+}
+
+struct Reader<'a, Tokens> {
+    text: &'a str,
+    source: Option<&'a Rc<Source>>,
+    tokens: Tokens,
+    depth: usize,
+    /// Where the last token ended.
+    end: usize,
+    shorthand: Option<Shorthand>,
+}
+
+impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
+    fn span(&self, bytes: Range<usize>) -> Option<Span> {
+        self.source.map(|source| Span::new(source, bytes))
+    }
+
+    fn next(&mut self) -> Result<Next> {
+        while let Some((kind, at)) = self.tokens.next() {
+            self.end = at.end;
+            if kind == Kind::Close {
+                return Ok(Next::Close(at));
+            }
+            self.depth += 1;
+            let form =
+                self.form(kind, at.clone()).map_err(|error| error.at(self.span(at).as_ref()))?;
+            self.depth -= 1;
+            if let Some(form) = form {
+                return Ok(Next::Form(form));
+            }
+        }
+        Ok(Next::End)
+    }
+
+    /// The form that starts with this token; none for a comment.
+    fn form(&mut self, kind: Kind, at: Range<usize>) -> Result<Option<Value>> {
+        if self.depth > MOST_NESTING {
+            return Err(Error::plain(too_deep()));
+        }
+        let token = &self.text[at.clone()];
+        Ok(Some(match kind {
+            Kind::Comment | Kind::Close => return Ok(None),
+            Kind::Prefix => return self.prefixed(token, at),
+            Kind::Open => self.collection(token, at.start)?,
+            Kind::Unfinished => {
+                return Err(Error::plain("this string is never closed").with_help("end it with \""));
+            }
+            Kind::Quoted if token.starts_with('#') => literal::regex(&token[2..token.len() - 1])?,
+            Kind::Quoted => literal::string(&token[1..token.len() - 1])?,
+            Kind::Char => literal::character(&token[1..])?,
+            Kind::Word => self.word(token, at)?,
+        }))
+    }
+
+    fn prefixed(&mut self, prefix: &str, at: Range<usize>) -> Result<Option<Value>> {
+        let Next::Form(form) = self.next()? else {
+            return Err(Error::plain(format!("`{prefix}` needs a form after it")));
+        };
+        let head = match prefix {
+            "'" => "quote",
+            "`" => "syntax-quote",
+            "~" => "clojure.core/unquote",
+            "~@" => "clojure.core/unquote-splicing",
+            "@" => "clojure.core/deref",
+            "#'" => "var",
+            // Both `#_` and metadata drop what follows them.
+            _ => return Ok(None),
+        };
+        Ok(Some(Seq::list(vec![Value::symbol(head), form], self.span(at.start..self.end))))
+    }
+
+    fn collection(&mut self, open: &str, start: usize) -> Result<Value> {
+        if open == "#(" && self.shorthand.replace(Shorthand::default()).is_some() {
+            return Err(Error::plain("one #( ) cannot be inside another")
+                .with_help("write one as (fn [x] …)"));
+        }
+        let items = self.items(open)?;
+        let span = self.span(start..self.end);
+        match open {
+            "(" => Ok(Seq::list(items, span)),
+            "[" => Ok(Value::vector(items)),
+            "{" => map_literal(&items),
+            "#{" => set_literal(&items),
+            _ => {
+                let Shorthand { highest, has_rest } = self.shorthand.take().unwrap_or_default();
+                let mut params: Vec<Value> =
+                    (1..=highest).map(|place| Value::symbol(&format!("%{place}"))).collect();
+                params.extend(["&", "%&"].into_iter().filter(|_| has_rest).map(Value::symbol));
+                let body = Seq::list(items, span.clone());
+                Ok(Seq::list(
+                    vec![Value::symbol("clojure.core/fn"), Value::vector(params), body],
+                    span,
+                ))
+            }
+        }
+    }
+
+    fn items(&mut self, open: &str) -> Result<Vec<Value>> {
+        let close = match open {
+            "(" | "#(" => ")",
+            "[" => "]",
+            _ => "}",
+        };
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                Next::Form(item) => items.push(item),
+                Next::Close(at) if self.text[at.clone()] == *close => return Ok(items),
+                Next::Close(at) => {
+                    let message = format!(
+                        "expected `{close}` to close `{open}`, but found `{}`",
+                        &self.text[at.clone()]
+                    );
+                    return Err(Error::plain(message).at(self.span(at).as_ref()));
+                }
+                Next::End => {
+                    return Err(Error::plain(format!("this `{open}` is never closed"))
+                        .with_help(format!("add a `{close}`")));
+                }
+            }
+        }
+    }
+
+    fn word(&mut self, word: &str, at: Range<usize>) -> Result<Value> {
+        Ok(match word {
+            "nil" => Value::Nil,
+            "true" => Value::Bool(true),
+            "false" => Value::Bool(false),
+            "##Inf" => Value::Float(f64::INFINITY),
+            "##-Inf" => Value::Float(f64::NEG_INFINITY),
+            "##NaN" => Value::Float(f64::NAN),
+            ":" | "::" => return Err(Error::plain("a keyword needs a name after its colon")),
+            _ if literal::looks_like_number(word) => literal::number(word)?,
+            _ if word.starts_with('#') => {
+                return Err(Error::unsupported(format_args!("the reader syntax {word}")));
+            }
+            _ if word.starts_with("::") => Value::keyword(&format!("user/{}", &word[2..])),
+            _ if word.starts_with(':') => Value::keyword(&word[1..]),
+            _ => {
+                Value::Symbol(Rc::new(Symbol { name: self.symbol_name(word), span: self.span(at) }))
+            }
+        })
+    }
+
+    fn symbol_name(&mut self, word: &str) -> Name {
+        let (Some(shorthand), Some(place)) = (&mut self.shorthand, word.strip_prefix('%')) else {
+            return Name::new(word);
+        };
+        let place = if place.is_empty() { "1" } else { place };
+        shorthand.has_rest |= place == "&";
+        shorthand.highest = shorthand.highest.max(place.parse::<u8>().map_or(0, usize::from));
+        Name::new(&format!("%{place}"))
+    }
+}
+
+/// The map `{key value …}`.
+pub fn map_literal(items: &[Value]) -> Result<Value> {
+    if !items.len().is_multiple_of(2) {
+        return Err(Error::argument("a map needs a value for every key"));
+    }
+    let mut map = Map::default();
+    for (index, pair) in items.chunks(2).enumerate() {
+        map.insert(pair[0].clone(), pair[1].clone())?;
+        if map.len() == index {
+            return Err(duplicate(&pair[0]));
+        }
+    }
+    Ok(map.into())
+}
+
+/// The set `#{member …}`.
+pub fn set_literal(items: &[Value]) -> Result<Value> {
+    let mut set = Map::hashed();
+    for (index, member) in items.iter().enumerate() {
+        set.add(member.clone())?;
+        if set.len() == index {
+            return Err(duplicate(member));
+        }
+    }
+    Ok(Value::Set(Rc::new(set)))
+}
+
+fn duplicate(key: &Value) -> Error {
+    Error::argument(format!("Duplicate key: {}", key.glimpse()))
+}

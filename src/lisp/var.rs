@@ -1,0 +1,112 @@
+//! Global names.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::data::Name;
+use super::{Class, Error, Result, Value};
+
+/// Fetches the value of one of the host's variables.
+pub type Fetch = Rc<dyn Fn() -> Result<Value>>;
+
+#[derive(Clone, Default)]
+enum Content {
+    #[default]
+    Unbound,
+    Ready(Value),
+    /// A variable of the host, converted only if it is read.
+    Unfetched(Fetch),
+}
+
+/// What a global name stands for. Compiled code holds the var, so it sees every redefinition.
+pub struct Var {
+    pub name: Name,
+    pub namespace: Name,
+    content: RefCell<Content>,
+    /// Rhai keeps variables and functions apart, so a name may have a function beside its value.
+    function: RefCell<Option<Value>>,
+    pub is_macro: Cell<bool>,
+    pub doc: RefCell<Option<String>>,
+}
+
+impl Var {
+    pub fn new(namespace: Name, name: Name) -> Rc<Self> {
+        let (content, function, is_macro, doc) = Default::default();
+        Rc::new(Self { name, namespace, content, function, is_macro, doc })
+    }
+
+    /// Replaces all that the name stood for, as `def` does.
+    pub fn define(&self, value: Value) {
+        self.function.replace(value.is_function().then(|| value.clone()));
+        self.content.replace(Content::Ready(value));
+        self.is_macro.set(false);
+    }
+
+    /// Replaces the name's function, and leaves a value of another kind alone.
+    pub fn define_function(&self, function: Value) {
+        if self.holds_data() {
+            self.function.replace(Some(function));
+        } else {
+            self.define(function);
+        }
+    }
+
+    /// Points the name at a variable of the host. It keeps its function, unless the variable holds one.
+    pub fn link(&self, fetch: Fetch, holds_function: bool) {
+        self.content.replace(Content::Unfetched(fetch));
+        if holds_function {
+            self.function.replace(None);
+        }
+    }
+
+    /// Whether the name has a value that is not known to be a function.
+    pub fn holds_data(&self) -> bool {
+        match &*self.content.borrow() {
+            Content::Unbound => false,
+            Content::Ready(value) => !value.is_function(),
+            Content::Unfetched(_) => true,
+        }
+    }
+
+    pub fn is_unfetched(&self) -> bool {
+        matches!(*self.content.borrow(), Content::Unfetched(_))
+    }
+
+    /// Keeps the value of the host's variable, until it is linked again.
+    pub fn settle(&self, value: Value) {
+        self.content.replace(Content::Ready(value));
+    }
+
+    pub fn function(&self) -> Option<Value> {
+        self.function.borrow().clone()
+    }
+
+    /// What a call of the name calls.
+    #[inline]
+    pub fn callee(&self) -> Result<Value> {
+        self.function().map_or_else(|| self.value(), Ok)
+    }
+
+    #[inline]
+    pub fn value(&self) -> Result<Value> {
+        let content = self.content.borrow().clone();
+        match content {
+            Content::Ready(value) => Ok(value),
+            Content::Unfetched(fetch) => {
+                let value = fetch()?;
+                self.settle(value.clone());
+                Ok(value)
+            }
+            Content::Unbound => Err(Error::new(
+                Class::IllegalState,
+                format!("`{}` is declared, but has no value yet", self.name),
+            )),
+        }
+    }
+
+    /// Lets go of what the var holds, which may be code that holds the var.
+    pub fn clear(&self) {
+        self.content.take();
+        self.function.take();
+    }
+}
