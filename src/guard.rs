@@ -196,6 +196,10 @@ pub fn halt(stop: Stop) -> Stop {
     })
 }
 
+pub fn is_watching() -> bool {
+    WATCH.with_borrow(Option::is_some)
+}
+
 /// The reason for which the running entry was stopped, if it was.
 pub fn halted() -> Option<Stop> {
     WATCH.with_borrow(|watch| watch.as_ref()?.halted)

@@ -1,0 +1,115 @@
+//! `map`, `filter` and `reduce` in Rhai.
+//!
+//! Rhai finds out how to call a closure by failing, once for every item; these look once. And Rhai
+//! would hand a Lisp function the arguments of `reduce` the wrong way round.
+
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext};
+
+use super::reader;
+
+type Result<T> = std::result::Result<T, Box<EvalAltResult>>;
+
+/// The name of every function pointer that stands for a Lisp function.
+pub const LISP_FUNCTION: &str = "lisp_function";
+
+pub fn install(engine: &mut Engine) {
+    reader("map").register_into_engine(engine, map);
+    reader("filter").register_into_engine(engine, filter);
+    for (name, is_reversed) in [("reduce", false), ("reduce_rev", true)] {
+        reader(name).register_into_engine(
+            engine,
+            move |rhai: NativeCallContext, items: &mut Array, f: FnPtr| {
+                reduce(&rhai, items, &f, Dynamic::UNIT, is_reversed)
+            },
+        );
+        reader(name).register_into_engine(
+            engine,
+            move |rhai: NativeCallContext, items: &mut Array, f: FnPtr, start: Dynamic| {
+                reduce(&rhai, items, &f, start, is_reversed)
+            },
+        );
+    }
+}
+
+/// Whether `f` takes the item as the last of `count` plain arguments, not as `this` or with an index.
+fn takes_plainly(rhai: &NativeCallContext, f: &FnPtr, count: usize) -> bool {
+    let takes = |count: usize| {
+        rhai.iter_namespaces()
+            .any(|lib| lib.get_script_fn(f.fn_name(), f.curry().len() + count).is_some())
+    };
+    f.fn_name() == LISP_FUNCTION || (takes(count) && !takes(count - 1))
+}
+
+fn each(
+    rhai: &NativeCallContext,
+    items: &mut Array,
+    f: &FnPtr,
+    mut keep: impl FnMut(&Dynamic, Dynamic) -> Result<()>,
+) -> Result<()> {
+    let is_plain = takes_plainly(rhai, f, 1);
+    for (index, item) in items.iter_mut().enumerate() {
+        let result = if is_plain {
+            f.call_raw(rhai, None, [item.clone()])?
+        } else {
+            f.call_raw_with_extra_args(
+                rhai.fn_name(),
+                rhai,
+                Some(item),
+                [],
+                [(index as i64).into()],
+                Some(0),
+            )?
+        };
+        keep(item, result)?;
+    }
+    Ok(())
+}
+
+fn map(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<Array> {
+    let mut results = Array::with_capacity(items.len());
+    each(&rhai, items, &f, |_, result| {
+        results.push(result);
+        Ok(())
+    })?;
+    Ok(results)
+}
+
+fn filter(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<Array> {
+    let (mut kept, is_lisp) = (Array::new(), f.fn_name() == LISP_FUNCTION);
+    each(&rhai, items, &f, |item, verdict| {
+        // A Lisp predicate says yes with anything but nil and false.
+        if verdict.as_bool().unwrap_or(is_lisp && !verdict.is_unit()) {
+            kept.push(item.clone());
+        }
+        Ok(())
+    })?;
+    Ok(kept)
+}
+
+fn reduce(
+    rhai: &NativeCallContext,
+    items: &mut Array,
+    f: &FnPtr,
+    start: Dynamic,
+    is_reversed: bool,
+) -> Result<Dynamic> {
+    let (is_plain, length) = (takes_plainly(rhai, f, 2), items.len());
+    (0..length).map(|step| if is_reversed { length - 1 - step } else { step }).try_fold(
+        start,
+        |so_far, index| {
+            let item = &mut items[index];
+            if is_plain {
+                f.call_raw(rhai, None, [so_far, item.clone()])
+            } else {
+                f.call_raw_with_extra_args(
+                    rhai.fn_name(),
+                    rhai,
+                    Some(item),
+                    [so_far],
+                    [(index as i64).into()],
+                    Some(1),
+                )
+            }
+        },
+    )
+}

@@ -1,0 +1,123 @@
+//! Rhai's functions that could abort the process or outlast an interrupt, written again with checks.
+
+use std::time::{Duration, Instant};
+
+use rhai::{
+    Array, Blob, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map, NativeCallContext,
+};
+
+use super::context::stopped;
+use super::json::to_json;
+use super::notation::Printer;
+use super::{changer, reader};
+use crate::guard;
+
+type Result<T = ()> = std::result::Result<T, Box<EvalAltResult>>;
+
+pub fn install(engine: &mut Engine) {
+    for name in ["print", "to_string", "debug", "to_debug"] {
+        reader(name).register_into_engine(engine, |rhai: NativeCallContext, array: &mut Array| {
+            Printer::new(&rhai, usize::MAX).finish(|printer| printer.array(array))
+        });
+        reader(name).register_into_engine(engine, |rhai: NativeCallContext, map: &mut Map| {
+            Printer::new(&rhai, usize::MAX).finish(|printer| printer.map(map))
+        });
+        reader(name).register_into_engine(
+            engine,
+            |rhai: NativeCallContext, function: &mut FnPtr| {
+                Printer::new(&rhai, 0).finish(|printer| printer.value(&function.clone().into()))
+            },
+        );
+    }
+    reader("to_json").register_into_engine(engine, |rhai: NativeCallContext, map: &mut Map| {
+        to_json(&rhai, &map.clone().into()).map(|json| json.to_string()).map_err(stopped)
+    });
+    reader("sleep").register_into_engine(engine, sleep);
+    reader("sleep").register_into_engine(engine, |seconds: i64| sleep(seconds as f64));
+
+    changer("pad").register_into_engine(engine, pad_array);
+    changer("pad").register_into_engine(engine, pad_text);
+    changer("pad")
+        .register_into_engine(engine, |text: &mut ImmutableString, length: i64, c: char| {
+            pad_text(text, length, &c.to_string())
+        });
+    changer("pad").register_into_engine(engine, pad_blob);
+    reader("blob").register_into_engine(engine, blob);
+    reader("blob").register_into_engine(engine, |length: i64| blob(length, 0));
+
+    changer("replace").register_into_engine(engine, replace);
+    changer("replace")
+        .register_into_engine(engine, |text: &mut ImmutableString, old: char, new: &str| {
+            replace(text, &old.to_string(), new)
+        });
+    reader("to_chars")
+        .register_into_engine(engine, |text: &str| collected(text.chars().map(Dynamic::from)));
+    reader("to_array").register_into_engine(engine, |blob: &mut Blob| {
+        collected(blob.iter().map(|&byte| i64::from(byte).into()))
+    });
+    reader("split").register_into_engine(engine, |text: &str| pieces(text.split_whitespace()));
+    reader("split").register_into_engine(engine, |text: &str, at: &str| pieces(text.split(at)));
+    reader("split").register_into_engine(engine, |text: &str, at: char| pieces(text.split(at)));
+}
+
+fn reserve(count: usize, size: usize) -> Result {
+    guard::reserve(count.saturating_mul(size)).map_err(stopped)
+}
+
+fn missing(length: i64, present: usize) -> usize {
+    usize::try_from(length).unwrap_or(0).saturating_sub(present)
+}
+
+fn sleep(seconds: f64) -> Result {
+    const NAP: f64 = 0.02;
+    let began = Instant::now();
+    loop {
+        guard::check().map_err(stopped)?;
+        match seconds - began.elapsed().as_secs_f64() {
+            left if left > 0.0 => std::thread::sleep(Duration::from_secs_f64(left.min(NAP))),
+            _ => return Ok(()),
+        }
+    }
+}
+
+fn collected(items: impl Iterator<Item = Dynamic>) -> Result<Array> {
+    items.map(|item| guard::check().map(|()| item).map_err(stopped)).collect()
+}
+
+fn pieces<'a>(pieces: impl Iterator<Item = &'a str>) -> Result<Array> {
+    collected(pieces.map(Into::into))
+}
+
+fn pad_array(array: &mut Array, length: i64, item: Dynamic) -> Result {
+    let missing = missing(length, array.len());
+    reserve(missing, size_of::<Dynamic>())?;
+    array.append(&mut collected(std::iter::repeat_n(item, missing))?);
+    Ok(())
+}
+
+fn pad_text(text: &mut ImmutableString, length: i64, padding: &str) -> Result {
+    let missing = if padding.is_empty() { 0 } else { missing(length, text.chars().count()) };
+    reserve(missing, padding.len().div_ceil(padding.chars().count().max(1)))?;
+    *text += padding.chars().cycle().take(missing).collect::<String>();
+    Ok(())
+}
+
+fn pad_blob(blob: &mut Blob, length: i64, byte: i64) -> Result {
+    let missing = missing(length, blob.len());
+    reserve(missing, 1)?;
+    blob.resize(blob.len() + missing, byte as u8);
+    Ok(())
+}
+
+fn blob(length: i64, byte: i64) -> Result<Blob> {
+    let mut blob = Blob::new();
+    pad_blob(&mut blob, length, byte).map(|()| blob)
+}
+
+fn replace(text: &mut ImmutableString, old: &str, new: &str) -> Result {
+    if !text.is_empty() {
+        reserve(text.matches(old).count(), new.len())?;
+        *text = text.replace(old, new).into();
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! What built-ins share: the console, chance, and the script's surroundings.
+
+use std::cell::{Cell, RefCell};
+use std::io;
+
+use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
+
+use crate::games::random::Random;
+use crate::guard::{self, Stop};
+use crate::lisp;
+use crate::report::{Text, printable};
+
+/// Where a shell's text goes and comes from. What it is given is safe to put on a terminal.
+pub trait Console {
+    fn write(&self, text: &str) -> io::Result<()>;
+
+    /// Writes styled text and a line end.
+    fn show(&self, text: &Text) -> io::Result<()> {
+        self.write(&format!("{text}\n"))
+    }
+
+    fn write_error(&self, _text: &str) {}
+
+    /// The next line of input, without its line end.
+    fn read_line(&self) -> io::Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// How many columns there is room for.
+    fn width(&self) -> usize {
+        80
+    }
+}
+
+pub struct Context {
+    pub console: std::rc::Rc<dyn Console>,
+    pub random: RefCell<Random>,
+    pub args: Vec<String>,
+    /// Whether built-ins show their working.
+    pub explains: Cell<bool>,
+    /// False while a learner's code is checked.
+    pub may_write_files: bool,
+    /// The text that each running `with-out-str` has caught.
+    pub captures: RefCell<Vec<String>>,
+    /// The last error that was thrown into Rhai, and the text that stands for it there.
+    pub raised: RefCell<Option<(ImmutableString, lisp::Error)>>,
+}
+
+impl Context {
+    pub fn print(&self, text: &str) -> Result<(), Stop> {
+        if let Some(capture) = self.captures.borrow_mut().last_mut() {
+            capture.push_str(text);
+            return Ok(());
+        }
+        self.console.write(&printable(text)).map_err(|_| guard::halt(Stop::ClosedOutput))
+    }
+
+    pub fn show(&self, text: &Text) -> Result<(), Stop> {
+        if self.captures.borrow().is_empty() {
+            self.console.show(text).map_err(|_| guard::halt(Stop::ClosedOutput))
+        } else {
+            self.print(&format!("{text}\n"))
+        }
+    }
+
+    /// An error for Rhai. A `catch` there gets plain text; [`Self::recall`] gets all of it back.
+    pub fn raise(&self, error: lisp::Error) -> Box<EvalAltResult> {
+        let text = ImmutableString::from(&error.message);
+        let stop = error.stop.map(guard::halt);
+        self.raised.replace(Some((text.clone(), error)));
+        Box::new(match stop {
+            Some(_) => EvalAltResult::ErrorTerminated(text.into(), Position::NONE),
+            None => EvalAltResult::ErrorRuntime(text.into(), Position::NONE),
+        })
+    }
+
+    /// The error that `thrown` stands for, if it is the very text that was last raised.
+    pub fn recall(&self, thrown: &Dynamic) -> Option<lisp::Error> {
+        let thrown = thrown.as_immutable_string_ref().ok()?;
+        self.raised
+            .borrow()
+            .as_ref()
+            .filter(|(text, _)| text.ptr_eq(&thrown))
+            .map(|(_, error)| error.clone())
+    }
+}
+
+/// A stop, as an error that no Rhai script can catch.
+pub fn stopped(stop: Stop) -> Box<EvalAltResult> {
+    Box::new(EvalAltResult::ErrorTerminated(guard::halt(stop).to_string().into(), Position::NONE))
+}

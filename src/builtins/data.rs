@@ -1,0 +1,203 @@
+//! What scripts over data need and Rhai lacks.
+
+use std::cmp::Ordering;
+
+use rhai::{Array, Dynamic, FnPtr, Map};
+
+use super::ordering::{compare, ranking};
+use super::{Answer, Builtin, Call, Example, Record, notation};
+use crate::guard;
+use crate::report::{fixed, with_thousands};
+use crate::suggest::nearest;
+
+const MOST_PLACES: i64 = 15;
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "sum",
+        params: &["list", "key?"],
+        doc: "The sum of the items, or of their keys. A key is a field's name or a function. Empty values are left out.",
+        example: Example {
+            rhai: r#"[#{net: 5}, #{net: -2}].sum("net")"#,
+            lisp: "(sum [{:net 5} {:net -2}] :net)",
+            gives: "3",
+        },
+        run: |call| Ok(total(call)?.0),
+    },
+    Builtin {
+        name: "mean",
+        params: &["list", "key?"],
+        doc: "The mean of the items, or of their keys. Empty values are left out, and the mean of none is empty.",
+        example: Example { rhai: "[1, 2].mean()", lisp: "(mean [1 2])", gives: "1.5" },
+        run: |call| match total(call)? {
+            (_, 0) => Ok(Dynamic::UNIT),
+            (sum, count) => Ok(call.rhai.call_native_fn("/", (sum, count as f64))?),
+        },
+    },
+    Builtin {
+        name: "min_by",
+        params: &["list", "key"],
+        doc: "The first item with the least key; empty if there is none.",
+        example: Example {
+            rhai: "[3, -1, 2].min_by(|n| n * n)",
+            lisp: "(min-by [3 -1 2] #(* % %))",
+            gives: "-1",
+        },
+        run: |call| best(call, Ordering::Less),
+    },
+    Builtin {
+        name: "max_by",
+        params: &["list", "key"],
+        doc: "The first item with the greatest key; empty if there is none.",
+        example: Example {
+            rhai: "[3, -4, 2].max_by(|n| n * n)",
+            lisp: "(max-by [3 -4 2] #(* % %))",
+            gives: "-4",
+        },
+        run: |call| best(call, Ordering::Greater),
+    },
+    Builtin {
+        name: "sorted_by",
+        params: &["list", "key"],
+        doc: "A copy of the list in the order of its keys. Equal items keep their order, and a key may be a list.",
+        example: Example {
+            rhai: "[1, 3, 2].sorted_by(|n| -n)",
+            lisp: "(sorted-by [1 3 2] -)",
+            gives: "[3, 2, 1]",
+        },
+        run: |call| {
+            let (keys, items) = (keys(call)?, call.list(0)?);
+            let order =
+                ranking(keys.len(), |a, b| Ok(compare(call.rhai, &keys[a], &keys[b])?.is_lt()))?;
+            Ok(order.into_iter().map(|index| items[index].clone()).collect::<Array>().into())
+        },
+    },
+    Builtin {
+        name: "group_by",
+        params: &["list", "key"],
+        doc: "A map from each key, as text, to a list of its items. Lisp has Clojure's own `group-by`.",
+        example: Example {
+            rhai: "[7, 8, 9].group_by(|n| n % 2)",
+            lisp: "(group-by #(mod % 2) [7 8 9])",
+            gives: r#"#{"0": [8], "1": [7, 9]}"#,
+        },
+        run: |call| groups(call, Dynamic::from_array),
+    },
+    Builtin {
+        name: "count_by",
+        params: &["list", "key?"],
+        doc: "A map from each item or key, as text, to how often it comes.",
+        example: Example {
+            rhai: r#"["a", "b", "a"].count_by()"#,
+            lisp: r#"(count-by ["a" "b" "a"])"#,
+            gives: r#"#{"a": 2, "b": 1}"#,
+        },
+        run: |call| groups(call, |items| (items.len() as i64).into()),
+    },
+    Builtin {
+        name: "round_to",
+        params: &["number", "places"],
+        doc: "The number rounded to so many decimals, as a float. A half goes away from zero.",
+        example: Example { rhai: "round_to(2.675, 2)", lisp: "(round-to 2.675 2)", gives: "2.68" },
+        run: |call| Ok(rounded(call)?.parse::<f64>()?.into()),
+    },
+    Builtin {
+        name: "format_number",
+        params: &["number", "places"],
+        doc: "The number as text, with so many decimals and commas between its thousands.",
+        example: Example {
+            rhai: "format_number(1234.5, 2)",
+            lisp: "(format-number 1234.5 2)",
+            gives: r#""1,234.50""#,
+        },
+        run: |call| Ok(with_thousands(&rounded(call)?).into()),
+    },
+];
+
+fn rounded(call: &Call) -> Answer<String> {
+    let places = call.int(1)?;
+    if !(0..=MOST_PLACES).contains(&places) {
+        return Err(call.wrong(1, &format!("from 0 to {MOST_PLACES}")));
+    }
+    let text = fixed(call.number(0)?, places as usize);
+    let is_zero = text.bytes().all(|byte| b"-0.".contains(&byte));
+    Ok(if is_zero { text.replace('-', "") } else { text })
+}
+
+/// The key of each item in the list; with no key given, the items themselves.
+fn keys(call: &Call) -> Answer<Array> {
+    let items = call.list(0)?;
+    let Some(key) = call.optional(1) else { return Ok(items.clone()) };
+    let function = key.read_lock::<FnPtr>();
+    let key_of = |(place, item): (usize, &Dynamic)| {
+        guard::check()?;
+        match (&function, key.as_immutable_string_ref()) {
+            (Some(function), _) => Ok(function.call_raw(call.rhai, None, [item.clone()])?),
+            (None, Ok(name)) => field(call, place, item, &name),
+            (None, Err(_)) => Err(call.wrong(1, "a field's name or a function")),
+        }
+    };
+    items.iter().enumerate().map(key_of).collect()
+}
+
+fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> Answer {
+    let missing = |known: Vec<&str>| {
+        let hint = nearest(name, known)
+            .map(|known| format!("; did you mean `{known}`?"))
+            .unwrap_or_default();
+        format!("element {} of the list has no field `{name}`{hint}", place + 1).into()
+    };
+    if let Some(record) = item.read_lock::<Record>() {
+        return record
+            .field(name)
+            .ok_or_else(|| missing(record.fields().iter().map(|(name, _)| *name).collect()));
+    }
+    let map = item.as_map_ref().map_err(|_| call.wrong_item(0, place, item, "a map"))?;
+    // A Lisp keyword arrives with its dashes.
+    let found = map.get(name).or_else(|| map.get(name.replace('-', "_").as_str()));
+    found.cloned().ok_or_else(|| missing(map.keys().map(|key| key.as_str()).collect()))
+}
+
+/// The sum of the keys that are not empty, and how many those are.
+fn total(call: &Call) -> Answer<(Dynamic, usize)> {
+    let (mut sum, mut count) = (Dynamic::ZERO, 0);
+    for (place, key) in keys(call)?.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
+        sum = match (sum.as_int(), key.as_int(), notation::number(call.rhai, &key)) {
+            (Ok(sum), Ok(key), _) => {
+                sum.checked_add(key).ok_or("the sum is too large: it overflows")?.into()
+            }
+            (_, _, Some(float)) if sum.is_float() && !key.is_variant() => {
+                (sum.as_float()? + float).into()
+            }
+            (_, _, Some(_)) => call.rhai.call_native_fn("+", (sum, key))?,
+            (_, _, None) => return Err(call.wrong_item(0, place, &key, "a number")),
+        };
+        count += 1;
+    }
+    Ok((sum, count))
+}
+
+fn best(call: &Call, wanted: Ordering) -> Answer {
+    let (keys, mut best) = (keys(call)?, None);
+    for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_unit()) {
+        if best.map_or(Ok(wanted), |best| compare(call.rhai, key, &keys[best]))? == wanted {
+            best = Some(index);
+        }
+    }
+    let items = call.list(0)?;
+    Ok(best.map_or(Dynamic::UNIT, |index| items[index].clone()))
+}
+
+fn groups(call: &Call, sum_up: fn(Array) -> Dynamic) -> Answer {
+    let mut groups = std::collections::BTreeMap::<String, Array>::new();
+    for (key, item) in keys(call)?.iter().zip(call.list(0)?.iter()) {
+        guard::check()?;
+        let name = if key.is_string() || key.is_int() {
+            key.to_string()
+        } else {
+            notation::plain(call.rhai, key)
+        };
+        groups.entry(name).or_default().push(item.clone());
+    }
+    Ok(groups.into_iter().map(|(name, items)| (name.into(), sum_up(items))).collect::<Map>().into())
+}

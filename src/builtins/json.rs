@@ -1,0 +1,45 @@
+//! Values as JSON.
+
+use rhai::{Dynamic, NativeCallContext};
+use serde_json::Value as Json;
+
+use super::{Record, notation};
+use crate::guard::{self, Stop};
+
+pub fn to_json(rhai: &NativeCallContext, value: &Dynamic) -> Result<Json, Stop> {
+    guard::check()?;
+    let entry = |key: &str, value: &Dynamic| Ok((key.to_owned(), to_json(rhai, value)?));
+    Ok(if let Ok(array) = value.as_array_ref() {
+        Json::Array(array.iter().map(|item| to_json(rhai, item)).collect::<Result<_, _>>()?)
+    } else if let Ok(map) = value.as_map_ref() {
+        Json::Object(map.iter().map(|(key, value)| entry(key, value)).collect::<Result<_, Stop>>()?)
+    } else if let Some(record) = value.read_lock::<Record>() {
+        Json::Object(
+            record
+                .fields()
+                .iter()
+                .map(|(key, value)| entry(key, value))
+                .collect::<Result<_, Stop>>()?,
+        )
+    } else if let Some(range) = notation::range(value) {
+        Json::Array(
+            range.map(|whole| guard::check().map(|()| whole.into())).collect::<Result<_, _>>()?,
+        )
+    } else if value.is_unit() {
+        Json::Null
+    } else if let Ok(truth) = value.as_bool() {
+        truth.into()
+    } else if let Ok(whole) = value.as_int() {
+        whole.into()
+    } else if let Ok(text) = value.as_immutable_string_ref() {
+        text.as_str().into()
+    } else {
+        match notation::number(rhai, value) {
+            Some(amount) if value.is_variant() && amount == amount as i64 as f64 => {
+                (amount as i64).into()
+            }
+            Some(number) => number.into(),
+            None => notation::plain(rhai, value).into(),
+        }
+    })
+}

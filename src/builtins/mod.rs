@@ -1,0 +1,119 @@
+//! The native functions. Each is declared once, and that declaration feeds both languages, `:help`,
+//! completion, hints, suggestions and the reference page.
+
+mod call;
+mod callback;
+mod checked;
+mod context;
+mod data;
+mod exercises;
+pub mod json;
+pub mod notation;
+mod ordering;
+mod record;
+mod script;
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, FuncRegistration, Module, NativeCallContext, RhaiFunc};
+
+pub use call::{Answer, Call, describe};
+pub use callback::LISP_FUNCTION;
+pub use context::{Console, Context};
+pub use record::{Fields, Record};
+pub use script::Lines;
+
+use crate::lisp;
+
+pub struct Builtin {
+    /// As Rhai spells it.
+    pub name: &'static str,
+    /// A name that ends in `?` is optional.
+    pub params: &'static [&'static str],
+    /// Starts with "Whether" if and only if the function is a predicate, which gets a `?` in Lisp.
+    pub doc: &'static str,
+    pub example: Example,
+    pub run: fn(&Call) -> Answer,
+}
+
+/// The same use in both languages. A test runs both and compares them.
+pub struct Example {
+    pub rhai: &'static str,
+    pub lisp: &'static str,
+    /// What the Rhai gives; empty if that is nothing, or not always the same.
+    pub gives: &'static str,
+}
+
+pub static TOPICS: &[(&str, &[Builtin])] = &[
+    ("The exercises", exercises::BUILTINS),
+    ("Working with data", data::BUILTINS),
+    ("Scripts", script::BUILTINS),
+];
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.iter().flat_map(|(_, builtins)| builtins.iter())
+}
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    all().find(|builtin| builtin.name == name)
+}
+
+impl Builtin {
+    pub fn lisp_name(&self) -> String {
+        self.name.replace('_', "-") + if self.doc.starts_with("Whether") { "?" } else { "" }
+    }
+
+    pub fn rhai_usage(&self) -> String {
+        format!("{}({})", self.name, self.params.join(", "))
+    }
+
+    pub fn lisp_usage(&self) -> String {
+        lisp::core::usage(&self.lisp_name(), &self.params.join(" ").replace('_', "-"))
+    }
+
+    pub fn arities(&self) -> std::ops::RangeInclusive<usize> {
+        self.params.iter().filter(|param| !param.ends_with('?')).count()..=self.params.len()
+    }
+}
+
+/// Registers every built-in but `hidden`, and replaces those of Rhai's that escape the limits.
+pub fn install(engine: &mut Engine, context: &Rc<Context>, hidden: Option<&str>) {
+    let mut module = Module::new();
+    for builtin in all().filter(|builtin| Some(builtin.name) != hidden) {
+        let context = Rc::clone(context);
+        let body =
+            Rc::new(move |rhai: Option<NativeCallContext>, args: &mut [&mut Dynamic]| match rhai {
+                Some(rhai) => Call::run(builtin, &context, &rhai, args),
+                None => Err("a built-in was called without its context".into()),
+            });
+        // Any type is let in, so that a wrong one gets our message. As a pure method, the function
+        // borrows its first argument instead of copying it.
+        for arity in builtin.arities() {
+            let function = RhaiFunc::Method {
+                func: body.clone(),
+                has_context: true,
+                is_pure: true,
+                is_volatile: true,
+            };
+            let types = vec![TypeId::of::<Dynamic>(); arity];
+            FuncRegistration::new(builtin.name).set_into_module_raw(&mut module, types, function);
+        }
+    }
+    engine.register_global_module(module.into());
+    record::install(engine);
+    script::install(engine, context);
+    callback::install(engine);
+    ordering::install(engine);
+    checked::install(engine);
+}
+
+/// Registers a function that borrows its first argument and leaves it as it is.
+fn reader(name: &str) -> FuncRegistration {
+    FuncRegistration::new(name).with_params_info([""]).with_purity(true)
+}
+
+/// Registers a function that changes its first argument.
+fn changer(name: &str) -> FuncRegistration {
+    FuncRegistration::new(name).with_params_info([""]).with_purity(false)
+}

@@ -1,0 +1,66 @@
+//! Results that print as people say them and also have fields, such as a bid.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString};
+
+use super::reader;
+use crate::report::Text;
+
+pub trait Fields {
+    /// What it prints as, and equals.
+    fn text(&self) -> String;
+
+    /// Its fields in both languages, and its keys in JSON.
+    fn fields(&self) -> Vec<(&'static str, Dynamic)>;
+
+    /// How the prompt shows it.
+    fn view(&self) -> Text {
+        Text::plain(self.text())
+    }
+}
+
+#[derive(Clone)]
+pub struct Record(Rc<dyn Fields>);
+
+impl Record {
+    pub fn of(fields: impl Fields + 'static) -> Dynamic {
+        Dynamic::from(Record(Rc::new(fields)))
+    }
+
+    pub fn field(&self, name: &str) -> Option<Dynamic> {
+        self.fields().into_iter().find(|(known, _)| *known == name).map(|(_, value)| value)
+    }
+
+    fn get(&mut self, name: ImmutableString) -> Result<Dynamic, Box<EvalAltResult>> {
+        self.field(&name).ok_or_else(|| {
+            let names: Vec<&str> = self.fields().iter().map(|(name, _)| *name).collect();
+            format!("there is no field `{name}`; the fields are {}", names.join(", ")).into()
+        })
+    }
+}
+
+impl Deref for Record {
+    type Target = dyn Fields;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+pub fn install(engine: &mut Engine) {
+    engine.register_type_with_name::<Record>("result").register_indexer_get(Record::get);
+    for name in ["print", "to_string", "debug", "to_debug"] {
+        reader(name).register_into_engine(engine, |record: &mut Record| record.text());
+    }
+    for (operator, same) in [("==", true), ("!=", false)] {
+        reader(operator).register_into_engine(engine, move |a: &mut Record, b: Record| {
+            (a.text() == b.text()) == same
+        });
+        reader(operator)
+            .register_into_engine(engine, move |a: &mut Record, b: &str| (a.text() == b) == same);
+        reader(operator)
+            .register_into_engine(engine, move |a: &str, b: Record| (a == b.text()) == same);
+    }
+}

@@ -1,0 +1,92 @@
+//! The command line's grammar.
+
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  cardsh                                 start the prompt
+  cardsh -e 'rounds(27)'                 run Rhai, and print the value
+  cardsh -e '(rounds 27)' --json         run Lisp, and print JSON
+  cardsh run tour                        run a bundled script
+  cardsh run bid < hands.txt             answer one Skat hand a line
+  cardsh learn card-games --lisp         take a course
+  cardsh import sessions.csv --dry-run   see how a spreadsheet would be read
+  cardsh report                          see how your poker is going
+
+Exit status: 0; 1 if a script or a check failed; 2 for wrong usage; 130 after Ctrl-C.
+CARDSH_HOME sets the folder for the history, the log and course progress.";
+
+/// A scriptable shell for card players, in Rhai and a Clojure-flavoured Lisp.
+#[derive(Debug, Parser)]
+#[command(name = "cardsh", version, after_help = EXAMPLES)]
+#[command(
+    override_usage = "cardsh [OPTIONS]\n       cardsh [OPTIONS] FILE [ARGS]...\n       cardsh [OPTIONS] COMMAND"
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// Run this code and print its value; repeat it to run several entries in one shell
+    #[arg(short, long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    pub entries: Vec<String>,
+
+    /// Print values as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+
+    /// Read all code as Lisp
+    #[arg(long, global = true, conflicts_with = "rhai")]
+    pub lisp: bool,
+
+    /// Read all code as Rhai
+    #[arg(long, global = true)]
+    pub rhai: bool,
+
+    /// Have built-ins show their working
+    #[arg(long, global = true)]
+    pub explain: bool,
+
+    /// Stop any entry or script that runs for longer
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+
+    /// Stop any entry or script that needs more memory
+    #[arg(long, global = true, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_memory: u32,
+
+    /// Start the prompt without running init.rhai and init.clj
+    #[arg(long)]
+    pub no_init: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Run a script by its path or name; alone, list the scripts
+    Run {
+        /// The script, then its own arguments
+        #[arg(value_name = "SCRIPT", trailing_var_arg = true)]
+        words: Vec<String>,
+    },
+
+    /// Print a script that sets up Tab completion in your shell
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the function reference, as Markdown
+    #[command(hide = true)]
+    Reference,
+
+    #[command(external_subcommand)]
+    File(Vec<String>),
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "give a number of seconds above zero".to_owned())
+}

@@ -1,0 +1,34 @@
+//! The reference pages, made from the declarations of the functions.
+
+use crate::builtins::{self, Example};
+use crate::lisp::core;
+
+pub fn page() -> String {
+    let mut page = "# Function reference\n\n\
+        Made by `cardsh reference` from the functions' own declarations. At the prompt, `:help NAME` shows one entry.\n\
+        A parameter that ends in `?` may be left out. Rhai also has [its standard library](https://rhai.rs/book/ref/).\n"
+        .to_owned();
+    for (topic, builtins) in builtins::TOPICS {
+        page.push_str(&format!("\n## {topic}\n"));
+        for builtin in *builtins {
+            let Example { rhai, lisp, gives } = builtin.example;
+            let (usage, lisp_usage, doc) =
+                (builtin.rhai_usage(), builtin.lisp_usage(), builtin.doc);
+            let example = format!("> {lisp}\n> {rhai}\n{gives}");
+            page.push_str(&format!(
+                "\n### `{usage}` · `{lisp_usage}`\n\n{doc}\n\n```text\n{}\n```\n",
+                example.trim_end()
+            ));
+        }
+    }
+    page.push_str(
+        "\n## The Lisp's core\n\nEach `clojure.math` function is also there as `Math/name`.\n",
+    );
+    for (topic, tables) in core::TOPICS {
+        page.push_str(&format!("\n### {topic}\n\n| Form | Meaning |\n|---|---|\n"));
+        for core in tables.iter().copied().flatten().filter(|core| !core.doc.is_empty()) {
+            page.push_str(&format!("| `{}` | {} |\n", core.usage(), core.doc));
+        }
+    }
+    page
+}

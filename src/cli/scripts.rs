@@ -1,0 +1,68 @@
+//! Finding a script: by its path, in ./scripts, or among those that come with cardsh.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use crate::report::{Style, Text};
+use crate::shell::{Error, Language};
+use crate::source::Source;
+use crate::suggest::nearest;
+
+static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+const FOLDER: &str = "scripts";
+
+/// The script called `name`. Where there is one in each language, `preferred` decides.
+pub fn find(name: &str, preferred: Language) -> Result<Source, Error> {
+    let endings = preferred.pick(["", ".rhai", ".clj"], ["", ".clj", ".rhai"]);
+    let files = endings.map(|ending| format!("{name}{ending}"));
+    let is_script = |path: &Path| path.exists() && !path.is_dir();
+    let mut paths = [Path::new(name).to_owned()]
+        .into_iter()
+        .chain(files.iter().map(|file| Path::new(FOLDER).join(file)));
+    if let Some(path) = paths.find(|path| is_script(path)) {
+        return Source::read(&path).map_err(Error::new);
+    }
+    files.iter().find_map(|file| bundled(file)).ok_or_else(|| {
+        let names =
+            available().into_keys().filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned()));
+        Error::new(format!("there is no script {name}"))
+            .suggesting(nearest(name, names))
+            .with_help("`cardsh run` lists the scripts")
+    })
+}
+
+fn bundled(file: &str) -> Option<Source> {
+    Some(Source::new(file, BUNDLED.get_file(file)?.contents_utf8()?))
+}
+
+/// Each script's file name, with the first line of its opening comment. The user's own come out on top.
+fn available() -> BTreeMap<String, String> {
+    let ours = BUNDLED.files().filter_map(|file| bundled(file.path().to_str()?));
+    let paths = std::fs::read_dir(FOLDER).into_iter().flatten().flatten().map(|entry| entry.path());
+    let theirs = paths
+        .filter(|path| Language::of_file(path).is_some())
+        .filter_map(|path| Source::read(&path).ok());
+    let described = ours.chain(theirs).filter_map(|script| {
+        let first = script
+            .text
+            .lines()
+            .find(|line| !line.starts_with("#!"))
+            .filter(|line| line.starts_with(['/', ';']));
+        let about = first.unwrap_or("").trim_start_matches(['/', ';', '!', ' ']).to_owned();
+        Some((Path::new(&script.name).file_name()?.to_str()?.to_owned(), about))
+    });
+    described.collect()
+}
+
+pub fn listing() -> Text {
+    let scripts = available();
+    let width = scripts.keys().map(|file| file.chars().count()).max().unwrap_or(0);
+    let lines = scripts.iter().map(|(file, about)| {
+        Text::styled(Style::Strong, format!("{file:width$}  ")).with(Style::Plain, about)
+    });
+    let advice =
+        Text::styled(Style::Faint, "\nRun one with `cardsh run NAME`. Your own go in ./scripts.");
+    Text::join(lines.chain([advice]), "\n")
+}

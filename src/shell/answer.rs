@@ -1,0 +1,113 @@
+//! The value of an entry.
+
+use std::fmt;
+use std::rc::Rc;
+
+use rhai::Dynamic;
+
+use super::runtime::Runtime;
+use super::{Error, Language};
+use crate::builtins::json::to_json;
+use crate::builtins::notation::Printer;
+use crate::lisp::{self, Value};
+use crate::report::Text;
+
+/// A value in the language that made it.
+#[derive(Clone)]
+pub(super) enum Held {
+    Rhai(Dynamic),
+    Lisp(Value),
+}
+
+impl Held {
+    pub fn is_nothing(&self) -> bool {
+        match self {
+            Held::Rhai(value) => value.is_unit(),
+            Held::Lisp(value) => matches!(value, Value::Nil | Value::Var(_)),
+        }
+    }
+
+    pub fn language(&self) -> Language {
+        if let Held::Rhai(_) = self { Language::Rhai } else { Language::Lisp }
+    }
+
+    /// In its language's notation, cut short after `room` items.
+    pub fn printed(&self, runtime: &Runtime, room: usize) -> lisp::Result<String> {
+        match self {
+            Held::Rhai(value) => Ok(runtime
+                .in_rhai(|rhai| Printer::new(rhai, room).finish(|printer| printer.value(value)))),
+            Held::Lisp(value) => value.printed(room),
+        }
+    }
+}
+
+/// The value of an entry.
+///
+/// Reading it can fail, and is subject to the shell's limits, since a lazy sequence is only
+/// computed then.
+pub struct Answer {
+    runtime: Rc<Runtime>,
+    held: Held,
+}
+
+impl Answer {
+    pub(super) fn new(runtime: &Rc<Runtime>, held: Held) -> Self {
+        Self { runtime: Rc::clone(runtime), held }
+    }
+
+    /// The language of the entry.
+    pub fn language(&self) -> Language {
+        self.held.language()
+    }
+
+    /// Whether there is no value worth printing: `()`, nil, or a definition.
+    pub fn is_nothing(&self) -> bool {
+        self.held.is_nothing()
+    }
+
+    /// The value in the notation of its language.
+    pub fn text(&self) -> Result<String, Error> {
+        self.runtime.guarded(|| self.held.printed(&self.runtime, usize::MAX))
+    }
+
+    /// The value as JSON text. It is the same in both languages.
+    pub fn json(&self) -> Result<String, Error> {
+        self.runtime.guarded(|| Ok(self.as_json(usize::MAX)?.to_string()))
+    }
+
+    /// The value as JSON; an error if it is a Lisp value of more than `most_items`.
+    pub(crate) fn to_data(&self, most_items: usize) -> Result<serde_json::Value, Error> {
+        self.runtime.guarded(|| self.as_json(most_items))
+    }
+
+    fn as_json(&self, mut most_items: usize) -> lisp::Result<serde_json::Value> {
+        let json = |value: &Dynamic| Ok(self.runtime.in_rhai(|rhai| to_json(rhai, value))?);
+        match &self.held {
+            _ if self.is_nothing() => Ok(serde_json::Value::Null),
+            Held::Rhai(value) => json(value),
+            Held::Lisp(value) => json(&self.runtime.to_rhai_within(value, &mut most_items)?),
+        }
+    }
+
+    /// The value as the prompt shows it, in at most `width` columns where that can be done.
+    pub(crate) fn view(&self, width: usize) -> Result<Text, Error> {
+        self.runtime.guarded(|| super::view::view(&self.runtime, &self.held, width))
+    }
+}
+
+impl fmt::Debug for Answer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Answer").field("language", &self.language()).finish_non_exhaustive()
+    }
+}
+
+impl Drop for Answer {
+    fn drop(&mut self) {
+        if let Held::Rhai(value) = &mut self.held
+            && (value.is_array() || value.is_map() || value.is_fnptr())
+        {
+            // Rhai drops nested values by recursion.
+            crate::guard::with_large_stack(|| drop(value.take()));
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Which language an entry is in.
+
+use super::Language;
+use super::runtime::Runtime;
+use super::syntax::{self, Kind};
+use crate::lisp::{self, Cursor, Meaning, Value};
+
+const INFIX: [&str; 19] = [
+    "+", "-", "*", "/", "%", "**", "==", "!=", "<", ">", "<=", ">=", "&&", "||", "&", "|", "..",
+    "??", "in",
+];
+
+/// The likelier language, from how the text starts. It works on unfinished text.
+pub fn by_look(text: &str) -> Language {
+    let text = text.trim_start();
+    let text = if text.starts_with("#!") {
+        text.split_once('\n').map_or("", |(_, rest)| rest.trim_start())
+    } else {
+        text
+    };
+    let is_char = syntax::tokens(text, Language::Rhai)
+        .next()
+        .is_some_and(|(kind, at)| kind == Kind::Char && at.len() > 1);
+    let is_lisp = match text.strip_prefix('(') {
+        Some(inside) => !opens_like_rhai(inside),
+        None if text.starts_with(['[', '{']) || text.starts_with("#{") => holds_lisp(text),
+        None => {
+            (text.starts_with([';', '\'', '@', ':', '\\', '^']) && !is_char)
+                || ["#(", "#'", "#_", "`("].iter().any(|start| text.starts_with(start))
+        }
+    };
+    if is_lisp { Language::Lisp } else { Language::Rhai }
+}
+
+/// Whether what follows an opening parenthesis is Rhai: `max(a, b)…`, `xs.len…` or `1 + …`.
+fn opens_like_rhai(inside: &str) -> bool {
+    let inside = inside.trim_start_matches(['(', ' ']);
+    let mut tokens = lisp::token::tokens(inside);
+    let Some((Kind::Word | Kind::Quoted, head)) = tokens.next() else { return false };
+    let (word, after) = (&inside[head.clone()], &inside[head.end..]);
+    let is_syntax = lisp::core::find(word).is_some_and(|core| core.is_syntax());
+    let is_literal = lisp::looks_like_number(word) || word.starts_with('"');
+    let has_field = word.find('.').is_some_and(|at| at > 0 && at + 1 < word.len())
+        && !word.contains('/')
+        && !is_literal;
+    let has_operator = tokens.next().is_some_and(|(_, next)| INFIX.contains(&&inside[next]));
+    (after.starts_with(['(', '[']) && !is_syntax)
+        || has_field
+        || (is_literal && (has_operator || word[1..].contains(['+', '*'])))
+}
+
+/// Whether a bracketed literal has a keyword, or two words with only space between them.
+fn holds_lisp(text: &str) -> bool {
+    let mut before = None;
+    for (kind, at) in syntax::tokens(text, Language::Rhai).take(8) {
+        let token = &text[at];
+        let is_value =
+            matches!(kind, Kind::Word | Kind::Quoted) && !syntax::RHAI_KEYWORDS.contains(&token);
+        match before {
+            Some((Kind::Open, _)) if matches!(token, ":" | "\\") => return true,
+            Some((_, true)) if is_value => return true,
+            _ => before = Some((kind, is_value || kind == Kind::Close)),
+        }
+    }
+    false
+}
+
+impl Runtime {
+    pub fn detect(&self, text: &str) -> Language {
+        let is_rhai =
+            || syntax::too_deep(text).is_none() && self.engine.borrow().compile(text).is_ok();
+        let look = by_look(text);
+        // Nearly all Rhai is told by its start, without being read as Lisp at all.
+        let first_word =
+            text.split(|c: char| c.is_whitespace() || c == '(').find(|word| !word.is_empty());
+        let is_one_word = first_word == Some(text.trim());
+        if !is_one_word
+            && look == Language::Rhai
+            && !text.trim_start().starts_with(['(', '[', '{', '#'])
+        {
+            return if is_rhai() || !self.is_lisp_data(text) {
+                Language::Rhai
+            } else {
+                Language::Lisp
+            };
+        }
+        let Ok(forms) = lisp::read_unplaced(text) else {
+            return if is_rhai() { Language::Rhai } else { look };
+        };
+        let is_lisp = match &forms[..] {
+            [] => true,
+            [Value::Symbol(symbol)] => self.means_more_in_lisp(symbol.name),
+            [Value::Nil | Value::Ratio(_)] => !is_rhai() || text.trim() == "nil",
+            [first @ Value::Seq(_), rest @ ..] if look == Language::Lisp => {
+                let is_operand = rest
+                    .first()
+                    .and_then(Value::symbol_name)
+                    .is_some_and(|word| word.starts_with(|c| "+-*/%=<>.!&|".contains(c)));
+                (self.can_call(first) && !is_operand)
+                    || !(is_rhai() || (is_operand && !self.can_call(first)))
+            }
+            [_] => !is_rhai() && (look == Language::Lisp || !text.contains([',', ';', '('])),
+            _ => look == Language::Lisp && !is_rhai(),
+        };
+        if is_lisp { Language::Lisp } else { Language::Rhai }
+    }
+
+    /// Whether text that Rhai refuses is a literal followed by Lisp forms, as in `1 (inc 1)`.
+    fn is_lisp_data(&self, text: &str) -> bool {
+        matches!(lisp::read_unplaced(text).as_deref(), Ok([first, next, ..]) if first.symbol_name().is_none() && self.can_call(next))
+    }
+
+    /// A lone name is Lisp's if Lisp set it last, or if Rhai would not know it.
+    fn means_more_in_lisp(&self, name: lisp::Name) -> bool {
+        let text = name.as_str();
+        let is_rhais = self.variable_names().iter().any(|known| known == text)
+            || self.definer_of(text) == Some(Language::Rhai);
+        let cannot_be_rhai =
+            || self.engine.borrow().compile(text).is_err() && !text.contains(['=', '.', ';']);
+        self.owners.borrow().is_lisps(name)
+            || (!is_rhais && (self.lisp.resolve(name).is_some() || cannot_be_rhai()))
+    }
+
+    /// Whether `form` is a list whose head is a function, a macro or a special form.
+    fn can_call(&self, form: &Value) -> bool {
+        let Value::Seq(_) = form else { return false };
+        let Ok(items) = Cursor::new(form.clone()).and_then(Cursor::collect) else { return false };
+        let has_infix =
+            items.get(1).and_then(Value::symbol_name).is_some_and(|word| INFIX.contains(&word));
+        match items.first() {
+            // After `let count = 5`, `(count + 1)` is arithmetic.
+            Some(Value::Symbol(head)) => match self.lisp.resolve(head.name) {
+                Some(Meaning::Var(var)) if var.holds_data() => {
+                    let holds_closure = self
+                        .rhai_variable(head.name.as_str())
+                        .is_some_and(|(_, is_function)| is_function);
+                    holds_closure || (var.function().is_some() && !has_infix && items.len() > 1)
+                }
+                meaning => meaning.is_some(),
+            },
+            Some(head @ Value::Seq(_)) => !has_infix && self.can_call(head),
+            Some(Value::Keyword(_) | Value::Set(_) | Value::Map(_)) | None => true,
+            Some(_) => false,
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Errors as users read them.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::guard::Stop;
+use crate::lisp;
+use crate::report::{count_of, printable};
+use crate::source::Span;
+
+/// A place in a source, with its line.
+#[derive(Debug, Clone, PartialEq)]
+struct Place {
+    file: String,
+    line: usize,
+    column: usize,
+    text: String,
+    /// What to underline in `text`.
+    bytes: std::ops::Range<usize>,
+    function: Option<String>,
+}
+
+impl Place {
+    fn new(span: &Span, function: Option<&str>) -> Self {
+        let ((line, column), bounds) = (span.line_and_column(), span.line_bytes());
+        let shown = |end: usize| printable(&span.source.text[bounds.start..end.min(bounds.end)]);
+        Self {
+            file: printable(&span.source.name).into_owned(),
+            line,
+            column,
+            text: shown(bounds.end).into_owned(),
+            bytes: shown(span.bytes.start).len()..shown(span.bytes.end).len(),
+            function: function.map(|name| {
+                if name == "fn" { "a closure".to_owned() } else { printable(name).into_owned() }
+            }),
+        }
+    }
+}
+
+/// Why an entry failed. It displays as its message; [`Error::report`] gives all of it.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Report>);
+
+#[derive(Debug, Clone, Default)]
+struct Report {
+    message: String,
+    help: Vec<String>,
+    /// Where it happened, then the calls that led there.
+    trace: Vec<Place>,
+    calls_left_out: usize,
+    stop: Option<Stop>,
+}
+
+impl From<lisp::Error> for Error {
+    fn from(error: lisp::Error) -> Self {
+        let frames = error
+            .frames
+            .iter()
+            .filter_map(|frame| Some(Place::new(frame.span.as_ref()?, Some(&frame.function))));
+        let mut trace: Vec<Place> =
+            frames.chain(error.span.iter().map(|span| Place::new(span, None))).collect();
+        let calls = trace.len();
+        trace.dedup();
+        let data = (!error.data.is_nil()).then(|| error.data.glimpse()).filter(|data| data != "{}");
+        let advice = match error.stop {
+            Some(Stop::Memory(_)) => {
+                Some("is something endless? If not, raise the limit with --max-memory MB")
+            }
+            Some(Stop::Stack) => Some("does a function call itself with no way out?"),
+            _ => None,
+        };
+        Self(Box::new(Report {
+            message: data
+                .into_iter()
+                .fold(error.message.clone(), |message, data| format!("{message} {data}")),
+            help: error.help.iter().cloned().chain(advice.map(str::to_owned)).collect(),
+            calls_left_out: error.frames_left_out + calls - trace.len(),
+            trace,
+            stop: error.stop,
+        }))
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        lisp::Error::from(stop).into()
+    }
+}
+
+impl Error {
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self(Box::new(Report { message: message.to_string(), ..Report::default() }))
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help.push(help.into());
+        self
+    }
+
+    /// Adds "did you mean", if there is a name to offer.
+    pub(crate) fn suggesting(self, name: Option<impl fmt::Display>) -> Self {
+        name.into_iter()
+            .fold(self, |error, name| error.with_help(format!("did you mean `{name}`?")))
+    }
+
+    pub(crate) fn stop(&self) -> Option<Stop> {
+        self.0.stop
+    }
+
+    /// The status with which a program should end: what `exit` was given, 130 after an interrupt,
+    /// 0 if the output was closed, and otherwise 1.
+    pub fn exit_status(&self) -> u8 {
+        match self.0.stop {
+            Some(Stop::Exit(status)) => status,
+            Some(Stop::Interrupted) => 130,
+            Some(Stop::ClosedOutput) => 0,
+            _ => 1,
+        }
+    }
+
+    /// The message with its place, source line, trace and hints, as plain text.
+    pub fn report(&self) -> String {
+        self.render(false)
+    }
+
+    pub(crate) fn render(&self, in_colour: bool) -> String {
+        let Report { message, help, trace, calls_left_out, .. } = &*self.0;
+        let mut group = Group::with_title(Level::ERROR.secondary_title(printable(message)));
+        if let Some(place) = trace.first() {
+            let caret = AnnotationKind::Primary
+                .span(place.bytes.clone())
+                .label(place.function.as_ref().map(|name| format!("in {name}")));
+            group = group.element(
+                Snippet::source(&place.text)
+                    .path(&place.file)
+                    .line_start(place.line)
+                    .annotation(caret),
+            );
+        }
+        for Place { file, line, column, text, function, .. } in trace.iter().skip(1) {
+            let caller = function.as_ref().map(|name| format!("{name} at ")).unwrap_or_default();
+            let text: String = text.trim().chars().take(100).collect();
+            group = group.element(
+                Level::NOTE
+                    .with_name("from")
+                    .message(format!("{caller}{file}:{line}:{column}: {text}")),
+            );
+        }
+        if *calls_left_out > 0 {
+            group = group.element(
+                Level::NOTE.message(format!("{} left out", count_of(*calls_left_out, "more call"))),
+            );
+        }
+        group = group.elements(help.iter().map(|help| Level::HELP.message(printable(help))));
+        if in_colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Error {}

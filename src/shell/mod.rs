@@ -1,0 +1,224 @@
+//! The shell: one Rhai engine and one Lisp that see each other's names.
+
+mod answer;
+mod bridge;
+mod convert;
+mod detect;
+mod diagnostic;
+pub mod entries;
+pub mod help;
+mod modules;
+mod options;
+mod rhai_errors;
+mod runtime;
+pub mod syntax;
+mod variables;
+pub mod view;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::rc::Rc;
+
+use rhai::{RhaiNativeFunc, Variant};
+
+pub use answer::Answer;
+pub use diagnostic::Error;
+pub use options::Options;
+
+use self::answer::Held;
+use self::runtime::Runtime;
+use crate::guard::{self, Interrupt};
+use crate::lisp;
+use crate::source::Source;
+
+/// One of the shell's two languages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    /// [Rhai](https://rhai.rs).
+    Rhai,
+    /// The Clojure-flavoured Lisp.
+    Lisp,
+}
+
+impl Language {
+    pub(crate) fn name(self) -> &'static str {
+        self.pick("Rhai", "Lisp")
+    }
+
+    /// The ending of its files.
+    pub(crate) fn ending(self) -> &'static str {
+        self.pick("rhai", "clj")
+    }
+
+    pub(crate) fn pick<T>(self, rhai: T, lisp: T) -> T {
+        if self == Language::Rhai { rhai } else { lisp }
+    }
+
+    /// The language that a file's ending stands for.
+    pub(crate) fn of_file(path: &Path) -> Option<Language> {
+        let ending = path.extension()?;
+        [Language::Rhai, Language::Lisp]
+            .into_iter()
+            .find(|language| ending.eq_ignore_ascii_case(language.ending()))
+    }
+}
+
+/// Runs entries and scripts, and keeps what they define.
+///
+/// ```
+/// let mut shell = cardsh::Shell::default();
+/// shell.eval("let hand = [5, 6, 7]")?;
+/// assert_eq!(shell.eval("(card-average hand)")?.text()?, "6.0");
+/// # Ok::<(), cardsh::Error>(())
+/// ```
+pub struct Shell {
+    runtime: Rc<Runtime>,
+    entries_run: usize,
+}
+
+impl Default for Shell {
+    fn default() -> Self {
+        Self::new(Options::default())
+    }
+}
+
+impl Shell {
+    /// A shell with nothing defined but the built-ins.
+    pub fn new(options: Options) -> Self {
+        Self { runtime: Runtime::new(options), entries_run: 0 }
+    }
+
+    /// Runs one entry, in whichever language it is written.
+    pub fn eval(&mut self, code: &str) -> Result<Answer, Error> {
+        let source = self.entry(code);
+        self.run_entry(source, None)
+    }
+
+    /// Runs one entry in the given language.
+    pub fn eval_as(&mut self, language: Language, code: &str) -> Result<Answer, Error> {
+        let source = self.entry(code);
+        self.run_entry(source, Some(language))
+    }
+
+    /// Runs a `.rhai` or `.clj` file, and keeps what it defines.
+    pub fn run_file(&mut self, path: impl AsRef<Path>) -> Result<Answer, Error> {
+        self.run_script(Source::read(path.as_ref()).map_err(Error::new)?, None)
+    }
+
+    /// Adds a native function that both languages can call. Lisp spells `house_rake` as `house-rake`.
+    ///
+    /// The function may be anything that [`rhai::Engine::register_fn`] takes.
+    pub fn register_fn<
+        A: 'static,
+        const N: usize,
+        const X: bool,
+        R: Variant + Clone,
+        const F: bool,
+    >(
+        &mut self,
+        name: &str,
+        function: impl RhaiNativeFunc<A, N, X, R, F> + 'static,
+    ) {
+        self.runtime.engine.borrow_mut().register_fn(name, function);
+        self.runtime.natives.borrow_mut().insert(name.to_owned());
+    }
+
+    /// A handle with which another thread can stop the running entry.
+    pub fn interrupt(&self) -> Interrupt {
+        self.runtime.options.interrupt.clone()
+    }
+
+    /// `code` as the source of the next entry.
+    pub(crate) fn entry(&mut self, code: &str) -> Source {
+        self.entries_run += 1;
+        Source::new(format!("entry {}", self.entries_run), code)
+    }
+
+    pub(crate) fn run_entry(
+        &mut self,
+        source: Source,
+        pinned: Option<Language>,
+    ) -> Result<Answer, Error> {
+        let (runtime, source) = (&self.runtime, Rc::new(source));
+        self.answer(|| {
+            let held = runtime.run(
+                &source,
+                pinned.unwrap_or_else(|| runtime.detect(&source.text)),
+                false,
+            )?;
+            runtime.remember(&held);
+            Ok(held)
+        })
+    }
+
+    /// Runs a whole file's text. Its ending decides the language, then `pinned`, then its look.
+    pub(crate) fn run_script(
+        &mut self,
+        source: Source,
+        pinned: Option<Language>,
+    ) -> Result<Answer, Error> {
+        self.answer(|| self.runtime.run_script(source, pinned))
+    }
+
+    /// Calls a function by its Rhai name, as code in either language would.
+    pub(crate) fn call(&self, name: &str, args: &[serde_json::Value]) -> Result<Answer, Error> {
+        self.answer(|| self.runtime.call_by_name(name, args))
+    }
+
+    /// The language in which the user has defined a function, given its Rhai name.
+    pub(crate) fn definer_of(&self, name: &str) -> Option<Language> {
+        self.runtime.definer_of(name)
+    }
+
+    /// The Rhai names of all that the last entry defined.
+    pub(crate) fn last_defined(&self) -> Vec<String> {
+        self.runtime.last_defined.borrow().clone()
+    }
+
+    pub(crate) fn context(&self) -> &crate::builtins::Context {
+        &self.runtime.context
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.runtime.options
+    }
+
+    fn answer(&self, work: impl FnOnce() -> lisp::Result<Held>) -> Result<Answer, Error> {
+        self.runtime.last_defined.borrow_mut().clear();
+        self.runtime.guarded(work).map(|held| Answer::new(&self.runtime, held))
+    }
+}
+
+impl Drop for Shell {
+    fn drop(&mut self) {
+        // Rhai drops nested values by recursion.
+        guard::with_large_stack(|| drop(self.runtime.scope.take()));
+    }
+}
+
+impl Runtime {
+    /// Runs `work` within the limits. Not even a panic gets past it.
+    fn guarded<T>(&self, work: impl FnOnce() -> lisp::Result<T>) -> Result<T, Error> {
+        guard::watch(self.options.limits, &self.options.interrupt, || {
+            let done = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+                self.recover();
+                let cause = panic
+                    .downcast_ref::<String>()
+                    .map(String::as_str)
+                    .or(panic.downcast_ref::<&str>().copied());
+                Err(lisp::Error::plain(format!(
+                    "internal error: {}",
+                    cause.unwrap_or("no cause was given")
+                )))
+            });
+            self.context.raised.take();
+            match (done, guard::halted()) {
+                (Err(error), stop) if error.stop == stop || stop.is_none() => {
+                    Err(Error::from(error))
+                }
+                (_, Some(stop)) => Err(lisp::Error::from(stop).into()),
+                (done, None) => done.map_err(Error::from),
+            }
+        })
+    }
+}

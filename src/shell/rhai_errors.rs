@@ -1,0 +1,196 @@
+//! Rhai's errors in the user's terms, with a place in its own source for each call.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, EvalAltResult as Rhai, ParseErrorType, Position};
+
+use super::runtime::Runtime;
+use super::{Language, syntax};
+use crate::builtins::notation;
+use crate::guard::{self, Stop};
+use crate::lisp::{self, Class, Error, Value};
+use crate::source::{Source, Span};
+use crate::suggest::nearest;
+
+/// The token at a position.
+fn span(source: Option<&Rc<Source>>, position: Position) -> Option<Span> {
+    let (source, text) = (source?, &source?.text);
+    let line_start: usize =
+        text.split_inclusive('\n').take(position.line()? - 1).map(str::len).sum();
+    let line = text[line_start..].lines().next().unwrap_or("");
+    let column = line
+        .char_indices()
+        .nth(position.position().unwrap_or(1) - 1)
+        .map_or(line.len(), |(at, _)| at);
+    let length =
+        syntax::tokens(&line[column..], Language::Rhai).next().map_or(0, |(_, token)| token.end);
+    Some(Span::new(source, line_start + column..line_start + column + length))
+}
+
+impl Runtime {
+    /// Converts an error that came out of `source`, or out of a call from outside Rhai.
+    pub fn lisp_error(&self, mut error: Box<Rhai>, source: Option<&Rc<Source>>) -> Error {
+        let (mut source, mut calls) = (source.cloned(), Vec::new());
+        let cause = loop {
+            match *error {
+                Rhai::ErrorInFunctionCall(name, module, inner, position) => {
+                    let origins = self.origins.borrow();
+                    let origin = [module, String::new()]
+                        .into_iter()
+                        .find_map(|module| origins.get(&(module, name.clone())));
+                    let origin = origin.or_else(|| {
+                        origins
+                            .iter()
+                            .find(|((_, known), _)| *known == name && name.starts_with("anon$"))
+                            .map(|(_, origin)| origin)
+                    });
+                    let call = span(source.as_ref(), position);
+                    // A stub has no source, and a native such as `map` no frame of its own.
+                    calls.push((origin.is_some().then_some(name), call));
+                    (source, error) = (origin.cloned(), inner);
+                }
+                Rhai::ErrorInModule(_, inner, _) => error = inner,
+                cause => break cause,
+            }
+        };
+        let place = span(source.as_ref(), cause.position());
+        let error = self.explain(cause, place.as_ref(), !calls.is_empty()).at(place.as_ref());
+        calls.into_iter().rev().fold(error, |error, (function, call)| match function {
+            Some(name) => error
+                .leaving(if name.starts_with("anon$") { "fn" } else { &name })
+                .at(call.as_ref()),
+            None => error.at(call.as_ref()),
+        })
+    }
+
+    fn explain(&self, mut cause: Rhai, place: Option<&Span>, is_in_function: bool) -> Error {
+        cause.clear_position();
+        match cause {
+            Rhai::ErrorTerminated(token, _) => {
+                self.context.recall(&token).unwrap_or_else(|| guard::halt(Stop::Interrupted).into())
+            }
+            Rhai::ErrorStackOverflow(_) => guard::halt(Stop::Stack).into(),
+            Rhai::ErrorRuntime(thrown, _) => {
+                self.context.recall(&thrown).unwrap_or_else(|| self.thrown(&thrown))
+            }
+            Rhai::ErrorFunctionNotFound(signature, _) => self.no_function(&signature, place),
+            Rhai::ErrorVariableNotFound(name, _) => self.no_variable(&name, is_in_function),
+            Rhai::ErrorArithmetic(message, _) => Error::new(Class::Arithmetic, message),
+            Rhai::ErrorArrayBounds(length, index, _)
+            | Rhai::ErrorStringBounds(length, index, _) => lisp::out_of_bounds(index, Some(length)),
+            Rhai::ErrorMismatchDataType(wanted, found, _)
+            | Rhai::ErrorMismatchOutputType(wanted, found, _) => Error::new(
+                Class::ClassCast,
+                format!("expected {}, but got {}", kind(&wanted), kind(&found)),
+            ),
+            Rhai::ErrorFor(_) => Error::plain("`for` needs a list, a range or text to go through")
+                .with_help("for a map, use `.keys()` or `.values()`"),
+            Rhai::ErrorParsing(ParseErrorType::ExprTooDeep, _) => {
+                Error::plain("the expression is too complex: it is nested too deeply")
+            }
+            Rhai::ErrorParsing(problem, _) => {
+                Error::plain(format!("syntax error: {}", lower_first(&problem.to_string())))
+            }
+            other => Error::plain(lower_first(&other.to_string())),
+        }
+    }
+
+    /// A script's own `throw`. What is not text becomes the exception's data.
+    fn thrown(&self, value: &Dynamic) -> Error {
+        let text =
+            |value: &Dynamic| value.as_immutable_string_ref().ok().map(|text| text.to_string());
+        if let Some(message) = text(value) {
+            return Error::plain(message);
+        }
+        let message = value.as_map_ref().ok().and_then(|map| text(map.get("message")?));
+        let mut error = match message {
+            Some(message) => Error::new(Class::Info, message),
+            None if value.is_map() => Error::new(Class::Info, "thrown:"),
+            None => {
+                return Error::plain(format!(
+                    "thrown: {}",
+                    notation::glimpse(&self.engine.borrow(), value)
+                ));
+            }
+        };
+        error.data = self.to_lisp(value).unwrap_or(Value::Nil);
+        error
+    }
+
+    fn no_variable(&self, name: &str, is_in_function: bool) -> Error {
+        let (error, variables) =
+            (Error::plain(format!("unknown variable `{name}`")), self.rhai_variable_names());
+        if is_in_function && variables.iter().any(|known| known == name) {
+            error.with_help(
+                "a Rhai function cannot see the variables outside it: pass this one as an argument",
+            )
+        } else if self.rhai_function_names().iter().any(|known| known == name) {
+            error.with_help(format!(
+                "`{name}` is a function: call it as {name}(…), or pass it as |x| {name}(x)"
+            ))
+        } else {
+            error.suggesting(nearest(name, variables.into_iter().chain(self.rhai_function_names())))
+        }
+    }
+
+    /// Rhai says "function not found" for every call that does not fit; this says what is wrong.
+    fn no_function(&self, signature: &str, place: Option<&Span>) -> Error {
+        let (name, types) = signature.split_once(" (").unwrap_or((signature, ""));
+        let kinds: Vec<String> = types
+            .trim_end_matches(')')
+            .split(", ")
+            .filter(|name| !name.is_empty())
+            .map(kind)
+            .collect();
+        let is_method = place
+            .is_some_and(|place| place.source.text[..place.bytes.start].trim_end().ends_with('.'));
+        let usages = self.usages(name, Language::Rhai);
+        if name.starts_with("anon$") {
+            Error::new(Class::Arity, "wrong number of arguments for this closure")
+        } else if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+            Error::new(Class::ClassCast, format!("cannot use `{name}` on {}", kinds.join(" and ")))
+        } else if is_method && self.definer_of(name).is_some() {
+            Error::plain(format!(
+                "`{name}` is your own function, so it cannot be called with a dot"
+            ))
+            .with_help(format!("call it as {}", usages.join(" or ")))
+        } else if self.definer_of(name).is_some()
+            || self.visible_builtins().any(|builtin| builtin.name == name)
+        {
+            lisp::arity_error(name, kinds.len(), &usages)
+        } else if !usages.is_empty() {
+            let given =
+                if kinds.is_empty() { "no arguments".to_owned() } else { kinds.join(" and ") };
+            Error::argument(format!("`{name}` cannot be called with {given}"))
+                .with_help(format!("it takes {}", usages[..usages.len().min(4)].join(" or ")))
+        } else if self.rhai_variable_names().iter().any(|known| known == name) {
+            Error::plain(format!("`{name}` is a variable, not a function"))
+                .with_help(format!("if it holds a closure, write {name}.call(…)"))
+        } else {
+            Error::plain(format!("unknown function `{name}`"))
+                .suggesting(nearest(name, self.rhai_function_names()))
+        }
+    }
+}
+
+/// One of Rhai's type names, in plain words.
+fn kind(type_name: &str) -> String {
+    match type_name {
+        "i64" => "a whole number",
+        "f64" => "a float",
+        "bool" => "true or false",
+        "char" => "a character",
+        "array" => "a list",
+        "map" => "a map",
+        "Fn" => "a function",
+        "()" | "(" => "an empty value",
+        text if text.contains("str") => "text",
+        other => other,
+    }
+    .to_owned()
+}
+
+fn lower_first(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+}

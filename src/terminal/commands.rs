@@ -1,0 +1,150 @@
+//! The commands of the prompt.
+
+use std::path::{Path, PathBuf};
+
+use super::session::{Echo, Outcome, Session};
+use crate::report::{Style, Text};
+use crate::shell::{Error, Language, entries, help};
+use crate::source::Source;
+use crate::suggest::nearest;
+
+/// A command for a `Target`, which gives an `Effect`.
+pub struct Command<Target = Session, Effect = Outcome> {
+    pub name: &'static str,
+    /// What follows the name; in brackets if it may be left out.
+    pub argument: &'static str,
+    pub about: &'static str,
+    pub action: fn(&mut Target, &str) -> Result<Effect, Error>,
+}
+
+#[rustfmt::skip]
+pub static COMMANDS: &[Command] = &[
+    Command { name: ":help", argument: "[NAME]", about: "this overview, or what a function does", action: show_help },
+    Command { name: ":explain", argument: "CODE", about: "run the code, with built-ins showing their working", action: explain },
+    Command { name: ":vars", argument: "", about: "your variables and functions", action: variables },
+    Command { name: ":load", argument: "FILE", about: "run a script, and keep what it defines", action: load },
+    Command { name: ":save", argument: "FILE", about: "write the entries that succeeded, as a script",
+        action: |session, file| session.save(&path(file)).map(|()| Outcome::Done) },
+    Command { name: ":reset", argument: "", about: "forget all variables and functions", action: reset },
+    Command { name: ":lisp", argument: "", about: "read every entry as Lisp", action: |session, _| pin(session, Some(Language::Lisp)) },
+    Command { name: ":rhai", argument: "", about: "read every entry as Rhai", action: |session, _| pin(session, Some(Language::Rhai)) },
+    Command { name: ":auto", argument: "", about: "tell each entry's language by itself", action: |session, _| pin(session, None) },
+    Command { name: ":quit", argument: "", about: "leave; so does Ctrl-D", action: |_, _| Ok(Outcome::Quit) },
+];
+
+impl<Target, Effect> Command<Target, Effect> {
+    pub fn run(&self, target: &mut Target, argument: &str) -> Result<Effect, Error> {
+        match (self.argument, argument) {
+            ("", "") => {}
+            ("", _) => return Err(Error::new(format!("{} takes nothing after it", self.name))),
+            (wanted, "") if !wanted.starts_with('[') => {
+                return Err(Error::new(format!("write it as {} {wanted}", self.name)));
+            }
+            _ => {}
+        }
+        (self.action)(target, argument)
+    }
+
+    pub fn line(&self) -> Text {
+        let usage = format!("{} {}", self.name, self.argument);
+        Text::styled(Style::Keyword, format!("  {usage:17}")).with(Style::Plain, self.about)
+    }
+}
+
+/// The command's name and what follows it, if the entry is a command.
+pub fn parse(entry: &str) -> Option<(&str, &str)> {
+    let entry = entry.trim();
+    let (name, argument) = entry.split_once(char::is_whitespace).unwrap_or((entry, ""));
+    let name = match name {
+        ":q" | ":exit" => ":quit",
+        ":h" | ":?" | ":doc" => ":help",
+        _ => name,
+    };
+    entries::is_command(entry).then_some((name, argument.trim()))
+}
+
+pub fn unknown(name: &str) -> Error {
+    let error = Error::new(format!("there is no command {name}"));
+    error
+        .suggesting(nearest(name, COMMANDS.iter().map(|command| command.name)))
+        .with_help(":help lists the commands")
+}
+
+/// A path as it is typed: perhaps in quotes, with escaped spaces, or from the home folder.
+fn path(typed: &str) -> PathBuf {
+    let typed = typed.trim_matches(['"', '\'']).replace("\\ ", " ");
+    let from_home =
+        typed.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
+    from_home.unwrap_or_else(|| Path::new(&typed).to_owned())
+}
+
+fn show_help(session: &mut Session, name: &str) -> Result<Outcome, Error> {
+    let text = match COMMANDS.iter().find(|command| command.name == name) {
+        Some(command) => command.line(),
+        None if name.is_empty() => {
+            let intro = "Type Rhai, as in `rounds(27)`, or Lisp, as in `(rounds 27)`. The last result is `ans`. \
+                         Tab completes; an open bracket carries an entry on; Ctrl-C drops or stops one.";
+            let commands = [Text::styled(Style::Strong, "Commands")]
+                .into_iter()
+                .chain(COMMANDS.iter().map(Command::line));
+            let functions = help::overview(session.pinned.unwrap_or(Language::Rhai));
+            Text::join([Text::prose(intro, 78), functions, Text::join(commands, "\n")], "\n\n")
+        }
+        None => session.shell.help(name)?,
+    };
+    session.terminal.say(&text);
+    Ok(Outcome::Done)
+}
+
+fn explain(session: &mut Session, code: &str) -> Result<Outcome, Error> {
+    if entries::is_command(code) {
+        return Err(Error::new(":explain takes code, not a command"));
+    }
+    let source = session.shell.entry(code);
+    let before = session.shell.context().explains.replace(true);
+    // Showing the value is part of it: a lazy sequence is computed only then.
+    let shown = session.run(source).and_then(|outcome| match outcome {
+        Outcome::Value(answer) => session.show(&answer),
+        _ => Ok(()),
+    });
+    session.shell.context().explains.set(before);
+    shown.map(|()| Outcome::Done)
+}
+
+fn variables(session: &mut Session, _: &str) -> Result<Outcome, Error> {
+    let listing = session.shell.variables()?;
+    session.terminal.say(&if listing.is_empty() {
+        Text::styled(Style::Faint, "Nothing is defined yet.")
+    } else {
+        listing
+    });
+    Ok(Outcome::Done)
+}
+
+fn load(session: &mut Session, file: &str) -> Result<Outcome, Error> {
+    let path = path(file);
+    session.run_script(Source::read(&path).map_err(Error::new)?)?;
+    let anywhere = std::path::absolute(&path).unwrap_or(path);
+    session.record(
+        Language::of_file(&anywhere).unwrap_or(Language::Rhai),
+        format!(":load {}", anywhere.display()),
+    );
+    acknowledge(session, &format!("Loaded {file}."))
+}
+
+fn reset(session: &mut Session, _: &str) -> Result<Outcome, Error> {
+    session.reset();
+    acknowledge(session, "All variables and functions are forgotten.")
+}
+
+fn pin(session: &mut Session, language: Option<Language>) -> Result<Outcome, Error> {
+    session.pinned = language;
+    Ok(Outcome::Done)
+}
+
+fn acknowledge(session: &Session, message: &str) -> Result<Outcome, Error> {
+    if session.echo == Echo::Prompt && !session.is_replaying() {
+        session.terminal.say(&Text::styled(Style::Faint, message));
+    }
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,43 @@
+//! What each style looks like.
+
+use colored::{Color, Colorize};
+
+use crate::report::{Style, Text};
+
+/// Whether colour is wanted on a stream, by the conventions that programs share.
+pub fn wants_colour(is_terminal: bool) -> bool {
+    is_terminal && !is_dumb() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+pub fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
+/// The piece with its escape codes. Whether to use them is the caller's decision.
+pub fn painted(style: Style, piece: &str) -> String {
+    const RAINBOW: [u8; 7] = [196, 208, 178, 34, 33, 63, 129];
+    colored::control::set_override(true);
+    match style {
+        Style::Plain => return piece.to_owned(),
+        Style::Strong | Style::BlackSuit => piece.bold(),
+        Style::Faint => piece.dimmed(),
+        Style::Good => piece.green().bold(),
+        Style::Bad => piece.red(),
+        Style::RedSuit => piece.red().bold(),
+        Style::Warning => piece.yellow(),
+        Style::Number => piece.cyan(),
+        Style::Quoted => piece.green(),
+        Style::Keyword => piece.magenta(),
+        Style::Code => piece.bright_blue(),
+        Style::Rainbow(band) => piece.color(Color::AnsiColor(RAINBOW[band % RAINBOW.len()])),
+    }
+    .to_string()
+}
+
+pub fn paint(text: &Text, in_colour: bool) -> String {
+    if in_colour {
+        text.pieces().map(|(style, piece)| painted(style, piece)).collect()
+    } else {
+        text.to_string()
+    }
+}
