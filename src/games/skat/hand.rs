@@ -35,6 +35,11 @@ impl Hand {
         Ok(hand)
     }
 
+    /// The cards of both hands.
+    pub fn with(self, other: Self) -> Self {
+        Self(std::array::from_fn(|suit| self.0[suit] | other.0[suit]))
+    }
+
     pub fn holds(self, rank: Rank, suit: Suit) -> bool {
         bit(rank).is_some_and(|bit| self.0[suit as usize] & bit != 0)
     }
