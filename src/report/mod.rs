@@ -1,5 +1,6 @@
 //! Styled text, tables and charts as data. The terminal decides how they look.
 
+pub mod chart;
 mod table;
 mod text;
 

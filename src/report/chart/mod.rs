@@ -1,0 +1,161 @@
+//! Two kinds of chart, each drawn as text or as SVG.
+
+mod svg;
+mod text;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::with_thousands;
+
+/// A line through evenly spaced values.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Curve {
+    pub title: String,
+    pub x_label: &'static str,
+    pub y_label: &'static str,
+    /// What the left and right ends are called.
+    pub ends: [String; 2],
+    /// At least two.
+    pub values: Vec<f64>,
+}
+
+/// A horizontal bar for each label.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bars {
+    pub title: String,
+    pub axis_label: &'static str,
+    pub bars: Vec<(String, f64)>,
+}
+
+/// A range that holds zero and some values, and begins and ends at round numbers.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Axis {
+    step: f64,
+    /// In steps from zero.
+    first: i32,
+    last: i32,
+}
+
+impl Axis {
+    /// Divided into about `parts` steps, none finer than `finest`.
+    fn spanning(values: impl Iterator<Item = f64>, parts: f64, finest: f64) -> Self {
+        let (low, high) = values.fold((0.0, 0.0), |(low, high), it| (it.min(low), it.max(high)));
+        let rough = ((high - low) / parts).max(finest);
+        let magnitude = 10f64.powf(rough.log10().floor());
+        let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * magnitude >= rough);
+        let step = factor.unwrap_or(10.0) * magnitude;
+        let first = (low / step).floor() as i32;
+        Self { step, first, last: ((high / step).ceil() as i32).max(first + 1) }
+    }
+
+    fn steps(self) -> usize {
+        (self.last - self.first) as usize
+    }
+
+    fn ticks(self) -> impl DoubleEndedIterator<Item = f64> {
+        (self.first..=self.last).map(move |tick| f64::from(tick) * self.step)
+    }
+
+    /// Where `value` lies, from 0 at the low end to 1 at the high end.
+    fn place(self, value: f64) -> f64 {
+        (value / self.step - f64::from(self.first)) / self.steps() as f64
+    }
+}
+
+/// `1,250` or `-12.50`.
+fn figure(value: f64) -> String {
+    let fixed = format!("{value:.2}");
+    with_thousands(fixed.strip_suffix(".00").unwrap_or(&fixed))
+}
+
+/// A label on one line of at most `width` columns, with no character that XML forbids.
+fn fitted(label: &str, width: usize) -> String {
+    let is_unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let label = super::printable(label).replace(is_unfit, " ");
+    let mut used = 0;
+    let overflow = label.char_indices().find(|(_, c)| {
+        used += c.width().unwrap_or(0);
+        used >= width
+    });
+    match overflow {
+        Some((cut, _)) if used > width || label[cut..].chars().count() > 1 => {
+            format!("{}…", &label[..cut])
+        }
+        _ => label,
+    }
+}
+
+impl Curve {
+    /// The line's lowest and highest value in each of `slices` equal stretches, so that no peak
+    /// is lost however many values share a stretch.
+    fn envelope(&self, slices: usize) -> impl Iterator<Item = (f64, f64)> {
+        let last = self.values.len() - 1;
+        let at = move |place: f64| {
+            let index = (place as usize).min(last - 1);
+            let (from, to) = (self.values[index], self.values[index + 1]);
+            from + (to - from) * (place - index as f64)
+        };
+        (0..slices).map(move |slice| {
+            let [from, to] = [slice, slice + 1].map(|edge| (edge * last) as f64 / slices as f64);
+            let inside = self.values.get(from.ceil() as usize..=to as usize).unwrap_or_default();
+            let values = inside.iter().copied().chain([at(to)]);
+            values.fold((at(from), at(from)), |(low, high), it| (it.min(low), it.max(high)))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn curve(values: &[f64]) -> Curve {
+        let ends = ["first", "last"].map(String::from);
+        Curve {
+            title: "Profit".into(),
+            x_label: "games",
+            y_label: "sum",
+            ends,
+            values: values.into(),
+        }
+    }
+
+    fn bars() -> Bars {
+        let bars = [
+            ("Loft", 300.0),
+            ("<b>O'Neil & Co</b>\x1b\u{ffff}", -112.5),
+            ("東京", 0.5),
+            ("Even", 0.0),
+        ];
+        let bars = bars.map(|(label, value)| (label.to_owned(), value)).into();
+        Bars { title: "Profit by venue".into(), axis_label: "profit", bars }
+    }
+
+    #[test]
+    fn charts_as_text() {
+        let curve = curve(&[0.0, 135.0, -125.0, 285.0, 240.0]);
+        insta::assert_snapshot!(format!("{}\n\n{}", curve.to_text(50), bars().to_text(60)));
+    }
+
+    #[test]
+    fn a_label_stays_text_in_svg() {
+        let svg = bars().to_svg();
+        assert!(svg.contains("&lt;b&gt;O'Neil &amp; Co&lt;/b&gt;"), "{svg}");
+        assert!(!svg.contains(['\x1b', '\u{ffff}']));
+    }
+
+    #[test]
+    fn flat_tiny_and_huge_curves_fit_their_width() {
+        for values in [[0.0, 0.0], [0.0, -0.01], [0.0, 9e12]] {
+            let text = curve(&values).to_text(40).to_string();
+            assert!(text.lines().all(|line| line.chars().count() <= 40), "{text}");
+            assert!(!curve(&values).to_svg().contains("NaN"));
+        }
+    }
+
+    #[test]
+    fn a_single_peak_among_many_values_is_kept() {
+        let mut values = vec![0.0; 10_000];
+        values[4321] = 7.0;
+        assert!(curve(&values).envelope(30).any(|(_, high)| high == 7.0));
+    }
+}

@@ -1,0 +1,149 @@
+//! Charts as SVG files.
+
+use super::{Axis, Bars, Curve, figure, fitted};
+
+const WIDTH: f64 = 800.0;
+const TOP: f64 = 56.0;
+const FOOT: f64 = 64.0;
+/// A generous width for one character of a label.
+const LETTER: f64 = 7.5;
+const BAR_PITCH: f64 = 28.0;
+
+const INK: &str = "#24292f";
+const GRID: &str = "#e1e4e8";
+const GAIN: &str = "#1a7f5a";
+const LOSS: &str = "#c93c37";
+
+type Point = (f64, f64);
+
+/// A drawing in progress.
+struct Svg(String);
+
+impl Svg {
+    fn new(title: &str, height: f64) -> Self {
+        let title = escaped(title);
+        Self(format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="sans-serif" font-size="13" fill="{INK}">
+<title>{title}</title>
+<rect width="100%" height="100%" fill="white"/>
+<text x="50%" y="30" text-anchor="middle" font-size="18" font-weight="bold">{title}</text>
+"#
+        ))
+    }
+
+    fn add(&mut self, element: String) {
+        self.0.extend([element.as_str(), "\n"]);
+    }
+
+    fn line(&mut self, (x1, y1): Point, (x2, y2): Point, colour: &str) {
+        self.add(format!(r#"<path d="M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}" stroke="{colour}"/>"#));
+    }
+
+    /// Text whose middle is level with `y`. `anchor` is `start`, `middle` or `end`.
+    fn text(&mut self, (x, y): Point, anchor: &str, text: &str) {
+        let (y, text) = (y + 4.5, escaped(text));
+        self.add(format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#));
+    }
+
+    fn finish(self) -> String {
+        self.0 + "</svg>\n"
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn room_for(labels: impl Iterator<Item = String>) -> f64 {
+    use unicode_width::UnicodeWidthStr;
+    labels.map(|label| label.width()).max().unwrap_or(0) as f64 * LETTER
+}
+
+fn grid_colour(tick: f64) -> &'static str {
+    if tick == 0.0 { INK } else { GRID }
+}
+
+impl Curve {
+    pub fn to_svg(&self) -> String {
+        const HEIGHT: f64 = 440.0;
+        let axis = Axis::spanning(self.values.iter().copied(), 8.0, 0.01);
+        let (left, right) = (48.0 + room_for(axis.ticks().map(figure)), WIDTH - 32.0);
+        let (bottom, count) = (HEIGHT - FOOT, (self.values.len() - 1) as f64);
+        let x = |index: f64| left + index / count * (right - left);
+        let y = |value: f64| bottom - axis.place(value) * (bottom - TOP);
+
+        let mut svg = Svg::new(&self.title, HEIGHT);
+        for tick in axis.ticks() {
+            svg.line((left, y(tick)), (right, y(tick)), grid_colour(tick));
+            svg.text((left - 8.0, y(tick)), "end", &figure(tick));
+        }
+        for tick in Axis::spanning([count].into_iter(), 10.0, 1.0).ticks().filter(|it| *it <= count)
+        {
+            svg.line((x(tick), bottom), (x(tick), bottom + 5.0), INK);
+            svg.text((x(tick), bottom + 16.0), "middle", &figure(tick));
+        }
+        svg.line((left, TOP), (left, bottom), INK);
+        svg.text((left, bottom + 42.0), "start", &self.ends[0]);
+        svg.text(((left + right) / 2.0, bottom + 42.0), "middle", self.x_label);
+        svg.text((right, bottom + 42.0), "end", &self.ends[1]);
+        svg.add(format!(
+            r#"<text transform="translate(24 {}) rotate(-90)" text-anchor="middle">{}</text>"#,
+            (TOP + bottom) / 2.0,
+            escaped(self.y_label)
+        ));
+
+        let point = |index: f64, value: f64| format!("{:.1},{:.1}", x(index), y(value));
+        let slices = WIDTH as usize;
+        let points: Vec<String> = if self.values.len() <= 2 * slices {
+            self.values
+                .iter()
+                .enumerate()
+                .map(|(index, &value)| point(index as f64, value))
+                .collect()
+        } else {
+            let spans = self.envelope(slices).enumerate().flat_map(|(slice, (low, high))| {
+                [low, high].map(|value| point((slice as f64 + 0.5) / slices as f64 * count, value))
+            });
+            spans.collect()
+        };
+        let colour = if self.values.last().is_some_and(|last| *last < 0.0) { LOSS } else { GAIN };
+        svg.add(format!(
+            r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2" stroke-linejoin="round"/>"#,
+            points.join(" ")
+        ));
+        svg.finish()
+    }
+}
+
+impl Bars {
+    pub fn to_svg(&self) -> String {
+        let values = || self.bars.iter().map(|(_, value)| *value);
+        let labels = || self.bars.iter().map(|(label, _)| fitted(label, 30));
+        let axis = Axis::spanning(values(), 5.0, 0.01);
+        let (left, right) =
+            (40.0 + room_for(labels()), WIDTH - 48.0 - room_for(values().map(figure)));
+        let bottom = TOP + BAR_PITCH * self.bars.len() as f64;
+        let x = |value: f64| left + axis.place(value) * (right - left);
+
+        let mut svg = Svg::new(&self.title, bottom + FOOT);
+        for tick in axis.ticks() {
+            svg.line((x(tick), TOP), (x(tick), bottom + 5.0), grid_colour(tick));
+            svg.text((x(tick), bottom + 16.0), "middle", &figure(tick));
+        }
+        svg.line((left, bottom), (right, bottom), INK);
+        svg.text(((left + right) / 2.0, bottom + 42.0), "middle", self.axis_label);
+        for (row, (label, value)) in labels().zip(values()).enumerate() {
+            let middle = TOP + BAR_PITCH * (row as f64 + 0.5);
+            svg.text((left - 12.0, middle), "end", &label);
+            svg.text((WIDTH - 24.0, middle), "end", &figure(value));
+            svg.add(format!(
+                r#"<rect x="{:.1}" y="{:.1}" width="{:.1}" height="18" fill="{}"/>"#,
+                x(value.min(0.0)),
+                middle - 9.0,
+                (x(value) - x(0.0)).abs(),
+                if value < 0.0 { LOSS } else { GAIN }
+            ));
+        }
+        svg.finish()
+    }
+}

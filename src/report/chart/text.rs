@@ -1,0 +1,91 @@
+//! Charts for the terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{Axis, Bars, Curve, figure, fitted};
+use crate::report::{Style, Text};
+
+const WIDEST: usize = 100;
+const NARROWEST_PLOT: usize = 10;
+const USUAL_HEIGHT: usize = 12;
+const BLANK_BRAILLE: u32 = 0x2800;
+/// The bit of each dot in a Braille character, by column and then by row from the top.
+const DOTS: [[u8; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
+
+impl Curve {
+    pub fn to_text(&self, width: usize) -> Text {
+        let axis = Axis::spanning(self.values.iter().copied(), 5.0, 0.01);
+        let labels: Vec<String> = axis.ticks().rev().map(figure).collect();
+        let margin = labels.iter().map(String::len).max().unwrap_or(0);
+        let columns = width.min(WIDEST).saturating_sub(margin + 2).max(NARROWEST_PLOT);
+        let rows_per_step = (USUAL_HEIGHT / axis.steps()).clamp(2, 6);
+        let height = axis.steps() * rows_per_step;
+
+        // A tick is level with the second dot of its row.
+        let dot_row =
+            |value| ((1.0 - axis.place(value)) * (4 * height) as f64).round() as usize + 1;
+        let mut cells = vec![vec![0u8; columns]; height + 1];
+        for (x, (low, high)) in self.envelope(2 * columns).enumerate() {
+            for y in dot_row(high)..=dot_row(low) {
+                cells[y / 4][x / 2] |= DOTS[x % 2][y % 4];
+            }
+        }
+
+        let zero_row = dot_row(0.0) / 4;
+        let mut lines = vec![Text::styled(Style::Strong, &self.title)];
+        for (row, dots) in cells.iter().enumerate() {
+            let (label, edge) = match row % rows_per_step {
+                0 => (labels[row / rows_per_step].as_str(), '┤'),
+                _ => ("", '│'),
+            };
+            let mut line = Text::styled(Style::Faint, format!("{label:>margin$} {edge}"));
+            let drawn = dots.iter().rposition(|&dots| dots != 0 || row == zero_row);
+            for &dots in &dots[..drawn.map_or(0, |last| last + 1)] {
+                let braille = char::from_u32(BLANK_BRAILLE + u32::from(dots)).unwrap_or(' ');
+                match dots {
+                    0 if row == zero_row => line.push(Style::Faint, "┈"),
+                    0 => line.push(Style::Plain, " "),
+                    _ if row > zero_row => line.push(Style::Bad, braille.to_string()),
+                    _ => line.push(Style::Good, braille.to_string()),
+                };
+            }
+            lines.push(line);
+        }
+        let [first, last] = &self.ends;
+        let room = columns.saturating_sub(first.width() + 1);
+        let foot = format!(
+            "{:margin$} └{}\n{:margin$}  {first} {last:>room$}",
+            "",
+            "─".repeat(columns),
+            ""
+        );
+        lines.push(Text::styled(Style::Faint, foot));
+        Text::join(lines, "\n")
+    }
+}
+
+impl Bars {
+    pub fn to_text(&self, width: usize) -> Text {
+        let width = width.min(WIDEST);
+        let labels = self.bars.iter().map(|(label, _)| fitted(label, (width / 3).max(8)));
+        let rows: Vec<_> =
+            labels.zip(&self.bars).map(|(it, (_, value))| (it, figure(*value), *value)).collect();
+        let label_width = rows.iter().map(|(label, ..)| label.width()).max().unwrap_or(0);
+        let figure_width = rows.iter().map(|(_, figure, _)| figure.len()).max().unwrap_or(0);
+        // Each side may round up by a cell.
+        let room = width.saturating_sub(label_width + figure_width + 7).max(NARROWEST_PLOT);
+        let extreme = |pick: fn(f64, f64) -> f64| rows.iter().map(|row| row.2).fold(0.0, pick);
+        let (low, high) = (extreme(f64::min), extreme(f64::max));
+        let length = |value: f64| (value.abs() / (high - low) * room as f64).ceil() as usize;
+
+        let lines = rows.iter().map(|(label, figure, value)| {
+            let (loss, gain) = (length(value.min(0.0)), length(value.max(0.0)));
+            let (padding, indent) = (label_width - label.width(), length(low) - loss);
+            Text::plain(format!("{label}{:padding$}  {figure:>figure_width$}  {:indent$}", "", ""))
+                .with(Style::Bad, "█".repeat(loss))
+                .with(Style::Faint, "│")
+                .with(Style::Good, "█".repeat(gain))
+        });
+        Text::join([Text::styled(Style::Strong, &self.title)].into_iter().chain(lines), "\n")
+    }
+}
