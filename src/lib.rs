@@ -16,6 +16,7 @@ mod sorting;
 mod source;
 mod suggest;
 mod terminal;
+mod track;
 
 pub use guard::Interrupt;
 pub use shell::{Answer, Error, Language, Options, Shell};

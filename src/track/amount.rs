@@ -1,0 +1,54 @@
+//! Amounts as the log stores them: whole hundredths.
+
+use std::fmt;
+
+use super::{Result, refusal};
+
+/// A whole number of hundredths, small enough that a float holds it exactly.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Amount(i64);
+
+impl Amount {
+    pub const ZERO: Self = Self(0);
+    const LIMIT: i64 = 10_i64.pow(15);
+
+    pub fn from_cents(cents: i128) -> Result<Self> {
+        let fitting = i64::try_from(cents).ok().filter(|c| -Self::LIMIT < *c && *c < Self::LIMIT);
+        fitting.map(Self).ok_or_else(|| refusal!("the amount is too large: 13 digits is the most"))
+    }
+
+    pub fn cents(self) -> i64 {
+        self.0
+    }
+
+    pub fn to_f64(self) -> f64 {
+        self.0 as f64 / 100.0
+    }
+
+    pub fn plus(self, other: Self) -> Result<Self> {
+        Self::from_cents(i128::from(self.0) + i128::from(other.0))
+    }
+
+    pub fn minus(self, other: Self) -> Result<Self> {
+        self.plus(other.negated())
+    }
+
+    pub fn times(self, count: u32) -> Result<Self> {
+        Self::from_cents(i128::from(self.0) * i128::from(count))
+    }
+
+    pub fn negated(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+/// `300` or `-12.50`.
+impl fmt::Display for Amount {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if self.0 < 0 { "-" } else { "" };
+        match (self.0.abs() / 100, self.0.abs() % 100) {
+            (whole, 0) => write!(out, "{sign}{whole}"),
+            (whole, cents) => write!(out, "{sign}{whole}.{cents:02}"),
+        }
+    }
+}

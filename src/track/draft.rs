@@ -1,0 +1,235 @@
+//! A session as someone describes it, before the rest is worked out and all of it is checked.
+
+use jiff::SignedDuration;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+
+use super::time::{Moment, When};
+use super::{Amount, Currency, Labels, Play, Progress, Result, Session, refusal, refuse};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Draft {
+    pub date: Option<Date>,
+    pub start: Option<When>,
+    pub end: Option<When>,
+    pub breaks: SignedDuration,
+    pub played: Option<SignedDuration>,
+    pub currency: Option<Currency>,
+    pub buy_in: Option<Amount>,
+    pub cash_out: Option<Amount>,
+    pub net: Option<Amount>,
+    pub labels: Labels,
+    pub play: Play,
+}
+
+impl Draft {
+    /// The finished session. Times without a zone are in `here`.
+    pub fn finish(self, here: &TimeZone) -> Result<Session> {
+        let net = self.net.or(self.difference()?).ok_or_else(|| {
+            refusal!("the session has no result: give its net, or its buy_in and cash_out")
+        })?;
+        Ok(Session { net, ..self.check(here)? })
+    }
+
+    /// The cash-out less the buy-in, if both are known.
+    pub fn difference(&self) -> Result<Option<Amount>> {
+        self.cash_out.zip(self.buy_in).map(|(out, into)| out.minus(into)).transpose()
+    }
+
+    /// Refuses a net that the buy-in and cash-out contradict.
+    pub(super) fn check_net(&self) -> Result<()> {
+        match self.net.zip(self.difference()?) {
+            Some((net, difference)) if net != difference => refuse!(
+                "the net is {net}, but cash_out less buy_in is {difference}: \
+                 correct one of the three, or leave it out"
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// The session but for its result.
+    pub(super) fn check(self, here: &TimeZone) -> Result<Session> {
+        for (name, amount) in [("buy_in", self.buy_in), ("cash_out", self.cash_out)] {
+            check_not_negative(name, amount.unwrap_or_default())?;
+        }
+        let no_date = || refusal!("the session has no date: give one, as in date: \"2026-03-06\"");
+        let place = |when: &When| match (when, self.date) {
+            (When::Clock(_), None) => Err(no_date()),
+            (when, date) => when.on(date.unwrap_or_default(), here),
+        };
+        let start = self.start.as_ref().map(place).transpose()?;
+        let end = match (&self.end, &start) {
+            (Some(end), Some(start)) => Some(end.after(start, here)?),
+            (end, _) => end.as_ref().map(place).transpose()?,
+        };
+        let day = |moment: &Option<Moment>| moment.as_ref().map(|moment| moment.local.date());
+        let date = day(&start).or(self.date).or(day(&end)).ok_or_else(no_date)?;
+        let played = match (self.played, &start, &end) {
+            (None, Some(start), Some(end)) => Some(time_played(start, end, self.breaks)?),
+            (played, ..) => played,
+        };
+        Ok(Session {
+            date,
+            start,
+            end,
+            played,
+            breaks: self.breaks,
+            currency: self.currency,
+            buy_in: self.buy_in,
+            cash_out: self.cash_out,
+            labels: self.labels.tidied(),
+            play: self.play.checked()?,
+            ..Session::default()
+        })
+    }
+
+    /// Lets the money that an edit left alone follow the money it changed.
+    fn follow_money(&mut self, old: &Draft) -> Result<()> {
+        // What shares sold or expenses added to the result stays in it.
+        let extra = old.net.zip(old.difference()?).map(|(net, plain)| net.minus(plain));
+        let extra = extra.transpose()?.unwrap_or_default();
+        let same_chips = (self.buy_in, self.cash_out) == (old.buy_in, old.cash_out);
+        match (self.net, self.difference()?) {
+            (Some(net), Some(difference)) if self.net != old.net && same_chips => {
+                let change = net.minus(extra)?.minus(difference)?;
+                self.cash_out = self.cash_out.map(|out| out.plus(change)).transpose()?;
+            }
+            _ if self.net != old.net => self.check_net()?,
+            (_, Some(difference)) => self.net = Some(difference.plus(extra)?),
+            (_, None) => {}
+        }
+        Ok(())
+    }
+
+    /// Lets the times that an edit left alone follow the times it changed.
+    fn follow_times(&mut self, old: &Draft) -> Result<()> {
+        for (new, old) in [(&mut self.start, &old.start), (&mut self.end, &old.end)] {
+            // A record shows its times to the minute; handing one back changes nothing.
+            if let (Some(When::Local(local)), Some(When::Exact(moment))) = (&*new, old)
+                && (0..60).contains(&moment.local.duration_since(*local).as_secs())
+            {
+                new.clone_from(old);
+            }
+        }
+        let days = self.date.zip(old.date).map(|(new, old)| new.duration_since(old));
+        if let Some(days) = days.filter(|days| !days.is_zero()) {
+            for (new, old) in [(&mut self.start, &old.start), (&mut self.end, &old.end)] {
+                if let Some(When::Exact(moment)) = old.as_ref().filter(|_| new == old) {
+                    *new = Some(When::Local(moment.local.checked_add(days)?));
+                }
+            }
+        }
+        let moved = (&self.start, &self.end, self.breaks) != (&old.start, &old.end, old.breaks);
+        if moved && self.played == old.played && self.start.is_some() && self.end.is_some() {
+            self.played = None;
+        }
+        Ok(())
+    }
+}
+
+impl Session {
+    /// The session after `change`, with whatever follows from it worked out again.
+    pub(super) fn edited(
+        &self,
+        here: &TimeZone,
+        change: impl FnOnce(&mut Draft) -> Result<()>,
+    ) -> Result<Session> {
+        let is_finished = self.progress == Progress::Finished;
+        let old = Draft {
+            date: Some(self.date),
+            start: self.start.clone().map(When::Exact),
+            end: self.end.clone().map(When::Exact),
+            breaks: self.breaks,
+            played: self.played,
+            currency: self.currency,
+            buy_in: self.buy_in,
+            cash_out: self.cash_out,
+            net: is_finished.then_some(self.net),
+            labels: self.labels.clone(),
+            play: self.play.clone(),
+        };
+        let mut new = old.clone();
+        change(&mut new)?;
+        new.follow_money(&old)?;
+        new.follow_times(&old)?;
+        let zone = self.start.as_ref().map_or_else(|| here.clone(), |start| start.zone(here));
+        let has_result = new.cash_out.is_some() || new.net.is_some() || new.end.is_some();
+        let edited = match is_finished {
+            true => new.finish(&zone)?,
+            false if has_result => refuse!("this session is still running: end it with cash_out"),
+            false if new.start.is_none() => refuse!("a running session needs its start"),
+            false => Draft { played: None, ..new }.check(&zone)?,
+        };
+        Ok(Session { id: self.id, progress: self.progress.clone(), ..edited })
+    }
+}
+
+pub fn check_not_negative(name: &str, amount: Amount) -> Result<()> {
+    if amount < Amount::ZERO {
+        refuse!("the {name} cannot be negative, but it is {amount}");
+    }
+    Ok(())
+}
+
+/// The real time from `start` to `end`, less the breaks.
+pub fn time_played(start: &Moment, end: &Moment, breaks: SignedDuration) -> Result<SignedDuration> {
+    let played = end.since(start).saturating_sub(breaks);
+    if played.is_negative() {
+        refuse!(
+            "breaks of {} minutes do not fit between {} and {}: check the times",
+            breaks.as_mins(),
+            start.to_the_minute(),
+            end.to_the_minute()
+        );
+    }
+    Ok(played)
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+    use crate::track::time::spelling::parse_when;
+
+    fn amount(whole: i128) -> Option<Amount> {
+        Amount::from_cents(whole * 100).ok()
+    }
+
+    /// The night on which the clocks go back on the American west coast.
+    fn long_night() -> Session {
+        let pacific = TimeZone::posix("PST8PDT,M3.2.0,M11.1.0").unwrap();
+        let (start, end) = (parse_when("22:00").ok(), parse_when("03:00").ok());
+        let (date, buy_in, cash_out) = (Some(date(2025, 11, 1)), amount(100), amount(150));
+        Draft { date, start, end, buy_in, cash_out, ..Draft::default() }.finish(&pacific).unwrap()
+    }
+
+    fn edited(change: impl FnOnce(&mut Draft)) -> Result<Session> {
+        long_night().edited(&TimeZone::UTC, |draft| {
+            change(draft);
+            Ok(())
+        })
+    }
+
+    #[test]
+    fn hours_are_real_time_and_survive_an_edit_elsewhere() {
+        assert_eq!(long_night().hours(), Some(6.0));
+        assert_eq!(edited(|_| ()).unwrap(), long_night());
+    }
+
+    #[test]
+    fn the_rest_follows_an_edit() {
+        assert_eq!(Some(edited(|s| s.cash_out = amount(20)).unwrap().net), amount(-80));
+        assert_eq!(edited(|s| s.net = amount(10)).unwrap().cash_out, amount(110));
+        assert_eq!(edited(|s| s.end = parse_when("23:30").ok()).unwrap().hours(), Some(1.5));
+        let moved = edited(|s| s.date = Some(date(2025, 6, 1))).unwrap();
+        assert_eq!(moved.end.unwrap().to_the_minute(), "2025-06-02 03:00");
+    }
+
+    #[test]
+    fn contradictions_are_refused() {
+        assert!(edited(|s| (s.net, s.buy_in) = (amount(1), amount(2))).is_err());
+        assert!(edited(|s| s.breaks = SignedDuration::from_hours(7)).is_err());
+        assert!(edited(|s| s.end = parse_when("2025-10-01 10:00").ok()).is_err());
+    }
+}

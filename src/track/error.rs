@@ -1,0 +1,56 @@
+//! Why the log did not do what was asked. Whatever the error, the log is as it was before.
+
+use std::path::PathBuf;
+
+use super::Currency;
+use crate::guard::Stop;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The request makes no sense as it stands. The text names the cause and the way out.
+    #[error("{0}")]
+    Refused(String),
+    #[error(
+        "{0} and {1} are different currencies and do not add or compare: \
+         take one at a time, as in sessions(#{{currency: \"{0}\"}})"
+    )]
+    MixedCurrencies(Currency, Currency),
+    /// A file can be imported once these questions are answered, each by an option.
+    #[error("nothing was imported, as the file leaves something open:\n  - {}", .0.join("\n  - "))]
+    Ambiguous(Vec<String>),
+    #[error("cannot use the log {}: {fault}", path.display())]
+    Store { path: PathBuf, fault: StoreFault },
+    /// Turned into [`Error::Store`] where the path is known.
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreFault {
+    #[error("it is not a cardsh log, and was left untouched; choose another file with --db")]
+    Foreign,
+    #[error("a newer cardsh wrote it (format {0}), so it was left untouched; update cardsh")]
+    Newer(i64),
+    #[error("it is damaged ({0}), and was left untouched; restore it from a backup")]
+    Damaged(String),
+    #[error("another program has kept it locked for too long; close that one and try again")]
+    Busy,
+    #[error("{0}; choose another place with --db or CARDSH_HOME")]
+    Unreachable(String),
+}
+
+/// An [`Error::Refused`] with a formatted message.
+macro_rules! refusal {
+    ($($message:tt)+) => { $crate::track::Error::Refused(format!($($message)+)) };
+}
+
+/// Returns early with a [`refusal`].
+macro_rules! refuse {
+    ($($message:tt)+) => { return Err($crate::track::refusal!($($message)+)) };
+}
+
+pub(crate) use {refusal, refuse};

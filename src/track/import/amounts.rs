@@ -1,0 +1,176 @@
+//! Amounts as spreadsheets show them: `$1,110.00`, `($785.00)`, `1.255,50 €`, `37.50-`.
+
+use std::borrow::Cow;
+
+use crate::track::words::plain;
+use crate::track::{Amount, Currency};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DecimalMark {
+    Point,
+    Comma,
+}
+
+impl DecimalMark {
+    pub fn symbol(self) -> char {
+        if self == Self::Point { '.' } else { ',' }
+    }
+
+    pub fn other(self) -> Self {
+        if self == Self::Point { Self::Comma } else { Self::Point }
+    }
+}
+
+/// Whether a cell that could hold a number says that there is none.
+pub fn is_blank(cell: &str) -> bool {
+    let marks = ["", "-", "--", "–", "—", "n/a", "na", "null", "none", "nil"];
+    marks.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
+}
+
+/// Whether a cell is blank or zero.
+pub fn is_nothing(cell: &str) -> bool {
+    is_blank(cell) || Figure::read(cell).is_some_and(|figure| figure.is_zero())
+}
+
+/// An amount whose decimal mark is still open.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Figure<'a> {
+    pub is_negative: bool,
+    pub currency: Option<Currency>,
+    /// Digits, points and commas.
+    digits: Cow<'a, str>,
+    exponent: i32,
+}
+
+impl<'a> Figure<'a> {
+    pub fn read(cell: &'a str) -> Option<Self> {
+        let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
+        let unsigned = cell.strip_prefix('-').unwrap_or(cell);
+        if unsigned.starts_with(|c: char| c.is_ascii_digit()) && unsigned.chars().all(is_numeric) {
+            let is_negative = unsigned.len() < cell.len();
+            return Some(Self {
+                is_negative,
+                currency: None,
+                digits: unsigned.into(),
+                exponent: 0,
+            });
+        }
+        let text = plain(cell).replace(['−', '–', '—', '‐', '▲'], "-");
+        // Germans write a whole amount as 20,-
+        let text =
+            text.trim_start_matches('\'').replace(",--", "").replace(",-", "").replace(".-", "");
+        let Some(first) = text.find(|c: char| c.is_ascii_digit()) else {
+            // Accountants write nothing as $ -
+            let currency = Some(Currency::from_sign(text.trim().strip_suffix('-')?)?);
+            return Some(Self { is_negative: false, currency, digits: "0".into(), exponent: 0 });
+        };
+        let has_bare_mark = text[..first]
+            .strip_suffix(['.', ','])
+            .is_some_and(|before| !before.ends_with(char::is_alphabetic));
+        let (start, end) =
+            (first - usize::from(has_bare_mark), text.rfind(|c: char| c.is_ascii_digit())? + 1);
+        let (before, number, after) = (&text[..start], &text[start..end], &text[end..]);
+        let (number, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+
+        let mut groups = number.split([' ', '\'', '’']);
+        let mut digits = groups.next()?.to_owned();
+        for group in groups {
+            (group.bytes().take_while(u8::is_ascii_digit).count() == 3).then_some(())?;
+            digits += group;
+        }
+        let around = format!("{before} {after}");
+        let is_bracketed = before.contains('(') && after.contains(')');
+        let is_frame = |c: char| "+- ".contains(c) || (is_bracketed && "()".contains(c));
+        let mut currency = None;
+        for sign in around.split(is_frame).filter(|sign| !sign.is_empty() && *sign != ".") {
+            // In "$20 CAD", the code says more than the sign.
+            currency = Some(Currency::from_sign(sign)?)
+                .filter(|_| sign != "$" || currency.is_none())
+                .or(currency);
+        }
+        let is_sound = digits.chars().all(is_numeric) && around.matches(['+', '-']).count() <= 1;
+        let is_negative = is_bracketed || around.contains('-');
+        let exponent = exponent.parse::<i8>().ok()?.into();
+        is_sound.then(|| Self { is_negative, currency, digits: digits.into(), exponent })
+    }
+
+    /// The whole part and the fraction, if the digits make a number with this mark.
+    fn parts(&self, mark: DecimalMark) -> Option<(&str, &str)> {
+        let (whole, fraction) = self.digits.split_once(mark.symbol()).unwrap_or((&self.digits, ""));
+        let is_grouped_well = match whole.rsplit_once(mark.other().symbol()) {
+            None => true,
+            // Groups of two are Indian: 1,25,000.
+            Some((front, last)) => {
+                let mut front = front.split(mark.other().symbol());
+                let first = front.next()?;
+                (1..=3).contains(&first.len())
+                    && !first.starts_with('0')
+                    && front.all(|group| (2..=3).contains(&group.len()))
+                    && last.len() == 3
+                    && self.exponent == 0
+            }
+        };
+        (is_grouped_well && !fraction.contains(['.', ','])).then_some((whole, fraction))
+    }
+
+    /// The marks under which this is a number, if it holds a mark at all.
+    pub fn possible_marks(&self) -> impl Iterator<Item = DecimalMark> {
+        let has_mark = self.digits.contains(['.', ',']);
+        let marks = [DecimalMark::Point, DecimalMark::Comma].into_iter();
+        marks.filter(move |&mark| has_mark && self.parts(mark).is_some())
+    }
+
+    pub fn is_zero(&self) -> bool {
+        !self.digits.contains(|c| ('1'..='9').contains(&c))
+    }
+
+    /// To the nearest cent, and whether more than float noise was rounded away.
+    pub fn to_amount(&self, mark: DecimalMark, is_in_cents: bool) -> Option<(Amount, bool)> {
+        let (whole, fraction) = self.parts(mark)?;
+        let fraction = &fraction[..fraction.len().min(18)];
+        let mut digits = whole.bytes().chain(fraction.bytes()).filter(u8::is_ascii_digit);
+        let number = digits.try_fold(0i128, |sum, digit| {
+            sum.checked_mul(10)?.checked_add((digit - b'0').into())
+        })?;
+        let shift = self.exponent - fraction.len() as i32 + if is_in_cents { 0 } else { 2 };
+        let (cents, is_rounded) = if shift >= 0 {
+            (number.checked_mul(10i128.checked_pow(shift as u32)?)?, false)
+        } else {
+            let scale = 10i128.pow(shift.unsigned_abs().min(37));
+            let rest = number % scale;
+            (number / scale + rest * 2 / scale, rest.min(scale - rest) > scale / 10_000)
+        };
+        Some((Amount::from_cents(if self.is_negative { -cents } else { cents }).ok()?, is_rounded))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DecimalMark::{Comma, Point};
+    use super::*;
+
+    fn cents(cell: &str, mark: DecimalMark) -> Option<i64> {
+        Some(Figure::read(cell)?.to_amount(mark, false)?.0.cents())
+    }
+
+    #[test]
+    fn every_usual_spelling_gives_the_same_loss() {
+        let spellings = "-1255.5|($1,255.50)|-$1,255.50|$-1255.50|1,255.50-|−1255.5|-1.2555E+03|\
+                         USD -1,255.50|-1'255.50|-1255.4999999999998|－１２５５.５|$ (1,255.50)";
+        for cell in spellings.split('|') {
+            assert_eq!(cents(cell, Point), Some(-125_550), "{cell}");
+        }
+        for cell in ["-1.255,50 €", "-1\u{a0}255,5", "€ -1255,50"] {
+            assert_eq!(cents(cell, Comma), Some(-125_550), "{cell}");
+        }
+        assert_eq!([".5", "$ -", "20,-"].map(|cell| cents(cell, Point)), [50, 0, 2000].map(Some));
+    }
+
+    #[test]
+    fn what_is_no_amount_is_not_read_as_one() {
+        let cells = "lots|12abc|1,2|1.2.3|10%|100+50|5 5|--5|(5|NaN|inf|#REF!|1e99|2k|20 bb|1/2|.";
+        for cell in cells.split('|') {
+            assert_eq!(cents(cell, Point), None, "{cell}");
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! Which column is which field. A header proposes, and the column's contents must agree.
+
+use std::collections::BTreeMap;
+
+use super::amounts::{DecimalMark, Figure, is_blank};
+use super::fields::{FIELDS, Field};
+use super::sheet::{Sheet, is_date};
+use super::{Findings, Options};
+use crate::track::time::spelling::{Written, read_duration};
+use crate::track::words::{choices, folded, is_among, listed, quoted};
+use crate::track::{Amount, Result, refuse};
+
+/// The headers of number columns in a group's sheet that are no player.
+const NOT_PLAYERS: &str = "total totals sum summe totale check checksum balance diff difference \
+                           pot rake players session week night game no nr id year month";
+/// The headers of costs that a result might be expected to include.
+const COSTS: &str = "expenses expense tips tip fee fees costs rake bounties";
+/// How many cells of a column are looked at to judge it.
+const SAMPLE: usize = 500;
+
+#[derive(Debug)]
+pub struct Columns {
+    by_field: [Option<usize>; FIELDS.len()],
+    /// The columns of a sheet that has one for each player.
+    pub players: Vec<usize>,
+}
+
+impl Columns {
+    pub fn get(&self, field: Field) -> Option<usize> {
+        self.by_field[field as usize]
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.get(field).is_some()
+    }
+
+    fn is_used(&self, column: usize) -> bool {
+        self.by_field.contains(&Some(column)) || self.players.contains(&column)
+    }
+
+    /// Whether cardsh wrote the file, so that every row is a session and every cell is meant.
+    pub fn is_export(&self) -> bool {
+        [Field::Tables, Field::Rounds, Field::Hands].into_iter().all(|field| self.has(field))
+    }
+
+    /// Whether there is a row for each time that a player sat down, as in a PokerNow ledger.
+    pub fn is_ledger(&self) -> bool {
+        self.has(Field::PlayerId) && self.has(Field::Start) && !self.has(Field::Date)
+    }
+
+    pub fn amounts(&self) -> impl Iterator<Item = usize> {
+        Field::AMOUNTS.into_iter().filter_map(|field| self.get(field)).chain(self.players.clone())
+    }
+
+    fn has_result(&self) -> bool {
+        self.has(Field::Net) || (self.has(Field::BuyIn) && self.has(Field::CashOut))
+    }
+
+    pub fn map(sheet: &Sheet, options: &Options, findings: &mut Findings) -> Result<Self> {
+        let columns = Self { by_field: [None; FIELDS.len()], players: Vec::new() };
+        let mut mapper = Mapper { sheet, options, findings, columns };
+        mapper.take_chosen()?;
+        mapper.take_recognised();
+        mapper.doubt_winnings();
+        mapper.doubt_rebuys();
+        mapper.doubt_hours();
+        mapper.find_players();
+        mapper.conclude();
+        Ok(mapper.columns)
+    }
+}
+
+struct Mapper<'a> {
+    sheet: &'a Sheet,
+    options: &'a Options,
+    findings: &'a mut Findings,
+    columns: Columns,
+}
+
+impl<'a> Mapper<'a> {
+    fn set(&mut self, field: Field, column: Option<usize>) {
+        self.columns.by_field[field as usize] = column;
+    }
+
+    fn is_chosen(&self, field: Field) -> bool {
+        self.options.columns.iter().any(|(chosen, _)| *chosen == field)
+    }
+
+    /// The column that was taken for `field` only because its header is one of `words`.
+    fn guessed(&self, field: Field, words: &str) -> Option<usize> {
+        let column = self.columns.get(field).filter(|_| !self.is_chosen(field))?;
+        is_among(&self.sheet.headers[column].word, words).then_some(column)
+    }
+
+    fn name(&self, column: usize) -> String {
+        quoted(&self.sheet.headers[column].text)
+    }
+
+    fn sample(&self, column: usize) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.sheet.column(column).map(|(_, cell)| cell).filter(|cell| !is_blank(cell)).take(SAMPLE)
+    }
+
+    /// Whether the column holds something, and more than half of it passes `test`.
+    fn is_mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        2 * self.sample(column).filter(|cell| test(cell)).count() > self.sample(column).count()
+    }
+
+    /// The column's numbers, roughly, as the decimal mark is not known yet. Totals are left out.
+    fn numbers(&self, column: usize) -> impl Iterator<Item = f64> + use<'a> {
+        let day = self.columns.get(Field::Date).or(self.columns.get(Field::Start));
+        let is_dated = move |cell: &str| cell.contains(char::is_numeric);
+        let rows =
+            self.sheet.rows.iter().filter(move |row| day.is_none_or(|day| is_dated(row.cell(day))));
+        rows.filter_map(move |row| {
+            let figure = Figure::read(row.cell(column))?;
+            let mark = figure.possible_marks().last().unwrap_or(DecimalMark::Point);
+            figure.to_amount(mark, false).map(|(amount, _)| Amount::to_f64(amount))
+        })
+    }
+
+    fn take_chosen(&mut self) -> Result<()> {
+        let headers = &self.sheet.headers;
+        for (field, typed) in self.options.columns.iter().filter(|(_, typed)| !typed.is_empty()) {
+            let exact = headers.iter().position(|header| header.text == *typed);
+            let called = || headers.iter().position(|header| header.is_called(typed));
+            let numbered =
+                || typed.parse::<usize>().ok()?.checked_sub(1).filter(|n| *n < headers.len());
+            let Some(column) = exact.or_else(called).or_else(numbered) else {
+                let names: Vec<&str> = headers.iter().map(|header| header.text.as_str()).collect();
+                refuse!("it has no column {}: {}", quoted(typed), choices(typed, &names));
+            };
+            self.set(*field, Some(column));
+        }
+        Ok(())
+    }
+
+    fn take_recognised(&mut self) {
+        let headers = self.sheet.headers.iter().enumerate();
+        let mut proposals: Vec<_> =
+            headers.filter_map(|(at, it)| Some((it.meaning?, at))).collect();
+        // An empty column gives way to one that holds something.
+        proposals.sort_by_cached_key(|&((_, rank), at)| (self.sample(at).next().is_none(), rank));
+        for ((field, _), column) in proposals {
+            let field = self.judge(field, column);
+            let Some(field) = field.filter(|_| !self.columns.is_used(column)) else { continue };
+            match self.columns.get(field) {
+                _ if self.is_chosen(field) => {}
+                None => self.set(field, Some(column)),
+                Some(first) => self.note_rival(field, first, column),
+            }
+        }
+    }
+
+    /// What a column is, whose header says `field`.
+    fn judge(&self, field: Field, column: usize) -> Option<Field> {
+        let word = self.sheet.headers[column].word.as_str();
+        let has = |word: &str| self.sheet.headers.iter().any(|header| header.word == word);
+        let is_number = |cell: &str| Figure::read(cell).is_some();
+        let is_time = |cell: &str| !is_number(cell) && Written::read(cell).is_some();
+        let is_rank = |cell: &str| {
+            cell.starts_with(char::is_numeric) && cell.len() <= 8 && !cell.contains(' ')
+        };
+        let fits = match field {
+            Field::Date if word != "date" && has("date") => false,
+            Field::Date if is_among(word, "day when") => self
+                .is_mostly(column, |cell| Written::read(cell).is_some_and(|it| it.day.is_some())),
+            Field::Start | Field::End if is_among(word, "time from to finish stop fine fin") => {
+                self.is_mostly(column, is_time)
+            }
+            Field::BuyIn if word == "in" && self.is_mostly(column, is_time) => {
+                return Some(Field::Start);
+            }
+            Field::CashOut if word == "out" && self.is_mostly(column, is_time) => {
+                return Some(Field::End);
+            }
+            Field::CashOut | Field::Net if is_among(word, "cash cashed won result") => {
+                self.sample(column).next().is_none() || self.sample(column).any(is_number)
+            }
+            // In a tournament log, these are the finish and the size of the field.
+            Field::Venue if word == "place" => !self.is_mostly(column, is_rank),
+            Field::Player if !has("playerid") => {
+                !self.is_mostly(column, is_number) && self.sample(column).next().is_some()
+            }
+            Field::Entries => self.numbers(column).all(|entries| entries <= 20.0),
+            Field::Stack => has("buyout"),
+            Field::Tables | Field::Rounds | Field::Hands => {
+                ["tables", "rounds", "hands", "breakminutes"].into_iter().all(has)
+            }
+            _ => true,
+        };
+        fits.then_some(field)
+    }
+
+    fn note_rival(&mut self, field: Field, first: usize, second: usize) {
+        let [a, b] = [first, second].map(|column| &self.sheet.headers[column]);
+        let matters = field == Field::Date || Field::AMOUNTS.contains(&field);
+        let differs =
+            self.sample(second).next().is_some() && self.sample(first).ne(self.sample(second));
+        if a.word == b.word && matters && differs {
+            self.findings.questions.push(format!(
+                "columns {} and {} are both called {}: choose one, as in --column {}={}",
+                first + 1,
+                second + 1,
+                self.name(first),
+                field.name(),
+                first + 1
+            ));
+        }
+    }
+
+    /// Beside a buy-in, "winnings" may be what was paid out rather than the result.
+    fn doubt_winnings(&mut self) {
+        if !self.columns.has(Field::BuyIn)
+            || self.columns.has(Field::CashOut)
+            || self.is_chosen(Field::CashOut)
+        {
+            return;
+        }
+        let words = "winnings won";
+        let Some(column) = self.guessed(Field::Net, words) else {
+            let mut spare = (0..self.sheet.headers.len()).filter(|&at| !self.columns.is_used(at));
+            let found = spare.find(|&at| {
+                is_among(&self.sheet.headers[at].word, words) && self.numbers(at).all(|x| x >= 0.0)
+            });
+            return self.set(Field::CashOut, found.filter(|&at| self.numbers(at).next().is_some()));
+        };
+        if self.numbers(column).any(|number| number < 0.0) {
+            return;
+        }
+        let name = self.name(column);
+        if self.numbers(column).any(|number| number == 0.0) {
+            self.set(Field::Net, None);
+            self.set(Field::CashOut, Some(column));
+            self.findings.summary.warn(format!(
+                "{name} is never negative, so it is read as the cash-out; \
+                 if it is the result, add --column net={name}"
+            ));
+        } else {
+            self.findings.questions.push(format!(
+                "{name} may be the result or the cash-out: \
+                 add --column net={name} or --column cash_out={name}"
+            ));
+        }
+    }
+
+    /// "Rebuys" may be what they cost or how many there were.
+    fn doubt_rebuys(&mut self) {
+        let Some(column) = self.guessed(Field::RebuyCost, "rebuys rebuy totalrebuys") else {
+            return;
+        };
+        let could_count = |number: f64| number.fract() == 0.0 && number < 10.0;
+        let has_sign = self.sample(column).filter_map(Figure::read).any(|it| it.currency.is_some());
+        if has_sign
+            || !self.numbers(column).all(could_count)
+            || self.numbers(column).all(|n| n == 0.0)
+        {
+            return;
+        }
+        let name = self.name(column);
+        let buy_ins = self.columns.get(Field::BuyIn).into_iter().flat_map(|at| self.numbers(at));
+        if buy_ins.filter(|&buy_in| buy_in > 0.0).all(|buy_in| buy_in >= 10.0) {
+            self.set(Field::RebuyCost, None);
+            self.set(Field::RebuyCount, Some(column));
+            self.findings.summary.warn(format!(
+                "{name} is read as a number of further buy-ins; \
+                 if it is their cost, add --column rebuy_cost={name}"
+            ));
+        } else {
+            self.findings.questions.push(format!(
+                "{name} may be a cost or a count: \
+                 add --column rebuy_cost={name} or --column rebuy_count={name}"
+            ));
+        }
+    }
+
+    /// A "duration" of 240 is hardly hours.
+    fn doubt_hours(&mut self) {
+        let Some(column) = self.columns.get(Field::Hours) else { return };
+        let header = &self.sheet.headers[column];
+        let says_unit = header.hours.is_some() || header.word.contains("hours");
+        let is_days = |cell: &str| read_duration(cell, 1.0).is_some_and(|it| it.as_hours() > 24);
+        if !says_unit && !self.is_chosen(Field::Hours) && self.is_mostly(column, is_days) {
+            let name = self.name(column);
+            self.findings.questions.push(format!(
+                "{name} looks too long for hours: \
+                 add --column minutes={name} or --column hours={name}"
+            ));
+        }
+    }
+
+    fn find_players(&mut self) {
+        let headers = &self.sheet.headers;
+        if !self.columns.has(Field::Date)
+            && !self.columns.has(Field::Start)
+            && !self.is_chosen(Field::Date)
+        {
+            // Sheets often leave the corner above the dates empty.
+            let is_dates = |&at: &usize| headers[at].text.is_empty() && self.is_mostly(at, is_date);
+            self.set(Field::Date, (0..headers.len()).find(is_dates));
+        }
+        // "Name" is as often the name of a tournament. A group has several names on one day.
+        if let Some(column) =
+            self.guessed(Field::Player, "name").filter(|_| self.options.player.is_none())
+            && let Some(day) = self.columns.get(Field::Date)
+        {
+            let mut first_names = BTreeMap::new();
+            let mut rows = self.sheet.rows.iter().filter(|row| !row.cell(day).is_empty());
+            if rows.all(|row| {
+                *first_names.entry(row.cell(day)).or_insert(row.cell(column)) == row.cell(column)
+            }) {
+                self.set(Field::Player, None);
+            }
+        }
+        if self.columns.has_result() || self.columns.has(Field::Player) {
+            return;
+        }
+        let wanted = self.options.player.as_deref().map(folded);
+        let is_player = |&at: &usize| {
+            let header = &headers[at];
+            let could_be = !self.columns.is_used(at)
+                && !header.word.is_empty()
+                && !is_among(&header.word, NOT_PLAYERS);
+            let has_results = self.sample(at).any(|cell| Figure::read(cell).is_some());
+            wanted == Some(folded(&header.text)) || (could_be && has_results)
+        };
+        let players: Vec<usize> = (0..headers.len()).filter(is_player).collect();
+        if players.len() > 1 || wanted.is_some() {
+            for taken in &mut self.columns.by_field {
+                *taken = taken.filter(|column| !players.contains(column));
+            }
+            self.columns.players = players;
+        }
+    }
+
+    fn conclude(&mut self) {
+        let (columns, headers) = (&self.columns, &self.sheet.headers);
+        let names = headers.iter().map(|header| header.text.as_str()).filter(|it| !it.is_empty());
+        let names = listed(&names.collect::<Vec<_>>());
+        if !columns.has(Field::Date) && !columns.has(Field::Start) {
+            let ask = "no column is known to be the date: add --column date=HEADER";
+            self.findings.questions.push(format!("{ask}, with one of: {names}"));
+        }
+        if !columns.has_result() && columns.players.is_empty() {
+            let ask = "no column is known to be the result: add --column net=HEADER, \
+                       or --column buy_in=HEADER and --column cash_out=HEADER";
+            self.findings.questions.push(format!("{ask}, with one of: {names}"));
+        }
+        for (column, header) in headers.iter().enumerate() {
+            let fields = FIELDS.iter().filter(|(field, ..)| columns.get(*field) == Some(column));
+            let summary = &mut self.findings.summary;
+            summary.columns.extend(fields.map(|(_, name, _)| (header.text.clone(), *name)));
+            if columns.is_used(column) || self.sheet.column(column).next().is_none() {
+                continue;
+            }
+            let text = if header.text.is_empty() {
+                format!("column {}", column + 1)
+            } else {
+                header.text.clone()
+            };
+            summary.unused.push(text);
+            if is_among(&header.word, COSTS) && !columns.has(Field::Net) {
+                summary.warn(format!("{} is not part of the results", quoted(&header.text)));
+            }
+        }
+    }
+}

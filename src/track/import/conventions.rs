@@ -1,0 +1,174 @@
+//! How a file writes its dates and amounts. Each is decided once, from all of its rows.
+
+use std::collections::BTreeSet;
+
+use super::amounts::{DecimalMark, Figure};
+use super::columns::Columns;
+use super::fields::Field;
+use super::options::Unit;
+use super::sheet::Sheet;
+use super::{Findings, Options};
+use crate::guard;
+use crate::track::time::spelling::{DateOrder, Day, Written};
+use crate::track::words::quoted;
+use crate::track::{Currency, Result, refuse};
+
+#[derive(Debug)]
+pub struct Conventions {
+    pub dates: DateOrder,
+    pub decimal: DecimalMark,
+    pub unit: Option<Unit>,
+    /// For the rows that name none.
+    pub currency: Option<Currency>,
+    /// What `$` stands for, if the user has said so.
+    pub dollar: Option<Currency>,
+    /// Whether the buy-ins are written as money going out.
+    pub has_negative_buy_ins: bool,
+}
+
+/// A cell and its line.
+type Witness<'a> = (usize, &'a str);
+
+fn cite((line, cell): Witness) -> String {
+    format!("line {line} has {}", quoted(cell))
+}
+
+/// The first cell that proved a convention.
+struct Proof<'a, T>(Option<(T, Witness<'a>)>);
+
+impl<'a, T: Copy + PartialEq> Proof<'a, T> {
+    fn add(&mut self, proved: T, witness: Witness<'a>, what: &str) -> Result<()> {
+        let (first, earlier) = *self.0.get_or_insert((proved, witness));
+        if first != proved {
+            let [a, b] = [earlier.min(witness), earlier.max(witness)].map(cite);
+            refuse!("the {what} is not the same throughout: {a}, but {b}; correct one of them");
+        }
+        Ok(())
+    }
+
+    fn proved(&self) -> Option<T> {
+        self.0.map(|(proved, _)| proved)
+    }
+}
+
+impl Conventions {
+    pub fn decide(
+        sheet: &Sheet,
+        columns: &Columns,
+        options: &Options,
+        findings: &mut Findings,
+    ) -> Result<Self> {
+        if columns.is_ledger() && options.unit.is_none() {
+            let ask =
+                "a ledger does not say whether 4000 means 40.00: add --unit cents or --unit whole";
+            findings.questions.push(ask.into());
+        }
+        let dates = options.dates.map_or_else(|| date_order(sheet, columns, findings), Ok)?;
+        let (mut marks, mut doubtful) = (Proof(None), None);
+        let mut signs = BTreeSet::new();
+        for column in columns.amounts() {
+            signs.extend(sheet.headers[column].currency);
+            for witness in sheet.column(column) {
+                guard::check()?;
+                let Some(figure) = Figure::read(witness.1) else { continue };
+                signs.extend(figure.currency);
+                let mut possible = figure.possible_marks().filter(|_| options.decimal.is_none());
+                match (possible.next(), possible.next()) {
+                    (Some(mark), None) => marks.add(mark, witness, "decimal mark")?,
+                    (Some(_), Some(_)) => doubtful = doubtful.or(Some((witness, figure.currency))),
+                    (None, _) => {}
+                }
+            }
+        }
+        let decimal = options.decimal.or(marks.proved()).or_else(|| {
+            let (witness, currency) = doubtful?;
+            thousands_by_custom(witness, currency, sheet.separator, findings)
+        });
+        let only_sign = signs.first().copied().filter(|_| signs.len() == 1);
+        let buy_ins = columns.get(Field::BuyIn).into_iter().flat_map(|at| sheet.column(at));
+        let mut buy_ins =
+            buy_ins.filter_map(|(_, cell)| Figure::read(cell)).filter(|it| !it.is_zero());
+        let has_negative_buy_ins = buy_ins.by_ref().take(2).filter(|it| it.is_negative).count()
+            == 2
+            && buy_ins.all(|it| it.is_negative);
+        let dollar = options.currency.filter(|it| it.code().ends_with('D') || it.code() == "MXN");
+        if let Some((asked, sign)) = options.currency.zip(only_sign)
+            && asked != sign
+            && !(dollar.is_some() && sign.code() == "USD")
+        {
+            refuse!("its amounts are in {sign}, not {asked}: leave out --currency");
+        }
+        Ok(Self {
+            dates,
+            decimal: decimal.unwrap_or(DecimalMark::Point),
+            unit: options.unit,
+            currency: options.currency.or(only_sign.filter(|_| !columns.has(Field::Currency))),
+            dollar,
+            has_negative_buy_ins,
+        })
+    }
+}
+
+/// Reads 1,200 or 1.200 as thousands where the file's other habits agree, and else asks.
+fn thousands_by_custom(
+    witness: Witness,
+    currency: Option<Currency>,
+    separator: u8,
+    findings: &mut Findings,
+) -> Option<DecimalMark> {
+    let custom = match (currency.as_ref().map(Currency::code), separator) {
+        (Some("USD" | "GBP" | "JPY"), _) | (_, b',') => Some(DecimalMark::Point),
+        (Some("EUR"), _) | (_, b';') => Some(DecimalMark::Comma),
+        _ => None,
+    };
+    let mark = custom.filter(|mark| !witness.1.contains(mark.symbol()));
+    match mark {
+        Some(_) => {
+            findings.summary.notes.push(format!("{} is read as thousands.", quoted(witness.1)))
+        }
+        None => findings.questions.push(format!(
+            "{}, which may be thousands or decimals: add --decimal point or --decimal comma",
+            cite(witness)
+        )),
+    }
+    mark
+}
+
+fn date_order(sheet: &Sheet, columns: &Columns, findings: &mut Findings) -> Result<DateOrder> {
+    let (mut orders, mut doubtful) = (Proof(None), None);
+    for column in
+        [Field::Date, Field::Start, Field::End].into_iter().filter_map(|it| columns.get(it))
+    {
+        for witness in sheet.column(column) {
+            guard::check()?;
+            let starts_with_year = witness.1.bytes().take(4).all(|byte| byte.is_ascii_digit());
+            let written = if starts_with_year { None } else { Written::read(witness.1) };
+            let Some(day @ Day::Unordered(_)) = written.and_then(|it| it.day) else { continue };
+            match day.evident_order() {
+                Some(order) => orders.add(order, witness, "order of day and month")?,
+                None if day.is_ambiguous() => doubtful = doubtful.or(Some(witness)),
+                None => {}
+            }
+        }
+    }
+    let (order, because) = match (orders.0, doubtful) {
+        (Some((order, witness)), _) => (order, cite(witness)),
+        // No country writes the month first with dots.
+        (None, Some(witness)) if witness.1.split(' ').any(|it| it.matches('.').count() == 2) => {
+            (DateOrder::DayFirst, "they are written with dots".into())
+        }
+        (None, doubtful) => {
+            findings.questions.extend(doubtful.map(|witness| {
+                format!("{}, which may be two days: add --dates dmy or --dates mdy", cite(witness))
+            }));
+            return Ok(DateOrder::DayFirst);
+        }
+    };
+    let first = match order {
+        DateOrder::DayFirst => "day",
+        DateOrder::MonthFirst => "month",
+        DateOrder::YearFirst => "year",
+    };
+    findings.summary.notes.push(format!("Dates are read {first} first, as {because}."));
+    Ok(order)
+}

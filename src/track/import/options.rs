@@ -1,0 +1,56 @@
+//! What the user can tell an import that the file does not say.
+
+use super::amounts::DecimalMark;
+use super::fields::Field;
+use crate::track::time::spelling::DateOrder;
+use crate::track::words::{keyword, quoted};
+use crate::track::{Currency, Result, refusal};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Cents,
+    Whole,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub dry_run: bool,
+    pub(super) player: Option<String>,
+    pub(super) unit: Option<Unit>,
+    pub(super) dates: Option<DateOrder>,
+    pub(super) decimal: Option<DecimalMark>,
+    pub(super) currency: Option<Currency>,
+    /// An empty header means that no column is this field.
+    pub(super) columns: Vec<(Field, String)>,
+}
+
+impl Options {
+    /// The options that [`Self::set`] takes.
+    pub const NAMES: [&str; 5] = ["player", "unit", "dates", "decimal", "currency"];
+
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let wrong = |choices| refusal!("{name} is {choices}, not {}", quoted(value));
+        match (name, keyword(value).as_str()) {
+            ("player", _) => self.player = Some(value.to_owned()),
+            ("currency", _) => self.currency = Some(value.parse()?),
+            ("unit", "cents") => self.unit = Some(Unit::Cents),
+            ("unit", "whole") => self.unit = Some(Unit::Whole),
+            ("unit", _) => return Err(wrong("cents or whole")),
+            ("dates", "dmy") => self.dates = Some(DateOrder::DayFirst),
+            ("dates", "mdy") => self.dates = Some(DateOrder::MonthFirst),
+            ("dates", "ymd") => self.dates = Some(DateOrder::YearFirst),
+            ("dates", _) => return Err(wrong("dmy, mdy or ymd")),
+            ("decimal", "point") => self.decimal = Some(DecimalMark::Point),
+            ("decimal", "comma") => self.decimal = Some(DecimalMark::Comma),
+            ("decimal", _) => return Err(wrong("point or comma")),
+            _ => return Err(refusal!("an import has no option {}", quoted(name))),
+        }
+        Ok(())
+    }
+
+    /// Reads the column called `header` as `field`.
+    pub fn map_column(&mut self, field: &str, header: &str) -> Result<()> {
+        self.columns.push((field.parse()?, header.trim().to_owned()));
+        Ok(())
+    }
+}

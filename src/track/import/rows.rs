@@ -1,0 +1,305 @@
+//! From a row to the draft of a session.
+
+use jiff::SignedDuration;
+use jiff::civil::{Date, Time};
+
+use super::OnProgress;
+use super::amounts::{Figure, is_blank};
+use super::columns::Columns;
+use super::conventions::Conventions;
+use super::fields::Field;
+use super::options::Unit;
+use super::sheet::{Row, Sheet};
+use super::summary::{Remark, Skip, Summary};
+use crate::guard;
+use crate::track::export::{self, cell};
+use crate::track::time::When;
+use crate::track::time::spelling::{Written, read_duration};
+use crate::track::words::quoted;
+use crate::track::{Amount, Currency, Draft, Error, Labels, Play, Result, refusal, refuse};
+
+/// A row that holds a session.
+#[derive(Debug)]
+pub struct Entry<'a> {
+    pub row: &'a Row,
+    pub draft: Draft,
+}
+
+pub struct Reader<'a> {
+    pub sheet: &'a Sheet,
+    pub columns: &'a Columns,
+    pub conventions: &'a Conventions,
+}
+
+impl<'a> Reader<'a> {
+    pub fn read_all(
+        &self,
+        summary: &mut Summary,
+        on_progress: OnProgress,
+    ) -> Result<Vec<Entry<'a>>> {
+        let mut entries: Vec<Entry> = Vec::with_capacity(self.sheet.rows.len());
+        let mut is_below_total = false;
+        for (index, row) in self.sheet.rows.iter().enumerate() {
+            guard::check()?;
+            on_progress(index, self.sheet.rows.len());
+            let skip = match self.day(row) {
+                Some(day) => {
+                    is_below_total = false;
+                    match self.reason_to_skip(row) {
+                        Some(skip) => skip,
+                        None => {
+                            entries.push(Entry { row, draft: self.draft(row, day, summary)? });
+                            continue;
+                        }
+                    }
+                }
+                None => self.explain_undated(row, is_below_total, &entries)?,
+            };
+            is_below_total |= skip == Skip::Total;
+            summary.skip(skip, row.line);
+        }
+        Ok(entries)
+    }
+
+    pub fn cell(&self, row: &'a Row, field: Field) -> &'a str {
+        self.columns.get(field).map_or("", |column| row.cell(column))
+    }
+
+    pub fn unreadable(&self, row: &Row, column: usize, what: &str) -> Error {
+        let (text, header) = (quoted(row.cell(column)), quoted(&self.sheet.headers[column].text));
+        refusal!(
+            "line {}: {text} under {header} is not {what}; correct it and import again",
+            row.line
+        )
+    }
+
+    /// The value of a cell, `None` if it is blank.
+    fn value<T>(
+        &self,
+        row: &Row,
+        field: Field,
+        what: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let column = self.columns.get(field).filter(|&column| !is_blank(row.cell(column)));
+        column
+            .map(|at| read(row.cell(at)).ok_or_else(|| self.unreadable(row, at, what)))
+            .transpose()
+    }
+
+    /// The column that should hold the row's day.
+    pub fn day_column(&self, row: &Row) -> usize {
+        let mut columns = [Field::Date, Field::Start, Field::End]
+            .into_iter()
+            .filter_map(|it| self.columns.get(it));
+        columns.clone().find(|&column| !row.cell(column).is_empty()).or(columns.next()).unwrap_or(0)
+    }
+
+    fn day(&self, row: &Row) -> Option<(Date, Written)> {
+        let written = Written::read(row.cell(self.day_column(row)))?;
+        Some((written.day?.to_date(self.conventions.dates)?, written))
+    }
+
+    /// A cell's amount, the currency that it or its header names, and whether it was rounded.
+    pub fn amount_at(
+        &self,
+        row: &Row,
+        column: usize,
+    ) -> Result<Option<(Amount, Option<Currency>, bool)>> {
+        let (text, header) = (row.cell(column), &self.sheet.headers[column]);
+        if is_blank(text) {
+            return Ok(None);
+        }
+        let is_in_cents = self.conventions.unit.map_or(header.is_in_cents, |it| it == Unit::Cents);
+        let read = Figure::read(text).and_then(|figure| {
+            let (amount, is_rounded) = figure.to_amount(self.conventions.decimal, is_in_cents)?;
+            Some((amount, figure.currency.or(header.currency), is_rounded))
+        });
+        read.map(Some).ok_or_else(|| self.unreadable(row, column, "an amount"))
+    }
+
+    /// The row's currency, given the one that its amounts are marked with.
+    pub fn currency(&self, row: &Row, marked: Option<Currency>) -> Result<Option<Currency>> {
+        let named = self.value(row, Field::Currency, "a currency", |text| text.parse().ok())?;
+        let marked = match marked {
+            // Many currencies are written with $.
+            Some(sign) if sign.code() == "USD" => named.or(self.conventions.dollar).or(marked),
+            _ => marked,
+        };
+        Ok(one_currency(row, named, marked)?.or(self.conventions.currency))
+    }
+
+    fn draft(
+        &self,
+        row: &Row,
+        (date, day): (Date, Written),
+        summary: &mut Summary,
+    ) -> Result<Draft> {
+        if let Some(extra) = row.cells().skip(self.sheet.headers.len()).find(|it| !it.is_empty()) {
+            refuse!(
+                "line {}: {} lies beyond the last column; put quotes around a cell that holds {:?}",
+                row.line,
+                quoted(extra),
+                char::from(self.sheet.separator)
+            );
+        }
+        let order = self.conventions.dates;
+        let time = |field| {
+            let read = |text: &str| {
+                let written = Written::read(text)?;
+                let is_day_alone = written.time.is_none() && written.day?.to_date(order).is_some();
+                if is_day_alone { Some(None) } else { written.to_when(order).map(Some) }
+            };
+            Ok::<_, Error>(self.value(row, field, "a time", read)?.flatten())
+        };
+        let (mut start, end) = (time(Field::Start)?, time(Field::End)?);
+        // Spreadsheets write a plain date as its midnight.
+        if start.is_none() && self.columns.has(Field::Date) && day.time != Some(Time::midnight()) {
+            start = day.to_when(order);
+        }
+        // An end that repeats the start's day, but is earlier in it, is after midnight.
+        let end = match (&start, end) {
+            (Some(When::Local(start)), Some(When::Local(end)))
+                if end.date() == start.date() && end < *start =>
+            {
+                Some(When::Clock(end.time()))
+            }
+            (_, end) => end,
+        };
+        let minute = 1.0 / 60.0;
+        let played = self.duration(row, Field::Hours, 1.0)?.or(self.duration(
+            row,
+            Field::Minutes,
+            minute,
+        )?);
+        let mut draft = Draft {
+            date: Some(date),
+            played: played.filter(|it| !it.is_zero() || self.columns.is_export() || end.is_none()),
+            start,
+            end,
+            breaks: self.duration(row, Field::Breaks, minute)?.unwrap_or_default(),
+            labels: self.labels(row),
+            play: self.play(row)?,
+            ..Draft::default()
+        };
+        if self.columns.players.is_empty() {
+            self.add_money(row, &mut draft, summary)?;
+        }
+        Ok(draft)
+    }
+
+    fn duration(
+        &self,
+        row: &Row,
+        field: Field,
+        usual_hours: f64,
+    ) -> Result<Option<SignedDuration>> {
+        let named = self.columns.get(field).and_then(|column| self.sheet.headers[column].hours);
+        self.value(row, field, "a length of time", |text| {
+            read_duration(text, named.unwrap_or(usual_hours))
+        })
+    }
+
+    fn add_money(&self, row: &Row, draft: &mut Draft, summary: &mut Summary) -> Result<()> {
+        let mut marked = None;
+        let mut amount = |field| {
+            let Some(column) = self.columns.get(field) else { return Ok(None) };
+            let Some((amount, currency, is_rounded)) = self.amount_at(row, column)? else {
+                return Ok(None);
+            };
+            marked = one_currency(row, marked, currency)?;
+            if is_rounded {
+                summary.remark(Remark::Rounded, row.line);
+            }
+            Ok::<_, Error>(Some(amount))
+        };
+        let count = |field| {
+            let whole = |text: &str| Figure::read(text)?.to_amount(self.conventions.decimal, false);
+            let read =
+                |text: &str| whole(text).map(|it| it.0.cents()).filter(|cents| cents % 100 == 0);
+            self.value(row, field, "a count", |text| u32::try_from(read(text)? / 100).ok())
+        };
+        let entries = count(Field::Entries)?.unwrap_or(1).max(1);
+        let bullets = entries.saturating_add(count(Field::RebuyCount)?.unwrap_or(0));
+        let signed =
+            |it: Amount| if self.conventions.has_negative_buy_ins { it.negated() } else { it };
+        let first = amount(Field::BuyIn)?.map(|it| signed(it).times(bullets)).transpose();
+        let first = first.map_err(|error| at_line(row, error))?;
+        let paid = [first, amount(Field::RebuyCost)?, amount(Field::AddOnCost)?];
+        let received = [amount(Field::CashOut)?, amount(Field::Stack)?, amount(Field::Bounty)?];
+        draft.net = amount(Field::Net)?;
+        draft.currency = self.currency(row, marked)?;
+
+        let sum = |parts: [Option<Amount>; 3]| {
+            let mut known = parts.into_iter().flatten();
+            let total = known.next().map(|first| known.try_fold(first, Amount::plus));
+            total.transpose().map_err(|error| at_line(row, error))
+        };
+        (draft.buy_in, draft.cash_out) = (sum(paid)?, sum(received)?);
+        let is_cut_short =
+            self.columns.get(Field::CashOut).is_none_or(|at| row.cells().count() <= at);
+        match (draft.net, draft.buy_in, draft.cash_out) {
+            (None, Some(_), None) if !is_cut_short => {
+                summary.remark(Remark::NoCashOut, row.line);
+                draft.cash_out = Some(Amount::ZERO);
+            }
+            (Some(_), ..) if draft.check_net().is_err() => {
+                summary.remark(Remark::NetDiffers, row.line)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn labels(&self, row: &Row) -> Labels {
+        let text = |field| {
+            let text = Some(self.cell(row, field)).filter(|text| !text.is_empty())?;
+            Some(if self.columns.is_export() { cell::restore(text) } else { text.to_owned() })
+        };
+        let blinds = || match [Field::SmallBlind, Field::BigBlind].map(|it| text(it).map(blind)) {
+            [Some(small), Some(big)] => Some(format!("{small}/{big}")),
+            [small, big] => big.or(small),
+        };
+        Labels {
+            venue: text(Field::Venue),
+            game: text(Field::Game),
+            stakes: text(Field::Stakes).or_else(blinds),
+            kind: text(Field::Kind),
+            note: text(Field::Note),
+            tags: Vec::from_iter(text(Field::Tags)),
+        }
+    }
+
+    fn play(&self, row: &Row) -> Result<Play> {
+        let what = "a list as cardsh exports it";
+        Ok(Play {
+            tables: self.value(row, Field::Tables, what, export::read_list)?.unwrap_or_default(),
+            rounds: self.value(row, Field::Rounds, what, export::read_list)?.unwrap_or_default(),
+            hands: self.value(row, Field::Hands, what, export::read_hands)?.unwrap_or_default(),
+        })
+    }
+}
+
+/// A blind in one spelling, so that `0,5` and `0.50` are the same stakes.
+fn blind(text: String) -> String {
+    let is_thousands = text.rsplit_once([',', '.']).is_some_and(|(_, last)| last.len() == 3);
+    let number = text.replace(',', ".").parse::<f64>().ok().filter(|_| !is_thousands);
+    number.map_or(text, |number| number.to_string())
+}
+
+fn one_currency(row: &Row, a: Option<Currency>, b: Option<Currency>) -> Result<Option<Currency>> {
+    match a.zip(b) {
+        Some((a, b)) if a != b => {
+            refuse!("line {}: it has both {a} and {b}; keep to one", row.line)
+        }
+        _ => Ok(a.or(b)),
+    }
+}
+
+/// `error`, as something that is wrong with `row`.
+pub fn at_line(row: &Row, error: Error) -> Error {
+    match error {
+        Error::Stopped(_) => error,
+        _ => refusal!("line {} ({}): {error}", row.line, row.quoted()),
+    }
+}

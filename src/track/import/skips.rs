@@ -1,0 +1,123 @@
+//! Telling the rows that are no session from those that are merely unreadable.
+
+use super::amounts::{Figure, is_blank, is_nothing};
+use super::fields::Field;
+use super::rows::{Entry, Reader};
+use super::sheet::Row;
+use super::summary::Skip;
+use crate::track::words::{is_among, keyword};
+use crate::track::{Result, refuse};
+
+const TOTALS: &str = "total totals totale totali subtotal sum summe gesamt overall average avg \
+                      mean summary ytd 合計 計";
+const TRANSFERS: &str = "deposit deposits payout payouts depositpayout withdrawal withdraw \
+                         transfer einzahlung auszahlung";
+
+fn says_total(cell: &str) -> bool {
+    cell.split(' ').any(|word| is_among(&keyword(word), TOTALS))
+}
+
+impl Reader<'_> {
+    /// Why a row without a readable day is harmless. If it is not, the import stops.
+    pub fn explain_undated(
+        &self,
+        row: &Row,
+        is_below_total: bool,
+        above: &[Entry],
+    ) -> Result<Skip> {
+        let column = self.day_column(row);
+        let text = row.cell(column);
+        let numbers = || text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty());
+        // With two numbers or more, the cell was meant as a date.
+        let is_label = numbers().count() < 2;
+        let amounts = || self.columns.amounts().map(|column| row.cell(column));
+        let is_remark = row.cell(0).starts_with('#') || row.cell(0).ends_with(':');
+        let repeats_header = !text.is_empty() && self.sheet.headers[column].text == text;
+
+        if says_total(text) || (is_label && row.filled().take(2).any(says_total)) {
+            Ok(Skip::Total)
+        } else if !is_label && numbers().all(|run| run.bytes().all(|digit| digit == b'0')) {
+            Ok(Skip::Placeholder)
+        } else if self.is_transfer(row) {
+            Ok(Skip::Transfer)
+        } else if is_blank(text) && amounts().all(is_nothing) {
+            Ok(Skip::Filler)
+        } else if repeats_header || ((is_label || is_remark) && amounts().all(is_blank)) {
+            Ok(Skip::Title)
+        } else if is_label && (is_below_total || self.sums_up(row, above)) {
+            Ok(Skip::Total)
+        } else if text.is_empty() {
+            refuse!("line {} ({}) has no date: give it one, or remove it", row.line, row.quoted())
+        } else {
+            Err(self.unreadable(row, column, "a date"))
+        }
+    }
+
+    /// Whether each amount of the row is the sum of its column: a total that does not say so.
+    fn sums_up(&self, row: &Row, above: &[Entry]) -> bool {
+        let cents = |row, column| Some(i128::from(self.amount_at(row, column).ok()??.0.cents()));
+        let is_sum = |column| {
+            let sum = above.iter().filter_map(|entry| cents(entry.row, column)).sum();
+            is_blank(row.cell(column)) || cents(row, column) == Some(sum)
+        };
+        above.len() > 1
+            && self.are_blank(row, &[Field::Venue, Field::Player])
+            && self.columns.amounts().all(is_sum)
+    }
+
+    /// Why a row with a readable day is no session, if it is none.
+    pub fn reason_to_skip(&self, row: &Row) -> Option<Skip> {
+        if self.columns.is_export() || self.columns.is_ledger() {
+            None
+        } else if self.is_transfer(row) {
+            Some(Skip::Transfer)
+        } else if is_among(&keyword(self.cell(row, Field::Player)), TOTALS) {
+            Some(Skip::Total)
+        } else if self.is_running(row) {
+            Some(Skip::Running)
+        } else {
+            self.is_unplayed(row).then_some(Skip::Absent)
+        }
+    }
+
+    fn are_blank(&self, row: &Row, fields: &[Field]) -> bool {
+        fields.iter().all(|&field| is_blank(self.cell(row, field)))
+    }
+
+    fn is_transfer(&self, row: &Row) -> bool {
+        let labels = [Field::Kind, Field::Game, Field::Venue, Field::Stakes];
+        let mut labels = labels.into_iter().map(|field| self.cell(row, field));
+        labels.any(|label| !label.is_empty() && is_among(&keyword(label), TRANSFERS))
+    }
+
+    /// Whether the session has begun, but has neither ended nor been cashed out.
+    fn is_running(&self, row: &Row) -> bool {
+        let has_no_end = self.columns.has(Field::End)
+            && self.are_blank(row, &[Field::End])
+            && !self.are_blank(row, &[Field::Start])
+            && [Field::Hours, Field::Minutes].iter().all(|&it| is_nothing(self.cell(row, it)));
+        if !has_no_end || !self.columns.players.is_empty() {
+            return false;
+        }
+        let net = self.cell(row, Field::Net);
+        if !self.columns.has(Field::CashOut) {
+            return is_blank(net);
+        }
+        let has_won = Figure::read(net).is_some_and(|net| !net.is_negative && !net.is_zero());
+        is_nothing(self.cell(row, Field::CashOut)) && !has_won
+    }
+
+    /// Whether the row is a day on which the player was absent, or one left over in a template.
+    fn is_unplayed(&self, row: &Row) -> bool {
+        use Field::*;
+        let is_group = self.columns.has(Player) || !self.columns.players.is_empty();
+        let is_bare = self.are_blank(row, &[Start, Hours, Minutes, Venue, Stakes, Game]);
+        // A template's formula leaves a net of 0 beside an empty buy-in and cash-out.
+        let is_formula = self.columns.has(BuyIn)
+            && self.columns.has(CashOut)
+            && self.are_blank(row, &[BuyIn, CashOut])
+            && is_nothing(self.cell(row, Net));
+        (is_group || is_bare)
+            && (is_formula || self.columns.amounts().all(|column| is_blank(row.cell(column))))
+    }
+}

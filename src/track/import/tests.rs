@@ -1,0 +1,213 @@
+use jiff::tz::{Offset, TimeZone};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::track::time::from_hours;
+use crate::track::time::spelling::parse_when;
+use crate::track::{Amount, Cards, Draft, Filter, Hand, Labels, Play, Session, SessionId, export};
+
+const LEDGER: &str = include_str!("../../../tests/fixtures/import/pokernow_ledger.csv");
+
+/// `settings` are written as `player=Ann`, or as `net=Header` for a column.
+fn import_in(log: &mut Log, zone: &TimeZone, csv: &[u8], settings: &[&str]) -> Result<Summary> {
+    let mut options = Options::default();
+    for (name, value) in settings.iter().filter_map(|setting| setting.split_once('=')) {
+        let is_option = Options::NAMES.contains(&name);
+        if is_option { options.set(name, value)? } else { options.map_column(name, value)? }
+    }
+    log.import_text(decode::decode(csv.into())?, "a.csv", &options, zone, &mut |_, _| ())
+}
+
+fn import(log: &mut Log, csv: &str, settings: &[&str]) -> Result<Summary> {
+    import_in(log, &TimeZone::UTC, csv.as_bytes(), settings)
+}
+
+fn stored(log: &mut Log) -> Vec<Session> {
+    log.sessions(&Filter::default()).unwrap()
+}
+
+/// The sessions in short, or the error.
+fn read(csv: &str, settings: &[&str]) -> String {
+    let mut log = Log::in_memory();
+    if let Err(error) = import(&mut log, csv, settings) {
+        assert_eq!(stored(&mut log), []);
+        return error.to_string();
+    }
+    let short = |session: &Session| {
+        let hours = session.hours().map(|hours| format!(" in {hours}")).unwrap_or_default();
+        format!("{} {}{hours}", session.date, session.money(session.net))
+    };
+    stored(&mut log).iter().map(short).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_clean_result() {
+    for csv in [
+        "date,hours,net\n2026-01-13,2.5,1200.5\n2026-01-14,1,-20",
+        "sep=;\r\nDatum;Dauer;Gewinn\r\n13.01.2026;2:30;1.200,50\r\n14.01.26;1;-20\r\nSumme;;1.180,50",
+        "My log\r\rDay\tLength (min)\tP/L\r1/13/26\t150\t1,200.50\r\t\t\r1/14/26\t60\t(20)\r",
+        "date, note, hours, net\n13 Jan 2026, \"a, \"\"b\"\"\", 2h30, \"1,200.5\"\n14 Jan 2026, 6\" sub, 1h, −20",
+        "Date,Start,End,In,Out\n2026-01-13,11pm,1:30 AM,100,1300.5\n2026-01-14,20:00,21:00,20,\n2026-01-15,20:00,,50,",
+        "Date,Hours,Net\nJanuary,,\n46035,2.5,1200.5\nDate,Hours,Net\n46036,1,-20\n,3.5,1180.5\nPer hour,,337",
+        "Date,Hours,Buy-in,Rebuys,Winnings,Place\n2026-01-13,2.5,50,1,1300.5,1st\n2026-01-14,1,20,0,0,17",
+        "Name,Date/Time,Minutes,Result\nMain Event,2026-01-13 19:00,150,1200.5\nTurbo,2026-01-14 20:00,60,-20",
+    ] {
+        assert_eq!(read(csv, &[]), "2026-01-13 1200.50 in 2.5; 2026-01-14 -20 in 1", "{csv}");
+    }
+}
+
+#[test]
+fn encodings_do_not_matter() {
+    let text = "date;venue;net\n2026-01-02;Café;5 €\n";
+    let utf16: Vec<u8> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows = encoding_rs::WINDOWS_1252.encode(text).0;
+    for bytes in [format!("\u{feff}{text}").as_bytes(), &utf16, &utf16[2..], &windows] {
+        assert_eq!(decode::decode(bytes.into()).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_doubt_names_its_line_and_its_way_out() {
+    for (csv, wanted) in [
+        ("date,net\r\n\r\n2026-01-02,10\r\n\r\n2026-01-03,lots", "line 5|lots"),
+        ("date,net\n2026-02-30,10", "line 2|2026-02-30"),
+        ("date,venue,net\n2026-01-02,Loft,", "line 2|no result"),
+        ("date,venue,net\n2026-01-02,A,1\n2026-01-03,B,1\n,Grand Casino,2", "line 4|no date"),
+        ("date,net\n2026-01-02,10\n,7", "line 3|no date"),
+        ("date,net\n2026-01-02,1,200.50", "line 2|200.50"),
+        ("date,net,note\n2026-01-02,1,\"open\n2026-01-03,2,x", "line 2|quote"),
+        ("date,buy,cash\n2026-01-02,10,5\n2026-01-03,10", "line 3|no result"),
+        ("date,net\n13/01/26,1\n01/14/26,1", "line 2|line 3"),
+        ("date;net\n2026-01-02;1,5\n2026-01-03;2.5", "line 2|line 3"),
+        ("date,net\n2026-01-02,1.234", "--decimal"),
+        ("date,Ann,Ben\n01/02/26,5,-5", "--dates|--player|Ann, Ben"),
+        ("date,duration,net\n2026-01-02,240,5", "--column minutes="),
+        ("date,buy-in,winnings\n2026-01-02,10,50", "--column cash_out="),
+        ("date,net,net\n2026-01-02,10,50", "--column net=2"),
+        ("quand,combien\n2026-01-02,10", "--column date=|--column net="),
+        ("date,buy,cash\n2026-01-02,$10,€50", "line 2|USD|EUR"),
+        (LEDGER, "--unit|--player"),
+        ("", "no table"),
+    ] {
+        let said = read(csv, &[]);
+        assert!(wanted.split('|').all(|part| said.contains(part)), "{csv}\n{said}");
+    }
+}
+
+#[test]
+fn a_group_may_run_down_across_or_sideways() {
+    for csv in [
+        "date,player,net\n2026-01-02,Ann,5\n2026-01-02,Ben,-5\n2026-01-09,Ben,0\n2026-01-16,ANN,0",
+        ",Ann,Ben,Total\n2026-01-02,5,-5,0\n2026-01-09,,0,0\n2026-01-16,0,,0",
+        "Player,2026-01-02,2026-01-09,2026-01-16,Total\nAnn,5,,0,5\nBen,-5,0,,-5",
+    ] {
+        assert_eq!(read(csv, &["player=ann"]), "2026-01-02 5; 2026-01-16 0", "{csv}");
+        assert!(read(csv, &["player=Anne"]).contains("did you mean Ann?"), "{csv}");
+    }
+}
+
+#[test]
+fn a_ledger_follows_the_id_through_a_change_of_name() {
+    let renamed = LEDGER.replacen("Elyse", "Lucky", 1);
+    assert_eq!(read(&renamed, &["player=Elyse", "unit=cents"]), "2025-06-07 31.50 in 3.25");
+    assert_eq!(read(LEDGER, &["player=Fox", "unit=whole"]), "2025-06-07 -1725");
+}
+
+#[test]
+fn importing_again_adds_nothing_after_an_edit_or_in_another_zone() {
+    let mut log = Log::in_memory();
+    let settings = ["player=Elyse", "unit=cents"];
+    import(&mut log, LEDGER, &settings).unwrap();
+    let rename = |draft: &mut Draft| {
+        draft.labels.venue = Some("Online".into());
+        Ok(())
+    };
+    log.edit(SessionId(1), &TimeZone::UTC, rename).unwrap();
+    let west = TimeZone::fixed(Offset::constant(-8));
+    let again = import_in(&mut log, &west, LEDGER.as_bytes(), &settings).unwrap();
+    assert_eq!((again.added, again.already_there), (0, 1));
+    assert!(log.undo().unwrap().starts_with("the edit"));
+}
+
+fn any_text() -> impl Strategy<Value = Option<String>> {
+    let awkward = prop::sample::select(&["Total", "n/a", "Deposit", "-", "2026-01-02", "date"][..]);
+    prop::option::of(
+        awkward
+            .prop_map(String::from)
+            .boxed()
+            .prop_union(r#"[-=@'",;\\u0a1é \t\r\n\x00\x1b]{0,8}"#.boxed()),
+    )
+}
+
+prop_compose! {
+    fn any_draft()(
+        day in 1i8..29,
+        times in [prop::option::of((0..24, 0..60)), prop::option::of((0..24, 0..60))],
+        seconds in prop::option::of(0..400_000),
+        amounts in [prop::option::of(0..10_000_000i128), prop::option::of(0..200i128)],
+        currency in prop::option::of("EUR|USD|CHIPS"),
+        [venue, game, stakes, kind, note, tag, table] in prop::array::uniform7(any_text()),
+        rounds in prop::collection::vec(0..99i64, 0..3),
+    ) -> Draft {
+        let [start, end] = times.map(|time| parse_when(&format!("{}:{:02}", time?.0, time?.1)).ok());
+        let [buy_in, cash_out] = amounts.map(|cents| Amount::from_cents(cents?).ok());
+        let cards = |round| if round % 2 == 0 { "AS 10D".parse::<Cards>() } else { "5 9 11".parse() };
+        let hand = |&round| Hand { round, cards: cards(round).unwrap(), net: buy_in, note: note.clone() };
+        let tables = Vec::from_iter(table.filter(|table| !table.trim().is_empty()));
+        Draft {
+            date: Some(jiff::civil::date(2026, 3, day)),
+            played: seconds.and_then(|seconds| from_hours(f64::from(seconds) / 3600.0).ok()),
+            currency: currency.and_then(|code| code.parse().ok()),
+            net: buy_in.and(cash_out).is_none().then_some(cash_out.unwrap_or_default().negated()),
+            play: Play { tables, hands: rounds.iter().map(hand).collect(), rounds },
+            labels: Labels { venue, game, stakes, kind, note, tags: Vec::from_iter(tag) },
+            start, end, buy_in, cash_out,
+            ..Draft::default()
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn an_export_imports_back_to_the_same_log(drafts in prop::collection::vec(any_draft(), 0..5)) {
+        let (mut log, mut copy) = (Log::in_memory(), Log::in_memory());
+        let pacific = TimeZone::posix("PST8PDT,M3.2.0,M11.1.0").unwrap();
+        for draft in drafts {
+            log.add(draft, &pacific).unwrap();
+        }
+        let csv = export::to_csv(&stored(&mut log)).unwrap();
+        import(&mut copy, &csv, &[]).unwrap();
+        let without_ids = |log: &mut Log| {
+            Vec::from_iter(stored(log).into_iter().map(|it| Session { id: SessionId(0), ..it }))
+        };
+        prop_assert_eq!(without_ids(&mut copy), without_ids(&mut log));
+        prop_assert_eq!(import(&mut log, &csv, &[]).unwrap().added, 0);
+    }
+
+    #[test]
+    fn no_bytes_cause_a_panic_or_half_an_import(
+        sample in prop::sample::select(&[
+            LEDGER,
+            include_str!("../../../tests/fixtures/import/pbt_export.csv"),
+            include_str!("../../../tests/fixtures/import/sheet_with_totals.csv"),
+            include_str!("../../../tests/fixtures/import/home_wide.csv"),
+        ][..]),
+        damage in prop::collection::vec((any::<prop::sample::Index>(), r#"[-,;"\n.:/e9€(]{1,3}|9{20}|(?s:.)"#), 1..6),
+        raw in prop::collection::vec(any::<u8>(), 0..2),
+    ) {
+        let mut bytes = sample.as_bytes().to_vec();
+        for (place, text) in damage {
+            let at = place.index(bytes.len());
+            bytes.splice(at..=at, text.bytes().chain(raw.clone()));
+        }
+        for settings in [&[][..], &["player=Elyse", "unit=cents", "dates=mdy"]] {
+            let mut log = Log::in_memory();
+            let added = import_in(&mut log, &TimeZone::UTC, &bytes, settings).map_or(0, |it| it.added);
+            prop_assert_eq!(stored(&mut log).len(), added);
+        }
+    }
+}

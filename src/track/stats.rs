@@ -1,0 +1,153 @@
+//! What a run of sessions says about a player. The formulas are in `docs/tracking.md`.
+
+use distrs::StudentsT;
+
+use super::{Amount, Money, Result, Session, refuse};
+
+/// A figure that cannot be computed is `None`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Stats {
+    pub sessions: usize,
+    pub profit: Money,
+    pub hours: Option<f64>,
+    /// How many sessions the hourly figures leave out.
+    pub without_hours: usize,
+    pub hourly: Option<f64>,
+    /// The standard deviation of an hour's result.
+    pub sd: Option<f64>,
+    /// The ends of the 95% confidence interval of `hourly`.
+    pub interval: Option<(f64, f64)>,
+    pub max_drawdown: Option<Money>,
+    /// Over the tournaments whose buy-in is known, as is `itm`.
+    pub roi: Option<f64>,
+    pub itm: Option<f64>,
+}
+
+impl Stats {
+    /// The figures of `sessions`, which are oldest first and in one currency.
+    pub fn of(sessions: &[&Session]) -> Result<Self> {
+        let curve = Self::running_profit(sessions)?;
+        let profit = curve.last().copied().unwrap_or_default();
+        let zero = Money::new(Amount::ZERO, profit.currency);
+        let (mut peak, mut drawdown) = (zero, zero);
+        for &total in &curve {
+            let fall = peak.minus(total)?;
+            if fall.compare(zero)?.is_lt() {
+                peak = peak.minus(fall)?;
+            } else if fall.compare(drawdown)?.is_gt() {
+                drawdown = fall;
+            }
+        }
+        let max_drawdown = (!sessions.is_empty()).then_some(drawdown);
+        let stats = Self { sessions: sessions.len(), profit, max_drawdown, ..Self::default() };
+        Ok(stats.with_rates(sessions).with_tournaments(sessions))
+    }
+
+    /// The profit after each session.
+    pub fn running_profit(sessions: &[&Session]) -> Result<Vec<Money>> {
+        let mut total = Money::default();
+        let totals = sessions.iter().map(|session| {
+            total = total.plus(session.money(session.net))?;
+            Ok(total)
+        });
+        totals.collect()
+    }
+
+    fn with_rates(self, sessions: &[&Session]) -> Self {
+        let timed =
+            || sessions.iter().filter_map(|s| Some((s.net, s.hours().filter(|t| *t > 0.0)?)));
+        let count = timed().count();
+        let without_hours = sessions.len() - count;
+        if count == 0 {
+            return Self { without_hours, ..self };
+        }
+        // Whole seconds and cents add up without rounding.
+        let seconds = sessions.iter().filter_map(|s| s.played).map(|t| t.as_secs() as f64);
+        let hours = seconds.sum::<f64>() / 3600.0;
+        let hourly = timed().map(|(net, _)| net.cents() as f64).sum::<f64>() / 100.0 / hours;
+        let squares: f64 = timed().map(|(net, t)| (net.to_f64() - hourly * t).powi(2) / t).sum();
+        let freedom = (count - 1) as f64;
+        let sd = (count > 1).then(|| (squares / freedom).sqrt());
+        let margin = sd.map(|sd| StudentsT::ppf(0.975, freedom) * sd / hours.sqrt());
+        let interval = margin.map(|margin| (hourly - margin, hourly + margin));
+        Self { without_hours, hours: Some(hours), hourly: Some(hourly), sd, interval, ..self }
+    }
+
+    fn with_tournaments(self, sessions: &[&Session]) -> Self {
+        let (mut played, mut cashes, mut paid, mut profit) = (0.0, 0.0, 0.0, 0.0);
+        for session in sessions.iter().filter(|session| session.is_tournament()) {
+            let net = session.net.cents();
+            let implied = session.cash_out.map(|prize| (prize.cents() - net).max(0));
+            let Some(buy_in) = session.buy_in.map(Amount::cents).or(implied) else { continue };
+            let prize = session.cash_out.map_or(buy_in + net, Amount::cents);
+            played += 1.0;
+            cashes += f64::from(prize > 0);
+            paid += buy_in as f64;
+            profit += net as f64;
+        }
+        let share = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
+        Self { roi: share(profit, paid), itm: share(cashes, played), ..self }
+    }
+
+    /// The chance of ever losing all of `bankroll`, if play goes on as it has.
+    pub fn risk_of_ruin(&self, bankroll: Money) -> Result<Option<f64>> {
+        if bankroll.compare(Money::new(Amount::ZERO, self.profit.currency))?.is_lt() {
+            refuse!("a bankroll cannot be negative, but it is {bankroll}");
+        }
+        Ok(match (self.hourly, self.sd, bankroll.to_f64()) {
+            (Some(hourly), _, bankroll) if hourly <= 0.0 || bankroll == 0.0 => Some(1.0),
+            (Some(hourly), Some(sd), bankroll) => Some((-2.0 * hourly * bankroll / sd / sd).exp()),
+            _ => None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::track::time::from_hours;
+
+    fn session(hours: Option<f64>, net: i128) -> Session {
+        let played = hours.map(|hours| from_hours(hours).unwrap());
+        Session { played, net: Amount::from_cents(net * 100).unwrap(), ..Session::default() }
+    }
+
+    fn stats(sessions: &[Session]) -> Stats {
+        Stats::of(&Vec::from_iter(sessions)).unwrap()
+    }
+
+    #[test]
+    fn rates_weigh_sessions_by_their_length() {
+        let timed = [(2.5, 135), (4.0, -260), (3.25, 410), (1.75, -45)];
+        let mut sessions = timed.map(|(hours, net)| session(Some(hours), net)).to_vec();
+        sessions.extend([session(None, 1000), session(Some(0.0), 0)]);
+        let stats = stats(&sessions);
+        let (low, high) = stats.interval.unwrap();
+        let figures = [stats.hourly.unwrap(), stats.sd.unwrap(), low, high];
+        assert_eq!(figures.map(|x| format!("{x:.2}")), ["20.87", "154.99", "-124.58", "166.32"]);
+        assert_eq!((stats.profit.to_f64(), stats.without_hours), (1240.0, 2));
+        assert_eq!(stats.max_drawdown.unwrap().to_f64(), 260.0);
+        let risk = stats.risk_of_ruin(Money::from_whole(2000)).unwrap().unwrap();
+        assert_eq!(format!("{risk:.3}"), "0.031");
+    }
+
+    #[test]
+    fn what_cannot_be_computed_is_empty() {
+        assert_eq!(stats(&[]), Stats::default());
+        let one = stats(&[session(Some(2.0), 10)]);
+        assert_eq!((one.hourly, one.sd, one.interval, one.roi), (Some(5.0), None, None, None));
+        assert_eq!(one.risk_of_ruin(Money::from_whole(100)).unwrap(), None);
+    }
+
+    #[test]
+    fn a_first_loss_is_a_drawdown_and_a_small_prize_is_a_cash() {
+        let mut sessions = [session(None, -100), session(None, -40)];
+        for session in &mut sessions {
+            session.labels.kind = Some("tournament".into());
+            session.buy_in = Amount::from_cents(10_000).ok();
+        }
+        let stats = stats(&sessions);
+        assert_eq!(stats.max_drawdown.unwrap().to_f64(), 140.0);
+        assert_eq!((stats.roi, stats.itm), (Some(-0.7), Some(0.5)));
+    }
+}

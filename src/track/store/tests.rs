@@ -1,0 +1,117 @@
+use std::fs;
+
+use jiff::ZonedDateTime;
+use jiff::civil::date;
+use jiff::tz::TimeZone;
+
+use super::*;
+use crate::track::time::spelling::parse_when;
+use crate::track::{Amount, Draft, Filter, Money, Play, Session, SessionId};
+
+fn at(hour: i8, minute: i8) -> ZonedDateTime {
+    let instant = TimeZone::UTC.to_timestamp(date(2026, 3, 6).at(hour, minute, 0, 0));
+    ZonedDateTime::new(instant.unwrap(), TimeZone::UTC)
+}
+
+fn add(log: &mut Log) -> Result<Session> {
+    let draft = Draft { date: Some(date(2026, 1, 2)), net: Some(Amount::ZERO), ..Draft::default() };
+    log.add(draft, &TimeZone::UTC)
+}
+
+#[test]
+fn undo_retraces_every_kind_of_write() {
+    let writes: [fn(&mut Log) -> Result<()>; 11] = [
+        |log| add(log).map(drop),
+        |log| log.sit(Draft::default(), &at(19, 0)).map(drop),
+        |log| log.record(Play { rounds: vec![1, 2], ..Play::default() }).map(drop),
+        |log| log.rebuy(Money::from_whole(50)).map(drop),
+        |log| log.pause(None, &at(20, 0)).map(drop),
+        |log| log.resume(None, &at(20, 30)).map(drop),
+        |log| log.cash_out(Money::from_whole(80), None, &at(22, 0)).map(drop),
+        |log| {
+            let reverse = |draft: &mut Draft| {
+                draft.play.rounds.reverse();
+                Ok(())
+            };
+            log.edit(SessionId(2), &TimeZone::UTC, reverse).map(drop)
+        },
+        |log| log.delete(SessionId(2)).map(drop),
+        |log| log.start_skat_list(&["A", "B", "C"].map(String::from), at(0, 0).date()).map(drop),
+        |log| log.add_skat_game(Some(("B", 18))).map(drop),
+    ];
+    let state = |log: &mut Log| {
+        let sessions = log.sessions(&Filter::default()).unwrap();
+        (sessions, log.running().unwrap(), log.skat_lists().unwrap())
+    };
+    let mut log = Log::in_memory();
+    let mut states = Vec::new();
+    for write in writes {
+        states.push(state(&mut log));
+        write(&mut log).unwrap();
+        assert_ne!(states.last(), Some(&state(&mut log)));
+    }
+    for before in states.into_iter().rev() {
+        log.undo().unwrap();
+        assert_eq!(state(&mut log), before);
+    }
+    assert_eq!(log.undo().unwrap_err().to_string(), "there is nothing to undo");
+    assert_eq!(add(&mut log).unwrap().id, SessionId(3));
+}
+
+#[test]
+fn breaks_do_not_count_even_if_the_last_never_ends() {
+    let mut log = Log::in_memory();
+    let draft = Draft { start: parse_when("23:00").ok(), ..Draft::default() };
+    assert_eq!(log.sit(draft, &at(0, 10)).unwrap().date, date(2026, 3, 5));
+    log.pause(parse_when("23:45").ok(), &at(0, 10)).unwrap();
+    log.resume(None, &at(0, 15)).unwrap();
+    log.pause(None, &at(2, 0)).unwrap();
+    assert!(log.pause(None, &at(2, 5)).is_err());
+    let session = log.cash_out(Money::default(), None, &at(3, 0)).unwrap();
+    assert_eq!((session.hours(), session.breaks.as_mins()), (Some(2.5), 90));
+}
+
+#[test]
+fn reading_or_a_hopeless_write_creates_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut log = Log::at(folder.path().join("new/log.db"));
+    assert_eq!(log.sessions(&Filter::default()).unwrap(), []);
+    assert!(log.undo().is_err() && log.rebuy(Money::default()).is_err());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_newer_foreign_or_damaged_file_is_left_untouched() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("log.db");
+    add(&mut Log::at(path.clone())).unwrap();
+    let sound = fs::read(&path).unwrap();
+    let after = |sql: &str| {
+        fs::write(&path, &sound).unwrap();
+        Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+        fs::read(&path).unwrap()
+    };
+    let scribbled = [&sound[..sound.len() - 4096], &[0xaa; 4096]].concat();
+    for (bytes, cause) in [
+        (b"x".to_vec(), "not a cardsh log"),
+        (b"notes\n".repeat(500), "not a cardsh log"),
+        (after("PRAGMA application_id = 0; PRAGMA user_version = 0"), "not a cardsh log"),
+        (after("PRAGMA user_version = 99"), "newer"),
+        (sound[..sound.len() / 2].to_vec(), "damaged"),
+        (scribbled, "damaged"),
+    ] {
+        fs::write(&path, &bytes).unwrap();
+        let error = add(&mut Log::at(path.clone())).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("log.db"), "{error}");
+        assert!(fs::read(&path).unwrap() == bytes, "{cause}");
+    }
+}
+
+#[test]
+fn a_log_is_never_overwritten_by_a_saved_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut log = Log::at(folder.path().join("log.db"));
+    add(&mut log).unwrap();
+    assert!(Log::in_memory().save_file(&folder.path().join("log.db"), b"csv").is_err());
+    assert_eq!(log.sessions(&Filter::default()).unwrap().len(), 1);
+}

@@ -1,0 +1,345 @@
+//! The many ways in which people and spreadsheets write dates, times and durations.
+
+use std::sync::LazyLock;
+
+use jiff::civil::{Date, Time, date};
+use jiff::tz::Offset;
+use jiff::{SignedDuration, Span, Timestamp};
+use regex::Regex;
+
+use super::{Moment, When, from_hours};
+use crate::track::words::{is_among, plain, quoted};
+use crate::track::{Result, refusal, refuse};
+
+/// The months in English, German, French, Italian and Spanish. Three letters of a name will do.
+const MONTHS: [&str; 12] = [
+    "january januar jänner janvier gennaio enero",
+    "february februar février febbraio febrero",
+    "march märz mrz mars marzo",
+    "april avril aprile abril",
+    "may mai maggio mayo",
+    "june juni juin giugno junio",
+    "july juli juillet luglio julio",
+    "august août agosto",
+    "september septembre settembre septiembre",
+    "october oktober octobre ottobre octubre",
+    "november novembre noviembre",
+    "december dezember décembre dicembre diciembre",
+];
+
+/// Words that may stand in a date without changing it, whole or cut short.
+const FILLERS: &str = "monday tuesday wednesday thursday friday saturday sunday montag dienstag \
+                       mittwoch donnerstag freitag samstag sonntag st nd rd of de at um \
+                       年 月 日 火 水 木 金 土 년 월 일";
+
+/// A time of day at the end of a text, with its offset if it has one.
+static TIME: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x) (?:^|[\s,t]) (?<hour>[0-9]{1,2})
+        (?: [:h時](?<minute>[0-9]{2})分? (?::(?<second>[0-9]{2})(?:[.,][0-9]+)?)?
+            \s*(?:(?<half>[ap])\.?(?:m\.?)?|uhr|h)?
+          | (?:\.(?<dotted>[0-9]{2}))? \s*(?:(?<bare_half>[ap])\.?m\.?|uhr|h) )
+        \s*(?<utc>z|utc|gmt)? (?<offset>[+-][0-9]{2}(?::?[0-9]{2})?)? $";
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+
+/// How to read a date such as 03/04/24.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+
+/// A day as it was written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Day {
+    Known {
+        year: u32,
+        month: u32,
+        day: u32,
+    },
+    /// Three numbers whose order the text does not give.
+    Unordered([u32; 3]),
+}
+
+impl Day {
+    fn of(date: Date) -> Self {
+        let [year, month, day] = [date.year(), date.month().into(), date.day().into()];
+        Day::Known { year: year as u32, month: month as u32, day: day as u32 }
+    }
+
+    /// The only order in which the numbers make a date, if there is just one.
+    pub fn evident_order(self) -> Option<DateOrder> {
+        match self {
+            Day::Unordered([32..=99, 1..=12, 1..=31]) => Some(DateOrder::YearFirst),
+            Day::Unordered([13..=31, 1..=12, _]) => Some(DateOrder::DayFirst),
+            Day::Unordered([1..=12, 13..=31, _]) => Some(DateOrder::MonthFirst),
+            _ => None,
+        }
+    }
+
+    pub fn is_ambiguous(self) -> bool {
+        matches!(self, Day::Unordered([a @ 1..=12, b @ 1..=12, _]) if a != b)
+    }
+
+    pub fn to_date(self, order: DateOrder) -> Option<Date> {
+        let (year, month, day) = match (self, order) {
+            (Day::Known { year, month, day }, _)
+            | (Day::Unordered([day, month, year]), DateOrder::DayFirst)
+            | (Day::Unordered([month, day, year]), DateOrder::MonthFirst)
+            | (Day::Unordered([year, month, day]), DateOrder::YearFirst) => (year, month, day),
+        };
+        let year = match year {
+            0..70 => year + 2000,
+            70..100 => year + 1900,
+            1900..3000 => year,
+            _ => return None,
+        };
+        Date::new(year as i16, month.try_into().ok()?, day.try_into().ok()?).ok()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Zone {
+    Utc,
+    Offset(Offset),
+    Named(Box<Moment>),
+}
+
+/// A day, a time of day, or both.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Written {
+    pub day: Option<Day>,
+    pub time: Option<Time>,
+    zone: Option<Zone>,
+}
+
+impl Written {
+    pub fn read(text: &str) -> Option<Self> {
+        let text = plain(text);
+        let text = text.trim();
+        if text.ends_with(']') || text.contains('T') && text.ends_with(|c: char| c != 'Z') {
+            let exact = text.parse::<Moment>().ok().filter(|moment| moment.local.year() >= 1900);
+            if let Some(moment) = exact {
+                let (day, time) = (Some(Day::of(moment.local.date())), Some(moment.local.time()));
+                return Some(Self { day, time, zone: Some(Zone::Named(moment.into())) });
+            }
+        }
+        if let Some(written) = Self::from_number(text) {
+            return Some(written);
+        }
+        if text.bytes().all(|c| c.is_ascii_digit() || b"-/.".contains(&c)) {
+            return Some(Self { day: Some(read_day(text)?), ..Self::default() });
+        }
+        let text = text.to_lowercase();
+        let Some(found) = TIME.captures(&text) else {
+            return Some(Self { day: Some(read_day(&text)?), ..Self::default() });
+        };
+        let part = |name| found.name(name).map(|part| part.as_str());
+        let number = |name| part(name).and_then(|digits| digits.parse::<i8>().ok());
+        let hour = match (number("hour")?, part("half").or(part("bare_half"))) {
+            (hour @ 1..=12, Some(half)) => hour % 12 + if half == "p" { 12 } else { 0 },
+            (24, None) if found.get(0)?.start() == 0 => 0,
+            (hour, _) => hour,
+        };
+        let minute = number("minute").or(number("dotted")).unwrap_or(0);
+        let time = Time::new(hour, minute, number("second").unwrap_or(0), 0).ok()?;
+        let zone = match part("offset") {
+            Some(offset) => Some(Zone::Offset(read_offset(offset)?)),
+            None => part("utc").map(|_| Zone::Utc),
+        };
+        let before = text[..found.get(0)?.start()].trim();
+        let day = if before.is_empty() { None } else { Some(read_day(before)?) };
+        Some(Self { day, time: Some(time), zone })
+    }
+
+    /// What a bare number means where a date or time is expected.
+    fn from_number(text: &str) -> Option<Self> {
+        let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+        if !whole.bytes().chain(fraction.bytes()).all(|c| c.is_ascii_digit()) {
+            return None;
+        }
+        let number: i64 = whole.parse().ok()?;
+        let clock = |hour: i64, minute: i64| Time::new(hour as i8 % 24, minute as i8, 0, 0).ok();
+        let part_of_day = || {
+            // Spreadsheets round the fraction, so seconds would be noise.
+            let minutes = (format!("0.{fraction}").parse::<f64>().ok()? * 1440.0).round() as i64;
+            clock(minutes.min(1439) / 60, minutes.min(1439) % 60)
+        };
+        let (day, time) = match (whole.len(), fraction.len()) {
+            (1, 3..) if number == 0 => (None, Some(part_of_day()?)),
+            (1 | 2, 0) if number <= 24 => (None, Some(clock(number, 0)?)),
+            (1 | 2, 2) if number <= 24 => (None, Some(clock(number, fraction.parse().ok()?)?)),
+            (4, 0) if number <= 2400 => (None, Some(clock(number / 100, number % 100)?)),
+            // A spreadsheet counts days from the end of 1899.
+            (5, _) if (25_569..73_051).contains(&number) => {
+                let day = date(1899, 12, 30).checked_add(Span::new().days(number)).ok()?;
+                (Some(Day::of(day)), if fraction.is_empty() { None } else { part_of_day() })
+            }
+            (8, 0) => {
+                let [year, month, day] = [number / 10_000, number / 100 % 100, number % 100];
+                (Some(Day::Known { year: year as u32, month: month as u32, day: day as u32 }), None)
+            }
+            (10 | 13, _) => {
+                let instant = Timestamp::from_second(whole[..10].parse().ok()?).ok()?;
+                let utc = Offset::UTC.to_datetime(instant);
+                let (day, time) = (Some(Day::of(utc.date())), Some(utc.time()));
+                return Some(Self { day, time, zone: Some(Zone::Utc) });
+            }
+            _ => return None,
+        };
+        Some(Self { day, time, zone: None })
+    }
+
+    /// The time, on its own day if it has one. `None` if there is no time or no such day.
+    pub fn to_when(&self, order: DateOrder) -> Option<When> {
+        let Some(day) = self.day else { return self.time.map(When::Clock) };
+        let local = day.to_date(order)?.to_datetime(self.time?);
+        Some(match &self.zone {
+            None => When::Local(local),
+            Some(Zone::Utc) => When::Instant(Offset::UTC.to_timestamp(local).ok()?),
+            Some(Zone::Offset(offset)) => {
+                When::Exact(Moment { local, offset: *offset, zone: None })
+            }
+            Some(Zone::Named(moment)) => When::Exact(Moment::clone(moment)),
+        })
+    }
+}
+
+fn read_offset(text: &str) -> Option<Offset> {
+    let digits = format!("{:0<4}", text[1..].replace(':', "")).parse::<i32>().ok()?;
+    let seconds = digits / 100 * 3600 + digits % 100 * 60;
+    Offset::from_seconds(if text.starts_with('-') { -seconds } else { seconds }).ok()
+}
+
+/// The runs of `text` whose characters are all `wanted`.
+fn runs(text: &str, wanted: fn(char) -> bool) -> impl Iterator<Item = &str> {
+    text.split(move |c| !wanted(c)).filter(|run| !run.is_empty())
+}
+
+fn read_day(text: &str) -> Option<Day> {
+    let mut month = None;
+    for word in runs(text, char::is_alphabetic) {
+        let begins = |names: &str| names.split(' ').any(|name| name.starts_with(word));
+        match MONTHS.iter().position(|names| word.len() >= 3 && begins(names)) {
+            Some(index) if month.is_none() => month = Some(index as u32 + 1),
+            _ if word.len() >= 2 && begins(FILLERS) => {}
+            _ => return None,
+        }
+    }
+    let mut numbers = runs(text, |c| c.is_ascii_digit()).map(str::parse::<u32>);
+    let (first, second) = (numbers.next()?.ok()?, numbers.next()?.ok()?);
+    let third = numbers.next().transpose().ok()?;
+    match (month, third) {
+        _ if numbers.next().is_some() => None,
+        (Some(month), None) if first > 31 => Some(Day::Known { year: first, month, day: second }),
+        (Some(month), None) => Some(Day::Known { year: second, month, day: first }),
+        (None, Some(day)) if first > 99 => Some(Day::Known { year: first, month: second, day }),
+        (None, Some(third)) => Some(Day::Unordered([first, second, third])),
+        _ => None,
+    }
+}
+
+/// The order for a date that stands alone, as in a script.
+fn own_order(day: Option<Day>, text: &str) -> Result<DateOrder> {
+    if day.is_some_and(Day::is_ambiguous) {
+        refuse!("{} could be two different days: write it as year-month-day", quoted(text));
+    }
+    let order = day.and_then(Day::evident_order).unwrap_or(DateOrder::DayFirst);
+    if day.is_some_and(|day| day.to_date(order).is_none()) {
+        refuse!("{} is not a date: there is no such day", quoted(text));
+    }
+    Ok(order)
+}
+
+/// A date that stands alone, and the time after it if there is one.
+pub fn parse_date(text: &str) -> Result<(Date, Option<When>)> {
+    let written = Written::read(text).unwrap_or_default();
+    let order = own_order(written.day, text)?;
+    let date = written.day.and_then(|day| day.to_date(order));
+    let date = date.ok_or_else(|| refusal!("{} is not a date: write 2026-03-06", quoted(text)))?;
+    Ok((date, written.to_when(order)))
+}
+
+/// A time that stands alone, with or without its day.
+pub fn parse_when(text: &str) -> Result<When> {
+    let written = Written::read(text).unwrap_or_default();
+    written.to_when(own_order(written.day, text)?).ok_or_else(|| {
+        refusal!("{} is not a time: write \"19:30\" or \"2026-03-06 19:30\"", quoted(text))
+    })
+}
+
+/// How many hours the unit of time called `word` is.
+pub fn hours_in(word: &str) -> Option<f64> {
+    let units = [
+        (24.0, "d day days"),
+        (1.0, "h hr hrs hour hours std stunde stunden ore 時間"),
+        (1.0 / 60.0, "m min mins minute minutes minuten 分"),
+        (1.0 / 3600.0, "s sec secs second seconds"),
+    ];
+    units.into_iter().find(|(_, names)| is_among(word, names)).map(|(hours, _)| hours)
+}
+
+/// Reads `2.5`, `2:30`, `2h 30m` or `150 min`. A bare number counts in units of `bare_hours`.
+pub fn read_duration(text: &str, bare_hours: f64) -> Option<SignedDuration> {
+    let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
+    if let Some(bare) = text.parse().ok().or_else(|| number(text)) {
+        return from_hours(bare * bare_hours).ok();
+    }
+    let text = plain(text).to_lowercase();
+    let mut rest = text.trim().trim_start_matches("pt").trim_end_matches('.');
+    let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
+    let (mut hours, mut unit) = (None, bare_hours);
+    while !rest.is_empty() {
+        let (count, after) = rest.split_at(rest.find(|c| !is_numeric(c)).unwrap_or(rest.len()));
+        let (word, after) = after.split_at(after.find(char::is_numeric).unwrap_or(after.len()));
+        match word.trim_matches([' ', ',', '.']) {
+            ":" if hours.is_none() => unit = 1.0,
+            ":" | "" => {}
+            _ if hours.is_some() && text.contains(':') => {}
+            word => unit = hours_in(word)?,
+        }
+        hours = Some(hours.unwrap_or(0.0) + number(count)? * unit);
+        // What follows hours without a unit is minutes, as in 2h30.
+        (rest, unit) = (after, unit / 60.0);
+    }
+    from_hours(hours?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_spelling_gives_the_same_day() {
+        let spellings = "2024-01-31|2024/1/31|31.01.2024|1/31/24|31 Jan 2024|31-Jan-24|20240131|\
+                         Wed, January 31st, 2024|31. Januar 2024|2024年1月31日|45322|45322.0|\
+                         2024-01-31T00:00:00|1/31/2024 9:30 PM|３１/０１/２０２４";
+        for text in spellings.split('|') {
+            assert_eq!(parse_date(text).unwrap().0, date(2024, 1, 31), "{text}");
+        }
+        for text in ["2026-02-30", "03/04/24", "31 Jan", "soon", "1-2-3-4", "0202-01-31", ""] {
+            assert!(parse_date(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn every_usual_spelling_gives_the_same_time() {
+        let half_past_nine = When::Clock(Time::constant(21, 30, 0, 0));
+        for text in "21:30|9:30 PM|9:30p.m.|9.30pm|21.30|21h30|2130|21:30 Uhr|0.895833".split('|') {
+            assert_eq!(parse_when(text).unwrap(), half_past_nine, "{text}");
+        }
+        assert_eq!(parse_when("12 am").unwrap(), When::Clock(Time::midnight()));
+        assert!(parse_when("25:00").is_err());
+    }
+
+    #[test]
+    fn every_usual_spelling_gives_the_same_duration() {
+        for text in "2.5|2,5|2:30|02:30:00|2:30 h|2h 30m|2h30|150 min|2.5 hrs|PT2H30M".split('|') {
+            assert_eq!(read_duration(text, 1.0), Some(SignedDuration::from_mins(150)), "{text}");
+        }
+        for text in ["-1", "long", "2 weeks", "NaN", "inf", "2 ½"] {
+            assert_eq!(read_duration(text, 1.0), None, "{text}");
+        }
+    }
+}

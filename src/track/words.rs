@@ -1,0 +1,51 @@
+//! Comparing and quoting what people type.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::suggest::nearest;
+
+/// `text` with full-width characters, no-break spaces and loose accents in their usual form.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { Cow::Borrowed(text) } else { Cow::Owned(text.nfkc().collect()) }
+}
+
+/// What two spellings of one name have in common.
+pub fn folded(name: &str) -> String {
+    plain(name).trim().to_lowercase()
+}
+
+/// A keyword without regard to case, spaces or punctuation.
+pub fn keyword(text: &str) -> String {
+    plain(text).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether `word` is one of the space-separated `words`.
+pub fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+/// `text` in quotes, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((cut, _)) => format!("{:?}…", &text[..cut]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// The first few of `names`, with commas between them.
+pub fn listed<S: AsRef<str>>(names: &[S]) -> String {
+    const MOST: usize = 20;
+    let shown = names.iter().take(MOST).map(|name| name.as_ref().chars().take(40).collect());
+    let more = (names.len() > MOST).then(|| format!("and {} more", names.len() - MOST));
+    shown.chain(more).collect::<Vec<String>>().join(", ")
+}
+
+/// The way out of a misspelling: the nearest of `known`, or else all of them.
+pub fn choices<S: AsRef<str>>(typed: &str, known: &[S]) -> String {
+    match nearest(typed, known) {
+        Some(near) => format!("did you mean {}?", near.as_ref()),
+        None => format!("choose from {}", listed(known)),
+    }
+}
