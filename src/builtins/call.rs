@@ -57,7 +57,7 @@ impl<'a> Call<'a> {
         self.args[index]
     }
 
-    fn param(&self, index: usize) -> &str {
+    pub(super) fn param(&self, index: usize) -> &str {
         self.builtin.params[index].trim_end_matches('?')
     }
 

@@ -1,4 +1,4 @@
-//! What built-ins share: the console, chance, and the script's surroundings.
+//! What built-ins share: the console, chance, the log, and the script's surroundings.
 
 use std::cell::{Cell, RefCell};
 use std::io;
@@ -9,6 +9,7 @@ use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::lisp;
 use crate::report::{Text, printable};
+use crate::track::Log;
 
 /// Where a shell's text goes and comes from. What it is given is safe to put on a terminal.
 pub trait Console {
@@ -35,6 +36,8 @@ pub trait Console {
 pub struct Context {
     pub console: std::rc::Rc<dyn Console>,
     pub random: RefCell<Random>,
+    pub log: RefCell<Log>,
+    pub clock: fn() -> jiff::ZonedDateTime,
     pub args: Vec<String>,
     /// Whether built-ins show their working.
     pub explains: Cell<bool>,

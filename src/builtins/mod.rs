@@ -8,10 +8,13 @@ mod context;
 mod data;
 mod exercises;
 pub mod json;
+mod keys;
 pub mod notation;
 mod ordering;
 mod record;
 mod script;
+mod skat;
+pub mod track;
 
 use std::any::TypeId;
 use std::rc::Rc;
@@ -47,6 +50,11 @@ pub struct Example {
 
 pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("The exercises", exercises::BUILTINS),
+    ("At the table", track::live::BUILTINS),
+    ("The log", track::sessions::BUILTINS),
+    ("Statistics and money", track::answers::BUILTINS),
+    ("Skat", skat::BUILTINS),
+    ("The Skat list", track::skat_list::BUILTINS),
     ("Working with data", data::BUILTINS),
     ("Scripts", script::BUILTINS),
 ];
@@ -102,6 +110,7 @@ pub fn install(engine: &mut Engine, context: &Rc<Context>, hidden: Option<&str>)
     }
     engine.register_global_module(module.into());
     record::install(engine);
+    track::money::install(engine);
     script::install(engine, context);
     callback::install(engine);
     ordering::install(engine);

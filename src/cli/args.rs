@@ -1,5 +1,6 @@
 //! The command line's grammar.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
@@ -56,6 +57,10 @@ pub struct Args {
     #[arg(long, global = true, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
     pub max_memory: u32,
 
+    /// Keep the log in this file [default: CARDSH_DB, or log.db in the data folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub db: Option<PathBuf>,
+
     /// Start the prompt without running init.rhai and init.clj
     #[arg(long)]
     pub no_init: bool,
@@ -68,6 +73,18 @@ pub enum Command {
         /// The script, then its own arguments
         #[arg(value_name = "SCRIPT", trailing_var_arg = true)]
         words: Vec<String>,
+    },
+
+    /// Print the log's figures, profit curve and split by venue
+    Report,
+
+    /// Add the sessions of a CSV file to the log, all or none
+    Import(super::log::Import),
+
+    /// Write the log as CSV
+    Export {
+        /// Where to write it [default: standard output]
+        file: Option<PathBuf>,
     },
 
     /// Print a script that sets up Tab completion in your shell

@@ -1,6 +1,7 @@
 //! The command line: arguments, subcommands and the exit status.
 
 mod args;
+mod log;
 mod reference;
 mod scripts;
 
@@ -62,6 +63,7 @@ impl<'a> Program<'a> {
             console: terminal.clone(),
             limits,
             explains: args.explain,
+            log: log::place(args.db.as_deref()),
             ..Options::default()
         };
         terminal.catch_ctrl_c(options.interrupt.clone());
@@ -83,6 +85,11 @@ impl<'a> Program<'a> {
                 None => self.terminal.say(&scripts::listing()),
             },
             Some(Command::File(words)) => self.run_script(named_file(&words[0])?, &words[1..])?,
+            Some(Command::Report) => log::report(&self.options, self.terminal, self.args.json)?,
+            Some(Command::Import(it)) => it.run(&self.options, self.terminal, self.args.json)?,
+            Some(Command::Export { file }) => {
+                log::export(file.as_deref(), &self.options, self.terminal)?
+            }
             Some(Command::Completions { shell }) => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Args::command(), "cardsh", &mut script);

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::builtins::Console;
 use crate::guard::{Interrupt, Limits};
+use crate::track::Place;
 
 /// How to set up a [`Shell`](super::Shell). By default it prints to standard output and has no input.
 #[derive(Clone)]
@@ -14,6 +15,7 @@ pub struct Options {
     pub(crate) console: Rc<dyn Console>,
     pub(crate) limits: Limits,
     pub(crate) interrupt: Interrupt,
+    pub(crate) log: Place,
     pub(crate) args: Vec<String>,
     pub(crate) seed: Option<u64>,
     pub(crate) explains: bool,
@@ -30,6 +32,7 @@ impl Default for Options {
             console: Rc::new(Writer(RefCell::new(io::stdout()))),
             limits: Limits::default(),
             interrupt: Interrupt::default(),
+            log: Place::Memory,
             args: Vec::new(),
             seed: None,
             explains: false,
@@ -49,6 +52,11 @@ impl Options {
     /// Stops any entry that runs for longer than `time`.
     pub fn timeout(self, time: Duration) -> Self {
         Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
+    }
+
+    /// Keeps the log of sessions in this file. Without one, it lasts as long as the shell.
+    pub fn log(self, file: impl Into<std::path::PathBuf>) -> Self {
+        Self { log: Place::File(file.into()), ..self }
     }
 
     /// Makes chance repeat from run to run.

@@ -54,6 +54,8 @@ impl Runtime {
         let context = Rc::new(Context {
             console: Rc::clone(&options.console),
             random: RefCell::new(options.seed.map_or_else(Random::unpredictable, Random::seeded)),
+            log: RefCell::new(crate::track::Log::new(options.log.clone())),
+            clock: jiff::ZonedDateTime::now,
             args: options.args.clone(),
             explains: options.explains.into(),
             may_write_files: options.may_write_files,

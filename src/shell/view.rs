@@ -7,6 +7,7 @@ use super::runtime::Runtime;
 use super::{Language, syntax};
 use crate::builtins::Record;
 use crate::builtins::notation::{self, Printer};
+use crate::builtins::track::views;
 use crate::games::cards::Card;
 use crate::lisp::{self, Cursor, Value};
 use crate::report::{Align, Style, Table, Text, count_of};
@@ -53,6 +54,9 @@ fn special(
     if let Some(record) = value.read_lock::<Record>() {
         return Some(record.view());
     }
+    if let Ok(map) = value.as_map_ref() {
+        return views::record(&map);
+    }
     table(rhai, &*value.as_array_ref().ok()?, language, width)
 }
 
@@ -82,11 +86,17 @@ fn table(
 ) -> Option<Text> {
     let maps = items.iter().map(|item| item.as_map_ref().ok()).collect::<Option<Vec<_>>>()?;
     let first = maps.first().filter(|first| maps.iter().all(|map| map.keys().eq(first.keys())))?;
-    let rows: Vec<&Map> = maps.iter().take(MOST_ROWS).map(|map| &**map).collect();
+    // Of a long log, the latest sessions matter most.
+    let passed = if views::is_session(first) { maps.len().saturating_sub(MOST_ROWS) } else { 0 };
+    let rows: Vec<&Map> = maps.iter().skip(passed).take(MOST_ROWS).map(|map| &**map).collect();
     let has_content = |key: &&str| rows.iter().any(|row| !cell(rhai, &row[*key]).is_empty());
-    let mut keys: Vec<&str> = first.keys().map(|key| key.as_str()).filter(has_content).collect();
-    // Names and dates read best on the left.
-    keys.sort_by_key(|key| !rows.iter().any(|row| row[*key].is_string()));
+    let mut keys: Vec<&str> = views::columns(first).unwrap_or_else(|| {
+        let mut keys: Vec<&str> = first.keys().map(|key| key.as_str()).collect();
+        // Names and dates read best on the left.
+        keys.sort_by_key(|key| !rows.iter().any(|row| row[*key].is_string()));
+        keys
+    });
+    keys.retain(has_content);
     let build = |keys: &[&str]| {
         let is_numeric =
             |key: &str| rows.iter().any(|row| notation::number(rhai, &row[key]).is_some());
@@ -96,7 +106,10 @@ fn table(
             keys.iter()
                 .map(|key| (title(key), if is_numeric(key) { Align::Right } else { Align::Left })),
         );
-        rows.iter().for_each(|row| table.add_row(keys.iter().map(|key| cell(rhai, &row[*key]))));
+        let cell = |key: &str, value: &Dynamic| {
+            views::cell(key, value).unwrap_or_else(|| cell(rhai, value))
+        };
+        rows.iter().for_each(|row| table.add_row(keys.iter().map(|key| cell(key, &row[*key]))));
         table
     };
     let fitting = (1..=keys.len().min(width))
@@ -104,10 +117,8 @@ fn table(
         .find(|&count| count == 1 || build(&keys[..count]).width() <= width)?;
     let mut text = build(&keys[..fitting]).to_text();
     if items.len() > rows.len() {
-        text.push(
-            Style::Faint,
-            format!("\n… and {}", count_of(items.len() - rows.len(), "more row")),
-        );
+        let rest = if passed > 0 { "earlier row" } else { "more row" };
+        text.push(Style::Faint, format!("\n… and {}", count_of(items.len() - rows.len(), rest)));
     }
     if fitting < keys.len() {
         text.push(Style::Faint, format!("\nnot shown: {}", keys[fitting..].join(", ")));

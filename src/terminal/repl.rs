@@ -14,6 +14,7 @@ pub fn run(session: &mut Session, uses_init: bool) -> Result<(), Error> {
     if input.is_interactive() {
         session.echo = if session.echo == Echo::Json { Echo::Json } else { Echo::Prompt };
         session.terminal.say(&greeting());
+        mention_running_session(session);
         if uses_init {
             session.run_init();
         }
@@ -37,6 +38,18 @@ pub fn run(session: &mut Session, uses_init: bool) -> Result<(), Error> {
 fn greeting() -> Text {
     Text::styled(Style::Strong, concat!("cardsh ", env!("CARGO_PKG_VERSION")))
         .with(Style::Faint, "  Type Rhai or Lisp. :help explains, :learn teaches, Ctrl-D leaves.")
+}
+
+fn mention_running_session(session: &Session) {
+    let line = session
+        .shell
+        .call("status", &[])
+        .and_then(|status| (!status.is_nothing()).then(|| status.view(usize::MAX)).transpose());
+    match line {
+        Ok(None) => {}
+        Ok(Some(line)) => session.terminal.say(&line.with(Style::Faint, "  cash_out(…) ends it.")),
+        Err(error) => session.terminal.report(&error),
+    }
 }
 
 pub(super) fn run_and_show(session: &mut Session, entry: Source) -> Result<Outcome, Error> {

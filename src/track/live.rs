@@ -27,8 +27,8 @@ impl Log {
         })
     }
 
-    /// Adds tables, rounds or hands to the running session.
-    pub fn record(&mut self, play: Play) -> Result<Session> {
+    /// Adds tables, rounds or hands to the running session. `currency` is that of the hands.
+    pub fn record(&mut self, play: Play, currency: Option<Currency>) -> Result<Session> {
         let play = play.checked()?;
         let action = match (play.tables.first(), play.hands.first()) {
             (Some(table), _) => format!("the move to table {table}"),
@@ -37,6 +37,7 @@ impl Log {
         };
         self.write_to_existing(not_seated, |change| {
             let mut session = change.running()?.ok_or_else(not_seated)?;
+            Currency::common(session.currency, currency)?;
             change.append(session.id, &play)?;
             session.play.tables.extend(play.tables);
             session.play.rounds.extend(play.rounds);

@@ -28,4 +28,4 @@ pub use query::{Filter, Grouping};
 pub use session::{Cards, Hand, Labels, Play, Progress, Session, SessionId};
 pub use settle::settle;
 pub use stats::Stats;
-pub use store::Log;
+pub use store::{Log, Place};

@@ -53,11 +53,6 @@ impl Money {
         units as f64 / scale as f64
     }
 
-    /// The amount as a whole number, if it is one.
-    pub fn to_whole(self) -> Option<i64> {
-        (self.units % ONE == 0).then(|| i64::try_from(self.units / ONE).ok())?
-    }
-
     /// The amount to store. Float noise is dropped, but a real fraction of a cent is refused.
     pub fn to_amount(self) -> Result<Amount> {
         let cents = self.nearest_cents();
@@ -66,6 +61,15 @@ impl Money {
             refuse!("{} is finer than a cent: round it first, to {amount}", self.to_f64());
         }
         Ok(amount)
+    }
+
+    pub fn to_the_cent(self) -> Self {
+        Self { units: self.nearest_cents().saturating_mul(CENT), ..self }
+    }
+
+    /// The amount in `currency`, unless it is already in another.
+    pub fn in_currency(self, currency: Option<Currency>) -> Result<Self> {
+        Ok(Self { currency: Currency::common(currency, self.currency)?, ..self })
     }
 
     fn nearest_cents(self) -> i128 {
@@ -102,6 +106,11 @@ impl Money {
             Some(whole) => self.with_units(self.units.checked_div(whole)),
             None => self.with_units(Some(Self::from_f64(self.to_f64() / divisor)?.units)),
         }
+    }
+
+    pub fn remainder(self, other: Self) -> Result<Self> {
+        self.ratio(other)?;
+        self.combine(other, i128::checked_rem)
     }
 
     /// How many times `other` goes into this: a plain number.

@@ -15,7 +15,8 @@ pub struct Filter {
     pub from: Option<Date>,
     /// The last day that is included.
     pub to: Option<Date>,
-    pub currency: Option<Currency>,
+    /// `Some(None)` picks the sessions that have no currency.
+    pub currency: Option<Option<Currency>>,
     pub venue: Option<String>,
     pub game: Option<String>,
     pub stakes: Option<String>,
@@ -33,7 +34,7 @@ impl Filter {
         let labels = &session.labels;
         self.from.is_none_or(|from| from <= session.date)
             && self.to.is_none_or(|to| session.date <= to)
-            && self.currency.is_none_or(|currency| session.currency == Some(currency))
+            && self.currency.is_none_or(|currency| session.currency == currency)
             && is(&self.venue, labels.venue.as_slice())
             && is(&self.game, labels.game.as_slice())
             && is(&self.stakes, labels.stakes.as_slice())

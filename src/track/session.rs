@@ -122,7 +122,7 @@ pub fn trimmed(text: Option<String>) -> Option<String> {
 pub fn kind_of(text: &str) -> String {
     let word = keyword(text);
     let known = KINDS.iter().find(|(_, synonyms)| is_among(&word, synonyms));
-    known.map_or_else(|| folded(text), |(kind, _)| (*kind).to_owned())
+    known.map_or_else(|| text.trim().to_lowercase(), |(kind, _)| (*kind).to_owned())
 }
 
 impl Labels {

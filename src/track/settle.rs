@@ -124,8 +124,8 @@ mod tests {
             let payments = settle(&results).unwrap();
             assert_eq!(payments.len(), fewest(&mut dues), "{dues:?}");
             for Payment { from, to, amount } in payments {
-                dues[from.parse::<usize>().unwrap()] += amount.to_whole().unwrap();
-                dues[to.parse::<usize>().unwrap()] -= amount.to_whole().unwrap();
+                dues[from.parse::<usize>().unwrap()] += amount.to_f64() as i64;
+                dues[to.parse::<usize>().unwrap()] -= amount.to_f64() as i64;
             }
             assert_eq!(dues, [0; 7]);
         }

@@ -13,7 +13,8 @@ pub fn plain(text: &str) -> Cow<'_, str> {
 
 /// What two spellings of one name have in common.
 pub fn folded(name: &str) -> String {
-    plain(name).trim().to_lowercase()
+    let name = plain(name);
+    name.trim().trim_end_matches('.').trim_end().to_lowercase()
 }
 
 /// A keyword without regard to case, spaces or punctuation.

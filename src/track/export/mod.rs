@@ -9,9 +9,6 @@ use super::time::Moment;
 use super::{Amount, Hand, Money, Result, Session, refusal};
 use crate::guard;
 
-/// Tells a spreadsheet that the file is UTF-8.
-pub const BYTE_ORDER_MARK: &str = "\u{feff}";
-
 type Column = (&'static str, fn(&Session) -> Option<String>);
 
 const COLUMNS: [Column; 18] = [
@@ -48,6 +45,11 @@ pub fn to_csv(sessions: &[Session]) -> Result<String> {
     }
     let bytes = writer.into_inner().map_err(|error| failed(error.into_error().into()))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The CSV with the byte order mark that tells a spreadsheet that it is UTF-8.
+pub fn to_file(sessions: &[Session]) -> Result<String> {
+    Ok(format!("\u{feff}{}", to_csv(sessions)?))
 }
 
 /// Four decimals of an hour are less than half a second.

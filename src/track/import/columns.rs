@@ -45,7 +45,9 @@ impl Columns {
 
     /// Whether there is a row for each time that a player sat down, as in a PokerNow ledger.
     pub fn is_ledger(&self) -> bool {
-        self.has(Field::PlayerId) && self.has(Field::Start) && !self.has(Field::Date)
+        let has_seatings =
+            [Field::PlayerId, Field::Start, Field::End].iter().all(|&it| self.has(it));
+        has_seatings && !self.has(Field::Date)
     }
 
     pub fn amounts(&self) -> impl Iterator<Item = usize> {

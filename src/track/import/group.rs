@@ -11,6 +11,7 @@ use super::rows::{Entry, Reader, at_line};
 use super::sheet::Sheet;
 use super::summary::{Skip, Summary};
 use super::{Findings, Options};
+use crate::suggest::nearest;
 use crate::track::time::{Moment, When};
 use crate::track::words::{choices, folded, listed, quoted};
 use crate::track::{Amount, Draft, Money, Result, refuse};
@@ -91,6 +92,10 @@ pub fn choose(
     if !seen.contains(&wanted) {
         refuse!("it has no player {}: {}", quoted(typed), choices(typed, &names));
     }
+    if let Some(alike) = nearest(typed, names.iter().filter(|name| folded(name) != wanted)) {
+        let [alike, typed] = [alike, typed].map(quoted);
+        findings.summary.warn(format!("{alike} is taken to be someone other than {typed}"));
+    }
     Ok(Chosen::Rows(Field::Player, [wanted].into()))
 }
 
@@ -133,7 +138,15 @@ pub fn pick<'a>(
         }
     }
     warn_of_gaps(&games, summary);
-    if is_ledger { Ok(Vec::from_iter(merge_seatings(own, here, summary)?)) } else { Ok(own) }
+    if !is_ledger {
+        return Ok(own);
+    }
+    // Ledgers that were pasted together hold several games, with days between them.
+    own.sort_by_key(|entry| entry.draft.date);
+    let is_same_game = |a: &Entry, b: &Entry| {
+        a.draft.date.zip(b.draft.date).is_none_or(|(a, b)| b.duration_since(a).as_hours() <= 24)
+    };
+    own.chunk_by(is_same_game).map(|game| merge_seatings(game, here, summary)).collect()
 }
 
 /// The results of all who played on one day.
@@ -163,11 +176,11 @@ fn warn_of_gaps(games: &BTreeMap<String, Game>, summary: &mut Summary) {
 
 /// All the times that a player sat down in one game, as one session with breaks between them.
 fn merge_seatings<'a>(
-    seatings: Vec<Entry<'a>>,
+    seatings: &[Entry<'a>],
     here: &TimeZone,
     summary: &mut Summary,
-) -> Result<Option<Entry<'a>>> {
-    let Some(first) = seatings.first() else { return Ok(None) };
+) -> Result<Entry<'a>> {
+    let first = &seatings[0];
     let (row, count) = (first.row, seatings.len());
     let mut merged = Draft {
         start: None,
@@ -180,7 +193,7 @@ fn merge_seatings<'a>(
     let (mut starts, mut ends, mut spans) = (Vec::new(), Vec::new(), Vec::new());
     for Entry { row, draft } in seatings {
         let (start, end) = (draft.start.clone(), draft.end.clone());
-        let seating = draft.finish(here).map_err(|error| at_line(row, error))?;
+        let seating = draft.clone().finish(here).map_err(|error| at_line(row, error))?;
         let totals = [&mut merged.buy_in, &mut merged.cash_out, &mut merged.net];
         for (total, part) in
             totals.into_iter().zip([seating.buy_in, seating.cash_out, Some(seating.net)])
@@ -196,7 +209,7 @@ fn merge_seatings<'a>(
     merged.start = starts.into_iter().min_by(by_time).map(|(_, when)| when);
     if spans.len() < count {
         summary.warn("the ledger lacks the start or end of a seating, so the session has no hours");
-        return Ok(Some(Entry { row, draft: merged }));
+        return Ok(Entry { row, draft: merged });
     }
     merged.end = ends.into_iter().max_by(by_time).map(|(_, when)| when);
     spans.sort_by(|a, b| order(&a.0, &b.0));
@@ -205,5 +218,5 @@ fn merge_seatings<'a>(
         merged.breaks += start.since(&seated_until).max(SignedDuration::ZERO);
         seated_until = std::cmp::max_by(seated_until, end, order);
     }
-    Ok(Some(Entry { row, draft: merged }))
+    Ok(Entry { row, draft: merged })
 }

@@ -17,11 +17,21 @@ use crate::guard;
 /// The tables whose rows note the change that added or removed them.
 const VERSIONED: [&str; 4] = ["sessions", "plays", "skat_lists", "skat_games"];
 
+/// Where a log is kept.
+#[derive(Debug, Clone, Default)]
+pub enum Place {
+    /// Gone when the log is dropped.
+    #[default]
+    Memory,
+    File(PathBuf),
+    /// No place could be found, for this reason. Only a write needs one.
+    Unknown(String),
+}
+
 /// A log that is opened on first use, and created by the first write.
 #[derive(Debug)]
 pub struct Log {
-    /// `None` for a log that lives in memory.
-    path: Option<PathBuf>,
+    place: Place,
     connection: Option<Connection>,
     /// Whether the file has been searched for damage.
     is_verified: bool,
@@ -45,13 +55,12 @@ impl<'a> Deref for Change<'a> {
 }
 
 impl Log {
-    pub fn at(path: PathBuf) -> Self {
-        Self { path: Some(path), connection: None, is_verified: false }
+    pub fn new(place: Place) -> Self {
+        Self { place, connection: None, is_verified: false }
     }
 
-    /// A log that is gone when it is dropped.
     pub fn in_memory() -> Self {
-        Self { path: None, connection: None, is_verified: true }
+        Self::new(Place::Memory)
     }
 
     /// Reverses the latest write that still stands, and says what it was.
@@ -74,9 +83,9 @@ impl Log {
 
     /// Writes a file beside the log, such as an export: whole or not at all, and never over a log.
     pub fn save_file(&self, path: &Path, contents: &[u8]) -> Result<()> {
-        let is_own =
-            |own: &PathBuf| std::path::absolute(own).ok() == std::path::absolute(path).ok();
-        if self.path.as_ref().is_some_and(is_own) || file::is_database(path) {
+        let absolute = |path: &Path| std::path::absolute(path).ok();
+        let is_own = matches!(&self.place, Place::File(own) if absolute(own) == absolute(path));
+        if is_own || file::is_database(path) {
             refuse!(
                 "{} is a log, and must not be overwritten: choose another name",
                 path.display()
@@ -160,19 +169,26 @@ impl Log {
     }
 
     fn exists(&self) -> bool {
-        // Where it cannot be told, opening the file will say why.
-        let may_exist = |path: &PathBuf| !file::is_absent(path);
-        self.path.as_ref().map_or(self.connection.is_some(), may_exist)
+        match &self.place {
+            // Where it cannot be told, opening the file will say why.
+            Place::File(path) => !file::is_absent(path),
+            _ => self.connection.is_some(),
+        }
     }
 
     fn connected<T>(
         &mut self,
         work: impl FnOnce(&mut Connection, &Path) -> Result<T>,
     ) -> Result<T> {
-        let shown = self.path.as_deref().unwrap_or(Path::new("in memory"));
+        let path = match &self.place {
+            Place::Memory => None,
+            Place::File(path) => Some(path.as_path()),
+            Place::Unknown(reason) => refuse!("{reason}"),
+        };
+        let shown = path.unwrap_or(Path::new("in memory"));
         // A file that was deleted under a running REPL must not swallow its writes.
         let kept = if self.exists() { self.connection.take() } else { None };
-        let connection = kept.map_or_else(|| file::open(self.path.as_deref()), Ok);
+        let connection = kept.map_or_else(|| file::open(path), Ok);
         let outcome = connection.and_then(|open| work(self.connection.insert(open), shown));
         outcome.map_err(|error| file::explain(error, shown))
     }

@@ -9,9 +9,9 @@ use rusqlite::{Row, Statement, ToSql, params};
 
 use super::{Change, Log, Snapshot};
 use crate::guard;
-use crate::track::time::Moment;
+use crate::track::time::{Moment, When};
 use crate::track::{Amount, Cards, Currency, Draft, Error, Filter, Hand, Labels, Play, Progress};
-use crate::track::{Result, Session, SessionId, refusal};
+use crate::track::{Result, Session, SessionId, refusal, refuse};
 
 const COLUMNS: &str = "id, running, paused_since, date, start_time, end_time, break_seconds, \
                        played_seconds, currency, buy_in, cash_out, net, venue, game, stakes, kind, \
@@ -34,6 +34,11 @@ impl Log {
 
     pub fn add(&mut self, draft: Draft, here: &TimeZone) -> Result<Session> {
         draft.check_net()?;
+        if let (Some(date), Some(When::Local(start))) = (draft.date, &draft.start)
+            && date != start.date()
+        {
+            refuse!("the date is {date}, but the start is on {}: correct one", start.date());
+        }
         let mut session = draft.finish(here)?;
         self.write(|change| {
             change.add([(&mut session, None)])?;

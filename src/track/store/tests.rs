@@ -13,6 +13,10 @@ fn at(hour: i8, minute: i8) -> ZonedDateTime {
     ZonedDateTime::new(instant.unwrap(), TimeZone::UTC)
 }
 
+fn log_at(path: PathBuf) -> Log {
+    Log::new(Place::File(path))
+}
+
 fn add(log: &mut Log) -> Result<Session> {
     let draft = Draft { date: Some(date(2026, 1, 2)), net: Some(Amount::ZERO), ..Draft::default() };
     log.add(draft, &TimeZone::UTC)
@@ -23,7 +27,7 @@ fn undo_retraces_every_kind_of_write() {
     let writes: [fn(&mut Log) -> Result<()>; 11] = [
         |log| add(log).map(drop),
         |log| log.sit(Draft::default(), &at(19, 0)).map(drop),
-        |log| log.record(Play { rounds: vec![1, 2], ..Play::default() }).map(drop),
+        |log| log.record(Play { rounds: vec![1, 2], ..Play::default() }, None).map(drop),
         |log| log.rebuy(Money::from_whole(50)).map(drop),
         |log| log.pause(None, &at(20, 0)).map(drop),
         |log| log.resume(None, &at(20, 30)).map(drop),
@@ -74,7 +78,7 @@ fn breaks_do_not_count_even_if_the_last_never_ends() {
 #[test]
 fn reading_or_a_hopeless_write_creates_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let mut log = Log::at(folder.path().join("new/log.db"));
+    let mut log = log_at(folder.path().join("new/log.db"));
     assert_eq!(log.sessions(&Filter::default()).unwrap(), []);
     assert!(log.undo().is_err() && log.rebuy(Money::default()).is_err());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
@@ -84,7 +88,7 @@ fn reading_or_a_hopeless_write_creates_nothing() {
 fn a_newer_foreign_or_damaged_file_is_left_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log.db");
-    add(&mut Log::at(path.clone())).unwrap();
+    add(&mut log_at(path.clone())).unwrap();
     let sound = fs::read(&path).unwrap();
     let after = |sql: &str| {
         fs::write(&path, &sound).unwrap();
@@ -101,7 +105,7 @@ fn a_newer_foreign_or_damaged_file_is_left_untouched() {
         (scribbled, "damaged"),
     ] {
         fs::write(&path, &bytes).unwrap();
-        let error = add(&mut Log::at(path.clone())).unwrap_err().to_string();
+        let error = add(&mut log_at(path.clone())).unwrap_err().to_string();
         assert!(error.contains(cause) && error.contains("log.db"), "{error}");
         assert!(fs::read(&path).unwrap() == bytes, "{cause}");
     }
@@ -110,7 +114,7 @@ fn a_newer_foreign_or_damaged_file_is_left_untouched() {
 #[test]
 fn a_log_is_never_overwritten_by_a_saved_file() {
     let folder = tempfile::tempdir().unwrap();
-    let mut log = Log::at(folder.path().join("log.db"));
+    let mut log = log_at(folder.path().join("log.db"));
     add(&mut log).unwrap();
     assert!(Log::in_memory().save_file(&folder.path().join("log.db"), b"csv").is_err());
     assert_eq!(log.sessions(&Filter::default()).unwrap().len(), 1);

@@ -1,0 +1,170 @@
+//! Skat by the official rules: scores, deals and odds.
+
+use rhai::Dynamic;
+
+use super::keys::{Given, cards_of, list_of, map_of};
+use super::{Answer, Builtin, Call, Example, Fields, Record};
+use crate::games::skat::{Deal, Game, Played, Score, bid_odds, bids};
+use crate::report::Text;
+use crate::suggest::nearest;
+
+const KEYS: [&str; 10] = [
+    "game",
+    "cards",
+    "matadors",
+    "hand",
+    "ouvert",
+    "schneider_announced",
+    "schwarz_announced",
+    "bid",
+    "points",
+    "tricks",
+];
+const CARDS_WITH_SKAT: usize = 12;
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "skat_score",
+        params: &["game"],
+        doc: "What a played game scores by the official rules, with the fields `value`, `matadors`, `won` and \
+              `overbid`. The map has `game`, `cards` or `matadors`, and `points`; and perhaps `tricks`, `bid`, \
+              `hand`, `ouvert`, `schneider_announced` and `schwarz_announced`.",
+        example: Example {
+            rhai: r#"skat_score(#{game: "clubs", matadors: 2, hand: true, points: 70}).value"#,
+            lisp: r#"(:value (skat-score {:game "clubs" :matadors 2 :hand true :points 70}))"#,
+            gives: "48",
+        },
+        run: |call| Ok(Record::of(played(call)?.score()?)),
+    },
+    Builtin {
+        name: "bids",
+        params: &[],
+        doc: "The ladder of bids: every value that a Skat game can have.",
+        example: Example {
+            rhai: "bids().extract(0, 5)",
+            lisp: "(take 5 (bids))",
+            gives: "[18, 20, 22, 23, 24]",
+        },
+        run: |_| Ok(list_of(bids(), |bid| i64::from(bid).into())),
+    },
+    Builtin {
+        name: "deal",
+        params: &["seed?"],
+        doc: "Three Skat `hands` and the `skat`, from a fair shuffle. A seed always gives the same cards.",
+        example: Example {
+            rhai: "deal(7).hands[0][0]",
+            lisp: "(ffirst (:hands (deal 7)))",
+            gives: r#""JH""#,
+        },
+        run: |call| {
+            let deal = match call.optional(0) {
+                Some(_) => Deal::seeded(call.int(0)?.cast_unsigned()),
+                None => Deal::shuffled(&mut call.context.random.borrow_mut()),
+            };
+            Ok(map_of([
+                ("hands", list_of(&deal.hands, |hand| cards_of(hand))),
+                ("skat", cards_of(&deal.skat)),
+            ]))
+        },
+    },
+    Builtin {
+        name: "bid_odds",
+        params: &["cards?"],
+        doc: "How often `game_value` gives each `bid` over all hands that hold these cards: the exact number \
+              of `hands` and their `chance`, most frequent first.",
+        example: Example {
+            rhai: "bid_odds([])[0].hands",
+            lisp: "(:hands (first (bid-odds [])))",
+            gives: "58827972",
+        },
+        run: |call| {
+            let known = call.if_given(0).map(Given::cards).transpose()?.unwrap_or_default();
+            Ok(list_of(bid_odds(&known)?, |odds| {
+                let hands = odds.hands.cast_signed();
+                map_of([
+                    ("bid", odds.bid.to_string().into()),
+                    ("hands", hands.into()),
+                    ("chance", odds.chance.into()),
+                ])
+            }))
+        },
+    },
+];
+
+fn played(call: &Call) -> Answer<Played> {
+    let mut played = Played::new(Game::Null);
+    let (mut game, mut cards, mut called) = (None, None, None);
+    call.given(0).keys(&KEYS, |key, given| {
+        let Some(given) = given.present() else { return Ok(()) };
+        match key {
+            "game" => game = Some(game_named(given)?),
+            "cards" => cards = Some(given.cards()?),
+            "matadors" => called = Some(given.int()?),
+            "hand" => played.hand = given.bool()?,
+            "ouvert" => played.ouvert = given.bool()?,
+            "schneider_announced" => played.schneider_announced = given.bool()?,
+            "schwarz_announced" => played.schwarz_announced = given.bool()?,
+            "bid" => played.bid = given.int()?,
+            "points" => played.points = Some(given.int()?),
+            _ => played.tricks = Some(given.int()?),
+        }
+        Ok(())
+    })?;
+    played.game =
+        game.ok_or("`game` is missing: give clubs, spades, hearts, diamonds, grand or null")?;
+    let counted = cards.map(|cards| match (played.game.matadors(&cards)?, cards.len()) {
+        (matadors, CARDS_WITH_SKAT) => Answer::Ok(matadors),
+        (_, other) => {
+            Err(format!("`cards` must be the declarer's 12, the skat included, not {other}").into())
+        }
+    });
+    played.matadors = match (counted.transpose()?, called) {
+        (Some(counted), Some(called)) if counted != called => {
+            return Err(format!(
+                "the cards give {counted} matadors, not {called}: leave out one of the two"
+            )
+            .into());
+        }
+        (None, None) if played.game != Game::Null => {
+            return Err(
+                "give the declarer's twelve `cards`, or the `matadors` (negative for \"without\")"
+                    .into(),
+            );
+        }
+        (counted, called) => counted.or(called).unwrap_or(0),
+    };
+    Ok(played)
+}
+
+fn game_named(given: Given) -> Answer<Game> {
+    let (typed, names) = (given.text()?, Game::ALL.map(|game| game.to_string().to_lowercase()));
+    match (
+        names.iter().position(|name| name.eq_ignore_ascii_case(typed.trim())),
+        nearest(&typed, &names),
+    ) {
+        (Some(index), _) => Ok(Game::ALL[index]),
+        (None, Some(near)) => {
+            Err(format!("there is no game {typed:?}; did you mean {near:?}?").into())
+        }
+        (None, None) => given.wrong(&format!("one of {}", names.join(", "))),
+    }
+}
+
+impl Fields for Score {
+    fn text(&self) -> String {
+        self.to_string()
+    }
+
+    fn fields(&self) -> Vec<(&'static str, Dynamic)> {
+        vec![
+            ("value", i64::from(self.value).into()),
+            ("matadors", i64::from(self.matadors).into()),
+            ("won", self.won.into()),
+            ("overbid", self.overbid.into()),
+        ]
+    }
+
+    fn view(&self) -> Text {
+        self.to_text()
+    }
+}

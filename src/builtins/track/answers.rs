@@ -1,0 +1,194 @@
+//! What the log tells: statistics, charts, and who pays whom.
+
+use rhai::{Array, Dynamic};
+
+use super::records;
+use crate::builtins::keys::{Given, list_of, map_of, or_empty};
+use crate::builtins::{Answer, Builtin, Call, Example};
+use crate::track::{Filter, Grouping, Money, Session, Stats, overview, settle};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "stats",
+        params: &["sessions?"],
+        doc: "The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`, `sd`, \
+              `low`, `high`, `max_drawdown`, `roi`, `itm` and `without_hours`. What cannot be computed is empty.",
+        example: Example {
+            rhai: "stats([#{net: 90, hours: 2}, #{net: -30, hours: 1}]).hourly",
+            lisp: "(:hourly (stats [{:net 90 :hours 2} {:net -30 :hours 1}]))",
+            gives: "20.0",
+        },
+        run: |call| {
+            let (sessions, []) = subject(call)?;
+            Ok(map_of(records::stats(&Stats::of(&Vec::from_iter(&sessions))?)))
+        },
+    },
+    Builtin {
+        name: "stats_by",
+        params: &["key", "sessions?"],
+        doc: "The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, month or year.",
+        example: Example {
+            rhai: r#"stats_by("month", [#{date: "2026-01-02", net: 5}])[0].month"#,
+            lisp: r#"(:month (first (stats-by "month" [{:date "2026-01-02" :net 5}])))"#,
+            gives: r#""2026-01""#,
+        },
+        run: |call| {
+            let (sessions, [key]) = subject(call)?;
+            let grouping =
+                grouping(key)?.ok_or("say what to group by, as in stats_by(\"venue\")")?;
+            let records =
+                grouping.split(&Vec::from_iter(&sessions)).into_iter().map(|(label, members)| {
+                    Ok(map_of(
+                        records::stats(&Stats::of(&members)?)
+                            .chain([(grouping.name, or_empty(label))]),
+                    ))
+                });
+            records.collect::<Answer<Array>>().map(Dynamic::from)
+        },
+    },
+    Builtin {
+        name: "risk_of_ruin",
+        params: &["bankroll", "sessions?"],
+        doc: "The chance, from 0 to 1, of ever losing the bankroll if play goes on as it has. \
+              Empty until there are enough sessions with hours.",
+        example: Example {
+            rhai: "risk_of_ruin(500, [#{net: -90, hours: 2}])",
+            lisp: "(risk-of-ruin 500 [{:net -90 :hours 2}])",
+            gives: "1.0",
+        },
+        run: |call| {
+            let (sessions, [bankroll]) = subject(call)?;
+            let bankroll = bankroll
+                .ok_or("give a bankroll, as in risk_of_ruin(2000)")?
+                .named("bankroll")
+                .money()?;
+            Ok(or_empty(Stats::of(&Vec::from_iter(&sessions))?.risk_of_ruin(bankroll)?))
+        },
+    },
+    Builtin {
+        name: "plot",
+        params: &["key?", "sessions?"],
+        doc: "Draws the cumulative profit, or with a key of `stats_by` a bar for each group.",
+        example: Example {
+            rhai: "plot([#{net: 90}, #{net: -30}])",
+            lisp: "(plot [{:net 90} {:net -30}])",
+            gives: "",
+        },
+        run: |call| {
+            let (sessions, [key]) = subject(call)?;
+            let (sessions, width) = (Vec::from_iter(&sessions), call.context.console.width());
+            call.context.show(&match grouping(key)? {
+                Some(grouping) => overview::bars(&sessions, grouping)?.to_text(width),
+                None => overview::curve(&sessions)?.to_text(width),
+            })?;
+            Ok(Dynamic::UNIT)
+        },
+    },
+    Builtin {
+        name: "save_plot",
+        params: &["file", "key?", "sessions?"],
+        doc: "Writes the chart of `plot` to an SVG file, and gives the file's name.",
+        example: Example {
+            rhai: r#"save_plot("profit.svg", [#{net: 90}, #{net: -30}])"#,
+            lisp: r#"(save-plot "profit.svg" [{:net 90} {:net -30}])"#,
+            gives: r#""profit.svg""#,
+        },
+        run: |call| {
+            let (sessions, [file, key]) = subject(call)?;
+            let file =
+                file.ok_or("give a file, as in save_plot(\"profit.svg\")")?.named("file").text()?;
+            if std::path::Path::new(&file)
+                .extension()
+                .is_some_and(|ending| !ending.eq_ignore_ascii_case("svg"))
+            {
+                return Err(
+                    format!("a chart is saved as SVG, so {file:?} should end in .svg").into()
+                );
+            }
+            let sessions = Vec::from_iter(&sessions);
+            call.save_file(
+                &file,
+                &match grouping(key)? {
+                    Some(grouping) => overview::bars(&sessions, grouping)?.to_svg(),
+                    None => overview::curve(&sessions)?.to_svg(),
+                },
+            )?;
+            Ok(file.into())
+        },
+    },
+    Builtin {
+        name: "report",
+        params: &["sessions?"],
+        doc: "Prints the figures, the curve and the split by venue, for each currency.",
+        example: Example { rhai: "report()", lisp: "(report)", gives: "" },
+        run: |call| {
+            let (sessions, []) = subject(call)?;
+            call.context.show(&overview::report(&sessions, call.context.console.width())?)?;
+            Ok(Dynamic::UNIT)
+        },
+    },
+    Builtin {
+        name: "settle",
+        params: &["results"],
+        doc: "The fewest payments (`from`, `to`, `amount`) that even out a map of players' results.",
+        example: Example {
+            rhai: "settle(#{Ann: 60, Ben: -60})",
+            lisp: "(settle {:Ann 60 :Ben -60})",
+            gives: r#"[#{"amount": 60, "from": "Ben", "to": "Ann"}]"#,
+        },
+        run: |call| {
+            let mut results = Vec::new();
+            call.given(0).entries(|name, result| {
+                result.money().map(|it| results.push((name.to_owned(), it)))
+            })?;
+            Ok(list_of(settle(&results)?, |it| {
+                map_of([
+                    ("from", it.from.into()),
+                    ("to", it.to.into()),
+                    ("amount", Dynamic::from(it.amount)),
+                ])
+            }))
+        },
+    },
+    Builtin {
+        name: "money",
+        params: &["amount", "currency?"],
+        doc: "An exact amount, as in a session's record. It calculates like a number, but currencies never mix.",
+        example: Example {
+            rhai: r#"money(0.1, "EUR") + 0.2"#,
+            lisp: r#"(+ (money 0.1 "EUR") 0.2)"#,
+            gives: "0.30 EUR",
+        },
+        run: |call| {
+            let currency = call.if_given(1).map(Given::currency).transpose()?;
+            Ok(Dynamic::from::<Money>(call.given(0).money()?.in_currency(currency)?))
+        },
+    },
+];
+
+/// The sessions to look at, and the other arguments in their order.
+///
+/// The sessions are a list or a filter in any place, so that `sessions().plot("venue")` and
+/// `(->> (sessions) (plot "venue"))` both read well. Without one, they are the whole log.
+fn subject<'a, const OTHERS: usize>(
+    call: &'a Call<'a>,
+) -> Answer<(Vec<Session>, [Option<Given<'a>>; OTHERS])> {
+    let mut given: Vec<Given> =
+        (0..=OTHERS).map_while(|at| call.optional(at).map(|_| call.given(at))).collect();
+    // Lisp's nil is an empty list.
+    let place =
+        given.iter().position(|it| it.value.is_array() || it.value.is_map() || it.value.is_unit());
+    let sessions = match place.map(|place| given.remove(place).named("sessions")) {
+        Some(filter) if filter.value.is_map() => call.log().sessions(&filter.filter()?)?,
+        Some(list) => list.results()?,
+        None if given.len() > OTHERS => {
+            return Err(call.wrong(OTHERS, "a list of sessions, or a filter"));
+        }
+        None => call.log().sessions(&Filter::default())?,
+    };
+    Ok((sessions, std::array::from_fn(|at| given.get(at).copied())))
+}
+
+fn grouping(key: Option<Given>) -> Answer<Option<Grouping>> {
+    key.map(|key| Ok(key.named("key").text()?.parse()?)).transpose()
+}

@@ -1,0 +1,177 @@
+//! From a script's values to the log's.
+
+use jiff::SignedDuration;
+use jiff::civil::Date;
+
+use crate::builtins::Answer;
+use crate::builtins::keys::Given;
+use crate::track::time::spelling::{parse_date, parse_when, read_duration};
+use crate::track::time::{When, from_hours};
+use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session, SessionId};
+
+impl Given<'_> {
+    pub(super) fn money(self) -> Answer<Money> {
+        match (self.value.as_int(), self.value.as_float(), self.value.read_lock::<Money>()) {
+            (Ok(whole), ..) => Ok(Money::from_whole(whole)),
+            (_, Ok(float), _) => Ok(Money::from_f64(float)?),
+            (.., Some(money)) => Ok(*money),
+            _ => self.wrong("an amount, such as 300 or 12.5"),
+        }
+    }
+
+    /// An amount of a session in `currency`, which takes on the amount's own if it has none yet.
+    pub(super) fn amount(self, currency: &mut Option<Currency>) -> Answer<Amount> {
+        let money = self.money()?.in_currency(*currency)?;
+        *currency = money.currency;
+        Ok(money.to_amount()?)
+    }
+
+    pub(super) fn currency(self) -> Answer<Currency> {
+        Ok(self.text()?.parse()?)
+    }
+
+    fn date(self) -> Answer<Date> {
+        Ok(self.date_and_time()?.0)
+    }
+
+    fn date_and_time(self) -> Answer<(Date, Option<When>)> {
+        Ok(parse_date(
+            &self.text().or_else(|_| self.wrong("a date in quotes, such as \"2026-03-06\""))?,
+        )?)
+    }
+
+    pub(super) fn when(self) -> Answer<When> {
+        Ok(parse_when(
+            &self.text().or_else(|_| self.wrong("a time in quotes, such as \"19:30\""))?,
+        )?)
+    }
+
+    /// A number of units of so many hours, or text such as `2:30`.
+    fn duration(self, unit: f64) -> Answer<SignedDuration> {
+        if let Ok(number) = self.value.as_float().or(self.value.as_int().map(|whole| whole as f64))
+        {
+            return Ok(from_hours(number * unit)?);
+        }
+        let read = self.text().ok().and_then(|text| read_duration(&text, unit));
+        read.map_or_else(|| self.wrong("a length of time, such as 2.5 or \"2:30\""), Ok)
+    }
+
+    /// Black Joe values or poker cards.
+    pub(super) fn hand_cards(self) -> Answer<Cards> {
+        match self.each(|item| item.int()) {
+            Ok(values) => Ok(Cards::BlackJoe(values)),
+            Err(_) if self.value.is_string() => Ok(self.text()?.parse()?),
+            Err(_) => Ok(Cards::Poker(self.cards()?)),
+        }
+    }
+
+    fn hand(self, currency: &mut Option<Currency>) -> Answer<Hand> {
+        let (mut round, mut cards, mut net, mut note) = (None, None, None, None);
+        self.keys(&["round", "cards", "net", "note"], |key, given| {
+            match key {
+                "round" => round = Some(given.int()?),
+                "cards" => cards = Some(given.hand_cards()?),
+                "net" => net = given.maybe(|it| it.amount(currency))?,
+                _ => note = given.maybe(Given::text)?,
+            }
+            Ok(())
+        })?;
+        let (round, cards) = round.zip(cards).ok_or("a hand needs its `round` and its `cards`")?;
+        Ok(Hand { round, cards, net, note })
+    }
+
+    /// An id, or the record that has it.
+    pub(super) fn session_id(self) -> Answer<SessionId> {
+        let own = self.value.as_map_ref().ok().and_then(|record| record.get("id")?.as_int().ok());
+        own.map_or_else(|| self.int(), Ok).map(SessionId)
+    }
+
+    /// Writes the map's entries into `draft`. An empty value clears what was there.
+    pub(super) fn describe(self, known: &[&str], draft: &mut Draft) -> Answer<()> {
+        // First, as the amounts must agree with it.
+        self.keys(
+            known,
+            |key, given| if key == "currency" { given.set(key, draft) } else { Ok(()) },
+        )?;
+        self.entries(|key, given| if key == "currency" { Ok(()) } else { given.set(key, draft) })
+    }
+
+    fn set(self, key: &str, draft: &mut Draft) -> Answer<()> {
+        let Draft { labels, play, currency, .. } = draft;
+        match key {
+            "date" => {
+                let (date, time) = self.date_and_time()?;
+                (draft.date, draft.start) = (Some(date), time.or(draft.start.take()));
+            }
+            "start" | "at" => draft.start = self.maybe(Given::when)?,
+            "end" => draft.end = self.maybe(Given::when)?,
+            "hours" => draft.played = self.maybe(|it| it.duration(1.0))?,
+            "break_minutes" => {
+                draft.breaks = self.maybe(|it| it.duration(1.0 / 60.0))?.unwrap_or_default()
+            }
+            "currency" => *currency = self.maybe(Given::currency)?,
+            "buy_in" => draft.buy_in = self.maybe(|it| it.amount(currency))?,
+            "cash_out" => draft.cash_out = self.maybe(|it| it.amount(currency))?,
+            "net" => draft.net = self.maybe(|it| it.amount(currency))?,
+            "venue" => labels.venue = self.maybe(Given::label)?,
+            "game" => labels.game = self.maybe(Given::label)?,
+            "stakes" => labels.stakes = self.maybe(Given::label)?,
+            "kind" => labels.kind = self.maybe(Given::label)?,
+            "note" => labels.note = self.maybe(Given::label)?,
+            "tags" => labels.tags = self.each(|tag| tag.label())?,
+            "table" | "tables" => play.tables = self.each(|table| table.label())?,
+            "rounds" => play.rounds = self.each(|round| round.int())?,
+            "hands" => play.hands = self.each(|hand| hand.hand(currency))?,
+            // The log decides the id and the state, but a whole record may be handed back.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn filter(self) -> Answer<Filter> {
+        let mut filter = Filter::default();
+        self.keys(
+            &["venue", "game", "stakes", "kind", "tag", "currency", "from", "to"],
+            |key, given| {
+                let label = || given.maybe(Given::label);
+                match key {
+                    "from" => filter.from = given.maybe(Given::date)?,
+                    "to" => filter.to = given.maybe(Given::date)?,
+                    "currency" => filter.currency = Some(given.maybe(Given::currency)?),
+                    "venue" => filter.venue = label()?,
+                    "game" => filter.game = label()?,
+                    "stakes" => filter.stakes = label()?,
+                    "kind" => filter.kind = label()?,
+                    _ => filter.tag = label()?,
+                }
+                Ok(())
+            },
+        )?;
+        Ok(filter)
+    }
+
+    /// As much of each record as statistics need, oldest first. Scripts may have made or changed
+    /// the records, so only a result is required.
+    pub(super) fn results(self) -> Answer<Vec<Session>> {
+        let mut results = self.each(|record| {
+            let (mut draft, mut order) =
+                (Draft { date: Some(Date::ZERO), ..Draft::default() }, (None, None));
+            record.named("a session").entries(|key, given| match key {
+                _ if given.value.is_unit() => Ok(()),
+                "start" => given.text().map(|start| order.0 = Some(start)),
+                "id" => given.int::<i64>().map(|id| order.1 = Some(id)),
+                // A script's own result, such as a share, may be finer than a cent.
+                "net" | "buy_in" | "cash_out" => {
+                    let rounded = rhai::Dynamic::from(given.money()?.to_the_cent());
+                    given.with_value(&rounded).set(key, &mut draft)
+                }
+                "end" | "at" | "break_minutes" | "note" | "table" | "tables" | "rounds"
+                | "hands" => Ok(()),
+                _ => given.set(key, &mut draft),
+            })?;
+            Ok((draft.finish(&jiff::tz::TimeZone::UTC)?, order))
+        })?;
+        results.sort_by(|(a, a_order), (b, b_order)| (a.date, a_order).cmp(&(b.date, b_order)));
+        Ok(results.into_iter().map(|(session, _)| session).collect())
+    }
+}

@@ -1,0 +1,165 @@
+//! At the table.
+
+use rhai::Dynamic;
+
+use super::records;
+use crate::builtins::keys::Given;
+use crate::builtins::{Answer, Builtin, Call, Example};
+use crate::track::time::When;
+use crate::track::{Draft, Hand, Play, Session};
+
+const SIT_KEYS: [&str; 10] =
+    ["venue", "game", "stakes", "kind", "buy_in", "currency", "table", "at", "note", "tags"];
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "sit",
+        params: &["venue", "buy_in?"],
+        doc: "Starts a session. In place of the venue, a map may give `venue`, `game`, `stakes`, `kind`, `buy_in`, \
+              `currency`, `table`, `at`, `note` and `tags`.",
+        example: Example {
+            rhai: r#"sit("Bellagio", 300).buy_in"#,
+            lisp: r#"(:buy-in (sit "Bellagio" 300))"#,
+            gives: "300",
+        },
+        run: sit,
+    },
+    Builtin {
+        name: "move_to",
+        params: &["table"],
+        doc: "Notes a move to another table, by its number or name.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); move_to(4).tables"#,
+            lisp: r#"(do (sit "Aria" 100) (:tables (move-to 4)))"#,
+            gives: "[4]",
+        },
+        run: |call| record(call, Play { tables: vec![call.given(0).label()?], ..Play::default() }),
+    },
+    Builtin {
+        name: "played",
+        params: &["rounds"],
+        doc: "Notes a round, or a list of rounds, as played.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); played(rounds(27)).rounds"#,
+            lisp: r#"(do (sit "Aria" 100) (:rounds (played (rounds 27))))"#,
+            gives: "[27, 28, 29]",
+        },
+        run: |call| {
+            let rounds =
+                call.value(0).as_int().map_or_else(|_| call.ints(0), |round| Ok(vec![round]))?;
+            record(call, Play { rounds, ..Play::default() })
+        },
+    },
+    Builtin {
+        name: "record_hand",
+        params: &["round", "cards", "net?", "note?"],
+        doc: "Notes a hand of Black Joe values or poker cards. Its net does not change the session's result.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); record_hand(28, "As Td", 40, "top pair").cards"#,
+            lisp: r#"(do (sit "Aria" 100) (:cards (record-hand 28 "As Td" 40 "top pair")))"#,
+            gives: r#"["AS", "10D"]"#,
+        },
+        run: record_hand,
+    },
+    Builtin {
+        name: "rebuy",
+        params: &["amount"],
+        doc: "Adds to the running session's buy-in.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); rebuy(50).buy_in"#,
+            lisp: r#"(do (sit "Aria" 100) (:buy-in (rebuy 50)))"#,
+            gives: "150",
+        },
+        run: |call| answer(call, call.log().rebuy(call.given(0).money()?)?),
+    },
+    Builtin {
+        name: "pause",
+        params: &["time?"],
+        doc: "Starts a break, now or at a time such as \"22:00\". Breaks do not count as hours played.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); pause().state"#,
+            lisp: r#"(do (sit "Aria" 100) (:state (pause)))"#,
+            gives: r#""paused""#,
+        },
+        run: |call| answer(call, call.log().pause(time(call, 0)?, &call.now())?),
+    },
+    Builtin {
+        name: "resume",
+        params: &["time?"],
+        doc: "Ends the break, now or at a time.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); pause(); resume().state"#,
+            lisp: r#"(do (sit "Aria" 100) (pause) (:state (resume)))"#,
+            gives: r#""playing""#,
+        },
+        run: |call| answer(call, call.log().resume(time(call, 0)?, &call.now())?),
+    },
+    Builtin {
+        name: "status",
+        params: &[],
+        doc: "The running session; empty when you are not seated.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); status().venue"#,
+            lisp: r#"(do (sit "Aria" 100) (:venue (status)))"#,
+            gives: r#""Aria""#,
+        },
+        run: |call| {
+            call.log().running()?.map_or(Ok(Dynamic::UNIT), |session| answer(call, session))
+        },
+    },
+    Builtin {
+        name: "cash_out",
+        params: &["amount", "time?"],
+        doc: "Ends the session, now or at a time. A time before the start is on the next day.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); cash_out(215).net"#,
+            lisp: r#"(do (sit "Aria" 100) (:net (cash-out 215)))"#,
+            gives: "115",
+        },
+        run: |call| {
+            answer(call, call.log().cash_out(call.given(0).money()?, time(call, 1)?, &call.now())?)
+        },
+    },
+];
+
+pub(super) fn answer(call: &Call, session: Session) -> Answer {
+    Ok(records::session(&session, &call.now()))
+}
+
+fn time(call: &Call, index: usize) -> Answer<Option<When>> {
+    call.if_given(index).map(Given::when).transpose()
+}
+
+fn record(call: &Call, play: Play) -> Answer {
+    answer(call, call.log().record(play, None)?)
+}
+
+fn sit(call: &Call) -> Answer {
+    let mut draft = Draft::default();
+    if call.value(0).is_map() {
+        call.given(0).describe(&SIT_KEYS, &mut draft)?;
+    } else {
+        draft.labels.venue = Some(call.text(0)?.into());
+    }
+    if let Some(buy_in) = call.if_given(1) {
+        draft.buy_in = Some(buy_in.amount(&mut draft.currency)?);
+    }
+    answer(call, call.log().sit(draft, &call.now())?)
+}
+
+fn record_hand(call: &Call) -> Answer {
+    // A note may stand in the place of the net.
+    let (net, note) = match (call.if_given(2), call.if_given(3)) {
+        (Some(note), None) if note.value.is_string() => (None, Some(note)),
+        both => both,
+    };
+    let mut currency = None;
+    let hand = Hand {
+        round: call.int(0)?,
+        cards: call.given(1).hand_cards()?,
+        net: net.map(|net| net.amount(&mut currency)).transpose()?,
+        note: note.map(Given::text).transpose()?,
+    };
+    let session = call.log().record(Play { hands: vec![hand], ..Play::default() }, currency)?;
+    Ok(session.play.hands.last().map_or(Dynamic::UNIT, |hand| records::hand(hand, &session)))
+}
