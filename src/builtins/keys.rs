@@ -79,7 +79,7 @@ impl<'a> Given<'a> {
     /// What `read` makes of each item. A single value counts as a list of one.
     pub fn each<T>(self, mut read: impl FnMut(Given) -> Answer<T>) -> Answer<Vec<T>> {
         let Ok(items) = self.value.as_array_ref() else {
-            return Ok(Vec::from_iter(self.maybe(|it| read(it))?));
+            return Ok(Vec::from_iter(self.maybe(read)?));
         };
         let read_item = |value| {
             crate::guard::check()?;

@@ -12,6 +12,7 @@ impl Log {
     pub fn sit(&mut self, mut draft: Draft, now: &ZonedDateTime) -> Result<Session> {
         let start = draft.start.unwrap_or(When::Instant(now.timestamp())).recently(now)?;
         draft.start = Some(When::Exact(start));
+        draft.buy_in.get_or_insert_default();
         let mut session = Session { progress: Progress::Playing, ..draft.check(now.time_zone())? };
         self.write(|change| {
             if let Some(running) = change.running()? {

@@ -58,10 +58,11 @@ impl Given<'_> {
 
     /// Black Joe values or poker cards.
     pub(super) fn hand_cards(self) -> Answer<Cards> {
-        match self.each(|item| item.int()) {
-            Ok(values) => Ok(Cards::BlackJoe(values)),
-            Err(_) if self.value.is_string() => Ok(self.text()?.parse()?),
-            Err(_) => Ok(Cards::Poker(self.cards()?)),
+        match (self.text(), self.each(|item| item.int()), self.each(|item| item.text())) {
+            (Ok(text), ..) => Ok(text.parse()?),
+            (_, Ok(values), _) => Ok(Cards::BlackJoe(values)),
+            (.., Ok(_)) => Ok(Cards::Poker(self.cards()?)),
+            _ => self.wrong("values such as [5, 9, 11], or cards such as \"AS KD\""),
         }
     }
 

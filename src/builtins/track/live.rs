@@ -144,6 +144,9 @@ fn sit(call: &Call) -> Answer {
     if let Some(buy_in) = call.if_given(1) {
         draft.buy_in = Some(buy_in.amount(&mut draft.currency)?);
     }
+    if draft.buy_in.is_none() && !call.value(0).is_map() {
+        return Err("give the buy-in too, as in sit(\"Bellagio\", 300); it may be 0".into());
+    }
     answer(call, call.log().sit(draft, &call.now())?)
 }
 

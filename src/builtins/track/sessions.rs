@@ -40,15 +40,16 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "30",
         },
         run: |call| {
+            let id = call.given(0).session_id()?;
+            if call.given(1).session_id().is_ok_and(|other| other != id) && call.value(1).is_map() {
+                return Err("a session's `id` cannot be changed: leave it out".into());
+            }
             let change = |draft: &mut Draft| {
                 call.given(1)
                     .describe(&SESSION_KEYS, draft)
                     .map_err(|error| Error::Refused(error.to_string()))
             };
-            answer(
-                call,
-                call.log().edit(call.given(0).session_id()?, call.now().time_zone(), change)?,
-            )
+            answer(call, call.log().edit(id, call.now().time_zone(), change)?)
         },
     },
     Builtin {

@@ -195,3 +195,32 @@ fn stats(map: &Map) -> Option<Stats> {
         itm: get(map, "itm"),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn records_at_the_prompt() {
+        let entries = [
+            r#"add_session(#{date: "2026-03-01", venue: "Aria\n\x1b", net: -87.5, hours: 0.5, tags: ["trip"]})"#,
+            r#"sit(#{venue: "Bellagio", stakes: "1/3", buy_in: 1200, table: 4, at: "2999-03-06 19:00"})"#,
+            r#"(record-hand 28 "As Td" 40 "top pair")"#,
+            r#"pause("22:00")"#,
+            r#"(cash-out 2515 "23:00")"#,
+            "(sessions)",
+            "stats()",
+            r#"stats_by("year")"#,
+            "delete_session(1)",
+            "undo()",
+            "settle(#{Ann: 60, Ben: -47.5, Cy: -12.5})",
+            "deal(7)",
+            r#"bid_odds("JD 7S 8S 9S AC AH 7D")"#,
+            r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", -54)"#,
+            "passed_in()",
+            "skat_standings()",
+        ];
+        let mut shell = crate::Shell::default();
+        let shown = entries
+            .map(|entry| format!("> {entry}\n{}", shell.eval(entry).unwrap().view(80).unwrap()));
+        insta::assert_snapshot!(shown.join("\n"));
+    }
+}

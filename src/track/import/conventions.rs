@@ -155,19 +155,19 @@ fn date_order(sheet: &Sheet, columns: &Columns, findings: &mut Findings) -> Resu
         (Some((order, witness)), _) => (order, cite(witness)),
         // No country writes the month first with dots.
         (None, Some(witness)) if witness.1.split(' ').any(|it| it.matches('.').count() == 2) => {
-            (DateOrder::DayFirst, "they are written with dots".into())
+            (DateOrder::Dmy, "they are written with dots".into())
         }
         (None, doubtful) => {
             findings.questions.extend(doubtful.map(|witness| {
                 format!("{}, which may be two days: add --dates dmy or --dates mdy", cite(witness))
             }));
-            return Ok(DateOrder::DayFirst);
+            return Ok(DateOrder::Dmy);
         }
     };
     let first = match order {
-        DateOrder::DayFirst => "day",
-        DateOrder::MonthFirst => "month",
-        DateOrder::YearFirst => "year",
+        DateOrder::Dmy => "day",
+        DateOrder::Mdy => "month",
+        DateOrder::Ymd => "year",
     };
     findings.summary.notes.push(format!("Dates are read {first} first, as {because}."));
     Ok(order)

@@ -160,21 +160,21 @@ impl Header {
         let word = keyword(typed);
         self.text == typed || (!word.is_empty() && word == keyword(&self.text))
     }
-
-    pub fn field(&self) -> Option<Field> {
-        self.meaning.map(|(field, _)| field)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn field_of(text: &str) -> Option<Field> {
+        Header::read(text).meaning.map(|(field, _)| field)
+    }
+
     #[test]
     fn every_header_is_a_keyword_with_one_meaning() {
         for (field, _, headers) in FIELDS {
             for header in headers.split(' ') {
-                assert_eq!(Header::read(header).field(), Some(*field), "{header}");
+                assert_eq!(field_of(header), Some(*field), "{header}");
             }
         }
     }
@@ -185,13 +185,13 @@ mod tests {
         {
             let header = Header::read(text);
             assert_eq!(
-                (header.field(), header.currency),
+                (field_of(text), header.currency),
                 (Some(Field::Net), "EUR".parse().ok()),
                 "{text}"
             );
         }
         for text in ["Profit (bb)", "Profit %", "Profit/hr", "Profit per hour", "Net (hr)"] {
-            assert_eq!(Header::read(text).field(), None, "{text}");
+            assert_eq!(field_of(text), None, "{text}");
         }
         assert_eq!(Header::read("Duration (min)").hours, Some(1.0 / 60.0));
     }

@@ -6,6 +6,7 @@ mod skat;
 #[cfg(test)]
 mod tests;
 
+use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -91,8 +92,12 @@ impl Log {
                 path.display()
             );
         }
-        crate::files::write_atomically(path, contents)
-            .map_err(|error| refusal!("cannot write {}: {error}", path.display()))
+        crate::files::write_atomically(path, contents).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => {
+                refusal!("cannot write {}: there is no such folder", path.display())
+            }
+            _ => refusal!("cannot write {}: {error}", path.display()),
+        })
     }
 
     /// Runs `look` on one consistent state of the log. A log that is not there yet is empty.

@@ -45,9 +45,9 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 /// How to read a date such as 03/04/24.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 /// A day as it was written.
@@ -71,9 +71,9 @@ impl Day {
     /// The only order in which the numbers make a date, if there is just one.
     pub fn evident_order(self) -> Option<DateOrder> {
         match self {
-            Day::Unordered([32..=99, 1..=12, 1..=31]) => Some(DateOrder::YearFirst),
-            Day::Unordered([13..=31, 1..=12, _]) => Some(DateOrder::DayFirst),
-            Day::Unordered([1..=12, 13..=31, _]) => Some(DateOrder::MonthFirst),
+            Day::Unordered([32..=99, 1..=12, 1..=31]) => Some(DateOrder::Ymd),
+            Day::Unordered([13..=31, 1..=12, _]) => Some(DateOrder::Dmy),
+            Day::Unordered([1..=12, 13..=31, _]) => Some(DateOrder::Mdy),
             _ => None,
         }
     }
@@ -85,9 +85,9 @@ impl Day {
     pub fn to_date(self, order: DateOrder) -> Option<Date> {
         let (year, month, day) = match (self, order) {
             (Day::Known { year, month, day }, _)
-            | (Day::Unordered([day, month, year]), DateOrder::DayFirst)
-            | (Day::Unordered([month, day, year]), DateOrder::MonthFirst)
-            | (Day::Unordered([year, month, day]), DateOrder::YearFirst) => (year, month, day),
+            | (Day::Unordered([day, month, year]), DateOrder::Dmy)
+            | (Day::Unordered([month, day, year]), DateOrder::Mdy)
+            | (Day::Unordered([year, month, day]), DateOrder::Ymd) => (year, month, day),
         };
         let year = match year {
             0..70 => year + 2000,
@@ -245,7 +245,7 @@ fn own_order(day: Option<Day>, text: &str) -> Result<DateOrder> {
     if day.is_some_and(Day::is_ambiguous) {
         refuse!("{} could be two different days: write it as year-month-day", quoted(text));
     }
-    let order = day.and_then(Day::evident_order).unwrap_or(DateOrder::DayFirst);
+    let order = day.and_then(Day::evident_order).unwrap_or(DateOrder::Dmy);
     if day.is_some_and(|day| day.to_date(order).is_none()) {
         refuse!("{} is not a date: there is no such day", quoted(text));
     }

@@ -1,0 +1,152 @@
+//! The log's promise: what was acknowledged is never lost, and nothing is left half done.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+/// A session of several rows, so that half of one would show.
+const ADD: &str = r#"add_session(#{date: "2026-01-02", net: 1, rounds: [1, 2, 3, 4, 5]}).id"#;
+
+fn start(folder: &Path, args: &[&str]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cardsh"));
+    command
+        .current_dir(folder)
+        .env("CARDSH_HOME", folder)
+        .env("CARDSH_DB", "log.db")
+        .env("TZ", "UTC");
+    command
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+fn ask(folder: &Path, entry: &str) -> Value {
+    let output = start(folder, &["--json", "-e", entry]).wait_with_output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// The ids in the log, once it is known to be sound and each session to be whole.
+fn stored_ids(folder: &Path) -> BTreeSet<i64> {
+    assert_eq!(ask(folder, "sessions().all(|s| s.rounds == [1, 2, 3, 4, 5])"), true);
+    let db = rusqlite::Connection::open(folder.join("log.db")).unwrap();
+    assert_eq!(
+        db.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap(),
+        "ok"
+    );
+    serde_json::from_value(ask(folder, "sessions().map(|s| s.id)")).unwrap()
+}
+
+#[test]
+fn a_kill_loses_nothing_that_was_acknowledged() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut acknowledged = BTreeSet::new();
+    for attempt in 0..15 {
+        let mut child = start(folder.path(), &[]);
+        let mut input = child.stdin.take().unwrap();
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        for _ in 0..attempt % 3 {
+            writeln!(input, "{ADD}").unwrap();
+            acknowledged.insert(answers.next().unwrap().unwrap().parse().unwrap());
+        }
+        writeln!(input, "loop {{ {ADD}; }}").unwrap();
+        std::thread::sleep(Duration::from_micros(attempt * 1700));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(stored_ids(folder.path()).is_superset(&acknowledged), "attempt {attempt}");
+    }
+}
+
+#[test]
+fn a_kill_in_the_middle_of_an_import_leaves_all_of_it_or_none() {
+    const ROWS: usize = 20_000;
+    let folder = tempfile::tempdir().unwrap();
+    let row = format!("2026-02-01,5,{}\n", "a long note ".repeat(20));
+    fs::write(folder.path().join("big.csv"), format!("date,net,note\n{}", row.repeat(ROWS)))
+        .unwrap();
+    ask(folder.path(), ADD);
+    let size = || fs::metadata(folder.path().join("log.db")).unwrap().len();
+    let before = size();
+
+    // The file grows when the import outgrows SQLite's cache, well before it commits.
+    let mut child = start(folder.path(), &["import", "big.csv"]);
+    while size() == before && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let count = ask(folder.path(), "stats().sessions");
+    assert!(count == 1 || count == ROWS + 1, "{count}");
+}
+
+#[test]
+fn processes_share_the_log_from_its_very_first_use() {
+    for _ in 0..3 {
+        let folder = tempfile::tempdir().unwrap();
+        let mut children: Vec<Child> = (0..6).map(|_| start(folder.path(), &[])).collect();
+        for child in &mut children {
+            let work = format!("for i in 0..5 {{ stats(); print({ADD}); }}");
+            writeln!(child.stdin.take().unwrap(), "{work}").unwrap();
+        }
+        let mut acknowledged = BTreeSet::new();
+        for output in children.into_iter().map(|child| child.wait_with_output().unwrap()) {
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            acknowledged
+                .extend(output.stdout.lines().map(|id| id.unwrap().parse::<i64>().unwrap()));
+        }
+        assert_eq!(acknowledged.len(), 30);
+        assert_eq!(stored_ids(folder.path()), acknowledged);
+    }
+}
+
+#[test]
+fn of_several_who_sit_down_at_once_one_is_seated() {
+    let folder = tempfile::tempdir().unwrap();
+    let children: Vec<Child> =
+        (0..6).map(|_| start(folder.path(), &["-e", r#"sit("Aria", 5)"#])).collect();
+    let outputs: Vec<_> =
+        children.into_iter().map(|child| child.wait_with_output().unwrap()).collect();
+    let refused =
+        outputs.iter().filter(|it| String::from_utf8_lossy(&it.stderr).contains("already seated"));
+    assert_eq!(refused.count(), 5);
+}
+
+#[test]
+fn the_time_limit_ends_the_wait_for_a_locked_log() {
+    let folder = tempfile::tempdir().unwrap();
+    ask(folder.path(), ADD);
+    let other = rusqlite::Connection::open(folder.path().join("log.db")).unwrap();
+    other.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    let output = start(folder.path(), &["--timeout", "0.2", "-e", ADD]).wait_with_output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("time limit"));
+}
+
+#[test]
+fn a_log_saved_in_format_1_is_read_continued_and_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let ask = |entry: &str| ask(folder.path(), entry);
+    fs::write(folder.path().join("log.db"), include_bytes!("fixtures/log_v1.db")).unwrap();
+    fs::write(folder.path().join("old.csv"), include_bytes!("fixtures/import/two_currencies.csv"))
+        .unwrap();
+
+    assert_eq!(ask("sessions().map(|s| s.net)"), json!([22.7, -5, -11.25, 515.25]));
+    let night = ask("let s = sessions()[3]; [s.start, s.hours, s.tables, s.rounds, s.hands]");
+    let hand = json!({"round": 28, "cards": ["AS", "10D"], "net": 40.5, "note": "top pair"});
+    assert_eq!(night, json!(["2025-11-01 22:00", 6.0, [12], [27, 28, 29], [hand]]));
+    assert_eq!(ask("skat_standings().map(|p| p.total)"), json!([40, 40, -104]));
+    // Its first session was edited after the import, so only the stored fingerprint can match.
+    assert_eq!(ask(r#"import_csv("old.csv").added"#), 0);
+    assert_eq!(ask(r#"cash_out(150, "21:00").hours"#), 1.0);
+    assert_eq!(
+        ask("for i in 0..11 { undo(); } sessions().map(|s| s.note)"),
+        json!([null, null, null])
+    );
+}
