@@ -139,9 +139,7 @@ impl Runtime {
         if let Some(at) = syntax::too_deep(&source.text) {
             return Err(lisp::Error::plain(source::too_deep()).at(Some(&Span::new(source, at))));
         }
-        // Rhai skips a shebang only in the files that it reads itself.
-        let text = source.text.strip_prefix("#!").map(|rest| format!("//{rest}"));
-        let ast = self.engine.borrow().compile(text.as_ref().unwrap_or(&source.text));
+        let ast = self.engine.borrow().compile(syntax::with_plain_comments(&source.text));
         ast.map_err(|error| self.lisp_error(error.into(), Some(source)))
     }
 

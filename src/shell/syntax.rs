@@ -124,6 +124,32 @@ fn template_end(text: &str, templates: usize) -> Option<usize> {
     }
 }
 
+/// Rhai refuses a shebang, and a doc comment that no function follows. This makes them ordinary
+/// comments, and leaves every position as it was.
+pub fn with_plain_comments(text: &str) -> String {
+    let (mut plain, mut comments) = (text.to_owned(), Vec::new());
+    for (kind, at) in tokens(text, Language::Rhai).chain([(Kind::Close, 0..0)]) {
+        if kind == Kind::Comment {
+            comments.push(at);
+            continue;
+        }
+        let is_function = matches!(&text[at], "fn" | "private");
+        for comment in comments.drain(..) {
+            let start = comment.start;
+            match text[comment].as_bytes() {
+                [b'#', b'!', next, ..] if next.is_ascii() => {
+                    plain.replace_range(start..start + 3, "// ")
+                }
+                [b'/', b'/', b'/', ..] | [b'/', b'*', b'*', _, _, ..] if !is_function => {
+                    plain.replace_range(start + 2..start + 3, " ")
+                }
+                _ => {}
+            }
+        }
+    }
+    plain
+}
+
 /// The first bracket of Rhai source that lies past the limit on nesting.
 pub fn too_deep(text: &str) -> Option<Range<usize>> {
     let mut depth = 0usize;
