@@ -82,7 +82,8 @@ impl<'a> Figure<'a> {
         let is_bracketed = before.contains('(') && after.contains(')');
         let is_frame = |c: char| "+- ".contains(c) || (is_bracketed && "()".contains(c));
         let mut currency = None;
-        for sign in around.split(is_frame).filter(|sign| !sign.is_empty() && *sign != ".") {
+        // Several countries pay in kr, so it names no currency.
+        for sign in around.split(is_frame).filter(|sign| !["", ".", "kr", "kr."].contains(sign)) {
             // In "$20 CAD", the code says more than the sign.
             currency = Some(Currency::from_sign(sign)?)
                 .filter(|_| sign != "$" || currency.is_none())

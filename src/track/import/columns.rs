@@ -311,6 +311,12 @@ impl<'a> Mapper<'a> {
                 *first_names.entry(row.cell(day)).or_insert(row.cell(column)) == row.cell(column)
             }) {
                 self.set(Field::Player, None);
+                if first_names.values().any(|name| Some(name) != first_names.values().next()) {
+                    let name = self.name(column);
+                    self.findings.summary.warn(format!(
+                        "every row is taken as yours; if {name} holds players, add --player NAME"
+                    ));
+                }
             }
         }
         if self.columns.has_result() || self.columns.has(Field::Player) {

@@ -136,8 +136,9 @@ fn thousands_by_custom(
 
 fn date_order(sheet: &Sheet, columns: &Columns, findings: &mut Findings) -> Result<DateOrder> {
     let (mut orders, mut doubtful) = (Proof(None), None);
-    for column in
-        [Field::Date, Field::Start, Field::End].into_iter().filter_map(|it| columns.get(it))
+    for column in [Field::Date, Field::Start, Field::End, Field::EndDate]
+        .into_iter()
+        .filter_map(|it| columns.get(it))
     {
         for witness in sheet.column(column) {
             guard::check()?;

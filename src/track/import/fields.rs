@@ -24,7 +24,8 @@ fields! {
         inicio début 開始 開始時間 from von time uhrzeit"
     End "end" "end endtime sessionendat sessionend endat endedat ended enddatetime timeended \
         timeend timeout clockout finishtime finishedat ende endzeit fine fin 終了 終了時間 to bis \
-        finish stop enddate"
+        finish stop"
+    EndDate "end_date" "enddate"
     Hours "hours" "hours hoursplayed totalhours sessionhours hrs duration sessionduration \
         sessionlength length timeplayed playtime playingtime totaltime dauer stunden spielzeit \
         durata ore duración horas durée heures プレイ時間 時間"

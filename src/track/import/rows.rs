@@ -18,6 +18,9 @@ use crate::track::time::spelling::{Written, read_duration};
 use crate::track::words::quoted;
 use crate::track::{Amount, Currency, Draft, Error, Labels, Play, Result, refusal, refuse};
 
+/// In hours.
+const MINUTE: f64 = 1.0 / 60.0;
+
 /// A row that holds a session.
 #[derive(Debug)]
 pub struct Entry<'a> {
@@ -143,6 +146,27 @@ impl<'a> Reader<'a> {
                 char::from(self.sheet.separator)
             );
         }
+        let (start, end) = self.times(row, &day)?;
+        let hours = self.duration(row, Field::Hours, 1.0)?;
+        let played = hours.or(self.duration(row, Field::Minutes, MINUTE)?);
+        let mut draft = Draft {
+            date: Some(date),
+            played: played.filter(|it| !it.is_zero() || self.columns.is_export() || end.is_none()),
+            start,
+            end,
+            breaks: self.duration(row, Field::Breaks, MINUTE)?.unwrap_or_default(),
+            labels: self.labels(row),
+            play: self.play(row)?,
+            ..Draft::default()
+        };
+        if self.columns.players.is_empty() {
+            self.add_money(row, &mut draft, summary)?;
+        }
+        Ok(draft)
+    }
+
+    /// The start and the end.
+    fn times(&self, row: &Row, day: &Written) -> Result<(Option<When>, Option<When>)> {
         let order = self.conventions.dates;
         let time = |field| {
             let read = |text: &str| {
@@ -157,6 +181,16 @@ impl<'a> Reader<'a> {
         if start.is_none() && self.columns.has(Field::Date) && day.time != Some(Time::midnight()) {
             start = day.to_when(order);
         }
+        let end = match (end, self.value(row, Field::EndDate, "a date", Written::read)?) {
+            (Some(When::Clock(time)), Some(written)) => {
+                let date = written.day.and_then(|day| day.to_date(order));
+                Some(date.map_or(When::Clock(time), |date| When::Local(date.to_datetime(time))))
+            }
+            (None, Some(written)) if written.time != Some(Time::midnight()) => {
+                written.to_when(order)
+            }
+            (end, _) => end,
+        };
         // An end that repeats the start's day, but is earlier in it, is after midnight.
         let end = match (&start, end) {
             (Some(When::Local(start)), Some(When::Local(end)))
@@ -166,26 +200,7 @@ impl<'a> Reader<'a> {
             }
             (_, end) => end,
         };
-        let minute = 1.0 / 60.0;
-        let played = self.duration(row, Field::Hours, 1.0)?.or(self.duration(
-            row,
-            Field::Minutes,
-            minute,
-        )?);
-        let mut draft = Draft {
-            date: Some(date),
-            played: played.filter(|it| !it.is_zero() || self.columns.is_export() || end.is_none()),
-            start,
-            end,
-            breaks: self.duration(row, Field::Breaks, minute)?.unwrap_or_default(),
-            labels: self.labels(row),
-            play: self.play(row)?,
-            ..Draft::default()
-        };
-        if self.columns.players.is_empty() {
-            self.add_money(row, &mut draft, summary)?;
-        }
-        Ok(draft)
+        Ok((start, end))
     }
 
     fn duration(

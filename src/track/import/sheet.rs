@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::amounts::Figure;
 use super::fields::{Field, Header};
 use super::summary::Skip;
 use super::{Findings, Options};
@@ -66,17 +67,12 @@ impl Sheet {
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         let top = &text[..text.floor_char_boundary(1 << 18)];
-        let mut best = None;
-        for separator in SEPARATORS {
-            let rows =
-                split(&tighten(top, separator).0, separator, MOST_TITLES).unwrap_or_default();
-            for (index, row) in rows.iter().enumerate() {
-                let merit =
-                    Some((merit_as_header(row, options), Reverse(index), Reverse(separator)));
-                best = best.max(merit);
-            }
-        }
-        let Some(((_, width @ 1..), Reverse(index), Reverse(separator))) = best else {
+        let tops = SEPARATORS.into_iter().filter_map(|separator| {
+            let rows = split(&tighten(top, separator).0, separator, MOST_TITLES).ok()?;
+            let (merit, index, kind) = find_top(&rows, options)?;
+            Some((merit, Reverse(index), Reverse(separator), kind))
+        });
+        let Some((_, Reverse(index), Reverse(separator), kind)) = tops.max() else {
             refuse!("there is no table in it: it needs a header, such as date,net, and rows below");
         };
         let (text, open_quote) = tighten(&text, separator);
@@ -91,8 +87,15 @@ impl Sheet {
         for title in rows.drain(..index.min(rows.len().saturating_sub(1))) {
             findings.summary.skip(Skip::Title, title.line);
         }
-        if width > 1 && runs_sideways(&rows) {
-            rows = transposed(&rows);
+        match kind {
+            Top::Dates if rows.len() <= MOST_COLUMNS => rows = transposed(&rows),
+            Top::Data => {
+                let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+                let cells = (1..=width).map(|number| number.to_string()).collect();
+                rows.insert(0, Row { line: 0, cells });
+                findings.summary.notes.push("There is no header, so columns go by number.".into());
+            }
+            _ => {}
         }
         let mut rows = rows.into_iter().peekable();
         let header = rows.next().ok_or_else(|| refusal!("there is no table in it"))?;
@@ -118,26 +121,39 @@ fn unbracketed(cell: &str) -> &str {
     cell.trim_matches(['(', ')', '[', ']'])
 }
 
-/// How many fields a row names, and then how many cells it fills. A row of data has no merit.
-fn merit_as_header(row: &Row, options: &Options) -> (usize, usize) {
-    let (filled, dates) = (row.filled().count(), row.dates());
-    if dates > 0 {
-        // Only the header of a sheet that runs sideways is mostly dates.
-        let is_sideways = dates > 1 && dates + 2 >= filled && !is_date(row.cell(0));
-        return if is_sideways { (1, filled) } else { (0, 0) };
-    }
-    let names_field = |header: &Header| {
-        let chosen = options.columns.iter().any(|(_, typed)| header.is_called(typed));
-        chosen || header.meaning.is_some()
-    };
-    let named = row.filled().map(Header::read).filter(names_field).count();
-    (if filled > 1 { named } else { 0 }, filled)
+/// What a table begins with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Top {
+    Header,
+    /// The sheet runs sideways, with a row for each player.
+    Dates,
+    /// The header is missing.
+    Data,
 }
 
-/// Whether the dates run along the top, with a row for each player.
-fn runs_sideways(rows: &[Row]) -> bool {
-    let Some((top, rest)) = rows.split_first() else { return false };
-    top.dates() > 1 && rows.len() <= MOST_COLUMNS && rest.iter().all(|row| row.dates() == 0)
+/// Whether a row names fields above all data, how many it names, and how many cells it fills.
+type Merit = (bool, usize, usize);
+
+/// The row that most looks like the top of a table. What is above it is titles.
+fn find_top(rows: &[Row], options: &Options) -> Option<(Merit, usize, Top)> {
+    let has_amount = |row: &Row| row.filled().any(|it| !is_date(it) && Figure::read(it).is_some());
+    let data = rows.iter().position(|row| row.dates() > 0 && has_amount(row)).unwrap_or(rows.len());
+    let names_field = |header: &Header| {
+        header.meaning.is_some() || options.columns.iter().any(|(_, typed)| header.is_called(typed))
+    };
+    let candidates = rows.iter().enumerate().filter_map(|(index, row)| {
+        let (filled, is_above_data) = (row.filled().count(), index < data);
+        let (named, top) = match row.dates() {
+            _ if index == data => return Some(((false, 0, 2), index, Top::Data)),
+            0 if filled == 1 => (0, Top::Header),
+            0 => (row.filled().map(Header::read).filter(names_field).count(), Top::Header),
+            2.. if rows[index + 1..].iter().all(|row| row.dates() == 0) => (1, Top::Dates),
+            _ => return None,
+        };
+        let merit = (is_above_data && named > 0, named, filled);
+        (filled > 0 && (is_above_data || named > 1)).then_some((merit, index, top))
+    });
+    candidates.max_by_key(|&(merit, index, _)| (merit, Reverse(index)))
 }
 
 /// Each column as a row, numbered as the header's line.

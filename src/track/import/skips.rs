@@ -32,7 +32,8 @@ impl Reader<'_> {
         let is_label = numbers().count() < 2;
         let amounts = || self.columns.amounts().map(|column| row.cell(column));
         let is_remark = row.cell(0).starts_with('#') || row.cell(0).ends_with(':');
-        let repeats_header = !text.is_empty() && self.sheet.headers[column].text == text;
+        let mut under_headers = row.cells().zip(&self.sheet.headers);
+        let repeats_header = under_headers.all(|(cell, header)| cell == header.text);
 
         if says_total(text) || (is_label && row.filled().take(2).any(says_total)) {
             Ok(Skip::Total)

@@ -58,6 +58,18 @@ fn a_file_as_people_save_it_gives_the_clean_result() {
 }
 
 #[test]
+fn columns_without_a_header_go_by_number() {
+    let csv = "Poker\n2026-01-02,Loft,10\n2026-01-03,Casino,20\nTotal,,30";
+    assert_eq!(read(csv, &["date=1", "net=3"]), "2026-01-02 10; 2026-01-03 20");
+}
+
+#[test]
+fn an_end_has_its_own_date_if_the_file_gives_one() {
+    let csv = "Start Date,Start Time,End Date,End Time,Net\n2026-01-02,20:00,2026-01-04,02:00,5";
+    assert_eq!(read(csv, &[]), "2026-01-02 5 in 30");
+}
+
+#[test]
 fn encodings_do_not_matter() {
     let text = "date;venue;net\n2026-01-02;Café;5 €\n";
     let utf16: Vec<u8> =
@@ -72,6 +84,8 @@ fn encodings_do_not_matter() {
 fn a_doubt_names_its_line_and_its_way_out() {
     for (csv, wanted) in [
         ("date,net\r\n\r\n2026-01-02,10\r\n\r\n2026-01-03,lots", "line 5|lots"),
+        ("2026-01-02,10\n2026-01-03,20", "--column date=|one of: 1, 2"),
+        ("date,net\n2026-01-02,10\ndate,hours,net\n2026-01-03,2,20", "line 3"),
         ("date,net\n2026-02-30,10", "line 2|2026-02-30"),
         ("date,venue,net\n2026-01-02,Loft,", "line 2|no result"),
         ("date,venue,net\n2026-01-02,A,1\n2026-01-03,B,1\n,Grand Casino,2", "line 4|no date"),
