@@ -46,6 +46,10 @@ impl Money {
 
     pub fn to_f64(self) -> f64 {
         // Dividing small whole numbers rounds correctly, so 0.30 equals the literal 0.3.
+        let cents = self.units / CENT;
+        if cents * CENT == self.units {
+            return cents as f64 / 100.0;
+        }
         let (mut units, mut scale) = (self.units, ONE);
         while scale > 1 && units % 100 == 0 {
             (units, scale) = (units / 100, scale / 100);
@@ -122,9 +126,12 @@ impl Money {
         Ok(self.to_f64() / other.to_f64())
     }
 
-    /// Compared as floats, so that a third times three is the whole again.
+    /// Near amounts are compared as floats, so that a third times three is the whole again.
     pub fn compare(self, other: Self) -> Result<Ordering> {
         Currency::common(self.currency, other.currency)?;
+        if self.units.abs_diff(other.units) >= CENT.unsigned_abs() {
+            return Ok(self.units.cmp(&other.units));
+        }
         Ok(self.to_f64().total_cmp(&other.to_f64()))
     }
 

@@ -24,7 +24,7 @@ pub fn keyword(text: &str) -> String {
 
 /// Whether `word` is one of the space-separated `words`.
 pub fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
+    !word.is_empty() && words.contains(word) && words.split(' ').any(|known| known == word)
 }
 
 /// `text` in quotes, cut short if it is long.

@@ -88,7 +88,7 @@ impl Reader<'_> {
     fn is_transfer(&self, row: &Row) -> bool {
         let labels = [Field::Kind, Field::Game, Field::Venue, Field::Stakes];
         let mut labels = labels.into_iter().map(|field| self.cell(row, field));
-        labels.any(|label| !label.is_empty() && is_among(&keyword(label), TRANSFERS))
+        labels.any(|label| is_among(&keyword(label), TRANSFERS))
     }
 
     /// Whether the session has begun, but has neither ended nor been cashed out.
