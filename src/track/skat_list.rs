@@ -1,13 +1,15 @@
 //! The list of a Skat evening, scored by the extended Seeger-Fabian system.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 
 use super::words::{choices, folded, quoted};
 use super::{Result, refusal, refuse};
-use crate::games::skat::is_list_value;
 
+/// Wider than the official values, since house rules such as Kontra and Bock double them.
+const PLAUSIBLE_VALUES: RangeInclusive<u64> = 18..=9_999;
 const WIN_BONUS: i64 = 50;
 const GAMES_PER_SEAT: usize = 12;
 
@@ -94,13 +96,13 @@ impl SkatList {
                 self.entries.len() + 1
             );
         }
-        match i32::try_from(value) {
-            Ok(value) if is_list_value(value) => Ok(Entry::Played { seat, value }),
-            _ => refuse!(
-                "no Skat game scores {value}: a won game has one of the values in bids(), \
-                 and a lost one counts minus double"
-            ),
+        if !PLAUSIBLE_VALUES.contains(&value.unsigned_abs()) {
+            refuse!(
+                "no Skat game scores {value}: a won game counts at least 18, a lost one minus \
+                 double, and passed_in() enters one that nobody bid on"
+            );
         }
+        Ok(Entry::Played { seat, value: value as i32 })
     }
 
     /// The players in the order of their seats, after each game in turn. They have no rank yet.
@@ -175,7 +177,7 @@ mod tests {
         for names in ["Ann Ben", "Ann Ben ann", "A B C D E", "Ann  Cy"] {
             assert!(list(names, &[]).is_err(), "{names}");
         }
-        for value in [0, 19, -18, 1000, i64::MIN] {
+        for value in [0, 17, -5, 100_000, i64::MIN] {
             assert!(list("Ann Ben Cy", &[("Ann", value)]).is_err(), "{value}");
         }
     }

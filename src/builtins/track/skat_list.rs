@@ -4,6 +4,7 @@ use rhai::Dynamic;
 
 use crate::builtins::keys::{Given, count, list_of, map_of, or_empty};
 use crate::builtins::{Answer, Builtin, Call, Example, Fields, Record};
+use crate::games::skat::is_list_value;
 use crate::report::{Align, Style, Table, Text};
 use crate::track::overview::signed;
 use crate::track::skat_list::{Entry, SkatList, Standing};
@@ -237,6 +238,9 @@ impl Fields for LatestGame {
             tally.iter().map(|it| format!("{} {}", it.player, it.total)).collect();
         line.push(Style::Plain, format!(". Totals: {}. ", totals.join(", ")))
             .append(what_is_next(&self.0));
+        if matches!(self.0.entries[game], Entry::Played { value, .. } if !is_list_value(value)) {
+            line.push(Style::Warning, "\nNo official game has that value; undo() takes it back.");
+        }
         line
     }
 }

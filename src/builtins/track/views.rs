@@ -217,6 +217,7 @@ mod tests {
             r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", -54)"#,
             "passed_in()",
             "skat_standings()",
+            r#"skat_game("Cy", -27)"#,
         ];
         let mut shell = crate::Shell::default();
         let shown = entries
