@@ -11,6 +11,12 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { Cow::Borrowed(text) } else { Cow::Owned(text.nfkc().collect()) }
 }
 
+/// `text` as it would be typed: accents joined to their letters, and no no-break spaces.
+pub fn composed(text: &str) -> String {
+    let spaced = text.replace(['\u{a0}', '\u{202f}'], " ");
+    if spaced.is_ascii() { spaced } else { spaced.nfc().collect() }
+}
+
 /// What two spellings of one name have in common.
 pub fn folded(name: &str) -> String {
     let name = plain(name);

@@ -15,7 +15,7 @@ use crate::guard;
 use crate::track::export::{self, cell};
 use crate::track::time::When;
 use crate::track::time::spelling::{Written, read_duration};
-use crate::track::words::quoted;
+use crate::track::words::{composed, quoted};
 use crate::track::{Amount, Currency, Draft, Error, Labels, Play, Result, refusal, refuse};
 
 /// In hours.
@@ -269,7 +269,7 @@ impl<'a> Reader<'a> {
     fn labels(&self, row: &Row) -> Labels {
         let text = |field| {
             let text = Some(self.cell(row, field)).filter(|text| !text.is_empty())?;
-            Some(if self.columns.is_export() { cell::restore(text) } else { text.to_owned() })
+            Some(if self.columns.is_export() { cell::restore(text) } else { composed(text) })
         };
         let blinds = || match [Field::SmallBlind, Field::BigBlind].map(|it| text(it).map(blind)) {
             [Some(small), Some(big)] => Some(format!("{small}/{big}")),

@@ -70,6 +70,15 @@ fn an_end_has_its_own_date_if_the_file_gives_one() {
 }
 
 #[test]
+fn invisible_differences_in_text_do_not_make_a_new_session() {
+    let mut log = Log::in_memory();
+    for (venue, added) in [("Cafe\u{301}\u{a0}Nord", 1), ("Café Nord", 0)] {
+        let csv = format!("date,venue,net\n2026-01-02,{venue},5");
+        assert_eq!(import(&mut log, &csv, &[]).unwrap().added, added);
+    }
+}
+
+#[test]
 fn encodings_do_not_matter() {
     let text = "date;venue;net\n2026-01-02;Café;5 €\n";
     let utf16: Vec<u8> =
