@@ -17,6 +17,7 @@ mod source;
 mod suggest;
 mod terminal;
 mod track;
+mod tutor;
 
 pub use guard::Interrupt;
 pub use shell::{Answer, Error, Language, Options, Shell};

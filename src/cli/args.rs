@@ -87,6 +87,33 @@ pub enum Command {
         file: Option<PathBuf>,
     },
 
+    /// Take a course, step by step; alone, list the courses
+    Learn(Learn),
+
+    /// Check a file against every step of a course
+    Check {
+        /// A course's name, or its folder
+        course: String,
+        /// A .rhai or .clj file
+        file: PathBuf,
+    },
+
+    /// Prove that a course's starters fail, its solutions pass and its known mistakes are caught
+    Verify {
+        /// A course's name, or its folder
+        course: String,
+    },
+
+    /// Practise bidding Skat hands
+    Drill {
+        /// Deal the same hands as another time
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        /// How many hands to deal
+        #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+        hands: u32,
+    },
+
     /// Print a script that sets up Tab completion in your shell
     Completions {
         /// The shell to write it for
@@ -99,6 +126,24 @@ pub enum Command {
 
     #[command(external_subcommand)]
     File(Vec<String>),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Learn {
+    /// A course's name, or its folder
+    pub course: Option<String>,
+
+    /// List the courses, with your progress in each
+    #[arg(long)]
+    pub list: bool,
+
+    /// Work in this file, and have it checked on each save
+    #[arg(long, value_name = "FILE", requires = "course")]
+    pub watch: Option<PathBuf>,
+
+    /// Start the course again
+    #[arg(long, requires = "course")]
+    pub reset: bool,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

@@ -4,6 +4,7 @@ mod args;
 mod log;
 mod reference;
 mod scripts;
+mod teaching;
 
 use std::mem::ManuallyDrop;
 use std::path::Path;
@@ -90,6 +91,10 @@ impl<'a> Program<'a> {
             Some(Command::Export { file }) => {
                 log::export(file.as_deref(), &self.options, self.terminal)?
             }
+            Some(Command::Learn(learn)) => self.learn(learn)?,
+            Some(Command::Check { course, file }) => return self.check(course, file),
+            Some(Command::Verify { course }) => return self.verify(course),
+            Some(Command::Drill { seed, hands }) => self.drill(*seed, *hands)?,
             Some(Command::Completions { shell }) => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Args::command(), "cardsh", &mut script);

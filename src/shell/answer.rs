@@ -31,6 +31,20 @@ impl Held {
         if let Held::Rhai(_) = self { Language::Rhai } else { Language::Lisp }
     }
 
+    /// An error if it is a Lisp value of more than `most_items`.
+    pub fn to_json(
+        &self,
+        runtime: &Runtime,
+        mut most_items: usize,
+    ) -> lisp::Result<serde_json::Value> {
+        let json = |value: &Dynamic| Ok(runtime.in_rhai(|rhai| to_json(rhai, value))?);
+        match self {
+            _ if self.is_nothing() => Ok(serde_json::Value::Null),
+            Held::Rhai(value) => json(value),
+            Held::Lisp(value) => json(&runtime.to_rhai_within(value, &mut most_items)?),
+        }
+    }
+
     /// In its language's notation, cut short after `room` items.
     pub fn printed(&self, runtime: &Runtime, room: usize) -> lisp::Result<String> {
         match self {
@@ -72,21 +86,7 @@ impl Answer {
 
     /// The value as JSON text. It is the same in both languages.
     pub fn json(&self) -> Result<String, Error> {
-        self.runtime.guarded(|| Ok(self.as_json(usize::MAX)?.to_string()))
-    }
-
-    /// The value as JSON; an error if it is a Lisp value of more than `most_items`.
-    pub(crate) fn to_data(&self, most_items: usize) -> Result<serde_json::Value, Error> {
-        self.runtime.guarded(|| self.as_json(most_items))
-    }
-
-    fn as_json(&self, mut most_items: usize) -> lisp::Result<serde_json::Value> {
-        let json = |value: &Dynamic| Ok(self.runtime.in_rhai(|rhai| to_json(rhai, value))?);
-        match &self.held {
-            _ if self.is_nothing() => Ok(serde_json::Value::Null),
-            Held::Rhai(value) => json(value),
-            Held::Lisp(value) => json(&self.runtime.to_rhai_within(value, &mut most_items)?),
-        }
+        self.runtime.guarded(|| Ok(self.held.to_json(&self.runtime, usize::MAX)?.to_string()))
     }
 
     /// The value as the prompt shows it, in at most `width` columns where that can be done.

@@ -229,7 +229,9 @@ impl Runtime {
         let result = self.in_rhai(|rhai| {
             rhai.call_fn_raw(name, false, false, &mut args.iter_mut().collect::<Vec<_>>())
         });
-        result.map(Held::Rhai).map_err(|error| self.lisp_error(error, None))
+        let result = result.map_err(|error| self.lisp_error(error, None))?;
+        let words = result.read_lock::<builtins::Record>().map(|record| record.text());
+        Ok(Held::Rhai(words.map_or(result, Dynamic::from)))
     }
 
     /// Whether a function that Lisp calls `name` is the one that Rhai means by `rhai_name`.

@@ -20,8 +20,10 @@ use std::path::Path;
 use std::rc::Rc;
 
 use rhai::{RhaiNativeFunc, Variant};
+use serde_json::Value as Json;
 
 pub use answer::Answer;
+pub use convert::rhai_spelling;
 pub use diagnostic::Error;
 pub use options::Options;
 
@@ -32,9 +34,10 @@ use crate::lisp;
 use crate::source::Source;
 
 /// One of the shell's two languages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Language {
     /// [Rhai](https://rhai.rs).
+    #[default]
     Rhai,
     /// The Clojure-flavoured Lisp.
     Lisp,
@@ -160,9 +163,20 @@ impl Shell {
         self.answer(|| self.runtime.run_script(source, pinned))
     }
 
-    /// Calls a function by its Rhai name, as code in either language would.
-    pub(crate) fn call(&self, name: &str, args: &[serde_json::Value]) -> Result<Answer, Error> {
+    /// Calls a function by its Rhai name. A result that prints as words, such as a bid, is that text.
+    pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
         self.answer(|| self.runtime.call_by_name(name, args))
+    }
+
+    /// The same as plain data; an error if that is a Lisp value of more than `most_items`.
+    pub(crate) fn call_for_data(
+        &self,
+        name: &str,
+        args: &[Json],
+        most_items: usize,
+    ) -> Result<Json, Error> {
+        self.runtime
+            .guarded(|| self.runtime.call_by_name(name, args)?.to_json(&self.runtime, most_items))
     }
 
     /// The language in which the user has defined a function, given its Rhai name.
@@ -173,6 +187,14 @@ impl Shell {
     /// The Rhai names of all that the last entry defined.
     pub(crate) fn last_defined(&self) -> Vec<String> {
         self.runtime.last_defined.borrow().clone()
+    }
+
+    /// Runs `work`, and drops what it prints.
+    pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.context().captures.borrow_mut().push(String::new());
+        let done = work(self);
+        self.context().captures.borrow_mut().pop();
+        done
     }
 
     pub(crate) fn context(&self) -> &crate::builtins::Context {

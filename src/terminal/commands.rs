@@ -29,6 +29,7 @@ pub static COMMANDS: &[Command] = &[
     Command { name: ":lisp", argument: "", about: "read every entry as Lisp", action: |session, _| pin(session, Some(Language::Lisp)) },
     Command { name: ":rhai", argument: "", about: "read every entry as Rhai", action: |session, _| pin(session, Some(Language::Rhai)) },
     Command { name: ":auto", argument: "", about: "tell each entry's language by itself", action: |session, _| pin(session, None) },
+    Command { name: ":learn", argument: "[COURSE]", about: "take a course, step by step", action: |_, words| Ok(Outcome::Learn(words.to_owned())) },
     Command { name: ":quit", argument: "", about: "leave; so does Ctrl-D", action: |_, _| Ok(Outcome::Quit) },
 ];
 
@@ -63,15 +64,13 @@ pub fn parse(entry: &str) -> Option<(&str, &str)> {
     entries::is_command(entry).then_some((name, argument.trim()))
 }
 
-pub fn unknown(name: &str) -> Error {
+pub fn unknown(name: &str, known: Vec<&str>) -> Error {
     let error = Error::new(format!("there is no command {name}"));
-    error
-        .suggesting(nearest(name, COMMANDS.iter().map(|command| command.name)))
-        .with_help(":help lists the commands")
+    error.suggesting(nearest(name, known)).with_help(":help lists the commands")
 }
 
 /// A path as it is typed: perhaps in quotes, with escaped spaces, or from the home folder.
-fn path(typed: &str) -> PathBuf {
+pub fn path(typed: &str) -> PathBuf {
     let typed = typed.trim_matches(['"', '\'']).replace("\\ ", " ");
     let from_home =
         typed.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));

@@ -88,6 +88,12 @@ impl Terminal {
         self.input.borrow_mut().ahead(has_input(Duration::ZERO)).is_ok_and(entries::carries_on)
     }
 
+    /// Whether a line, or the end of the input, can be read without waiting.
+    pub(super) fn has_line(&self) -> bool {
+        self.input.borrow_mut().ahead(false).is_ok_and(|ahead| ahead.contains('\n'))
+            || has_input(Duration::ZERO)
+    }
+
     /// Writes what is left. A closed pipe is no error, but a full disk is.
     pub fn finish(&self) -> Result<(), Error> {
         let _ = self.output.flush();

@@ -2,10 +2,12 @@
 
 mod commands;
 mod console;
+pub mod drill;
 mod editor;
 mod helper;
 mod history;
 mod input;
+pub mod learn;
 mod output;
 mod paint;
 pub mod repl;

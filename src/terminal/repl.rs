@@ -25,7 +25,13 @@ pub fn run(session: &mut Session, uses_init: bool) -> Result<(), Error> {
         session.pinned.map_or("> ", |pinned| pinned.pick("rhai> ", "lisp> ")),
         &commands,
     )? {
-        match run_and_show(session, entry) {
+        let outcome = run_and_show(session, entry).and_then(|outcome| match outcome {
+            Outcome::Learn(words) => {
+                super::learn::from_prompt(session, &mut input, &words).map(|()| Outcome::Done)
+            }
+            outcome => Ok(outcome),
+        });
+        match outcome {
             Ok(Outcome::Quit) => break,
             Ok(_) => {}
             Err(error) if input.is_interactive() => survive(error, session, &mut input)?,
@@ -83,8 +89,12 @@ pub fn run_entries(session: &mut Session, entries: &[String]) -> Result<(), Erro
     for entry in entries {
         let source = session.shell.entry(entry);
         last = session.run(source)?;
-        if let Outcome::Quit = last {
-            break;
+        match last {
+            Outcome::Quit => break,
+            Outcome::Learn(_) => {
+                return Err(Error::new(":learn needs a prompt").with_help("run `cardsh learn`"));
+            }
+            _ => {}
         }
     }
     if let Outcome::Value(answer) = last { session.show(&answer) } else { Ok(()) }

@@ -28,6 +28,8 @@ pub enum Outcome {
     Value(Answer),
     Done,
     Quit,
+    /// `:learn`, with what followed it. A lesson needs the input, so whoever has that starts it.
+    Learn(String),
 }
 
 pub struct Session {
@@ -68,7 +70,12 @@ impl Session {
                 Some(command) => return command.run(self, argument),
                 // To pinned Lisp, any other such word is a keyword.
                 None if self.pinned == Some(Language::Lisp) => {}
-                None => return Err(commands::unknown(name)),
+                None => {
+                    return Err(commands::unknown(
+                        name,
+                        COMMANDS.iter().map(|command| command.name).collect(),
+                    ));
+                }
             }
         }
         let text = source.text.clone();

@@ -1,0 +1,262 @@
+//! Checking a function by what it does: the examples, then generated cases, against the reference.
+
+use std::time::{Duration, Instant};
+
+use serde_json::Value as Json;
+
+use super::course::{Case, Code, Course, Step};
+use super::sandbox::Sandbox;
+use super::shrink::{shrink, size};
+use crate::guard::{Interrupt, Stop};
+use crate::report::Text;
+use crate::shell::{Error, Language};
+
+const GENERATED: usize = 240;
+const LARGEST_SIZE: usize = 8;
+/// For all the calls of one step together.
+const TIME_FOR_STEP: Duration = Duration::from_secs(10);
+
+pub enum Verdict {
+    Passed {
+        cases: usize,
+    },
+    /// With the error that kept it from loading, if there was one.
+    Undefined(Option<Error>),
+    Failed(Box<Failure>),
+}
+
+pub struct Failure {
+    /// The language in which the function is written.
+    pub language: Language,
+    pub case: Case,
+    pub expected: Json,
+    pub got: Result<Json, Error>,
+    pub working: Text,
+    pub hint: Option<String>,
+}
+
+impl Verdict {
+    pub fn is_passed(&self) -> bool {
+        matches!(self, Verdict::Passed { .. })
+    }
+}
+
+/// One step's cases, with the right answers.
+pub struct Checker<'a> {
+    course: &'a Course,
+    index: usize,
+    pub step: &'a Step,
+    function: String,
+    /// Holds the reference and the course's generator.
+    reference: Sandbox,
+    /// The examples come first.
+    cases: Vec<(Case, Json)>,
+    interrupt: &'a Interrupt,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(course: &'a Course, index: usize, interrupt: &'a Interrupt) -> Result<Self, Error> {
+        let step = &course.steps[index];
+        let (generate, valid) =
+            (step.generate.as_deref().unwrap_or("()"), step.valid.as_deref().unwrap_or("false"));
+        let tools = format!(
+            "{}\nfn generate_case(size) {{\n{generate}\n}}\nfn is_valid_case(args) {{\n{valid}\n}}",
+            course.helpers
+        );
+        let mut code = if step.builtin {
+            Vec::new()
+        } else {
+            course.after_solutions(index, step.solution(Language::Rhai))
+        };
+        code.push(Code::new(Language::Rhai, format!("the generator of {}", step.id), tools));
+        let (function, reference) =
+            (step.function(Language::Rhai), Sandbox::new(&code, None, interrupt));
+        let mut checker =
+            Self { course, index, step, function, reference, cases: Vec::new(), interrupt };
+        let at_fault = |error: Error| {
+            error.with_help(format!(
+                "the fault is in the step {} of the course, not in your code",
+                step.id
+            ))
+        };
+        checker.cases = checker.make_cases().map_err(|error| {
+            if error.stop() == Some(Stop::Interrupted) { error } else { at_fault(error) }
+        })?;
+        Ok(checker)
+    }
+
+    fn make_cases(&self) -> Result<Vec<(Case, Json)>, Error> {
+        if let Some((_, error)) = self.reference.load_errors.first() {
+            return Err(error.clone());
+        }
+        let mut generated = Vec::new();
+        for turn in (0..GENERATED).filter(|_| self.step.generate.is_some()) {
+            match self
+                .reference
+                .call("generate_case", &[(1 + turn * LARGEST_SIZE / GENERATED).into()])?
+            {
+                Json::Array(case)
+                    if generated.contains(&case) || self.step.examples.contains(&case) => {}
+                Json::Array(case) => generated.push(case),
+                _ => {
+                    return Err(Error::new(
+                        "`generate` must give a list of the function's arguments",
+                    ));
+                }
+            }
+        }
+        generated.sort_by_key(|case| size(case));
+        self.step
+            .examples
+            .iter()
+            .cloned()
+            .chain(generated)
+            .map(|case| self.expected(&case).map(|answer| (case, answer)))
+            .collect()
+    }
+
+    fn expected(&self, case: &Case) -> Result<Json, Error> {
+        self.reference.call(&self.function, case)
+    }
+
+    pub fn examples(&self) -> &[(Case, Json)] {
+        &self.cases[..self.step.examples.len()]
+    }
+
+    fn is_valid(&self, case: &Case) -> bool {
+        matches!(self.reference.call("is_valid_case", &[case.clone().into()]), Ok(Json::Bool(true)))
+    }
+
+    /// A case that the step's own `valid` refuses, which no learner should be held to.
+    pub fn case_out_of_bounds(&self) -> Option<&Case> {
+        self.cases
+            .iter()
+            .map(|(case, _)| case)
+            .find(|case| self.step.valid.is_some() && !self.is_valid(case))
+    }
+
+    fn load(&self, code: &[Code]) -> Sandbox {
+        Sandbox::new(code, Some(self.function.clone()), self.interrupt)
+    }
+
+    /// An error only if the user interrupts.
+    pub fn check(&self, code: &[Code]) -> Result<Verdict, Error> {
+        let learner = self.load(code);
+        let Some(language) = learner.shell.definer_of(&self.function) else {
+            let is_about_it = |text: &str| {
+                [Language::Rhai, Language::Lisp]
+                    .iter()
+                    .any(|&language| text.contains(&self.step.function(language)))
+            };
+            return Ok(Verdict::Undefined(
+                learner
+                    .load_errors
+                    .into_iter()
+                    .find(|(text, _)| is_about_it(text))
+                    .map(|(_, error)| error),
+            ));
+        };
+        let mut answers = self.answers(&learner);
+        let is_wrong = |(answer, (_, expected)): (&Result<Json, Error>, &(Case, Json))| {
+            !answer.as_ref().is_ok_and(|answer| same(answer, expected))
+        };
+        let Some(first_wrong) = answers.iter().zip(&self.cases).position(is_wrong) else {
+            return Ok(Verdict::Passed { cases: self.cases.len() });
+        };
+        let stop = answers.last().and_then(|last| last.as_ref().err()?.stop());
+        if let Some(Stop::Interrupted) = stop {
+            return Err(Stop::Interrupted.into());
+        }
+        let hint = self.recognise(&answers, language);
+        let (mut case, mut expected) = self.cases[first_wrong].clone();
+        let mut got = answers.swap_remove(first_wrong);
+        // Trying more cases on code that runs into a limit would take too long.
+        if stop.is_none() {
+            let began = Instant::now();
+            case = shrink(case, |smaller| {
+                let is_worth_trying = began.elapsed() < TIME_FOR_STEP / 5 && self.is_valid(smaller);
+                let Some(Ok(right)) = is_worth_trying.then(|| self.expected(smaller)) else {
+                    return false;
+                };
+                let answer = learner.call(&self.function, smaller);
+                let fails_alike = answer.is_ok() == got.is_ok()
+                    && !answer.as_ref().is_ok_and(|answer| same(answer, &right));
+                if fails_alike {
+                    (expected, got) = (right, answer);
+                }
+                fails_alike
+            });
+        }
+        let builtin = self.step.working.as_ref().or(self.step.builtin.then_some(&self.function));
+        let working =
+            builtin.map(|builtin| self.reference.working(builtin, &case)).unwrap_or_default();
+        Ok(Verdict::Failed(Box::new(Failure { language, case, expected, got, working, hint })))
+    }
+
+    /// The answer to each case, up to the first that runs into a limit.
+    fn answers(&self, sandbox: &Sandbox) -> Vec<Result<Json, Error>> {
+        let (began, mut answers) = (Instant::now(), Vec::new());
+        for (case, _) in &self.cases {
+            let is_late = began.elapsed() > TIME_FOR_STEP;
+            let answer = if is_late {
+                Err(Stop::Time(TIME_FOR_STEP).into())
+            } else {
+                sandbox.call(&self.function, case)
+            };
+            let is_stopped = answer.as_ref().is_err_and(|error| error.stop().is_some());
+            answers.push(answer);
+            if is_stopped {
+                break;
+            }
+        }
+        answers
+    }
+
+    /// The hint of the known mistake that answers as the learner does, wherever it answers at all.
+    fn recognise(&self, answers: &[Result<Json, Error>], language: Language) -> Option<String> {
+        let is_made = |code: Code| {
+            let wrong = self.answers(&self.load(&self.course.after_solutions(self.index, code)));
+            let mut compared = wrong
+                .iter()
+                .zip(answers)
+                .filter_map(|(wrong, answer)| Some((wrong.as_ref().ok()?, answer)))
+                .peekable();
+            compared.peek().is_some()
+                && compared
+                    .all(|(wrong, answer)| answer.as_ref().is_ok_and(|answer| same(answer, wrong)))
+        };
+        let mistakes = self.step.mistakes.iter().filter(|_| answers.len() == self.cases.len());
+        let mut made = mistakes.filter(|mistake| {
+            mistake.codes().filter(|code| code.language == language).any(is_made)
+        });
+        made.next().map(|mistake| mistake.hint.clone())
+    }
+}
+
+/// Equal, but for how a number is written or rounded.
+fn same(a: &Json, b: &Json) -> bool {
+    match (a, b) {
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
+        (Json::Object(a), Json::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
+        }
+        _ if a.is_f64() || b.is_f64() => a
+            .as_f64()
+            .zip(b.as_f64())
+            .is_some_and(|(a, b)| (a - b).abs() <= 1e-6 * b.abs().max(1.0)),
+        _ => a == b,
+    }
+}
+
+/// Every step's verdict on one file.
+pub fn check_all(
+    course: &Course,
+    code: &Code,
+    interrupt: &Interrupt,
+) -> Result<Vec<Verdict>, Error> {
+    (0..course.steps.len())
+        .map(|index| Checker::new(course, index, interrupt)?.check(std::slice::from_ref(code)))
+        .collect()
+}

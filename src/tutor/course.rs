@@ -1,0 +1,208 @@
+//! Courses, which are data: one `course.toml` in a folder.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use crate::shell::{Error, Language, rhai_spelling};
+use crate::source::Source;
+use crate::suggest::nearest;
+
+static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/courses");
+const FILE: &str = "course.toml";
+
+/// The arguments of one call.
+pub type Case = Vec<Json>;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Course {
+    /// What the user calls it: a bundled course's name, or a folder's path.
+    #[serde(skip)]
+    pub name: String,
+    /// What its progress is filed under.
+    #[serde(skip)]
+    pub key: String,
+    pub title: String,
+    #[serde(default)]
+    pub story: String,
+    /// Rhai functions for the steps' `generate` and `valid`.
+    #[serde(default)]
+    pub helpers: String,
+    #[serde(rename = "step")]
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub id: String,
+    /// As Lisp spells it.
+    function: String,
+    /// Whether the built-in of that name is the reference, rather than the solution.
+    #[serde(default)]
+    pub builtin: bool,
+    /// A built-in that takes the same arguments, and whose working explains the answer.
+    pub working: Option<String>,
+    pub task: String,
+    pub examples: Vec<Case>,
+    /// Rhai that gives one case, using `size`.
+    pub generate: Option<String>,
+    /// Rhai that says whether the task covers `args`. With it, a failing case can be made smaller.
+    pub valid: Option<String>,
+    rhai: Option<Version>,
+    lisp: Option<Version>,
+    #[serde(default, rename = "mistake")]
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A step in one language.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Version {
+    #[serde(default)]
+    pub ideas: String,
+    pub starter: String,
+    #[serde(default)]
+    pub hints: Vec<String>,
+    pub solution: String,
+}
+
+/// A wrong solution. A learner's function that answers as it does gets its hint.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mistake {
+    pub hint: String,
+    rhai: Option<String>,
+    lisp: Option<String>,
+}
+
+/// Some source in a known language.
+#[derive(Debug, Clone)]
+pub struct Code {
+    pub language: Language,
+    /// What error messages call it.
+    pub name: String,
+    pub text: String,
+    pub folder: std::path::PathBuf,
+}
+
+impl Code {
+    pub fn new(language: Language, name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { language, name: name.into(), text: text.into(), folder: Default::default() }
+    }
+
+    pub fn read(path: &Path, pinned: Option<Language>) -> Result<Self, Error> {
+        let Source { name, text, folder, .. } = Source::read(path).map_err(Error::new)?;
+        let language = Language::of_file(path)
+            .or(pinned)
+            .unwrap_or_else(|| crate::shell::entries::by_look(&text));
+        Ok(Self { language, name, text, folder })
+    }
+}
+
+impl Step {
+    pub fn function(&self, language: Language) -> String {
+        language.pick(rhai_spelling(&self.function).unwrap_or_default(), self.function.clone())
+    }
+
+    pub fn versions(&self) -> impl Iterator<Item = (Language, &Version)> {
+        let both = [(Language::Rhai, &self.rhai), (Language::Lisp, &self.lisp)];
+        both.into_iter().filter_map(|(language, version)| Some((language, version.as_ref()?)))
+    }
+
+    /// The step in `wanted`, or in the other language if it has only that.
+    pub fn version(&self, wanted: Language) -> (Language, &Version) {
+        static MISSING: Version = Version {
+            ideas: String::new(),
+            starter: String::new(),
+            hints: Vec::new(),
+            solution: String::new(),
+        };
+        self.versions()
+            .min_by_key(|(language, _)| *language != wanted)
+            .unwrap_or((wanted, &MISSING))
+    }
+
+    pub fn solution(&self, wanted: Language) -> Code {
+        let (language, version) = self.version(wanted);
+        Code::new(language, format!("the solution of {}", self.id), &version.solution)
+    }
+}
+
+impl Mistake {
+    pub fn codes(&self) -> impl Iterator<Item = Code> {
+        let both = [(Language::Rhai, &self.rhai), (Language::Lisp, &self.lisp)];
+        both.into_iter().filter_map(|(language, text)| {
+            Some(Code::new(language, "a known mistake", text.as_ref()?))
+        })
+    }
+}
+
+impl Course {
+    pub fn bundled_names() -> impl Iterator<Item = &'static str> {
+        BUNDLED.dirs().filter_map(|folder| folder.path().to_str())
+    }
+
+    /// A bundled course by its name, or a teacher's by its folder.
+    pub fn open(name: &str) -> Result<Self, Error> {
+        if let Some(text) =
+            BUNDLED.get_file(format!("{name}/{FILE}")).and_then(|file| file.contents_utf8())
+        {
+            return Self::parse(name, name.to_owned(), text);
+        }
+        let folder = Path::new(
+            name.strip_suffix(FILE)
+                .map_or(name, |folder| if folder.is_empty() { "." } else { folder }),
+        );
+        let Ok(real) = folder.canonicalize() else {
+            let names: Vec<&str> = Self::bundled_names().collect();
+            let error = Error::new(format!("there is no course called {name}"))
+                .suggesting(nearest(name, &names));
+            return Err(error.with_help(format!(
+                "the courses are {}; or give a folder that holds a {FILE}",
+                names.join(", ")
+            )));
+        };
+        let key = format!("own-{}", real.file_name().unwrap_or_default().display());
+        Self::parse(name, key, &Source::read(&folder.join(FILE)).map_err(Error::new)?.text)
+    }
+
+    fn parse(name: &str, key: String, text: &str) -> Result<Self, Error> {
+        let faulty =
+            |why: &str| Error::new(format!("the course {name} cannot be used: {}", why.trim_end()));
+        let course = Self {
+            name: name.to_owned(),
+            key,
+            ..toml::from_str(text).map_err(|why| faulty(&why.to_string()))?
+        };
+        let mut ids = BTreeSet::new();
+        for step in &course.steps {
+            let faults = [
+                (!ids.insert(&step.id), "has the same id as an earlier one"),
+                (
+                    !rhai::is_valid_function_name(&step.function(Language::Rhai)),
+                    "needs a function name that both languages can spell",
+                ),
+                (step.examples.is_empty(), "needs an example"),
+                (step.versions().next().is_none(), "needs a [step.rhai] or a [step.lisp] part"),
+            ];
+            if let Some((_, fault)) = faults.iter().find(|(applies, _)| *applies) {
+                return Err(faulty(&format!("the step {} {fault}", step.id)));
+            }
+        }
+        if ids.is_empty() { Err(faulty("it has no steps")) } else { Ok(course) }
+    }
+
+    /// `code`, after the solutions of the steps before `index`, on which it may build.
+    pub fn after_solutions(&self, index: usize, code: Code) -> Vec<Code> {
+        self.steps[..index]
+            .iter()
+            .map(|step| step.solution(code.language))
+            .chain([code.clone()])
+            .collect()
+    }
+}

@@ -1,0 +1,139 @@
+//! How far a learner has come in a course, and the code that they wrote.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::course::{Code, Course};
+use crate::files::write_atomically;
+use crate::home;
+use crate::report::{Style, Text};
+use crate::shell::{Error, Language};
+use crate::source::cannot;
+
+const FORMAT: u32 = 1;
+
+/// Steps are named by their ids, so a course may gain, lose or reorder them.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    format: u32,
+    #[serde(with = "Stored")]
+    pub language: Language,
+    pub current: Option<String>,
+    pub passed: BTreeSet<String>,
+    /// In the order in which it was written.
+    pub code: Vec<Written>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Written {
+    pub step: String,
+    #[serde(with = "Stored")]
+    pub language: Language,
+    pub text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Language", rename_all = "lowercase")]
+enum Stored {
+    Rhai,
+    Lisp,
+}
+
+impl Written {
+    pub fn to_code(&self) -> Code {
+        Code::new(self.language, "your code", &self.text)
+    }
+}
+
+fn path(course: &Course) -> Result<PathBuf, Error> {
+    Ok(home::folder().map_err(Error::new)?.join("progress").join(format!("{}.json", course.key)))
+}
+
+impl Progress {
+    /// A file that cannot be understood is an error, so that it is never written over.
+    pub fn load(course: &Course) -> Result<Self, Error> {
+        let path = path(course)?;
+        let bytes = match fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(Self::default());
+            }
+            Err(cause) => return Err(Error::new(cannot("read", &path, &cause))),
+        };
+        let unusable = |why: &str| {
+            let advice = format!(
+                "`cardsh learn {} --reset` sets the file aside and starts again",
+                course.name
+            );
+            Error::new(format!("the progress in {} {why}", path.display())).with_help(advice)
+        };
+        let json: serde_json::Value =
+            serde_json::from_slice(&bytes).map_err(|_| unusable("is damaged"))?;
+        if json["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
+            return Err(unusable("was saved by a newer cardsh"));
+        }
+        serde_json::from_value(json).map_err(|_| unusable("is damaged"))
+    }
+
+    pub fn save(&mut self, course: &Course) -> Result<(), Error> {
+        self.format = FORMAT;
+        let (path, text) = (path(course)?, serde_json::to_string_pretty(self).map_err(Error::new)?);
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| write_atomically(&path, text.as_bytes()));
+        written.map_err(|cause| Error::new(cannot("write", &path, &cause)))
+    }
+
+    /// Starts the course again. The old file is kept beside the new one, until the next reset.
+    pub fn set_aside(course: &Course) -> Result<(), Error> {
+        let path = path(course)?;
+        let moved =
+            if path.exists() { fs::rename(&path, path.with_extension("json.old")) } else { Ok(()) };
+        moved.map_err(|cause| Error::new(cannot("move", &path, &cause)))
+    }
+
+    /// `███░░░░ 3/7`, a block for each step.
+    pub fn bar(&self, course: &Course) -> Text {
+        let passed: Vec<bool> =
+            course.steps.iter().map(|step| self.passed.contains(&step.id)).collect();
+        let blocks = passed.iter().map(|&is_passed| {
+            if is_passed {
+                Text::styled(Style::Good, "█")
+            } else {
+                Text::styled(Style::Faint, "░")
+            }
+        });
+        let count = passed.iter().filter(|&&is_passed| is_passed).count();
+        Text::join(blocks, "").with(Style::Plain, format!(" {count}/{}", passed.len()))
+    }
+}
+
+/// Every bundled course, with the learner's progress in it.
+pub fn listing() -> Result<Text, Error> {
+    let mut lines = Vec::new();
+    for name in Course::bundled_names() {
+        let course = Course::open(name)?;
+        let bar = Progress::load(&course).map_or_else(
+            |error| Text::styled(Style::Bad, error.to_string()),
+            |progress| progress.bar(&course),
+        );
+        let gap = " ".repeat(12usize.saturating_sub(bar.width()));
+        lines.push(Text::join(
+            [
+                Text::styled(Style::Strong, format!("{name:11}")),
+                bar,
+                Text::plain(gap + course.title.as_str()),
+            ],
+            " ",
+        ));
+    }
+    Ok(Text::join(lines, "\n"))
+}

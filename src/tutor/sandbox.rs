@@ -1,0 +1,104 @@
+//! A fresh shell in which code is tried: with tight limits, and no way to change anything outside.
+
+use std::cell::{Cell, RefCell};
+use std::io;
+use std::rc::Rc;
+use std::time::Duration;
+
+use serde_json::Value as Json;
+
+use super::course::Code;
+use crate::builtins::Console;
+use crate::guard::{self, Interrupt, Limits, Stop};
+use crate::report::Text;
+use crate::shell::{Error, Language, Options, Shell, entries};
+use crate::source::Source;
+
+const LIMITS: Limits = Limits { time: Some(Duration::from_secs(1)), megabytes: 256 };
+const MOST_OUTPUT: usize = 64 << 10;
+const MOST_ITEMS: usize = 10_000;
+
+/// Counts what is printed, and keeps what built-ins show of their working.
+#[derive(Default)]
+struct Recorder {
+    printed: Cell<usize>,
+    working: RefCell<Vec<Text>>,
+}
+
+impl Console for Recorder {
+    fn write(&self, text: &str) -> io::Result<()> {
+        self.printed.set(self.printed.get() + text.len());
+        if self.printed.get() > MOST_OUTPUT {
+            Err(io::Error::other(guard::halt(Stop::Output(MOST_OUTPUT))))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn write_error(&self, text: &str) {
+        // Going over the limit halts the entry by itself.
+        let _ = self.write(text);
+    }
+
+    fn show(&self, text: &Text) -> io::Result<()> {
+        self.working.borrow_mut().push(text.clone());
+        self.write(&text.to_string())
+    }
+}
+
+pub struct Sandbox {
+    pub shell: Shell,
+    recorder: Rc<Recorder>,
+    /// Each part of the code that failed to load, with its text.
+    pub load_errors: Vec<(String, Error)>,
+}
+
+impl Sandbox {
+    pub fn new(code: &[Code], hidden: Option<String>, interrupt: &Interrupt) -> Self {
+        let recorder = Rc::new(Recorder::default());
+        let (console, interrupt) = (recorder.clone(), interrupt.clone());
+        let options = Options {
+            console,
+            interrupt,
+            hidden,
+            limits: LIMITS,
+            seed: Some(1),
+            may_write_files: false,
+            ..Options::default()
+        };
+        let mut sandbox = Self { shell: Shell::new(options), recorder, load_errors: Vec::new() };
+        code.iter().for_each(|code| sandbox.load(code));
+        sandbox
+    }
+
+    /// Lisp is loaded form by form, so that one broken function does not take the others with it.
+    fn load(&mut self, code: &Code) {
+        let parts = code.language.pick(
+            vec![code.text.as_str()],
+            entries::all(&code.text, Some(Language::Lisp)).collect(),
+        );
+        let mut first_line = 1;
+        for part in parts {
+            self.recorder.printed.set(0);
+            let source =
+                Source { first_line, folder: code.folder.clone(), ..Source::new(&code.name, part) };
+            if let Err(error) = self.shell.run_entry(source, Some(code.language)) {
+                self.load_errors.push((part.to_owned(), error));
+            }
+            first_line += part.matches('\n').count() + 1;
+        }
+    }
+
+    pub fn call(&self, function: &str, args: &[Json]) -> Result<Json, Error> {
+        self.recorder.printed.set(0);
+        self.shell.call_for_data(function, args, MOST_ITEMS)
+    }
+
+    /// What a built-in shows of its working for these arguments.
+    pub fn working(&self, builtin: &str, args: &[Json]) -> Text {
+        self.shell.context().explains.set(true);
+        let _ = self.call(builtin, args);
+        self.shell.context().explains.set(false);
+        Text::join(self.recorder.working.take(), "\n")
+    }
+}

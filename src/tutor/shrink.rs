@@ -1,0 +1,56 @@
+//! Making a failing case smaller.
+
+use serde_json::Value as Json;
+
+use super::course::Case;
+
+/// How much there is to read in a case: its number of parts, then the size of its numbers.
+pub fn size(values: &[Json]) -> (usize, u64) {
+    values.iter().fold((0, 0), |(parts, sum), value| {
+        let (more_parts, more) = match value {
+            Json::Array(items) => size(items),
+            _ => (0, value.as_i64().map_or(0, |whole| whole.abs_diff(1))),
+        };
+        (parts + more_parts + 1, sum.saturating_add(more))
+    })
+}
+
+/// The smallest case that can be reached from `case` through ones that are `still_failing`.
+pub fn shrink(mut case: Case, mut still_failing: impl FnMut(&Case) -> bool) -> Case {
+    const MOST_STEPS: usize = 200;
+    for _ in 0..MOST_STEPS {
+        let Some(smaller) = with_one_smaller(&case).into_iter().find(&mut still_failing) else {
+            break;
+        };
+        case = smaller;
+    }
+    case
+}
+
+fn with_one_smaller(values: &[Json]) -> Vec<Vec<Json>> {
+    let replaced = |(place, value): (usize, &Json)| -> Vec<Vec<Json>> {
+        smaller(value)
+            .into_iter()
+            .map(|new| [&values[..place], &[new], &values[place + 1..]].concat())
+            .collect()
+    };
+    values.iter().enumerate().flat_map(replaced).collect()
+}
+
+fn smaller(value: &Json) -> Vec<Json> {
+    match (value, value.as_i64()) {
+        (Json::Array(items), _) => {
+            // Dropping two at once keeps an odd length odd.
+            let cuts = [2, 1]
+                .into_iter()
+                .flat_map(|count| (count..=items.len()).map(move |end| end - count..end));
+            let shorter = cuts.map(|cut| [&items[..cut.start], &items[cut.end..]].concat());
+            shorter.chain(with_one_smaller(items)).map(Json::Array).collect()
+        }
+        (_, Some(whole)) => {
+            let nearer = [1, whole / 2, whole - whole.signum()].into_iter();
+            nearer.filter(|near| near.abs_diff(1) < whole.abs_diff(1)).map(Json::from).collect()
+        }
+        _ => Vec::new(),
+    }
+}
