@@ -1,5 +1,6 @@
 //! Functions, and what it means to call each kind of value.
 
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use super::core::collections::{get, nth};
@@ -29,10 +30,17 @@ impl Frame<'_> {
 /// Lends `values` to `work`, then drops them the quick way.
 #[inline(always)]
 pub fn lend<const N: usize, T>(values: [Value; N], work: impl FnOnce(&mut [Value]) -> T) -> T {
-    let mut values = std::mem::ManuallyDrop::new(values);
-    let done = work(&mut *values);
-    values.iter_mut().for_each(|value| value.take().discard());
-    done
+    /// Dropping by a guard lets `work` write its result straight to where it is wanted.
+    struct Lent<const N: usize>(ManuallyDrop<[Value; N]>);
+
+    impl<const N: usize> Drop for Lent<N> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            self.0.iter_mut().for_each(|value| value.take().discard());
+        }
+    }
+
+    work(&mut *Lent(ManuallyDrop::new(values)).0)
 }
 
 pub struct Arity {
@@ -80,7 +88,7 @@ impl Drop for Native {
 }
 
 impl Closure {
-    #[inline]
+    #[inline(always)]
     pub fn call(self: &Rc<Self>, args: &mut [Value]) -> Result<Value> {
         let fits = |arity: &&Arity| {
             arity.required == args.len() || (arity.is_variadic && arity.required < args.len())
@@ -88,6 +96,14 @@ impl Closure {
         let Some(arity) = self.lambda.arities.iter().find(fits) else {
             return Err(wrong_arity(&Value::Closure(Rc::clone(self)), args.len()));
         };
+        if arity.slots == args.len() && !arity.is_variadic {
+            // The arguments are all the locals that there are, so they serve as the frame.
+            return self.enter(arity, args);
+        }
+        self.call_with_room(arity, args)
+    }
+
+    fn call_with_room(self: &Rc<Self>, arity: &Arity, args: &mut [Value]) -> Result<Value> {
         // Frames live on the machine's stack, in a few sizes.
         match arity.slots {
             ..=2 => lend([const { Value::Nil }; 2], |slots| self.run(arity, args, slots)),
@@ -104,7 +120,6 @@ impl Closure {
         args: &mut [Value],
         slots: &mut [Value],
     ) -> Result<Value> {
-        guard::check()?;
         let (named, more) = args.split_at_mut(arity.required);
         for (slot, arg) in slots.iter_mut().zip(named) {
             std::mem::swap(slot, arg);
@@ -112,6 +127,12 @@ impl Closure {
         if !more.is_empty() {
             slots[arity.required] = Value::list(more.iter_mut().map(Value::take).collect());
         }
+        self.enter(arity, slots)
+    }
+
+    #[inline(always)]
+    fn enter(self: &Rc<Self>, arity: &Arity, slots: &mut [Value]) -> Result<Value> {
+        guard::check()?;
         let mut frame = Frame { slots, closure: self, goes_round: false };
         (arity.body)(&mut frame).map_err(|error| match self.lambda.name {
             Some(name) => error.leaving(name.as_str()),

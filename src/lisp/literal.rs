@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use regex::Regex;
+use fancy_regex::Regex;
 
 use super::data::Pattern;
 use super::data::number::Operator;
@@ -30,7 +30,7 @@ pub fn number(word: &str) -> Result<Value> {
         ),
         _ if word.ends_with('M') => return Err(Error::unsupported("a big decimal")),
         _ if unsigned.contains(['.', 'e']) => {
-            return word.parse().map(Value::Float).map_err(|_| invalid());
+            return word.parse::<f64>().map(Value::from).map_err(|_| invalid());
         }
         _ if unsigned.starts_with('0') => (8, unsigned),
         _ => (10, unsigned),
@@ -71,13 +71,12 @@ pub fn character(name: &str) -> Result<Value> {
     let named = CHAR_NAMES.iter().find(|(known, _)| *known == name).map(|(_, c)| *c);
     let coded = || char::from_u32(u32::from_str_radix(name.strip_prefix('u')?, 16).ok()?);
     let c = name.parse().ok().or(named).or_else(coded);
-    c.map(Value::Char).ok_or_else(|| Error::plain(format!("\\{name} is not a character")))
+    c.map(Value::from).ok_or_else(|| Error::plain(format!("\\{name} is not a character")))
 }
 
 pub fn regex(text: &str) -> Result<Value> {
     let anywhere = Regex::new(&in_rust_syntax(text)).map_err(|error| {
-        let report = error.to_string();
-        let why = report.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        let why = error.to_string().to_lowercase();
         Error::argument(format!("#\"{text}\" is not a usable regular expression: {why}"))
     })?;
     Ok(Value::Regex(Rc::new(Pattern { text: text.to_owned(), anywhere, whole: OnceCell::new() })))

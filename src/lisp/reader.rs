@@ -171,11 +171,11 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
     fn word(&mut self, word: &str, at: Range<usize>) -> Result<Value> {
         Ok(match word {
             "nil" => Value::Nil,
-            "true" => Value::Bool(true),
-            "false" => Value::Bool(false),
-            "##Inf" => Value::Float(f64::INFINITY),
-            "##-Inf" => Value::Float(f64::NEG_INFINITY),
-            "##NaN" => Value::Float(f64::NAN),
+            "true" => Value::True,
+            "false" => Value::False,
+            "##Inf" => Value::from(f64::INFINITY),
+            "##-Inf" => Value::from(f64::NEG_INFINITY),
+            "##NaN" => Value::from(f64::NAN),
             ":" | "::" => return Err(Error::plain("a keyword needs a name after its colon")),
             _ if literal::looks_like_number(word) => literal::number(word)?,
             _ if word.starts_with('#') => {

@@ -84,6 +84,9 @@ impl Var {
     /// What a call of the name calls.
     #[inline]
     pub fn callee(&self) -> Result<Value> {
+        if let Some(Value::Closure(closure)) = &*self.function.borrow() {
+            return Ok(Value::Closure(Rc::clone(closure)));
+        }
         self.function().map_or_else(|| self.value(), Ok)
     }
 

@@ -51,7 +51,7 @@ impl Runtime {
         } else if value.is_unit() {
             Value::Nil
         } else if let Ok(float) = value.as_float() {
-            Value::Float(float)
+            float.into()
         } else if let Ok(truth) = value.as_bool() {
             truth.into()
         } else if let Ok(items) = value.as_array_ref() {
@@ -59,7 +59,7 @@ impl Runtime {
         } else if let Ok(map) = value.as_map_ref() {
             self.map_to_lisp(&map)?
         } else if let Ok(c) = value.as_char() {
-            Value::Char(c)
+            c.into()
         } else {
             self.other_to_lisp(value.flatten_clone())
         })
@@ -118,10 +118,10 @@ impl Runtime {
         })?;
         Ok(match value {
             Value::Nil => Dynamic::UNIT,
-            Value::Bool(truth) => (*truth).into(),
+            Value::False | Value::True => value.is_truthy().into(),
             Value::Int(whole) => (*whole).into(),
             Value::Float(_) | Value::Ratio(_) => value.as_float()?.into(),
-            Value::Char(c) => (*c).into(),
+            Value::Char(c) => c.get().into(),
             Value::Str(text) => text.as_str().into(),
             Value::Keyword(name) => name.as_str().into(),
             Value::Symbol(symbol) => symbol.name.as_str().into(),

@@ -89,6 +89,7 @@ impl Runtime {
         };
         let is_lisp = match &forms[..] {
             [] => true,
+            [Value::Seq(empty)] if empty.known_length() == Some(0) => false,
             [Value::Symbol(symbol)] => self.means_more_in_lisp(symbol.name),
             [Value::Nil | Value::Ratio(_)] => !is_rhai() || text.trim() == "nil",
             [first @ Value::Seq(_), rest @ ..] if look == Language::Lisp => {
@@ -96,13 +97,31 @@ impl Runtime {
                     .first()
                     .and_then(Value::symbol_name)
                     .is_some_and(|word| word.starts_with(|c| "+-*/%=<>.!&|".contains(c)));
-                (self.can_call(first) && !is_operand)
-                    || !(is_rhai() || (is_operand && !self.can_call(first)))
+                match (self.can_call(first), is_operand) {
+                    (true, false) => true,
+                    (true, true) => !is_rhai(),
+                    (false, true) => false,
+                    (false, false) => !(is_rhai() && self.could_be_meant_as_rhai(text)),
+                }
             }
             [_] => !is_rhai() && (look == Language::Lisp || !text.contains([',', ';', '('])),
             _ => look == Language::Lisp && !is_rhai(),
         };
         if is_lisp { Language::Lisp } else { Language::Rhai }
+    }
+
+    /// `(str/join xs)` may parse as Rhai, but nobody means that: it starts with an unknown name,
+    /// and has no operator standing by itself.
+    fn could_be_meant_as_rhai(&self, text: &str) -> bool {
+        let first =
+            text.split(|c| !syntax::is_rhai_word(c)).find(|word| !word.is_empty()).unwrap_or("");
+        let is_known = lisp::looks_like_number(first)
+            || syntax::RHAI_KEYWORDS.contains(&first)
+            || self.rhai_variable_names().iter().any(|name| name == first);
+        is_known
+            || text.contains(';')
+            || text.split_whitespace().any(|word| INFIX.contains(&word))
+            || !text.trim().contains(' ')
     }
 
     /// Whether text that Rhai refuses is a literal followed by Lisp forms, as in `1 (inc 1)`.

@@ -178,7 +178,7 @@ fn kind(type_name: &str) -> String {
     match type_name {
         "i64" => "a whole number",
         "f64" => "a float",
-        "bool" => "true or false",
+        "bool" => "a boolean",
         "char" => "a character",
         "array" => "a list",
         "map" => "a map",

@@ -7,10 +7,10 @@ use std::rc::{Rc, Weak};
 
 use rhai::grain::{Compiler, Vm};
 use rhai::{
-    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
+    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FnPtr, GlobalRuntimeState,
     NativeCallContext, Position, Scope, StmtBlock,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::Held;
 use super::bridge::Exports;
@@ -157,7 +157,11 @@ impl Runtime {
         let result = self.evaluate(&ast, &mut scope, uses_bytecode);
         if let Some(Stop::Memory(_)) = guard::halted() {
             // What filled the memory must go, or nothing more could run.
+            let held = captured_cells(
+                scope.iter_raw().take(scope.len().saturating_sub(before)).map(|(.., value)| value),
+            );
             scope.rewind(before);
+            drop(held);
         }
         self.take_back_variables(named, before, &mut scope);
         drop(scope);
@@ -193,7 +197,12 @@ impl Runtime {
         for (name, module) in global.scan_imports_raw() {
             lasting.push_import(name.clone(), Rc::clone(module));
         }
-        lasting.constants = global.constants;
+        // Rhai keeps a constant for `global::` only if there is a function to read it already.
+        let constants = global.constants.unwrap_or_default();
+        for (name, _, value) in scope.iter_raw().filter(|(_, is_constant, _)| *is_constant) {
+            constants.borrow_mut().entry(name.into()).or_insert_with(|| value.clone());
+        }
+        lasting.constants = Some(constants);
         self.lasting.replace(lasting);
         match result.map_err(|error| *error) {
             Ok(value) | Err(EvalAltResult::Return(value, _)) => Ok(value.flatten()),
@@ -206,8 +215,7 @@ impl Runtime {
         self.refresh_stubs();
         let mut global = self.lasting.borrow().clone();
         global.lib.push(Rc::clone(self.functions.borrow().as_ref()));
-        // Rhai records constants for `global::` only when there is somewhere to put them.
-        global.constants.get_or_insert_default();
+
         global
     }
 
@@ -234,4 +242,21 @@ impl Runtime {
             Position::NONE,
         ))
     }
+}
+
+/// The variables that closures in `values` have captured, outermost first. While these are held,
+/// a long chain of closures is dropped link by link, not by a recursion that could overflow.
+fn captured_cells<'a>(values: impl Iterator<Item = &'a Dynamic>) -> Vec<Dynamic> {
+    let mut cells: Vec<Dynamic> =
+        values.filter(|value| value.is_shared() || value.is_fnptr()).cloned().collect();
+    let (mut seen, mut next) = (FxHashSet::default(), 0);
+    while let Some(cell) = cells.get(next) {
+        let function = cell
+            .read_lock::<FnPtr>()
+            .filter(|function| seen.insert(std::ptr::from_ref::<FnPtr>(function)));
+        let inner = function.map(|function| function.curry().to_vec());
+        cells.extend(inner.into_iter().flatten());
+        next += 1;
+    }
+    cells
 }

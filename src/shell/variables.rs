@@ -107,8 +107,9 @@ impl Runtime {
             .map(|(name, ..)| name.to_owned())
             .collect();
         for name in &declared {
-            // Drops the older variables that this one hides.
-            if let Some(value) = scope.remove::<Dynamic>(name) {
+            // Drops the older variables that this one hides. `remove` would cut a closure off from it.
+            let shared = scope.get(name).filter(|value| value.is_shared()).cloned();
+            if let Some(value) = shared.or_else(|| scope.remove::<Dynamic>(name)) {
                 replace(scope, name, value);
             }
             self.give_to_rhai(name, scope);

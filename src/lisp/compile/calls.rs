@@ -4,14 +4,20 @@ use std::cmp::Ordering;
 
 use super::emit::{Operand, emit, eval_all};
 use super::expr::Expr;
-use crate::lisp::core::collections::get;
+use crate::lisp::core::collections::{get, nth};
+use crate::lisp::core::hidden;
 use crate::lisp::data::compare::equal;
 use crate::lisp::data::number::{self, Operator};
-use crate::lisp::function::{Frame, lend};
-use crate::lisp::{Result, Value};
+use crate::lisp::function::{Code, Frame, lend};
+use crate::lisp::{Definition, Map, Name, Result, Value};
 use crate::source::Span;
 
 pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Operand {
+    if let Expr::Global { var, span: name_span, .. } = callee {
+        let callee =
+            move |_: &mut Frame| var.callee().map_err(|error| error.at(name_span.as_ref()));
+        return with_args(args, span, callee, Value::call);
+    }
     let Expr::Constant(function) = callee else {
         let callee = emit(callee);
         return with_args(
@@ -22,6 +28,10 @@ pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Op
         );
     };
     if let Value::Core(core) = function {
+        args = match by_reference(core, args, span.clone()) {
+            Ok(code) => return code,
+            Err(args) => args,
+        };
         let name = match (core.name, args.len()) {
             (name @ ("inc" | "dec" | "zero?" | "pos?" | "neg?"), 1) => {
                 let (operator, operand) = as_binary(name);
@@ -41,15 +51,87 @@ pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Op
             return with_args(args, span, |_| Ok(()), move |(), args| body(args));
         }
     }
-    if let (Value::Keyword(_), 1) = (&function, args.len()) {
-        return with_args(
-            args,
+    if let (Value::Keyword(_), [collection]) = (&function, &mut args[..]) {
+        let collection = std::mem::replace(collection, Operand::Constant(Value::Nil));
+        return look_up(
+            [collection, Operand::Constant(function), Operand::Constant(Value::Nil)],
             span,
-            |_| Ok(()),
-            move |(), args| get(&args[0], &function).map(Value::from),
+            get,
         );
     }
     with_args(args, span, |_| Ok(()), move |(), args| function.call(args))
+}
+
+/// Code for building a collection or looking into one, without copying what it only reads.
+/// For any other call, the arguments back.
+fn by_reference(
+    core: &'static Definition,
+    mut args: Vec<Operand>,
+    span: Option<Span>,
+) -> Result<Operand, Vec<Operand>> {
+    let is = |hidden: &Definition| std::ptr::eq(core, hidden);
+    if is(&hidden::VECTOR) {
+        return Ok(Operand::code(move |frame| eval_all(&args, frame).map(Value::vector)));
+    }
+    if is(&hidden::MAP)
+        && let Some(keys) = field_names(&args)
+    {
+        let fields: Vec<(Name, Operand)> =
+            keys.into_iter().zip(args.into_iter().skip(1).step_by(2)).collect();
+        return Ok(Operand::code(move |frame| {
+            let mut entries = Vec::with_capacity(fields.len());
+            for (key, value) in &fields {
+                entries.push((Value::Keyword(*key), value.eval(frame)?));
+            }
+            Ok(Map::listed(entries).into())
+        }));
+    }
+    let is_lookup = is(&hidden::ITEM) || (core.name == "get" && core.accepts(args.len()));
+    if !is_lookup || args[1..].iter().any(|arg| matches!(arg, Operand::Code(_))) {
+        return Err(args);
+    }
+    args.resize_with(3, || Operand::Constant(Value::Nil));
+    let item = |collection: &Value, index: &Value| match collection {
+        Value::Vector(_) => get(collection, index),
+        _ => nth(collection.clone(), index.as_int()?, Some(Value::Nil)).map(Some),
+    };
+    let args = <[Operand; 3]>::try_from(args)?;
+    Ok(if is(&hidden::ITEM) { look_up(args, span, item) } else { look_up(args, span, get) })
+}
+
+/// The keys of a map literal, if they are a few different keywords.
+fn field_names(args: &[Operand]) -> Option<Vec<Name>> {
+    let name = |key: &Operand| {
+        if let Operand::Constant(Value::Keyword(name)) = key { Some(*name) } else { None }
+    };
+    args.iter().step_by(2).map(name).collect::<Option<Vec<_>>>().filter(|names| {
+        names.len() <= Map::MOST_LISTED
+            && (1..names.len()).all(|at| !names[..at].contains(&names[at]))
+    })
+}
+
+/// `key` and `default` must be leaves.
+fn look_up(
+    [collection, key, default]: [Operand; 3],
+    span: Option<Span>,
+    find: impl Fn(&Value, &Value) -> Result<Option<Value>> + 'static,
+) -> Operand {
+    Operand::code(move |frame| {
+        let owned = if let Operand::Code(_) | Operand::Move(_) = collection {
+            collection.eval(frame)?
+        } else {
+            Value::Nil
+        };
+        let within = if let Operand::Move(_) = collection {
+            &owned
+        } else {
+            collection.peek(frame).unwrap_or(&owned)
+        };
+        let found = find(within, key.peek(frame).unwrap_or(&Value::Nil))
+            .map_err(|error| error.at(span.as_ref()))?;
+        owned.discard();
+        found.map_or_else(|| default.eval(frame), Ok)
+    })
 }
 
 fn as_binary(unary: &str) -> (&'static str, i64) {
@@ -80,7 +162,7 @@ fn in_line(name: &str, args: Vec<Operand>, span: Option<Span>) -> Result<Operand
             binary(
                 pair,
                 span,
-                |a, b| Some(Value::Bool($holds(a.cmp(&b)))),
+                |a, b| Some(Value::from($holds(a.cmp(&b)))),
                 |a, b| Ok(number::compare(a, b)?.is_some_and($holds).into()),
             )
         };
@@ -100,8 +182,8 @@ fn in_line(name: &str, args: Vec<Operand>, span: Option<Span>) -> Result<Operand
         "=" => binary(
             pair,
             span,
-            |a, b| Some(Value::Bool(a == b)),
-            |a, b| equal(a, b).map(Value::Bool),
+            |a, b| Some(Value::from(a == b)),
+            |a, b| equal(a, b).map(Value::from),
         ),
         _ => return Err(pair.into()),
     })
@@ -110,16 +192,16 @@ fn in_line(name: &str, args: Vec<Operand>, span: Option<Span>) -> Result<Operand
 fn binary(
     [left, right]: [Operand; 2],
     span: Option<Span>,
-    on_ints: impl Fn(i64, i64) -> Option<Value> + 'static,
+    on_ints: impl Fn(i64, i64) -> Option<Value> + Copy + 'static,
     otherwise: impl Fn(&Value, &Value) -> Result<Value> + 'static,
 ) -> Operand {
-    Operand::code(move |frame| {
-        if let Some(a) = left.peek_int(frame)
-            && let Some(b) = right.peek_int(frame)
-            && let Some(answer) = on_ints(a, b)
-        {
-            return Ok(answer);
-        }
+    let slot = |operand: &Operand| {
+        if let Operand::Copy(slot) | Operand::Move(slot) = operand { Some(*slot) } else { None }
+    };
+    let constant =
+        if let Operand::Constant(Value::Int(whole)) = right { Some(whole) } else { None };
+    let shape = (slot(&left), slot(&right), constant);
+    let general = move |frame: &mut Frame| {
         let (a, b) = (left.eval(frame)?, right.eval(frame)?);
         if let (&Value::Int(x), &Value::Int(y)) = (&a, &b)
             && let Some(answer) = on_ints(x, y)
@@ -129,7 +211,24 @@ fn binary(
             return Ok(answer);
         }
         otherwise(&a, &b).map_err(|error| error.at(span.as_ref()))
-    })
+    };
+    let int_in = |frame: &Frame, slot: usize| {
+        if let Value::Int(whole) = frame.slots[slot] { Some(whole) } else { None }
+    };
+    match shape {
+        (Some(a), _, Some(b)) => {
+            trying(move |frame| on_ints(int_in(frame, a)?, b), Box::new(general))
+        }
+        (Some(a), Some(b), _) => {
+            trying(move |frame| on_ints(int_in(frame, a)?, int_in(frame, b)?), Box::new(general))
+        }
+        _ => Operand::code(general),
+    }
+}
+
+/// Code that takes a shortcut where it can.
+fn trying(shortcut: impl Fn(&Frame) -> Option<Value> + 'static, general: Code) -> Operand {
+    Operand::code(move |frame| shortcut(frame).map_or_else(|| general(frame), Ok))
 }
 
 /// Code that finds its callee, evaluates `args` into an array of the right size, and calls.

@@ -33,21 +33,21 @@ impl Operand {
         }
     }
 
-    /// The integer that a leaf holds, if it is a leaf and holds one.
+    /// The value of a leaf, where it lies.
     #[inline(always)]
-    pub fn peek_int(&self, frame: &Frame) -> Option<i64> {
-        let value = match self {
-            Operand::Copy(slot) | Operand::Move(slot) => &frame.slots[*slot],
-            Operand::Constant(value) => value,
-            Operand::Captured(index) => &frame.closure.captured[*index],
-            Operand::Code(_) => return None,
-        };
-        if let Value::Int(whole) = value { Some(*whole) } else { None }
+    pub fn peek<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
+        match self {
+            Operand::Copy(slot) | Operand::Move(slot) => Some(&frame.slots[*slot]),
+            Operand::Constant(value) => Some(value),
+            Operand::Captured(index) => Some(&frame.closure.captured[*index]),
+            Operand::Code(_) => None,
+        }
     }
 
     pub fn into_code(self) -> Code {
         match self {
             Operand::Code(code) => code,
+            Operand::Move(slot) => Box::new(move |frame| Ok(frame.slots[slot].take())),
             leaf => Box::new(move |frame| leaf.eval(frame)),
         }
     }
@@ -67,14 +67,12 @@ pub fn emit(expr: Expr) -> Operand {
             Operand::code(move |_| var.value().map_err(|error| error.at(span.as_ref())))
         }
         Expr::If(parts) => {
-            let [test, then, otherwise] = parts.map(emit);
-            Operand::code(move |frame| {
-                if test.eval(frame)?.into_truth() {
-                    then.eval(frame)
-                } else {
-                    otherwise.eval(frame)
-                }
-            })
+            let [test, then, otherwise] = parts.map(|part| emit(part).into_code());
+            Operand::code(
+                move |frame| {
+                    if test(frame)?.into_truth() { then(frame) } else { otherwise(frame) }
+                },
+            )
         }
         Expr::Until { truthy, parts } => {
             let (parts, last) = split_last(parts);

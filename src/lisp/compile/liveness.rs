@@ -46,8 +46,12 @@ impl Around {
             Expr::Let(bindings, body) => {
                 self.walk(body, live);
                 for (slot, value) in bindings.iter_mut().rev() {
-                    live.remove(slot);
+                    let is_read = live.remove(slot);
                     self.walk(value, live);
+                    if !is_read {
+                        // Kept in its slot, the value would stay alive for nothing.
+                        *value = Expr::Do(vec![std::mem::replace(value, Expr::NIL), Expr::NIL]);
+                    }
                 }
             }
             Expr::Loop { inner, body } => {

@@ -22,7 +22,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("into", "to from", "`to` with all the items of `from` added by `conj`.", into),
     plain("empty", "coll", "An empty collection of the same kind.", |args| Ok(emptied(&args[0]))),
     plain("count", "coll", "How many items there are.", |args| count(args[0].take()).map(Value::from)),
-    plain("empty?", "coll", "Whether there are no items.", |args| is_empty(&args[0]).map(Value::Bool)),
+    plain("empty?", "coll", "Whether there are no items.", |args| is_empty(&args[0]).map(Value::from)),
     plain("not-empty", "coll", "The collection, or nil if it has no items.", |args| Ok(if is_empty(&args[0])? { Value::Nil } else { args[0].take() })),
     plain("first", "coll", "The first item, or nil.", |args| Ok(walk(&mut args[0])?.next()?.into())),
     plain("second", "coll", "The second item, or nil.", |args| Ok(after(&mut args[0], 1)?.next()?.into())),
@@ -182,7 +182,7 @@ pub fn nth(mut collection: Value, index: i64, default: Option<Value>) -> Result<
             (place.and_then(|place| vector.get(place)).map(Value::copy), Some(vector.len()))
         }
         Value::Nil => return Ok(default.into()),
-        Value::Str(text) => (place.and_then(|place| char_at(text, place)).map(Value::Char), None),
+        Value::Str(text) => (place.and_then(|place| char_at(text, place)).map(Value::from), None),
         Value::Seq(seq) => {
             let length = seq.known_length();
             (place.map_or(Ok(None), |place| after(&mut collection, place)?.next())?, length)
@@ -221,7 +221,7 @@ pub fn get(collection: &Value, key: &Value) -> Result<Option<Value>> {
             place(index).and_then(|index| vector.get(index)).cloned()
         }
         (Value::Str(text), Value::Int(index)) => {
-            place(index).and_then(|index| char_at(text, index)).map(Value::Char)
+            place(index).and_then(|index| char_at(text, index)).map(Value::from)
         }
         (Value::Foreign(foreign), Value::Keyword(name)) => foreign.field(*name),
         _ => None,

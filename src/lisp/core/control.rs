@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::collections::{add, get};
+use super::maps::put;
 use super::{Definition, plain, with_lisp, written};
 use crate::lisp::compile::expand_once;
 use crate::lisp::data::Atom;
@@ -67,6 +69,26 @@ fn store(atom: &Atom, value: Value) -> Value {
 
 fn swap(args: &mut [Value]) -> Result<Value> {
     let place = Rc::clone(atom(&args[0])?);
+    let in_place = |change: &mut dyn FnMut(&mut Value) -> Result<()>| {
+        let mut collection = place.0.take();
+        let changed = change(&mut collection);
+        let collection = store(&place, collection);
+        changed.map(|()| collection)
+    };
+    // One change by the core either succeeds or leaves the collection alone, so it needs no copy.
+    let name = if let Value::Core(core) = &args[1] { core.name } else { "" };
+    match (name, &mut args[2..]) {
+        ("conj", [item]) => return in_place(&mut |collection| add(collection, item.take())),
+        ("assoc", [key, value]) => {
+            return in_place(&mut |collection| put(collection, key.take(), value.take()));
+        }
+        ("update", [key, rest @ ..]) if !rest.is_empty() => {
+            let old = get(&place.get(), key)?.into();
+            let mut new = std::mem::replace(&mut rest[0], old).call(rest)?;
+            return in_place(&mut |collection| put(collection, key.take(), new.take()));
+        }
+        _ => {}
+    }
     let f = std::mem::replace(&mut args[1], place.get());
     Ok(store(&place, f.call(&mut args[1..])?))
 }

@@ -80,7 +80,7 @@ impl<'a> Directive<'a> {
             ('f', Value::Float(_) | Value::Foreign(_)) => {
                 self.signed(fixed(value.as_float()?, places))
             }
-            ('e', Value::Float(float)) => self.signed(scientific(*float, places.min(300))),
+            ('e', Value::Float(float)) => self.signed(scientific(float.get(), places.min(300))),
             ('d' | 'x' | 'o' | 'f' | 'e' | 'c', _) => {
                 return Err(Error::argument(format!(
                     "%{} cannot format {}",

@@ -15,7 +15,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("repeat", "n? x", "x again and again, or n times.", |args| limited(args, Ok)),
     plain("repeatedly", "n? f", "The results of calling f again and again, or n times.", |args| limited(args, |f| f.call(&mut []))),
     plain("cycle", "coll", "The items over and over.", cycle),
-    plain("concat", "& colls", "The items of each collection in turn.", |args| Ok(joined(taken(args).into()))),
+    plain("concat", "& colls", "The items of each collection in turn.", |args| Ok(Cursor::chain(taken(args)).into_seq())),
     plain("map", "f & colls", "f of each item; with several collections, of their items side by side.", map),
     plain("mapcat", "f & colls", "What `map` gives, joined.", |args| Ok(joined(Cursor::new(map(args)?)?))),
     plain("map-indexed", "f coll", "f of each index and item.", |args| indexed(args, |value| Some(value))),

@@ -70,12 +70,18 @@ fn path(keys: &Value) -> Result<Vec<Value>> {
     Ok(if keys.is_empty() { vec![Value::Nil] } else { keys })
 }
 
+#[inline]
+pub fn put(collection: &mut Value, key: Value, value: Value) -> Result<()> {
+    std::mem::replace(place(collection, key)?, value).discard();
+    Ok(())
+}
+
 pub fn associate(mut collection: Value, keys_and_values: &mut [Value]) -> Result<Value> {
     let (pairs, []) = keys_and_values.as_chunks_mut::<2>() else {
         return Err(Error::argument("every key needs a value after it"));
     };
     for [key, value] in pairs {
-        *place(&mut collection, key.take())? = value.take();
+        put(&mut collection, key.take(), value.take())?;
     }
     Ok(collection)
 }

@@ -21,7 +21,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("max", "x & numbers", "The greatest.", |args| extreme(args, Ordering::Greater)),
     plain("min", "x & numbers", "The least.", |args| extreme(args, Ordering::Less)),
     plain("abs", "x", "x without its sign.", abs),
-    plain("=", "x & others", "Whether all are equal. An integer never equals a float; see `==`.", |args| all_equal(args).map(Value::Bool)),
+    plain("=", "x & others", "Whether all are equal. An integer never equals a float; see `==`.", |args| all_equal(args).map(Value::from)),
     plain("not=", "x & others", "Whether any differ.", |args| Ok((!all_equal(args)?).into())),
     plain("==", "x & numbers", "Whether the numbers are the same size, whatever their kind.", |args| ordered(args, Ordering::is_eq)),
     plain("<", "x & numbers", "Whether each is less than the next.", |args| ordered(args, Ordering::is_lt)),
@@ -65,7 +65,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("clojure.math/exp", "x", "e to the power x.", |args| on_float(args, f64::exp)),
     plain("clojure.math/log", "x", "The natural logarithm.", |args| on_float(args, f64::ln)),
     plain("clojure.math/log10", "x", "The logarithm to base ten.", |args| on_float(args, f64::log10)),
-    constant("clojure.math/PI", "π.", |_| Ok(Value::Float(std::f64::consts::PI))),
+    constant("clojure.math/PI", "π.", |_| Ok(Value::from(std::f64::consts::PI))),
 ];
 
 #[inline(always)]
@@ -82,7 +82,7 @@ fn fold(operator: Operator, identity: i64, args: &mut [Value]) -> Result<Value> 
 
 fn subtract(args: &mut [Value]) -> Result<Value> {
     if let [Value::Float(float)] = args {
-        Ok(Value::Float(-*float))
+        Ok((-float.get()).into())
     } else {
         fold(Operator::Subtract, 0, args)
     }
@@ -92,7 +92,7 @@ fn extreme(args: &mut [Value], wanted: Ordering) -> Result<Value> {
     let mut best = args[0].take();
     for next in &mut args[1..] {
         match number::compare(&best, next)? {
-            None => return Ok(Value::Float(f64::NAN)),
+            None => return Ok(Value::from(f64::NAN)),
             Some(order) if order == wanted => {}
             Some(_) => best = next.take(),
         }
@@ -126,7 +126,7 @@ fn distance(a: &Value, b: &Value) -> Result<Value> {
     };
     Ok(Value::Int(match (a, b) {
         (Value::Str(a), Value::Str(b)) => between(a, b),
-        (Value::Char(a), Value::Char(b)) => *a as i64 - *b as i64,
+        (Value::Char(a), Value::Char(b)) => a.get() as i64 - b.get() as i64,
         (Value::Keyword(a), Value::Keyword(b)) if a.parts().0 == b.parts().0 => {
             between(a.as_str(), b.as_str())
         }
@@ -139,7 +139,7 @@ fn sign_is(x: &Value, wanted: Ordering) -> Result<Value> {
 }
 
 fn long(x: &Value) -> Result<i64> {
-    if let Value::Char(c) = x { Ok(*c as i64) } else { x.truncated() }
+    if let Value::Char(c) = x { Ok(c.get() as i64) } else { x.truncated() }
 }
 
 fn int(args: &mut [Value]) -> Result<Value> {
@@ -164,7 +164,7 @@ fn parse_float(text: &str) -> Option<Value> {
     let text = text.trim();
     let is_word =
         text.ends_with(char::is_alphabetic) && !text.ends_with("Infinity") && text != "NaN";
-    text.parse().ok().filter(|_| !is_word).map(Value::Float)
+    text.parse::<f64>().ok().filter(|_| !is_word).map(Value::from)
 }
 
 fn parse_int(args: &[Value], most: i64) -> Result<Value> {
@@ -187,9 +187,9 @@ fn round(args: &mut [Value]) -> Result<Value> {
 }
 
 fn on_float(args: &[Value], function: fn(f64) -> f64) -> Result<Value> {
-    Ok(Value::Float(function(args[0].as_float()?)))
+    Ok(Value::from(function(args[0].as_float()?)))
 }
 
 fn on_floats(args: &[Value], function: fn(f64, f64) -> f64) -> Result<Value> {
-    Ok(Value::Float(function(args[0].as_float()?, args[1].as_float()?)))
+    Ok(Value::from(function(args[0].as_float()?, args[1].as_float()?)))
 }

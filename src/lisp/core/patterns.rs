@@ -1,8 +1,9 @@
 //! Regular expressions, and splitting and replacing by them.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use regex::{Captures, Regex};
+use fancy_regex::Regex;
 
 use super::strings::text;
 use super::{Definition, plain, written};
@@ -11,12 +12,14 @@ use crate::lisp::data::Pattern;
 use crate::lisp::data::print::Printer;
 use crate::lisp::{Cursor, Error, Result, Value, literal};
 
+type Captures<'a> = fancy_regex::Captures<'a, str>;
+
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
     plain("re-pattern", "text", "The regular expression that the text spells.",
         |args| if let Value::Regex(_) = args[0] { Ok(args[0].take()) } else { literal::regex(args[0].as_str()?) }),
     plain("re-find", "re text", "The first match, with its groups if it has any; or nil.",
-        |args| Ok(pattern(&args[0])?.anywhere.captures(args[1].as_str()?).as_ref().map(groups).into())),
+        |args| first_match(&pattern(&args[0])?.anywhere, &args[1])),
     plain("re-matches", "re text", "Like `re-find`, but the match must be all of the text.", whole_match),
     plain("re-seq", "re text", "Every match; nil if there is none.", all_matches),
     plain("clojure.string/split", "text re limit?", "A vector of the parts between matches.", split),
@@ -41,58 +44,78 @@ fn groups(found: &Captures) -> Value {
     Value::vector(found.iter().map(|group| group.map(|group| group.as_str()).into()).collect())
 }
 
+fn failed(error: fancy_regex::Error) -> Error {
+    Error::argument(format!("the regular expression failed: {error}"))
+}
+
+fn first_match(regex: &Regex, text: &Value) -> Result<Value> {
+    Ok(next_match(regex, text.as_str()?, &mut 0)?.map(|(_, found)| groups(&found)).into())
+}
+
 fn whole_match(args: &mut [Value]) -> Result<Value> {
     let pattern = pattern(&args[0])?;
-    if pattern.whole.get().is_none() {
-        let anchored = Regex::new(&format!(r"\A(?:{})\z", pattern.anywhere.as_str()));
-        let _ = pattern.whole.set(anchored.map_err(|error| Error::argument(error.to_string()))?);
-    }
-    let text = args[1].as_str()?;
-    Ok(pattern.whole.get().and_then(|whole| whole.captures(text)).as_ref().map(groups).into())
+    let anchored = || Regex::new(&format!(r"\A(?:{})\z", pattern.anywhere.as_str()));
+    let whole = pattern.whole.get_or_init(anchored).as_ref();
+    first_match(whole.map_err(|error| failed(error.clone()))?, &args[1])
 }
 
 /// The match at or after `*from`, which moves past it. As in Java, an empty match may follow another.
-fn next_match<'a>(regex: &Regex, text: &'a str, from: &mut usize) -> Option<Captures<'a>> {
-    let found = regex.captures_at(text.get(..).filter(|_| *from <= text.len())?, *from)?;
-    let whole = found.get(0)?;
-    let step = if whole.is_empty() {
-        text[whole.end()..].chars().next().map_or(1, char::len_utf8)
+fn next_match<'a>(
+    regex: &Regex,
+    text: &'a str,
+    from: &mut usize,
+) -> Result<Option<(Range<usize>, Captures<'a>)>> {
+    guard::check()?;
+    let found = if *from > text.len() {
+        None
     } else {
-        0
+        regex.captures_from_pos(text, *from).map_err(failed)?
     };
-    *from = whole.end() + step;
-    Some(found)
+    Ok(found.and_then(|found| {
+        let at = found.get(0)?.range();
+        *from = at.end
+            + if at.is_empty() {
+                text[at.end..].chars().next().map_or(1, char::len_utf8)
+            } else {
+                0
+            };
+        Some((at, found))
+    }))
 }
 
 fn all_matches(args: &mut [Value]) -> Result<Value> {
     let (pattern, text, mut from) = (Rc::clone(pattern(&args[0])?), args[1].take(), 0);
-    let matches =
-        move || Ok(next_match(&pattern.anywhere, text.as_str()?, &mut from).as_ref().map(groups));
+    let matches = move || {
+        Ok(next_match(&pattern.anywhere, text.as_str()?, &mut from)?
+            .map(|(_, found)| groups(&found)))
+    };
     Cursor::Computed(Box::new(matches)).into_seq_or_nil()
 }
 
 fn split(args: &mut [Value]) -> Result<Value> {
     let (text, regex) = (args[0].as_str()?, &pattern(&args[1])?.anywhere);
     let limit = args.get(2).map_or(Ok(0), Value::as_int)?;
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for found in regex.find_iter(text).filter(|found| found.end() > 0) {
-        guard::check()?;
-        if parts.len() as i64 + 1 == limit {
-            break;
+    let (mut parts, mut start, mut from) = (Vec::<Value>::new(), 0, 0);
+    while parts.len() as i64 + 1 != limit
+        && let Some((at, _)) = next_match(regex, text, &mut from)?
+    {
+        if at.end > 0 {
+            parts.push(text[std::mem::replace(&mut start, at.end)..at.start].into());
         }
-        parts.push(&text[std::mem::replace(&mut start, found.end())..found.start()]);
     }
-    parts.push(&text[start..]);
-    while limit == 0 && !text.is_empty() && parts.last() == Some(&"") {
+    parts.push(text[start..].into());
+    while limit == 0
+        && !text.is_empty()
+        && parts.last().is_some_and(|last| matches!(last.as_str(), Ok("")))
+    {
         parts.pop();
     }
-    guard::reserve(parts.len() * 64)?;
-    Ok(Value::vector(parts.into_iter().map(Value::from).collect()))
+    Ok(Value::vector(parts))
 }
 
 fn replace(args: &mut [Value], most: usize) -> Result<Value> {
     let (whole, mut out, mut copied) = (text(&args[0])?, Printer::new(false), 0);
-    let mut put = |at: std::ops::Range<usize>, replacement: &str| {
+    let mut put = |at: Range<usize>, replacement: &str| {
         guard::check()?;
         out.text(&whole[std::mem::replace(&mut copied, at.end)..at.start])?;
         out.text(replacement)
@@ -101,13 +124,15 @@ fn replace(args: &mut [Value], most: usize) -> Result<Value> {
         (Value::Regex(pattern), replacement) => {
             let mut from = 0;
             for found in
-                std::iter::from_fn(|| next_match(&pattern.anywhere, &whole, &mut from)).take(most)
+                std::iter::from_fn(|| next_match(&pattern.anywhere, &whole, &mut from).transpose())
+                    .take(most)
             {
+                let (at, found) = found?;
                 let replacement = match replacement {
                     Value::Str(template) => expand(template, &found)?,
                     function => function.call_with([groups(&found)])?.as_str()?.to_owned(),
                 };
-                put(found.get_match().range(), &replacement)?;
+                put(at, &replacement)?;
             }
         }
         (Value::Str(_), Value::Str(_)) | (Value::Char(_), Value::Char(_)) => {

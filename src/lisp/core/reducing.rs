@@ -111,7 +111,7 @@ fn ranking(keys: &[Value], comparator: Option<&Value>) -> Result<Vec<usize>> {
             .transpose()?
         {
             None => Ok(compare(&keys[a], &keys[b])?.is_lt()),
-            Some(Value::Bool(precedes)) => Ok(precedes),
+            Some(precedes @ (Value::False | Value::True)) => Ok(precedes.is_truthy()),
             Some(number) if number.is_number() => Ok(number.as_float()? < 0.0),
             Some(other) => {
                 Err(Error::expected("a number or a boolean from the comparator", &other))

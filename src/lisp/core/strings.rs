@@ -97,13 +97,13 @@ fn character(args: &mut [Value]) -> Result<Value> {
         return Ok(args[0].take());
     }
     let c = u32::try_from(args[0].truncated()?).ok().and_then(char::from_u32);
-    c.map(Value::Char)
+    c.map(Value::from)
         .ok_or_else(|| Error::argument(format!("no character has the code {}", args[0].glimpse())))
 }
 
 fn char_is(args: &[Value], test: fn(char) -> bool) -> Result<Value> {
     if let Value::Char(c) = args[0] {
-        Ok(test(c).into())
+        Ok(test(c.get()).into())
     } else {
         Err(Error::expected("a character", &args[0]))
     }

@@ -27,7 +27,7 @@ pub static FUNCTIONS: &[Definition] = &[
     constant("*command-line-args*", "The script's arguments, or nil.",
         |lisp| lisp.host()?.builtin("args").map_or(Ok(Value::Nil), |args| super::collections::seq(args.call(&mut [])?))),
     with_lisp("rand", "n?", "A random float from 0 up to below n (1).",
-        |lisp, args| Ok(Value::Float(args.first().map_or(Ok(1.0), Value::as_float)? * lisp.host()?.random().fraction()))),
+        |lisp, args| Ok(Value::from(args.first().map_or(Ok(1.0), Value::as_float)? * lisp.host()?.random().fraction()))),
     with_lisp("rand-int", "n", "A random integer from 0 up to below n.", random_int),
     with_lisp("rand-nth", "coll", "A random item.", random_item),
     with_lisp("shuffle", "coll", "A vector of the items in a random order.", shuffle),

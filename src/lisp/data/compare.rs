@@ -18,11 +18,12 @@ pub fn equal(a: &Value, b: &Value) -> Result<bool> {
 
 fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
     Ok(match (a, b) {
-        (Value::Nil, Value::Nil) => true,
-        (Value::Bool(a), Value::Bool(b)) => a == b,
-        (Value::Float(a), Value::Float(b)) => a == b,
+        (Value::Nil, Value::Nil) | (Value::False, Value::False) | (Value::True, Value::True) => {
+            true
+        }
+        (Value::Float(a), Value::Float(b)) => a.get() == b.get(),
         (Value::Ratio(a), Value::Ratio(b)) => a == b,
-        (Value::Char(a), Value::Char(b)) => a == b,
+        (Value::Char(a), Value::Char(b)) => a.get() == b.get(),
         (Value::Str(a), Value::Str(b)) => a == b,
         (Value::Symbol(a), Value::Symbol(b)) => a.name == b.name,
         (Value::Seq(a), Value::Seq(b)) if Rc::ptr_eq(a, b) => true,
@@ -83,8 +84,10 @@ pub fn compare(a: &Value, b: &Value) -> Result<Ordering> {
 fn compare_otherwise(a: &Value, b: &Value) -> Result<Ordering> {
     Ok(match (a, b) {
         (Value::Nil, _) | (_, Value::Nil) => b.is_nil().cmp(&a.is_nil()),
-        (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
-        (Value::Char(a), Value::Char(b)) => a.cmp(b),
+        (Value::False | Value::True, Value::False | Value::True) => {
+            a.is_truthy().cmp(&b.is_truthy())
+        }
+        (Value::Char(a), Value::Char(b)) => a.get().cmp(&b.get()),
         (Value::Str(a), Value::Str(b)) => a.cmp(b),
         (Value::Keyword(a), Value::Keyword(b)) => a.parts().cmp(&b.parts()),
         (Value::Symbol(a), Value::Symbol(b)) => a.name.parts().cmp(&b.name.parts()),

@@ -19,10 +19,10 @@ pub fn hash(value: &Value) -> Result<u32> {
 
 fn of_other(value: &Value) -> Result<u32> {
     Ok(match value {
-        Value::Bool(true) => 1231,
-        Value::Bool(false) => 1237,
-        Value::Float(number) => of_float(*number),
-        Value::Char(c) => u32::from(*c),
+        Value::True => 1231,
+        Value::False => 1237,
+        Value::Float(number) => of_float(number.get()),
+        Value::Char(c) => c.get().into(),
         Value::Ratio(ratio) => (ratio.numer() ^ ratio.denom()) as u32,
         Value::Str(text) => of_string(text),
         Value::Symbol(symbol) => symbol.name.symbol_hash(),
@@ -90,7 +90,12 @@ fn of_collection(sum: u32, count: u32) -> u32 {
 }
 
 fn java_string_hash(text: &str) -> u32 {
-    text.encode_utf16().fold(0, |sum: u32, unit| sum.wrapping_mul(31).wrapping_add(unit.into()))
+    let add = |sum: u32, unit: u16| sum.wrapping_mul(31).wrapping_add(unit.into());
+    if text.is_ascii() {
+        text.bytes().map(u16::from).fold(0, add)
+    } else {
+        text.encode_utf16().fold(0, add)
+    }
 }
 
 fn of_string(text: &str) -> u32 {

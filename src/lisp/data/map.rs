@@ -6,23 +6,33 @@ use std::rc::Rc;
 
 use super::compare::{compare, equal};
 use super::hash::hash;
+use super::table::Table;
 use super::trie::{Trie, Walk};
 use super::{Value, drop_nested};
 use crate::lisp::Result;
-
-/// As in Clojure, a map keeps the order of insertion up to this size.
-const MOST_LISTED: usize = 8;
 
 type Tree = imbl::GenericOrdMap<SortKey, Value, imbl::shared_ptr::RcK>;
 
 #[derive(Clone, Default)]
 pub struct Map(Layout);
 
-#[derive(Clone)]
 enum Layout {
     Listed(Vec<(Value, Value)>),
+    Table(Box<Table>),
     Hashed(Trie, usize),
     Sorted(Tree),
+}
+
+impl Clone for Layout {
+    /// A second version of a large map shares a trie with the first.
+    fn clone(&self) -> Self {
+        match self {
+            Layout::Listed(entries) => Layout::Listed(entries.clone()),
+            Layout::Table(table) => Layout::Hashed(table.as_trie().clone(), table.len()),
+            Layout::Hashed(trie, count) => Layout::Hashed(trie.clone(), *count),
+            Layout::Sorted(tree) => Layout::Sorted(tree.clone()),
+        }
+    }
 }
 
 impl Default for Layout {
@@ -32,13 +42,16 @@ impl Default for Layout {
 }
 
 impl Map {
+    /// As in Clojure, a map keeps the order of insertion up to this size.
+    pub const MOST_LISTED: usize = 8;
+
     /// A map that keeps the order of `entries`, whose keys must all differ.
     pub fn listed(entries: Vec<(Value, Value)>) -> Self {
         Self(Layout::Listed(entries))
     }
 
     pub fn hashed() -> Self {
-        Self(Layout::Hashed(Trie::default(), 0))
+        Self(Layout::Table(Box::default()))
     }
 
     pub fn sorted() -> Self {
@@ -57,6 +70,7 @@ impl Map {
     pub fn len(&self) -> usize {
         match &self.0 {
             Layout::Listed(entries) => entries.len(),
+            Layout::Table(table) => table.len(),
             Layout::Hashed(_, count) => *count,
             Layout::Sorted(tree) => tree.len(),
         }
@@ -69,6 +83,7 @@ impl Map {
             Layout::Listed(entries) => {
                 position(entries, key)?.map(|index| (&entries[index].0, &entries[index].1))
             }
+            Layout::Table(table) => table.get(hash(key)?, key)?,
             Layout::Hashed(trie, _) => trie.get(hash(key)?, key)?,
             Layout::Sorted(tree) => tree
                 .get_key_value(&SortKey::fitting(tree, key)?)
@@ -81,12 +96,23 @@ impl Map {
         Ok(self.find(key)?.map(|(_, value)| value))
     }
 
+    /// A table that has needed its trie would have to build it again after each change, so it gives way to it.
+    #[inline]
+    fn to_change(&mut self) -> &mut Layout {
+        if let Layout::Table(table) = &mut self.0
+            && let Some(trie) = table.take_trie()
+        {
+            self.0 = Layout::Hashed(trie, table.len());
+        }
+        &mut self.0
+    }
+
     /// The value of `key`, which is entered with nil if it is new.
     pub fn entry(&mut self, key: Value) -> Result<&mut Value> {
         let mut listed_at = None;
         if let Layout::Listed(entries) = &mut self.0 {
             listed_at = position(entries, &key)?;
-            if listed_at.is_none() && entries.len() >= MOST_LISTED {
+            if listed_at.is_none() && entries.len() >= Self::MOST_LISTED {
                 let mut grown = Self::hashed();
                 for (key, value) in entries.iter() {
                     grown.insert(key.clone(), value.clone())?;
@@ -94,7 +120,8 @@ impl Map {
                 *self = grown;
             }
         }
-        match &mut self.0 {
+        match self.to_change() {
+            Layout::Table(table) => table.entry(hash(&key)?, key),
             Layout::Listed(entries) => {
                 let index = listed_at.unwrap_or_else(|| {
                     entries.push((key, Value::Nil));
@@ -128,7 +155,8 @@ impl Map {
         if self.find(key)?.is_none() {
             return Ok(());
         }
-        match &mut Rc::make_mut(self).0 {
+        match Rc::make_mut(self).to_change() {
+            Layout::Table(table) => table.remove(hash(key)?, key)?,
             Layout::Listed(entries) => {
                 drop(position(entries, key)?.map(|index| entries.remove(index)))
             }
@@ -143,6 +171,7 @@ impl Map {
 
     pub fn entries(self: &Rc<Self>) -> Entries {
         match &self.0 {
+            Layout::Table(table) => Entries::Hashed(table.as_trie().walk()),
             Layout::Hashed(trie, _) => Entries::Hashed(trie.walk()),
             _ => Entries::Ordered { map: Rc::clone(self), given: 0, last: None },
         }

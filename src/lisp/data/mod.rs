@@ -9,6 +9,7 @@ mod name;
 pub mod number;
 pub mod print;
 mod seq;
+mod table;
 mod trie;
 mod value;
 mod vector;

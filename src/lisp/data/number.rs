@@ -91,7 +91,7 @@ impl Operator {
         }
         match (exact(a), exact(b)) {
             (Some(a), Some(b)) => self.on_ratios(a, b),
-            _ => self.on_floats(floats.0, floats.1).map(Value::Float),
+            _ => self.on_floats(floats.0, floats.1).map(Value::from),
         }
     }
 }
@@ -136,7 +136,7 @@ impl Value {
     fn size(&self) -> Option<f64> {
         match self {
             Value::Int(whole) => Some(*whole as f64),
-            Value::Float(float) => Some(*float),
+            Value::Float(float) => Some(float.get()),
             Value::Ratio(ratio) => Some(*ratio.numer() as f64 / *ratio.denom() as f64),
             Value::Foreign(foreign) => foreign.number(),
             _ => None,

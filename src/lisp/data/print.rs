@@ -34,21 +34,22 @@ impl Printer {
     pub fn value(&mut self, value: &Value) -> Result<()> {
         match value {
             Value::Nil => self.out.push_str("nil"),
-            Value::Bool(truth) => self.display(truth),
+            Value::False | Value::True => self.display(value.is_truthy()),
             Value::Int(whole) => self.display(whole),
             Value::Ratio(ratio) => self.display(ratio),
-            Value::Float(float) if float.is_nan() => self.out.push_str("##NaN"),
-            Value::Float(float) if float.is_infinite() => {
-                self.display(if *float > 0.0 { "##Inf" } else { "##-Inf" })
-            }
-            Value::Float(float) => self.display(java_float(*float)),
+            Value::Float(float) => match java_float(float.get()).as_str() {
+                "NaN" => self.out.push_str("##NaN"),
+                "Infinity" => self.out.push_str("##Inf"),
+                "-Infinity" => self.out.push_str("##-Inf"),
+                digits => self.out.push_str(digits),
+            },
             Value::Char(c) if self.quotes => {
-                match CHAR_NAMES.iter().find(|(_, named)| named == c) {
+                match CHAR_NAMES.iter().find(|(_, named)| *named == c.get()) {
                     Some((name, _)) => self.display(format_args!("\\{name}")),
-                    None => self.display(format_args!("\\{c}")),
+                    None => self.out.extend(['\\', c.get()]),
                 }
             }
-            Value::Char(c) => self.out.push(*c),
+            Value::Char(c) => self.out.push(c.get()),
             Value::Str(text) if self.quotes => self.quoted(text)?,
             Value::Str(text) => self.text(text)?,
             Value::Keyword(name) => self.display(format_args!(":{name}")),
@@ -139,8 +140,8 @@ impl Printer {
         match value {
             Value::Nil => {}
             Value::Str(text) => self.text(text)?,
-            Value::Char(c) => self.out.push(*c),
-            Value::Float(float) => self.display(java_float(*float)),
+            Value::Char(c) => self.out.push(c.get()),
+            Value::Float(float) => self.display(java_float(float.get())),
             Value::Regex(pattern) => self.text(&pattern.text)?,
             Value::Exception(error) => {
                 self.display(format_args!("{}: {}", error.class.name(), error.message));

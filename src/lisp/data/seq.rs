@@ -48,6 +48,8 @@ pub enum Cursor {
     Vector(Rc<Vector>, usize),
     Text(Rc<String>, usize),
     Seq(Rc<Seq>),
+    /// One collection's items, and the collections that follow.
+    Chain(Box<(Cursor, std::vec::IntoIter<Value>)>),
     Computed(Step),
 }
 
@@ -207,6 +209,10 @@ impl Cursor {
         Cursor::Seq(seq)
     }
 
+    pub fn chain(collections: Vec<Value>) -> Self {
+        Cursor::Chain(Box::new((Cursor::Done, collections.into_iter())))
+    }
+
     /// A second cursor at the same place, if walking computes nothing.
     fn copied(&self) -> Option<Self> {
         match self {
@@ -214,7 +220,7 @@ impl Cursor {
             &Cursor::Range { next, step, left } => Some(Cursor::Range { next, step, left }),
             Cursor::Vector(vector, index) => Some(Cursor::Vector(Rc::clone(vector), *index)),
             Cursor::Text(text, at) => Some(Cursor::Text(Rc::clone(text), *at)),
-            Cursor::Seq(_) | Cursor::Computed(_) => None,
+            Cursor::Seq(_) | Cursor::Chain(_) | Cursor::Computed(_) => None,
         }
     }
 
@@ -224,7 +230,7 @@ impl Cursor {
             Cursor::Range { left, .. } => usize::try_from(*left).ok(),
             Cursor::Vector(vector, index) => Some(vector.len() - index),
             Cursor::Seq(seq) => seq.length.map(|length| length as usize),
-            Cursor::Text(..) | Cursor::Computed(_) => None,
+            Cursor::Text(..) | Cursor::Chain(_) | Cursor::Computed(_) => None,
         }
     }
 
@@ -258,10 +264,24 @@ impl Cursor {
             Cursor::Text(text, at) => {
                 let c = text[*at..].chars().next();
                 *at += c.map_or(0, char::len_utf8);
-                Ok(c.map(Value::Char))
+                Ok(c.map(Value::from))
             }
             Cursor::Seq(_) => self.advance_in_seq(),
+            Cursor::Chain(_) => self.advance_in_chain(),
         }
+    }
+
+    /// The last collection takes the chain's place, so that a recursive `concat` builds no tower.
+    fn advance_in_chain(&mut self) -> Result<Option<Value>> {
+        while let Cursor::Chain(chain) = self {
+            let (current, following) = &mut **chain;
+            if let Some(item) = current.next()? {
+                return Ok(Some(item));
+            }
+            let next = Cursor::new(following.next().into())?;
+            if following.len() == 0 { *self = next } else { *current = next }
+        }
+        self.next()
     }
 
     fn advance_in_seq(&mut self) -> Result<Option<Value>> {
@@ -345,7 +365,7 @@ impl Cursor {
 
     /// Whether nothing is left. The next item is computed, and kept.
     pub fn is_at_end(&mut self) -> Result<bool> {
-        if let Cursor::Computed(_) = self
+        if let Cursor::Chain(_) | Cursor::Computed(_) = self
             && let Value::Seq(seq) = mem::take(self).into_seq()
         {
             *self = Cursor::Seq(seq);

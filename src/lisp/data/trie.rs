@@ -32,6 +32,27 @@ fn bit(hash: u32, shift: u32) -> u32 {
 }
 
 impl Trie {
+    /// The trie of these hashes, keys and values. The keys must all differ.
+    pub fn of(entries: &mut [&(u32, Value, Value)]) -> Self {
+        // In the order of their branches, the entries under each node lie side by side.
+        entries.sort_by_cached_key(|(hash, ..)| {
+            (0..32)
+                .step_by(BITS as usize)
+                .fold(0u64, |path, shift| path << BITS | u64::from(hash >> shift & 31))
+        });
+        Self::node(entries, 0)
+    }
+
+    fn node(entries: &[&(u32, Value, Value)], shift: u32) -> Self {
+        let groups = entries.chunk_by(|a, b| bit(a.0, shift) & bit(b.0, shift) != 0);
+        let slots = groups.map(|group| match group {
+            [(hash, key, value)] => Slot::Entry(*hash, key.clone(), value.clone()),
+            _ => Slot::Branch(Self::node(group, shift + BITS)),
+        });
+        let present = entries.iter().fold(0, |present, entry| present | bit(entry.0, shift));
+        Self { present, slots: Rc::new(slots.collect()) }
+    }
+
     #[inline]
     fn place(&self, hash: u32, shift: u32, key: &Value) -> Result<Place> {
         let bit = bit(hash, shift);

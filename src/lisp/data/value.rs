@@ -3,10 +3,11 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::marker::PhantomData;
 use std::rc::Rc;
 
+use fancy_regex::Regex;
 use num_rational::Rational64;
-use regex::Regex;
 
 use super::number::Operator;
 use super::{Cursor, Map, Name, Seq, Vector, drop_nested};
@@ -15,16 +16,16 @@ use crate::lisp::function::{Closure, Native};
 use crate::lisp::{Definition, Error, Result, Var};
 use crate::source::Span;
 
+/// Every payload is one integer or pointer, so that a value travels in two registers.
 #[derive(Clone, Default)]
-// A word-sized tag lets a value move as two plain words.
-#[repr(u64)]
 pub enum Value {
     #[default]
     Nil,
-    Bool(bool),
+    False,
+    True,
     Int(i64),
-    Float(f64),
-    Char(char),
+    Float(Word<f64>),
+    Char(Word<char>),
     Keyword(Name),
     /// A core function written in Rust.
     Core(&'static Definition),
@@ -45,6 +46,23 @@ pub enum Value {
     Exception(Rc<Details>),
     Var(Rc<Var>),
     Foreign(Rc<Box<dyn Foreign>>),
+}
+
+/// A float or a character, held as the bits of an integer.
+#[derive(Clone, Copy)]
+pub struct Word<T>(u64, PhantomData<T>);
+
+impl Word<f64> {
+    #[inline(always)]
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+impl Word<char> {
+    pub fn get(self) -> char {
+        char::from_u32(self.0 as u32).unwrap_or_default()
+    }
 }
 
 pub struct Symbol {
@@ -74,7 +92,7 @@ pub struct Pattern {
     pub text: String,
     pub anywhere: Regex,
     /// The same, anchored at both ends; built when it is first needed.
-    pub whole: std::cell::OnceCell<Regex>,
+    pub whole: std::cell::OnceCell<fancy_regex::Result<Regex>>,
 }
 
 /// A value of the host, such as a bid or an amount of money.
@@ -118,7 +136,7 @@ impl Value {
 
     #[inline(always)]
     pub fn is_truthy(&self) -> bool {
-        !matches!(self, Value::Nil | Value::Bool(false))
+        !matches!(self, Value::Nil | Value::False)
     }
 
     /// Whether the value owns nothing. Testing that in line is far cheaper than the general
@@ -128,7 +146,8 @@ impl Value {
         matches!(
             self,
             Value::Nil
-                | Value::Bool(_)
+                | Value::False
+                | Value::True
                 | Value::Int(_)
                 | Value::Float(_)
                 | Value::Char(_)
@@ -201,7 +220,7 @@ impl Value {
     /// The value as an error message names it. Nothing lazy is computed.
     pub fn describe(&self) -> String {
         let kind = match self {
-            Value::Nil | Value::Bool(_) | Value::Foreign(_) => return self.glimpse(),
+            Value::Nil | Value::False | Value::True | Value::Foreign(_) => return self.glimpse(),
             Value::Seq(seq) if !seq.is_list() => return "a sequence".to_owned(),
             Value::Core(_) | Value::Closure(_) | Value::Native(_) => {
                 return format!("the function {}", self.function_name());
@@ -223,13 +242,25 @@ impl Value {
 
 impl From<bool> for Value {
     fn from(truth: bool) -> Value {
-        Value::Bool(truth)
+        if truth { Value::True } else { Value::False }
+    }
+}
+
+impl From<f64> for Value {
+    fn from(float: f64) -> Value {
+        Value::Float(Word(float.to_bits(), PhantomData))
+    }
+}
+
+impl From<char> for Value {
+    fn from(c: char) -> Value {
+        Value::Char(Word(c.into(), PhantomData))
     }
 }
 
 impl From<usize> for Value {
     fn from(count: usize) -> Value {
-        Value::Int(count as i64)
+        Value::Int(i64::try_from(count).unwrap_or(i64::MAX))
     }
 }
 

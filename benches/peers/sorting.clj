@@ -1,0 +1,5 @@
+(def rows (mapv (fn [i] {:id i :net (mod (* i 7919) 10007) :venue (str "v" (mod i 97))}) (range 200000)))
+(println (:id (first (sort-by :net > rows)))
+         (:id (last (sort-by (juxt :venue :net) rows)))
+         (:id (last (sort-by :venue rows)))
+         (count (group-by :venue rows)))
