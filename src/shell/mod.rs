@@ -2,6 +2,8 @@
 
 mod answer;
 mod bridge;
+#[cfg(test)]
+mod bytecode_tests;
 mod convert;
 mod detect;
 mod diagnostic;

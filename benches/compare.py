@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""Times target/release/cardsh beside its peers, and prints the table in docs/performance.md.
+
+Needs lua5.4, sqlite3, GNU time, and `cargo install rhai --version 1.27.0 --bin rhai-run`.
+"""
+
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
+PEERS = Path(__file__).resolve().parent / "peers"
+CARDSH = str(PEERS.parents[1] / "target/release/cardsh")
+PYTHON = [sys.executable, "-S"]
+
+
+def run(command: list[str], stdin: str) -> tuple[float, subprocess.CompletedProcess[bytes]]:
+    with tempfile.TemporaryDirectory() as home, open(stdin, "rb") as source:
+        settings = os.environ | {"CARDSH_HOME": home}
+        start = time.perf_counter()
+        done = subprocess.run(command, stdin=source, cwd=home, env=settings, capture_output=True, check=True)
+        return time.perf_counter() - start, done
+
+
+def compare(work: str, ours: list[str], peer: str, theirs: list[str], stdin: str = os.devnull,
+            turns: int = 5, prints_alike: bool = True) -> None:
+    times, ratios = [], []
+    for _ in range(turns):
+        (our_time, our_run), (their_time, their_run) = run(ours, stdin), run(theirs, stdin)
+        if prints_alike and our_run.stdout != their_run.stdout:
+            sys.exit(f"{work}: the two programs print different results")
+        times.append(our_time)
+        ratios.append(our_time / their_time)
+    kilobytes = int(run(["time", "-f", "%M", *ours], stdin)[1].stderr.split()[-1])
+    milliseconds, ratio = statistics.median(times) * 1000, statistics.median(ratios)
+    print(f"| {work} | {milliseconds:,.1f} ms | {kilobytes / 1024:.0f} MB | {ratio:.2f}× {peer} |", flush=True)
+
+
+def write_log(path: Path, sessions: int) -> str:
+    chance = random.Random(sessions)
+    rows = (f"{date(2001, 1, 1) + timedelta(n // 12)},Hall {n % 9},3.5,200,{chance.randrange(500)}" for n in range(sessions))
+    path.write_text("\n".join(["date,venue,hours,buy_in,cash_out", *rows]))
+    return str(path)
+
+
+def main(folder: Path) -> None:
+    print("| Work | Time | Peak memory | Beside the peer |\n|---|---|---|---|")
+    compare("Start-up", [CARDSH, "-e", "rounds(27)"], "Lua", ["lua5.4", "-e", "print(1)"], turns=51, prints_alike=False)
+    peers = [("Lisp", "clj", "CPython", PYTHON, "py"), ("Lisp", "clj", "Lua", ["lua5.4"], "lua"), ("Rhai", "rhai", "stock Rhai", ["rhai-run"], "rhai")]
+    for language, ending, peer, program, peer_ending in peers:
+        for work in ("calls", "loops", "pipeline", "maps", "sorting", "destructuring"):
+            if (theirs := PEERS / f"{work}.{peer_ending}").exists():
+                compare(f"{language}: {work}", [CARDSH, str(PEERS / f"{work}.{ending}")], peer, [*program, str(theirs)])
+
+    chance, deck = random.Random(1), [rank + suit for suit in "CSHD" for rank in "789JQK0A"]
+    hands = folder / "hands.txt"
+    hands.write_text("\n".join(" ".join(chance.sample(deck, 10)) for _ in range(200_000)))
+    compare("`run bid`, 200,000 hands", [CARDSH, "run", "bid"], "CPython", [*PYTHON, str(PEERS / "bid.py")], str(hands))
+    compare("`bid_odds([])`", [CARDSH, "-e", "bid_odds([])"], "start-up", [CARDSH, "-e", "rounds(27)"], turns=21, prints_alike=False)
+
+    small, large = write_log(folder / "small.csv", 10_000), write_log(folder / "large.csv", 100_000)
+    sqlite = ["sqlite3", "log.db", f".import --csv {large} log"]
+    compare("Import of 100,000 sessions", [CARDSH, "import", large], "`sqlite3 .import`", sqlite, prints_alike=False)
+    both = ["sh", "-c", '"$0" import "$1" && "$0" report', CARDSH]
+    compare("The same, and a report", [*both, large], "10,000 sessions", [*both, small], prints_alike=False)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))

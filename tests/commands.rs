@@ -1,0 +1,128 @@
+//! The program from outside. The cases are data, in `tests/cases/*.toml`.
+//!
+//! A case is one run, or several under `run`, in an empty folder that holds its `files`.
+
+#![cfg(unix)]
+
+mod common;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use regex::RegexBuilder;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+#[derive(Deserialize)]
+struct Suite {
+    case: Vec<Run>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Run {
+    name: String,
+    files: BTreeMap<String, String>,
+    run: Vec<Run>,
+    /// Arguments, then entries that are each passed with -e; or else a shell line.
+    args: Vec<String>,
+    e: Vec<String>,
+    sh: Option<String>,
+    stdin: String,
+    env: BTreeMap<String, String>,
+    exit: Option<i32>,
+    /// All of standard output.
+    out: Option<String>,
+    /// What --json prints. An object may have more keys.
+    json: Option<String>,
+    within: Option<f64>,
+    /// Patterns in standard output, and not in it.
+    has: Vec<String>,
+    lacks: Vec<String>,
+    /// Patterns in standard error; `fails` also expects status 1.
+    warns: Vec<String>,
+    fails: Vec<String>,
+}
+
+fn fits(got: &Json, want: &Json, within: f64) -> bool {
+    match (got, want) {
+        (Json::Object(got), Json::Object(want)) => {
+            want.iter().all(|(key, want)| got.get(key).is_some_and(|got| fits(got, want, within)))
+        }
+        (Json::Array(got), Json::Array(want)) => {
+            got.len() == want.len()
+                && got.iter().zip(want).all(|(got, want)| fits(got, want, within))
+        }
+        _ => got
+            .as_f64()
+            .zip(want.as_f64())
+            .map_or(got == want, |(got, want)| (got - want).abs() <= within),
+    }
+}
+
+fn fault(run: &Run, folder: &Path) -> Option<String> {
+    let mut command =
+        common::command_in(folder, if run.sh.is_some() { "sh" } else { common::PROGRAM });
+    command.args(run.sh.iter().flat_map(|line| ["-c", line])).args(&run.args).envs(&run.env);
+    command
+        .args(run.json.as_ref().map(|_| "--json"))
+        .args(run.e.iter().flat_map(|entry| ["-e", entry]));
+    let done = assert_cmd::Command::from_std(command)
+        .write_stdin(run.stdin.clone())
+        .timeout(Duration::from_secs(120))
+        .output()
+        .unwrap();
+    let (out, err) = (String::from_utf8_lossy(&done.stdout), String::from_utf8_lossy(&done.stderr));
+    // A quoted line of source is no message.
+    let message = run.e.iter().fold(err.to_string(), |err, entry| err.replace(entry, ""));
+    let found = |pattern: &String, text: &str| {
+        RegexBuilder::new(pattern).case_insensitive(true).build().unwrap().is_match(text)
+    };
+    let is_json = |want: &String| {
+        serde_json::from_str(&out).is_ok_and(|got| {
+            fits(&got, &serde_json::from_str(want).unwrap(), run.within.unwrap_or(1e-9))
+        })
+    };
+    let is_right = done.status.code() == Some(run.exit.unwrap_or(i32::from(!run.fails.is_empty())))
+        && run.out.as_ref().is_none_or(|want| out.trim() == want.trim())
+        && run.json.as_ref().is_none_or(is_json)
+        && run.has.iter().all(|pattern| found(pattern, &out))
+        && !run.lacks.iter().any(|pattern| found(pattern, &out))
+        && run.warns.iter().chain(&run.fails).all(|pattern| found(pattern, &message))
+        && !err.contains("internal error");
+    (!is_right)
+        .then(|| format!("{:?} {:?}: {}\n{out:.600}\n{err:.600}", run.args, run.e, done.status))
+}
+
+fn check(suite: &str) {
+    let suite: Suite =
+        toml::from_str(&fs::read_to_string(format!("tests/cases/{suite}.toml")).unwrap()).unwrap();
+    let faults = suite.case.iter().filter_map(|case| {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in &case.files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap())
+                .and_then(|()| fs::write(path, text))
+                .unwrap();
+        }
+        let runs = if case.run.is_empty() { std::slice::from_ref(case) } else { &case.run };
+        runs.iter()
+            .find_map(|run| fault(run, folder.path()))
+            .map(|fault| format!("{}\n{fault}", case.name))
+    });
+    let faults: Vec<String> = faults.collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+macro_rules! suites {
+    ($($suite:ident)*) => {$(
+        #[test]
+        fn $suite() {
+            check(stringify!($suite));
+        }
+    )*};
+}
+
+suites!(shell lisp limits tutor track import skat);

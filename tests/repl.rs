@@ -1,0 +1,212 @@
+//! The prompt, in a real pseudo-terminal.
+
+#![cfg(unix)]
+
+mod common;
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use rexpect::process::PtyProcess;
+
+struct Prompt {
+    _process: PtyProcess,
+    keyboard: File,
+    output: Receiver<Vec<u8>>,
+    screen: vt100::Parser,
+    bytes: Vec<u8>,
+}
+
+impl Prompt {
+    fn open(folder: &Path, env: &[(&str, &str)]) -> Self {
+        let mut command = common::command_in(folder, common::PROGRAM);
+        command.env("TERM", "xterm").envs(env.iter().copied());
+        let process = PtyProcess::new(command).unwrap();
+        let (mut display, keyboard) =
+            (process.get_file_handle().unwrap(), process.get_file_handle().unwrap());
+        let (send, output) = channel();
+        std::thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = display.read(&mut buffer)
+                && send.send(buffer[..count].to_vec()).is_ok()
+            {}
+        });
+        let mut prompt = Self {
+            _process: process,
+            keyboard,
+            output,
+            screen: vt100::Parser::new(200.try_into().unwrap(), 80.try_into().unwrap(), 0),
+            bytes: Vec::new(),
+        };
+        prompt.wait_for("\n>");
+        prompt
+    }
+
+    fn text(&self) -> String {
+        self.screen.screen().contents().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Waits until the screen ends with `ending`.
+    #[track_caller]
+    fn wait_for(&mut self, ending: &str) {
+        while !self.text().trim_end().ends_with(ending) {
+            let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(60)) else {
+                panic!("no {ending:?} at the end of:\n{}", self.text())
+            };
+            self.screen.process(&bytes);
+            self.bytes.extend(bytes);
+        }
+    }
+
+    #[track_caller]
+    fn press(&mut self, keys: &str, ending: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self.wait_for(ending);
+    }
+
+    fn has_colour(&self) -> bool {
+        regex::bytes::Regex::new(r"\x1b\[[0-9;]*m").unwrap().is_match(&self.bytes)
+    }
+}
+
+fn prompt() -> (Prompt, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    (Prompt::open(folder.path(), &[]), folder)
+}
+
+#[test]
+fn entries_span_lines_with_indentation_and_there_is_a_way_out() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press("fn f(x) {\rx + 1\r}\r", "> fn f(x) {\n    x + 1\n  }\n>");
+    prompt.press("(f\r41)\r", "> (f\n    41)\n42\n>");
+    prompt.press("[1,\r\r\r", "|    ^\n>");
+    prompt.press("(f", "(f x)");
+    prompt.press("\x03", "\n>");
+    prompt.press("ans\r", "42\n>");
+    assert!(prompt.has_colour());
+}
+
+#[test]
+fn a_paste_runs_entry_by_entry_and_cards_get_their_symbols() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press(
+        "\x1b[200~let a = 1\n(def b\n  (inc a))\n:rhai\n[b, \"JC\"]\x1b[201~\r",
+        "[2, J♣]\nrhai>",
+    );
+}
+
+#[test]
+fn tab_completes_in_the_spelling_of_the_language_and_a_call_shows_its_signature() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press("let my_hand = [7]\r", "[7]\n>");
+    prompt.press("(approx\t my-h\t", "> (approx-average? my-hand   (approx-average? hand)");
+    prompt.press(")\r", "true\n>");
+    prompt.press("contains_r\t(", "> contains_round(   contains_round(played, round)");
+    prompt.press("\x15:va\t\r", "my_hand = [7]\n>");
+}
+
+#[test]
+fn ctrl_c_stops_an_entry_and_keeps_the_variables() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press("let kept = 7\r", "= 7\n>");
+    for endless in ["print(6 * 7); loop {}", "(do (println (* 6 7)) (count (range)))"] {
+        prompt.press(&format!("{endless}\r"), "\n42");
+        prompt.press("\x03", "^\n>");
+    }
+    assert_eq!(prompt.text().matches("error: interrupted").count(), 2);
+    prompt.press("(range)\r", "…)\n>");
+    prompt.press("kept\r", "\n7\n>");
+}
+
+#[test]
+fn history_survives_a_kill_and_two_prompts_at_once() {
+    let (mut first, folder) = prompt();
+    let mut second = Prompt::open(folder.path(), &[]);
+    first.press("\"a\\\\n\" +\r1\r", "1\"\n>");
+    second.press("print(6 * 7); loop {}\r", "\n42");
+    drop((first, second));
+    let mut third = Prompt::open(folder.path(), &[]);
+    third.press("\x10", "loop {}");
+    third.press("\x10", "> \"a\\\\n\" +\n    1");
+}
+
+#[test]
+fn history_that_cannot_be_written_warns_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut prompt = Prompt::open(folder.path(), &[("CARDSH_HOME", "/dev/null/home")]);
+    prompt.press("1 + 1\r", "2\n>");
+    prompt.press("1 + 2\r", "3\n>");
+    assert_eq!(prompt.text().matches("warning").count(), 1);
+}
+
+#[test]
+fn the_init_script_runs_and_colour_can_be_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("home")).unwrap();
+    std::fs::write(folder.path().join("home/init.clj"), "(def seat 3)").unwrap();
+    for setting in [("NO_COLOR", "1"), ("TERM", "dumb")] {
+        let mut prompt = Prompt::open(folder.path(), &[setting]);
+        prompt.press("oops\r", "^^^^\n>");
+        prompt.press("seat + 1\r", "4\n>");
+        assert!(!prompt.has_colour(), "{setting:?}");
+    }
+}
+
+/// The screen as an SVG, a `text` element for each run of one colour.
+fn picture(screen: &vt100::Screen, rows: u16) -> String {
+    const PALETTE: [&str; 8] =
+        ["#8b949e", "#ff7b72", "#7ee787", "#e3b341", "#79c0ff", "#d2a8ff", "#56d4dd", "#e6edf3"];
+    let (width, height) = (80 * 9 + 32, rows * 20 + 24);
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" \
+         font-size=\"15\" xml:space=\"preserve\">\n<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"#161b22\"/>\n"
+    );
+    let colour = |cell: &vt100::Cell| match cell.fgcolor() {
+        vt100::Color::Idx(index) => PALETTE[usize::from(index % 8)],
+        _ => PALETTE[if cell.dim() { 0 } else { 7 }],
+    };
+    for row in 0..rows {
+        let cells: Vec<_> = (0..80)
+            .map(|column| (column, screen.cell(row, column).unwrap()))
+            .filter(|(_, cell)| cell.has_contents())
+            .collect();
+        for run in cells.chunk_by(|a, b| colour(a.1) == colour(b.1)) {
+            let text: String = run.iter().map(|(_, cell)| cell.contents()).collect();
+            let (x, y, text) = (
+                16 + 9 * run[0].0,
+                27 + 20 * row,
+                text.replace('&', "&amp;").replace('<', "&lt;").replace(' ', "\u{a0}"),
+            );
+            svg.push_str(&format!(
+                "<text x=\"{x}\" y=\"{y}\" fill=\"{}\">{text}</text>\n",
+                colour(run[0].1)
+            ));
+        }
+    }
+    svg + "</svg>\n"
+}
+
+#[test]
+fn the_picture_in_the_readme_is_a_real_run() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press("let hand = [2, 3, 4, 8, 8]\r", "8]\n>");
+    prompt.press("(approx-average? hand)\r", "true\n>");
+    prompt.press("deal(1).hands[1]\r", "]\n>");
+    prompt.press(":explain game_value(ans)\r", "Clubs\n>");
+    prompt.press(
+        "add_session(#{date: \"2026-03-06\", venue: \"Aria\", hours: 4, net: 315}).net\r",
+        "315\n>",
+    );
+    prompt.press("(rainbow 2", "(rainbow size list)");
+    let svg = picture(prompt.screen.screen(), prompt.text().trim_end().lines().count() as u16);
+    if std::env::var_os("UPDATE_PICTURE").is_some() {
+        std::fs::write("docs/prompt.svg", &svg).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string("docs/prompt.svg").unwrap() == svg,
+        "run this test with UPDATE_PICTURE=1"
+    );
+}
