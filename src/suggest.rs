@@ -3,7 +3,7 @@
 /// The candidate that `typed` most likely stands for, if any is close.
 pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let wanted = letters(typed);
-    let tolerance = wanted.chars().count().div_ceil(3);
+    let tolerance = (wanted.chars().count() / 3).max(1);
     let scored = candidates.into_iter().filter_map(|candidate| {
         let known = letters(candidate.as_ref());
         let distance = strsim::damerau_levenshtein(&wanted, &known);

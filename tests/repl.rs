@@ -82,7 +82,7 @@ fn entries_span_lines_with_indentation_and_there_is_a_way_out() {
     let (mut prompt, _folder) = prompt();
     prompt.press("fn f(x) {\rx + 1\r}\r", "> fn f(x) {\n    x + 1\n  }\n>");
     prompt.press("(f\r41)\r", "> (f\n    41)\n42\n>");
-    prompt.press("[1,\r\r\r", "|    ^\n>");
+    prompt.press("[1,\r\r\r", "^\n>");
     prompt.press("(f", "(f x)");
     prompt.press("\x03", "\n>");
     prompt.press("ans\r", "42\n>");
@@ -200,7 +200,7 @@ fn the_picture_in_the_readme_is_a_real_run() {
         "add_session(#{date: \"2026-03-06\", venue: \"Aria\", hours: 4, net: 315}).net\r",
         "315\n>",
     );
-    prompt.press("(rainbow 2", "(rainbow size list)");
+    prompt.press("(rainbow 2", "(rainbow 2   (rainbow size list)");
     let svg = picture(prompt.screen.screen(), prompt.text().trim_end().lines().count() as u16);
     if std::env::var_os("UPDATE_PICTURE").is_some() {
         std::fs::write("docs/prompt.svg", &svg).unwrap();

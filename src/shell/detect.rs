@@ -104,7 +104,7 @@ impl Runtime {
                     (false, false) => !(is_rhai() && self.could_be_meant_as_rhai(text)),
                 }
             }
-            [_] => !is_rhai() && (look == Language::Lisp || !text.contains([',', ';', '('])),
+            [_] => !is_rhai() && (look == Language::Lisp || !text.contains([',', ';'])),
             _ => look == Language::Lisp && !is_rhai(),
         };
         if is_lisp { Language::Lisp } else { Language::Rhai }

@@ -7,8 +7,8 @@ use std::rc::{Rc, Weak};
 
 use rhai::grain::{Compiler, Vm};
 use rhai::{
-    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FnPtr, GlobalRuntimeState,
-    NativeCallContext, Position, Scope, StmtBlock,
+    AST, ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FnPtr,
+    GlobalRuntimeState, NativeCallContext, Position, Scope, Stmt, StmtBlock,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -154,7 +154,7 @@ impl Runtime {
         };
         let named = self.lend_variables(&source.text, &mut scope)?;
         let before = scope.len();
-        let result = self.evaluate(&ast, &mut scope, uses_bytecode);
+        let result = self.evaluate(&ast, &mut scope, uses_bytecode && suits_bytecode(&ast));
         if let Some(Stop::Memory(_)) = guard::halted() {
             // What filled the memory must go, or nothing more could run.
             let held = captured_cells(
@@ -259,4 +259,13 @@ fn captured_cells<'a>(values: impl Iterator<Item = &'a Dynamic>) -> Vec<Dynamic>
         next += 1;
     }
     cells
+}
+
+/// The bytecode machine gives a wrong answer when a variable that a closure has captured is declared
+/// again: the closure sees the new one. So it runs no script in which a closure captures anything.
+fn suits_bytecode(ast: &AST) -> bool {
+    // The walk does not look inside the value of a `break`.
+    ast.walk(&mut |path| {
+        !matches!(path.last(), Some(ASTNode::Stmt(Stmt::Share(_) | Stmt::BreakLoop(Some(_), ..))))
+    })
 }
