@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::amounts::{DecimalMark, Figure, is_blank};
+use super::amounts::{DecimalMark, Figure, is_blank, is_nothing};
 use super::fields::{FIELDS, Field};
-use super::sheet::{Sheet, is_date};
+use super::sheet::{Row, Sheet, is_date};
+use super::skips::says_total;
 use super::{Findings, Options};
 use crate::track::time::spelling::{Written, read_duration};
 use crate::track::words::{choices, folded, is_among, listed, quoted};
@@ -54,6 +55,18 @@ impl Columns {
         Field::AMOUNTS.into_iter().filter_map(|field| self.get(field)).chain(self.players.clone())
     }
 
+    /// Whether `row` is a session but for its empty date. A subtotal names no player or game.
+    pub fn is_undated_session(&self, row: &Row) -> bool {
+        use Field::*;
+        let details: &[Field] =
+            if self.has(Player) { &[Player] } else { &[Venue, Game, Stakes, Kind, Start] };
+        let is_filled = |column| !is_blank(row.cell(column));
+        self.get(Date).is_some_and(|column| row.cell(column).is_empty())
+            && details.iter().filter_map(|&field| self.get(field)).any(is_filled)
+            && self.amounts().any(is_filled)
+            && !row.filled().take(2).any(says_total)
+    }
+
     fn has_result(&self) -> bool {
         self.has(Field::Net) || (self.has(Field::BuyIn) && self.has(Field::CashOut))
     }
@@ -64,6 +77,8 @@ impl Columns {
         mapper.take_chosen()?;
         mapper.take_recognised();
         mapper.doubt_winnings();
+        mapper.doubt_net();
+        mapper.doubt_entries();
         mapper.doubt_rebuys();
         mapper.doubt_hours();
         mapper.find_players();
@@ -107,13 +122,18 @@ impl<'a> Mapper<'a> {
         2 * self.sample(column).filter(|cell| test(cell)).count() > self.sample(column).count()
     }
 
-    /// The column's numbers, roughly, as the decimal mark is not known yet. Totals are left out.
-    fn numbers(&self, column: usize) -> impl Iterator<Item = f64> + use<'a> {
+    /// The rows that look like sessions.
+    fn sessions(&self) -> impl Iterator<Item = &Row> {
         let day = self.columns.get(Field::Date).or(self.columns.get(Field::Start));
-        let is_dated = move |cell: &str| cell.contains(char::is_numeric);
-        let rows =
-            self.sheet.rows.iter().filter(move |row| day.is_none_or(|day| is_dated(row.cell(day))));
-        rows.filter_map(move |row| {
+        self.sheet.rows.iter().filter(move |row| {
+            day.is_none_or(|day| row.cell(day).contains(char::is_numeric))
+                || self.columns.is_undated_session(row)
+        })
+    }
+
+    /// The column's numbers, roughly, as the decimal mark is not known yet. Totals are left out.
+    fn numbers(&self, column: usize) -> impl Iterator<Item = f64> {
+        self.sessions().filter_map(move |row| {
             let figure = Figure::read(row.cell(column))?;
             let mark = figure.possible_marks().last().unwrap_or(DecimalMark::Point);
             figure.to_amount(mark, false).map(|(amount, _)| Amount::to_f64(amount))
@@ -162,6 +182,10 @@ impl<'a> Mapper<'a> {
         let is_rank = |cell: &str| {
             cell.starts_with(char::is_numeric) && cell.len() <= 8 && !cell.contains(' ')
         };
+        let is_ordinal = |cell: &str| {
+            let ending = cell.trim_start_matches(|c: char| c.is_ascii_digit());
+            ending.len() < cell.len() && is_among(ending, "st nd rd th")
+        };
         let fits = match field {
             Field::Date if word != "date" && has("date") => false,
             Field::Date if is_among(word, "day when") => self
@@ -175,6 +199,7 @@ impl<'a> Mapper<'a> {
             Field::CashOut if word == "out" && self.is_mostly(column, is_time) => {
                 return Some(Field::End);
             }
+            Field::Net if word == "result" && self.sample(column).any(is_ordinal) => false,
             Field::CashOut | Field::Net if is_among(word, "cash cashed won result") => {
                 self.sample(column).next().is_none() || self.sample(column).any(is_number)
             }
@@ -183,7 +208,6 @@ impl<'a> Mapper<'a> {
             Field::Player if !has("playerid") => {
                 !self.is_mostly(column, is_number) && self.sample(column).next().is_some()
             }
-            Field::Entries => self.numbers(column).all(|entries| entries <= 20.0),
             Field::Stack => has("buyout"),
             Field::Tables | Field::Rounds | Field::Hands => {
                 ["tables", "rounds", "hands", "breakminutes"].into_iter().all(has)
@@ -224,13 +248,18 @@ impl<'a> Mapper<'a> {
             let found = spare.find(|&at| {
                 is_among(&self.sheet.headers[at].word, words) && self.numbers(at).all(|x| x >= 0.0)
             });
-            return self.set(Field::CashOut, found.filter(|&at| self.numbers(at).next().is_some()));
+            let found = found.filter(|&at| self.numbers(at).next().is_some());
+            return self.set(Field::CashOut, found);
         };
         if self.numbers(column).any(|number| number < 0.0) {
             return;
         }
         let name = self.name(column);
-        if self.numbers(column).any(|number| number == 0.0) {
+        let is_unpaid = |row: &Row| {
+            let buy_in = self.columns.get(Field::BuyIn).map_or("", |at| row.cell(at));
+            is_nothing(row.cell(column)) && !is_blank(buy_in)
+        };
+        if self.sessions().any(is_unpaid) {
             self.set(Field::Net, None);
             self.set(Field::CashOut, Some(column));
             self.findings.summary.warn(format!(
@@ -241,6 +270,37 @@ impl<'a> Mapper<'a> {
             self.findings.questions.push(format!(
                 "{name} may be the result or the cash-out: \
                  add --column net={name} or --column cash_out={name}"
+            ));
+        }
+    }
+
+    /// "Gewinn" and "result" are taken at their word, but may be what was paid out.
+    fn doubt_net(&mut self) {
+        if let Some(column) = self.guessed(Field::Net, "gewinn result")
+            && self.columns.has(Field::BuyIn)
+            && !self.columns.has(Field::CashOut)
+            && self.numbers(column).all(|number| number >= 0.0)
+            && self.numbers(column).any(|number| number == 0.0)
+        {
+            let name = self.name(column);
+            self.findings.summary.warn(format!(
+                "{name} is read as the result, but is never negative; \
+                 if it is the cash-out, add --column cash_out={name}"
+            ));
+        }
+    }
+
+    /// "Entries" may be the player's own or the size of the field, which is never 1.
+    fn doubt_entries(&mut self) {
+        if let Some(column) = self.guessed(Field::Entries, "entries")
+            && self.numbers(column).any(|entries| entries > 20.0)
+            && self.numbers(column).all(|entries| entries != 1.0)
+        {
+            self.set(Field::Entries, None);
+            let name = self.name(column);
+            self.findings.summary.warn(format!(
+                "{name} is taken to be the size of the field; \
+                 if it counts your buy-ins, add --column entries={name}"
             ));
         }
     }
@@ -306,9 +366,16 @@ impl<'a> Mapper<'a> {
             && let Some(day) = self.columns.get(Field::Date)
         {
             let mut first_names = BTreeMap::new();
-            let mut rows = self.sheet.rows.iter().filter(|row| !row.cell(day).is_empty());
+            let mut night = "";
+            let mut rows =
+                self.sheet.rows.iter().filter(|row| {
+                    !row.cell(day).is_empty() || self.columns.is_undated_session(row)
+                });
             if rows.all(|row| {
-                *first_names.entry(row.cell(day)).or_insert(row.cell(column)) == row.cell(column)
+                if !row.cell(day).is_empty() {
+                    night = row.cell(day);
+                }
+                *first_names.entry(night).or_insert(row.cell(column)) == row.cell(column)
             }) {
                 self.set(Field::Player, None);
                 if first_names.values().any(|name| Some(name) != first_names.values().next()) {

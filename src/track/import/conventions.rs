@@ -6,7 +6,7 @@ use super::amounts::{DecimalMark, Figure};
 use super::columns::Columns;
 use super::fields::Field;
 use super::options::Unit;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, is_date};
 use super::{Findings, Options};
 use crate::guard;
 use crate::track::time::spelling::{DateOrder, Day, Written};
@@ -24,6 +24,10 @@ pub struct Conventions {
     pub dollar: Option<Currency>,
     /// Whether the buy-ins are written as money going out.
     pub has_negative_buy_ins: bool,
+    /// Whether only the first row of a night has the date, as under merged cells.
+    pub dates_each_night_once: bool,
+    /// Whether ends are written down, so that a blank one says something.
+    pub records_ends: bool,
 }
 
 /// A cell and its line.
@@ -105,8 +109,22 @@ impl Conventions {
             currency: options.currency.or(only_sign.filter(|_| !columns.has(Field::Currency))),
             dollar,
             has_negative_buy_ins,
+            dates_each_night_once: dates_each_night_once(sheet, columns),
+            records_ends: columns
+                .get(Field::End)
+                .is_some_and(|end| sheet.rows.len() == 1 || sheet.column(end).next().is_some()),
         })
     }
+}
+
+fn dates_each_night_once(sheet: &Sheet, columns: &Columns) -> bool {
+    let Some(column) = columns.get(Field::Date) else { return false };
+    let dates = sheet.column(column).map(|(_, cell)| cell);
+    let repeats = dates.clone().zip(dates.skip(1)).any(|(a, b)| a == b && is_date(a));
+    let undated = sheet.rows.iter().filter(|row| columns.is_undated_session(row));
+    // In one person's sheet, a single gap is as likely a date that was forgotten.
+    let least = if columns.has(Field::Player) { 1 } else { 2 };
+    !repeats && undated.take(least).count() == least
 }
 
 /// Reads 1,200 or 1.200 as thousands where the file's other habits agree, and else asks.

@@ -181,7 +181,7 @@ fn merge_seatings<'a>(
     summary: &mut Summary,
 ) -> Result<Entry<'a>> {
     let first = &seatings[0];
-    let (row, count) = (first.row, seatings.len());
+    let (row, mut count) = (first.row, seatings.len());
     let mut merged = Draft {
         start: None,
         end: None,
@@ -199,6 +199,11 @@ fn merge_seatings<'a>(
             totals.into_iter().zip([seating.buy_in, seating.cash_out, Some(seating.net)])
         {
             *total = part.map(|part| part.plus(total.unwrap_or_default())).transpose()?.or(*total);
+        }
+        // Someone who bought in, but left before a hand was dealt, has no start.
+        if seating.start.is_none() && seating.net == Amount::ZERO && count > 1 {
+            count -= 1;
+            continue;
         }
         starts.extend(seating.start.clone().zip(start));
         ends.extend(seating.end.clone().zip(end));

@@ -10,6 +10,7 @@ use super::conventions::Conventions;
 use super::fields::Field;
 use super::options::Unit;
 use super::sheet::{Row, Sheet};
+use super::skips::is_placeholder;
 use super::summary::{Remark, Skip, Summary};
 use crate::guard;
 use crate::track::export::{self, cell};
@@ -41,13 +42,22 @@ impl<'a> Reader<'a> {
         on_progress: OnProgress,
     ) -> Result<Vec<Entry<'a>>> {
         let mut entries: Vec<Entry> = Vec::with_capacity(self.sheet.rows.len());
+        let last_dated = self.sheet.rows.iter().rposition(|row| self.day(row).is_some());
         let mut is_below_total = false;
+        // A ledger is one game, so an undated seating at its top belongs to the rows below.
+        let mut night = self.sheet.rows.iter().find_map(|row| Some(self.day(row)?.0));
+        night = night.filter(|_| self.columns.is_ledger());
         for (index, row) in self.sheet.rows.iter().enumerate() {
             guard::check()?;
             on_progress(index, self.sheet.rows.len());
-            let skip = match self.day(row) {
+            let day = self.day(row).or_else(|| {
+                let date = night.filter(|_| self.continues_night(row))?;
+                summary.remark(Remark::DateFromAbove, row.line);
+                Some((date, Written::default()))
+            });
+            let skip = match day {
                 Some(day) => {
-                    is_below_total = false;
+                    (night, is_below_total) = (Some(day.0), false);
                     match self.reason_to_skip(row) {
                         Some(skip) => skip,
                         None => {
@@ -56,9 +66,14 @@ impl<'a> Reader<'a> {
                         }
                     }
                 }
-                None => self.explain_undated(row, is_below_total, &entries)?,
+                None => {
+                    let is_in_footer = is_below_total && Some(index) > last_dated;
+                    self.explain_undated(row, is_in_footer, &entries)?
+                }
             };
-            is_below_total |= skip == Skip::Total;
+            if skip == Skip::Total {
+                (night, is_below_total) = (night.filter(|_| self.columns.is_ledger()), true);
+            }
             summary.skip(skip, row.line);
         }
         Ok(entries)
@@ -170,6 +185,9 @@ impl<'a> Reader<'a> {
         let order = self.conventions.dates;
         let time = |field| {
             let read = |text: &str| {
+                if is_placeholder(text) {
+                    return Some(None);
+                }
                 let written = Written::read(text)?;
                 let is_day_alone = written.time.is_none() && written.day?.to_date(order).is_some();
                 if is_day_alone { Some(None) } else { written.to_when(order).map(Some) }

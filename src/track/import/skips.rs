@@ -12,19 +12,34 @@ const TOTALS: &str = "total totals totale totali subtotal sum summe gesamt overa
                       mean summary ytd 合計 計";
 const TRANSFERS: &str = "deposit deposits payout payouts depositpayout withdrawal withdraw \
                          transfer einzahlung auszahlung";
+/// The headers of further columns that may say that a row is a transfer.
+const ROW_TYPES: &str = "type typ art category kategorie action activity transaction \
+                         transactiontype entrytype event description";
 
-fn says_total(cell: &str) -> bool {
+pub fn says_total(cell: &str) -> bool {
     cell.split(' ').any(|word| is_among(&keyword(word), TOTALS))
 }
 
+/// Whether `cell` is a date of zeros, such as `00/00/00`.
+pub fn is_placeholder(cell: &str) -> bool {
+    cell.contains(['/', '-', '.'])
+        && cell.matches('0').count() >= 4
+        && cell.matches(['/', '-', '.']).count() >= 2
+        && cell.chars().all(|c| "0/-.: ".contains(c))
+}
+
 impl Reader<'_> {
+    /// Whether a row without a day belongs to the day above it.
+    pub fn continues_night(&self, row: &Row) -> bool {
+        use Field::*;
+        if self.columns.is_ledger() {
+            return self.are_blank(row, &[Start, End]) && !self.are_blank(row, &[PlayerId]);
+        }
+        self.conventions.dates_each_night_once && self.columns.is_undated_session(row)
+    }
+
     /// Why a row without a readable day is harmless. If it is not, the import stops.
-    pub fn explain_undated(
-        &self,
-        row: &Row,
-        is_below_total: bool,
-        above: &[Entry],
-    ) -> Result<Skip> {
+    pub fn explain_undated(&self, row: &Row, is_in_footer: bool, above: &[Entry]) -> Result<Skip> {
         let column = self.day_column(row);
         let text = row.cell(column);
         let numbers = || text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty());
@@ -45,7 +60,7 @@ impl Reader<'_> {
             Ok(Skip::Filler)
         } else if repeats_header || ((is_label || is_remark) && amounts().all(is_blank)) {
             Ok(Skip::Title)
-        } else if is_label && (is_below_total || self.sums_up(row, above)) {
+        } else if is_label && (is_in_footer || self.sums_up(row, above)) {
             Ok(Skip::Total)
         } else if text.is_empty() {
             refuse!("line {} ({}) has no date: give it one, or remove it", row.line, row.quoted())
@@ -72,7 +87,7 @@ impl Reader<'_> {
             None
         } else if self.is_transfer(row) {
             Some(Skip::Transfer)
-        } else if is_among(&keyword(self.cell(row, Field::Player)), TOTALS) {
+        } else if self.is_dated_total(row) {
             Some(Skip::Total)
         } else if self.is_running(row) {
             Some(Skip::Running)
@@ -85,22 +100,49 @@ impl Reader<'_> {
         fields.iter().all(|&field| is_blank(self.cell(row, field)))
     }
 
+    fn is_dated_total(&self, row: &Row) -> bool {
+        use Field::*;
+        let labels = [Player, Venue, Game, Stakes, Kind].map(|field| self.cell(row, field));
+        let is_total = |label: &str| is_among(keyword(label).trim_start_matches("grand"), TOTALS);
+        labels.into_iter().any(is_total)
+    }
+
     fn is_transfer(&self, row: &Row) -> bool {
-        let labels = [Field::Kind, Field::Game, Field::Venue, Field::Stakes];
-        let mut labels = labels.into_iter().map(|field| self.cell(row, field));
-        labels.any(|label| is_among(&keyword(label), TRANSFERS))
+        use Field::*;
+        let says_transfer = |label: &str| is_among(&keyword(label), TRANSFERS);
+        // As in "Bankroll deposit". A "deposit freeroll" is a game.
+        let ends_in_transfer = |label: &str| {
+            let last = label.rsplit(' ').next().unwrap_or_default();
+            says_transfer(label) || is_among(&keyword(last), "deposit withdrawal")
+        };
+        let mut cells = row.cells().zip(&self.sheet.headers);
+        [Game, Venue, Stakes].into_iter().any(|field| says_transfer(self.cell(row, field)))
+            || ends_in_transfer(self.cell(row, Kind))
+            || cells
+                .any(|(cell, header)| is_among(&header.word, ROW_TYPES) && ends_in_transfer(cell))
+            || (says_transfer(self.cell(row, Note))
+                && self.are_blank(row, &[Player, Game, Stakes, Kind, End, Hours, Minutes]))
     }
 
     /// Whether the session has begun, but has neither ended nor been cashed out.
     fn is_running(&self, row: &Row) -> bool {
-        let has_no_end = self.columns.has(Field::End)
-            && self.are_blank(row, &[Field::End])
-            && !self.are_blank(row, &[Field::Start])
-            && [Field::Hours, Field::Minutes].iter().all(|&it| is_nothing(self.cell(row, it)));
+        let (end, net) = (self.cell(row, Field::End), self.cell(row, Field::Net));
+        // A sheet's formula takes a blank end for midnight, and so gives a negative length.
+        let has_no_length = |field| {
+            let length = self.cell(row, field);
+            is_nothing(length) || length.starts_with(['-', '#'])
+        };
+        let has_no_end = self.conventions.records_ends
+            && (is_blank(end) || is_placeholder(end))
+            && [Field::Hours, Field::Minutes].into_iter().all(has_no_length);
         if !has_no_end || !self.columns.players.is_empty() {
             return false;
         }
-        let net = self.cell(row, Field::Net);
+        if self.are_blank(row, &[Field::Start]) {
+            // Without any times, a cash-out of 0 is a loss that was not timed.
+            return !self.are_blank(row, &[Field::BuyIn])
+                && self.are_blank(row, &[Field::CashOut, Field::Bounty, Field::Net]);
+        }
         if !self.columns.has(Field::CashOut) {
             return is_blank(net);
         }

@@ -21,6 +21,7 @@ pub enum Skip {
 /// What is doubtful about a row that is imported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remark {
+    DateFromAbove,
     NetDiffers,
     NoCashOut,
     Rounded,
@@ -81,6 +82,7 @@ impl Summary {
     pub fn warnings(&self) -> Vec<String> {
         let remarks = self.remarks.iter().map(|(remark, lines)| {
             let what = match remark {
+                Remark::DateFromAbove => "there is no date, so it is taken to be the same night",
                 Remark::NetDiffers => "the net differs from cash-out less buy-in; the net is used",
                 Remark::NoCashOut => "the cash-out is blank, and is read as 0",
                 Remark::Rounded => "an amount is rounded to the cent",

@@ -131,7 +131,12 @@ impl Written {
         if text.bytes().all(|c| c.is_ascii_digit() || b"-/.".contains(&c)) {
             return Some(Self { day: Some(read_day(text)?), ..Self::default() });
         }
-        let text = text.to_lowercase();
+        let text = text.to_lowercase().replace("midnight", "0:00").replace("noon", "12:00");
+        // Browsers end a time with the name of its zone: GMT-0800 (Pacific Standard Time).
+        let text = match text.split_once(" (") {
+            Some((before, _)) if before.contains("gmt") => before.to_owned(),
+            _ => text,
+        };
         let Some(found) = TIME.captures(&text) else {
             return Some(Self { day: Some(read_day(&text)?), ..Self::default() });
         };
@@ -314,6 +319,7 @@ mod tests {
     fn every_usual_spelling_gives_the_same_day() {
         let spellings = "2024-01-31|2024/1/31|31.01.2024|1/31/24|31 Jan 2024|31-Jan-24|20240131|\
                          Wed, January 31st, 2024|31. Januar 2024|2024年1月31日|45322|45322.0|\
+                         Wed Jan 31 2024 19:30:00 GMT-0800 (Pacific Standard Time)|\
                          2024-01-31T00:00:00|1/31/2024 9:30 PM|３１/０１/２０２４";
         for text in spellings.split('|') {
             assert_eq!(parse_date(text).unwrap().0, date(2024, 1, 31), "{text}");
@@ -330,6 +336,8 @@ mod tests {
             assert_eq!(parse_when(text).unwrap(), half_past_nine, "{text}");
         }
         assert_eq!(parse_when("12 am").unwrap(), When::Clock(Time::midnight()));
+        assert_eq!(parse_when("Midnight").unwrap(), When::Clock(Time::midnight()));
+        assert_eq!(parse_when("noon").unwrap(), When::Clock(Time::constant(12, 0, 0, 0)));
         assert!(parse_when("25:00").is_err());
     }
 
