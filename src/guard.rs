@@ -95,9 +95,12 @@ thread_local! {
 }
 
 /// Runs `work` under `limits`, on a stack that is large whatever thread calls.
+/// An interrupt lasts until the outermost watch ends.
 pub fn watch<T>(limits: Limits, interrupt: &Interrupt, work: impl FnOnce() -> T) -> T {
     with_large_stack(|| {
-        interrupt.clear();
+        if !is_watching() {
+            interrupt.clear();
+        }
         let timer = limits.time.map(|time| start_timer(time, interrupt.clone()));
         let stack_floor = stack_address().saturating_sub(STACK_BUDGET);
         let watch = Watch { limits, interrupt: interrupt.clone(), stack_floor, halted: None };
@@ -145,7 +148,9 @@ impl Drop for Outer {
             // Waiting keeps a late timer from stopping the next entry.
             let _ = thread.join();
         }
-        if let Some(finished) = WATCH.replace(self.watch.take()) {
+        if let Some(finished) = WATCH.replace(self.watch.take())
+            && (!is_watching() || finished.interrupt.0.load(Ordering::SeqCst) == TIMED_OUT)
+        {
             finished.interrupt.clear();
         }
         CEILING.set(self.ceiling);

@@ -99,6 +99,12 @@ fn a_paste_runs_entry_by_entry_and_cards_get_their_symbols() {
 }
 
 #[test]
+fn lines_that_are_typed_ahead_all_run() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press("5 + 5\r6 + 6\r", "10\n> 6 + 6\n12\n>");
+}
+
+#[test]
 fn tab_completes_in_the_spelling_of_the_language_and_a_call_shows_its_signature() {
     let (mut prompt, _folder) = prompt();
     prompt.press("let my_hand = [7]\r", "[7]\n>");

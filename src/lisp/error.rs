@@ -22,7 +22,7 @@ pub enum Class {
     Arity,
     Arithmetic,
     IndexOutOfBounds,
-    ClassCast,
+    WrongType,
     NullPointer,
     IllegalState,
     Unsupported,
@@ -41,7 +41,7 @@ const CLASSES: [(Class, &str, Class); 15] = [
     (Class::Arity, "clojure.lang.ArityException", Class::IllegalArgument),
     (Class::Arithmetic, "java.lang.ArithmeticException", Class::Runtime),
     (Class::IndexOutOfBounds, "java.lang.IndexOutOfBoundsException", Class::Runtime),
-    (Class::ClassCast, "java.lang.ClassCastException", Class::Runtime),
+    (Class::WrongType, "java.lang.ClassCastException", Class::Runtime),
     (Class::NullPointer, "java.lang.NullPointerException", Class::Runtime),
     (Class::IllegalState, "java.lang.IllegalStateException", Class::Runtime),
     (Class::Unsupported, "java.lang.UnsupportedOperationException", Class::Runtime),
@@ -119,7 +119,7 @@ impl Error {
     /// `found` is not the `wanted` kind of value.
     #[cold]
     pub fn expected(wanted: &str, found: &Value) -> Self {
-        let class = if found.is_nil() { Class::NullPointer } else { Class::ClassCast };
+        let class = if found.is_nil() { Class::NullPointer } else { Class::WrongType };
         Self::new(class, format!("expected {wanted}, but got {}", found.describe()))
     }
 

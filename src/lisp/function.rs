@@ -130,8 +130,13 @@ impl Closure {
         self.enter(arity, slots)
     }
 
+    pub fn variadic(&self) -> Option<&Arity> {
+        self.lambda.arities.last().filter(|arity| arity.is_variadic)
+    }
+
+    /// Runs an arity on a frame that already holds its arguments.
     #[inline(always)]
-    fn enter(self: &Rc<Self>, arity: &Arity, slots: &mut [Value]) -> Result<Value> {
+    pub fn enter(self: &Rc<Self>, arity: &Arity, slots: &mut [Value]) -> Result<Value> {
         guard::check()?;
         let mut frame = Frame { slots, closure: self, goes_round: false };
         (arity.body)(&mut frame).map_err(|error| match self.lambda.name {

@@ -11,6 +11,7 @@ use crate::builtins::json::to_json;
 use crate::builtins::notation::Printer;
 use crate::lisp::{self, Value};
 use crate::report::Text;
+use crate::source::Span;
 
 /// A value in the language that made it.
 #[derive(Clone)]
@@ -62,11 +63,17 @@ impl Held {
 pub struct Answer {
     runtime: Rc<Runtime>,
     held: Held,
+    /// The entry, for an error that has no place of its own.
+    pub(super) origin: Option<Span>,
 }
 
 impl Answer {
     pub(super) fn new(runtime: &Rc<Runtime>, held: Held) -> Self {
-        Self { runtime: Rc::clone(runtime), held }
+        Self { runtime: Rc::clone(runtime), held, origin: None }
+    }
+
+    fn read<T>(&self, work: impl FnOnce() -> lisp::Result<T>) -> Result<T, Error> {
+        self.runtime.guarded(|| work().map_err(|error| error.at(self.origin.as_ref())))
     }
 
     /// The language of the entry.
@@ -81,17 +88,17 @@ impl Answer {
 
     /// The value in the notation of its language.
     pub fn text(&self) -> Result<String, Error> {
-        self.runtime.guarded(|| self.held.printed(&self.runtime, usize::MAX))
+        self.read(|| self.held.printed(&self.runtime, usize::MAX))
     }
 
     /// The value as JSON text. It is the same in both languages.
     pub fn json(&self) -> Result<String, Error> {
-        self.runtime.guarded(|| Ok(self.held.to_json(&self.runtime, usize::MAX)?.to_string()))
+        self.read(|| Ok(self.held.to_json(&self.runtime, usize::MAX)?.to_string()))
     }
 
     /// The value as the prompt shows it, in at most `width` columns where that can be done.
     pub(crate) fn view(&self, width: usize) -> Result<Text, Error> {
-        self.runtime.guarded(|| super::view::view(&self.runtime, &self.held, width))
+        self.read(|| super::view::view(&self.runtime, &self.held, width))
     }
 }
 

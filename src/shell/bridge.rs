@@ -150,8 +150,10 @@ impl Runtime {
                 name.replace('_', "-") + "?",
             ];
             let known = spellings.iter().filter_map(|spelling| self.lisp.shared.var(spelling));
-            for var in known.filter(|var| !self.owners.borrow().is_lisps(var.name)).chain(replaced)
-            {
+            let is_another = |var: &Rc<Var>| {
+                var.name.as_str().ends_with('?') && self.owners.borrow().is_lisps(var.name)
+            };
+            for var in known.filter(|var| !is_another(var)).chain(replaced) {
                 var.define_function(self.named_function(name, false));
                 self.owners.borrow_mut().disown_function(&var);
             }

@@ -134,10 +134,22 @@ impl Runtime {
         let text = name.as_str();
         let is_rhais = self.variable_names().iter().any(|known| known == text)
             || self.definer_of(text) == Some(Language::Rhai);
-        let cannot_be_rhai =
-            || self.engine.borrow().compile(text).is_err() && !text.contains(['=', '.', ';']);
+        let starts_unknown = |(start, _): (&str, &str)| {
+            start.starts_with(char::is_alphabetic)
+                && !self.rhai_variable_names().iter().any(|known| known == start)
+        };
+        let cannot_be_rhai = || {
+            (text.split_once('-').is_some_and(starts_unknown)
+                || self.engine.borrow().compile(text).is_err())
+                && !text.contains(['=', '.', ';', '+', '*'])
+        };
         self.owners.borrow().is_lisps(name)
             || (!is_rhais && (self.lisp.resolve(name).is_some() || cannot_be_rhai()))
+    }
+
+    fn holds_lookup(&self, var: &lisp::Var) -> bool {
+        self.owners.borrow().is_lisps(var.name)
+            && matches!(var.value(), Ok(Value::Map(_) | Value::Set(_)))
     }
 
     /// Whether `form` is a list whose head is a function, a macro or a special form.
@@ -153,7 +165,8 @@ impl Runtime {
                     let holds_closure = self
                         .rhai_variable(head.name.as_str())
                         .is_some_and(|(_, is_function)| is_function);
-                    holds_closure || (var.function().is_some() && !has_infix && items.len() > 1)
+                    holds_closure
+                        || (!has_infix && (var.function().is_some() || self.holds_lookup(&var)))
                 }
                 meaning => meaning.is_some(),
             },

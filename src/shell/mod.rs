@@ -33,7 +33,7 @@ use self::answer::Held;
 use self::runtime::Runtime;
 use crate::guard::{self, Interrupt};
 use crate::lisp;
-use crate::source::Source;
+use crate::source::{Source, Span};
 
 /// One of the shell's two languages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -145,7 +145,7 @@ impl Shell {
         pinned: Option<Language>,
     ) -> Result<Answer, Error> {
         let (runtime, source) = (&self.runtime, Rc::new(source));
-        self.answer(|| {
+        let mut answer = self.answer(|| {
             let held = runtime.run(
                 &source,
                 pinned.unwrap_or_else(|| runtime.detect(&source.text)),
@@ -153,7 +153,10 @@ impl Shell {
             )?;
             runtime.remember(&held);
             Ok(held)
-        })
+        })?;
+        let start = source.text.len() - source.text.trim_start().len();
+        answer.origin = Some(Span::new(&source, start..source.text.len()));
+        Ok(answer)
     }
 
     /// Runs a whole file's text. Its ending decides the language, then `pinned`, then its look.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
 use rhai::{
-    AST, Engine, EvalAltResult, Module, ModuleResolver, NativeCallContext, Position, Scope,
+    AST, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, NativeCallContext,
+    Position, Scope,
 };
 
 use super::Language;
@@ -59,6 +60,25 @@ impl ModuleResolver for Resolver {
             );
         module.map_err(|error| runtime.context.raise(error))
     }
+
+    fn resolve_raw(
+        &self,
+        engine: &Engine,
+        global: &mut GlobalRuntimeState,
+        _: &mut Scope,
+        path: &str,
+        position: Position,
+    ) -> Result<Rc<Module>, Box<EvalAltResult>> {
+        let module = self.resolve(engine, global.source(), path, position)?;
+        // The running code knows only the functions that there were when it started.
+        let runtime = self.0.upgrade().ok_or("the shell is gone")?;
+        global.lib.push(Rc::clone(closures_of(&runtime.functions.borrow()).as_ref()));
+        Ok(module)
+    }
+}
+
+fn closures_of(ast: &AST) -> AST {
+    ast.clone_functions_only_filtered(|_, _, _, name, _| name.starts_with("anon$"))
 }
 
 fn identity(path: &Path) -> PathBuf {
@@ -146,8 +166,7 @@ impl Runtime {
         let module = Module::eval_ast_as_new(Scope::new(), &ast, &self.engine.borrow());
         let module = Rc::new(module.map_err(|error| self.lisp_error(error, Some(source)))?);
         // The closures that it hands out must stay callable from outside it.
-        let closures = AST::new_from_module(Rc::clone(&module))
-            .clone_functions_only_filtered(|_, _, _, name, _| name.starts_with("anon$"));
+        let closures = closures_of(&AST::new_from_module(Rc::clone(&module)));
         self.functions.borrow_mut().combine(closures).clear_source();
         Ok(module)
     }

@@ -29,6 +29,7 @@ fn span(source: Option<&Rc<Source>>, position: Position) -> Option<Span> {
 
 impl Runtime {
     /// Converts an error that came out of `source`, or out of a call from outside Rhai.
+    #[expect(clippy::boxed_local, reason = "Rhai hands its errors over in a box")]
     pub fn lisp_error(&self, mut error: Box<Rhai>, source: Option<&Rc<Source>>) -> Error {
         let (mut source, mut calls) = (source.cloned(), Vec::new());
         let cause = loop {
@@ -80,7 +81,7 @@ impl Runtime {
             | Rhai::ErrorStringBounds(length, index, _) => lisp::out_of_bounds(index, Some(length)),
             Rhai::ErrorMismatchDataType(wanted, found, _)
             | Rhai::ErrorMismatchOutputType(wanted, found, _) => Error::new(
-                Class::ClassCast,
+                Class::WrongType,
                 format!("expected {}, but got {}", kind(&wanted), kind(&found)),
             ),
             Rhai::ErrorFor(_) => Error::plain("`for` needs a list, a range or text to go through")
@@ -122,7 +123,7 @@ impl Runtime {
             (Error::plain(format!("unknown variable `{name}`")), self.rhai_variable_names());
         if is_in_function && variables.iter().any(|known| known == name) {
             error.with_help(
-                "a Rhai function cannot see the variables outside it: pass this one as an argument",
+                "a Rhai function cannot see the variables outside it: pass this one as an argument, or read a constant as global::NAME",
             )
         } else if self.rhai_function_names().iter().any(|known| known == name) {
             error.with_help(format!(
@@ -148,7 +149,7 @@ impl Runtime {
         if name.starts_with("anon$") {
             Error::new(Class::Arity, "wrong number of arguments for this closure")
         } else if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-            Error::new(Class::ClassCast, format!("cannot use `{name}` on {}", kinds.join(" and ")))
+            Error::new(Class::WrongType, format!("cannot use `{name}` on {}", kinds.join(" and ")))
         } else if is_method && self.definer_of(name).is_some() {
             Error::plain(format!(
                 "`{name}` is your own function, so it cannot be called with a dot"

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::answer::Held;
 use super::bridge::Exports;
 use super::modules::Modules;
-use super::variables::Owners;
+use super::variables::{Owners, outer_variables};
 use super::{Language, Options, detect, syntax};
 use crate::builtins::{self, Context};
 use crate::games::random::Random;
@@ -152,7 +152,8 @@ impl Runtime {
                 .evaluate(&ast, &mut Scope::new(), false)
                 .map_err(|error| self.lisp_error(error, Some(source)));
         };
-        let named = self.lend_variables(&source.text, &mut scope)?;
+        let named = outer_variables(&ast);
+        self.lend_variables(&named, &mut scope)?;
         let before = scope.len();
         let result = self.evaluate(&ast, &mut scope, uses_bytecode && suits_bytecode(&ast));
         if let Some(Stop::Memory(_)) = guard::halted() {
@@ -163,7 +164,7 @@ impl Runtime {
             scope.rewind(before);
             drop(held);
         }
-        self.take_back_variables(named, before, &mut scope);
+        self.take_back_variables(&named, before, &mut scope);
         drop(scope);
         result.map_err(|error| self.lisp_error(error, Some(source)))
     }

@@ -1,6 +1,5 @@
-//! Tokens of either language, for half-typed text: colours, brackets and the names in use.
+//! Tokens of either language, for half-typed text: colours and brackets.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Language;
@@ -159,29 +158,6 @@ pub fn too_deep(text: &str) -> Option<Range<usize>> {
         depth > MOST_NESTING
     });
     found.map(|(_, at)| at)
-}
-
-/// The names that Rhai source may use as variables, each with whether it may read an earlier value.
-pub fn rhai_variables(text: &str) -> BTreeMap<&str, bool> {
-    let (mut names, mut before) = (BTreeMap::new(), "");
-    for (kind, at) in tokens(text, Language::Rhai).filter(|(kind, _)| *kind != Kind::Comment) {
-        let (token, after) = (&text[at.clone()], text[at.end..].trim_start());
-        let is_field = before == "." && !text[..at.start].trim_end().ends_with("..");
-        if kind == Kind::Word
-            && !is_field
-            && !after.starts_with(['(', ':'])
-            && !token.starts_with(|c: char| c.is_ascii_digit())
-        {
-            *names.entry(token).or_default() |= !matches!(before, "let" | "const" | "for");
-        } else if token.starts_with('`') {
-            let code = token.split("${").skip(1);
-            names.extend(
-                code.flat_map(|code| code.split(|c| !is_rhai_word(c))).map(|name| (name, true)),
-            );
-        }
-        before = token;
-    }
-    names
 }
 
 /// All of `text`, in pieces that each have a style.

@@ -1,46 +1,69 @@
 //! Variables across the two languages. Each is converted only when the other language uses it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
 
-use rhai::{Dynamic, NativeCallContext, Scope};
+use rhai::{AST, ASTNode, Dynamic, Expr, NativeCallContext, Scope, Stmt};
 use rustc_hash::FxHashSet;
 
 use super::answer::Held;
 use super::convert::rhai_spelling;
 use super::runtime::Runtime;
-use super::syntax;
+
 use crate::builtins::notation;
 use crate::lisp::{self, Fetch, Name, Value, Var};
 
 /// The last result, in both languages.
 const ANSWER: &str = "ans";
 
-/// The names whose latest definition is Lisp's.
 #[derive(Default)]
-pub struct Owners(FxHashSet<&'static str>);
+pub struct Owners {
+    /// The names whose latest definition is Lisp's.
+    lisps: FxHashSet<&'static str>,
+    /// The Lisp values that are in Rhai's scope, as they were when they were copied there.
+    lent: BTreeMap<String, Dynamic>,
+}
 
 impl Owners {
     pub fn is_lisps(&self, name: Name) -> bool {
-        self.0.contains(name.as_str())
+        self.lisps.contains(name.as_str())
     }
 
     pub fn give_to_lisp(&mut self, name: Name) {
-        self.0.insert(name.as_str());
+        self.lisps.insert(name.as_str());
     }
 
     /// Rhai has replaced the var's function; any other value in it is still Lisp's.
     pub fn disown_function(&mut self, var: &Var) {
         if !var.holds_data() {
-            self.0.remove(var.name.as_str());
+            self.lisps.remove(var.name.as_str());
         }
     }
 }
 
-/// A name that a Rhai entry uses, with the copy that it was given if the value is Lisp's.
-pub struct Named {
-    name: String,
-    lent: Option<Dynamic>,
+/// The variables that a Rhai entry uses but does not declare.
+pub fn outer_variables(ast: &AST) -> BTreeSet<String> {
+    fn note(path: &[ASTNode], names: &mut BTreeSet<String>) -> bool {
+        match path.last() {
+            Some(ASTNode::Expr(Expr::Variable(about, None, _)))
+                if about.0.is_none() && about.2.is_empty() =>
+            {
+                names.insert(about.1.to_string());
+            }
+            // Rhai's walk does not look inside the value of a `break`.
+            Some(ASTNode::Stmt(Stmt::BreakLoop(Some(value), ..))) => {
+                let inside: &mut dyn FnMut(&[ASTNode]) -> bool = &mut |path| note(path, names);
+                value.walk(&mut Vec::new(), inside);
+            }
+            _ => {}
+        }
+        true
+    }
+    let mut names = BTreeSet::new();
+    for statement in ast.statements() {
+        statement.walk(&mut Vec::new(), &mut |path| note(path, &mut names));
+    }
+    names
 }
 
 impl Runtime {
@@ -61,12 +84,12 @@ impl Runtime {
             .find(|var| self.owners.borrow().is_lisps(var.name) && !var.is_macro.get())
     }
 
-    /// Copies the Lisp values that `text` names into Rhai's scope.
+    /// Copies into Rhai's scope those of the `named` variables that are Lisp's.
     pub fn lend_variables(
         &self,
-        text: &str,
+        named: &BTreeSet<String>,
         scope: &mut Scope<'static>,
-    ) -> lisp::Result<Vec<Named>> {
+    ) -> lisp::Result<()> {
         // Lisp code that Rhai calls cannot reach the scope, so it gets its values now.
         for var in self
             .lisp
@@ -79,25 +102,26 @@ impl Runtime {
                 var.settle(self.to_lisp(value)?);
             }
         }
-        let mut named = Vec::new();
-        for (name, is_read) in syntax::rhai_variables(text) {
-            let is_marked = |var: &Rc<Var>| var.name.as_str().ends_with(['?', '!']);
-            let owned = self
-                .lisp_owned(name)
-                .filter(|var| is_read && !(is_marked(var) && scope.contains(name)));
-            let lent = owned.map(|var| self.to_rhai(&var.value()?)).transpose()?;
-            if let Some(copy) = &lent {
-                replace(scope, name, copy.clone());
+        for name in named {
+            let is_hidden =
+                |var: &Rc<Var>| var.name.as_str().ends_with(['?', '!']) && scope.contains(name);
+            let Some(var) = self.lisp_owned(name).filter(|var| !is_hidden(var)) else { continue };
+            let copy = self.to_rhai(&var.value()?)?;
+            self.owners.borrow_mut().lent.insert(name.clone(), copy.clone());
+            // A closure that has captured the variable must see the new value too.
+            let mut captured = scope.get(name).filter(|value| value.is_shared()).cloned();
+            match captured.as_mut().and_then(Dynamic::write_lock::<Dynamic>) {
+                Some(mut cell) => *cell = copy,
+                None => replace(scope, name, copy),
             }
-            named.push(Named { name: name.to_owned(), lent });
         }
-        Ok(named)
+        Ok(())
     }
 
     /// After a Rhai entry: what it declared (from `first_new` on) or changed is now Rhai's.
     pub fn take_back_variables(
         &self,
-        named: Vec<Named>,
+        named: &BTreeSet<String>,
         first_new: usize,
         scope: &mut Scope<'static>,
     ) {
@@ -114,19 +138,19 @@ impl Runtime {
             }
             self.give_to_rhai(name, scope);
         }
-        for Named { name, lent } in named.iter().filter(|named| !declared.contains(&named.name)) {
-            match (lent, scope.get(name)) {
-                (Some(copy), Some(now))
-                    if notation::natively(&self.engine.borrow(), |rhai| {
-                        is_same(rhai, copy, now)
-                    }) =>
-                {
-                    drop(scope.remove::<Dynamic>(name))
-                }
-                (Some(_), _) => self.give_to_rhai(name, scope),
-                (None, _) => self.relink(name, scope),
+        let lent = std::mem::take(&mut self.owners.borrow_mut().lent);
+        for (name, copy) in lent.into_iter().filter(|(name, _)| !declared.contains(name)) {
+            let is_unchanged = |now: &&Dynamic| {
+                notation::natively(&self.engine.borrow(), |rhai| is_same(rhai, &copy, now))
+            };
+            match scope.get(&name).filter(is_unchanged).map(Dynamic::is_shared) {
+                // A closure has captured it, and may change it yet.
+                Some(true) => drop(self.owners.borrow_mut().lent.insert(name, copy)),
+                Some(false) => drop(scope.remove::<Dynamic>(&name)),
+                None => self.give_to_rhai(&name, scope),
             }
         }
+        named.iter().for_each(|name| self.relink(name, scope));
         // A closure can change what it captured without the entry naming it.
         scope
             .iter_raw()
@@ -137,7 +161,7 @@ impl Runtime {
 
     fn give_to_rhai(&self, name: &str, scope: &Scope) {
         for var in self.vars_for(name) {
-            self.owners.borrow_mut().0.remove(var.name.as_str());
+            self.owners.borrow_mut().lisps.remove(var.name.as_str());
         }
         self.relink(name, scope);
     }

@@ -61,7 +61,7 @@ fn mention_running_session(session: &Session) {
 pub(super) fn run_and_show(session: &mut Session, entry: Source) -> Result<Outcome, Error> {
     let outcome = session.run(entry)?;
     if let Outcome::Value(answer) = &outcome {
-        session.show(answer)?;
+        session.show(answer).inspect_err(|_| session.strike_last())?;
     }
     Ok(outcome)
 }

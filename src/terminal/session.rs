@@ -90,6 +90,11 @@ impl Session {
         }
     }
 
+    /// The last entry did not succeed after all: computing its value failed.
+    pub(super) fn strike_last(&mut self) {
+        self.succeeded.pop();
+    }
+
     pub fn show(&self, answer: &Answer) -> Result<(), Error> {
         let text = match self.echo {
             Echo::Json => Text::plain(answer.json()?),

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::course::{Case, Code, Course, Step};
 use super::sandbox::Sandbox;
 use super::shrink::{shrink, size};
-use crate::guard::{Interrupt, Stop};
+use crate::guard::{self, Interrupt, Limits, Stop};
 use crate::report::Text;
 use crate::shell::{Error, Language};
 
@@ -141,6 +141,14 @@ impl<'a> Checker<'a> {
 
     /// An error only if the user interrupts.
     pub fn check(&self, code: &[Code]) -> Result<Verdict, Error> {
+        // One watch around all the calls keeps a Ctrl-C that falls between two of them.
+        guard::watch(Limits::default(), self.interrupt, || {
+            let verdict = self.judge(code);
+            guard::check().map(|()| verdict).map_err(Error::from)
+        })
+    }
+
+    fn judge(&self, code: &[Code]) -> Verdict {
         let learner = self.load(code);
         let Some(language) = learner.shell.definer_of(&self.function) else {
             let is_about_it = |text: &str| {
@@ -148,25 +156,23 @@ impl<'a> Checker<'a> {
                     .iter()
                     .any(|&language| text.contains(&self.step.function(language)))
             };
-            return Ok(Verdict::Undefined(
+            return Verdict::Undefined(
                 learner
                     .load_errors
                     .into_iter()
                     .find(|(text, _)| is_about_it(text))
                     .map(|(_, error)| error),
-            ));
+            );
         };
         let mut answers = self.answers(&learner);
         let is_wrong = |(answer, (_, expected)): (&Result<Json, Error>, &(Case, Json))| {
             !answer.as_ref().is_ok_and(|answer| same(answer, expected))
         };
         let Some(first_wrong) = answers.iter().zip(&self.cases).position(is_wrong) else {
-            return Ok(Verdict::Passed { cases: self.cases.len() });
+            return Verdict::Passed { cases: self.cases.len() };
         };
         let stop = answers.last().and_then(|last| last.as_ref().err()?.stop());
-        if let Some(Stop::Interrupted) = stop {
-            return Err(Stop::Interrupted.into());
-        }
+
         let hint = self.recognise(&answers, language);
         let (mut case, mut expected) = self.cases[first_wrong].clone();
         let mut got = answers.swap_remove(first_wrong);
@@ -190,7 +196,7 @@ impl<'a> Checker<'a> {
         let builtin = self.step.working.as_ref().or(self.step.builtin.then_some(&self.function));
         let working =
             builtin.map(|builtin| self.reference.working(builtin, &case)).unwrap_or_default();
-        Ok(Verdict::Failed(Box::new(Failure { language, case, expected, got, working, hint })))
+        Verdict::Failed(Box::new(Failure { language, case, expected, got, working, hint }))
     }
 
     /// The answer to each case, up to the first that runs into a limit.

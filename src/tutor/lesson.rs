@@ -192,10 +192,19 @@ impl Lesson {
     pub fn check(&mut self) -> Result<Text, Error> {
         let verdict = self.checker(self.index)?.check(&self.code())?;
         let mut parts = vec![self.note(self.index, &verdict)];
-        if verdict.is_passed() {
-            self.move_to(self.next_open().unwrap_or(self.index));
-            parts.push(if self.is_finished() { self.ending() } else { self.task()? });
+        if !verdict.is_passed() {
+            return Ok(Text::join(parts, "\n"));
         }
+        // A loaded file may hold the later steps too.
+        while let Some(next) = self.next_open() {
+            self.move_to(next);
+            let verdict = self.checker(next)?.check(&self.code())?;
+            if !verdict.is_passed() {
+                break;
+            }
+            parts.push(self.note(next, &verdict));
+        }
+        parts.push(if self.is_finished() { self.ending() } else { self.task()? });
         Ok(Text::join(parts, "\n"))
     }
 

@@ -73,10 +73,13 @@ impl Sandbox {
 
     /// Lisp is loaded form by form, so that one broken function does not take the others with it.
     fn load(&mut self, code: &Code) {
-        let parts = code.language.pick(
-            vec![code.text.as_str()],
-            entries::all(&code.text, Some(Language::Lisp)).collect(),
-        );
+        let has_forms =
+            code.language == Language::Lisp && crate::lisp::read_unplaced(&code.text).is_ok();
+        let parts = if has_forms {
+            entries::all(&code.text, Some(Language::Lisp)).collect()
+        } else {
+            vec![code.text.as_str()]
+        };
         let mut first_line = 1;
         for part in parts {
             self.recorder.printed.set(0);

@@ -49,6 +49,10 @@ pub static FORMS: &[Definition] = &[
         |this, args, _| this.var_form(&args[0])),
     special("try", "& body", "Runs the body, with (catch Class e …) and (finally …) clauses at its end.",
         |this, args, _| this.try_form(args)),
+    special("catch", "class name & body", "In a `try`: runs the body if an exception of the class was thrown.",
+        |_, _, _| Err(Error::plain("catch belongs directly inside a try"))),
+    special("finally", "& body", "Last in a `try`: runs the body whether or not anything was thrown.",
+        |_, _, _| Err(Error::plain("finally belongs directly inside a try"))),
 ];
 
 impl Analyzer<'_> {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::hidden::taken;
+use super::strings::length_of;
 use super::{Definition, plain, written};
 use crate::lisp::data::Vector;
 use crate::lisp::data::compare::equal;
@@ -152,7 +153,7 @@ pub fn count(collection: Value) -> Result<usize> {
     match &collection {
         Value::Vector(vector) => return Ok(vector.len()),
         Value::Map(map) | Value::Set(map) => return Ok(map.len()),
-        Value::Str(text) => return Ok(text.chars().count()),
+        Value::Str(text) => return Ok(length_of(text)),
         _ => {}
     }
     let (mut items, mut counted) = (Cursor::new(collection)?, 0);
@@ -197,10 +198,11 @@ pub fn nth(mut collection: Value, index: i64, default: Option<Value>) -> Result<
     found.or(default).ok_or_else(|| out_of_bounds(index, length))
 }
 
-fn char_at(text: &str, place: usize) -> Option<char> {
-    match text.as_bytes().get(..=place)? {
-        start if start.is_ascii() => start.last().copied().map(char::from),
-        _ => text.chars().nth(place),
+fn char_at(text: &Rc<String>, place: usize) -> Option<char> {
+    if length_of(text) == text.len() {
+        text.as_bytes().get(place).copied().map(char::from)
+    } else {
+        text.chars().nth(place)
     }
 }
 

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 
 use super::collections::walk;
-use super::hidden::taken;
+use super::hidden::{joined, taken};
+use super::lazy::fill;
 use super::{Definition, plain, written};
 use crate::lisp::data::compare::{equal, identical};
-use crate::lisp::{Map, Result, Value};
+use crate::lisp::{Cursor, Map, Result, Value};
 
 /// A function of one argument that tests it against a pattern.
 macro_rules! is {
@@ -65,10 +66,34 @@ pub static FUNCTIONS: &[Definition] = &[
         |args| Ok((identical(&args[0], &args[1]) || (!args[0].is_collection() && equal(&args[0], &args[1])?)).into())),
 ];
 
+/// A long or endless last argument is not collected where the function can do without that.
 fn apply(args: &mut [Value]) -> Result<Value> {
+    const BATCH: usize = 64;
     let last = args.len() - 1;
-    let mut spread = taken(&mut args[1..last]);
-    spread.append(&mut walk(&mut args[last])?.collect()?);
+    let (mut spread, mut rest) = (taken(&mut args[1..last]), walk(&mut args[last])?);
+    fill(&mut spread, BATCH, &mut rest)?;
+    match &args[0] {
+        _ if spread.len() < BATCH => {}
+        Value::Core(core) if core.name == "concat" => {
+            return Ok(joined(Cursor::chain(vec![Value::vector(spread), rest.into_seq()])));
+        }
+        Value::Core(core) if matches!(core.name, "+" | "*" | "max" | "min" | "str") => loop {
+            spread = vec![core.call(&mut spread)?];
+            fill(&mut spread, BATCH, &mut rest)?;
+            if spread.len() == 1 {
+                return Ok(spread[0].take());
+            }
+        },
+        Value::Closure(closure)
+            if let Some(arity) = closure.variadic().filter(|arity| arity.required < BATCH) =>
+        {
+            let more = Value::vector(spread.split_off(arity.required));
+            spread.push(Cursor::chain(vec![more, rest.into_seq()]).into_seq());
+            spread.resize(arity.slots, Value::Nil);
+            return closure.enter(arity, &mut spread);
+        }
+        _ => spread.append(&mut rest.collect()?),
+    }
     args[0].call(&mut spread)
 }
 

@@ -18,7 +18,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("concat", "& colls", "The items of each collection in turn.", |args| Ok(Cursor::chain(taken(args)).into_seq())),
     plain("map", "f & colls", "f of each item; with several collections, of their items side by side.", map),
     plain("mapcat", "f & colls", "What `map` gives, joined.", |args| Ok(joined(Cursor::new(map(args)?)?))),
-    plain("map-indexed", "f coll", "f of each index and item.", |args| indexed(args, |value| Some(value))),
+    plain("map-indexed", "f coll", "f of each index and item.", |args| indexed(args, Some)),
     plain("keep-indexed", "f coll", "Like `map-indexed`, without the nils.", |args| indexed(args, unless_nil)),
     plain("keep", "f coll?", "Like `map`, without the nils.", |args| sift(args, |f, item| Ok(unless_nil(f.call_with([item])?)))),
     plain("filter", "pred coll?", "The items for which pred holds.", |args| sift(args, |pred, item| Ok(pred.holds_for(&item)?.then_some(item)))),
@@ -312,7 +312,8 @@ fn partition(args: &mut [Value], keeps_short: bool) -> Result<Value> {
     }))
 }
 
-fn fill(run: &mut Vec<Value>, size: usize, items: &mut Cursor) -> Result<()> {
+/// Moves items to `run` until it has `size`.
+pub fn fill(run: &mut Vec<Value>, size: usize, items: &mut Cursor) -> Result<()> {
     while run.len() < size
         && let Some(item) = items.next()?
     {

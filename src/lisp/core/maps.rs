@@ -31,7 +31,7 @@ pub static FUNCTIONS: &[Definition] = &[
            (reduce (fn [all m] (reduce-kv (fn [all k v] (if (contains? all k) (update all k f v) (assoc all k v))) (or all {}) m))
                    maps))"),
     written("select-keys", "map keys", "The map with only these keys.", "(into {} (keep #(find map %) keys))"),
-    written("update-vals", "map f", "The map with f of each value.", "(reduce-kv (fn [m k v] (assoc m k (f v))) {} map)"),
+    written("update-vals", "map f", "The map with f of each value.", "(reduce-kv (fn [m k v] (assoc m k (f v))) (if (vector? map) [] {}) map)"),
     written("update-keys", "map f", "The map with f of each key.", "(reduce-kv (fn [m k v] (assoc m (f k) v)) {} map)"),
     plain("reduce-kv", "f start coll", "Like `reduce`, calling (f so-far key value).", reduce_kv),
 ];

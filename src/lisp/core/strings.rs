@@ -1,5 +1,8 @@
 //! Strings, characters, names and `clojure.string`.
 
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
 use super::collections::{bounds, walk};
 use super::format::format;
 use super::{Definition, plain};
@@ -49,7 +52,7 @@ fn concatenate(args: &mut [Value]) -> Result<Value> {
     let mut printer = Printer::new(true);
     // Growing a string that nothing else holds keeps `(reduce str …)` linear.
     if let [Value::Str(first), ..] = args
-        && let Some(first) = std::rc::Rc::get_mut(first)
+        && let Some(first) = Rc::get_mut(first)
     {
         printer.out = std::mem::take(first);
     }
@@ -76,13 +79,29 @@ fn join(args: &mut [Value]) -> Result<Value> {
     Ok(printer.out.into())
 }
 
+/// How many characters a string has. A loop over a long one keeps asking, so the last answer is kept.
+pub fn length_of(text: &Rc<String>) -> usize {
+    thread_local! {
+        static LAST: RefCell<(Weak<String>, usize)> = const { RefCell::new((Weak::new(), 0)) };
+    }
+    if text.len() < 256 {
+        return text.chars().count();
+    }
+    LAST.with_borrow_mut(|last| {
+        if last.0.as_ptr() != Rc::as_ptr(text) {
+            *last = (Rc::downgrade(text), text.chars().count());
+        }
+        last.1
+    })
+}
+
 fn byte_of(text: &str, place: usize) -> usize {
     text.char_indices().nth(place).map_or(text.len(), |(at, _)| at)
 }
 
 fn subs(args: &mut [Value]) -> Result<Value> {
-    let text = args[0].as_str()?;
-    let length = text.chars().count();
+    let Value::Str(text) = &args[0] else { return Err(Error::expected("a string", &args[0])) };
+    let length = length_of(text);
     let (start, end) = bounds(&args[1..], length)?;
     Ok(if length == text.len() {
         &text[start..end]

@@ -105,7 +105,7 @@ fn compare_otherwise(a: &Value, b: &Value) -> Result<Ordering> {
         _ if a.is_number() && b.is_number() => number::compare(a, b)?.unwrap_or(Ordering::Equal),
         _ => {
             let message = format!("cannot compare {} with {}", a.describe(), b.describe());
-            return Err(Error::new(Class::ClassCast, message));
+            return Err(Error::new(Class::WrongType, message));
         }
     })
 }

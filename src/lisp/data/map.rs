@@ -98,7 +98,7 @@ impl Map {
 
     /// A table that has needed its trie would have to build it again after each change, so it gives way to it.
     #[inline]
-    fn to_change(&mut self) -> &mut Layout {
+    fn changeable(&mut self) -> &mut Layout {
         if let Layout::Table(table) = &mut self.0
             && let Some(trie) = table.take_trie()
         {
@@ -120,7 +120,7 @@ impl Map {
                 *self = grown;
             }
         }
-        match self.to_change() {
+        match self.changeable() {
             Layout::Table(table) => table.entry(hash(&key)?, key),
             Layout::Listed(entries) => {
                 let index = listed_at.unwrap_or_else(|| {
@@ -155,7 +155,7 @@ impl Map {
         if self.find(key)?.is_none() {
             return Ok(());
         }
-        match Rc::make_mut(self).to_change() {
+        match Rc::make_mut(self).changeable() {
             Layout::Table(table) => table.remove(hash(key)?, key)?,
             Layout::Listed(entries) => {
                 drop(position(entries, key)?.map(|index| entries.remove(index)))

@@ -63,7 +63,7 @@ impl Vector {
     }
 
     #[inline]
-    fn to_change(self: &mut Rc<Self>) -> &mut Layout {
+    fn changeable(self: &mut Rc<Self>) -> &mut Layout {
         let layout = &mut Rc::make_mut(self).0;
         if let Layout::Array(_, tree) = layout
             && let Some(tree) = tree.take()
@@ -74,21 +74,21 @@ impl Vector {
     }
 
     pub fn get_mut(self: &mut Rc<Self>, index: usize) -> Option<&mut Value> {
-        match self.to_change() {
+        match self.changeable() {
             Layout::Array(items, _) => items.get_mut(index),
             Layout::Tree(tree) => tree.get_mut(index),
         }
     }
 
     pub fn push(self: &mut Rc<Self>, item: Value) {
-        match self.to_change() {
+        match self.changeable() {
             Layout::Array(items, _) => items.push(item),
             Layout::Tree(tree) => tree.push_back(item),
         }
     }
 
     pub fn pop(self: &mut Rc<Self>) -> Option<Value> {
-        match self.to_change() {
+        match self.changeable() {
             Layout::Array(items, _) => items.pop(),
             Layout::Tree(tree) => tree.pop_back(),
         }
