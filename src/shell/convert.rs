@@ -77,9 +77,7 @@ impl Runtime {
         if entries.len() <= MOST_IN_ORDER {
             return Ok(Map::listed(entries).into());
         }
-        let mut large = Map::hashed();
-        entries.into_iter().try_for_each(|(key, value)| large.insert(key, value))?;
-        Ok(large.into())
+        Map::hashed_from(&entries).map(Value::from)
     }
 
     fn other_to_lisp(&self, value: Dynamic) -> Value {

@@ -28,6 +28,9 @@ pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Op
         );
     };
     if let Value::Core(core) = function {
+        if let Some(made) = made_once(core, &args) {
+            return Operand::Constant(made);
+        }
         args = match by_reference(core, args, span.clone()) {
             Ok(code) => return code,
             Err(args) => args,
@@ -62,6 +65,14 @@ pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Op
     with_args(args, span, |_| Ok(()), move |(), args| function.call(args))
 }
 
+/// A function that is made from constants, such as `(fnil inc 0)`, need not be made on every call.
+fn made_once(core: &'static Definition, args: &[Operand]) -> Option<Value> {
+    let constant =
+        |arg: &Operand| if let Operand::Constant(value) = arg { Some(value.clone()) } else { None };
+    let is_maker = matches!(core.name, "fnil" | "juxt" | "comp" | "partial" | "complement");
+    core.call(&mut is_maker.then(|| args.iter().map(constant).collect::<Option<Vec<_>>>())??).ok()
+}
+
 /// Code for building a collection or looking into one, without copying what it only reads.
 /// For any other call, the arguments back.
 fn by_reference(
@@ -84,6 +95,14 @@ fn by_reference(
                 entries.push((Value::Keyword(*key), value.eval(frame)?));
             }
             Ok(Map::listed(entries).into())
+        }));
+    }
+    if is(&hidden::AS_MAP)
+        && let Some(value) = args.pop()
+    {
+        return Ok(Operand::code(move |frame| match value.eval(frame)? {
+            map @ Value::Map(_) => Ok(map),
+            other => core.call(&mut [other]).map_err(|error| error.at(span.as_ref())),
         }));
     }
     let is_lookup = is(&hidden::ITEM) || (core.name == "get" && core.accepts(args.len()));

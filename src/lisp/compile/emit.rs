@@ -138,7 +138,7 @@ fn split_last(mut parts: Vec<Expr>) -> (Vec<Operand>, Operand) {
     (emit_all(parts), last)
 }
 
-#[inline]
+#[inline(always)]
 pub fn eval_all(operands: &[Operand], frame: &mut Frame) -> Result<Vec<Value>> {
     let mut values = Vec::with_capacity(operands.len());
     for operand in operands {

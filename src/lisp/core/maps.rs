@@ -14,10 +14,10 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("assoc", "coll key value & more", "The map or vector with the key set to the value.", |args| associate(args[0].take(), &mut args[1..])),
     plain("dissoc", "map & keys", "The map without the keys.", dissoc),
     plain("update", "coll key f & args", "The map or vector with (f old args…) at the key.",
-        |args| { let path = [args[1].take()]; update(args, &path) }),
+        |args| update(args, place)),
     plain("get-in", "coll keys default?", "The value at a path of keys, or the default.", get_in),
     plain("assoc-in", "coll keys value", "Like `assoc`, at a path of keys.", assoc_in),
-    plain("update-in", "coll keys f & args", "Like `update`, at a path of keys.", |args| update(args, &path(&args[1].clone())?)),
+    plain("update-in", "coll keys f & args", "Like `update`, at a path of keys.", |args| update(args, place_at)),
     plain("keys", "map", "The keys; nil if there are none.", |args| column(&mut args[0], 0)),
     plain("vals", "map", "The values; nil if there are none.", |args| column(&mut args[0], 1)),
     plain("key", "entry", "The key of a map's entry.", |args| part(&args[0], 0)),
@@ -60,14 +60,14 @@ fn place(collection: &mut Value, key: Value) -> Result<&mut Value> {
     }
 }
 
-fn place_at<'a>(collection: &'a mut Value, path: &[Value]) -> Result<&'a mut Value> {
-    path.iter().try_fold(collection, |within, key| place(within, key.copy()))
-}
-
-/// As in Clojure, an empty path is the key nil.
-fn path(keys: &Value) -> Result<Vec<Value>> {
-    let keys = keys.items()?;
-    Ok(if keys.is_empty() { vec![Value::Nil] } else { keys })
+fn place_at(collection: &mut Value, path: Value) -> Result<&mut Value> {
+    let mut keys = Cursor::new(path)?;
+    // As in Clojure, an empty path is the key nil.
+    let mut within = place(collection, keys.next()?.into())?;
+    while let Some(key) = keys.next()? {
+        within = place(within, key)?;
+    }
+    Ok(within)
 }
 
 #[inline]
@@ -87,9 +87,10 @@ pub fn associate(mut collection: Value, keys_and_values: &mut [Value]) -> Result
 }
 
 /// `args` are the collection, its path, the function and any more arguments for it.
-fn update(args: &mut [Value], path: &[Value]) -> Result<Value> {
+#[inline]
+fn update(args: &mut [Value], find: fn(&mut Value, Value) -> Result<&mut Value>) -> Result<Value> {
     let (mut collection, f) = (args[0].take(), args[2].take());
-    let place = place_at(&mut collection, path)?;
+    let place = find(&mut collection, args[1].take())?;
     // The old value leaves the collection, so that `f` may change it in place.
     args[2] = place.take();
     *place = f.call(&mut args[2..])?;
@@ -98,7 +99,7 @@ fn update(args: &mut [Value], path: &[Value]) -> Result<Value> {
 
 fn assoc_in(args: &mut [Value]) -> Result<Value> {
     let mut collection = args[0].take();
-    *place_at(&mut collection, &path(&args[1])?)? = args[2].take();
+    *place_at(&mut collection, args[1].take())? = args[2].take();
     Ok(collection)
 }
 

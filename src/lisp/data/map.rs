@@ -54,6 +54,13 @@ impl Map {
         Self(Layout::Table(Box::default()))
     }
 
+    #[inline(never)]
+    pub fn hashed_from(entries: &[(Value, Value)]) -> Result<Self> {
+        let mut map = Self::hashed();
+        entries.iter().try_for_each(|(key, value)| map.insert(key.clone(), value.clone()))?;
+        Ok(map)
+    }
+
     pub fn sorted() -> Self {
         Self(Layout::Sorted(Tree::new()))
     }
@@ -113,11 +120,7 @@ impl Map {
         if let Layout::Listed(entries) = &mut self.0 {
             listed_at = position(entries, &key)?;
             if listed_at.is_none() && entries.len() >= Self::MOST_LISTED {
-                let mut grown = Self::hashed();
-                for (key, value) in entries.iter() {
-                    grown.insert(key.clone(), value.clone())?;
-                }
-                *self = grown;
+                *self = Self::hashed_from(entries)?;
             }
         }
         match self.changeable() {
@@ -134,10 +137,7 @@ impl Map {
                 *count += usize::from(is_new);
                 Ok(value)
             }
-            Layout::Sorted(tree) => {
-                let key = SortKey::fitting(tree, &key)?;
-                Ok(tree.entry(key).or_default())
-            }
+            Layout::Sorted(tree) => sorted_entry(tree, &key),
         }
     }
 
@@ -176,6 +176,12 @@ impl Map {
             _ => Entries::Ordered { map: Rc::clone(self), given: 0, last: None },
         }
     }
+}
+
+#[inline(never)]
+fn sorted_entry<'a>(tree: &'a mut Tree, key: &Value) -> Result<&'a mut Value> {
+    let key = SortKey::fitting(tree, key)?;
+    Ok(tree.entry(key).or_default())
 }
 
 #[inline]

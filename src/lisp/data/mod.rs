@@ -21,7 +21,7 @@ pub use value::{Atom, Foreign, Pattern, Symbol, Value};
 pub use vector::Vector;
 
 /// Drops what may be the top of a deep nest, growing the stack instead of overflowing it.
-#[inline]
+#[inline(always)]
 pub fn drop_nested<T>(contents: T) {
     stacker::maybe_grow(64 << 10, 4 << 20, || drop(contents));
 }

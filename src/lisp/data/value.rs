@@ -116,6 +116,7 @@ impl Value {
         Value::Symbol(Rc::new(Symbol { name: Name::new(name), span: None }))
     }
 
+    #[inline]
     pub fn vector(items: Vec<Value>) -> Value {
         Value::Vector(Rc::new(Vector::from(items)))
     }
