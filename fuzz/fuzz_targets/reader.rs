@@ -2,14 +2,21 @@
 
 #![no_main]
 
+use std::cell::RefCell;
+
 use cardsh::{Language, Shell};
 
+thread_local! {
+    static INPUT: RefCell<String> = const { RefCell::new(String::new()) };
+    static SHELL: RefCell<Shell> = RefCell::new({
+        let mut shell = Shell::default();
+        shell.register_fn("input", || INPUT.take());
+        shell
+    });
+}
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut shell = Shell::default();
-    let text = text.to_owned();
-    shell.register_fn("input", move || text.clone());
-    let mut run = |code: &str| shell.eval_as(Language::Lisp, code).map_err(|error| error.report());
-    if run("(def printed (pr-str (read-string (input))))").is_ok() {
-        run("(read-string printed)").unwrap();
-    }
+    INPUT.set(text.to_owned());
+    let code = "(some-> (try (pr-str (read-string (input))) (catch Exception _)) read-string nil?)";
+    SHELL.with_borrow_mut(|shell| shell.eval_as(Language::Lisp, code).unwrap());
 });
