@@ -14,6 +14,8 @@ pub struct LineReader<R> {
     text: String,
     start: usize,
     has_ended: bool,
+    /// The last line ended in a carriage return, so a line feed that comes next belongs to it.
+    follows_return: bool,
 }
 
 impl<R: BufRead> LineReader<R> {
@@ -24,16 +26,21 @@ impl<R: BufRead> LineReader<R> {
             text: String::new(),
             start: 0,
             has_ended: false,
+            follows_return: false,
         }
     }
 
     pub fn next_line(&mut self) -> io::Result<Option<String>> {
         let mut searched = 0;
         loop {
+            if self.start < self.text.len() && std::mem::take(&mut self.follows_return) {
+                self.start += usize::from(self.text[self.start..].starts_with('\n'));
+            }
             let rest = &self.text[self.start..];
-            let end = rest[searched..].find('\n').map(|at| searched + at + 1);
+            let end = rest[searched..].find(['\n', '\r']).map(|at| searched + at + 1);
             if let Some(end) = end.or((self.has_ended && !rest.is_empty()).then_some(rest.len())) {
                 self.start += end;
+                self.follows_return = rest[..end].ends_with('\r');
                 return Ok(Some(rest[..end].trim_end_matches(['\n', '\r']).to_owned()));
             }
             if self.has_ended {
@@ -81,5 +88,6 @@ mod tests {
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(lines(text.as_bytes()), ["J♣", "", "last"]);
         assert_eq!(lines(&utf16), ["J♣", "", "last"]);
+        assert_eq!(lines(b"a\r\rb\r\n"), ["a", "", "b"]);
     }
 }

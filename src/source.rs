@@ -49,7 +49,7 @@ fn read_text(path: &Path) -> io::Result<String> {
     if bytes.len() > MOST_BYTES {
         return Err(io::Error::other(too_large()));
     }
-    Ok(decode(&bytes)?.replace("\r\n", "\n"))
+    Ok(decode(&bytes)?.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub fn too_large() -> String {

@@ -9,7 +9,7 @@ use crate::builtins::Console;
 use crate::files::write_atomically;
 use crate::guard::Stop;
 use crate::home;
-use crate::report::{Style, Text, count_of};
+use crate::report::{Style, Text};
 use crate::shell::{Answer, Error, Language, Options, Shell, entries};
 use crate::source::{Source, cannot};
 
@@ -169,9 +169,12 @@ impl Session {
         }
         write_atomically(path, text.as_bytes())
             .map_err(|cause| Error::new(cannot("write", path, &cause)))?;
-        let count = count_of(self.succeeded.len(), "entry").replace("entrys", "entries");
-        self.terminal
-            .say(&Text::styled(Style::Faint, format!("Saved {count} to {}.", path.display())));
+        let count = self.succeeded.len();
+        let noun = if count == 1 { "entry" } else { "entries" };
+        self.terminal.say(&Text::styled(
+            Style::Faint,
+            format!("Saved {count} {noun} to {}.", path.display()),
+        ));
         Ok(())
     }
 
