@@ -66,6 +66,13 @@ impl Context {
         }
     }
 
+    /// Runs `work`, and gives what it printed instead of showing that.
+    pub fn capture<T>(&self, work: impl FnOnce() -> T) -> (T, String) {
+        self.captures.borrow_mut().push(String::new());
+        let done = work();
+        (done, self.captures.borrow_mut().pop().unwrap_or_default())
+    }
+
     /// An error for Rhai. A `catch` there gets plain text; [`Self::recall`] gets all of it back.
     pub fn raise(&self, error: lisp::Error) -> Box<EvalAltResult> {
         let text = ImmutableString::from(&error.message);

@@ -14,7 +14,7 @@ use rhai::{AST, Array, Dynamic, Engine, EvalAltResult, ImmutableString, NativeCa
 use super::Language;
 use super::answer::Held;
 use super::convert::{LispOnly, lisp_spelling, rhai_spelling};
-use super::runtime::Runtime;
+use super::runtime::{Runtime, is_closure};
 use crate::builtins::{self, Builtin};
 use crate::files::write_atomically;
 use crate::games::random::Random;
@@ -135,7 +135,7 @@ impl Runtime {
         let names: BTreeSet<&str> = ast.iter_functions().map(|function| function.name).collect();
         for &name in &names {
             self.origins.borrow_mut().insert((String::new(), name.to_owned()), Rc::clone(source));
-            if name.starts_with("anon$") {
+            if is_closure(name) {
                 continue;
             }
             self.last_defined.borrow_mut().push(name.to_owned());
@@ -206,8 +206,7 @@ impl Runtime {
 
     /// The names of the functions that the user wrote in Rhai.
     pub fn script_names(&self) -> Vec<String> {
-        let is_users =
-            |(module, name): &&(String, String)| module.is_empty() && !name.starts_with("anon$");
+        let is_users = |(module, name): &&(String, String)| module.is_empty() && !is_closure(name);
         self.origins.borrow().keys().filter(is_users).map(|(_, name)| name.clone()).collect()
     }
 
@@ -314,10 +313,8 @@ impl Host for Runtime {
     }
 
     fn capture(&self, work: &dyn Fn() -> lisp::Result<Value>) -> lisp::Result<String> {
-        self.context.captures.borrow_mut().push(String::new());
-        let result = work();
-        let captured = self.context.captures.borrow_mut().pop();
-        result.map(|_| captured.unwrap_or_default())
+        let (result, printed) = self.context.capture(work);
+        result.map(|_| printed)
     }
 
     fn read_line(&self) -> lisp::Result<Option<String>> {

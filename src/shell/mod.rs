@@ -59,6 +59,13 @@ impl Language {
         if self == Language::Rhai { rhai } else { lisp }
     }
 
+    /// A whole file's language. Its ending decides, then `pinned`, then its look.
+    pub(crate) fn of_script(script: &Source, pinned: Option<Language>) -> Language {
+        Self::of_file(Path::new(&script.name))
+            .or(pinned)
+            .unwrap_or_else(|| detect::by_look(&script.text))
+    }
+
     /// The language that a file's ending stands for.
     pub(crate) fn of_file(path: &Path) -> Option<Language> {
         let ending = path.extension()?;
@@ -159,7 +166,7 @@ impl Shell {
         Ok(answer)
     }
 
-    /// Runs a whole file's text. Its ending decides the language, then `pinned`, then its look.
+    /// Runs a whole file's text.
     pub(crate) fn run_script(
         &mut self,
         source: Source,
@@ -196,10 +203,7 @@ impl Shell {
 
     /// Runs `work`, and drops what it prints.
     pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.context().captures.borrow_mut().push(String::new());
-        let done = work(self);
-        self.context().captures.borrow_mut().pop();
-        done
+        Rc::clone(&self.runtime.context).capture(|| work(self)).0
     }
 
     pub(crate) fn context(&self) -> &crate::builtins::Context {

@@ -12,7 +12,7 @@ use rhai::{
 use super::Language;
 use super::answer::Held;
 use super::convert::{lisp_spelling, rhai_spelling};
-use super::runtime::Runtime;
+use super::runtime::{Runtime, is_closure};
 use crate::lisp::{self, Error, Namespace};
 use crate::source::Source;
 
@@ -78,7 +78,7 @@ impl ModuleResolver for Resolver {
 }
 
 fn closures_of(ast: &AST) -> AST {
-    ast.clone_functions_only_filtered(|_, _, _, name, _| name.starts_with("anon$"))
+    ast.clone_functions_only_filtered(|_, _, _, name, _| is_closure(name))
 }
 
 fn identity(path: &Path) -> PathBuf {

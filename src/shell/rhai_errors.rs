@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult as Rhai, ParseErrorType, Position};
 
-use super::runtime::Runtime;
+use super::runtime::{Runtime, is_closure};
 use super::{Language, syntax};
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
@@ -42,7 +42,7 @@ impl Runtime {
                     let origin = origin.or_else(|| {
                         origins
                             .iter()
-                            .find(|((_, known), _)| *known == name && name.starts_with("anon$"))
+                            .find(|((_, known), _)| *known == name && is_closure(known))
                             .map(|(_, origin)| origin)
                     });
                     let call = span(source.as_ref(), position);
@@ -57,9 +57,9 @@ impl Runtime {
         let place = span(source.as_ref(), cause.position());
         let error = self.explain(cause, place.as_ref(), !calls.is_empty()).at(place.as_ref());
         calls.into_iter().rev().fold(error, |error, (function, call)| match function {
-            Some(name) => error
-                .leaving(if name.starts_with("anon$") { "fn" } else { &name })
-                .at(call.as_ref()),
+            Some(name) => {
+                error.leaving(if is_closure(&name) { "fn" } else { &name }).at(call.as_ref())
+            }
             None => error.at(call.as_ref()),
         })
     }
@@ -146,7 +146,7 @@ impl Runtime {
         let is_method = place
             .is_some_and(|place| place.source.text[..place.bytes.start].trim_end().ends_with('.'));
         let usages = self.usages(name, Language::Rhai);
-        if name.starts_with("anon$") {
+        if is_closure(name) {
             Error::new(Class::Arity, "wrong number of arguments for this closure")
         } else if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
             Error::new(Class::WrongType, format!("cannot use `{name}` on {}", kinds.join(" and ")))

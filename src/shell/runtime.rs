@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::rc::{Rc, Weak};
 
 use rhai::grain::{Compiler, Vm};
@@ -16,7 +15,7 @@ use super::answer::Held;
 use super::bridge::Exports;
 use super::modules::Modules;
 use super::variables::{Owners, outer_variables};
-use super::{Language, Options, detect, syntax};
+use super::{Language, Options, syntax};
 use crate::builtins::{self, Context};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
@@ -101,9 +100,7 @@ impl Runtime {
     }
 
     pub fn run_script(&self, source: Source, pinned: Option<Language>) -> lisp::Result<Held> {
-        let language = Language::of_file(Path::new(&source.name))
-            .or(pinned)
-            .unwrap_or_else(|| detect::by_look(&source.text));
+        let language = Language::of_script(&source, pinned);
         self.run(&Rc::new(source), language, true)
     }
 
@@ -216,7 +213,6 @@ impl Runtime {
         self.refresh_stubs();
         let mut global = self.lasting.borrow().clone();
         global.lib.push(Rc::clone(self.functions.borrow().as_ref()));
-
         global
     }
 
@@ -243,6 +239,11 @@ impl Runtime {
             Position::NONE,
         ))
     }
+}
+
+/// Whether a Rhai function's name is one that Rhai made up for a closure.
+pub fn is_closure(name: &str) -> bool {
+    name.starts_with("anon$")
 }
 
 /// The variables that closures in `values` have captured, outermost first. While these are held,

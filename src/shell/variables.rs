@@ -9,7 +9,6 @@ use rustc_hash::FxHashSet;
 use super::answer::Held;
 use super::convert::rhai_spelling;
 use super::runtime::Runtime;
-
 use crate::builtins::notation;
 use crate::lisp::{self, Fetch, Name, Value, Var};
 

@@ -58,6 +58,10 @@ impl Keys {
         self.shared().pinned
     }
 
+    pub fn language_of(&self, code: &str) -> Language {
+        self.pinned().unwrap_or_else(|| entries::by_look(code))
+    }
+
     pub fn take_replacement(&self) -> Option<(usize, String)> {
         self.shared().replacement.take()
     }
@@ -65,7 +69,7 @@ impl Keys {
     /// The indentation for a line that follows `before`, less `closing` levels.
     fn indentation(&self, before: &str, closing: usize) -> Option<String> {
         let entry = entries::last(before, self.pinned());
-        let language = self.pinned().unwrap_or_else(|| entries::by_look(entry));
+        let language = self.language_of(entry);
         let is_in_string = syntax::tokens(entry, language)
             .last()
             .is_some_and(|(kind, _)| kind == Kind::Unfinished);

@@ -31,7 +31,7 @@ impl Assistant {
     fn before_cursor<'a>(&self, line: &'a str, cursor: usize) -> (&'a str, Language) {
         let entry = entries::last(&line[..cursor], self.keys.pinned());
         let code = entry.strip_prefix(":explain ").unwrap_or(entry);
-        (code, self.keys.pinned().unwrap_or_else(|| entries::by_look(code)))
+        (code, self.keys.language_of(code))
     }
 
     fn candidates(&self, entry: &str, language: Language) -> (usize, Vec<String>) {
@@ -132,7 +132,7 @@ impl Highlighter for Assistant {
             let (command, code) = entry.split_at(command);
             out += painted(Style::Keyword, command).as_str();
             at += command.len();
-            let language = self.keys.pinned().unwrap_or_else(|| entries::by_look(code));
+            let language = self.keys.language_of(code);
             let partner = cursor
                 .checked_sub(at)
                 .filter(|_| !self.is_leaving.get())

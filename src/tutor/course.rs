@@ -96,10 +96,9 @@ impl Code {
     }
 
     pub fn read(path: &Path, pinned: Option<Language>) -> Result<Self, Error> {
-        let Source { name, text, folder, .. } = Source::read(path).map_err(Error::new)?;
-        let language = Language::of_file(path)
-            .or(pinned)
-            .unwrap_or_else(|| crate::shell::entries::by_look(&text));
+        let script = Source::read(path).map_err(Error::new)?;
+        let language = Language::of_script(&script, pinned);
+        let Source { name, text, folder, .. } = script;
         Ok(Self { language, name, text, folder })
     }
 }
