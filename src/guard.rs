@@ -4,18 +4,15 @@
 //! [`check`] without being handed a context. Its fast path is two loads.
 
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 const MEGABYTE: usize = 1 << 20;
-/// How much stack recursion may use before it is stopped.
-const STACK_BUDGET: usize = 256 * MEGABYTE;
-/// Address space for the stack. What lies beyond the budget is for recursion that cannot be
-/// checked, as when Rhai copies or drops a deeply nested value.
-const STACK_SIZE: usize = 1024 * MEGABYTE;
 /// Room that an entry always has, so that one can still free what fills the memory.
 const BREATHING_ROOM: usize = 8 * MEGABYTE;
+/// How many checks go by between two looks at a polled deadline.
+const CHECKS_PER_POLL: u32 = 64;
 
 /// Why an entry was stopped. A script cannot catch any of these.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -66,6 +63,10 @@ impl Interrupt {
         self.raise_for(INTERRUPTED);
     }
 
+    pub(crate) fn time_out(&self) {
+        self.raise_for(TIMED_OUT);
+    }
+
     fn raise_for(&self, reason: u8) {
         if self.0.swap(reason, Ordering::SeqCst) == QUIET {
             RAISED.fetch_add(1, Ordering::SeqCst);
@@ -84,53 +85,71 @@ struct Watch {
     interrupt: Interrupt,
     stack_floor: usize,
     halted: Option<Stop>,
+    /// Tells whether the time is up, where no alarm can.
+    deadline: Option<Box<dyn Fn() -> bool>>,
+    checks_until_poll: Cell<u32>,
 }
+
+impl Watch {
+    fn is_late(&self) -> bool {
+        self.deadline.as_ref().is_some_and(|is_past| {
+            let left = self.checks_until_poll.get();
+            self.checks_until_poll.set(left.checked_sub(1).unwrap_or(CHECKS_PER_POLL));
+            left == 0 && is_past()
+        })
+    }
+}
+
+/// A tripwire that makes every check look closer.
+const POLLING: usize = usize::MAX - 1;
+/// The same, when the memory is full or the entry has been stopped.
+const TRIPPED: usize = usize::MAX;
 
 thread_local! {
     static WATCH: RefCell<Option<Watch>> = const { RefCell::new(None) };
-    /// The stack address below which [`check`] looks closer; `usize::MAX` makes it look at once.
+    /// The stack address below which [`check`] looks closer.
     static TRIPWIRE: Cell<usize> = const { Cell::new(0) };
     static ALLOCATED: Cell<isize> = const { Cell::new(0) };
     static CEILING: Cell<isize> = const { Cell::new(isize::MAX) };
 }
 
-/// Runs `work` under `limits`, on a stack that is large whatever thread calls.
-/// An interrupt lasts until the outermost watch ends.
-pub fn watch<T>(limits: Limits, interrupt: &Interrupt, work: impl FnOnce() -> T) -> T {
-    with_large_stack(|| {
-        if !is_watching() {
-            interrupt.clear();
-        }
-        let timer = limits.time.map(|time| start_timer(time, interrupt.clone()));
-        let stack_floor = stack_address().saturating_sub(STACK_BUDGET);
-        let watch = Watch { limits, interrupt: interrupt.clone(), stack_floor, halted: None };
-        let allowed = isize::try_from(limits.megabytes.saturating_mul(MEGABYTE));
-        let ceiling = allowed.unwrap_or(isize::MAX).max(ALLOCATED.get() + BREATHING_ROOM as isize);
-        let _outer = Outer {
-            watch: WATCH.replace(Some(watch)),
-            ceiling: CEILING.replace(ceiling),
-            tripwire: TRIPWIRE.replace(stack_floor),
-            timer,
-        };
-        work()
-    })
+/// Runs `work` under `limits`, with `stack_budget` bytes for recursion. The caller keeps the time.
+pub fn watch<T>(
+    limits: Limits,
+    stack_budget: usize,
+    interrupt: &Interrupt,
+    work: impl FnOnce() -> T,
+) -> T {
+    if !is_watching() {
+        interrupt.clear();
+    }
+    let stack_floor = stack_address().saturating_sub(stack_budget);
+    let watch = Watch {
+        limits,
+        interrupt: interrupt.clone(),
+        stack_floor,
+        halted: None,
+        deadline: None,
+        checks_until_poll: Cell::new(0),
+    };
+    let allowed = isize::try_from(limits.megabytes.saturating_mul(MEGABYTE));
+    let ceiling = allowed.unwrap_or(isize::MAX).max(ALLOCATED.get() + BREATHING_ROOM as isize);
+    let _outer = Outer {
+        watch: WATCH.replace(Some(watch)),
+        ceiling: CEILING.replace(ceiling),
+        tripwire: TRIPWIRE.replace(stack_floor),
+    };
+    work()
 }
 
-/// Runs `work` with room for the deepest values that scripts can build.
-pub fn with_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(STACK_SIZE - MEGABYTE, STACK_SIZE, work)
-}
-
-type Timer = (mpsc::Sender<()>, std::thread::JoinHandle<()>);
-
-fn start_timer(time: Duration, interrupt: Interrupt) -> Timer {
-    let (cancel, cancelled) = mpsc::channel::<()>();
-    let thread = std::thread::spawn(move || {
-        if cancelled.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
-            interrupt.raise_for(TIMED_OUT);
+/// Has the checks of the running entry ask `is_past` whether its time is up.
+pub fn poll_deadline(is_past: Box<dyn Fn() -> bool>) {
+    WATCH.with_borrow_mut(|watch| {
+        if let Some(watch) = watch {
+            watch.deadline = Some(is_past);
+            TRIPWIRE.set(TRIPWIRE.get().max(POLLING));
         }
     });
-    (cancel, thread)
 }
 
 /// Puts back what [`watch`] replaced, also after a panic.
@@ -138,16 +157,10 @@ struct Outer {
     watch: Option<Watch>,
     ceiling: isize,
     tripwire: usize,
-    timer: Option<Timer>,
 }
 
 impl Drop for Outer {
     fn drop(&mut self) {
-        if let Some((cancel, thread)) = self.timer.take() {
-            drop(cancel);
-            // Waiting keeps a late timer from stopping the next entry.
-            let _ = thread.join();
-        }
         if let Some(finished) = WATCH.replace(self.watch.take())
             && (!is_watching() || finished.interrupt.0.load(Ordering::SeqCst) == TIMED_OUT)
         {
@@ -173,16 +186,24 @@ pub fn check() -> Result<(), Stop> {
     Ok(())
 }
 
+/// As [`check`], for a caller that comes too seldom to wait its turn at a polled deadline.
+pub fn check_after_waiting() -> Result<(), Stop> {
+    WATCH.with_borrow(|watch| watch.iter().for_each(|watch| watch.checks_until_poll.set(0)));
+    check()
+}
+
 #[cold]
 #[inline(never)]
 fn look_closer() -> Result<(), Stop> {
     let stop = WATCH.with_borrow(|watch| {
         let watch = watch.as_ref()?;
+        let timed_out = Stop::Time(watch.limits.time.unwrap_or_default());
         watch.halted.or(match watch.interrupt.0.load(Ordering::SeqCst) {
             INTERRUPTED => Some(Stop::Interrupted),
-            TIMED_OUT => Some(Stop::Time(watch.limits.time.unwrap_or_default())),
+            TIMED_OUT => Some(timed_out),
+            _ if watch.is_late() => Some(timed_out),
             _ if stack_address() < watch.stack_floor => Some(Stop::Stack),
-            _ if TRIPWIRE.get() == usize::MAX => Some(Stop::Memory(watch.limits.megabytes)),
+            _ if TRIPWIRE.get() == TRIPPED => Some(Stop::Memory(watch.limits.megabytes)),
             _ => None,
         })
     });
@@ -194,7 +215,7 @@ fn look_closer() -> Result<(), Stop> {
 pub fn halt(stop: Stop) -> Stop {
     WATCH.with_borrow_mut(|watch| match watch {
         Some(watch) => {
-            TRIPWIRE.set(usize::MAX);
+            TRIPWIRE.set(TRIPPED);
             *watch.halted.get_or_insert(stop)
         }
         None => stop,
@@ -226,13 +247,17 @@ pub fn count_allocation(change: isize) {
     let allocated = ALLOCATED.get().wrapping_add(change);
     ALLOCATED.set(allocated);
     if change > 0 && allocated > CEILING.get() {
-        TRIPWIRE.set(usize::MAX);
+        TRIPWIRE.set(TRIPPED);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn watch<T>(limits: Limits, interrupt: &Interrupt, work: impl FnOnce() -> T) -> T {
+        crate::platform::native::platform().watch(limits, interrupt, work)
+    }
 
     fn until_stopped() -> Stop {
         loop {

@@ -2,19 +2,24 @@
 //!
 //! [`Shell`] runs code in either language. [`games`] has the rules as plain Rust functions.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+// What only a front end calls is unused when none is built.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod builtins;
+#[cfg(feature = "cli")]
 mod cli;
-mod files;
 pub mod games;
 mod guard;
-mod home;
-mod lines;
 mod lisp;
+mod platform;
+mod prompt;
 mod report;
 mod shell;
 mod sorting;
 mod source;
 mod suggest;
+#[cfg(feature = "cli")]
 mod terminal;
 mod track;
 mod tutor;
@@ -23,6 +28,7 @@ pub use guard::Interrupt;
 pub use shell::{Answer, Error, Language, Options, Shell};
 
 /// What the `cardsh` binary is made of. It is no part of the library's promise.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod program {
     pub use crate::cli::main;

@@ -35,5 +35,8 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 fn main() -> ExitCode {
+    // By default mimalloc takes a gigabyte of address space at once, which may be all there is.
+    const ARENA_KILOBYTES: std::ffi::c_long = 128 << 10;
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, ARENA_KILOBYTES);
     cardsh::program::main()
 }

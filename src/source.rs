@@ -1,10 +1,11 @@
 //! Program text, and places in it.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+use crate::platform::{FileError, Files, text};
 
 /// The most source text that one file or entry may hold.
 pub const MOST_BYTES: usize = 16 << 20;
@@ -27,29 +28,21 @@ impl Source {
         Self { name: name.into(), text: text.into(), folder: PathBuf::new(), first_line: 1 }
     }
 
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let text = read_text(path).map_err(|cause| cannot("read", path, &cause))?;
+    pub fn read(files: &Files, path: &Path) -> Result<Self, FileError> {
+        let bytes = files.read_bytes(path, MOST_BYTES as u64 + 1)?;
+        let text = match bytes.len() {
+            ..=MOST_BYTES => text::decode_source(&bytes),
+            _ => Err(io::Error::other(too_large())),
+        };
+        let text = text.map_err(|cause| FileError::new("read", path, cause))?;
         // A script that is started through a link imports from beside its real self.
-        let real = if path.is_symlink() { path.canonicalize().ok() } else { None };
-        let folder = real.as_deref().unwrap_or(path).parent().unwrap_or(Path::new("")).to_owned();
+        let real = files.real_path(path);
+        let is_linked = real != files.absolute(path) && files.is_file(&real);
+        let folder =
+            if is_linked { &real } else { path }.parent().unwrap_or(Path::new("")).to_owned();
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         Ok(Self { folder, ..Self::new(path.display().to_string(), text) })
     }
-}
-
-/// "cannot read FILE: why", without the system's error number.
-pub fn cannot(verb: &str, path: &Path, cause: &io::Error) -> String {
-    let cause = cause.to_string();
-    let why = cause.split(" (os error").next().unwrap_or_default();
-    format!("cannot {verb} {}: {why}", path.display())
-}
-
-fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MOST_BYTES {
-        return Err(io::Error::other(too_large()));
-    }
-    Ok(decode(&bytes)?.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub fn too_large() -> String {
@@ -58,14 +51,6 @@ pub fn too_large() -> String {
 
 pub fn too_deep() -> String {
     format!("the source is nested too deeply: the limit is {MOST_NESTING} levels")
-}
-
-/// UTF-8, or what a byte order mark announces.
-pub fn decode(bytes: &[u8]) -> io::Result<String> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err(io::Error::other("it is not UTF-8 text; if it is text, save it as UTF-8")),
-    }
 }
 
 /// A stretch of a source.

@@ -1,6 +1,7 @@
 //! Rhai's functions that could abort the process or outlast an interrupt, written again with checks.
 
-use std::time::{Duration, Instant};
+use std::rc::Rc;
+use std::time::Duration;
 
 use rhai::{
     Array, Blob, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map, NativeCallContext,
@@ -11,10 +12,11 @@ use super::json::to_json;
 use super::notation::Printer;
 use super::{changer, reader};
 use crate::guard;
+use crate::platform::Clock;
 
 type Result<T = ()> = std::result::Result<T, Box<EvalAltResult>>;
 
-pub fn install(engine: &mut Engine) {
+pub fn install(engine: &mut Engine, clock: &Rc<dyn Clock>) {
     for name in ["print", "to_string", "debug", "to_debug"] {
         reader(name).register_into_engine(engine, |rhai: NativeCallContext, array: &mut Array| {
             Printer::new(&rhai, usize::MAX).finish(|printer| printer.array(array))
@@ -32,8 +34,10 @@ pub fn install(engine: &mut Engine) {
     reader("to_json").register_into_engine(engine, |rhai: NativeCallContext, map: &mut Map| {
         to_json(&rhai, &map.clone().into()).map(|json| json.to_string()).map_err(stopped)
     });
-    reader("sleep").register_into_engine(engine, sleep);
-    reader("sleep").register_into_engine(engine, |seconds: i64| sleep(seconds as f64));
+    let (for_float, for_int) = (Rc::clone(clock), Rc::clone(clock));
+    reader("sleep").register_into_engine(engine, move |seconds: f64| sleep(&*for_float, seconds));
+    reader("sleep")
+        .register_into_engine(engine, move |seconds: i64| sleep(&*for_int, seconds as f64));
 
     changer("pad").register_into_engine(engine, pad_array);
     changer("pad").register_into_engine(engine, pad_text);
@@ -68,13 +72,13 @@ fn missing(length: i64, present: usize) -> usize {
     usize::try_from(length).unwrap_or(0).saturating_sub(present)
 }
 
-fn sleep(seconds: f64) -> Result {
+fn sleep(clock: &dyn Clock, seconds: f64) -> Result {
     const NAP: f64 = 0.02;
-    let began = Instant::now();
+    let began = clock.elapsed();
     loop {
-        guard::check().map_err(stopped)?;
-        match seconds - began.elapsed().as_secs_f64() {
-            left if left > 0.0 => std::thread::sleep(Duration::from_secs_f64(left.min(NAP))),
+        guard::check_after_waiting().map_err(stopped)?;
+        match seconds - (clock.elapsed() - began).as_secs_f64() {
+            left if left > 0.0 => clock.sleep(Duration::from_secs_f64(left.min(NAP))),
             _ => return Ok(()),
         }
     }

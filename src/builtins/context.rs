@@ -1,48 +1,25 @@
-//! What built-ins share: the console, chance, the log, and the script's surroundings.
+//! What built-ins share: the platform, the console, chance, the log, and the script's surroundings.
 
 use std::cell::{Cell, RefCell};
-use std::io;
+use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
 
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::lisp;
-use crate::report::{Text, printable};
+use crate::platform::Platform;
+use crate::report::{Console, Text, printable};
 use crate::track::Log;
 
-/// Where a shell's text goes and comes from. What it is given is safe to put on a terminal.
-pub trait Console {
-    fn write(&self, text: &str) -> io::Result<()>;
-
-    /// Writes styled text and a line end.
-    fn show(&self, text: &Text) -> io::Result<()> {
-        self.write(&format!("{text}\n"))
-    }
-
-    fn write_error(&self, _text: &str) {}
-
-    /// The next line of input, without its line end.
-    fn read_line(&self) -> io::Result<Option<String>> {
-        Ok(None)
-    }
-
-    /// How many columns there is room for.
-    fn width(&self) -> usize {
-        80
-    }
-}
-
 pub struct Context {
-    pub console: std::rc::Rc<dyn Console>,
+    pub platform: Platform,
+    pub console: Rc<dyn Console>,
     pub random: RefCell<Random>,
     pub log: RefCell<Log>,
-    pub clock: fn() -> jiff::ZonedDateTime,
     pub args: Vec<String>,
     /// Whether built-ins show their working.
     pub explains: Cell<bool>,
-    /// False while a learner's code is checked.
-    pub may_write_files: bool,
     /// The text that each running `with-out-str` has caught.
     pub captures: RefCell<Vec<String>>,
     /// The last error that was thrown into Rhai, and the text that stands for it there.
@@ -56,6 +33,12 @@ impl Context {
             return Ok(());
         }
         self.console.write(&printable(text)).map_err(|_| guard::halt(Stop::ClosedOutput))
+    }
+
+    /// Writes a line to the error output.
+    pub fn print_error(&self, line: &str) -> Result<(), Stop> {
+        let written = self.console.write_error(&printable(&format!("{line}\n")));
+        written.map_err(|_| guard::halt(Stop::ClosedOutput))
     }
 
     pub fn show(&self, text: &Text) -> Result<(), Stop> {

@@ -23,7 +23,7 @@ use rhai::{Dynamic, Engine, FuncRegistration, Module, NativeCallContext, RhaiFun
 
 pub use call::{Answer, Call, describe};
 pub use callback::LISP_FUNCTION;
-pub use context::{Console, Context};
+pub use context::Context;
 pub use record::{Fields, Record};
 pub use script::Lines;
 
@@ -114,7 +114,7 @@ pub fn install(engine: &mut Engine, context: &Rc<Context>, hidden: Option<&str>)
     script::install(engine, context);
     callback::install(engine);
     ordering::install(engine);
-    checked::install(engine);
+    checked::install(engine, &context.platform.clock);
 }
 
 /// Registers a function that borrows its first argument and leaves it as it is.

@@ -1,8 +1,6 @@
 //! What a script needs from its surroundings: arguments, input, errors, an exit status and chance.
 
 use std::cell::RefCell;
-use std::fs::File;
-use std::io::{self, BufReader};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -12,9 +10,7 @@ use super::context::stopped;
 use super::{Answer, Builtin, Call, Context, Example, notation, reader};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
-use crate::lines::LineReader;
-use crate::report::printable;
-use crate::source::cannot;
+use crate::platform::FileError;
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -46,9 +42,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            call.context
-                .console
-                .write_error(&printable(&(notation::plain(call.rhai, call.value(0)) + "\n")));
+            call.context.print_error(&notation::plain(call.rhai, call.value(0)))?;
             Ok(Dynamic::UNIT)
         },
     },
@@ -100,11 +94,11 @@ pub static BUILTINS: &[Builtin] = &[
 
 /// A stream of lines. Its copies share their place in it.
 #[derive(Clone)]
-pub struct Lines(Rc<dyn Fn() -> Result<Option<String>, String>>);
+pub struct Lines(Rc<dyn Fn() -> Result<Option<String>, FileError>>);
 
 impl Lines {
     pub fn read(&self) -> Result<Option<String>, String> {
-        (self.0)()
+        (self.0)().map_err(|error| error.to_string())
     }
 }
 
@@ -122,16 +116,17 @@ fn lines(call: &Call) -> Answer {
     if call.optional(0).is_none() {
         let console = Rc::clone(&call.context.console);
         let read = move || {
-            console.read_line().map_err(|cause| cannot("read", Path::new("standard input"), &cause))
+            console.read_line().map_err(|cause| FileError::new("read", "standard input", cause))
         };
         return Ok(Dynamic::from(Lines(Rc::new(read))));
     }
     let path = call.text(0)?;
-    let failed = move |path: &str, cause: io::Error| cannot("read", Path::new(path), &cause);
-    let file = File::open(path.as_str()).map_err(|cause| failed(&path, cause))?;
-    let reader = RefCell::new(LineReader::new(BufReader::new(file)));
+    let reader = RefCell::new(call.context.platform.files.lines(Path::new(path.as_str()))?);
     Ok(Dynamic::from(Lines(Rc::new(move || {
-        reader.borrow_mut().next_line().map_err(|cause| failed(&path, cause))
+        reader
+            .borrow_mut()
+            .next_line()
+            .map_err(|cause| FileError::new("read", path.as_str(), cause))
     }))))
 }
 
@@ -144,6 +139,8 @@ pub fn install(engine: &mut Engine, context: &Rc<Context>) {
     engine.on_print(move |text| {
         let _ = output.print(&[text, "\n"].concat());
     });
-    let console = Rc::clone(&context.console);
-    engine.on_debug(move |text, _, _| console.write_error(&printable(&format!("{text}\n"))));
+    let output = Rc::clone(context);
+    engine.on_debug(move |text, _, _| {
+        let _ = output.print_error(text);
+    });
 }

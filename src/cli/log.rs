@@ -1,19 +1,18 @@
 //! `cardsh report`, `cardsh import` and `cardsh export`.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use jiff::tz::TimeZone;
 
+use crate::builtins::Record;
 use crate::builtins::json::to_json;
 use crate::builtins::notation::natively;
-use crate::builtins::{Console, Record};
+use crate::lisp;
+use crate::platform::Writing;
 use crate::report::{Text, count_of};
 use crate::shell::{Error, Options, Shell};
-use crate::terminal::Terminal;
 use crate::track::{self, Filter, Log, Place, export, import, overview};
-use crate::{guard, home, lisp};
 
 /// An import that is done sooner needs no progress bar.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -57,14 +56,17 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((field.to_owned(), header.to_owned()))
 }
 
-/// The file given by `--db` or `CARDSH_DB`, or else the log in the data folder.
-pub fn place(chosen: Option<&Path>) -> Place {
+/// The options with the log of `--db` or `CARDSH_DB`, or else the one in the data folder.
+pub fn chosen(options: Options, flag: Option<&Path>) -> Options {
+    // The usual log stays safe from scripts while another one is in use.
+    let usual = match options.platform.home.clone() {
+        Ok(home) => options.log(home.join("log.db")),
+        Err(reason) => Options { log: Place::Unknown(reason), ..options },
+    };
     let named = || std::env::var_os("CARDSH_DB").filter(|file| !file.is_empty()).map(PathBuf::from);
-    match chosen.map(Path::to_owned).or_else(named) {
-        Some(file) => Place::File(file),
-        None => {
-            home::folder().map_or_else(Place::Unknown, |folder| Place::File(folder.join("log.db")))
-        }
+    match flag.map(Path::to_owned).or_else(named) {
+        Some(file) => usual.log(file),
+        None => usual,
     }
 }
 
@@ -73,10 +75,10 @@ fn with_log<T>(
     options: &Options,
     work: impl FnOnce(&mut Log) -> track::Result<T>,
 ) -> Result<T, Error> {
-    let done = guard::watch(options.limits, &options.interrupt, || {
+    let done = options.watch(|| {
         // Panics are silenced under the limits, so one must be reported here.
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            work(&mut Log::new(options.log.clone()))
+            work(&mut Log::new(options.log.clone(), options.platform.files.clone()))
         }))
     });
     done.map_err(|_| Error::new("internal error; the log is as it was"))?.map_err(|error| {
@@ -101,62 +103,67 @@ impl Import {
         Ok(options)
     }
 
-    pub fn run(&self, options: &Options, terminal: &Terminal, as_json: bool) -> Result<(), Error> {
-        let (began, mut bar) = (Instant::now(), None);
+    pub fn run(&self, options: &Options, as_json: bool) -> Result<(), Error> {
+        let clock = &options.platform.clock;
+        let (began, mut bar) = (clock.elapsed(), None);
         let mut show_progress = |done: usize, all: usize| {
-            if done.is_multiple_of(512) && began.elapsed() > PATIENCE {
+            if done.is_multiple_of(512) && clock.elapsed() - began > PATIENCE {
                 bar.get_or_insert_with(|| progress_bar(all)).set_position(done as u64);
             }
         };
         let summary = with_log(options, |log| {
-            log.import(&self.file, &self.options()?, &TimeZone::system(), &mut show_progress)
+            log.import(&self.file, &self.options()?, clock.now().time_zone(), &mut show_progress)
         });
         bar.inspect(ProgressBar::finish_and_clear);
         let summary = summary?;
         let warnings = summary.warnings();
-        terminal.say(&if as_json {
+        options.console.say(&if as_json {
             let json =
                 natively(&rhai::Engine::new_raw(), |rhai| to_json(rhai, &Record::of(summary)));
             Text::plain(json.map_err(lisp::Error::from)?.to_string())
         } else {
             summary.to_text()
         });
-        warnings.iter().for_each(|warning| terminal.warn(warning));
+        warnings.iter().for_each(|warning| options.console.warn(warning));
         Ok(())
     }
 }
 
-/// It draws on standard error, and only if that is a terminal.
+/// It draws on standard error, and only if that is a options.console.
 fn progress_bar(steps: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("Importing {wide_bar} {percent:>3}%");
     ProgressBar::new(steps as u64).with_style(style.expect("the template is fixed"))
 }
 
 /// As JSON, the report is the figures of each currency.
-pub fn report(options: &Options, terminal: &Terminal, as_json: bool) -> Result<(), Error> {
-    terminal.say(&if as_json {
+pub fn report(options: &Options, as_json: bool) -> Result<(), Error> {
+    options.console.say(&if as_json {
         Text::plain(Shell::new(options.clone()).call("stats_by", &["currency".into()])?.json()?)
     } else {
         with_log(options, |log| {
-            overview::report(&log.sessions(&Filter::default())?, terminal.width())
+            overview::report(&log.sessions(&Filter::default())?, options.console.width())
         })?
     });
     Ok(())
 }
 
-pub fn export(file: Option<&Path>, options: &Options, terminal: &Terminal) -> Result<(), Error> {
+pub fn export(file: Option<&Path>, options: &Options) -> Result<(), Error> {
     let said = with_log(options, |log| {
         let sessions = log.sessions(&Filter::default())?;
         if log.running()?.is_some() {
-            terminal.warn("the running session is left out until it is cashed out");
+            options.console.warn("the running session is left out until it is cashed out");
         }
         let Some(file) = file.filter(|file| *file != Path::new("-")) else {
             return export::to_csv(&sessions);
         };
-        log.save_file(file, export::to_file(&sessions)?.as_bytes())?;
+        options.platform.files.write(
+            file,
+            export::to_file(&sessions)?.as_bytes(),
+            Writing::Replace,
+        )?;
         Ok(format!("Exported {} to {}\n", count_of(sessions.len(), "session"), file.display()))
     })?;
     // A failure to write is reported when the program ends.
-    let _ = terminal.write(&crate::report::printable(&said));
+    let _ = options.console.write(&crate::report::printable(&said));
     Ok(())
 }

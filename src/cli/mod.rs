@@ -16,11 +16,13 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command};
 use crate::guard::{self, Limits};
-use crate::report::Text;
+use crate::platform::native;
+use crate::prompt::{Echo, Prompt, Workspace, report};
+use crate::report::{Console, Text};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::suggest::nearest;
-use crate::terminal::{Echo, Session, Terminal, repl};
+use crate::terminal::Terminal;
 
 /// Runs the program.
 pub fn main() -> ExitCode {
@@ -35,15 +37,14 @@ pub fn main() -> ExitCode {
             report_panic(panic);
         }
     }));
-    let terminal = Terminal::new();
-    let ran = guard::with_large_stack(|| Program::new(&args, &terminal).run());
-    match terminal.finish().and(ran) {
-        Ok(status) => status,
-        Err(error) => {
-            terminal.report(&error);
+    native::stack::run_program(|| {
+        let terminal = Terminal::new();
+        let ran = Program::new(&args, &terminal).run();
+        terminal.finish().and(ran).unwrap_or_else(|error| {
+            report(&*terminal, &error);
             error.exit_status().into()
-        }
-    }
+        })
+    })
 }
 
 fn wrong_usage(message: String) -> ! {
@@ -60,37 +61,39 @@ struct Program<'a> {
 impl<'a> Program<'a> {
     fn new(args: &'a Args, terminal: &'a Rc<Terminal>) -> Self {
         let limits = Limits { time: args.timeout, megabytes: args.max_memory as usize };
-        let options = Options {
-            console: terminal.clone(),
-            limits,
-            explains: args.explain,
-            log: log::place(args.db.as_deref()),
-            ..Options::default()
-        };
+        let options = Options::on(native::platform(), terminal.clone());
+        let options =
+            Options { limits, explains: args.explain, ..log::chosen(options, args.db.as_deref()) };
         terminal.catch_ctrl_c(options.interrupt.clone());
         let pinned = args.lisp.then_some(Language::Lisp).or(args.rhai.then_some(Language::Rhai));
         Self { args, terminal, options, pinned }
     }
 
     fn run(&self) -> Result<ExitCode, Error> {
+        let options = &self.options;
         match &self.args.command {
             None if self.args.entries.is_empty() => {
-                repl::run(&mut self.session(self.options.clone()), !self.args.no_init)?
+                let mut prompt = kept(Prompt::new(options.clone(), self.pinned, self.echo()));
+                if self.terminal.open_prompt() {
+                    prompt.greet(!self.args.no_init);
+                }
+                self.terminal.converse(&mut prompt, &options.platform)?;
             }
-            None => repl::run_entries(&mut self.session(self.options.clone()), &self.args.entries)?,
+            None => self.workspace(&[]).run_entries(&self.args.entries)?,
             Some(Command::Run { words }) => match words.split_first() {
-                Some((name, args)) => self.run_script(
-                    scripts::find(name, self.pinned.unwrap_or(Language::Rhai))?,
-                    args,
-                )?,
-                None => self.terminal.say(&scripts::listing()),
+                Some((name, args)) => {
+                    let script = scripts::find(options, name, self.pinned.unwrap_or_default())?;
+                    self.workspace(args).run_program(script)?;
+                }
+                None => self.terminal.say(&scripts::listing(&options.platform.files)),
             },
-            Some(Command::File(words)) => self.run_script(named_file(&words[0])?, &words[1..])?,
-            Some(Command::Report) => log::report(&self.options, self.terminal, self.args.json)?,
-            Some(Command::Import(it)) => it.run(&self.options, self.terminal, self.args.json)?,
-            Some(Command::Export { file }) => {
-                log::export(file.as_deref(), &self.options, self.terminal)?
+            Some(Command::File(words)) => {
+                let script = named_file(options, &words[0])?;
+                self.workspace(&words[1..]).run_program(script)?;
             }
+            Some(Command::Report) => log::report(options, self.args.json)?,
+            Some(Command::Import(it)) => it.run(options, self.args.json)?,
+            Some(Command::Export { file }) => log::export(file.as_deref(), options)?,
             Some(Command::Learn(learn)) => self.learn(learn)?,
             Some(Command::Check { course, file }) => return self.check(course, file),
             Some(Command::Verify { course }) => return self.verify(course),
@@ -107,31 +110,35 @@ impl<'a> Program<'a> {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// A session that is never dropped: the process is about to end, which frees it faster.
-    fn session(&self, options: Options) -> ManuallyDrop<Session> {
-        let echo = if self.args.json { Echo::Json } else { Echo::Plain };
-        ManuallyDrop::new(Session::new(options, self.terminal, self.pinned, echo))
+    fn echo(&self) -> Echo {
+        if self.args.json { Echo::Json } else { Echo::Plain }
     }
 
-    fn run_script(&self, script: Source, args: &[String]) -> Result<(), Error> {
+    fn workspace(&self, args: &[String]) -> ManuallyDrop<Workspace> {
         let options = Options { args: args.to_vec(), ..self.options.clone() };
-        repl::run_script(&mut self.session(options), script)
+        kept(Workspace::new(options, self.pinned, self.echo()))
     }
 }
 
+/// A value that is never dropped: the process is about to end, which frees it faster.
+fn kept<T>(value: T) -> ManuallyDrop<T> {
+    ManuallyDrop::new(value)
+}
+
 /// The file in `cardsh FILE`. A word that is no file, and does not look like one, was meant as a command.
-fn named_file(word: &str) -> Result<Source, Error> {
-    if !Path::new(word).exists() && !word.contains(['.', '/']) {
+fn named_file(options: &Options, word: &str) -> Result<Source, Error> {
+    if options.platform.files.kind(Path::new(word)).is_none() && !word.contains(['.', '/']) {
         let command = nearest(
             word,
             Args::command().get_subcommands().map(|command| command.get_name().to_owned()),
         );
-        let command = command
-            .or_else(|| scripts::find(word, Language::Rhai).ok().map(|_| format!("run {word}")));
+        let command = command.or_else(|| {
+            scripts::find(options, word, Language::Rhai).ok().map(|_| format!("run {word}"))
+        });
         let hint = command
             .map(|command| format!("; did you mean `cardsh {command}`?"))
             .unwrap_or_default();
         wrong_usage(format!("there is no command or file called {word:?}{hint}"));
     }
-    Source::read(Path::new(word)).map_err(Error::new)
+    options.read_source(Path::new(word))
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
+use crate::platform::{FileKind, Files};
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language};
+use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::suggest::nearest;
 
@@ -14,19 +15,22 @@ static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 const FOLDER: &str = "scripts";
 
 /// The script called `name`. Where there is one in each language, `preferred` decides.
-pub fn find(name: &str, preferred: Language) -> Result<Source, Error> {
+pub fn find(options: &Options, name: &str, preferred: Language) -> Result<Source, Error> {
     let endings = preferred.pick(["", ".rhai", ".clj"], ["", ".clj", ".rhai"]);
     let files = endings.map(|ending| format!("{name}{ending}"));
-    let is_script = |path: &Path| path.exists() && !path.is_dir();
+    let is_script = |path: &Path| {
+        options.platform.files.kind(path).is_some_and(|kind| kind != FileKind::Folder)
+    };
     let mut paths = [Path::new(name).to_owned()]
         .into_iter()
         .chain(files.iter().map(|file| Path::new(FOLDER).join(file)));
     if let Some(path) = paths.find(|path| is_script(path)) {
-        return Source::read(&path).map_err(Error::new);
+        return options.read_source(&path);
     }
     files.iter().find_map(|file| bundled(file)).ok_or_else(|| {
-        let names =
-            available().into_keys().filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned()));
+        let names = available(&options.platform.files)
+            .into_keys()
+            .filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned()));
         Error::new(format!("there is no script {name}"))
             .suggesting(nearest(name, names))
             .with_help("`cardsh run` lists the scripts")
@@ -38,12 +42,12 @@ fn bundled(file: &str) -> Option<Source> {
 }
 
 /// Each script's file name, with the first line of its opening comment. The user's own come out on top.
-fn available() -> BTreeMap<String, String> {
+fn available(files: &Files) -> BTreeMap<String, String> {
     let ours = BUNDLED.files().filter_map(|file| bundled(file.path().to_str()?));
-    let paths = std::fs::read_dir(FOLDER).into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = files.list(Path::new(FOLDER)).into_iter().flatten();
     let theirs = paths
-        .filter(|path| Language::of_file(path).is_some())
-        .filter_map(|path| Source::read(&path).ok());
+        .filter(|path| Language::of_file(path).is_some() && files.is_file(path))
+        .filter_map(|path| Source::read(files, &path).ok());
     let described = ours.chain(theirs).filter_map(|script| {
         let first = script
             .text
@@ -56,8 +60,8 @@ fn available() -> BTreeMap<String, String> {
     described.collect()
 }
 
-pub fn listing() -> Text {
-    let scripts = available();
+pub fn listing(files: &Files) -> Text {
+    let scripts = available(files);
     let width = scripts.keys().map(|file| file.chars().count()).max().unwrap_or(0);
     let lines = scripts.iter().map(|(file, about)| {
         Text::styled(Style::Strong, format!("{file:width$}  ")).with(Style::Plain, about)

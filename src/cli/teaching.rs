@@ -5,15 +5,13 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::Program;
 use super::args::Learn;
-use crate::games::random::Random;
-use crate::report::{Style, Text, count_of};
-use crate::shell::Error;
-use crate::terminal::{drill, learn};
+use super::{Program, kept};
+use crate::prompt::{self, Prompt, Quiz, Watcher};
+use crate::report::{Console, Style, Text, count_of};
+use crate::shell::{Error, Options};
 use crate::tutor::check::check_all;
 use crate::tutor::course::{Code, Course};
-use crate::tutor::drill::Drill;
 use crate::tutor::progress::Progress;
 use crate::tutor::verify;
 
@@ -23,22 +21,30 @@ fn status(is_success: bool) -> ExitCode {
 
 impl Program<'_> {
     pub(super) fn learn(&self, Learn { course, list, watch, reset }: &Learn) -> Result<(), Error> {
+        let options = &self.options;
         let Some(name) = course.as_ref().filter(|_| !list) else {
-            return learn::listing("cardsh learn").map(|text| self.terminal.say(&text));
+            self.terminal.say(&prompt::listing(&options.platform, "cardsh learn")?);
+            return Ok(());
         };
-        let (course, session) = (Course::open(name)?, self.session(self.options.clone()));
+        let course = self.course(name)?;
         if *reset {
-            Progress::set_aside(&course)?;
+            Progress::set_aside(&options.platform, &course)?;
         }
-        match watch {
-            Some(file) => learn::watch(&session, course, file),
-            None => learn::at_prompt(&session, course),
+        if let Some(file) = watch {
+            return self.terminal.watch(Watcher::open(options, course, file, self.pinned)?);
         }
+        self.terminal.open_prompt();
+        let mut prompt = kept(Prompt::for_course(options.clone(), course, self.pinned)?);
+        self.terminal.converse(&mut prompt, &options.platform)
+    }
+
+    fn course(&self, name: &str) -> Result<Course, Error> {
+        Course::open(&self.options.platform.files, name)
     }
 
     pub(super) fn check(&self, course: &str, file: &Path) -> Result<ExitCode, Error> {
-        let (course, code) = (Course::open(course)?, Code::read(file, self.pinned)?);
-        let verdicts = check_all(&course, &code, &self.options.interrupt)?;
+        let (course, code) = (self.course(course)?, Code::read(&self.options, file, self.pinned)?);
+        let verdicts = check_all(&course, &code, &self.options)?;
         let steps = || {
             course.steps.iter().zip(&verdicts).map(|(step, verdict)| {
                 (step, verdict.is_passed(), verdict.to_text(step, code.language))
@@ -56,8 +62,8 @@ impl Program<'_> {
     }
 
     pub(super) fn verify(&self, course: &str) -> Result<ExitCode, Error> {
-        let course = Course::open(course)?;
-        let faults = verify::faults(&course, &self.options.interrupt)?;
+        let course = self.course(course)?;
+        let faults = verify::faults(&course, &self.options)?;
         faults.iter().for_each(|fault| {
             self.terminal.say(&Text::styled(Style::Bad, "✗ ").with(Style::Plain, fault))
         });
@@ -74,10 +80,6 @@ impl Program<'_> {
     }
 
     pub(super) fn drill(&self, seed: Option<u64>, hands: u32) -> Result<(), Error> {
-        drill::run(
-            self.terminal,
-            Drill::new(seed.map_or_else(Random::unpredictable, Random::seeded)),
-            hands,
-        )
+        self.terminal.drill(Quiz::start(&Options { seed, ..self.options.clone() }, hands))
     }
 }

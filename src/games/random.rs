@@ -1,7 +1,5 @@
 //! Chance that repeats: a seed gives the same draws on every platform and in every release.
 
-use std::hash::{BuildHasher, RandomState};
-
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -14,10 +12,6 @@ impl Random {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         Self(ChaCha8Rng::from_seed(key))
-    }
-
-    pub fn unpredictable() -> Self {
-        Self::seeded(RandomState::new().hash_one(0))
     }
 
     /// A number from 0 up to and including `most`, each as likely as the next.

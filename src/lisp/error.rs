@@ -3,7 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 use super::Value;
-use crate::guard::Stop;
+use crate::guard::{self, Stop};
+use crate::platform::FileError;
 use crate::source::Span;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -169,6 +170,12 @@ impl From<Stop> for Error {
         let mut error = Self::new(Class::Throwable, stop.to_string());
         error.stop = Some(stop);
         error
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        guard::halted().map_or_else(|| Self::plain(error.to_string()), Self::from)
     }
 }
 

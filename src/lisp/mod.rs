@@ -28,6 +28,7 @@ pub use reader::{read, read_unplaced};
 pub use var::{Fetch, Var};
 
 use crate::games::random::Random;
+use crate::platform::Files;
 use crate::source::Source;
 
 /// What the Lisp asks of the program around it. Names are spelt as the Lisp spells them.
@@ -46,7 +47,7 @@ pub trait Host {
     /// What `work` prints, which then goes nowhere else.
     fn capture(&self, work: &dyn Fn() -> Result<Value>) -> Result<String>;
     fn read_line(&self) -> Result<Option<String>>;
-    fn write_file(&self, path: &str, text: &str, appends: bool) -> Result<()>;
+    fn files(&self) -> &Files;
     fn load_file(&self, path: &str) -> Result<Value>;
     /// The library at `path`, without an ending, beside the file `from`.
     fn require(&self, path: &str, from: Option<&Source>) -> Result<Rc<Namespace>>;

@@ -1,8 +1,12 @@
-//! Styled text, tables and charts as data. The terminal decides how they look.
+//! Styled text, tables and charts as data. A front end decides how they look.
 
 pub mod chart;
+mod console;
 mod table;
 mod text;
 
+pub use console::Console;
+#[cfg(test)]
+pub use console::Transcript;
 pub use table::{Align, Table};
-pub use text::{Style, Text, count_of, fixed, printable, with_thousands};
+pub use text::{PROSE_WIDTH, Style, Text, count_of, fixed, printable, with_thousands};

@@ -5,6 +5,9 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+/// The columns at which paragraphs are wrapped.
+pub const PROSE_WIDTH: usize = 76;
+
 /// What a piece of text is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -18,6 +21,8 @@ pub enum Style {
     Quoted,
     Keyword,
     Code,
+    /// The partner of the bracket at the cursor.
+    Marked,
     RedSuit,
     BlackSuit,
     /// One of the rainbow's seven bands, counted from red and wrapping round.
@@ -41,8 +46,8 @@ impl Text {
         Self::styled(Style::Plain, text)
     }
 
-    /// Paragraphs wrapped at `width`, with `code` in backticks styled. Indented lines stay as they are.
-    pub fn prose(text: &str, width: usize) -> Self {
+    /// Paragraphs wrapped, with `code` in backticks styled. Indented lines stay as they are.
+    pub fn prose(text: &str) -> Self {
         let mut wrapped = Self::new();
         for (index, paragraph) in text.trim_matches('\n').split("\n\n").enumerate() {
             wrapped.push(Style::Plain, if index == 0 { "" } else { "\n\n" });
@@ -54,7 +59,7 @@ impl Text {
             for word in paragraph.split_whitespace() {
                 let gap = if column == 0 {
                     ""
-                } else if column + 1 + word.width() > width {
+                } else if column + 1 + word.width() > PROSE_WIDTH {
                     "\n"
                 } else {
                     " "

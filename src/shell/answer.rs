@@ -113,8 +113,7 @@ impl Drop for Answer {
         if let Held::Rhai(value) = &mut self.held
             && (value.is_array() || value.is_map() || value.is_fnptr())
         {
-            // Rhai drops nested values by recursion.
-            crate::guard::with_large_stack(|| drop(value.take()));
+            self.runtime.options.platform.drop_deep(value.take());
         }
     }
 }

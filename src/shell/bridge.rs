@@ -5,7 +5,6 @@
 
 use std::cell::RefMut;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::Path;
 use std::rc::{Rc, Weak};
 
@@ -16,10 +15,10 @@ use super::answer::Held;
 use super::convert::{LispOnly, lisp_spelling, rhai_spelling};
 use super::runtime::{Runtime, is_closure};
 use crate::builtins::{self, Builtin};
-use crate::files::write_atomically;
 use crate::games::random::Random;
-use crate::lisp::{self, Error, Fetch, Host, Name, Namespace, Value, Var};
-use crate::source::{Source, cannot};
+use crate::lisp::{self, Fetch, Host, Name, Namespace, Value, Var};
+use crate::platform::{FileError, Files};
+use crate::source::Source;
 
 /// The most arguments with which Rhai can call a Lisp function by name.
 const MOST_ARGUMENTS: usize = 32;
@@ -321,26 +320,11 @@ impl Host for Runtime {
         self.context
             .console
             .read_line()
-            .map_err(|cause| Error::plain(cannot("read", Path::new("standard input"), &cause)))
+            .map_err(|cause| FileError::new("read", "standard input", cause).into())
     }
 
-    fn write_file(&self, path: &str, text: &str, appends: bool) -> lisp::Result<()> {
-        let path = Path::new(path);
-        let append = || {
-            std::fs::File::options()
-                .append(true)
-                .create(true)
-                .open(path)?
-                .write_all(text.as_bytes())
-        };
-        let written = match (self.context.may_write_files, appends) {
-            (false, _) => {
-                Err(std::io::Error::other("code that is being checked may not write files"))
-            }
-            (true, true) => append(),
-            (true, false) => write_atomically(path, text.as_bytes()),
-        };
-        written.map_err(|cause| Error::plain(cannot("write", path, &cause)))
+    fn files(&self) -> &Files {
+        &self.context.platform.files
     }
 
     fn load_file(&self, path: &str) -> lisp::Result<Value> {

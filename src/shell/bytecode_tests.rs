@@ -1,38 +1,24 @@
 //! Scripts run on Rhai's bytecode machine, which is new. It must agree with the default interpreter.
 
-use std::cell::RefCell;
 use std::fs;
-use std::io;
 use std::rc::Rc;
 
 use super::{Options, Shell};
-use crate::builtins::{self, Console};
+use crate::builtins;
 use crate::games::random::Random;
+use crate::report::Transcript;
 use crate::source::Source;
-
-#[derive(Default)]
-struct Transcript(RefCell<String>);
-
-impl Console for Transcript {
-    fn write(&self, text: &str) -> io::Result<()> {
-        self.0.borrow_mut().push_str(text);
-        Ok(())
-    }
-}
 
 /// All that a script prints, gives, fails with and leaves behind.
 fn behaviour(script: &str, uses_bytecode: bool) -> String {
     let transcript = Rc::new(Transcript::default());
-    let mut shell = Shell::new(Options {
-        console: transcript.clone(),
-        uses_bytecode,
-        seed: Some(1),
-        ..Options::default()
-    });
+    let mut shell =
+        Shell::new(Options { console: transcript.clone(), seed: Some(1), ..Options::default() });
+    let run = if uses_bytecode { Shell::run_program } else { Shell::run_script };
     let answer =
-        shell.run_script(Source::new("script.rhai", script), None).and_then(|answer| answer.text());
+        run(&mut shell, Source::new("script.rhai", script), None).and_then(|answer| answer.text());
     let ending = answer.unwrap_or_else(|error| error.report());
-    format!("{}{ending}\n{}", transcript.0.borrow(), shell.variables().unwrap())
+    format!("{}{ending}\n{}", transcript.take(), shell.variables().unwrap())
 }
 
 fn files(folder: &str, ending: &str) -> Vec<String> {

@@ -6,12 +6,13 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::guard::Stop;
 use crate::lisp;
-use crate::report::{count_of, printable};
+use crate::platform::FileError;
+use crate::report::{Style, Text, count_of, printable};
 use crate::source::Span;
 
 /// A place in a source, with its line.
 #[derive(Debug, Clone, PartialEq)]
-struct Place {
+struct Location {
     file: String,
     line: usize,
     column: usize,
@@ -21,7 +22,7 @@ struct Place {
     function: Option<String>,
 }
 
-impl Place {
+impl Location {
     fn new(span: &Span, function: Option<&str>) -> Self {
         let ((line, column), bounds) = (span.line_and_column(), span.line_bytes());
         let shown = |end: usize| printable(&span.source.text[bounds.start..end.min(bounds.end)]);
@@ -47,7 +48,7 @@ struct Report {
     message: String,
     help: Vec<String>,
     /// Where it happened, then the calls that led there.
-    trace: Vec<Place>,
+    trace: Vec<Location>,
     calls_left_out: usize,
     stop: Option<Stop>,
 }
@@ -57,9 +58,9 @@ impl From<lisp::Error> for Error {
         let frames = error
             .frames
             .iter()
-            .filter_map(|frame| Some(Place::new(frame.span.as_ref()?, Some(&frame.function))));
-        let mut trace: Vec<Place> =
-            frames.chain(error.span.iter().map(|span| Place::new(span, None))).collect();
+            .filter_map(|frame| Some(Location::new(frame.span.as_ref()?, Some(&frame.function))));
+        let mut trace: Vec<Location> =
+            frames.chain(error.span.iter().map(|span| Location::new(span, None))).collect();
         let calls = trace.len();
         trace.dedup();
         let data = (!error.data.is_nil()).then(|| error.data.glimpse()).filter(|data| data != "{}");
@@ -85,6 +86,12 @@ impl From<lisp::Error> for Error {
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
         lisp::Error::from(stop).into()
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        Self::new(error)
     }
 }
 
@@ -121,10 +128,31 @@ impl Error {
 
     /// The message with its place, source line, trace and hints, as plain text.
     pub fn report(&self) -> String {
-        self.render(false)
+        self.render(&Renderer::plain())
     }
 
-    pub(crate) fn render(&self, in_colour: bool) -> String {
+    /// The report, styled.
+    pub(crate) fn to_text(&self) -> Text {
+        // The renderer knows only escape codes. Any in the users' own text are spelt out.
+        let (rendered, mut style, mut text) =
+            (self.render(&Renderer::styled()), Style::Plain, Text::new());
+        let mut pieces = rendered.split('\x1b');
+        text.push(style, pieces.next().unwrap_or_default());
+        for piece in pieces {
+            let (code, piece) = piece.split_once('m').unwrap_or_default();
+            style = match code {
+                "[0" => Style::Plain,
+                "[1" => Style::Strong,
+                "[91" => Style::Bad,
+                "[94" | "[96" => Style::Code,
+                _ => style,
+            };
+            text.push(style, piece);
+        }
+        text
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
         let Report { message, help, trace, calls_left_out, .. } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.secondary_title(printable(message)));
         if let Some(place) = trace.first() {
@@ -138,7 +166,7 @@ impl Error {
                     .annotation(caret),
             );
         }
-        for Place { file, line, column, text, function, .. } in trace.iter().skip(1) {
+        for Location { file, line, column, text, function, .. } in trace.iter().skip(1) {
             let caller = function.as_ref().map(|name| format!("{name} at ")).unwrap_or_default();
             let text: String = text.trim().chars().take(100).collect();
             group = group.element(
@@ -153,7 +181,7 @@ impl Error {
             );
         }
         group = group.elements(help.iter().map(|help| Level::HELP.message(printable(help))));
-        if in_colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        renderer.render(&[group])
     }
 }
 

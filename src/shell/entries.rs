@@ -6,7 +6,7 @@ use super::syntax::{Kind, tokens};
 
 /// Follows an entry as its lines come in, without lexing any of them twice.
 #[derive(Default)]
-pub struct Progress {
+pub struct Scanner {
     language: Option<Language>,
     /// How much of the text is settled.
     scanned: usize,
@@ -16,7 +16,7 @@ pub struct Progress {
     has_block: bool,
 }
 
-impl Progress {
+impl Scanner {
     pub fn new(pinned: Option<Language>) -> Self {
         Self { language: pinned, ..Self::default() }
     }
@@ -87,9 +87,9 @@ pub fn is_command(text: &str) -> bool {
 
 /// The first entry of `text`, and what follows its line end. An unfinished entry takes it all.
 pub fn split_first(text: &str, pinned: Option<Language>) -> (&str, Option<&str>) {
-    let mut progress = Progress::new(pinned);
+    let mut scanner = Scanner::new(pinned);
     let mut cuts = text.match_indices('\n').map(|(end, _)| (&text[..end], &text[end + 1..]));
-    let cut = cuts.find(|(entry, rest)| progress.is_complete(entry, || carries_on(rest)));
+    let cut = cuts.find(|(entry, rest)| scanner.is_complete(entry, || carries_on(rest)));
     cut.map_or((text, None), |(entry, rest)| (entry, Some(rest)))
 }
 
@@ -104,8 +104,9 @@ pub fn last(text: &str, pinned: Option<Language>) -> &str {
     all(text, pinned).last().unwrap_or(text)
 }
 
-pub fn trailing_blank_lines(text: &str) -> usize {
-    text[text.trim_end().len()..].matches('\n').count()
+/// Whether a person has ended an unfinished entry with two empty lines, to see what is wrong.
+pub fn is_given_up(entry: &str) -> bool {
+    entry[entry.trim_end().len()..].matches('\n').count() > 1
 }
 
 #[cfg(test)]

@@ -16,9 +16,9 @@ use crate::suggest::nearest;
 
 /// A view of a shell's names, for the line editor to keep while the shell runs on.
 #[derive(Clone)]
-pub struct Names(Rc<Runtime>);
+pub struct Vocabulary(Rc<Runtime>);
 
-impl Names {
+impl Vocabulary {
     /// Every name that can be typed in `language`.
     pub fn all(&self, language: Language) -> Vec<String> {
         let mut names = match language {
@@ -183,7 +183,7 @@ fn uncommented(comments: &str) -> String {
 fn entry(usages: &[String], doc: &str) -> Text {
     let mut text = Text::styled(Style::Strong, usages.join("   "));
     if !doc.is_empty() {
-        text.push(Style::Plain, "\n").append(Text::prose(doc, 76).indented(Style::Plain, "  "));
+        text.push(Style::Plain, "\n").append(Text::prose(doc).indented(Style::Plain, "  "));
     }
     text
 }
@@ -220,7 +220,7 @@ pub fn overview(language: Language) -> Text {
         Text::join(
             [
                 Text::styled(Style::Strong, title),
-                Text::prose(&names.join(" "), 76).indented(Style::Plain, "  "),
+                Text::prose(&names.join(" ")).indented(Style::Plain, "  "),
             ],
             "\n",
         )
@@ -229,8 +229,8 @@ pub fn overview(language: Language) -> Text {
 }
 
 impl Shell {
-    pub(crate) fn names(&self) -> Names {
-        Names(Rc::clone(&self.runtime))
+    pub(crate) fn vocabulary(&self) -> Vocabulary {
+        Vocabulary(Rc::clone(&self.runtime))
     }
 
     /// All that is known of a name, in either language.
@@ -244,7 +244,7 @@ impl Shell {
                 .collect();
         if found.is_empty() {
             let names = [Language::Rhai, Language::Lisp]
-                .map(|language| self.names().all(language))
+                .map(|language| self.vocabulary().all(language))
                 .concat();
             return Err(Error::new(format!("there is no help on `{name}`"))
                 .suggesting(nearest(name, names)));

@@ -114,7 +114,7 @@ impl Shell {
 
     /// Runs a `.rhai` or `.clj` file, and keeps what it defines.
     pub fn run_file(&mut self, path: impl AsRef<Path>) -> Result<Answer, Error> {
-        self.run_script(Source::read(path.as_ref()).map_err(Error::new)?, None)
+        self.run_script(self.options().read_source(path.as_ref())?, None)
     }
 
     /// Adds a native function that both languages can call. Lisp spells `house_rake` as `house-rake`.
@@ -175,6 +175,16 @@ impl Shell {
         self.answer(|| self.runtime.run_script(source, pinned))
     }
 
+    /// The same for a script after which nothing else will run, whether it succeeds or fails.
+    pub(crate) fn run_program(
+        &mut self,
+        source: Source,
+        pinned: Option<Language>,
+    ) -> Result<Answer, Error> {
+        let language = Language::of_script(&source, pinned);
+        self.answer(|| self.runtime.run(&Rc::new(source), language, true))
+    }
+
     /// Calls a function by its Rhai name. A result that prints as words, such as a bid, is that text.
     pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
         self.answer(|| self.runtime.call_by_name(name, args))
@@ -222,15 +232,14 @@ impl Shell {
 
 impl Drop for Shell {
     fn drop(&mut self) {
-        // Rhai drops nested values by recursion.
-        guard::with_large_stack(|| drop(self.runtime.scope.take()));
+        self.options().platform.drop_deep(self.runtime.scope.take());
     }
 }
 
 impl Runtime {
     /// Runs `work` within the limits. Not even a panic gets past it.
     fn guarded<T>(&self, work: impl FnOnce() -> lisp::Result<T>) -> Result<T, Error> {
-        guard::watch(self.options.limits, &self.options.interrupt, || {
+        self.options.watch(|| {
             let done = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
                 self.recover();
                 let cause = panic

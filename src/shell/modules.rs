@@ -13,7 +13,7 @@ use super::Language;
 use super::answer::Held;
 use super::convert::{lisp_spelling, rhai_spelling};
 use super::runtime::{Runtime, is_closure};
-use crate::lisp::{self, Error, Namespace};
+use crate::lisp::{self, Error, Host, Namespace};
 use crate::source::Source;
 
 #[derive(Clone)]
@@ -81,10 +81,6 @@ fn closures_of(ast: &AST) -> AST {
     ast.clone_functions_only_filtered(|_, _, _, name, _| is_closure(name))
 }
 
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
 impl Runtime {
     fn folder_of(&self, source: Option<&Source>) -> PathBuf {
         let running = self.running.borrow();
@@ -95,25 +91,32 @@ impl Runtime {
     }
 
     fn read_unless_running(&self, path: &Path) -> lisp::Result<Source> {
-        let me = identity(path);
-        if self.running.borrow().iter().any(|source| identity(Path::new(&source.name)) == me) {
+        let me = self.files().real_path(path);
+        if self
+            .running
+            .borrow()
+            .iter()
+            .any(|source| self.files().real_path(Path::new(&source.name)) == me)
+        {
             return Err(Error::plain(format!(
                 "{} loads itself: its imports are circular",
                 path.display()
             )));
         }
-        Source::read(path).map_err(Error::plain)
+        Ok(Source::read(self.files(), path)?)
     }
 
     /// Runs a file in the shared namespace. It is looked for in the working folder, then beside the script.
     pub fn load(&self, path: &Path) -> lisp::Result<Held> {
         let beside = self.folder_of(None).join(path);
         self.run_script(
-            self.read_unless_running(if !path.exists() && beside.exists() {
-                &beside
-            } else {
-                path
-            })?,
+            self.read_unless_running(
+                if self.files().kind(path).is_none() && self.files().kind(&beside).is_some() {
+                    &beside
+                } else {
+                    path
+                },
+            )?,
             None,
         )
     }
@@ -128,7 +131,7 @@ impl Runtime {
         let mut candidates = endings.iter().flat_map(|ending| {
             spellings.iter().map(|name| folder.join(format!("{name}{ending}"))).collect::<Vec<_>>()
         });
-        let path = candidates.find(|path| path.is_file()).ok_or_else(|| {
+        let path = candidates.find(|path| self.files().is_file(path)).ok_or_else(|| {
             Error::plain(format!("cannot find the module {name:?}")).with_help(format!(
                 "looked for {}{}",
                 folder.join(name).display(),
@@ -140,7 +143,7 @@ impl Runtime {
             .modules
             .borrow()
             .loaded
-            .get(&identity(&path))
+            .get(&self.files().real_path(&path))
             .filter(|(known, _)| known.text == source.text)
         {
             return Ok(loaded.clone());
@@ -151,7 +154,10 @@ impl Runtime {
             }
             _ => self.run_module(&source).map(Loaded::Rhai),
         })?;
-        self.modules.borrow_mut().loaded.insert(identity(&path), (source, loaded.clone()));
+        self.modules
+            .borrow_mut()
+            .loaded
+            .insert(self.files().real_path(&path), (source, loaded.clone()));
         Ok(loaded)
     }
 

@@ -2,16 +2,23 @@
 
 use std::cell::RefCell;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::builtins::Console;
-use crate::guard::{Interrupt, Limits};
+use super::Error;
+use crate::games::random::Random;
+use crate::guard::{self, Interrupt, Limits};
+use crate::platform::{Platform, Streams, native};
+use crate::report::Console;
+use crate::source::Source;
 use crate::track::Place;
 
-/// How to set up a [`Shell`](super::Shell). By default it prints to standard output and has no input.
+/// How to set up a [`Shell`](super::Shell). By default it writes to standard output and standard
+/// error, and has no input.
 #[derive(Clone)]
 pub struct Options {
+    pub(crate) platform: Platform,
     pub(crate) console: Rc<dyn Console>,
     pub(crate) limits: Limits,
     pub(crate) interrupt: Interrupt,
@@ -19,34 +26,47 @@ pub struct Options {
     pub(crate) args: Vec<String>,
     pub(crate) seed: Option<u64>,
     pub(crate) explains: bool,
-    pub(crate) may_write_files: bool,
     /// A built-in to leave out, while a learner's own version is checked.
     pub(crate) hidden: Option<String>,
-    /// Whether Rhai scripts run on the bytecode machine.
-    pub(crate) uses_bytecode: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
+        let (output, errors) = native::outputs();
+        Self::on(
+            native::platform(),
+            Rc::new(Outputs { output: sink(output), errors: sink(errors) }),
+        )
+    }
+}
+
+impl Options {
+    pub(crate) fn on(platform: Platform, console: Rc<dyn Console>) -> Self {
         Self {
-            console: Rc::new(Writer(RefCell::new(io::stdout()))),
+            platform,
+            console,
             limits: Limits::default(),
             interrupt: Interrupt::default(),
             log: Place::Memory,
             args: Vec::new(),
             seed: None,
             explains: false,
-            may_write_files: true,
             hidden: None,
-            uses_bytecode: true,
         }
     }
-}
 
-impl Options {
     /// Sends what scripts print to `output`.
     pub fn output(self, output: impl Write + 'static) -> Self {
-        Self { console: Rc::new(Writer(RefCell::new(output))), ..self }
+        let others = Rc::clone(&self.console);
+        let errors = Box::new(move |text: &str| others.write_error(text));
+        Self { console: Rc::new(Outputs { output: sink(output), errors }), ..self }
+    }
+
+    /// Sends what `eprint` and `debug` write to `errors`.
+    pub fn error_output(self, errors: impl Write + 'static) -> Self {
+        let others = Rc::clone(&self.console);
+        let output = Box::new(move |text: &str| others.write(text));
+        Self { console: Rc::new(Outputs { output, errors: sink(errors) }), ..self }
     }
 
     /// Stops any entry that runs for longer than `time`.
@@ -55,24 +75,55 @@ impl Options {
     }
 
     /// Keeps the log of sessions in this file. Without one, it lasts as long as the shell.
-    pub fn log(self, file: impl Into<std::path::PathBuf>) -> Self {
-        Self { log: Place::File(file.into()), ..self }
+    pub fn log(mut self, file: impl Into<PathBuf>) -> Self {
+        let file = file.into();
+        self.platform.files.protect_log(file.clone());
+        Self { log: Place::File(file), ..self }
     }
 
     /// Makes chance repeat from run to run.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
+
+    pub(crate) fn random(&self) -> Random {
+        Random::seeded(self.seed.unwrap_or_else(self.platform.entropy))
+    }
+
+    /// Runs `work` within the limits.
+    pub(crate) fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.platform.watch(self.limits, &self.interrupt, work)
+    }
+
+    /// Reads source code within the limits, since the file may be a pipe that stays silent.
+    pub(crate) fn read_source(&self, path: &Path) -> Result<Source, Error> {
+        self.watch(|| {
+            let read = Source::read(&self.platform.files, path);
+            read.map_err(|error| guard::halted().map_or_else(|| error.into(), Error::from))
+        })
+    }
 }
 
-struct Writer<W>(RefCell<W>);
+type Sink = Box<dyn Fn(&str) -> io::Result<()>>;
 
-impl<W: Write> Console for Writer<W> {
+fn sink(writer: impl Write + 'static) -> Sink {
+    let writer = RefCell::new(writer);
+    Box::new(move |text| writer.borrow_mut().write_all(text.as_bytes()))
+}
+
+struct Outputs {
+    output: Sink,
+    errors: Sink,
+}
+
+impl Streams for Outputs {
     fn write(&self, text: &str) -> io::Result<()> {
-        self.0.borrow_mut().write_all(text.as_bytes())
+        (self.output)(text)
     }
 
-    fn write_error(&self, text: &str) {
-        let _ = io::stderr().write_all(text.as_bytes());
+    fn write_error(&self, text: &str) -> io::Result<()> {
+        (self.errors)(text)
     }
 }
+
+impl Console for Outputs {}

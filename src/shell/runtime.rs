@@ -17,7 +17,6 @@ use super::modules::Modules;
 use super::variables::{Owners, outer_variables};
 use super::{Language, Options, syntax};
 use crate::builtins::{self, Context};
-use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Host, Lisp};
 use crate::source::{self, MOST_BYTES, MOST_NESTING, Source, Span};
@@ -52,12 +51,14 @@ impl Runtime {
     pub fn new(options: Options) -> Rc<Self> {
         let context = Rc::new(Context {
             console: Rc::clone(&options.console),
-            random: RefCell::new(options.seed.map_or_else(Random::unpredictable, Random::seeded)),
-            log: RefCell::new(crate::track::Log::new(options.log.clone())),
-            clock: jiff::ZonedDateTime::now,
+            random: RefCell::new(options.random()),
+            log: RefCell::new(crate::track::Log::new(
+                options.log.clone(),
+                options.platform.files.clone(),
+            )),
+            platform: options.platform.clone(),
             args: options.args.clone(),
             explains: options.explains.into(),
-            may_write_files: options.may_write_files,
             captures: RefCell::default(),
             raised: RefCell::default(),
         });
@@ -101,7 +102,7 @@ impl Runtime {
 
     pub fn run_script(&self, source: Source, pinned: Option<Language>) -> lisp::Result<Held> {
         let language = Language::of_script(&source, pinned);
-        self.run(&Rc::new(source), language, true)
+        self.run(&Rc::new(source), language, false)
     }
 
     pub fn run(
@@ -119,9 +120,7 @@ impl Runtime {
         }
         self.while_running(source, || match language {
             Language::Lisp => self.lisp.run(source).map(Held::Lisp),
-            Language::Rhai => {
-                self.run_rhai(source, is_script && self.options.uses_bytecode).map(Held::Rhai)
-            }
+            Language::Rhai => self.run_rhai(source, is_script).map(Held::Rhai),
         })
     }
 

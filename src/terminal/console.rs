@@ -1,7 +1,7 @@
 //! The process's three standard streams.
 
 use std::cell::RefCell;
-use std::io::{self, BufReader, IsTerminal, Read, Write};
+use std::io::{self, BufReader, IsTerminal, Read};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use super::output::Output;
 use super::paint::{paint, wants_colour};
-use crate::builtins::Console;
-use crate::guard::{self, Interrupt, Stop};
-use crate::lines::LineReader;
-use crate::report::{Style, Text};
+use crate::guard::Interrupt;
+use crate::platform::native::waiting::{Direction, is_ready, until_ready};
+use crate::platform::{LineReader, Streams};
+use crate::report::{Console, Text};
 use crate::shell::{Error, entries};
 
 pub struct Terminal {
@@ -48,13 +48,19 @@ impl Terminal {
         });
     }
 
-    pub(super) fn open_prompt(&self) {
-        self.has_prompt.store(true, Ordering::Relaxed);
+    /// Whether a person is typing. From then on, Ctrl-C leaves the program running.
+    pub fn open_prompt(&self) -> bool {
+        self.has_prompt.store(io::stdin().is_terminal(), Ordering::Relaxed);
+        self.is_interactive()
     }
 
-    /// Shows text. A failure to is kept for [`Self::finish`].
-    pub fn say(&self, text: &Text) {
-        let _ = self.show(text);
+    pub(super) fn is_interactive(&self) -> bool {
+        self.has_prompt.load(Ordering::Relaxed)
+    }
+
+    /// Whether writing has failed, so that there is no point in going on.
+    pub(super) fn is_closed(&self) -> bool {
+        self.output.failure().is_some()
     }
 
     /// Shows the start of a line that the user will finish.
@@ -62,36 +68,14 @@ impl Terminal {
         let _ = self.write(prompt);
     }
 
-    /// Ends a line that a script left open, and shows all that was written.
-    pub(super) fn settle(&self) {
-        if self.output.is_mid_line() {
-            let _ = self.write("\n");
-        }
-        let _ = self.output.flush();
-    }
-
-    pub fn warn(&self, message: &str) {
-        let text =
-            Text::styled(Style::Warning, "warning").with(Style::Plain, format!(": {message}\n"));
-        self.write_error(&paint(&text, wants_colour(io::stderr().is_terminal())));
-    }
-
-    /// Says what went wrong, unless the error is only a way of ending.
-    pub fn report(&self, error: &Error) {
-        if !matches!(error.stop(), Some(Stop::Exit(_) | Stop::ClosedOutput)) {
-            self.write_error(&(error.render(wants_colour(io::stderr().is_terminal())) + "\n"));
-        }
-    }
-
     /// Whether the input that has already arrived carries the last entry on.
     pub(super) fn is_carried_on(&self) -> bool {
-        self.input.borrow_mut().ahead(has_input(Duration::ZERO)).is_ok_and(entries::carries_on)
+        self.input.borrow_mut().ahead(has_input()).is_ok_and(entries::carries_on)
     }
 
     /// Whether a line, or the end of the input, can be read without waiting.
     pub(super) fn has_line(&self) -> bool {
-        self.input.borrow_mut().ahead(false).is_ok_and(|ahead| ahead.contains('\n'))
-            || has_input(Duration::ZERO)
+        self.input.borrow_mut().ahead(false).is_ok_and(|ahead| ahead.contains('\n')) || has_input()
     }
 
     /// Writes what is left. A closed pipe is no error, but a full disk is.
@@ -104,22 +88,34 @@ impl Terminal {
     }
 }
 
-impl Console for Terminal {
+impl Streams for Terminal {
     fn write(&self, text: &str) -> io::Result<()> {
         self.output.write(text)
     }
 
-    fn show(&self, text: &Text) -> io::Result<()> {
-        self.write(&(paint(text, self.in_colour) + "\n"))
-    }
-
-    fn write_error(&self, text: &str) {
-        let _ = self.output.flush();
-        let _ = io::stderr().write_all(text.as_bytes());
+    fn write_error(&self, text: &str) -> io::Result<()> {
+        self.output.write_error(text)
     }
 
     fn read_line(&self) -> io::Result<Option<String>> {
         self.input.borrow_mut().next_line()
+    }
+}
+
+impl Console for Terminal {
+    fn show(&self, text: &Text) -> io::Result<()> {
+        self.write(&(paint(text, self.in_colour) + "\n"))
+    }
+
+    fn show_error(&self, text: &Text) -> io::Result<()> {
+        self.write_error(&(paint(text, wants_colour(io::stderr().is_terminal())) + "\n"))
+    }
+
+    fn settle(&self) {
+        if self.output.is_mid_line() {
+            let _ = self.write("\n");
+        }
+        let _ = self.output.flush();
     }
 
     fn width(&self) -> usize {
@@ -133,23 +129,11 @@ struct PatientStdin(Output);
 impl Read for PatientStdin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let _ = self.0.flush();
-        while !has_input(Duration::from_millis(50)) {
-            guard::check().map_err(io::Error::other)?;
-        }
+        until_ready(&io::stdin(), Direction::In)?;
         io::stdin().read(buffer)
     }
 }
 
-#[cfg(unix)]
-fn has_input(wait: Duration) -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let (stdin, wait) = (io::stdin(), Timespec::try_from(wait).ok());
-    let ready = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], wait.as_ref());
-    !matches!(ready, Ok(0) | Err(rustix::io::Errno::INTR))
-}
-
-/// Without `poll`, a read that may wait simply blocks.
-#[cfg(not(unix))]
-fn has_input(wait: Duration) -> bool {
-    !wait.is_zero()
+fn has_input() -> bool {
+    is_ready(&io::stdin(), Direction::In, Duration::ZERO)
 }

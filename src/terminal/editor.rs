@@ -8,11 +8,16 @@ use rustyline::{
     EventHandler, KeyCode, KeyEvent, Modifiers, RepeatCount,
 };
 
-use super::helper::Assistant;
-use crate::shell::syntax::{self, Kind};
-use crate::shell::{Language, entries};
+use super::helper::Helper;
+use crate::prompt::{Completion, Typing};
 
-pub type Editor = rustyline::Editor<Assistant, MemHistory>;
+pub type Editor = rustyline::Editor<Helper, MemHistory>;
+
+/// On these terminals rustyline reads single lines, and knows nothing of the keys below.
+pub fn is_supported() -> bool {
+    let term = std::env::var_os("TERM").unwrap_or_default();
+    !["dumb", "cons25", "emacs"].iter().any(|plain| term.eq_ignore_ascii_case(plain))
+}
 
 pub fn open(keys: &Keys, history: Vec<String>, in_colour: bool) -> rustyline::Result<Editor> {
     let config = Config::builder()
@@ -39,10 +44,10 @@ pub struct Keys(Arc<Mutex<Shared>>);
 
 #[derive(Default)]
 struct Shared {
-    pinned: Option<Language>,
+    typing: Typing,
     prompt_width: usize,
     /// A key may give only one command, so an edit of several steps is made as a completion.
-    replacement: Option<(usize, String)>,
+    replacement: Option<Completion>,
 }
 
 impl Keys {
@@ -50,46 +55,21 @@ impl Keys {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn prepare(&self, pinned: Option<Language>, prompt_width: usize) {
-        *self.shared() = Shared { pinned, prompt_width, replacement: None };
+    pub fn prepare(&self, typing: Typing, prompt_width: usize) {
+        *self.shared() = Shared { typing, prompt_width, replacement: None };
     }
 
-    pub fn pinned(&self) -> Option<Language> {
-        self.shared().pinned
-    }
-
-    pub fn language_of(&self, code: &str) -> Language {
-        self.pinned().unwrap_or_else(|| entries::by_look(code))
-    }
-
-    pub fn take_replacement(&self) -> Option<(usize, String)> {
+    pub fn take_replacement(&self) -> Option<Completion> {
         self.shared().replacement.take()
     }
 
-    /// The indentation for a line that follows `before`, less `closing` levels.
     fn indentation(&self, before: &str, closing: usize) -> Option<String> {
-        let entry = entries::last(before, self.pinned());
-        let language = self.language_of(entry);
-        let is_in_string = syntax::tokens(entry, language)
-            .last()
-            .is_some_and(|(kind, _)| kind == Kind::Unfinished);
-        // Brackets that open on one line make one level in Rhai.
-        let mut levels: Vec<usize> = syntax::open_brackets(entry, language)
-            .iter()
-            .map(|open| entry[..open.start].matches('\n').count())
-            .collect();
-        if language == Language::Rhai {
-            levels.dedup();
-        }
-        (!is_in_string).then(|| {
-            " ".repeat(self.shared().prompt_width + 2 * levels.len().max(1).saturating_sub(closing))
-        })
+        let Shared { typing, prompt_width, .. } = *self.shared();
+        Some(" ".repeat(prompt_width + typing.indentation(before, closing)?))
     }
 
     fn enter(&self, line: &str, cursor: usize) -> Cmd {
-        let entry = entries::last(line, self.pinned());
-        let is_complete = entries::Progress::new(self.pinned()).is_complete(entry, || false);
-        if is_complete || entries::trailing_blank_lines(entry) > 1 {
+        if self.shared().typing.is_finished(line) {
             return Cmd::AcceptLine;
         }
         Cmd::Insert(1, format!("\n{}", self.indentation(&line[..cursor], 0).unwrap_or_default()))
@@ -99,7 +79,8 @@ impl Keys {
     fn close_brace(&self, before: &str) -> Option<Cmd> {
         let (above, typed) = before.rsplit_once('\n')?;
         let indentation = self.indentation(before, 1).filter(|_| typed.trim().is_empty())?;
-        self.shared().replacement = Some((above.len() + 1, indentation + "}"));
+        self.shared().replacement =
+            Some(Completion::Words { start: above.len() + 1, words: vec![indentation + "}"] });
         Some(Cmd::Complete)
     }
 }

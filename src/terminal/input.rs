@@ -1,22 +1,21 @@
 //! Where entries come from: the line editor, a plain terminal or a pipe.
 
-use std::cell::Cell;
-use std::io::{self, IsTerminal};
-use std::rc::Rc;
+use std::io::{self, ErrorKind, IsTerminal};
 
 use rustyline::error::ReadlineError;
 
+use super::Terminal;
 use super::editor::{self, Editor, Keys};
-use super::helper::Assistant;
+use super::helper::Helper;
 use super::history::History;
-use super::paint::is_dumb;
-use super::{Session, Terminal};
-use crate::builtins::Console;
+use crate::platform::{Platform, Streams};
+use crate::prompt::Prompt;
+use crate::report::Console;
 use crate::shell::{Error, entries};
 use crate::source::{self, MOST_BYTES, Source};
 
-pub struct Input {
-    terminal: Rc<Terminal>,
+pub struct Input<'a> {
+    terminal: &'a Terminal,
     /// None for a pipe.
     history: Option<History>,
     /// None for a pipe, or a terminal that cannot move its cursor.
@@ -26,26 +25,26 @@ pub struct Input {
     lines_read: usize,
 }
 
-impl Input {
-    pub fn new(terminal: &Rc<Terminal>) -> Self {
-        let history = io::stdin().is_terminal().then(History::new);
+pub enum Arrival {
+    Entry(Source),
+    /// Bytes that are not text. What follows them can still be read.
+    Unreadable(Error),
+    End,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(terminal: &'a Terminal, platform: &Platform) -> Self {
+        let history = terminal.is_interactive().then(|| History::new(platform));
         let editor = history
             .as_ref()
-            .filter(|_| !is_dumb() && io::stdout().is_terminal())
+            .filter(|_| editor::is_supported() && io::stdout().is_terminal())
             .and_then(|history| {
                 let keys = Keys::default();
                 editor::open(&keys, history.entries(), terminal.in_colour)
                     .ok()
                     .map(|editor| (editor, keys))
             });
-        if history.is_some() {
-            terminal.open_prompt();
-        }
-        Self { terminal: Rc::clone(terminal), history, editor, pending: None, lines_read: 0 }
-    }
-
-    pub fn is_interactive(&self) -> bool {
-        self.history.is_some()
+        Self { terminal, history, editor, pending: None, lines_read: 0 }
     }
 
     /// Drops what is left of a paste.
@@ -53,65 +52,51 @@ impl Input {
         self.pending = None;
     }
 
-    /// The next entry that is not blank; none at the end of the input.
-    pub fn next(
-        &mut self,
-        session: &mut Session,
-        prompt: &str,
-        commands: &[&'static str],
-    ) -> Result<Option<Source>, Error> {
+    /// The next entry that is not blank.
+    pub fn next(&mut self, prompt: &mut Prompt) -> Result<Arrival, Error> {
+        let failed = |cause: io::Error| Error::new(format!("cannot read the input: {cause}"));
         loop {
             let first_line = self.lines_read + 1;
-            let text = match self.pending.take() {
-                Some(rest) => Some(rest),
-                None => self
-                    .read(session, prompt, commands)
-                    .map_err(|cause| Error::new(format!("cannot read the input: {cause}")))?,
-            };
-            let Some(text) = text else { return Ok(None) };
-            let (entry, rest) = if self.editor.is_some() {
-                entries::split_first(&text, session.pinned)
-            } else {
-                (&*text, None)
+            let text =
+                match self.pending.take().map_or_else(|| self.read(prompt), |it| Ok(Some(it))) {
+                    Ok(Some(text)) => text,
+                    Ok(None) => return Ok(Arrival::End),
+                    Err(cause) if cause.kind() == ErrorKind::InvalidData => {
+                        self.lines_read += 1;
+                        return Ok(Arrival::Unreadable(failed(cause)));
+                    }
+                    Err(cause) => return Err(failed(cause)),
+                };
+            let (entry, rest) = match self.editor {
+                Some(_) => entries::split_first(&text, prompt.typing().pinned),
+                None => (&*text, None),
             };
             self.pending = rest.map(str::to_owned);
             if !entry.trim().is_empty() {
-                let piped = || Source { first_line, ..Source::new("stdin", entry) };
-                return Ok(Some(if self.is_interactive() {
-                    session.shell.entry(entry)
-                } else {
-                    piped()
+                return Ok(Arrival::Entry(match self.history {
+                    Some(_) => prompt.entry(entry),
+                    None => Source { first_line, ..Source::new("stdin", entry) },
                 }));
             }
         }
     }
 
-    fn read(
-        &mut self,
-        session: &Session,
-        prompt: &str,
-        commands: &[&'static str],
-    ) -> io::Result<Option<String>> {
+    fn read(&mut self, prompt: &Prompt) -> io::Result<Option<String>> {
         let text = match &mut self.editor {
-            None => self.read_plainly(session, prompt)?,
+            None => self.read_plainly(prompt)?,
             Some((editor, keys)) => {
                 self.terminal.settle();
-                keys.prepare(session.pinned, prompt.chars().count());
-                let (names, commands, keys) =
-                    (session.shell.names(), commands.to_vec(), keys.clone());
-                editor.set_helper(Some(Assistant {
-                    names,
-                    commands,
-                    keys,
-                    is_leaving: Cell::new(false),
-                }));
-                match editor.readline(prompt) {
+                keys.prepare(prompt.typing(), prompt.label().chars().count());
+                editor.set_helper(Some(Helper::new(prompt.assistant(), keys.clone())));
+                match editor.readline(prompt.label()) {
                     Ok(text) => Some(text),
                     Err(ReadlineError::Eof) => None,
-                    Err(ReadlineError::Io(cause)) if cause.kind() != io::ErrorKind::InvalidData => {
-                        return Err(cause);
+                    Err(ReadlineError::Interrupted) => Some(String::new()),
+                    Err(ReadlineError::Io(cause)) if cause.kind() == ErrorKind::InvalidData => {
+                        let why = "what was typed is not UTF-8; set the terminal to UTF-8";
+                        return Err(io::Error::new(ErrorKind::InvalidData, why));
                     }
-                    Err(ReadlineError::Interrupted | ReadlineError::Io(_)) => Some(String::new()),
+                    Err(ReadlineError::Io(cause)) => return Err(cause),
                     Err(other) => return Err(io::Error::other(other)),
                 }
             }
@@ -120,7 +105,7 @@ impl Input {
         if let (Some(history), Some(entry)) =
             (&mut self.history, text.as_deref().map(str::trim_end).filter(|text| !text.is_empty()))
         {
-            history.add(entry, &self.terminal);
+            history.add(entry, self.terminal);
             if let Some((editor, _)) = &mut self.editor {
                 editor.add_history_entry(entry).map_err(io::Error::other)?;
             }
@@ -129,11 +114,13 @@ impl Input {
     }
 
     /// Reads lines until they make an entry. One that the input cuts short is run for its error.
-    fn read_plainly(&mut self, session: &Session, prompt: &str) -> io::Result<Option<String>> {
-        let (mut progress, mut entry) = (entries::Progress::new(session.pinned), String::new());
+    fn read_plainly(&mut self, prompt: &Prompt) -> io::Result<Option<String>> {
+        let (mut scanner, mut entry) =
+            (entries::Scanner::new(prompt.typing().pinned), String::new());
+        let is_interactive = self.history.is_some();
         loop {
-            if self.is_interactive() {
-                self.terminal.ask(if entry.is_empty() { prompt } else { ". " });
+            if is_interactive {
+                self.terminal.ask(if entry.is_empty() { prompt.label() } else { ". " });
             }
             let Some(line) = self.terminal.read_line()? else {
                 return Ok(Some(entry).filter(|entry| !entry.is_empty()));
@@ -143,8 +130,9 @@ impl Input {
             if entry.len() > MOST_BYTES {
                 return Err(io::Error::other(source::too_large()));
             }
-            let gives_up = self.is_interactive() && entries::trailing_blank_lines(&entry) > 1;
-            if gives_up || progress.is_complete(&entry, || self.terminal.is_carried_on()) {
+            if (is_interactive && entries::is_given_up(&entry))
+                || scanner.is_complete(&entry, || self.terminal.is_carried_on())
+            {
                 return Ok(Some(entry));
             }
             entry.push('\n');

@@ -1,17 +1,14 @@
-//! The prompt, and all else that touches the screen or the keyboard.
+//! The first front end: rustyline, colours and the standard streams.
 
-mod commands;
+#![allow(clippy::disallowed_methods, reason = "the process's own streams are this module's job")]
+
 mod console;
-pub mod drill;
+pub mod conversation;
 mod editor;
 mod helper;
 mod history;
 mod input;
-pub mod learn;
 mod output;
 mod paint;
-pub mod repl;
-mod session;
 
 pub use console::Terminal;
-pub use session::{Echo, Session};

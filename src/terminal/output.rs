@@ -54,11 +54,13 @@ impl Output {
         state.noting(written)?;
         if state.writes == UNBATCHED {
             let output = self.clone();
-            std::thread::spawn(move || {
+            let flusher = std::thread::Builder::new().spawn(move || {
                 while output.flush().is_ok() {
                     std::thread::sleep(DELAY);
                 }
             });
+            // With no thread to write batches, there are none yet.
+            state.writes *= usize::from(flusher.is_ok());
         }
         if state.writes <= UNBATCHED { state.flush() } else { Ok(()) }
     }
@@ -72,6 +74,13 @@ impl Output {
         if let Ok(mut state) = self.0.try_lock() {
             let _ = state.flush();
         }
+    }
+
+    /// Writes to standard error, after all that is pending. A failure there ends the output too.
+    pub fn write_error(&self, text: &str) -> io::Result<()> {
+        let _ = self.flush();
+        let written = io::stderr().write_all(text.as_bytes());
+        self.state().noting(written)
     }
 
     pub fn is_mid_line(&self) -> bool {

@@ -9,7 +9,7 @@ pub fn wants_colour(is_terminal: bool) -> bool {
     is_terminal && !is_dumb() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-pub fn is_dumb() -> bool {
+fn is_dumb() -> bool {
     std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
@@ -29,6 +29,7 @@ pub fn painted(style: Style, piece: &str) -> String {
         Style::Quoted => piece.green(),
         Style::Keyword => piece.magenta(),
         Style::Code => piece.bright_blue(),
+        Style::Marked => piece.bold().underline(),
         Style::Rainbow(band) => piece.color(Color::AnsiColor(RAINBOW[band % RAINBOW.len()])),
     }
     .to_string()

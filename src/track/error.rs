@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::Currency;
-use crate::guard::Stop;
+use crate::guard::{self, Stop};
+use crate::platform::FileError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -27,6 +28,12 @@ pub enum Error {
     Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
     Stopped(#[from] Stop),
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        guard::halted().map_or_else(|| Error::Refused(error.to_string()), Error::Stopped)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

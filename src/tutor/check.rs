@@ -1,15 +1,15 @@
 //! Checking a function by what it does: the examples, then generated cases, against the reference.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::Value as Json;
 
 use super::course::{Case, Code, Course, Step};
 use super::sandbox::Sandbox;
 use super::shrink::{shrink, size};
-use crate::guard::{self, Interrupt, Limits, Stop};
+use crate::guard::{self, Limits, Stop};
 use crate::report::Text;
-use crate::shell::{Error, Language};
+use crate::shell::{Error, Language, Options};
 
 const GENERATED: usize = 240;
 const LARGEST_SIZE: usize = 8;
@@ -51,11 +51,11 @@ pub struct Checker<'a> {
     reference: Sandbox,
     /// The examples come first.
     cases: Vec<(Case, Json)>,
-    interrupt: &'a Interrupt,
+    options: &'a Options,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(course: &'a Course, index: usize, interrupt: &'a Interrupt) -> Result<Self, Error> {
+    pub fn new(course: &'a Course, index: usize, options: &'a Options) -> Result<Self, Error> {
         let step = &course.steps[index];
         let (generate, valid) =
             (step.generate.as_deref().unwrap_or("()"), step.valid.as_deref().unwrap_or("false"));
@@ -70,9 +70,9 @@ impl<'a> Checker<'a> {
         };
         code.push(Code::new(Language::Rhai, format!("the generator of {}", step.id), tools));
         let (function, reference) =
-            (step.function(Language::Rhai), Sandbox::new(&code, None, interrupt));
+            (step.function(Language::Rhai), Sandbox::new(&code, None, options));
         let mut checker =
-            Self { course, index, step, function, reference, cases: Vec::new(), interrupt };
+            Self { course, index, step, function, reference, cases: Vec::new(), options };
         let at_fault = |error: Error| {
             error.with_help(format!(
                 "the fault is in the step {} of the course, not in your code",
@@ -135,14 +135,21 @@ impl<'a> Checker<'a> {
             .find(|case| self.step.valid.is_some() && !self.is_valid(case))
     }
 
+    /// Tells the time since this call.
+    fn stopwatch(&self) -> impl Fn() -> Duration {
+        let clock = &self.options.platform.clock;
+        let began = clock.elapsed();
+        move || clock.elapsed() - began
+    }
+
     fn load(&self, code: &[Code]) -> Sandbox {
-        Sandbox::new(code, Some(self.function.clone()), self.interrupt)
+        Sandbox::new(code, Some(self.function.clone()), self.options)
     }
 
     /// An error only if the user interrupts.
     pub fn check(&self, code: &[Code]) -> Result<Verdict, Error> {
         // One watch around all the calls keeps a Ctrl-C that falls between two of them.
-        guard::watch(Limits::default(), self.interrupt, || {
+        self.options.platform.watch(Limits::default(), &self.options.interrupt, || {
             let verdict = self.judge(code);
             guard::check().map(|()| verdict).map_err(Error::from)
         })
@@ -178,9 +185,9 @@ impl<'a> Checker<'a> {
         let mut got = answers.swap_remove(first_wrong);
         // Trying more cases on code that runs into a limit would take too long.
         if stop.is_none() {
-            let began = Instant::now();
+            let spent = self.stopwatch();
             case = shrink(case, |smaller| {
-                let is_worth_trying = began.elapsed() < TIME_FOR_STEP / 5 && self.is_valid(smaller);
+                let is_worth_trying = spent() < TIME_FOR_STEP / 5 && self.is_valid(smaller);
                 let Some(Ok(right)) = is_worth_trying.then(|| self.expected(smaller)) else {
                     return false;
                 };
@@ -201,9 +208,9 @@ impl<'a> Checker<'a> {
 
     /// The answer to each case, up to the first that runs into a limit.
     fn answers(&self, sandbox: &Sandbox) -> Vec<Result<Json, Error>> {
-        let (began, mut answers) = (Instant::now(), Vec::new());
+        let (spent, mut answers) = (self.stopwatch(), Vec::new());
         for (case, _) in &self.cases {
-            let is_late = began.elapsed() > TIME_FOR_STEP;
+            let is_late = spent() > TIME_FOR_STEP;
             let answer = if is_late {
                 Err(Stop::Time(TIME_FOR_STEP).into())
             } else {
@@ -257,12 +264,8 @@ fn same(a: &Json, b: &Json) -> bool {
 }
 
 /// Every step's verdict on one file.
-pub fn check_all(
-    course: &Course,
-    code: &Code,
-    interrupt: &Interrupt,
-) -> Result<Vec<Verdict>, Error> {
+pub fn check_all(course: &Course, code: &Code, options: &Options) -> Result<Vec<Verdict>, Error> {
     (0..course.steps.len())
-        .map(|index| Checker::new(course, index, interrupt)?.check(std::slice::from_ref(code)))
+        .map(|index| Checker::new(course, index, options)?.check(std::slice::from_ref(code)))
         .collect()
 }

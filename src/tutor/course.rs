@@ -7,7 +7,8 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::shell::{Error, Language, rhai_spelling};
+use crate::platform::Files;
+use crate::shell::{Error, Language, Options, rhai_spelling};
 use crate::source::Source;
 use crate::suggest::nearest;
 
@@ -95,8 +96,8 @@ impl Code {
         Self { language, name: name.into(), text: text.into(), folder: Default::default() }
     }
 
-    pub fn read(path: &Path, pinned: Option<Language>) -> Result<Self, Error> {
-        let script = Source::read(path).map_err(Error::new)?;
+    pub fn read(options: &Options, path: &Path, pinned: Option<Language>) -> Result<Self, Error> {
+        let script = options.read_source(path)?;
         let language = Language::of_script(&script, pinned);
         let Source { name, text, folder, .. } = script;
         Ok(Self { language, name, text, folder })
@@ -147,7 +148,7 @@ impl Course {
     }
 
     /// A bundled course by its name, or a teacher's by its folder.
-    pub fn open(name: &str) -> Result<Self, Error> {
+    pub fn open(files: &Files, name: &str) -> Result<Self, Error> {
         if let Some(text) =
             BUNDLED.get_file(format!("{name}/{FILE}")).and_then(|file| file.contents_utf8())
         {
@@ -157,7 +158,7 @@ impl Course {
             name.strip_suffix(FILE)
                 .map_or(name, |folder| if folder.is_empty() { "." } else { folder }),
         );
-        let Ok(real) = folder.canonicalize() else {
+        if files.kind(folder).is_none() {
             let names: Vec<&str> = Self::bundled_names().collect();
             let error = Error::new(format!("there is no course called {name}"))
                 .suggesting(nearest(name, &names));
@@ -165,9 +166,10 @@ impl Course {
                 "the courses are {}; or give a folder that holds a {FILE}",
                 names.join(", ")
             )));
-        };
-        let key = format!("own-{}", real.file_name().unwrap_or_default().display());
-        Self::parse(name, key, &Source::read(&folder.join(FILE)).map_err(Error::new)?.text)
+        }
+        let key =
+            format!("own-{}", files.real_path(folder).file_name().unwrap_or_default().display());
+        Self::parse(name, key, &Source::read(files, &folder.join(FILE))?.text)
     }
 
     fn parse(name: &str, key: String, text: &str) -> Result<Self, Error> {

@@ -8,8 +8,6 @@ use crate::report::{Style, Text};
 use crate::shell::Language;
 use crate::shell::help::highlighted;
 
-pub const WIDTH: usize = 76;
-
 /// A value as it is written in `language`, cut short if it is long.
 fn notation(value: &Json, language: Language) -> String {
     const MOST_ITEMS: usize = 30;
@@ -57,10 +55,10 @@ pub fn task(checker: &Checker, language: Language) -> Text {
         )
     };
     let parts = [
-        Text::prose(&step.task.replace("{function}", &step.function(language)), WIDTH),
+        Text::prose(&step.task.replace("{function}", &step.function(language))),
         Text::join(checker.examples().iter().take(3).map(example), "\n")
             .indented(Style::Plain, "    "),
-        Text::prose(&version.ideas, WIDTH),
+        Text::prose(&version.ideas),
     ];
     Text::join(parts.into_iter().filter(|part| !part.is_empty()), "\n\n")
 }
@@ -116,7 +114,7 @@ impl Failure {
             .hint
             .as_deref()
             .or_else(|| self.general_hint())
-            .map(|hint| Text::prose(&format!("Hint: {hint}"), WIDTH));
+            .map(|hint| Text::prose(&format!("Hint: {hint}")));
         Text::join([title, details].into_iter().chain(hint), "\n")
     }
 

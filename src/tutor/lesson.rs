@@ -2,11 +2,10 @@
 
 use super::check::{Checker, Verdict};
 use super::course::{Code, Course, Step};
-use super::feedback::{self, WIDTH};
+use super::feedback;
 use super::progress::{Progress, Written};
-use crate::guard::Interrupt;
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language};
+use crate::shell::{Error, Language, Options};
 
 pub struct Lesson {
     pub course: Course,
@@ -15,7 +14,7 @@ pub struct Lesson {
     hints_given: usize,
     /// Whether the learner works in a file, which holds the starters already.
     is_in_file: bool,
-    interrupt: Interrupt,
+    options: Options,
 }
 
 impl Lesson {
@@ -23,19 +22,23 @@ impl Lesson {
         course: Course,
         language: Option<Language>,
         is_in_file: bool,
-        interrupt: Interrupt,
+        options: Options,
     ) -> Result<Self, Error> {
-        let mut progress = Progress::load(&course)?;
+        let mut progress = Progress::load(&options.platform, &course)?;
         progress.language = language.unwrap_or(progress.language);
         let index =
             course.steps.iter().position(|step| Some(&step.id) == progress.current.as_ref());
-        let mut lesson = Self { course, progress, index: 0, hints_given: 0, is_in_file, interrupt };
+        let mut lesson = Self { course, progress, index: 0, hints_given: 0, is_in_file, options };
         lesson.index = index.or_else(|| lesson.next_open()).unwrap_or(0);
         Ok(lesson)
     }
 
+    pub fn save(&mut self) -> Result<(), Error> {
+        self.progress.save(&self.options.platform, &self.course)
+    }
+
     pub fn restart(&mut self) -> Result<(), Error> {
-        Progress::set_aside(&self.course)?;
+        Progress::set_aside(&self.options.platform, &self.course)?;
         (self.progress.passed, self.progress.code) = Default::default();
         self.move_to(0);
         Ok(())
@@ -63,14 +66,12 @@ impl Lesson {
     }
 
     fn checker(&self, index: usize) -> Result<Checker<'_>, Error> {
-        Checker::new(&self.course, index, &self.interrupt)
+        Checker::new(&self.course, index, &self.options)
     }
 
     pub fn opening(&self) -> Text {
-        let story = Text::prose(
-            if self.progress.passed.is_empty() { &self.course.story } else { "" },
-            WIDTH,
-        );
+        let story =
+            Text::prose(if self.progress.passed.is_empty() { &self.course.story } else { "" });
         let parts = [
             Text::styled(Style::Strong, &self.course.title),
             story,
@@ -130,7 +131,7 @@ impl Lesson {
             return Text::plain("There are no more hints. :solution shows one answer.");
         };
         self.hints_given += 1;
-        Text::prose(&format!("Hint {} of {}: {hint}", self.hints_given, hints.len()), WIDTH)
+        Text::prose(&format!("Hint {} of {}: {hint}", self.hints_given, hints.len()))
     }
 
     pub fn solution(&self) -> Text {

@@ -1,18 +1,14 @@
 //! How far a learner has come in a course, and the code that they wrote.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::course::{Code, Course};
-use crate::files::write_atomically;
-use crate::home;
+use crate::platform::{Platform, Writing};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language};
-use crate::source::cannot;
 
 const FORMAT: u32 = 1;
 
@@ -50,22 +46,22 @@ impl Written {
     }
 }
 
-fn path(course: &Course) -> Result<PathBuf, Error> {
-    Ok(home::folder().map_err(Error::new)?.join("progress").join(format!("{}.json", course.key)))
+fn path(platform: &Platform, course: &Course) -> Result<PathBuf, Error> {
+    Ok(platform
+        .home
+        .as_ref()
+        .map_err(Error::new)?
+        .join("progress")
+        .join(format!("{}.json", course.key)))
 }
 
 impl Progress {
     /// A file that cannot be understood is an error, so that it is never written over.
-    pub fn load(course: &Course) -> Result<Self, Error> {
-        let path = path(course)?;
-        let bytes = match fs::read(&path) {
-            Ok(bytes) => bytes,
-            Err(cause)
-                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(Self::default());
-            }
-            Err(cause) => return Err(Error::new(cannot("read", &path, &cause))),
+    pub fn load(platform: &Platform, course: &Course) -> Result<Self, Error> {
+        let path = path(platform, course)?;
+        let bytes = match platform.files.read_bytes(&path, u64::MAX) {
+            Err(error) if error.is_absence() => return Ok(Self::default()),
+            read => read?,
         };
         let unusable = |why: &str| {
             let advice = format!(
@@ -82,22 +78,21 @@ impl Progress {
         serde_json::from_value(json).map_err(|_| unusable("is damaged"))
     }
 
-    pub fn save(&mut self, course: &Course) -> Result<(), Error> {
+    pub fn save(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
         self.format = FORMAT;
-        let (path, text) = (path(course)?, serde_json::to_string_pretty(self).map_err(Error::new)?);
-        let written = path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| write_atomically(&path, text.as_bytes()));
-        written.map_err(|cause| Error::new(cannot("write", &path, &cause)))
+        let (path, text) =
+            (path(platform, course)?, serde_json::to_string_pretty(self).map_err(Error::new)?);
+        platform.files.make_folder_for(&path)?;
+        Ok(platform.files.write(&path, text.as_bytes(), Writing::Replace)?)
     }
 
     /// Starts the course again. The old file is kept beside the new one, until the next reset.
-    pub fn set_aside(course: &Course) -> Result<(), Error> {
-        let path = path(course)?;
-        let moved =
-            if path.exists() { fs::rename(&path, path.with_extension("json.old")) } else { Ok(()) };
-        moved.map_err(|cause| Error::new(cannot("move", &path, &cause)))
+    pub fn set_aside(platform: &Platform, course: &Course) -> Result<(), Error> {
+        let path = path(platform, course)?;
+        if platform.files.kind(&path).is_some() {
+            platform.files.rename(&path, &path.with_extension("json.old"))?;
+        }
+        Ok(())
     }
 
     /// `███░░░░ 3/7`, a block for each step.
@@ -117,11 +112,11 @@ impl Progress {
 }
 
 /// Every bundled course, with the learner's progress in it.
-pub fn listing() -> Result<Text, Error> {
+pub fn listing(platform: &Platform) -> Result<Text, Error> {
     let mut lines = Vec::new();
     for name in Course::bundled_names() {
-        let course = Course::open(name)?;
-        let bar = Progress::load(&course).map_or_else(
+        let course = Course::open(&platform.files, name)?;
+        let bar = Progress::load(platform, &course).map_or_else(
             |error| Text::styled(Style::Bad, error.to_string()),
             |progress| progress.bar(&course),
         );

@@ -8,9 +8,9 @@ use std::time::Duration;
 use serde_json::Value as Json;
 
 use super::course::Code;
-use crate::builtins::Console;
-use crate::guard::{self, Interrupt, Limits, Stop};
-use crate::report::Text;
+use crate::guard::{self, Limits, Stop};
+use crate::platform::{Platform, Streams};
+use crate::report::{Console, Text};
 use crate::shell::{Error, Language, Options, Shell, entries};
 use crate::source::Source;
 
@@ -25,7 +25,7 @@ struct Recorder {
     working: RefCell<Vec<Text>>,
 }
 
-impl Console for Recorder {
+impl Streams for Recorder {
     fn write(&self, text: &str) -> io::Result<()> {
         self.printed.set(self.printed.get() + text.len());
         if self.printed.get() > MOST_OUTPUT {
@@ -35,11 +35,12 @@ impl Console for Recorder {
         }
     }
 
-    fn write_error(&self, text: &str) {
-        // Going over the limit halts the entry by itself.
-        let _ = self.write(text);
+    fn write_error(&self, text: &str) -> io::Result<()> {
+        self.write(text)
     }
+}
 
+impl Console for Recorder {
     fn show(&self, text: &Text) -> io::Result<()> {
         self.working.borrow_mut().push(text.clone());
         self.write(&text.to_string())
@@ -54,17 +55,17 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(code: &[Code], hidden: Option<String>, interrupt: &Interrupt) -> Self {
+    /// Of `outer`, it takes the platform and the interrupt.
+    pub fn new(code: &[Code], hidden: Option<String>, outer: &Options) -> Self {
         let recorder = Rc::new(Recorder::default());
-        let (console, interrupt) = (recorder.clone(), interrupt.clone());
+        let platform =
+            Platform { files: outer.platform.files.read_only(), ..outer.platform.clone() };
         let options = Options {
-            console,
-            interrupt,
+            interrupt: outer.interrupt.clone(),
             hidden,
             limits: LIMITS,
             seed: Some(1),
-            may_write_files: false,
-            ..Options::default()
+            ..Options::on(platform, recorder.clone())
         };
         let mut sandbox = Self { shell: Shell::new(options), recorder, load_errors: Vec::new() };
         code.iter().for_each(|code| sandbox.load(code));

@@ -2,14 +2,13 @@
 
 use super::check::{Checker, Verdict};
 use super::course::{Code, Course};
-use crate::guard::Interrupt;
-use crate::shell::Error;
+use crate::shell::{Error, Options};
 
 /// What is wrong with the course; nothing if it is sound.
-pub fn faults(course: &Course, interrupt: &Interrupt) -> Result<Vec<String>, Error> {
+pub fn faults(course: &Course, options: &Options) -> Result<Vec<String>, Error> {
     let mut faults = Vec::new();
     for (index, step) in course.steps.iter().enumerate() {
-        let checker = Checker::new(course, index, interrupt)?;
+        let checker = Checker::new(course, index, options)?;
         let check = |code: Code| checker.check(&course.after_solutions(index, code));
         let mut note = |fault: String| faults.push(format!("{}: {fault}", step.id));
         if let Some(case) = checker.case_out_of_bounds() {

@@ -15,6 +15,7 @@ use std::path::Path;
 use jiff::ZonedDateTime;
 
 use super::{Answer, Call};
+use crate::platform::Writing;
 use crate::track::Log;
 
 impl Call<'_> {
@@ -23,13 +24,11 @@ impl Call<'_> {
     }
 
     fn now(&self) -> ZonedDateTime {
-        (self.context.clock)()
+        self.context.platform.clock.now()
     }
 
     fn save_file(&self, path: &str, contents: &str) -> Answer<()> {
-        if !self.context.may_write_files {
-            return Err("files cannot be written here".into());
-        }
-        Ok(self.log().save_file(Path::new(path), contents.as_bytes())?)
+        let files = &self.context.platform.files;
+        Ok(files.write(Path::new(path), contents.as_bytes(), Writing::Replace)?)
     }
 }

@@ -11,7 +11,7 @@ use crate::builtins::{Answer, Builtin, Call, Example, Fields, Record};
 use crate::guard;
 use crate::report::{Style, Text};
 use crate::track::import::{Options, Summary};
-use crate::track::{Draft, Error, Filter, Log, export};
+use crate::track::{Draft, Error, Filter, Log, Place, export};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -125,7 +125,8 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             let function = call.value(0).read_lock::<FnPtr>().map(|function| function.clone());
             let function = function.ok_or_else(|| call.wrong(0, "a function"))?;
-            let _own = SetAside { call, log: call.context.log.replace(Log::in_memory()) };
+            let scratch = Log::new(Place::Memory, call.context.platform.files.clone());
+            let _own = SetAside { call, log: call.context.log.replace(scratch) };
             Ok(function.call_raw(call.rhai, None, [])?)
         },
     },

@@ -1,14 +1,13 @@
 //! Printing, files and chance: all that goes through the host.
 
-use std::fs;
 use std::path::Path;
 
 use super::collections::{nth, walk};
 use super::format::format;
 use super::strings::spaced;
 use super::{Definition, constant, plain, with_lisp};
-use crate::lisp::{Error, Lisp, Result, Value};
-use crate::{guard, source};
+use crate::lisp::{Lisp, Result, Value};
+use crate::platform::Writing;
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
@@ -21,7 +20,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("flush", "", "Does nothing: what was printed is always shown before a script waits.", |_| Ok(Value::Nil)),
     with_lisp("with-out-str*", "f", "", |lisp, args| lisp.host()?.capture(&|| args[0].call(&mut [])).map(Value::from)),
     with_lisp("read-line", "", "The next line of standard input, or nil at its end.", |lisp, _| Ok(lisp.host()?.read_line()?.into())),
-    plain("slurp", "path", "The text of a file.", |args| slurp(Path::new(args[0].as_str()?))),
+    with_lisp("slurp", "path", "The text of a file.", slurp),
     with_lisp("spit", "path text & options", "Writes the text to a file; with :append true, to its end.", spit),
     with_lisp("load-file", "path", "Runs a Lisp or Rhai file here, keeping what it defines.", |lisp, args| lisp.host()?.load_file(args[0].as_str()?)),
     constant("*command-line-args*", "The script's arguments, or nil.",
@@ -37,20 +36,19 @@ fn print(lisp: &Lisp, text: String) -> Result<Value> {
     lisp.host()?.print(&text).map(|()| Value::Nil)
 }
 
-fn slurp(path: &Path) -> Result<Value> {
-    use std::io::Read;
-    let failed = |cause: std::io::Error| Error::plain(source::cannot("read", path, &cause));
-    let (mut file, mut bytes) = (fs::File::open(path).map_err(failed)?, Vec::new());
-    // In pieces, so that the limits can stop a file that never ends.
-    while file.by_ref().take(1 << 20).read_to_end(&mut bytes).map_err(failed)? > 0 {
-        guard::check()?;
-    }
-    source::decode(&bytes).map(Value::from).map_err(failed)
+fn slurp(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
+    Ok(lisp.host()?.files().read_data(Path::new(args[0].as_str()?))?.into())
 }
 
 fn spit(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
     let appends = matches!(&args[2..], [option, on] if option.keyword_name() == Some("append") && on.is_truthy());
-    lisp.host()?.write_file(args[0].as_str()?, &args[1].to_plain()?, appends).map(|()| Value::Nil)
+    let how = if appends { Writing::Append } else { Writing::Replace };
+    lisp.host()?.files().write(
+        Path::new(args[0].as_str()?),
+        args[1].to_plain()?.as_bytes(),
+        how,
+    )?;
+    Ok(Value::Nil)
 }
 
 fn random_int(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {

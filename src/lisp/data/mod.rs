@@ -3,6 +3,7 @@
 //! Every collection changes in place when nothing else holds it, and shares structure otherwise.
 
 pub mod compare;
+mod dropping;
 mod hash;
 mod map;
 mod name;
@@ -14,14 +15,9 @@ mod trie;
 mod value;
 mod vector;
 
+pub use dropping::drop_nested;
 pub use map::Map;
 pub use name::Name;
 pub use seq::{Cursor, Seq};
 pub use value::{Atom, Foreign, Pattern, Symbol, Value};
 pub use vector::Vector;
-
-/// Drops what may be the top of a deep nest, growing the stack instead of overflowing it.
-#[inline(always)]
-pub fn drop_nested<T>(contents: T) {
-    stacker::maybe_grow(64 << 10, 4 << 20, || drop(contents));
-}

@@ -56,7 +56,7 @@ impl Log {
         on_progress: OnProgress,
     ) -> Result<Summary> {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        let text = decode::read(path);
+        let text = decode::read(&self.files, path);
         text.and_then(|text| self.import_text(text, &name, options, here, on_progress)).map_err(
             |error| match error {
                 Error::Refused(why) => {

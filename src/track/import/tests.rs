@@ -16,7 +16,7 @@ fn import_in(log: &mut Log, zone: &TimeZone, csv: &[u8], settings: &[&str]) -> R
         let is_option = Options::NAMES.contains(&name);
         if is_option { options.set(name, value)? } else { options.map_column(name, value)? }
     }
-    log.import_text(decode::decode(csv.into())?, "a.csv", &options, zone, &mut |_, _| ())
+    log.import_text(decode::decode(csv)?, "a.csv", &options, zone, &mut |_, _| ())
 }
 
 fn import(log: &mut Log, csv: &str, settings: &[&str]) -> Result<Summary> {
@@ -85,7 +85,7 @@ fn encodings_do_not_matter() {
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = encoding_rs::WINDOWS_1252.encode(text).0;
     for bytes in [format!("\u{feff}{text}").as_bytes(), &utf16, &utf16[2..], &windows] {
-        assert_eq!(decode::decode(bytes.into()).unwrap(), text);
+        assert_eq!(decode::decode(bytes).unwrap(), text);
     }
 }
 

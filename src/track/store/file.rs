@@ -1,13 +1,12 @@
 //! Opening the file, telling whose it is, and bringing its schema up to date.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::guard;
+use crate::platform::{FileKind, Files, native};
 use crate::track::error::StoreFault;
 use crate::track::{Error, Result};
 
@@ -16,7 +15,6 @@ const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
 pub const VERSION: i64 = MIGRATIONS.len() as i64;
 
 const APPLICATION_ID: i64 = i32::from_be_bytes(*b"CARD") as i64;
-const SQLITE_MAGIC: &[u8; 16] = b"SQLite format 3\0";
 const RETRY: Duration = Duration::from_millis(2);
 /// About a minute.
 const MOST_RETRIES: i32 = 30_000;
@@ -25,41 +23,29 @@ fn fault(path: &Path, fault: StoreFault) -> Error {
     Error::Store { path: path.to_owned(), fault }
 }
 
-pub fn is_absent(path: &Path) -> bool {
-    let missing = [ErrorKind::NotFound, ErrorKind::NotADirectory];
-    fs::metadata(path).is_err_and(|error| missing.contains(&error.kind()))
-}
-
-/// Must not be called during a transaction: closing any handle drops the process's POSIX locks.
-pub fn is_database(path: &Path) -> bool {
-    let mut start = [0; SQLITE_MAGIC.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *SQLITE_MAGIC
-}
-
-pub fn open(path: Option<&Path>) -> Result<Connection> {
+pub fn open(files: &Files, path: Option<&Path>) -> Result<Connection> {
     let Some(path) = path else { return Ok(Connection::open_in_memory()?) };
     let unreachable = |reason: String| fault(path, StoreFault::Unreachable(reason));
-    match fs::metadata(path) {
-        Ok(found) if !found.is_file() => return Err(unreachable("it is not a file".into())),
+    match files.about(path) {
+        Ok(found) if found.kind != FileKind::File => {
+            return Err(unreachable("it is not a file".into()));
+        }
         // SQLite would take a file of one byte for an empty database, and overwrite it.
-        Ok(found) if (1..512).contains(&found.len()) => {
+        Ok(found) if (1..512).contains(&found.size) => {
             return Err(fault(path, StoreFault::Foreign));
         }
         _ => {}
     }
     // An absolute path keeps SQLite from giving names such as `:memory:` a meaning.
-    let absolute = std::path::absolute(path).map_err(|error| unreachable(error.to_string()))?;
-    if let Some(folder) = absolute.parent() {
-        fs::create_dir_all(folder)
-            .map_err(|error| unreachable(format!("its folder cannot be made ({error})")))?;
-    }
+    let absolute = files.absolute(path);
+    files
+        .make_folder_for(&absolute)
+        .map_err(|error| unreachable(format!("its folder cannot be made ({})", error.why())))?;
     let flags = OpenFlags::default().difference(OpenFlags::SQLITE_OPEN_URI);
     let mut connection = Connection::open_with_flags(absolute, flags)?;
     connection.busy_handler(Some(|retries| {
-        std::thread::sleep(RETRY);
-        retries < MOST_RETRIES && guard::check().is_ok()
+        native::sleep(RETRY);
+        retries < MOST_RETRIES && guard::check_after_waiting().is_ok()
     }))?;
     // EXTRA also syncs the journal's removal, which is the moment of the commit.
     connection.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA trusted_schema = OFF")?;

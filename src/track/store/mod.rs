@@ -6,7 +6,6 @@ mod skat;
 #[cfg(test)]
 mod tests;
 
-use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 
 use super::{Error, Result, refusal, refuse};
 use crate::guard;
+use crate::platform::Files;
 
 /// The tables whose rows note the change that added or removed them.
 const VERSIONED: [&str; 4] = ["sessions", "plays", "skat_lists", "skat_games"];
@@ -30,9 +30,9 @@ pub enum Place {
 }
 
 /// A log that is opened on first use, and created by the first write.
-#[derive(Debug)]
 pub struct Log {
     place: Place,
+    pub(super) files: Files,
     connection: Option<Connection>,
     /// Whether the file has been searched for damage.
     is_verified: bool,
@@ -56,12 +56,13 @@ impl<'a> Deref for Change<'a> {
 }
 
 impl Log {
-    pub fn new(place: Place) -> Self {
-        Self { place, connection: None, is_verified: false }
+    pub fn new(place: Place, files: Files) -> Self {
+        Self { place, files, connection: None, is_verified: false }
     }
 
+    #[cfg(test)]
     pub fn in_memory() -> Self {
-        Self::new(Place::Memory)
+        Self::new(Place::Memory, crate::platform::native::platform().files)
     }
 
     /// Reverses the latest write that still stands, and says what it was.
@@ -79,24 +80,6 @@ impl Log {
                 db.execute(&format!("UPDATE {table} SET removed = NULL WHERE removed = ?"), [id])?;
             }
             Ok(action)
-        })
-    }
-
-    /// Writes a file beside the log, such as an export: whole or not at all, and never over a log.
-    pub fn save_file(&self, path: &Path, contents: &[u8]) -> Result<()> {
-        let absolute = |path: &Path| std::path::absolute(path).ok();
-        let is_own = matches!(&self.place, Place::File(own) if absolute(own) == absolute(path));
-        if is_own || file::is_database(path) {
-            refuse!(
-                "{} is a log, and must not be overwritten: choose another name",
-                path.display()
-            );
-        }
-        crate::files::write_atomically(path, contents).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                refusal!("cannot write {}: there is no such folder", path.display())
-            }
-            _ => refusal!("cannot write {}: {error}", path.display()),
         })
     }
 
@@ -176,7 +159,7 @@ impl Log {
     fn exists(&self) -> bool {
         match &self.place {
             // Where it cannot be told, opening the file will say why.
-            Place::File(path) => !file::is_absent(path),
+            Place::File(path) => !self.files.about(path).is_err_and(|error| error.is_absence()),
             _ => self.connection.is_some(),
         }
     }
@@ -193,7 +176,7 @@ impl Log {
         let shown = path.unwrap_or(Path::new("in memory"));
         // A file that was deleted under a running REPL must not swallow its writes.
         let kept = if self.exists() { self.connection.take() } else { None };
-        let connection = kept.map_or_else(|| file::open(path), Ok);
+        let connection = kept.map_or_else(|| file::open(&self.files, path), Ok);
         let outcome = connection.and_then(|open| work(self.connection.insert(open), shown));
         outcome.map_err(|error| file::explain(error, shown))
     }

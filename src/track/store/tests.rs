@@ -14,7 +14,7 @@ fn at(hour: i8, minute: i8) -> ZonedDateTime {
 }
 
 fn log_at(path: PathBuf) -> Log {
-    Log::new(Place::File(path))
+    Log::new(Place::File(path), crate::platform::native::platform().files)
 }
 
 fn add(log: &mut Log) -> Result<Session> {
@@ -109,13 +109,4 @@ fn a_newer_foreign_or_damaged_file_is_left_untouched() {
         assert!(error.contains(cause) && error.contains("log.db"), "{error}");
         assert!(fs::read(&path).unwrap() == bytes, "{cause}");
     }
-}
-
-#[test]
-fn a_log_is_never_overwritten_by_a_saved_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut log = log_at(folder.path().join("log.db"));
-    add(&mut log).unwrap();
-    assert!(Log::in_memory().save_file(&folder.path().join("log.db"), b"csv").is_err());
-    assert_eq!(log.sessions(&Filter::default()).unwrap().len(), 1);
 }

@@ -1,15 +1,12 @@
 //! The commands of the prompt.
 
-use std::path::{Path, PathBuf};
-
-use super::session::{Echo, Outcome, Session};
+use super::workspace::{Echo, Outcome, Workspace};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language, entries, help};
-use crate::source::Source;
 use crate::suggest::nearest;
 
 /// A command for a `Target`, which gives an `Effect`.
-pub struct Command<Target = Session, Effect = Outcome> {
+pub struct Command<Target = Workspace, Effect = Outcome> {
     pub name: &'static str,
     /// What follows the name; in brackets if it may be left out.
     pub argument: &'static str,
@@ -24,11 +21,11 @@ pub static COMMANDS: &[Command] = &[
     Command { name: ":vars", argument: "", about: "your variables and functions", action: variables },
     Command { name: ":load", argument: "FILE", about: "run a script, and keep what it defines", action: load },
     Command { name: ":save", argument: "FILE", about: "write the entries that succeeded, as a script",
-        action: |session, file| session.save(&path(file)).map(|()| Outcome::Done) },
+        action: |workspace, file| workspace.save(&workspace.path(file)).map(|()| Outcome::Done) },
     Command { name: ":reset", argument: "", about: "forget all variables and functions", action: reset },
-    Command { name: ":lisp", argument: "", about: "read every entry as Lisp", action: |session, _| pin(session, Some(Language::Lisp)) },
-    Command { name: ":rhai", argument: "", about: "read every entry as Rhai", action: |session, _| pin(session, Some(Language::Rhai)) },
-    Command { name: ":auto", argument: "", about: "tell each entry's language by itself", action: |session, _| pin(session, None) },
+    Command { name: ":lisp", argument: "", about: "read every entry as Lisp", action: |workspace, _| pin(workspace, Some(Language::Lisp)) },
+    Command { name: ":rhai", argument: "", about: "read every entry as Rhai", action: |workspace, _| pin(workspace, Some(Language::Rhai)) },
+    Command { name: ":auto", argument: "", about: "tell each entry's language by itself", action: |workspace, _| pin(workspace, None) },
     Command { name: ":learn", argument: "[COURSE]", about: "take a course, step by step", action: |_, words| Ok(Outcome::Learn(words.to_owned())) },
     Command { name: ":quit", argument: "", about: "leave; so does Ctrl-D", action: |_, _| Ok(Outcome::Quit) },
 ];
@@ -69,15 +66,11 @@ pub fn unknown(name: &str, known: Vec<&str>) -> Error {
     error.suggesting(nearest(name, known)).with_help(":help lists the commands")
 }
 
-/// A path as it is typed: perhaps in quotes, with escaped spaces, or from the home folder.
-pub fn path(typed: &str) -> PathBuf {
-    let typed = typed.trim_matches(['"', '\'']).replace("\\ ", " ");
-    let from_home =
-        typed.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
-    from_home.unwrap_or_else(|| Path::new(&typed).to_owned())
+pub fn names() -> Vec<&'static str> {
+    COMMANDS.iter().map(|command| command.name).collect()
 }
 
-fn show_help(session: &mut Session, name: &str) -> Result<Outcome, Error> {
+fn show_help(workspace: &mut Workspace, name: &str) -> Result<Outcome, Error> {
     let text = match COMMANDS.iter().find(|command| command.name == name) {
         Some(command) => command.line(),
         None if name.is_empty() => {
@@ -86,33 +79,33 @@ fn show_help(session: &mut Session, name: &str) -> Result<Outcome, Error> {
             let commands = [Text::styled(Style::Strong, "Commands")]
                 .into_iter()
                 .chain(COMMANDS.iter().map(Command::line));
-            let functions = help::overview(session.pinned.unwrap_or(Language::Rhai));
-            Text::join([Text::prose(intro, 78), functions, Text::join(commands, "\n")], "\n\n")
+            let functions = help::overview(workspace.pinned.unwrap_or(Language::Rhai));
+            Text::join([Text::prose(intro), functions, Text::join(commands, "\n")], "\n\n")
         }
-        None => session.shell.help(name)?,
+        None => workspace.shell.help(name)?,
     };
-    session.terminal.say(&text);
+    workspace.console().say(&text);
     Ok(Outcome::Done)
 }
 
-fn explain(session: &mut Session, code: &str) -> Result<Outcome, Error> {
+fn explain(workspace: &mut Workspace, code: &str) -> Result<Outcome, Error> {
     if entries::is_command(code) {
         return Err(Error::new(":explain takes code, not a command"));
     }
-    let source = session.shell.entry(code);
-    let before = session.shell.context().explains.replace(true);
+    let source = workspace.shell.entry(code);
+    let before = workspace.shell.context().explains.replace(true);
     // Showing the value is part of it: a lazy sequence is computed only then.
-    let shown = session.run(source).and_then(|outcome| match outcome {
-        Outcome::Value(answer) => session.show(&answer),
+    let shown = workspace.run(source).and_then(|outcome| match outcome {
+        Outcome::Value(answer) => workspace.show(&answer),
         _ => Ok(()),
     });
-    session.shell.context().explains.set(before);
+    workspace.shell.context().explains.set(before);
     shown.map(|()| Outcome::Done)
 }
 
-fn variables(session: &mut Session, _: &str) -> Result<Outcome, Error> {
-    let listing = session.shell.variables()?;
-    session.terminal.say(&if listing.is_empty() {
+fn variables(workspace: &mut Workspace, _: &str) -> Result<Outcome, Error> {
+    let listing = workspace.shell.variables()?;
+    workspace.console().say(&if listing.is_empty() {
         Text::styled(Style::Faint, "Nothing is defined yet.")
     } else {
         listing
@@ -120,30 +113,30 @@ fn variables(session: &mut Session, _: &str) -> Result<Outcome, Error> {
     Ok(Outcome::Done)
 }
 
-fn load(session: &mut Session, file: &str) -> Result<Outcome, Error> {
-    let path = path(file);
-    session.run_script(Source::read(&path).map_err(Error::new)?)?;
-    let anywhere = std::path::absolute(&path).unwrap_or(path);
-    session.record(
+fn load(workspace: &mut Workspace, file: &str) -> Result<Outcome, Error> {
+    let (path, options) = (workspace.path(file), workspace.shell.options());
+    let (script, anywhere) = (options.read_source(&path)?, options.platform.files.absolute(&path));
+    workspace.run_script(script)?;
+    workspace.record(
         Language::of_file(&anywhere).unwrap_or(Language::Rhai),
         format!(":load {}", anywhere.display()),
     );
-    acknowledge(session, &format!("Loaded {file}."))
+    acknowledge(workspace, &format!("Loaded {file}."))
 }
 
-fn reset(session: &mut Session, _: &str) -> Result<Outcome, Error> {
-    session.reset();
-    acknowledge(session, "All variables and functions are forgotten.")
+fn reset(workspace: &mut Workspace, _: &str) -> Result<Outcome, Error> {
+    workspace.reset();
+    acknowledge(workspace, "All variables and functions are forgotten.")
 }
 
-fn pin(session: &mut Session, language: Option<Language>) -> Result<Outcome, Error> {
-    session.pinned = language;
+fn pin(workspace: &mut Workspace, language: Option<Language>) -> Result<Outcome, Error> {
+    workspace.pinned = language;
     Ok(Outcome::Done)
 }
 
-fn acknowledge(session: &Session, message: &str) -> Result<Outcome, Error> {
-    if session.echo == Echo::Prompt && !session.is_replaying() {
-        session.terminal.say(&Text::styled(Style::Faint, message));
+fn acknowledge(workspace: &Workspace, message: &str) -> Result<Outcome, Error> {
+    if workspace.echo == Echo::Prompt && !workspace.is_replaying() {
+        workspace.console().say(&Text::styled(Style::Faint, message));
     }
     Ok(Outcome::Done)
 }

@@ -2,30 +2,49 @@
 
 use std::io::{self, BufRead};
 
-use encoding_rs::{Decoder, UTF_8};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
+use super::text::{PIECE, malformed};
 use crate::guard;
 
-/// Lines without their ends. The text is UTF-8, or what a byte order mark announces.
+/// Lines without their ends. One that is not text is an error, and the next can still be read.
 pub struct LineReader<R> {
     bytes: R,
     decoder: Decoder,
     /// Decoded text, of which all before `start` has been handed out.
     text: String,
     start: usize,
-    has_ended: bool,
+    lines_read: usize,
+    /// Why `text` ends where it does.
+    stopped: Stopped,
+    /// The line being read has bytes that are not text.
+    is_spoilt: bool,
     /// The last line ended in a carriage return, so a line feed that comes next belongs to it.
     follows_return: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stopped {
+    ForMore,
+    AtMalformed,
+    AtEnd,
+}
+
 impl<R: BufRead> LineReader<R> {
+    /// For a stream: UTF-8, or what a byte order mark announces.
     pub fn new(bytes: R) -> Self {
+        Self::in_encoding(bytes, UTF_8)
+    }
+
+    pub(super) fn in_encoding(bytes: R, encoding: &'static Encoding) -> Self {
         Self {
             bytes,
-            decoder: UTF_8.new_decoder(),
+            decoder: encoding.new_decoder(),
             text: String::new(),
             start: 0,
-            has_ended: false,
+            lines_read: 0,
+            stopped: Stopped::ForMore,
+            is_spoilt: false,
             follows_return: false,
         }
     }
@@ -37,15 +56,22 @@ impl<R: BufRead> LineReader<R> {
                 self.start += usize::from(self.text[self.start..].starts_with('\n'));
             }
             let rest = &self.text[self.start..];
+            let has_ended = self.stopped == Stopped::AtEnd;
             let end = rest[searched..].find(['\n', '\r']).map(|at| searched + at + 1);
-            if let Some(end) = end.or((self.has_ended && !rest.is_empty()).then_some(rest.len())) {
+            let is_last = has_ended && (self.is_spoilt || !rest.is_empty());
+            if let Some(end) = end.or(is_last.then_some(rest.len())) {
                 self.start += end;
+                self.lines_read += 1;
                 self.follows_return = rest[..end].ends_with('\r');
+                if std::mem::take(&mut self.is_spoilt) {
+                    return Err(malformed(self.lines_read, self.decoder.encoding()));
+                }
                 return Ok(Some(rest[..end].trim_end_matches(['\n', '\r']).to_owned()));
             }
-            if self.has_ended {
+            if has_ended {
                 // A terminal can be read again after Ctrl-D.
-                (self.has_ended, self.decoder) = (false, UTF_8.new_decoder());
+                self.stopped = Stopped::ForMore;
+                self.decoder = self.decoder.encoding().new_decoder();
                 return Ok(None);
             }
             searched = rest.len();
@@ -55,7 +81,7 @@ impl<R: BufRead> LineReader<R> {
 
     /// What has been read but not handed out. If that is nothing and `may_read`, it reads once.
     pub fn ahead(&mut self, may_read: bool) -> io::Result<&str> {
-        if may_read && self.start == self.text.len() && !self.has_ended {
+        if may_read && self.start == self.text.len() && self.stopped == Stopped::ForMore {
             self.read_more()?;
         }
         Ok(&self.text[self.start..])
@@ -63,12 +89,21 @@ impl<R: BufRead> LineReader<R> {
 
     fn read_more(&mut self) -> io::Result<()> {
         guard::check().map_err(io::Error::other)?;
+        if self.stopped == Stopped::AtMalformed {
+            (self.is_spoilt, self.follows_return) = (true, false);
+        }
         self.text.drain(..std::mem::take(&mut self.start));
         let bytes = self.bytes.fill_buf()?;
-        self.has_ended = bytes.is_empty();
+        let (bytes, is_last) = (&bytes[..bytes.len().min(PIECE)], bytes.is_empty());
         self.text.reserve(3 * bytes.len() + 16);
-        let (_, read, _) = self.decoder.decode_to_string(bytes, &mut self.text, self.has_ended);
+        let (result, read) =
+            self.decoder.decode_to_string_without_replacement(bytes, &mut self.text, is_last);
         self.bytes.consume(read);
+        self.stopped = match result {
+            DecoderResult::Malformed(..) => Stopped::AtMalformed,
+            _ if is_last => Stopped::AtEnd,
+            _ => Stopped::ForMore,
+        };
         Ok(())
     }
 }
@@ -89,5 +124,17 @@ mod tests {
         assert_eq!(lines(text.as_bytes()), ["J♣", "", "last"]);
         assert_eq!(lines(&utf16), ["J♣", "", "last"]);
         assert_eq!(lines(b"a\r\rb\r\n"), ["a", "", "b"]);
+    }
+
+    #[test]
+    fn a_line_that_is_not_text_is_named_and_passed_over() {
+        for capacity in [1, 100] {
+            let bytes = &b"a\r\xff\nK\xf6ln\nb\n\xc3"[..];
+            let mut reader = LineReader::new(io::BufReader::with_capacity(capacity, bytes));
+            let lines = std::iter::from_fn(|| reader.next_line().transpose());
+            let lines =
+                lines.map(|line| line.unwrap_or_else(|error| error.to_string()[..6].into()));
+            assert_eq!(lines.collect::<Vec<_>>(), ["a", "line 2", "line 3", "b", "line 5"]);
+        }
     }
 }

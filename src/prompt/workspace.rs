@@ -1,17 +1,14 @@
 //! A shell as the user drives it: with commands, a pinned language, and a record of what was run.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use super::Terminal;
 use super::commands::{self, COMMANDS};
-use crate::builtins::Console;
-use crate::files::write_atomically;
+use super::report;
 use crate::guard::Stop;
-use crate::home;
-use crate::report::{Style, Text};
+use crate::platform::Writing;
+use crate::report::{Console, Style, Text};
 use crate::shell::{Answer, Error, Language, Options, Shell, entries};
-use crate::source::{Source, cannot};
+use crate::source::Source;
 
 /// How values are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,19 +21,18 @@ pub enum Echo {
 }
 
 /// What an entry came to.
-pub enum Outcome {
+pub(super) enum Outcome {
     Value(Answer),
     Done,
     Quit,
-    /// `:learn`, with what followed it. A lesson needs the input, so whoever has that starts it.
+    /// `:learn`, with what followed it.
     Learn(String),
 }
 
-pub struct Session {
-    pub shell: Shell,
-    pub pinned: Option<Language>,
-    pub echo: Echo,
-    pub terminal: Rc<Terminal>,
+pub struct Workspace {
+    pub(super) shell: Shell,
+    pub(super) pinned: Option<Language>,
+    pub(super) echo: Echo,
     /// The entries that succeeded, with their language.
     succeeded: Vec<(Language, String)>,
     /// The saved sessions that are being replayed.
@@ -44,38 +40,75 @@ pub struct Session {
     uses_init: bool,
 }
 
-impl Session {
-    pub fn new(
-        options: Options,
-        terminal: &Rc<Terminal>,
-        pinned: Option<Language>,
-        echo: Echo,
-    ) -> Self {
-        let (shell, terminal) = (Shell::new(options), Rc::clone(terminal));
+impl Workspace {
+    pub fn new(options: Options, pinned: Option<Language>, echo: Echo) -> Self {
         Self {
-            shell,
+            shell: Shell::new(options),
             pinned,
             echo,
-            terminal,
             succeeded: Vec::new(),
             replaying: Vec::new(),
             uses_init: false,
         }
     }
 
+    pub(super) fn console(&self) -> &dyn Console {
+        &*self.shell.options().console
+    }
+
+    /// A path as it is typed: perhaps in quotes, with escaped spaces, or from the user's folder.
+    pub(super) fn path(&self, typed: &str) -> PathBuf {
+        let typed = typed.trim_matches(['"', '\'']).replace("\\ ", " ");
+        match (typed.strip_prefix("~/"), &self.shell.options().platform.user_folder) {
+            (Some(rest), Some(folder)) => folder.join(rest),
+            _ => typed.into(),
+        }
+    }
+
+    /// Runs the entries in order, and shows the last one's value.
+    pub fn run_entries(&mut self, entries: &[String]) -> Result<(), Error> {
+        let mut last = Outcome::Done;
+        for entry in entries {
+            let source = self.shell.entry(entry);
+            last = self.run(source)?;
+            match last {
+                Outcome::Quit => break,
+                Outcome::Learn(_) => {
+                    return Err(Error::new(":learn needs a prompt").with_help("run `cardsh learn`"));
+                }
+                _ => {}
+            }
+        }
+        if let Outcome::Value(answer) = last { self.show(&answer) } else { Ok(()) }
+    }
+
+    /// Runs a script as the whole of a program: nothing may be run after it.
+    /// Its value is shown only as JSON, and only if that was asked for.
+    pub fn run_program(&mut self, script: Source) -> Result<(), Error> {
+        if is_saved_session(&script.text) {
+            return self.run_script(script);
+        }
+        let answer = self.shell.run_program(script, self.pinned)?;
+        if self.echo == Echo::Json { self.show(&answer) } else { Ok(()) }
+    }
+
+    pub(super) fn run_and_show(&mut self, entry: Source) -> Result<Outcome, Error> {
+        let outcome = self.run(entry)?;
+        if let Outcome::Value(answer) = &outcome {
+            // If computing its value fails, the entry did not succeed after all.
+            self.show(answer).inspect_err(|_| drop(self.succeeded.pop()))?;
+        }
+        Ok(outcome)
+    }
+
     /// Runs one entry: a command, or code.
-    pub fn run(&mut self, source: Source) -> Result<Outcome, Error> {
+    pub(super) fn run(&mut self, source: Source) -> Result<Outcome, Error> {
         if let Some((name, argument)) = commands::parse(&source.text) {
             match COMMANDS.iter().find(|command| command.name == name) {
                 Some(command) => return command.run(self, argument),
                 // To pinned Lisp, any other such word is a keyword.
                 None if self.pinned == Some(Language::Lisp) => {}
-                None => {
-                    return Err(commands::unknown(
-                        name,
-                        COMMANDS.iter().map(|command| command.name).collect(),
-                    ));
-                }
+                None => return Err(commands::unknown(name, commands::names())),
             }
         }
         let text = source.text.clone();
@@ -90,12 +123,7 @@ impl Session {
         }
     }
 
-    /// The last entry did not succeed after all: computing its value failed.
-    pub(super) fn strike_last(&mut self) {
-        self.succeeded.pop();
-    }
-
-    pub fn show(&self, answer: &Answer) -> Result<(), Error> {
+    pub(super) fn show(&self, answer: &Answer) -> Result<(), Error> {
         let text = match self.echo {
             Echo::Json => Text::plain(answer.json()?),
             Echo::Plain if answer.is_nothing() => return Ok(()),
@@ -104,18 +132,18 @@ impl Session {
                 return Ok(());
             }
             Echo::Prompt => {
-                let view = answer.view(self.terminal.width())?;
-                self.terminal.settle();
+                let view = answer.view(self.console().width())?;
+                self.console().settle();
                 view
             }
         };
-        self.terminal.show(&text).map_err(|_| Stop::ClosedOutput.into())
+        self.console().show(&text).map_err(|_| Stop::ClosedOutput.into())
     }
 
     /// Runs a script, or replays a saved session.
-    pub fn run_script(&mut self, source: Source) -> Result<Outcome, Error> {
+    pub(super) fn run_script(&mut self, source: Source) -> Result<(), Error> {
         if !is_saved_session(&source.text) {
-            return self.shell.run_script(source, self.pinned).map(Outcome::Value);
+            return self.shell.run_script(source, self.pinned).map(drop);
         }
         if self.replaying.contains(&source.name) {
             return Err(Error::new(format!("{} loads itself: that is circular", source.name)));
@@ -125,7 +153,7 @@ impl Session {
         let replayed = self.replay(&source);
         self.replaying.pop();
         self.pinned = pinned;
-        replayed.map(|()| Outcome::Done)
+        replayed
     }
 
     fn replay(&mut self, whole: &Source) -> Result<(), Error> {
@@ -140,7 +168,7 @@ impl Session {
             };
             // A lazy sequence does its work when it is shown, as it was at the prompt.
             if let Outcome::Value(answer) = self.run(source)? {
-                answer.view(self.terminal.width())?;
+                answer.view(self.console().width())?;
             }
             first_line += entry.matches('\n').count() + 1;
         }
@@ -155,7 +183,8 @@ impl Session {
     pub(super) fn save(&self, path: &Path) -> Result<(), Error> {
         let is_precious =
             |file: Source| !is_saved_session(&file.text) && !file.text.trim().is_empty();
-        if path.is_file() && Source::read(path).map_or(true, is_precious) {
+        let files = &self.shell.options().platform.files;
+        if files.is_file(path) && Source::read(files, path).map_or(true, is_precious) {
             return Err(Error::new(format!(
                 "{} exists, and is not a saved session",
                 path.display()
@@ -167,11 +196,10 @@ impl Session {
             text.push_str(run[0].0.pick(":rhai\n", ":lisp\n"));
             text.extend(run.iter().flat_map(|(_, entry)| [entry.trim(), "\n"]));
         }
-        write_atomically(path, text.as_bytes())
-            .map_err(|cause| Error::new(cannot("write", path, &cause)))?;
+        files.write(path, text.as_bytes(), Writing::Replace)?;
         let count = self.succeeded.len();
         let noun = if count == 1 { "entry" } else { "entries" };
-        self.terminal.say(&Text::styled(
+        self.console().say(&Text::styled(
             Style::Faint,
             format!("Saved {count} {noun} to {}.", path.display()),
         ));
@@ -181,14 +209,13 @@ impl Session {
     /// Runs the user's init scripts, now and after every reset. A failure in one is only reported.
     pub(super) fn run_init(&mut self) {
         self.uses_init = true;
-        let paths = home::folder()
-            .into_iter()
-            .flat_map(|folder| ["init.rhai", "init.clj"].map(|name| folder.join(name)));
-        for path in paths.filter(|path| path.is_file()).collect::<Vec<PathBuf>>() {
-            if let Err(error) =
-                Source::read(&path).map_err(Error::new).and_then(|source| self.run_script(source))
+        let options = self.shell.options().clone();
+        let Ok(home) = &options.platform.home else { return };
+        for path in ["init.rhai", "init.clj"].map(|name| home.join(name)) {
+            if options.platform.files.is_file(&path)
+                && let Err(error) = options.read_source(&path).and_then(|it| self.run_script(it))
             {
-                self.terminal.report(&error);
+                report(self.console(), &error);
             }
         }
     }

@@ -1,0 +1,189 @@
+//! Reading and writing files. Whether one may be written is decided here, and nowhere else.
+
+use std::fmt;
+use std::io::{self, BufReader, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::{About, Disk, FileKind, LineReader, Writing, text};
+use crate::guard;
+
+const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
+/// The files that SQLite keeps beside a database, and needs after a crash.
+const SQLITE_COMPANIONS: [&str; 3] = ["-journal", "-wal", "-shm"];
+
+/// "cannot read FILE: why".
+#[derive(Debug, thiserror::Error)]
+pub struct FileError {
+    verb: &'static str,
+    path: PathBuf,
+    pub cause: io::Error,
+}
+
+impl FileError {
+    pub fn new(verb: &'static str, path: impl AsRef<Path>, cause: io::Error) -> Self {
+        Self { verb, path: path.as_ref().to_owned(), cause }
+    }
+
+    /// Whether there is nothing at the path.
+    pub fn is_absence(&self) -> bool {
+        matches!(self.cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+    }
+
+    /// The cause, without the system's error number.
+    pub fn why(&self) -> String {
+        self.cause.to_string().split(" (os error").next().unwrap_or_default().to_owned()
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "cannot {} {}: {}", self.verb, self.path.display(), self.why())
+    }
+}
+
+type Result<T> = std::result::Result<T, FileError>;
+
+#[derive(Clone)]
+pub struct Files {
+    disk: Rc<dyn Disk>,
+    /// The places of logs, which are kept clear even while the log there is absent or damaged.
+    logs: Vec<PathBuf>,
+    may_write: bool,
+}
+
+impl Files {
+    pub fn new(disk: Rc<dyn Disk>) -> Self {
+        Self { disk, logs: Vec::new(), may_write: true }
+    }
+
+    pub fn protect_log(&mut self, path: PathBuf) {
+        self.logs.push(path);
+    }
+
+    /// The same files, for code that is being checked.
+    pub fn read_only(&self) -> Self {
+        Self { may_write: false, ..self.clone() }
+    }
+
+    pub fn about(&self, path: &Path) -> Result<About> {
+        self.disk.about(path).map_err(|cause| FileError::new("read", path, cause))
+    }
+
+    /// None if nothing can be found at the path.
+    pub fn kind(&self, path: &Path) -> Option<FileKind> {
+        self.disk.about(path).ok().map(|found| found.kind)
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::File)
+    }
+
+    pub fn real_path(&self, path: &Path) -> PathBuf {
+        self.disk.real_path(path)
+    }
+
+    /// The path from the root. Its last part stays as it is, even if that is a link.
+    pub fn absolute(&self, path: &Path) -> PathBuf {
+        let folder = self.real_path(&path.parent().unwrap_or(path).join("."));
+        folder.join(path.file_name().unwrap_or_default())
+    }
+
+    pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        self.disk.list(folder).map_err(|cause| FileError::new("read", folder, cause))
+    }
+
+    /// At most `most` bytes from the start of a file.
+    pub fn read_bytes(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
+        self.read_range(path, 0, most)
+    }
+
+    /// At most `most` bytes from the end of a file.
+    pub fn read_last_bytes(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
+        self.read_range(path, self.about(path)?.size.saturating_sub(most), most)
+    }
+
+    fn read_range(&self, path: &Path, skipped: u64, most: u64) -> Result<Vec<u8>> {
+        let read = || {
+            let (mut file, mut bytes) = (self.disk.open(path, skipped)?.take(most), Vec::new());
+            // In pieces, so that the limits can stop a file that never ends.
+            while file.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
+                guard::check().map_err(io::Error::other)?;
+            }
+            Ok(bytes)
+        };
+        read().map_err(|cause| FileError::new("read", path, cause))
+    }
+
+    /// All the text of a data file, in whatever encoding it has.
+    pub fn read_data(&self, path: &Path) -> Result<String> {
+        let bytes = self.read_bytes(path, u64::MAX)?;
+        let text = match self.kind(path) {
+            Some(FileKind::Stream) => text::decode_source(&bytes),
+            _ => text::decode_data(&bytes),
+        };
+        text.map_err(|cause| FileError::new("read", path, cause))
+    }
+
+    /// The same text, a line at a time.
+    pub fn lines(&self, path: &Path) -> Result<LineReader<BufReader<Box<dyn Read>>>> {
+        let open = || self.disk.open(path, 0).map(BufReader::new);
+        let reader = match self.kind(path) {
+            Some(FileKind::File) => text::data_encoding(open)
+                .and_then(|encoding| Ok(LineReader::in_encoding(open()?, encoding))),
+            _ => open().map(LineReader::new),
+        };
+        reader.map_err(|cause| FileError::new("read", path, cause))
+    }
+
+    pub fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> Result<()> {
+        let written = self.permit(path).and_then(|()| self.disk.write(path, bytes, how));
+        written.map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => {
+                FileError::new("write", path, io::Error::other("there is no such folder"))
+            }
+            _ => FileError::new("write", path, cause),
+        })
+    }
+
+    pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
+        let moved = self.permit(to).and_then(|()| self.disk.rename(from, to));
+        moved.map_err(|cause| FileError::new("move", from, cause))
+    }
+
+    /// Makes the folder that a file will be in.
+    pub fn make_folder_for(&self, path: &Path) -> Result<()> {
+        let made = path.parent().map_or(Ok(()), |folder| self.disk.make_folder(folder));
+        made.map_err(|cause| FileError::new("write", path, cause))
+    }
+
+    /// The one rule for writing.
+    fn permit(&self, path: &Path) -> io::Result<()> {
+        if !self.may_write {
+            return Err(io::Error::other("code that is being checked may not write files"));
+        }
+        let real = self.real_path(path);
+        let companion_of = |ending| real.to_str()?.strip_suffix(ending).map(Path::new);
+        let mut owners = SQLITE_COMPANIONS.into_iter().filter_map(companion_of);
+        if self.is_log(&real) || owners.any(|owner| self.is_log(owner)) {
+            return Err(io::Error::other(
+                "it is a log or a part of one, and must not be overwritten; choose another name",
+            ));
+        }
+        // A limit may have cut the look at the file short.
+        guard::check().map_err(io::Error::other)
+    }
+
+    fn is_log(&self, real: &Path) -> bool {
+        let identity = |path: &Path| self.disk.about(path).ok()?.identity;
+        let own = identity(real);
+        let is_it =
+            |log: &PathBuf| self.real_path(log) == real || own.is_some() && identity(log) == own;
+        // Our own log is known without opening it: closing any handle drops the process's locks.
+        self.logs.iter().any(is_it)
+            || self.is_file(real)
+                && self
+                    .read_bytes(real, SQLITE_MAGIC.len() as u64)
+                    .is_ok_and(|it| it == SQLITE_MAGIC)
+    }
+}

@@ -1,0 +1,76 @@
+//! The one door to the outside world: files, decoding, the clock, entropy, streams and the stack.
+//!
+//! A shell is handed a [`Platform`], and [`native`] is the one of an ordinary operating system.
+
+mod clock;
+mod disk;
+mod files;
+mod lines;
+pub mod native;
+mod streams;
+#[cfg(test)]
+mod tests;
+pub mod text;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+pub use clock::{Alarm, Clock};
+pub use disk::{About, Disk, FileKind, Writing};
+pub use files::{FileError, Files};
+pub use lines::LineReader;
+pub use streams::Streams;
+
+use crate::guard::{self, Interrupt, Limits};
+
+#[derive(Clone)]
+pub struct Platform {
+    pub files: Files,
+    /// The folder for the user's history, log and progress, or why there is none. It may not exist yet.
+    pub home: Result<PathBuf, String>,
+    /// What `~` stands for in a typed path.
+    pub user_folder: Option<PathBuf>,
+    pub clock: Rc<dyn Clock>,
+    /// Gives a seed that cannot be foreseen.
+    pub entropy: fn() -> u64,
+    /// Calls its argument on a large stack, with the number of bytes that recursion may use there.
+    pub stack: fn(&mut dyn FnMut(usize)),
+    /// The most memory that an entry can be given, whatever its limit says.
+    pub most_megabytes: usize,
+}
+
+impl Platform {
+    /// Runs `work` under `limits`. An interrupt lasts until the outermost watch ends.
+    pub fn watch<T>(&self, limits: Limits, interrupt: &Interrupt, work: impl FnOnce() -> T) -> T {
+        let limits = Limits { megabytes: limits.megabytes.min(self.most_megabytes), ..limits };
+        self.on_large_stack(|stack_budget| {
+            guard::watch(limits, stack_budget, interrupt, || {
+                let _alarm = limits.time.and_then(|time| self.keep_time(time, interrupt));
+                work()
+            })
+        })
+    }
+
+    /// Sees to it that the running entry stops after `time`: by an alarm, or else by polling.
+    fn keep_time(&self, time: std::time::Duration, interrupt: &Interrupt) -> Option<Alarm> {
+        let interrupt = interrupt.clone();
+        let alarm = self.clock.alarm(time, Box::new(move || interrupt.time_out()));
+        if alarm.is_none() {
+            let clock = Rc::clone(&self.clock);
+            let deadline = clock.elapsed().saturating_add(time);
+            guard::poll_deadline(Box::new(move || clock.elapsed() >= deadline));
+        }
+        alarm
+    }
+
+    /// Drops a value that may be deeply nested: Rhai does that by recursion.
+    pub fn drop_deep<T>(&self, value: T) {
+        self.on_large_stack(|_| drop(value));
+    }
+
+    fn on_large_stack<T>(&self, work: impl FnOnce(usize) -> T) -> T {
+        let (mut work, mut done) = (Some(work), None);
+        (self.stack)(&mut |budget| done = work.take().map(|work| work(budget)));
+        done.expect("a platform's stack calls what it is given")
+    }
+}

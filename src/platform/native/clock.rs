@@ -1,0 +1,60 @@
+//! The system's clock, with alarms that ring on a thread of their own.
+
+use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use jiff::ZonedDateTime;
+
+use crate::platform::{Alarm, Clock};
+
+pub struct SystemClock(Instant);
+
+impl SystemClock {
+    pub fn new() -> Self {
+        Self(Instant::now())
+    }
+}
+
+/// For a caller that can be handed no clock, as SQLite's wait for a lock.
+pub fn sleep(time: Duration) {
+    thread::sleep(time);
+}
+
+impl Clock for SystemClock {
+    fn now(&self) -> ZonedDateTime {
+        ZonedDateTime::now()
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.0.elapsed()
+    }
+
+    fn sleep(&self, time: Duration) {
+        sleep(time);
+    }
+
+    fn alarm(&self, time: Duration, ring: Box<dyn FnOnce() + Send>) -> Option<Alarm> {
+        let (cancel, cancelled) = mpsc::channel();
+        let wait = move || {
+            if cancelled.recv_timeout(time) == Err(mpsc::RecvTimeoutError::Timeout) {
+                ring();
+            }
+        };
+        let thread = thread::Builder::new().spawn(wait).ok()?;
+        Some(Box::new(Timer { cancel, thread: Some(thread) }))
+    }
+}
+
+struct Timer {
+    cancel: mpsc::Sender<()>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        let _ = self.cancel.send(());
+        // Waiting keeps a late alarm from stopping the next entry.
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,120 @@
+//! The system's files.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::waiting::Patient;
+use crate::platform::{About, Disk, FileKind, Writing};
+
+const MOST_LINKS: usize = 40;
+
+pub struct SystemDisk;
+
+impl SystemDisk {
+    fn is_stream(&self, path: &Path) -> bool {
+        self.about(path).is_ok_and(|found| found.kind == FileKind::Stream)
+    }
+
+    fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        // Renaming over a link would cut it, so go to where it points.
+        let target = self.real_path(path);
+        let existing = fs::metadata(&target).ok();
+        if existing.as_ref().is_some_and(Metadata::is_dir) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let mut draft = tempfile::Builder::new()
+            .make_in(folder_of(&target), |name| File::create_new(name))
+            .map_err(|error| io::Error::from(error.kind()))?;
+        draft.write_all(bytes)?;
+        if let Some(found) = existing {
+            draft.as_file().set_permissions(found.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&target)?;
+        Ok(())
+    }
+}
+
+impl Disk for SystemDisk {
+    fn about(&self, path: &Path) -> io::Result<About> {
+        let found = fs::metadata(path)?;
+        let kind = match found.file_type() {
+            kind if kind.is_file() => FileKind::File,
+            kind if kind.is_dir() => FileKind::Folder,
+            _ => FileKind::Stream,
+        };
+        Ok(About { kind, size: found.len(), identity: identity(&found) })
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| {
+            // A link may point to a file that is not there yet.
+            let follow = |path: &PathBuf| Some(folder_of(path).join(path.read_link().ok()?));
+            let links = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS);
+            let end = links.last().unwrap_or_default();
+            match (folder_of(&end).canonicalize(), end.file_name()) {
+                (Ok(folder), Some(name)) => folder.join(name),
+                _ => std::path::absolute(&end).unwrap_or(end),
+            }
+        })
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+    }
+
+    fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
+        if self.is_stream(path) {
+            return Ok(Box::new(Patient::open(File::options().read(true), path)?));
+        }
+        let mut file = File::open(path)?;
+        if skipped > 0 {
+            file.seek(SeekFrom::Start(skipped))?;
+        }
+        Ok(Box::new(file))
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> io::Result<()> {
+        let mut options = File::options();
+        match how {
+            Writing::Create => options.write(true).create_new(true),
+            _ if self.is_stream(path) => {
+                return Patient::open(options.write(true), path)?.write_all(bytes);
+            }
+            Writing::Replace => return self.replace(path, bytes),
+            Writing::Append | Writing::AppendPrivately => options.append(true).create(true),
+        };
+        #[cfg(unix)]
+        if how == Writing::AppendPrivately {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        options.open(path)?.write_all(bytes)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    fn make_folder(&self, folder: &Path) -> io::Result<()> {
+        fs::create_dir_all(folder)
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+#[cfg(unix)]
+fn identity(found: &Metadata) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    Some((found.dev(), found.ino()))
+}
+
+#[cfg(not(unix))]
+fn identity(_: &Metadata) -> Option<(u64, u64)> {
+    None
+}

@@ -1,0 +1,47 @@
+//! The platform of an ordinary operating system.
+
+#![allow(clippy::disallowed_methods, reason = "this is the door to the outside")]
+
+mod clock;
+mod disk;
+pub mod stack;
+pub mod waiting;
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use etcetera::BaseStrategy;
+
+pub use self::clock::sleep;
+use super::{Files, Platform};
+
+pub fn platform() -> Platform {
+    Platform {
+        files: Files::new(Rc::new(disk::SystemDisk)),
+        home: home(),
+        user_folder: etcetera::home_dir().ok(),
+        clock: Rc::new(clock::SystemClock::new()),
+        entropy: || RandomState::new().hash_one(0),
+        stack: stack::enter,
+        most_megabytes: stack::room_beside() >> 20,
+    }
+}
+
+/// The process's standard output and standard error.
+pub fn outputs() -> (Box<dyn Write>, Box<dyn Write>) {
+    (Box::new(io::stdout()), Box::new(io::stderr()))
+}
+
+/// `CARDSH_HOME`, or else cardsh's part of the system's data folder.
+fn home() -> Result<PathBuf, String> {
+    match std::env::var_os("CARDSH_HOME").filter(|folder| !folder.is_empty()) {
+        Some(folder) => Ok(folder.into()),
+        None => etcetera::choose_base_strategy()
+            .map(|system| system.data_dir().join("cardsh"))
+            .map_err(|_| {
+                "there is no home folder: set CARDSH_HOME to a folder for cardsh's data".to_owned()
+            }),
+    }
+}

@@ -1,0 +1,65 @@
+//! A stack for deep recursion, as large as the system has room for.
+
+use std::sync::OnceLock;
+use std::thread;
+
+const MEGABYTE: usize = 1 << 20;
+/// How much recursion may use before it is stopped.
+const BUDGET: usize = 256 * MEGABYTE;
+/// What lies beyond the budget is for recursion that cannot be checked, as when Rhai copies or
+/// drops a deeply nested value. It is address space, and costs memory only once it is used.
+const LARGEST: usize = 1024 * MEGABYTE;
+const SMALLEST: usize = 8 * MEGABYTE;
+/// Windows commits all of a stack that is switched to, though not that of a thread.
+const LARGEST_SWITCHED: usize = if cfg!(windows) { 64 * MEGABYTE } else { LARGEST };
+
+/// Runs a whole program on a thread whose stack no entry has to leave.
+pub fn run_program<T: Send>(program: impl Fn() -> T + Sync) -> T {
+    thread::scope(|scope| {
+        match thread::Builder::new().stack_size(size()).spawn_scoped(scope, &program) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => program(),
+        }
+    })
+}
+
+/// Calls `work` on a large stack, with the number of bytes that recursion may use there.
+pub fn enter(work: &mut dyn FnMut(usize)) {
+    let size = size().min(LARGEST_SWITCHED);
+    stacker::maybe_grow(size / 2, size, || {
+        work(BUDGET.min(stacker::remaining_stack().unwrap_or(size) / 5 * 4));
+    });
+}
+
+/// How much memory an entry can hold beside the stack. Memory is checked after it is taken, and a
+/// value that grows is briefly there several times.
+pub fn room_beside() -> usize {
+    (address_space() - wanted()) / 4
+}
+
+fn wanted() -> usize {
+    LARGEST.min(address_space() / 3)
+}
+
+/// The largest size that the system grants. Only a thread can ask without the risk of a panic.
+fn size() -> usize {
+    static SIZE: OnceLock<usize> = OnceLock::new();
+    let is_granted = |size: &usize| {
+        thread::Builder::new().stack_size(*size).spawn(|| ()).is_ok_and(|it| it.join().is_ok())
+    };
+    *SIZE.get_or_init(|| {
+        let sizes = std::iter::successors(Some(wanted()), |size| Some(size / 2));
+        sizes.take_while(|&size| size > SMALLEST).find(is_granted).unwrap_or(SMALLEST)
+    })
+}
+
+#[cfg(unix)]
+fn address_space() -> usize {
+    use rustix::process::{Resource, getrlimit};
+    getrlimit(Resource::As).current.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+#[cfg(not(unix))]
+fn address_space() -> usize {
+    usize::MAX
+}

@@ -1,0 +1,88 @@
+//! Completion and hints for the text being typed.
+
+use super::Typing;
+use crate::lisp::token::ends_word;
+use crate::report::printable;
+use crate::shell::help::Vocabulary;
+use crate::shell::syntax::{self, Kind};
+use crate::shell::{Language, entries};
+
+pub struct Assistant {
+    pub(super) vocabulary: Vocabulary,
+    pub(super) commands: Vec<&'static str>,
+    pub typing: Typing,
+}
+
+/// What may be typed at the cursor.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Completion {
+    /// One of the words, in place of the text from `start` to the cursor.
+    Words { start: usize, words: Vec<String> },
+    /// The name of a file.
+    Path,
+}
+
+impl Assistant {
+    /// The entry that the cursor is in, up to the cursor, and its language.
+    fn before_cursor<'a>(&self, line: &'a str, cursor: usize) -> (&'a str, Language) {
+        let entry = entries::last(&line[..cursor], self.typing.pinned);
+        let code = entry.strip_prefix(":explain ").unwrap_or(entry);
+        (code, self.typing.language_of(code))
+    }
+
+    fn candidates(&self, entry: &str, language: Language) -> (usize, Vec<String>) {
+        let word_start = |is_boundary: fn(char) -> bool| {
+            entry.len() - entry.rsplit(is_boundary).next().unwrap_or("").len()
+        };
+        let in_both =
+            || [self.vocabulary.all(Language::Rhai), self.vocabulary.all(Language::Lisp)].concat();
+        match entry.split_once(' ') {
+            None if entry.starts_with(':') => {
+                (0, self.commands.iter().map(|&name| name.to_owned()).collect())
+            }
+            Some((":help", _)) => (word_start(ends_word), in_both()),
+            // A dash at the very start of an entry can only be in a Lisp name.
+            None if entry.contains('-') && !entry.contains(ends_word) => {
+                (0, self.vocabulary.all(Language::Lisp))
+            }
+            _ if language == Language::Lisp => {
+                (word_start(|c| ends_word(c) || c == '\''), self.vocabulary.all(language))
+            }
+            _ => (word_start(|c| !syntax::is_rhai_word(c)), self.vocabulary.all(language)),
+        }
+    }
+
+    pub fn complete(&self, line: &str, cursor: usize) -> Completion {
+        let (entry, language) = self.before_cursor(line, cursor);
+        let last = syntax::tokens(entry, language).last().filter(|(_, at)| at.end == entry.len());
+        let is_in_string =
+            last.is_some_and(|(kind, _)| matches!(kind, Kind::Quoted | Kind::Unfinished));
+        if is_in_string || [":load ", ":save "].iter().any(|command| entry.starts_with(command)) {
+            return Completion::Path;
+        }
+        let (start, mut names) = self.candidates(entry, language);
+        let typed = &entry[start..];
+        if typed.is_empty() {
+            return Completion::Words { start: cursor, words: vec!["  ".to_owned()] };
+        }
+        names.retain(|name| name.starts_with(typed));
+        names.sort();
+        names.dedup();
+        Completion::Words { start: cursor - typed.len(), words: names }
+    }
+
+    /// What to show after the text, while the cursor is at its end.
+    pub fn hint(&self, line: &str) -> Option<String> {
+        let (entry, language) = self.before_cursor(line, line.len());
+        if entries::is_given_up(entry) {
+            return Some("Enter runs this as it is; Ctrl-C drops it".to_owned());
+        }
+        let usages = syntax::open_brackets(entry, language).into_iter().rev().find_map(|open| {
+            let before = entry[..open.start].rsplit(|c| !syntax::is_rhai_word(c)).next()?;
+            let name = language.pick(before, entry[open.end..].split(ends_word).next()?);
+            let usages = self.vocabulary.usages(name, language);
+            (entry[open].ends_with('(') && !usages.is_empty()).then_some(usages)
+        })?;
+        Some(format!("   {}", printable(&usages[..usages.len().min(2)].join("  "))))
+    }
+}

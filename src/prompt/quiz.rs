@@ -1,0 +1,81 @@
+//! The flow of the bidding drill: a hand, a bid, a verdict, and at last the score.
+
+use std::rc::Rc;
+
+use super::Flow;
+use crate::games::cards::Rank;
+use crate::report::{Console, Style, Text};
+use crate::shell::Options;
+use crate::tutor::drill::{Drill, Question, parse_bid};
+
+const RULE: &str = "Trump is your longest suit, not counting jacks. Play with 6 or more trumps (jacks count) and an ace \
+    in another suit. The value is the jack factor times 12 for Clubs, 11 for Spades, 10 for Hearts or 9 for Diamonds.\n\n\
+    Answer like `36 clubs`, `36 c` or `pass`. `quit` stops early.";
+
+pub struct Quiz {
+    console: Rc<dyn Console>,
+    drill: Drill,
+    /// The hand on the table.
+    question: Question,
+    hands: u32,
+    answered: u32,
+    right: u32,
+}
+
+impl Quiz {
+    /// What stands before the cursor.
+    pub const LABEL: &str = "Your bid? ";
+
+    /// States the rule, and deals the first of so many hands.
+    pub fn start(options: &Options, hands: u32) -> Self {
+        let (console, mut drill) = (Rc::clone(&options.console), Drill::new(options.random()));
+        console.say(&Text::prose(RULE));
+        let quiz = Self { console, question: drill.deal(), drill, hands, answered: 0, right: 0 };
+        quiz.show_hand();
+        quiz
+    }
+
+    fn show_hand(&self) {
+        let groups = self.question.cards.chunk_by(|a, b| {
+            if a.rank == Rank::Jack { b.rank == Rank::Jack } else { a.suit == b.suit }
+        });
+        let groups = groups.map(|group| Text::join(group.iter().map(|card| card.to_text()), " "));
+        let title = Text::styled(Style::Faint, format!("\nHand {}:", self.answered + 1));
+        self.console.say(&Text::join([title, Text::join(groups, "   ")], "  "));
+    }
+
+    /// Takes an answer. One that cannot be read is asked for again.
+    pub fn enter(&mut self, typed: &str) -> Flow {
+        if matches!(typed.trim(), "q" | "quit" | ":q" | ":quit") {
+            return self.leave();
+        }
+        let Some(bid) = parse_bid(typed) else {
+            let advice = "Type a number and a suit, like 36 clubs, or type pass.";
+            self.console.say(&Text::styled(Style::Warning, advice));
+            return Flow::Continue;
+        };
+        self.answered += 1;
+        if self.drill.mark(&self.question, bid) {
+            self.right += 1;
+            self.console.say(&Text::styled(Style::Good, "✓ Right!"));
+        } else {
+            let appraisal = &self.question.appraisal;
+            let verdict = Text::styled(Style::Bad, "✗ Not quite. The answer is ");
+            self.console.say(&verdict.with(Style::Strong, appraisal.bid().to_string()));
+            self.console.say(&appraisal.working().indented(Style::Faint, "│ "));
+        }
+        if self.answered == self.hands {
+            return self.leave();
+        }
+        self.question = self.drill.deal();
+        self.show_hand();
+        Flow::Continue
+    }
+
+    /// Ends with the score so far.
+    pub fn leave(&self) -> Flow {
+        let score = format!("{}/{}", self.right, self.answered);
+        self.console.say(&Text::plain("\nYour score: ").with(Style::Strong, score));
+        Flow::Quit
+    }
+}

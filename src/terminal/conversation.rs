@@ -1,0 +1,90 @@
+//! Handing what arrives on standard input to a prompt, a drill or a watch, until that is over.
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use super::Terminal;
+use super::input::{Arrival, Input};
+use crate::guard::Stop;
+use crate::platform::{Platform, Streams};
+use crate::prompt::{Flow, Prompt, Quiz, Watcher, report};
+use crate::report::{Console, Text};
+use crate::shell::Error;
+
+/// How often a watched file is looked at.
+const POLL: Duration = Duration::from_millis(150);
+
+impl Terminal {
+    /// Runs entries until the input ends. Through a pipe, an error outside a course ends it too.
+    pub fn converse(&self, prompt: &mut Prompt, platform: &Platform) -> Result<(), Error> {
+        let mut input = Input::new(self, platform);
+        while !self.is_closed() {
+            let flow = match input.next(prompt)? {
+                Arrival::Entry(entry) => prompt.enter(entry),
+                Arrival::Unreadable(error) => Err(error),
+                Arrival::End => Ok(prompt.leave()),
+            };
+            match flow {
+                Ok(Flow::Continue) => {}
+                Ok(Flow::Quit) => break,
+                Err(error) if self.is_interactive() || prompt.is_in_course() => {
+                    self.survive(error, &mut input)?;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reports an error and goes on, unless it is a way of ending.
+    fn survive(&self, error: Error, input: &mut Input) -> Result<(), Error> {
+        match error.stop() {
+            Some(Stop::Exit(_) | Stop::ClosedOutput) => return Err(error),
+            Some(Stop::Interrupted) if !self.is_interactive() => return Err(error),
+            Some(Stop::Interrupted) => {
+                input.abandon();
+                // The terminal has echoed ^C.
+                self.ask("\n");
+            }
+            _ => {}
+        }
+        self.settle();
+        report(self, &error);
+        Ok(())
+    }
+
+    pub fn drill(&self, mut quiz: Quiz) -> Result<(), Error> {
+        while !self.is_closed() {
+            self.ask(Quiz::LABEL);
+            let typed = self
+                .read_line()
+                .map_err(|cause| Error::new(format!("cannot read the answer: {cause}")))?;
+            if typed.is_none() || !io::stdin().is_terminal() {
+                self.say(&Text::plain(typed.as_deref().unwrap_or("")));
+            }
+            let flow = match typed {
+                Some(typed) => quiz.enter(&typed),
+                None => quiz.leave(),
+            };
+            if flow == Flow::Quit {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn watch(&self, mut watcher: Watcher) -> Result<(), Error> {
+        let mut is_listening = true;
+        while watcher.look()? == Flow::Continue && !self.is_closed() {
+            std::thread::sleep(POLL);
+            while is_listening && self.has_line() && !self.is_closed() {
+                match self.read_line().ok().flatten().map(|line| watcher.enter(&line)) {
+                    Some(Flow::Continue) => {}
+                    Some(Flow::Quit) => return Ok(()),
+                    None => is_listening = false,
+                }
+            }
+        }
+        Ok(())
+    }
+}
