@@ -18,6 +18,7 @@ mod report;
 mod shell;
 mod sorting;
 mod source;
+mod spelling;
 mod suggest;
 #[cfg(feature = "cli")]
 mod terminal;

@@ -1,25 +1,32 @@
 //! The Lisp agrees with Clojure. The expressions are model-written; their values come from Clojure 1.11.1.
 
 use cardsh::{Language, Shell};
+use libtest_mimic::{Arguments, Failed, Trial};
 use serde_json::Value as Json;
 
-#[test]
-fn expressions_give_what_clojure_gives() {
-    let faults = include_str!("cases/clojure.jsonl").lines().filter_map(|line| {
+fn main() -> std::process::ExitCode {
+    let trial = |line: &str| {
         let case: Json = serde_json::from_str(line).unwrap();
-        let code = case["expr"].as_str().unwrap();
-        let got = Shell::default().eval_as(Language::Lisp, code).and_then(|answer| answer.text());
-        let is_right = match &got {
-            Ok(text) => case["want"] == **text,
-            Err(error) => case["error"] == true && !error.to_string().contains("internal error"),
-        };
-        (!is_right).then(|| format!("{code}\n  want {}\n  got  {got:?}", case["want"]))
-    });
-    assert_eq!(faults.collect::<Vec<_>>().join("\n"), "");
+        let name = case["expr"].as_str().unwrap().replace('\n', " ");
+        Trial::test(name, move || gives_what_clojure_gives(&case))
+    };
+    let mut trials: Vec<Trial> = include_str!("cases/clojure.jsonl").lines().map(trial).collect();
+    assert!(trials.len() >= 400, "only {} cases were found", trials.len());
+    trials.push(Trial::test("what_is_left_out_says_so", what_is_left_out_says_so));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-#[test]
-fn what_is_left_out_says_so() {
+fn gives_what_clojure_gives(case: &Json) -> Result<(), Failed> {
+    let code = case["expr"].as_str().unwrap();
+    let got = Shell::default().eval_as(Language::Lisp, code).and_then(|answer| answer.text());
+    let is_right = match &got {
+        Ok(text) => case["want"] == **text,
+        Err(error) => case["error"] == true && !error.to_string().contains("internal error"),
+    };
+    if is_right { Ok(()) } else { Err(format!("want {}\ngot  {got:?}", case["want"]).into()) }
+}
+
+fn what_is_left_out_says_so() -> Result<(), Failed> {
     for code in [
         "(future 1)",
         "(defprotocol P)",
@@ -32,4 +39,5 @@ fn what_is_left_out_says_so() {
         let error = Shell::default().eval_as(Language::Lisp, code).unwrap_err();
         assert!(error.to_string().contains("not supported"), "{code}: {error}");
     }
+    Ok(())
 }

@@ -1,8 +1,7 @@
 //! The program from outside. The cases are data, in `tests/cases/*.toml`.
 //!
 //! A case is one run, or several under `run`, in an empty folder that holds its `files`.
-
-#![cfg(unix)]
+//! Each is a test of its own: `cargo test --test commands "core::a blob"`.
 
 mod common;
 
@@ -11,6 +10,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use libtest_mimic::{Arguments, Failed, Trial};
 use regex::RegexBuilder;
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -96,33 +96,31 @@ fn fault(run: &Run, folder: &Path) -> Option<String> {
         .then(|| format!("{:?} {:?}: {}\n{out:.600}\n{err:.600}", run.args, run.e, done.status))
 }
 
-fn check(suite: &str) {
-    let suite: Suite =
-        toml::from_str(&fs::read_to_string(format!("tests/cases/{suite}.toml")).unwrap()).unwrap();
-    let faults = suite.case.iter().filter_map(|case| {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in &case.files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap())
-                .and_then(|()| fs::write(path, text))
-                .unwrap();
-        }
-        let runs = if case.run.is_empty() { std::slice::from_ref(case) } else { &case.run };
-        runs.iter()
-            .find_map(|run| fault(run, folder.path()))
-            .map(|fault| format!("{}\n{fault}", case.name))
-    });
-    let faults: Vec<String> = faults.collect();
-    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+fn check(case: &Run) -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    for (name, text) in &case.files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap())?;
+        fs::write(path, text)?;
+    }
+    let runs = if case.run.is_empty() { std::slice::from_ref(case) } else { &case.run };
+    runs.iter().find_map(|run| fault(run, folder.path())).map_or(Ok(()), |fault| Err(fault.into()))
 }
 
-macro_rules! suites {
-    ($($suite:ident)*) => {$(
-        #[test]
-        fn $suite() {
-            check(stringify!($suite));
-        }
-    )*};
+fn main() -> std::process::ExitCode {
+    let mut trials = Vec::new();
+    for path in fs::read_dir("tests/cases").unwrap().map(|entry| entry.unwrap().path()) {
+        let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".toml"))
+        else {
+            continue;
+        };
+        let suite: Suite = toml::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
+        trials.extend(suite.case.into_iter().map(|case| {
+            // The cases use `sh`.
+            Trial::test(format!("{name}::{}", case.name), move || check(&case))
+                .with_ignored_flag(!cfg!(unix))
+        }));
+    }
+    assert!(trials.len() >= 100, "only {} cases were found", trials.len());
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
-
-suites!(shell lisp limits tutor track import skat);

@@ -13,8 +13,8 @@ fn output(args: &[&str], stdin: &str) -> Result<String, String> {
     if done.status.success() { Ok(text(&done.stdout)) } else { Err(text(&done.stderr)) }
 }
 
-/// Every fenced block with one of these tags, outside the reference.
-fn blocks(tags: &[&str]) -> Vec<String> {
+/// Every fenced block with this tag, outside the reference. Fewer than expected means a broken scrape.
+fn blocks(wanted: &str, at_least: usize) -> Vec<String> {
     let pages =
         fs::read_dir("docs").unwrap().map(|page| page.unwrap().path()).chain(["README.md".into()]);
     let pages =
@@ -22,29 +22,32 @@ fn blocks(tags: &[&str]) -> Vec<String> {
     let text: String = pages.map(|page| fs::read_to_string(page).unwrap()).collect();
     let fenced = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     let found: Vec<String> =
-        fenced.filter(|(tag, _)| tags.contains(tag)).map(|(_, block)| block.to_owned()).collect();
-    assert!(!found.is_empty(), "no {tags:?} blocks");
+        fenced.filter(|(tag, _)| *tag == wanted).map(|(_, block)| block.to_owned()).collect();
+    assert!(found.len() >= at_least, "only {} {wanted} blocks were found", found.len());
     found
 }
 
 /// A line that ends in `// => value` or `; => value` gives that value, after the lines above it.
 #[test]
 fn code_gives_what_its_comments_say() {
+    let mut results = 0;
     for (tag, flag, marker) in [("rhai", "--rhai", "// => "), ("clojure", "--lisp", "; => ")] {
-        for block in blocks(&[tag]) {
+        for block in blocks(tag, 1) {
             output(&[flag, "-e", &block], "").unwrap_or_else(|error| panic!("{block}\n{error}"));
             for (at, _) in block.match_indices(marker) {
                 let wanted = block[at + marker.len()..].lines().next().unwrap();
                 let got = output(&[flag, "-e", &block[..at]], "").unwrap();
                 assert_eq!(got.lines().last(), Some(wanted), "{block}");
+                results += 1;
             }
         }
     }
+    assert!(results >= 38, "only {results} results were found");
 }
 
 #[test]
 fn transcripts_are_what_the_shell_prints() {
-    for block in blocks(&["console"]) {
+    for block in blocks("console", 3) {
         let (typed, printed): (Vec<&str>, Vec<&str>) =
             block.lines().partition(|line| line.starts_with("> "));
         let input: String = typed.iter().flat_map(|line| [&line[2..], "\n"]).collect();
@@ -55,7 +58,7 @@ fn transcripts_are_what_the_shell_prints() {
 #[test]
 fn the_sample_course_is_sound() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("course.toml"), &blocks(&["toml"])[0]).unwrap();
+    fs::write(folder.path().join("course.toml"), &blocks("toml", 1)[0]).unwrap();
     assert!(output(&["verify", folder.path().to_str().unwrap()], "").unwrap().starts_with('✓'));
 }
 
@@ -69,9 +72,14 @@ fn the_reference_is_up_to_date() {
 #[test]
 fn every_builtin_example_gives_its_result_in_both_languages() {
     let reference = output(&["reference"], "").unwrap();
-    for example in
-        reference.split("```text\n> ").skip(1).map(|rest| rest.split("\n```").next().unwrap())
-    {
+    let examples: Vec<&str> = reference
+        .split("```text\n> ")
+        .skip(1)
+        .map(|rest| rest.split("\n```").next().unwrap())
+        .collect();
+    assert!(examples.len() >= 60, "only {} examples were found", examples.len());
+    assert_eq!(examples.len(), reference.matches("\n### `").count());
+    for example in examples {
         let (lisp, rest) = example.split_once("\n> ").unwrap();
         let (rhai, gives) = rest.split_once('\n').unwrap_or((rest, ""));
         let run =

@@ -66,7 +66,7 @@ fn a_kill_loses_nothing_that_was_acknowledged() {
 }
 
 #[test]
-fn a_kill_in_the_middle_of_an_import_leaves_all_of_it_or_none() {
+fn a_kill_in_the_middle_of_an_import_leaves_none_of_it() {
     const ROWS: usize = 20_000;
     let folder = tempfile::tempdir().unwrap();
     let row = format!("2026-02-01,5,{}\n", "a long note ".repeat(20));
@@ -83,8 +83,9 @@ fn a_kill_in_the_middle_of_an_import_leaves_all_of_it_or_none() {
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    let count = ask(folder.path(), "stats().sessions");
-    assert!(count == 1 || count == ROWS + 1, "{count}");
+    assert!(size() > before, "the import had not begun to write");
+    assert!(folder.path().join("log.db-journal").exists(), "the import had already ended");
+    assert_eq!(ask(folder.path(), "stats().sessions"), 1);
 }
 
 #[test]

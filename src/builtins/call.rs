@@ -11,7 +11,7 @@ use crate::guard;
 use crate::lisp;
 use crate::report::{Style, Text};
 
-pub type Answer<T = Dynamic> = Result<T, Box<dyn Error>>;
+pub type Reply<T = Dynamic> = Result<T, Box<dyn Error>>;
 
 /// An argument is not of the kind that the function takes, so its signature will help.
 #[derive(Debug, thiserror::Error)]
@@ -82,28 +82,28 @@ impl<'a> Call<'a> {
         )))
     }
 
-    pub fn int(&self, index: usize) -> Answer<i64> {
+    pub fn int(&self, index: usize) -> Reply<i64> {
         self.value(index).as_int().map_err(|_| self.wrong(index, "a whole number"))
     }
 
     /// An integer, a float or an amount.
-    pub fn number(&self, index: usize) -> Answer<f64> {
+    pub fn number(&self, index: usize) -> Reply<f64> {
         notation::number(self.rhai, self.value(index)).ok_or_else(|| self.wrong(index, "a number"))
     }
 
-    pub fn text(&self, index: usize) -> Answer<ImmutableString> {
+    pub fn text(&self, index: usize) -> Reply<ImmutableString> {
         self.value(index)
             .as_immutable_string_ref()
             .map(|text| text.clone())
             .map_err(|_| self.wrong(index, "text"))
     }
 
-    pub fn list(&self, index: usize) -> Answer<impl std::ops::Deref<Target = Array>> {
+    pub fn list(&self, index: usize) -> Reply<impl std::ops::Deref<Target = Array>> {
         self.value(index).as_array_ref().map_err(|_| self.wrong(index, "a list"))
     }
 
     /// A list of whole numbers. Lisp's nil is an empty list, and a range is a list too.
-    pub fn ints(&self, index: usize) -> Answer<Vec<i64>> {
+    pub fn ints(&self, index: usize) -> Reply<Vec<i64>> {
         let value = self.value(index);
         if let Some(range) = notation::range(value) {
             guard::reserve(range.size_hint().0.saturating_mul(size_of::<Dynamic>()))?;
@@ -121,7 +121,7 @@ impl<'a> Call<'a> {
     }
 
     /// A list of cards, or one text that holds them.
-    pub fn cards(&self, index: usize) -> Answer<Vec<Card>> {
+    pub fn cards(&self, index: usize) -> Reply<Vec<Card>> {
         if let Ok(text) = self.value(index).as_immutable_string_ref() {
             return Ok(parse_cards(&text)?);
         }
@@ -137,7 +137,7 @@ impl<'a> Call<'a> {
     }
 
     /// Shows how the answer came about, if the user asked for that.
-    pub fn explain(&self, working: impl FnOnce() -> Text) -> Answer<()> {
+    pub fn explain(&self, working: impl FnOnce() -> Text) -> Reply<()> {
         if self.context.explains.get() {
             self.context.show(&working().indented(Style::Faint, "│ "))?;
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rhai::{
     Array, Blob, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map, NativeCallContext,
+    Token, Variant,
 };
 
 use super::context::stopped;
@@ -60,8 +61,54 @@ pub fn install(engine: &mut Engine, clock: &Rc<dyn Clock>) {
         collected(blob.iter().map(|&byte| i64::from(byte).into()))
     });
     reader("split").register_into_engine(engine, |text: &str| pieces(text.split_whitespace()));
-    reader("split").register_into_engine(engine, |text: &str, at: &str| pieces(text.split(at)));
-    reader("split").register_into_engine(engine, |text: &str, at: char| pieces(text.split(at)));
+    install_splits::<ImmutableString>(engine);
+    install_splits::<char>(engine);
+
+    // `eval` and `parse_json` can be given any amount of text.
+    // Marked deprecated to say that it may change; the version of Rhai is pinned.
+    #[allow(deprecated)]
+    engine.on_parse_token(|token, _, _| if guard::check().is_ok() { token } else { Token::EOF });
+    reader("parse_json").register_into_engine(engine, parse_json);
+}
+
+fn install_splits<At: Variant + Clone + ToString>(engine: &mut Engine) {
+    reader("split").register_into_engine(engine, |text: &str, at: At| split(text, at, i64::MAX));
+    reader("split").register_into_engine(engine, split::<At>);
+    reader("split_rev")
+        .register_into_engine(engine, |text: &str, at: At| split_back(text, at, i64::MAX));
+    reader("split_rev").register_into_engine(engine, split_back::<At>);
+}
+
+fn split<At: ToString>(text: &str, at: At, most: i64) -> Result<Array> {
+    pieces(text.splitn(most_pieces(text, most), &at.to_string()))
+}
+
+fn split_back<At: ToString>(text: &str, at: At, most: i64) -> Result<Array> {
+    pieces(text.rsplitn(most_pieces(text, most), &at.to_string()))
+}
+
+/// Rhai gives at least one piece, and empty text is one.
+fn most_pieces(text: &str, most: i64) -> usize {
+    if text.is_empty() { 1 } else { usize::try_from(most).unwrap_or(0).max(1) }
+}
+
+fn parse_json(text: &str) -> Result<Dynamic> {
+    // The parser cannot be stopped, so the values to come are counted first.
+    let mut is_in_string = false;
+    let mut bytes = text.bytes();
+    let mut values = 0;
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => drop(bytes.next()),
+            b',' | b'[' if !is_in_string => values += 1,
+            // A map starts with room for several entries.
+            b'{' if !is_in_string => values += 16,
+            _ => {}
+        }
+    }
+    reserve(values, 2 * size_of::<Dynamic>())?;
+    serde_json::from_str(text).map_err(|error| error.to_string().into())
 }
 
 fn reserve(count: usize, size: usize) -> Result {

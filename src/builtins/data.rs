@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic, FnPtr, Map};
 
 use super::ordering::{compare, ranking};
-use super::{Answer, Builtin, Call, Example, Record, notation};
-use crate::guard;
+use super::{Builtin, Call, Example, InLisp, Record, Reply, keyed_by_names, notation};
 use crate::report::{fixed, with_thousands};
 use crate::suggest::nearest;
+use crate::{guard, spelling};
 
 const MOST_PLACES: i64 = 15;
 
@@ -16,6 +16,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sum",
         params: &["list", "key?"],
+        in_lisp: InLisp::Plain,
         doc: "The sum of the items, or of their keys. A key is a field's name or a function. Empty values are left out.",
         example: Example {
             rhai: r#"[#{net: 5}, #{net: -2}].sum("net")"#,
@@ -27,6 +28,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "mean",
         params: &["list", "key?"],
+        in_lisp: InLisp::Plain,
         doc: "The mean of the items, or of their keys. Empty values are left out, and the mean of none is empty.",
         example: Example { rhai: "[1, 2].mean()", lisp: "(mean [1 2])", gives: "1.5" },
         run: |call| match total(call)? {
@@ -37,6 +39,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "min_by",
         params: &["list", "key"],
+        in_lisp: InLisp::Plain,
         doc: "The first item with the least key; empty if there is none.",
         example: Example {
             rhai: "[3, -1, 2].min_by(|n| n * n)",
@@ -48,6 +51,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "max_by",
         params: &["list", "key"],
+        in_lisp: InLisp::Plain,
         doc: "The first item with the greatest key; empty if there is none.",
         example: Example {
             rhai: "[3, -4, 2].max_by(|n| n * n)",
@@ -59,6 +63,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sorted_by",
         params: &["list", "key"],
+        in_lisp: InLisp::Plain,
         doc: "A copy of the list in the order of its keys. Equal items keep their order, and a key may be a list.",
         example: Example {
             rhai: "[1, 3, 2].sorted_by(|n| -n)",
@@ -75,6 +80,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "group_by",
         params: &["list", "key"],
+        in_lisp: InLisp::Plain,
         doc: "A map from each key, as text, to a list of its items. Lisp has Clojure's own `group-by`.",
         example: Example {
             rhai: "[7, 8, 9].group_by(|n| n % 2)",
@@ -86,6 +92,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "count_by",
         params: &["list", "key?"],
+        in_lisp: InLisp::Plain,
         doc: "A map from each item or key, as text, to how often it comes.",
         example: Example {
             rhai: r#"["a", "b", "a"].count_by()"#,
@@ -97,6 +104,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "round_to",
         params: &["number", "places"],
+        in_lisp: InLisp::Plain,
         doc: "The number rounded to so many decimals, as a float. A half goes away from zero.",
         example: Example { rhai: "round_to(2.675, 2)", lisp: "(round-to 2.675 2)", gives: "2.68" },
         run: |call| Ok(rounded(call)?.parse::<f64>()?.into()),
@@ -104,6 +112,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "format_number",
         params: &["number", "places"],
+        in_lisp: InLisp::Plain,
         doc: "The number as text, with so many decimals and commas between its thousands.",
         example: Example {
             rhai: "format_number(1234.5, 2)",
@@ -114,7 +123,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn rounded(call: &Call) -> Answer<String> {
+fn rounded(call: &Call) -> Reply<String> {
     let places = call.int(1)?;
     if !(0..=MOST_PLACES).contains(&places) {
         return Err(call.wrong(1, &format!("from 0 to {MOST_PLACES}")));
@@ -125,7 +134,7 @@ fn rounded(call: &Call) -> Answer<String> {
 }
 
 /// The key of each item in the list; with no key given, the items themselves.
-fn keys(call: &Call) -> Answer<Array> {
+fn keys(call: &Call) -> Reply<Array> {
     let items = call.list(0)?;
     let Some(key) = call.optional(1) else { return Ok(items.clone()) };
     let function = key.read_lock::<FnPtr>();
@@ -140,7 +149,7 @@ fn keys(call: &Call) -> Answer<Array> {
     items.iter().enumerate().map(key_of).collect()
 }
 
-fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> Answer {
+fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> Reply {
     let missing = |known: Vec<&str>| {
         let hint = nearest(name, known)
             .map(|known| format!("; did you mean `{known}`?"))
@@ -154,12 +163,12 @@ fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> Answer {
     }
     let map = item.as_map_ref().map_err(|_| call.wrong_item(0, place, item, "a map"))?;
     // A Lisp keyword arrives with its dashes.
-    let found = map.get(name).or_else(|| map.get(name.replace('-', "_").as_str()));
+    let found = map.get(name).or_else(|| map.get(spelling::in_rhai(name)?.as_str()));
     found.cloned().ok_or_else(|| missing(map.keys().map(|key| key.as_str()).collect()))
 }
 
 /// The sum of the keys that are not empty, and how many those are.
-fn total(call: &Call) -> Answer<(Dynamic, usize)> {
+fn total(call: &Call) -> Reply<(Dynamic, usize)> {
     let (mut sum, mut count) = (Dynamic::ZERO, 0);
     for (place, key) in keys(call)?.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         sum = match (sum.as_int(), key.as_int(), notation::number(call.rhai, &key)) {
@@ -177,7 +186,7 @@ fn total(call: &Call) -> Answer<(Dynamic, usize)> {
     Ok((sum, count))
 }
 
-fn best(call: &Call, wanted: Ordering) -> Answer {
+fn best(call: &Call, wanted: Ordering) -> Reply {
     let (keys, mut best) = (keys(call)?, None);
     for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         if best.map_or(Ok(wanted), |best| compare(call.rhai, key, &keys[best]))? == wanted {
@@ -188,7 +197,7 @@ fn best(call: &Call, wanted: Ordering) -> Answer {
     Ok(best.map_or(Dynamic::UNIT, |index| items[index].clone()))
 }
 
-fn groups(call: &Call, sum_up: fn(Array) -> Dynamic) -> Answer {
+fn groups(call: &Call, sum_up: fn(Array) -> Dynamic) -> Reply {
     let mut groups = std::collections::BTreeMap::<String, Array>::new();
     for (key, item) in keys(call)?.iter().zip(call.list(0)?.iter()) {
         guard::check()?;
@@ -199,5 +208,6 @@ fn groups(call: &Call, sum_up: fn(Array) -> Dynamic) -> Answer {
         };
         groups.entry(name).or_default().push(item.clone());
     }
-    Ok(groups.into_iter().map(|(name, items)| (name.into(), sum_up(items))).collect::<Map>().into())
+    let summed = groups.into_iter().map(|(name, items)| (name.into(), sum_up(items)));
+    Ok(keyed_by_names(summed.collect::<Map>().into()))
 }

@@ -2,7 +2,7 @@
 
 use rhai::Dynamic;
 
-use super::{Answer, Builtin, Call, Example, Fields, Record};
+use super::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
 use crate::games::black_joe::{self, Estimates, Halves, Mean};
 use crate::games::skat::{Appraisal, Bid};
 use crate::games::{rainbow, rounds};
@@ -12,6 +12,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "rounds",
         params: &["round"],
+        in_lisp: InLisp::Plain,
         doc: "This round and the next two.",
         example: Example { rhai: "rounds(27)", lisp: "(rounds 27)", gives: "[27, 28, 29]" },
         run: |call| {
@@ -23,6 +24,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "concat_rounds",
         params: &["first", "second"],
+        in_lisp: InLisp::Plain,
         doc: "All the rounds of the first list, then all of the second.",
         example: Example {
             rhai: "concat_rounds([27, 28], [35])",
@@ -38,6 +40,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "contains_round",
         params: &["played", "round"],
+        in_lisp: InLisp::Predicate,
         doc: "Whether the round is among those played.",
         example: Example {
             rhai: "contains_round([27, 28], 28)",
@@ -53,6 +56,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "card_average",
         params: &["hand"],
+        in_lisp: InLisp::Plain,
         doc: "The mean of the card values, always as a float.",
         example: Example {
             rhai: "card_average([5, 6, 7])",
@@ -69,6 +73,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "approx_average",
         params: &["hand"],
+        in_lisp: InLisp::Predicate,
         doc: "Whether the mean equals the mean of the first and last cards, or the card in the middle place.",
         example: Example {
             rhai: "approx_average([2, 3, 4, 8, 8])",
@@ -84,6 +89,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "average_even_odd",
         params: &["hand"],
+        in_lisp: InLisp::Predicate,
         doc: "Whether the cards at even and at odd indexes have the same mean.",
         example: Example {
             rhai: "average_even_odd([1, 2, 3])",
@@ -99,6 +105,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "maybe_double_last",
         params: &["hand"],
+        in_lisp: InLisp::Plain,
         doc: "The hand, with a last card of 11 (a jack) turned into 22.",
         example: Example {
             rhai: "maybe_double_last([5, 9, 11])",
@@ -114,6 +121,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "game_value",
         params: &["hand"],
+        in_lisp: InLisp::Plain,
         doc: "The bid for ten Skat cards by the teaching rule, or pass. \
               It equals its text, and has the fields `value`, `trump` and `playable`.",
         example: Example {
@@ -130,6 +138,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "rainbow",
         params: &["size", "list"],
+        in_lisp: InLisp::Plain,
         doc: "The list cut into chunks of `size`, the first half of them sorted up and the rest down. \
               The list may also come first, as in `list.rainbow(size)`.",
         example: Example {
@@ -141,7 +150,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn rainbow(call: &Call) -> Answer {
+fn rainbow(call: &Call) -> Reply {
     let (size, list) =
         if call.value(0).is_array() && call.value(1).is_int() { (1, 0) } else { (0, 1) };
     let (size, list) = (usize::try_from(call.int(size)?).unwrap_or(0), call.ints(list)?);

@@ -25,6 +25,9 @@ pub fn to_json(rhai: &NativeCallContext, value: &Dynamic) -> Result<Json, Stop> 
         Json::Array(
             range.map(|whole| guard::check().map(|()| whole.into())).collect::<Result<_, _>>()?,
         )
+    } else if let Ok(bytes) = value.as_blob_ref() {
+        guard::reserve(bytes.len().saturating_mul(size_of::<Json>()))?;
+        bytes.as_slice().into()
     } else if value.is_unit() {
         Json::Null
     } else if let Ok(truth) = value.as_bool() {

@@ -21,23 +21,33 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, FuncRegistration, Module, NativeCallContext, RhaiFunc};
 
-pub use call::{Answer, Call, describe};
+pub use call::{Call, Reply, describe};
 pub use callback::LISP_FUNCTION;
 pub use context::Context;
 pub use record::{Fields, Record};
 pub use script::Lines;
 
-use crate::lisp;
+use crate::{lisp, spelling};
 
 pub struct Builtin {
     /// As Rhai spells it.
     pub name: &'static str,
     /// A name that ends in `?` is optional.
     pub params: &'static [&'static str],
-    /// Starts with "Whether" if and only if the function is a predicate, which gets a `?` in Lisp.
+    pub in_lisp: InLisp,
     pub doc: &'static str,
     pub example: Example,
-    pub run: fn(&Call) -> Answer,
+    pub run: fn(&Call) -> Reply,
+}
+
+/// What the Lisp must know of a built-in, beyond its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum InLisp {
+    Plain,
+    /// Its name ends in `?` there.
+    Predicate,
+    /// The keys of the maps that it takes are names, so they reach it as they are written.
+    TakesNames,
 }
 
 /// The same use in both languages. A test runs both and compares them.
@@ -69,7 +79,7 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 
 impl Builtin {
     pub fn lisp_name(&self) -> String {
-        self.name.replace('_', "-") + if self.doc.starts_with("Whether") { "?" } else { "" }
+        spelling::in_lisp(self.name) + if self.in_lisp == InLisp::Predicate { "?" } else { "" }
     }
 
     pub fn rhai_usage(&self) -> String {
@@ -77,7 +87,7 @@ impl Builtin {
     }
 
     pub fn lisp_usage(&self) -> String {
-        lisp::core::usage(&self.lisp_name(), &self.params.join(" ").replace('_', "-"))
+        lisp::core::usage(&self.lisp_name(), &spelling::in_lisp(&self.params.join(" ")))
     }
 
     pub fn arities(&self) -> std::ops::RangeInclusive<usize> {
@@ -115,6 +125,19 @@ pub fn install(engine: &mut Engine, context: &Rc<Context>, hidden: Option<&str>)
     callback::install(engine);
     ordering::install(engine);
     checked::install(engine, &context.platform.clock);
+}
+
+/// The tag of a map whose keys are data, such as players' names, and not fields.
+const KEYED_BY_NAMES: i32 = 1;
+
+/// Marks a map so that the Lisp gets its keys as they are.
+fn keyed_by_names(mut map: Dynamic) -> Dynamic {
+    map.set_tag(KEYED_BY_NAMES);
+    map
+}
+
+pub fn is_keyed_by_names(map: &Dynamic) -> bool {
+    map.read_lock::<Dynamic>().map_or(0, |map| map.tag()) == KEYED_BY_NAMES
 }
 
 /// Registers a function that borrows its first argument and leaves it as it is.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Engine, EvalAltResult};
 
 use super::context::stopped;
-use super::{Answer, Builtin, Call, Context, Example, notation, reader};
+use super::{Builtin, Call, Context, Example, InLisp, Reply, notation, reader};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::platform::FileError;
@@ -16,6 +16,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "args",
         params: &[],
+        in_lisp: InLisp::Plain,
         doc: "The words after the script's name on the command line.",
         example: Example { rhai: "args()", lisp: "(args)", gives: "[]" },
         run: |call| Ok(call.context.args.clone().into()),
@@ -23,6 +24,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "lines",
         params: &["path?"],
+        in_lisp: InLisp::Plain,
         doc: "The lines of a file, or of standard input, read one at a time. \
               In Rhai, loop over them or call `.to_array()`; in Lisp they are a lazy sequence.",
         example: Example {
@@ -35,6 +37,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "eprint",
         params: &["value"],
+        in_lisp: InLisp::Plain,
         doc: "Prints the value and a line end to standard error.",
         example: Example {
             rhai: r#"eprint("no such table")"#,
@@ -49,6 +52,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "exit",
         params: &["status?"],
+        in_lisp: InLisp::Plain,
         doc: "Ends the program with a status from 0 (success, the default) to 255.",
         example: Example {
             rhai: "if args().len() > 1 { exit(2) }",
@@ -64,6 +68,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "random_int",
         params: &["low", "high"],
+        in_lisp: InLisp::Plain,
         doc: "A random whole number from `low` to `high`, both included.",
         example: Example {
             rhai: "seed_random(1); random_int(1, 13)",
@@ -83,6 +88,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "seed_random",
         params: &["seed"],
+        in_lisp: InLisp::Plain,
         doc: "Makes all later chance, in both languages, the same on every run and platform.",
         example: Example { rhai: "seed_random(7)", lisp: "(seed-random 7)", gives: "" },
         run: |call| {
@@ -112,7 +118,7 @@ impl Iterator for Lines {
     }
 }
 
-fn lines(call: &Call) -> Answer {
+fn lines(call: &Call) -> Reply {
     if call.optional(0).is_none() {
         let console = Rc::clone(&call.context.console);
         let read = move || {

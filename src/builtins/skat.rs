@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use super::keys::{Given, cards_of, list_of, map_of};
-use super::{Answer, Builtin, Call, Example, Fields, Record};
+use super::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
 use crate::games::skat::{Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;
@@ -26,6 +26,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_score",
         params: &["game"],
+        in_lisp: InLisp::Plain,
         doc: "What a played game scores by the official rules, with the fields `value`, `matadors`, `won` and \
               `overbid`. The map has `game`, `cards` or `matadors`, and `points`; and perhaps `tricks`, `bid`, \
               `hand`, `ouvert`, `schneider_announced` and `schwarz_announced`.",
@@ -39,6 +40,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "bids",
         params: &[],
+        in_lisp: InLisp::Plain,
         doc: "The ladder of bids: every value that a Skat game can have.",
         example: Example {
             rhai: "bids().extract(0, 5)",
@@ -50,6 +52,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "deal",
         params: &["seed?"],
+        in_lisp: InLisp::Plain,
         doc: "Three Skat `hands` and the `skat`, from a fair shuffle. A seed always gives the same cards.",
         example: Example {
             rhai: "deal(7).hands[0][0]",
@@ -70,6 +73,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "bid_odds",
         params: &["cards?"],
+        in_lisp: InLisp::Plain,
         doc: "How often `game_value` gives each `bid` over all hands that hold these cards: the exact number \
               of `hands` and their `chance`, most frequent first.",
         example: Example {
@@ -91,7 +95,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn played(call: &Call) -> Answer<Played> {
+fn played(call: &Call) -> Reply<Played> {
     let mut played = Played::new(Game::Null);
     let (mut game, mut cards, mut called) = (None, None, None);
     call.given(0).keys(&KEYS, |key, given| {
@@ -113,7 +117,7 @@ fn played(call: &Call) -> Answer<Played> {
     played.game =
         game.ok_or("`game` is missing: give clubs, spades, hearts, diamonds, grand or null")?;
     let counted = cards.map(|cards| match (played.game.matadors(&cards)?, cards.len()) {
-        (matadors, CARDS_WITH_SKAT) => Answer::Ok(matadors),
+        (matadors, CARDS_WITH_SKAT) => Reply::Ok(matadors),
         (_, other) => {
             Err(format!("`cards` must be the declarer's 12, the skat included, not {other}").into())
         }
@@ -136,7 +140,7 @@ fn played(call: &Call) -> Answer<Played> {
     Ok(played)
 }
 
-fn game_named(given: Given) -> Answer<Game> {
+fn game_named(given: Given) -> Reply<Game> {
     let (typed, names) = (given.text()?, Game::ALL.map(|game| game.to_string().to_lowercase()));
     match (
         names.iter().position(|name| name.eq_ignore_ascii_case(typed.trim())),

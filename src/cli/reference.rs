@@ -24,9 +24,9 @@ pub fn page() -> String {
     page.push_str(
         "\n## The Lisp's core\n\nEach `clojure.math` function is also there as `Math/name`.\n",
     );
-    for (topic, tables) in core::TOPICS {
+    for (topic, definitions) in core::by_topic() {
         page.push_str(&format!("\n### {topic}\n\n| Form | Meaning |\n|---|---|\n"));
-        for core in tables.iter().copied().flatten().filter(|core| !core.doc.is_empty()) {
+        for core in definitions.filter(|core| !core.doc.is_empty()) {
             page.push_str(&format!("| `{}` | {} |\n", core.usage(), core.doc));
         }
     }

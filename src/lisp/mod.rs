@@ -40,7 +40,9 @@ pub trait Host {
     /// A variable of the host's language, and whether it holds a function.
     fn variable(&self, name: &str) -> Option<(Fetch, bool)>;
     /// All of the above, for suggestions.
-    fn names(&self) -> Vec<String>;
+    fn all_names(&self) -> Vec<String>;
+    /// Tells the host of a new var in the shared namespace, before any `def` has set it.
+    fn added(&self, var: &Rc<Var>);
     /// Tells the host of a `def` in the shared namespace.
     fn defined(&self, var: &Rc<Var>);
     fn print(&self, text: &str) -> Result<()>;
@@ -58,7 +60,7 @@ pub struct Lisp {
     me: Weak<Lisp>,
     host: Weak<dyn Host>,
     /// The names of entries and scripts, which the host sees too.
-    pub shared: Rc<Namespace>,
+    shared: Rc<Namespace>,
     current: RefCell<Rc<Namespace>>,
     libraries: RefCell<Vec<Rc<Namespace>>>,
     /// The core functions and macros that had to be built before use.

@@ -122,7 +122,8 @@ impl Lisp {
 
     /// Looks in the host and the core. Whatever the host has gets a var, so that it can be redefined.
     fn adopt(&self, here: &Rc<Namespace>, name: Name) -> Option<Meaning> {
-        let (host, text) = (self.host().ok()?, name.as_str());
+        let host = self.host().ok()?;
+        let text = name.as_str();
         let sees_user = Rc::ptr_eq(here, &self.shared);
         let function = host.function(text).filter(|_| sees_user);
         let variable = host.variable(text).filter(|_| sees_user);
@@ -134,16 +135,27 @@ impl Lisp {
         if function.is_none() && variable.is_none() {
             return None;
         }
-        let var = here.add(name);
+        let var = self.add_var(here, name);
         function.into_iter().for_each(|function| var.define(function));
         variable.into_iter().for_each(|(fetch, holds_function)| var.link(fetch, holds_function));
         Some(Meaning::Var(var))
     }
 
+    fn add_var(&self, here: &Rc<Namespace>, name: Name) -> Rc<Var> {
+        here.var(name.as_str()).unwrap_or_else(|| {
+            let var = here.add(name);
+            if let (true, Ok(host)) = (Rc::ptr_eq(here, &self.shared), self.host()) {
+                host.added(&var);
+            }
+            var
+        })
+    }
+
     /// The var that `def` sets. Until it is set, the name keeps its old meaning.
     pub fn intern(&self, name: Name) -> Rc<Var> {
-        let (before, here) = (self.resolve(name), self.namespace());
-        let var = here.add(name);
+        let before = self.resolve(name);
+        let here = self.namespace();
+        let var = self.add_var(&here, name);
         if let Some(Meaning::Core(core)) = before
             && let Some(function) = core.function(self)
         {
@@ -233,7 +245,7 @@ impl Lisp {
         for (alias, library) in here.aliases.borrow().iter() {
             names.extend(library.members().iter().map(|member| format!("{alias}/{member}")));
         }
-        names.extend(self.host().map(|host| host.names()).unwrap_or_default());
+        names.extend(self.host().map(|host| host.all_names()).unwrap_or_default());
         names
     }
 

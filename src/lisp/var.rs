@@ -26,13 +26,15 @@ pub struct Var {
     /// Rhai keeps variables and functions apart, so a name may have a function beside its value.
     function: RefCell<Option<Value>>,
     pub is_macro: Cell<bool>,
+    /// Whether a function refers to it, and so may read it at any later time.
+    pub is_in_code: Cell<bool>,
     pub doc: RefCell<Option<String>>,
 }
 
 impl Var {
     pub fn new(namespace: Name, name: Name) -> Rc<Self> {
-        let (content, function, is_macro, doc) = Default::default();
-        Rc::new(Self { name, namespace, content, function, is_macro, doc })
+        let (content, function, is_macro, is_in_code, doc) = Default::default();
+        Rc::new(Self { name, namespace, content, function, is_macro, is_in_code, doc })
     }
 
     /// Replaces all that the name stood for, as `def` does.

@@ -3,7 +3,7 @@
 use super::Typing;
 use crate::lisp::token::ends_word;
 use crate::report::printable;
-use crate::shell::help::Vocabulary;
+use crate::shell::Vocabulary;
 use crate::shell::syntax::{self, Kind};
 use crate::shell::{Language, entries};
 

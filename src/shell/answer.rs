@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
+use super::convert::ToRhai;
 use super::runtime::Runtime;
 use super::{Error, Language};
 use crate::builtins::json::to_json;
@@ -33,24 +34,22 @@ impl Held {
     }
 
     /// An error if it is a Lisp value of more than `most_items`.
-    pub fn to_json(
-        &self,
-        runtime: &Runtime,
-        mut most_items: usize,
-    ) -> lisp::Result<serde_json::Value> {
-        let json = |value: &Dynamic| Ok(runtime.in_rhai(|rhai| to_json(rhai, value))?);
+    pub fn to_json(&self, runtime: &Runtime, most_items: usize) -> lisp::Result<serde_json::Value> {
+        let json =
+            |value: &Dynamic| Ok(runtime.rhai().with_context(|rhai| to_json(rhai, value))?);
         match self {
             _ if self.is_nothing() => Ok(serde_json::Value::Null),
             Held::Rhai(value) => json(value),
-            Held::Lisp(value) => json(&runtime.to_rhai_within(value, &mut most_items)?),
+            Held::Lisp(value) => json(&ToRhai::new(runtime).within(most_items).value(value)?),
         }
     }
 
     /// In its language's notation, cut short after `room` items.
     pub fn printed(&self, runtime: &Runtime, room: usize) -> lisp::Result<String> {
         match self {
-            Held::Rhai(value) => Ok(runtime
-                .in_rhai(|rhai| Printer::new(rhai, room).finish(|printer| printer.value(value)))),
+            Held::Rhai(value) => Ok(runtime.rhai().with_context(|rhai| {
+                Printer::new(rhai, room).finish(|printer| printer.value(value))
+            })),
             Held::Lisp(value) => value.printed(room),
         }
     }
@@ -113,7 +112,7 @@ impl Drop for Answer {
         if let Held::Rhai(value) = &mut self.held
             && (value.is_array() || value.is_map() || value.is_fnptr())
         {
-            self.runtime.options.platform.drop_deep(value.take());
+            self.runtime.options().platform.drop_deep(value.take());
         }
     }
 }

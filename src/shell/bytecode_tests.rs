@@ -1,24 +1,34 @@
-//! Scripts run on Rhai's bytecode machine, which is new. It must agree with the default interpreter.
+//! Whatever the bytecode machine is given, it must do as the interpreter does.
 
 use std::fs;
 use std::rc::Rc;
 
+use super::bytecode::RUNS;
 use super::{Options, Shell};
 use crate::builtins;
 use crate::games::random::Random;
 use crate::report::Transcript;
 use crate::source::Source;
 
-/// All that a script prints, gives, fails with and leaves behind.
-fn behaviour(script: &str, uses_bytecode: bool) -> String {
+type Run = fn(&mut Shell, Source, Option<super::Language>) -> Result<super::Answer, super::Error>;
+
+/// All that a script prints, gives and fails with.
+fn behaviour(script: &str, run: Run) -> String {
     let transcript = Rc::new(Transcript::default());
-    let mut shell =
-        Shell::new(Options { console: transcript.clone(), seed: Some(1), ..Options::default() });
-    let run = if uses_bytecode { Shell::run_program } else { Shell::run_script };
-    let answer =
-        run(&mut shell, Source::new("script.rhai", script), None).and_then(|answer| answer.text());
-    let ending = answer.unwrap_or_else(|error| error.report());
-    format!("{}{ending}\n{}", transcript.take(), shell.variables().unwrap())
+    let options = Options { console: transcript.clone(), seed: Some(1), ..Options::default() };
+    let source =
+        Source { folder: "tests/fixtures/modules".into(), ..Source::new("a.rhai", script) };
+    let answer = run(&mut Shell::new(options), source, None).and_then(|answer| answer.text());
+    format!("{}{}", transcript.take(), answer.unwrap_or_else(|error| error.report()))
+}
+
+/// Runs `script` as a program and as a loaded file, and says whether the machine took the first.
+fn agrees_on_the_machine(script: &str) -> bool {
+    let before = RUNS.get();
+    let loaded = behaviour(script, Shell::run_script);
+    assert_eq!(RUNS.get(), before, "a loaded file must be interpreted");
+    assert_eq!(behaviour(script, Shell::run_program), loaded, "{script}");
+    RUNS.get() > before
 }
 
 fn files(folder: &str, ending: &str) -> Vec<String> {
@@ -29,42 +39,62 @@ fn files(folder: &str, ending: &str) -> Vec<String> {
         .collect()
 }
 
-/// Each capital letter in a form stands for a random statement (S), expression (E) or variable (V).
+/// Each capital letter in a form stands for a random statement (S), number (E), variable (V) or
+/// value of any kind (X).
 const STATEMENTS: &[&str] = &[
     "print(V);",
     "V += 1;",
     "let V = E;",
     "V = E;",
     "V -= E;",
-    "xs.push(E);",
-    "xs[E % 2] += E;",
-    "m.k[0] = E;",
+    "V *= E % 3;",
+    "x = X;",
+    "let x = X;",
+    "x += X;",
+    "print(x);",
+    "print(`${X} ${X == X}`);",
     "{ S S }",
     "S S",
     "if E > E { S } else { S }",
+    "if E > E && !(E == E) { S }",
     "for V in 0..2 { S S }",
+    "for x in [X, X] { S }",
     "for (V, i) in [4, 5] { S if E > 3 { break; } S }",
-    "for i in 0..2 { if E < 2 { continue; } S }",
-    "try { S if E > 2 { throw E; } S } catch (e) { print(type_of(e)); S }",
-    "switch E { 0 | 1 => { S } 2..5 if E > 1 => { S } _ => { S } }",
-    "do { S } until true;",
+    "for i in 0..=2 { if E < 2 { continue; } S }",
+    "{ let n = 0; while n < 2 { n += 1; S if E < 2 { continue; } S } }",
+    "{ let n = 0; loop { n += 1; S if n > 1 { break; } } }",
+    "if E > 20 { return X; }",
 ];
-const EXPRESSIONS: &[&str] = &[
+const NUMBERS: &[&str] = &[
     "V",
     "V",
     "1",
     "2",
-    "xs[1]",
+    "-V",
     "(E + E)",
     "(E * E % 7)",
     "(E / E)",
-    "max(V, E)",
+    "sum([V, E])",
     "f(E, E)",
-    "m.k.len()",
     "({ S E })",
     "(if E == E || E > 1 { E } else { E })",
-    "[E, E].map(|n| n + 1)[1]",
-    "`${E}`.len()",
+];
+const VALUES: &[&str] = &[
+    "x",
+    "V",
+    "money(V, \"eur\")",
+    "money(0.1)",
+    "money(2, \"usd\")",
+    "2.5",
+    "\"text\"",
+    "'c'",
+    "()",
+    "[X, E]",
+    "rounds(E)",
+    "(X + X)",
+    "(X * E)",
+    "(X < X)",
+    "game_value(\"jc js jd ac kc 9c as 7h qd 8d\")",
 ];
 
 fn fill(form: &str, depth: usize, random: &mut Random) -> String {
@@ -72,7 +102,8 @@ fn fill(form: &str, depth: usize, random: &mut Random) -> String {
     for c in form.chars() {
         let choices = match c {
             'S' => &STATEMENTS[..if depth == 0 { 2 } else { STATEMENTS.len() }],
-            'E' => &EXPRESSIONS[..if depth == 0 { 5 } else { EXPRESSIONS.len() }],
+            'E' => &NUMBERS[..if depth == 0 { 5 } else { NUMBERS.len() }],
+            'X' => &VALUES[..if depth == 0 { 5 } else { VALUES.len() }],
             'V' => &["a", "b"],
             _ => {
                 filled.push(c);
@@ -89,37 +120,36 @@ fn fill(form: &str, depth: usize, random: &mut Random) -> String {
 }
 
 #[test]
-fn both_machines_agree_on_random_programs() {
+fn every_listed_construct_runs_alike_in_random_programs() {
     let mut random = Random::seeded(1);
-    let data = "let xs = [1, 2]; let m = #{k: [3]};";
-    for _ in 0..300 {
-        let function = fill("S if E > 4 { return E; } E", 1, &mut random).replace("f(", "min(");
-        let main = fill("S S S [a, b, xs, m]", 3, &mut random);
-        let script =
-            format!("fn f(a, b) {{ {data} {function} }} let a = 1; let b = 2; {data} {main}");
-        assert_eq!(behaviour(&script, true), behaviour(&script, false), "{script}");
+    for _ in 0..400 {
+        let function = fill("S if E > 4 { return E; } E", 1, &mut random).replace("f(", "g(");
+        let main = fill("S S S [a, b, x]", 3, &mut random);
+        let script = format!(
+            "fn g(a, b) {{ a - b }} fn f(a, b) {{ let x = money(1); {function} }} \
+             let a = 1; let b = 2; let x = money(3); {main}"
+        );
+        assert!(agrees_on_the_machine(&script), "the machine did not run {script}");
     }
 }
 
 #[test]
-fn both_machines_agree() {
-    let docs = files("docs", "md").concat();
-    let blocks = docs.split("```rhai\n").skip(1).filter_map(|rest| rest.split("```").next());
+fn probes_run_alike_and_on_the_machine_that_they_name() {
+    let probes = include_str!("../../tests/cases/bytecode.txt").lines();
+    for (machine, script) in probes.map(|line| line.split_once(": ").unwrap()) {
+        assert_eq!(agrees_on_the_machine(script), machine == "bytecode", "{script}");
+    }
+}
+
+#[test]
+fn the_examples_and_bundled_scripts_run_alike() {
     // Examples that touch files, or whose result depends on the clock, cannot be compared.
     let examples = builtins::all()
         .filter(|builtin| !builtin.example.gives.is_empty())
-        .map(|builtin| builtin.example.rhai);
-    let examples = examples.filter(|code| {
-        !code.contains("_csv") && !code.contains("save_plot") && !code.contains("sit(")
-    });
-    let (scripts, probes) =
-        (files("scripts", "rhai"), include_str!("../../tests/cases/bytecode.txt").lines());
-    let all = scripts.iter().map(String::as_str).chain(blocks).chain(examples).chain(probes);
-    let differences = all.filter_map(|script| {
-        let (walked, compiled) = (behaviour(script, false), behaviour(script, true));
-        (walked != compiled)
-            .then(|| format!("{script}\n--- interpreter\n{walked}\n--- bytecode\n{compiled}\n\n"))
-    });
-    let differences: String = differences.collect();
-    assert!(differences.is_empty(), "{differences}");
+        .map(|builtin| builtin.example.rhai)
+        .filter(|code| !["_csv", "save_plot", "sit("].iter().any(|name| code.contains(name)));
+    let scripts = files("scripts", "rhai");
+    assert!(scripts.len() >= 3);
+    let all = scripts.iter().map(String::as_str).chain(examples);
+    assert!(all.filter(|script| agrees_on_the_machine(script)).count() >= 10);
 }

@@ -1,8 +1,8 @@
 //! Which language an entry is in.
 
-use super::Language;
 use super::runtime::Runtime;
 use super::syntax::{self, Kind};
+use super::{Language, variables, vocabulary};
 use crate::lisp::{self, Cursor, Meaning, Value};
 
 const INFIX: [&str; 19] = [
@@ -65,114 +65,111 @@ fn holds_lisp(text: &str) -> bool {
     false
 }
 
-impl Runtime {
-    pub fn detect(&self, text: &str) -> Language {
-        let is_rhai =
-            || syntax::too_deep(text).is_none() && self.engine.borrow().compile(text).is_ok();
-        let look = by_look(text);
-        // Nearly all Rhai is told by its start, without being read as Lisp at all.
-        let first_word =
-            text.split(|c: char| c.is_whitespace() || c == '(').find(|word| !word.is_empty());
-        let is_one_word = first_word == Some(text.trim());
-        if !is_one_word
-            && look == Language::Rhai
-            && !text.trim_start().starts_with(['(', '[', '{', '#'])
-        {
-            return if is_rhai() || !self.is_lisp_data(text) {
-                Language::Rhai
-            } else {
-                Language::Lisp
-            };
-        }
-        let Ok(forms) = lisp::read_unplaced(text) else {
-            return if is_rhai() { Language::Rhai } else { look };
+/// The language of a whole entry, given what the shell has defined.
+pub fn detect(runtime: &Runtime, text: &str) -> Language {
+    let is_rhai =
+        || syntax::too_deep(text).is_none() && runtime.rhai().engine().compile(text).is_ok();
+    let look = by_look(text);
+    // Nearly all Rhai is told by its start, without being read as Lisp at all.
+    let first_word =
+        text.split(|c: char| c.is_whitespace() || c == '(').find(|word| !word.is_empty());
+    let is_one_word = first_word == Some(text.trim());
+    if !is_one_word
+        && look == Language::Rhai
+        && !text.trim_start().starts_with(['(', '[', '{', '#'])
+    {
+        return if is_rhai() || !is_lisp_data(runtime, text) {
+            Language::Rhai
+        } else {
+            Language::Lisp
         };
-        let is_lisp = match &forms[..] {
-            [] => true,
-            [Value::Seq(empty)] if empty.known_length() == Some(0) => false,
-            [Value::Symbol(symbol)] => self.means_more_in_lisp(symbol.name),
-            [Value::Nil | Value::Ratio(_)] => !is_rhai() || text.trim() == "nil",
-            [first @ Value::Seq(_), rest @ ..] if look == Language::Lisp => {
-                let is_operand = rest
-                    .first()
-                    .and_then(Value::symbol_name)
-                    .is_some_and(|word| word.starts_with(|c| "+-*/%=<>.!&|".contains(c)));
-                match (self.can_call(first), is_operand) {
-                    (true, false) => true,
-                    (true, true) => !is_rhai(),
-                    (false, true) => false,
-                    (false, false) => !(is_rhai() && self.could_be_meant_as_rhai(text)),
-                }
+    }
+    let Ok(forms) = lisp::read_unplaced(text) else {
+        return if is_rhai() { Language::Rhai } else { look };
+    };
+    let is_lisp = match &forms[..] {
+        [] => true,
+        [Value::Seq(empty)] if empty.known_length() == Some(0) => false,
+        [Value::Symbol(symbol)] => means_more_in_lisp(runtime, symbol.name),
+        [Value::Nil | Value::Ratio(_)] => !is_rhai() || text.trim() == "nil",
+        [first @ Value::Seq(_), rest @ ..] if look == Language::Lisp => {
+            let is_operand = rest
+                .first()
+                .and_then(Value::symbol_name)
+                .is_some_and(|word| word.starts_with(|c| "+-*/%=<>.!&|".contains(c)));
+            match (can_call(runtime, first), is_operand) {
+                (true, false) => true,
+                (true, true) => !is_rhai(),
+                (false, true) => false,
+                (false, false) => !(is_rhai() && could_be_meant_as_rhai(runtime, text)),
             }
-            [_] => !is_rhai() && (look == Language::Lisp || !text.contains([',', ';'])),
-            _ => look == Language::Lisp && !is_rhai(),
-        };
-        if is_lisp { Language::Lisp } else { Language::Rhai }
-    }
-
-    /// `(str/join xs)` may parse as Rhai, but nobody means that: it starts with an unknown name,
-    /// and has no operator standing by itself.
-    fn could_be_meant_as_rhai(&self, text: &str) -> bool {
-        let first =
-            text.split(|c| !syntax::is_rhai_word(c)).find(|word| !word.is_empty()).unwrap_or("");
-        let is_known = lisp::looks_like_number(first)
-            || syntax::RHAI_KEYWORDS.contains(&first)
-            || self.rhai_variable_names().iter().any(|name| name == first);
-        is_known
-            || text.contains(';')
-            || text.split_whitespace().any(|word| INFIX.contains(&word))
-            || !text.trim().contains(' ')
-    }
-
-    /// Whether text that Rhai refuses is a literal followed by Lisp forms, as in `1 (inc 1)`.
-    fn is_lisp_data(&self, text: &str) -> bool {
-        matches!(lisp::read_unplaced(text).as_deref(), Ok([first, next, ..]) if first.symbol_name().is_none() && self.can_call(next))
-    }
-
-    /// A lone name is Lisp's if Lisp set it last, or if Rhai would not know it.
-    fn means_more_in_lisp(&self, name: lisp::Name) -> bool {
-        let text = name.as_str();
-        let is_rhais = self.variable_names().iter().any(|known| known == text)
-            || self.definer_of(text) == Some(Language::Rhai);
-        let starts_unknown = |(start, _): (&str, &str)| {
-            start.starts_with(char::is_alphabetic)
-                && !self.rhai_variable_names().iter().any(|known| known == start)
-        };
-        let cannot_be_rhai = || {
-            (text.split_once('-').is_some_and(starts_unknown)
-                || self.engine.borrow().compile(text).is_err())
-                && !text.contains(['=', '.', ';', '+', '*'])
-        };
-        self.owners.borrow().is_lisps(name)
-            || (!is_rhais && (self.lisp.resolve(name).is_some() || cannot_be_rhai()))
-    }
-
-    fn holds_lookup(&self, var: &lisp::Var) -> bool {
-        self.owners.borrow().is_lisps(var.name)
-            && matches!(var.value(), Ok(Value::Map(_) | Value::Set(_)))
-    }
-
-    /// Whether `form` is a list whose head is a function, a macro or a special form.
-    fn can_call(&self, form: &Value) -> bool {
-        let Value::Seq(_) = form else { return false };
-        let Ok(items) = Cursor::new(form.clone()).and_then(Cursor::collect) else { return false };
-        let has_infix =
-            items.get(1).and_then(Value::symbol_name).is_some_and(|word| INFIX.contains(&word));
-        match items.first() {
-            // After `let count = 5`, `(count + 1)` is arithmetic.
-            Some(Value::Symbol(head)) => match self.lisp.resolve(head.name) {
-                Some(Meaning::Var(var)) if var.holds_data() => {
-                    let holds_closure = self
-                        .rhai_variable(head.name.as_str())
-                        .is_some_and(|(_, is_function)| is_function);
-                    holds_closure
-                        || (!has_infix && (var.function().is_some() || self.holds_lookup(&var)))
-                }
-                meaning => meaning.is_some(),
-            },
-            Some(head @ Value::Seq(_)) => !has_infix && self.can_call(head),
-            Some(Value::Keyword(_) | Value::Set(_) | Value::Map(_)) | None => true,
-            Some(_) => false,
         }
+        [_] => !is_rhai() && (look == Language::Lisp || !text.contains([',', ';'])),
+        _ => look == Language::Lisp && !is_rhai(),
+    };
+    if is_lisp { Language::Lisp } else { Language::Rhai }
+}
+
+/// `(str/join xs)` may parse as Rhai, but nobody means that: it starts with an unknown name,
+/// and has no operator standing by itself.
+fn could_be_meant_as_rhai(runtime: &Runtime, text: &str) -> bool {
+    let first =
+        text.split(|c| !syntax::is_rhai_word(c)).find(|word| !word.is_empty()).unwrap_or("");
+    let is_known = lisp::looks_like_number(first)
+        || syntax::RHAI_KEYWORDS.contains(&first)
+        || vocabulary::rhai_variables(runtime).iter().any(|name| name == first);
+    is_known
+        || text.contains(';')
+        || text.split_whitespace().any(|word| INFIX.contains(&word))
+        || !text.trim().contains(' ')
+}
+
+/// Whether text that Rhai refuses is a literal followed by Lisp forms, as in `1 (inc 1)`.
+fn is_lisp_data(runtime: &Runtime, text: &str) -> bool {
+    matches!(lisp::read_unplaced(text).as_deref(), Ok([first, next, ..]) if first.symbol_name().is_none() && can_call(runtime, next))
+}
+
+/// A lone name is Lisp's if Lisp set it last, or if Rhai would not know it.
+fn means_more_in_lisp(runtime: &Runtime, name: lisp::Name) -> bool {
+    let text = name.as_str();
+    let is_rhais = runtime.rhai().variable_names().iter().any(|known| known == text)
+        || runtime.names().definer(text) == Some(Language::Rhai);
+    let starts_unknown = |(start, _): (&str, &str)| {
+        start.starts_with(char::is_alphabetic)
+            && !vocabulary::rhai_variables(runtime).iter().any(|known| known == start)
+    };
+    let cannot_be_rhai = || {
+        (text.split_once('-').is_some_and(starts_unknown)
+            || runtime.rhai().engine().compile(text).is_err())
+            && !text.contains(['=', '.', ';', '+', '*'])
+    };
+    runtime.names().is_lisps(name)
+        || (!is_rhais && (runtime.lisp().resolve(name).is_some() || cannot_be_rhai()))
+}
+
+fn holds_lookup(runtime: &Runtime, var: &lisp::Var) -> bool {
+    runtime.names().is_lisps(var.name) && matches!(var.value(), Ok(Value::Map(_) | Value::Set(_)))
+}
+
+/// Whether `form` is a list whose head is a function, a macro or a special form.
+fn can_call(runtime: &Runtime, form: &Value) -> bool {
+    let Value::Seq(_) = form else { return false };
+    let Ok(items) = Cursor::new(form.clone()).and_then(Cursor::collect) else { return false };
+    let has_infix =
+        items.get(1).and_then(Value::symbol_name).is_some_and(|word| INFIX.contains(&word));
+    match items.first() {
+        // After `let count = 5`, `(count + 1)` is arithmetic.
+        Some(Value::Symbol(head)) => match runtime.lisp().resolve(head.name) {
+            Some(Meaning::Var(var)) if var.holds_data() => {
+                let holds_closure = variables::for_lisp(runtime, head.name.as_str())
+                    .is_some_and(|(_, is_function)| is_function);
+                holds_closure
+                    || (!has_infix && (var.function().is_some() || holds_lookup(runtime, &var)))
+            }
+            meaning => meaning.is_some(),
+        },
+        Some(head @ Value::Seq(_)) => !has_infix && can_call(runtime, head),
+        Some(Value::Keyword(_) | Value::Set(_) | Value::Map(_)) | None => true,
+        Some(_) => false,
     }
 }

@@ -10,6 +10,8 @@ pub struct Scanner {
     language: Option<Language>,
     /// How much of the text is settled.
     scanned: usize,
+    /// Stands in for a string or comment that is still open where the settled text ends.
+    open: String,
     /// The closers that are still owed.
     owed: Vec<char>,
     ends_in_operator: bool,
@@ -25,6 +27,14 @@ impl Scanner {
     /// `is_carried_on` is asked only if the answer depends on what follows.
     pub fn is_complete(&mut self, entry: &str, is_carried_on: impl FnOnce() -> bool) -> bool {
         let code = entry.strip_prefix(":explain ").unwrap_or(entry);
+        let is_blank_line = |line: &str| line.trim_start().is_empty();
+        if self.scanned > 0
+            && self.open.is_empty()
+            && code.get(self.scanned..).is_some_and(is_blank_line)
+        {
+            self.scanned = code.len();
+            return false;
+        }
         let is_rhai = self.language.unwrap_or_else(|| by_look(code)) == Language::Rhai;
         is_command(code)
             || code.trim().is_empty()
@@ -39,11 +49,15 @@ impl Scanner {
         } else {
             *self = Self::default();
         }
-        let from = self.scanned;
-        for (kind, at) in tokens(&text[from..], language) {
-            let token = &text[from + at.start..from + at.end];
+        let new = std::mem::take(&mut self.open) + &text[self.scanned..];
+        self.scanned = text.len();
+        for (kind, at) in tokens(&new, language) {
+            let token = &new[at];
             match kind {
-                Kind::Unfinished => return true,
+                Kind::Unfinished => {
+                    self.open = stand_in(token, language).to_owned();
+                    return true;
+                }
                 Kind::Open if token.ends_with('(') => self.owed.push(')'),
                 Kind::Open if token == "[" => self.owed.push(']'),
                 Kind::Open => self.owed.push('}'),
@@ -56,7 +70,6 @@ impl Scanner {
                 self.ends_in_operator = kind == Kind::Prefix
                     && (language == Language::Lisp || "+-*/%=&|.,<>".contains(token));
             }
-            self.scanned = from + at.end;
         }
         let first_word = text.split_whitespace().next().unwrap_or("");
         let awaits_block = language == Language::Rhai
@@ -65,6 +78,22 @@ impl Scanner {
         let is_lisp_name = first_word == text.trim() && !first_word.ends_with(['.', '\'', '`']);
         !self.owed.is_empty() || ((self.ends_in_operator || awaits_block) && !is_lisp_name)
     }
+}
+
+/// The shortest text that leaves the lexer where an unfinished token does, at the end of a line.
+fn stand_in(token: &str, language: Language) -> &str {
+    let hashes = &token[..token.len() - token.trim_start_matches('#').len()];
+    let (opener, closer) = match &token.as_bytes()[hashes.len()..] {
+        [b'/', ..] => ("/*", "*/".to_owned()),
+        [b'`', ..] => ("`", "`".to_owned()),
+        _ if language == Language::Lisp => ("\"", "\"".to_owned()),
+        _ if hashes.is_empty() => ("\"\\", "\"".to_owned()),
+        _ => (&token[..=hashes.len()], format!("\"{hashes}")),
+    };
+    // Inside a nested comment or a `${…}`, one closer is not enough.
+    let is_nested =
+        tokens(&format!("{token}\n{closer}"), language).any(|(kind, _)| kind == Kind::Unfinished);
+    if is_nested { token } else { opener }
 }
 
 /// Whether the text after a complete Rhai entry carries it on, as `.map(…)` and `else` do.
@@ -124,6 +153,11 @@ mod tests {
             "let x = 1 +\n  2",
             "/* (\n /* */ */ 1",
             "high-card?",
+            &format!("(str {:?}\n\n \"a\n\\\"\n)\\\n\")", "x".repeat(80)),
+            &format!(
+                "{:?} + ##\"a\n\"#\n\"## + `\n${{\n`\n`}}\n` /*\n/*\n*/\n*/ + \"\\\n(\"",
+                "x".repeat(80)
+            ),
             "(1 2]",
             "print(\"unclosed)",
         ];

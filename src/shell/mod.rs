@@ -1,23 +1,28 @@
 //! The shell: one Rhai engine and one Lisp that see each other's names.
 
 mod answer;
-mod bridge;
+mod bytecode;
 #[cfg(test)]
 mod bytecode_tests;
 mod convert;
 mod detect;
 mod diagnostic;
 pub mod entries;
+mod functions;
 pub mod help;
+mod host;
+mod interpreter;
+mod library;
 mod modules;
+mod names;
 mod options;
 mod rhai_errors;
 mod runtime;
 pub mod syntax;
 mod variables;
 pub mod view;
+mod vocabulary;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -25,13 +30,14 @@ use rhai::{RhaiNativeFunc, Variant};
 use serde_json::Value as Json;
 
 pub use answer::Answer;
-pub use convert::rhai_spelling;
 pub use diagnostic::Error;
 pub use options::Options;
+pub use vocabulary::Vocabulary;
 
 use self::answer::Held;
+use self::interpreter::Afterwards;
 use self::runtime::Runtime;
-use crate::guard::{self, Interrupt};
+use crate::guard::Interrupt;
 use crate::lisp;
 use crate::source::{Source, Span};
 
@@ -131,13 +137,13 @@ impl Shell {
         name: &str,
         function: impl RhaiNativeFunc<A, N, X, R, F> + 'static,
     ) {
-        self.runtime.engine.borrow_mut().register_fn(name, function);
-        self.runtime.natives.borrow_mut().insert(name.to_owned());
+        self.runtime.rhai().engine_mut().register_fn(name, function);
+        self.runtime.names_mut().add_native(name);
     }
 
     /// A handle with which another thread can stop the running entry.
     pub fn interrupt(&self) -> Interrupt {
-        self.runtime.options.interrupt.clone()
+        self.options().interrupt.clone()
     }
 
     /// `code` as the source of the next entry.
@@ -151,14 +157,12 @@ impl Shell {
         source: Source,
         pinned: Option<Language>,
     ) -> Result<Answer, Error> {
-        let (runtime, source) = (&self.runtime, Rc::new(source));
+        let runtime = &self.runtime;
+        let source = Rc::new(source);
         let mut answer = self.answer(|| {
-            let held = runtime.run(
-                &source,
-                pinned.unwrap_or_else(|| runtime.detect(&source.text)),
-                false,
-            )?;
-            runtime.remember(&held);
+            let language = pinned.unwrap_or_else(|| detect::detect(runtime, &source.text));
+            let held = runtime.run(&source, language, Afterwards::GoesOn)?;
+            variables::remember(runtime, &held);
             Ok(held)
         })?;
         let start = source.text.len() - source.text.trim_start().len();
@@ -172,7 +176,8 @@ impl Shell {
         source: Source,
         pinned: Option<Language>,
     ) -> Result<Answer, Error> {
-        self.answer(|| self.runtime.run_script(source, pinned))
+        let language = Language::of_script(&source, pinned);
+        self.answer(|| self.runtime.run(&Rc::new(source), language, Afterwards::GoesOn))
     }
 
     /// The same for a script after which nothing else will run, whether it succeeds or fails.
@@ -182,12 +187,12 @@ impl Shell {
         pinned: Option<Language>,
     ) -> Result<Answer, Error> {
         let language = Language::of_script(&source, pinned);
-        self.answer(|| self.runtime.run(&Rc::new(source), language, true))
+        self.answer(|| self.runtime.run(&Rc::new(source), language, Afterwards::Ends))
     }
 
     /// Calls a function by its Rhai name. A result that prints as words, such as a bid, is that text.
     pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
-        self.answer(|| self.runtime.call_by_name(name, args))
+        self.answer(|| functions::call_by_name(&self.runtime, name, args))
     }
 
     /// The same as plain data; an error if that is a Lisp value of more than `most_items`.
@@ -197,68 +202,44 @@ impl Shell {
         args: &[Json],
         most_items: usize,
     ) -> Result<Json, Error> {
-        self.runtime
-            .guarded(|| self.runtime.call_by_name(name, args)?.to_json(&self.runtime, most_items))
+        self.runtime.guarded(|| {
+            functions::call_by_name(&self.runtime, name, args)?.to_json(&self.runtime, most_items)
+        })
     }
 
     /// The language in which the user has defined a function, given its Rhai name.
     pub(crate) fn definer_of(&self, name: &str) -> Option<Language> {
-        self.runtime.definer_of(name)
+        self.runtime.names().definer(name)
     }
 
     /// The Rhai names of all that the last entry defined.
     pub(crate) fn last_defined(&self) -> Vec<String> {
-        self.runtime.last_defined.borrow().clone()
+        self.runtime.names().latest().to_vec()
     }
 
     /// Runs `work`, and drops what it prints.
     pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        Rc::clone(&self.runtime.context).capture(|| work(self)).0
+        Rc::clone(self.runtime.context()).capture(|| work(self)).0
     }
 
     pub(crate) fn context(&self) -> &crate::builtins::Context {
-        &self.runtime.context
+        self.runtime.context()
     }
 
     pub(crate) fn options(&self) -> &Options {
-        &self.runtime.options
+        self.runtime.options()
     }
 
     fn answer(&self, work: impl FnOnce() -> lisp::Result<Held>) -> Result<Answer, Error> {
-        self.runtime.last_defined.borrow_mut().clear();
+        self.runtime.names_mut().begin_entry();
         self.runtime.guarded(work).map(|held| Answer::new(&self.runtime, held))
     }
 }
 
 impl Drop for Shell {
     fn drop(&mut self) {
-        self.options().platform.drop_deep(self.runtime.scope.take());
-    }
-}
-
-impl Runtime {
-    /// Runs `work` within the limits. Not even a panic gets past it.
-    fn guarded<T>(&self, work: impl FnOnce() -> lisp::Result<T>) -> Result<T, Error> {
-        self.options.watch(|| {
-            let done = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-                self.recover();
-                let cause = panic
-                    .downcast_ref::<String>()
-                    .map(String::as_str)
-                    .or(panic.downcast_ref::<&str>().copied());
-                Err(lisp::Error::plain(format!(
-                    "internal error: {}",
-                    cause.unwrap_or("no cause was given")
-                )))
-            });
-            self.context.raised.take();
-            match (done, guard::halted()) {
-                (Err(error), stop) if error.stop == stop || stop.is_none() => {
-                    Err(Error::from(error))
-                }
-                (_, Some(stop)) => Err(lisp::Error::from(stop).into()),
-                (done, None) => done.map_err(Error::from),
-            }
-        })
+        let variables =
+            self.runtime.rhai().scope_mut().map(|mut scope| std::mem::take(&mut *scope));
+        self.options().platform.drop_deep(variables);
     }
 }

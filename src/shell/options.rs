@@ -7,12 +7,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::Error;
+use crate::builtins::Context;
 use crate::games::random::Random;
 use crate::guard::{self, Interrupt, Limits};
 use crate::platform::{Platform, Streams, native};
 use crate::report::Console;
 use crate::source::Source;
-use crate::track::Place;
+use crate::track::{Log, Place};
 
 /// How to set up a [`Shell`](super::Shell). By default it writes to standard output and standard
 /// error, and has no input.
@@ -88,6 +89,20 @@ impl Options {
 
     pub(crate) fn random(&self) -> Random {
         Random::seeded(self.seed.unwrap_or_else(self.platform.entropy))
+    }
+
+    /// What the built-ins of a new shell share.
+    pub(super) fn context(&self) -> Context {
+        Context {
+            platform: self.platform.clone(),
+            console: Rc::clone(&self.console),
+            random: RefCell::new(self.random()),
+            log: RefCell::new(Log::new(self.log.clone(), self.platform.files.clone())),
+            args: self.args.clone(),
+            explains: self.explains.into(),
+            captures: RefCell::default(),
+            raised: RefCell::default(),
+        }
     }
 
     /// Runs `work` within the limits.

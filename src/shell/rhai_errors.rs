@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult as Rhai, ParseErrorType, Position};
 
-use super::runtime::{Runtime, is_closure};
-use super::{Language, syntax};
+use super::library::{is_closure, written_name};
+use super::runtime::Runtime;
+use super::{Language, convert, syntax, vocabulary};
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Class, Error, Value};
@@ -27,150 +28,141 @@ fn span(source: Option<&Rc<Source>>, position: Position) -> Option<Span> {
     Some(Span::new(source, line_start + column..line_start + column + length))
 }
 
-impl Runtime {
-    /// Converts an error that came out of `source`, or out of a call from outside Rhai.
-    #[expect(clippy::boxed_local, reason = "Rhai hands its errors over in a box")]
-    pub fn lisp_error(&self, mut error: Box<Rhai>, source: Option<&Rc<Source>>) -> Error {
-        let (mut source, mut calls) = (source.cloned(), Vec::new());
-        let cause = loop {
-            match *error {
-                Rhai::ErrorInFunctionCall(name, module, inner, position) => {
-                    let origins = self.origins.borrow();
-                    let origin = [module, String::new()]
-                        .into_iter()
-                        .find_map(|module| origins.get(&(module, name.clone())));
-                    let origin = origin.or_else(|| {
-                        origins
-                            .iter()
-                            .find(|((_, known), _)| *known == name && is_closure(known))
-                            .map(|(_, origin)| origin)
-                    });
-                    let call = span(source.as_ref(), position);
-                    // A stub has no source, and a native such as `map` no frame of its own.
-                    calls.push((origin.is_some().then_some(name), call));
-                    (source, error) = (origin.cloned(), inner);
-                }
-                Rhai::ErrorInModule(_, inner, _) => error = inner,
-                cause => break cause,
+/// Converts an error that came out of `source`, or out of a call from outside Rhai.
+#[expect(clippy::boxed_local, reason = "Rhai hands its errors over in a box")]
+pub fn to_lisp(runtime: &Runtime, mut error: Box<Rhai>, source: Option<&Rc<Source>>) -> Error {
+    let mut source = source.cloned();
+    let mut calls = Vec::new();
+    let cause = loop {
+        match *error {
+            Rhai::ErrorInFunctionCall(name, module, inner, position) => {
+                let origin = runtime.rhai().library().source(&module, &name);
+                let call = span(source.as_ref(), position);
+                // A stub has no source, and a native such as `map` no frame of its own.
+                calls.push((origin.is_some().then_some(name), call));
+                (source, error) = (origin, inner);
             }
-        };
-        let place = span(source.as_ref(), cause.position());
-        let error = self.explain(cause, place.as_ref(), !calls.is_empty()).at(place.as_ref());
-        calls.into_iter().rev().fold(error, |error, (function, call)| match function {
-            Some(name) => {
-                error.leaving(if is_closure(&name) { "fn" } else { &name }).at(call.as_ref())
-            }
-            None => error.at(call.as_ref()),
-        })
-    }
-
-    fn explain(&self, mut cause: Rhai, place: Option<&Span>, is_in_function: bool) -> Error {
-        cause.clear_position();
-        match cause {
-            Rhai::ErrorTerminated(token, _) => {
-                self.context.recall(&token).unwrap_or_else(|| guard::halt(Stop::Interrupted).into())
-            }
-            Rhai::ErrorStackOverflow(_) => guard::halt(Stop::Stack).into(),
-            Rhai::ErrorRuntime(thrown, _) => {
-                self.context.recall(&thrown).unwrap_or_else(|| self.thrown(&thrown))
-            }
-            Rhai::ErrorFunctionNotFound(signature, _) => self.no_function(&signature, place),
-            Rhai::ErrorVariableNotFound(name, _) => self.no_variable(&name, is_in_function),
-            Rhai::ErrorArithmetic(message, _) => Error::new(Class::Arithmetic, message),
-            Rhai::ErrorArrayBounds(length, index, _)
-            | Rhai::ErrorStringBounds(length, index, _) => lisp::out_of_bounds(index, Some(length)),
-            Rhai::ErrorMismatchDataType(wanted, found, _)
-            | Rhai::ErrorMismatchOutputType(wanted, found, _) => Error::new(
-                Class::WrongType,
-                format!("expected {}, but got {}", kind(&wanted), kind(&found)),
-            ),
-            Rhai::ErrorFor(_) => Error::plain("`for` needs a list, a range or text to go through")
-                .with_help("for a map, use `.keys()` or `.values()`"),
-            Rhai::ErrorParsing(ParseErrorType::ExprTooDeep, _) => {
-                Error::plain("the expression is too complex: it is nested too deeply")
-            }
-            Rhai::ErrorParsing(problem, _) => {
-                Error::plain(format!("syntax error: {}", lower_first(&problem.to_string())))
-            }
-            other => Error::plain(lower_first(&other.to_string())),
+            Rhai::ErrorInModule(_, inner, _) => error = inner,
+            cause => break cause,
         }
-    }
+    };
+    let place = span(source.as_ref(), cause.position());
+    let error = explain(runtime, cause, place.as_ref(), !calls.is_empty()).at(place.as_ref());
+    calls.into_iter().rev().fold(error, |error, (function, call)| match function {
+        Some(name) => error.leaving(written_name(&name)).at(call.as_ref()),
+        None => error.at(call.as_ref()),
+    })
+}
 
-    /// A script's own `throw`. What is not text becomes the exception's data.
-    fn thrown(&self, value: &Dynamic) -> Error {
-        let text =
-            |value: &Dynamic| value.as_immutable_string_ref().ok().map(|text| text.to_string());
-        if let Some(message) = text(value) {
-            return Error::plain(message);
+fn explain(
+    runtime: &Runtime,
+    mut cause: Rhai,
+    place: Option<&Span>,
+    is_in_function: bool,
+) -> Error {
+    cause.clear_position();
+    match cause {
+        Rhai::ErrorTerminated(token, _) => runtime
+            .context()
+            .recall(&token)
+            .unwrap_or_else(|| guard::halt(Stop::Interrupted).into()),
+        Rhai::ErrorStackOverflow(_) => guard::halt(Stop::Stack).into(),
+        Rhai::ErrorRuntime(thrown, _) => {
+            runtime.context().recall(&thrown).unwrap_or_else(|| users_throw(runtime, &thrown))
         }
-        let message = value.as_map_ref().ok().and_then(|map| text(map.get("message")?));
-        let mut error = match message {
-            Some(message) => Error::new(Class::Info, message),
-            None if value.is_map() => Error::new(Class::Info, "thrown:"),
-            None => {
-                return Error::plain(format!(
-                    "thrown: {}",
-                    notation::glimpse(&self.engine.borrow(), value)
-                ));
-            }
-        };
-        error.data = self.to_lisp(value).unwrap_or(Value::Nil);
-        error
-    }
-
-    fn no_variable(&self, name: &str, is_in_function: bool) -> Error {
-        let (error, variables) =
-            (Error::plain(format!("unknown variable `{name}`")), self.rhai_variable_names());
-        if is_in_function && variables.iter().any(|known| known == name) {
-            error.with_help(
-                "a Rhai function cannot see the variables outside it: pass this one as an argument, or read a constant as global::NAME",
-            )
-        } else if self.rhai_function_names().iter().any(|known| known == name) {
-            error.with_help(format!(
-                "`{name}` is a function: call it as {name}(…), or pass it as |x| {name}(x)"
-            ))
-        } else {
-            error.suggesting(nearest(name, variables.into_iter().chain(self.rhai_function_names())))
+        Rhai::ErrorFunctionNotFound(signature, _) => no_function(runtime, &signature, place),
+        Rhai::ErrorVariableNotFound(name, _) => no_variable(runtime, &name, is_in_function),
+        Rhai::ErrorArithmetic(message, _) => Error::new(Class::Arithmetic, message),
+        Rhai::ErrorArrayBounds(length, index, _) | Rhai::ErrorStringBounds(length, index, _) => {
+            lisp::out_of_bounds(index, Some(length))
         }
+        Rhai::ErrorMismatchDataType(wanted, found, _)
+        | Rhai::ErrorMismatchOutputType(wanted, found, _) => Error::new(
+            Class::WrongType,
+            format!("expected {}, but got {}", kind(&wanted), kind(&found)),
+        ),
+        Rhai::ErrorFor(_) => Error::plain("`for` needs a list, a range or text to go through")
+            .with_help("for a map, use `.keys()` or `.values()`"),
+        Rhai::ErrorParsing(ParseErrorType::ExprTooDeep, _) => {
+            Error::plain("the expression is too complex: it is nested too deeply")
+        }
+        Rhai::ErrorParsing(problem, _) => {
+            Error::plain(format!("syntax error: {}", lower_first(&problem.to_string())))
+        }
+        other => Error::plain(lower_first(&other.to_string())),
     }
+}
 
-    /// Rhai says "function not found" for every call that does not fit; this says what is wrong.
-    fn no_function(&self, signature: &str, place: Option<&Span>) -> Error {
-        let (name, types) = signature.split_once(" (").unwrap_or((signature, ""));
-        let kinds: Vec<String> = types
-            .trim_end_matches(')')
-            .split(", ")
-            .filter(|name| !name.is_empty())
-            .map(kind)
-            .collect();
-        let is_method = place
-            .is_some_and(|place| place.source.text[..place.bytes.start].trim_end().ends_with('.'));
-        let usages = self.usages(name, Language::Rhai);
-        if is_closure(name) {
-            Error::new(Class::Arity, "wrong number of arguments for this closure")
-        } else if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-            Error::new(Class::WrongType, format!("cannot use `{name}` on {}", kinds.join(" and ")))
-        } else if is_method && self.definer_of(name).is_some() {
-            Error::plain(format!(
-                "`{name}` is your own function, so it cannot be called with a dot"
-            ))
+/// A script's own `throw`. What is not text becomes the exception's data.
+fn users_throw(runtime: &Runtime, value: &Dynamic) -> Error {
+    let text = |value: &Dynamic| value.as_immutable_string_ref().ok().map(|text| text.to_string());
+    if let Some(message) = text(value) {
+        return Error::plain(message);
+    }
+    let message = value.as_map_ref().ok().and_then(|map| text(map.get("message")?));
+    let mut error = match message {
+        Some(message) => Error::new(Class::Info, message),
+        None if value.is_map() => Error::new(Class::Info, "thrown:"),
+        None => {
+            return Error::plain(format!(
+                "thrown: {}",
+                notation::glimpse(&runtime.rhai().engine(), value)
+            ));
+        }
+    };
+    error.data = convert::to_lisp(runtime, value).unwrap_or(Value::Nil);
+    error
+}
+
+fn no_variable(runtime: &Runtime, name: &str, is_in_function: bool) -> Error {
+    let error = Error::plain(format!("unknown variable `{name}`"));
+    let variables = vocabulary::rhai_variables(runtime);
+    if is_in_function && variables.iter().any(|known| known == name) {
+        error.with_help(
+            "a Rhai function cannot see the variables outside it: pass this one as an argument, or read a constant as global::NAME",
+        )
+    } else if vocabulary::rhai_functions(runtime).iter().any(|known| known == name) {
+        error.with_help(format!(
+            "`{name}` is a function: call it as {name}(…), or pass it as |x| {name}(x)"
+        ))
+    } else {
+        error.suggesting(nearest(
+            name,
+            variables.into_iter().chain(vocabulary::rhai_functions(runtime)),
+        ))
+    }
+}
+
+/// Rhai says "function not found" for every call that does not fit; this says what is wrong.
+fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Error {
+    let (name, types) = signature.split_once(" (").unwrap_or((signature, ""));
+    let name = if is_closure(name) { name } else { written_name(name) };
+    let kinds: Vec<String> =
+        types.trim_end_matches(')').split(", ").filter(|name| !name.is_empty()).map(kind).collect();
+    let is_method =
+        place.is_some_and(|place| place.source.text[..place.bytes.start].trim_end().ends_with('.'));
+    let usages = vocabulary::usages(runtime, name, Language::Rhai);
+    if is_closure(name) {
+        Error::new(Class::Arity, "wrong number of arguments for this closure")
+    } else if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+        Error::new(Class::WrongType, format!("cannot use `{name}` on {}", kinds.join(" and ")))
+    } else if is_method && runtime.names().definer(name).is_some() {
+        Error::plain(format!("`{name}` is your own function, so it cannot be called with a dot"))
             .with_help(format!("call it as {}", usages.join(" or ")))
-        } else if self.definer_of(name).is_some()
-            || self.visible_builtins().any(|builtin| builtin.name == name)
-        {
-            lisp::arity_error(name, kinds.len(), &usages)
-        } else if !usages.is_empty() {
-            let given =
-                if kinds.is_empty() { "no arguments".to_owned() } else { kinds.join(" and ") };
-            Error::argument(format!("`{name}` cannot be called with {given}"))
-                .with_help(format!("it takes {}", usages[..usages.len().min(4)].join(" or ")))
-        } else if self.rhai_variable_names().iter().any(|known| known == name) {
-            Error::plain(format!("`{name}` is a variable, not a function"))
-                .with_help(format!("if it holds a closure, write {name}.call(…)"))
-        } else {
-            Error::plain(format!("unknown function `{name}`"))
-                .suggesting(nearest(name, self.rhai_function_names()))
-        }
+    } else if runtime.names().definer(name).is_some()
+        || runtime.builtins().any(|builtin| builtin.name == name)
+    {
+        lisp::arity_error(name, kinds.len(), &usages)
+    } else if !usages.is_empty() {
+        let given = if kinds.is_empty() { "no arguments".to_owned() } else { kinds.join(" and ") };
+        Error::argument(format!("`{name}` cannot be called with {given}"))
+            .with_help(format!("it takes {}", usages[..usages.len().min(4)].join(" or ")))
+    } else if vocabulary::rhai_variables(runtime).iter().any(|known| known == name) {
+        Error::plain(format!("`{name}` is a variable, not a function"))
+            .with_help(format!("if it holds a closure, write {name}.call(…)"))
+    } else {
+        Error::plain(format!("unknown function `{name}`"))
+            .suggesting(nearest(name, vocabulary::rhai_functions(runtime)))
     }
 }
 

@@ -3,6 +3,7 @@
 use rhai::{Array, Dynamic, Map, NativeCallContext};
 
 use super::answer::Held;
+use super::convert::ToRhai;
 use super::runtime::Runtime;
 use super::{Language, syntax};
 use crate::builtins::Record;
@@ -11,6 +12,7 @@ use crate::builtins::track::views;
 use crate::games::cards::Card;
 use crate::lisp::{self, Cursor, Value};
 use crate::report::{Align, Style, Table, Text, count_of};
+use crate::spelling;
 
 const MOST_ITEMS: usize = 100;
 const MOST_ROWS: usize = 40;
@@ -18,14 +20,15 @@ const MOST_ROWS: usize = 40;
 const MOST_INSPECTED: usize = 5_000_000;
 
 pub(super) fn view(runtime: &Runtime, held: &Held, width: usize) -> lisp::Result<Text> {
-    let special =
-        |value: &Dynamic| runtime.in_rhai(|rhai| special(rhai, value, held.language(), width));
+    let special = |value: &Dynamic| {
+        runtime.rhai().with_context(|rhai| special(rhai, value, held.language(), width))
+    };
     let shown = match held {
         Held::Lisp(value @ (Value::Nil | Value::Var(_))) => {
             Some(Text::styled(Style::Faint, value.printed(0)?))
         }
         Held::Lisp(value) if may_hold_records(value)? => {
-            runtime.to_rhai_within(value, &mut { MOST_INSPECTED }).ok().as_ref().and_then(special)
+            ToRhai::new(runtime).within(MOST_INSPECTED).value(value).ok().as_ref().and_then(special)
         }
         Held::Lisp(_) => None,
         Held::Rhai(value) => special(value),
@@ -101,7 +104,7 @@ fn table(
         let is_numeric =
             |key: &str| rows.iter().any(|row| notation::number(rhai, &row[key]).is_some());
         let title =
-            |key: &str| language.pick(key.to_owned(), super::convert::lisp_key(key).into_owned());
+            |key: &str| language.pick(key.to_owned(), spelling::key_in_lisp(key).into_owned());
         let mut table = Table::new(
             keys.iter()
                 .map(|key| (title(key), if is_numeric(key) { Align::Right } else { Align::Left })),

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use super::time::{Moment, When};
-use super::{Amount, Currency, Labels, Play, Progress, Result, Session, refusal, refuse};
+use super::{Amount, Currency, Labels, Play, Result, Session, State, refusal, refuse};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Draft {
@@ -134,7 +134,7 @@ impl Session {
         here: &TimeZone,
         change: impl FnOnce(&mut Draft) -> Result<()>,
     ) -> Result<Session> {
-        let is_finished = self.progress == Progress::Finished;
+        let is_finished = self.state == State::Finished;
         let old = Draft {
             date: Some(self.date),
             start: self.start.clone().map(When::Exact),
@@ -160,7 +160,7 @@ impl Session {
             false if new.start.is_none() => refuse!("a running session needs its start"),
             false => Draft { played: None, ..new }.check(&zone)?,
         };
-        Ok(Session { id: self.id, progress: self.progress.clone(), ..edited })
+        Ok(Session { id: self.id, state: self.state.clone(), ..edited })
     }
 }
 

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, ZonedDateTime};
 
 use super::draft::{check_not_negative, time_played};
 use super::time::{Moment, When};
-use super::{Amount, Currency, Draft, Log, Money, Play, Progress, Result, Session};
+use super::{Amount, Currency, Draft, Log, Money, Play, Result, Session, State};
 use super::{Error, refusal, refuse};
 
 impl Log {
@@ -13,7 +13,7 @@ impl Log {
         let start = draft.start.unwrap_or(When::Instant(now.timestamp())).recently(now)?;
         draft.start = Some(When::Exact(start));
         draft.buy_in.get_or_insert_default();
-        let mut session = Session { progress: Progress::Playing, ..draft.check(now.time_zone())? };
+        let mut session = Session { state: State::Playing, ..draft.check(now.time_zone())? };
         self.write(|change| {
             if let Some(running) = change.running()? {
                 let place = running.labels.venue.map(|venue| format!(" at {venue}"));
@@ -57,22 +57,22 @@ impl Log {
 
     pub fn pause(&mut self, at: Option<When>, now: &ZonedDateTime) -> Result<Session> {
         self.change_running("the pause".into(), |session| {
-            if let Progress::PausedSince(since) = &session.progress {
+            if let State::PausedSince(since) = &session.state {
                 refuse!("you are already on a break, since {}: resume()", since.to_the_minute());
             }
-            session.progress = Progress::PausedSince(session.moment(at, now)?.into());
+            session.state = State::PausedSince(session.moment(at, now)?.into());
             Ok(())
         })
     }
 
     pub fn resume(&mut self, at: Option<When>, now: &ZonedDateTime) -> Result<Session> {
         self.change_running("the end of the break".into(), |session| {
-            let Progress::PausedSince(since) = &session.progress else {
+            let State::PausedSince(since) = &session.state else {
                 refuse!("you are not on a break: pause() starts one");
             };
             let until = When::Exact(session.moment(at, now)?).after(since, now.time_zone())?;
             session.breaks = session.breaks_until(&until);
-            session.progress = Progress::Playing;
+            session.state = State::Playing;
             Ok(())
         })
     }
@@ -91,7 +91,7 @@ impl Log {
             session.played = Some(time_played(start, &end, session.breaks)?);
             session.net = amount.minus(session.buy_in.unwrap_or_default())?;
             (session.cash_out, session.end) = (Some(amount), Some(end));
-            session.progress = Progress::Finished;
+            session.state = State::Finished;
             Ok(())
         })
     }
@@ -118,7 +118,7 @@ fn not_seated() -> Error {
 impl Session {
     /// The time at the table so far, or in all once the session is finished.
     pub fn played_by(&self, now: &ZonedDateTime) -> Option<SignedDuration> {
-        if self.progress == Progress::Finished {
+        if self.state == State::Finished {
             return self.played;
         }
         let now = Moment::at(now.timestamp(), now.time_zone());
@@ -126,7 +126,7 @@ impl Session {
     }
 
     fn breaks_until(&self, moment: &Moment) -> SignedDuration {
-        let Progress::PausedSince(since) = &self.progress else { return self.breaks };
+        let State::PausedSince(since) = &self.state else { return self.breaks };
         self.breaks.saturating_add(moment.since(since).max(SignedDuration::ZERO))
     }
 

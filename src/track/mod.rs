@@ -25,7 +25,7 @@ pub use error::{Error, Result};
 pub(crate) use error::{refusal, refuse};
 pub use money::Money;
 pub use query::{Filter, Grouping};
-pub use session::{Cards, Hand, Labels, Play, Progress, Session, SessionId};
+pub use session::{Cards, Hand, Labels, Play, Session, SessionId, State};
 pub use settle::settle;
 pub use stats::Stats;
 pub use store::{Log, Place};

@@ -28,7 +28,7 @@ pub struct SessionId(pub i64);
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Session {
     pub id: SessionId,
-    pub progress: Progress,
+    pub state: State,
     /// The day it began, where it was played.
     pub date: Date,
     pub start: Option<Moment>,
@@ -47,7 +47,7 @@ pub struct Session {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum Progress {
+pub enum State {
     Playing,
     PausedSince(Box<Moment>),
     #[default]

@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::platform::Files;
-use crate::shell::{Error, Language, Options, rhai_spelling};
+use crate::shell::{Error, Language, Options};
 use crate::source::Source;
+use crate::spelling;
 use crate::suggest::nearest;
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/courses");
@@ -106,7 +107,7 @@ impl Code {
 
 impl Step {
     pub fn function(&self, language: Language) -> String {
-        language.pick(rhai_spelling(&self.function).unwrap_or_default(), self.function.clone())
+        language.pick(spelling::in_rhai(&self.function).unwrap_or_default(), self.function.clone())
     }
 
     pub fn versions(&self) -> impl Iterator<Item = (Language, &Version)> {

@@ -4,13 +4,14 @@ use rhai::{Array, Dynamic};
 
 use super::records;
 use crate::builtins::keys::{Given, list_of, map_of, or_empty};
-use crate::builtins::{Answer, Builtin, Call, Example};
+use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
 use crate::track::{Filter, Grouping, Money, Session, Stats, overview, settle};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "stats",
         params: &["sessions?"],
+        in_lisp: InLisp::Plain,
         doc: "The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`, `sd`, \
               `low`, `high`, `max_drawdown`, `roi`, `itm` and `without_hours`. What cannot be computed is empty.",
         example: Example {
@@ -26,6 +27,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "stats_by",
         params: &["key", "sessions?"],
+        in_lisp: InLisp::Plain,
         doc: "The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, month or year.",
         example: Example {
             rhai: r#"stats_by("month", [#{date: "2026-01-02", net: 5}])[0].month"#,
@@ -43,12 +45,13 @@ pub static BUILTINS: &[Builtin] = &[
                             .chain([(grouping.name, or_empty(label))]),
                     ))
                 });
-            records.collect::<Answer<Array>>().map(Dynamic::from)
+            records.collect::<Reply<Array>>().map(Dynamic::from)
         },
     },
     Builtin {
         name: "risk_of_ruin",
         params: &["bankroll", "sessions?"],
+        in_lisp: InLisp::Plain,
         doc: "The chance, from 0 to 1, of ever losing the bankroll if play goes on as it has. \
               Empty until there are enough sessions with hours.",
         example: Example {
@@ -68,6 +71,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "plot",
         params: &["key?", "sessions?"],
+        in_lisp: InLisp::Plain,
         doc: "Draws the cumulative profit, or with a key of `stats_by` a bar for each group.",
         example: Example {
             rhai: "plot([#{net: 90}, #{net: -30}])",
@@ -87,6 +91,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "save_plot",
         params: &["file", "key?", "sessions?"],
+        in_lisp: InLisp::Plain,
         doc: "Writes the chart of `plot` to an SVG file, and gives the file's name.",
         example: Example {
             rhai: r#"save_plot("profit.svg", [#{net: 90}, #{net: -30}])"#,
@@ -119,6 +124,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "report",
         params: &["sessions?"],
+        in_lisp: InLisp::Plain,
         doc: "Prints the figures, the curve and the split by venue, for each currency.",
         example: Example { rhai: "report()", lisp: "(report)", gives: "" },
         run: |call| {
@@ -130,6 +136,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "settle",
         params: &["results"],
+        in_lisp: InLisp::TakesNames,
         doc: "The fewest payments (`from`, `to`, `amount`) that even out a map of players' results.",
         example: Example {
             rhai: "settle(#{Ann: 60, Ben: -60})",
@@ -153,6 +160,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "money",
         params: &["amount", "currency?"],
+        in_lisp: InLisp::Plain,
         doc: "An exact amount, as in a session's record. It calculates like a number, but currencies never mix.",
         example: Example {
             rhai: r#"money(0.1, "EUR") + 0.2"#,
@@ -172,7 +180,7 @@ pub static BUILTINS: &[Builtin] = &[
 /// `(->> (sessions) (plot "venue"))` both read well. Without one, they are the whole log.
 fn subject<'a, const OTHERS: usize>(
     call: &'a Call<'a>,
-) -> Answer<(Vec<Session>, [Option<Given<'a>>; OTHERS])> {
+) -> Reply<(Vec<Session>, [Option<Given<'a>>; OTHERS])> {
     let mut given: Vec<Given> =
         (0..=OTHERS).map_while(|at| call.optional(at).map(|_| call.given(at))).collect();
     // Lisp's nil is an empty list.
@@ -189,6 +197,6 @@ fn subject<'a, const OTHERS: usize>(
     Ok((sessions, std::array::from_fn(|at| given.get(at).copied())))
 }
 
-fn grouping(key: Option<Given>) -> Answer<Option<Grouping>> {
+fn grouping(key: Option<Given>) -> Reply<Option<Grouping>> {
     key.map(|key| Ok(key.named("key").text()?.parse()?)).transpose()
 }

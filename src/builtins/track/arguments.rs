@@ -3,14 +3,14 @@
 use jiff::SignedDuration;
 use jiff::civil::Date;
 
-use crate::builtins::Answer;
+use crate::builtins::Reply;
 use crate::builtins::keys::Given;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
 use crate::track::time::{When, from_hours};
 use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session, SessionId};
 
 impl Given<'_> {
-    pub(super) fn money(self) -> Answer<Money> {
+    pub(super) fn money(self) -> Reply<Money> {
         match (self.value.as_int(), self.value.as_float(), self.value.read_lock::<Money>()) {
             (Ok(whole), ..) => Ok(Money::from_whole(whole)),
             (_, Ok(float), _) => Ok(Money::from_f64(float)?),
@@ -20,34 +20,34 @@ impl Given<'_> {
     }
 
     /// An amount of a session in `currency`, which takes on the amount's own if it has none yet.
-    pub(super) fn amount(self, currency: &mut Option<Currency>) -> Answer<Amount> {
+    pub(super) fn amount(self, currency: &mut Option<Currency>) -> Reply<Amount> {
         let money = self.money()?.in_currency(*currency)?;
         *currency = money.currency;
         Ok(money.to_amount()?)
     }
 
-    pub(super) fn currency(self) -> Answer<Currency> {
+    pub(super) fn currency(self) -> Reply<Currency> {
         Ok(self.text()?.parse()?)
     }
 
-    fn date(self) -> Answer<Date> {
+    fn date(self) -> Reply<Date> {
         Ok(self.date_and_time()?.0)
     }
 
-    fn date_and_time(self) -> Answer<(Date, Option<When>)> {
+    fn date_and_time(self) -> Reply<(Date, Option<When>)> {
         Ok(parse_date(
             &self.text().or_else(|_| self.wrong("a date in quotes, such as \"2026-03-06\""))?,
         )?)
     }
 
-    pub(super) fn when(self) -> Answer<When> {
+    pub(super) fn when(self) -> Reply<When> {
         Ok(parse_when(
             &self.text().or_else(|_| self.wrong("a time in quotes, such as \"19:30\""))?,
         )?)
     }
 
     /// A number of units of so many hours, or text such as `2:30`.
-    fn duration(self, unit: f64) -> Answer<SignedDuration> {
+    fn duration(self, unit: f64) -> Reply<SignedDuration> {
         if let Ok(number) = self.value.as_float().or(self.value.as_int().map(|whole| whole as f64))
         {
             return Ok(from_hours(number * unit)?);
@@ -57,7 +57,7 @@ impl Given<'_> {
     }
 
     /// Black Joe values or poker cards.
-    pub(super) fn hand_cards(self) -> Answer<Cards> {
+    pub(super) fn hand_cards(self) -> Reply<Cards> {
         match (self.text(), self.each(|item| item.int()), self.each(|item| item.text())) {
             (Ok(text), ..) => Ok(text.parse()?),
             (_, Ok(values), _) => Ok(Cards::BlackJoe(values)),
@@ -66,7 +66,7 @@ impl Given<'_> {
         }
     }
 
-    fn hand(self, currency: &mut Option<Currency>) -> Answer<Hand> {
+    fn hand(self, currency: &mut Option<Currency>) -> Reply<Hand> {
         let (mut round, mut cards, mut net, mut note) = (None, None, None, None);
         self.keys(&["round", "cards", "net", "note"], |key, given| {
             match key {
@@ -82,13 +82,13 @@ impl Given<'_> {
     }
 
     /// An id, or the record that has it.
-    pub(super) fn session_id(self) -> Answer<SessionId> {
+    pub(super) fn session_id(self) -> Reply<SessionId> {
         let own = self.value.as_map_ref().ok().and_then(|record| record.get("id")?.as_int().ok());
         own.map_or_else(|| self.int(), Ok).map(SessionId)
     }
 
     /// Writes the map's entries into `draft`. An empty value clears what was there.
-    pub(super) fn describe(self, known: &[&str], draft: &mut Draft) -> Answer<()> {
+    pub(super) fn describe(self, known: &[&str], draft: &mut Draft) -> Reply<()> {
         // First, as the amounts must agree with it.
         self.keys(
             known,
@@ -97,7 +97,7 @@ impl Given<'_> {
         self.entries(|key, given| if key == "currency" { Ok(()) } else { given.set(key, draft) })
     }
 
-    fn set(self, key: &str, draft: &mut Draft) -> Answer<()> {
+    fn set(self, key: &str, draft: &mut Draft) -> Reply<()> {
         let Draft { labels, play, currency, .. } = draft;
         match key {
             "date" => {
@@ -129,7 +129,7 @@ impl Given<'_> {
         Ok(())
     }
 
-    pub(super) fn filter(self) -> Answer<Filter> {
+    pub(super) fn filter(self) -> Reply<Filter> {
         let mut filter = Filter::default();
         self.keys(
             &["venue", "game", "stakes", "kind", "tag", "currency", "from", "to"],
@@ -153,7 +153,7 @@ impl Given<'_> {
 
     /// As much of each record as statistics need, oldest first. Scripts may have made or changed
     /// the records, so only a result is required.
-    pub(super) fn results(self) -> Answer<Vec<Session>> {
+    pub(super) fn results(self) -> Reply<Vec<Session>> {
         let mut results = self.each(|record| {
             let (mut draft, mut order) =
                 (Draft { date: Some(Date::ZERO), ..Draft::default() }, (None, None));

@@ -4,7 +4,7 @@ use rhai::Dynamic;
 
 use super::records;
 use crate::builtins::keys::Given;
-use crate::builtins::{Answer, Builtin, Call, Example};
+use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
 use crate::track::time::When;
 use crate::track::{Draft, Hand, Play, Session};
 
@@ -15,6 +15,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sit",
         params: &["venue", "buy_in?"],
+        in_lisp: InLisp::Plain,
         doc: "Starts a session. In place of the venue, a map may give `venue`, `game`, `stakes`, `kind`, `buy_in`, \
               `currency`, `table`, `at`, `note` and `tags`.",
         example: Example {
@@ -27,6 +28,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "move_to",
         params: &["table"],
+        in_lisp: InLisp::Plain,
         doc: "Notes a move to another table, by its number or name.",
         example: Example {
             rhai: r#"sit("Aria", 100); move_to(4).tables"#,
@@ -38,6 +40,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "played",
         params: &["rounds"],
+        in_lisp: InLisp::Plain,
         doc: "Notes a round, or a list of rounds, as played.",
         example: Example {
             rhai: r#"sit("Aria", 100); played(rounds(27)).rounds"#,
@@ -53,6 +56,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "record_hand",
         params: &["round", "cards", "net?", "note?"],
+        in_lisp: InLisp::Plain,
         doc: "Notes a hand of Black Joe values or poker cards. Its net does not change the session's result.",
         example: Example {
             rhai: r#"sit("Aria", 100); record_hand(28, "As Td", 40, "top pair").cards"#,
@@ -64,6 +68,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "rebuy",
         params: &["amount"],
+        in_lisp: InLisp::Plain,
         doc: "Adds to the running session's buy-in.",
         example: Example {
             rhai: r#"sit("Aria", 100); rebuy(50).buy_in"#,
@@ -75,6 +80,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "pause",
         params: &["time?"],
+        in_lisp: InLisp::Plain,
         doc: "Starts a break, now or at a time such as \"22:00\". Breaks do not count as hours played.",
         example: Example {
             rhai: r#"sit("Aria", 100); pause().state"#,
@@ -86,6 +92,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "resume",
         params: &["time?"],
+        in_lisp: InLisp::Plain,
         doc: "Ends the break, now or at a time.",
         example: Example {
             rhai: r#"sit("Aria", 100); pause(); resume().state"#,
@@ -97,6 +104,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "status",
         params: &[],
+        in_lisp: InLisp::Plain,
         doc: "The running session; empty when you are not seated.",
         example: Example {
             rhai: r#"sit("Aria", 100); status().venue"#,
@@ -110,6 +118,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "cash_out",
         params: &["amount", "time?"],
+        in_lisp: InLisp::Plain,
         doc: "Ends the session, now or at a time. A time before the start is on the next day.",
         example: Example {
             rhai: r#"sit("Aria", 100); cash_out(215).net"#,
@@ -122,19 +131,19 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-pub(super) fn answer(call: &Call, session: Session) -> Answer {
+pub(super) fn answer(call: &Call, session: Session) -> Reply {
     Ok(records::session(&session, &call.now()))
 }
 
-fn time(call: &Call, index: usize) -> Answer<Option<When>> {
+fn time(call: &Call, index: usize) -> Reply<Option<When>> {
     call.if_given(index).map(Given::when).transpose()
 }
 
-fn record(call: &Call, play: Play) -> Answer {
+fn record(call: &Call, play: Play) -> Reply {
     answer(call, call.log().record(play, None)?)
 }
 
-fn sit(call: &Call) -> Answer {
+fn sit(call: &Call) -> Reply {
     let mut draft = Draft::default();
     if call.value(0).is_map() {
         call.given(0).describe(&SIT_KEYS, &mut draft)?;
@@ -150,7 +159,7 @@ fn sit(call: &Call) -> Answer {
     answer(call, call.log().sit(draft, &call.now())?)
 }
 
-fn record_hand(call: &Call) -> Answer {
+fn record_hand(call: &Call) -> Reply {
     // A note may stand in the place of the net.
     let (net, note) = match (call.if_given(2), call.if_given(3)) {
         (Some(note), None) if note.value.is_string() => (None, Some(note)),

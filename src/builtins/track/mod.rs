@@ -14,7 +14,7 @@ use std::path::Path;
 
 use jiff::ZonedDateTime;
 
-use super::{Answer, Call};
+use super::{Call, Reply};
 use crate::platform::Writing;
 use crate::track::Log;
 
@@ -27,7 +27,7 @@ impl Call<'_> {
         self.context.platform.clock.now()
     }
 
-    fn save_file(&self, path: &str, contents: &str) -> Answer<()> {
+    fn save_file(&self, path: &str, contents: &str) -> Reply<()> {
         let files = &self.context.platform.files;
         Ok(files.write(Path::new(path), contents.as_bytes(), Writing::Replace)?)
     }

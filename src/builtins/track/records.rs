@@ -5,7 +5,7 @@ use rhai::Dynamic;
 
 use crate::builtins::keys::{cards_of, count, list_of, map_of, or_empty};
 use crate::track::time::{Moment, in_hours};
-use crate::track::{Amount, Cards, Hand, Progress, Session, Stats};
+use crate::track::{Amount, Cards, Hand, Session, State, Stats};
 
 pub const SESSION_KEYS: [&str; 20] = [
     "id",
@@ -50,10 +50,10 @@ pub fn session(session: &Session, now: &ZonedDateTime) -> Dynamic {
     let money = |amount: Option<Amount>| or_empty(amount.map(|amount| session.money(amount)));
     let text = |text: &Option<String>| or_empty(text.clone());
     let time = |moment: &Option<Moment>| or_empty(moment.as_ref().map(Moment::to_the_minute));
-    let (state, net) = match session.progress {
-        Progress::Playing => ("playing", None),
-        Progress::PausedSince(_) => ("paused", None),
-        Progress::Finished => ("finished", Some(session.net)),
+    let (state, net) = match session.state {
+        State::Playing => ("playing", None),
+        State::PausedSince(_) => ("paused", None),
+        State::Finished => ("finished", Some(session.net)),
     };
     let table = |name: &String| match name.parse::<i64>() {
         Ok(number) if number.to_string() == *name => number.into(),

@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic, FnPtr};
 use super::live::answer;
 use super::records::{self, SESSION_KEYS};
 use crate::builtins::keys::{Given, count, list_of, map_of};
-use crate::builtins::{Answer, Builtin, Call, Example, Fields, Record};
+use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
 use crate::guard;
 use crate::report::{Style, Text};
 use crate::track::import::{Options, Summary};
@@ -17,6 +17,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "add_session",
         params: &["session"],
+        in_lisp: InLisp::Plain,
         doc: "Adds a session that was not tracked live. The map needs a `date`, and a `net` or both `buy_in` and \
               `cash_out`; it may have any other key of a session's record.",
         example: Example {
@@ -33,6 +34,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "edit_session",
         params: &["id", "changes"],
+        in_lisp: InLisp::Plain,
         doc: "Changes a session's keys to those in the map; an empty value clears one. Its net and hours follow.",
         example: Example {
             rhai: r#"let s = add_session(#{date: "2026-01-02", buy_in: 50, cash_out: 800}); edit_session(s.id, #{cash_out: 80}).net"#,
@@ -55,6 +57,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "delete_session",
         params: &["id"],
+        in_lisp: InLisp::Plain,
         doc: "Removes a session, and gives its record with the `state` \"deleted\".",
         example: Example {
             rhai: r#"delete_session(add_session(#{date: "2026-01-02", net: 5}).id).state"#,
@@ -70,6 +73,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "undo",
         params: &[],
+        in_lisp: InLisp::Plain,
         doc: "Reverses the latest write to the log, and says which it was. It can be repeated, also after a restart.",
         example: Example {
             rhai: r#"sit("Aria", 100); rebuy(500); undo()"#,
@@ -81,6 +85,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sessions",
         params: &["filter?"],
+        in_lisp: InLisp::Plain,
         doc: "The finished sessions as records, oldest first. The filter is a map with any of `venue`, `game`, \
               `stakes`, `kind`, `tag`, `currency`, `from` and `to`.",
         example: Example {
@@ -98,6 +103,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "played_rounds",
         params: &["filter?"],
+        in_lisp: InLisp::Plain,
         doc: "The rounds of all sessions, oldest first, the running one included. It takes the filter of `sessions`.",
         example: Example {
             rhai: r#"sit("Aria", 100); played(rounds(27)); contains_round(played_rounds(), 29)"#,
@@ -116,6 +122,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "with_scratch_log",
         params: &["function"],
+        in_lisp: InLisp::Plain,
         doc: "Calls the function with an empty throwaway log in place of yours, and gives its value.",
         example: Example {
             rhai: r#"with_scratch_log(|| sit("Aria", 100)); sessions()"#,
@@ -133,6 +140,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "import_csv",
         params: &["path", "options?"],
+        in_lisp: InLisp::Plain,
         doc: "Adds the sessions of a CSV file, all or none, and says how it was read: `columns`, `added`, \
               `already_there`, `skipped`, `warnings`. The options are `player`, `unit`, `dates`, `decimal`, \
               `currency`, `columns` and `dry_run`.",
@@ -146,6 +154,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "export_csv",
         params: &["path"],
+        in_lisp: InLisp::Plain,
         doc: "Writes the finished sessions to a CSV file that imports back as they were, and gives their number.",
         example: Example {
             rhai: r#"export_csv("backup.csv")"#,
@@ -160,7 +169,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn filter(call: &Call) -> Answer<Filter> {
+fn filter(call: &Call) -> Reply<Filter> {
     Ok(call.if_given(0).map(Given::filter).transpose()?.unwrap_or_default())
 }
 
@@ -176,7 +185,7 @@ impl Drop for SetAside<'_> {
     }
 }
 
-fn import_csv(call: &Call) -> Answer {
+fn import_csv(call: &Call) -> Reply {
     let mut options = Options::default();
     if let Some(given) = call.if_given(1) {
         given.keys(

@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use crate::builtins::keys::{Given, count, list_of, map_of, or_empty};
-use crate::builtins::{Answer, Builtin, Call, Example, Fields, Record};
+use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply, keyed_by_names};
 use crate::games::skat::is_list_value;
 use crate::report::{Align, Style, Table, Text};
 use crate::track::overview::signed;
@@ -13,6 +13,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_table",
         params: &["names"],
+        in_lisp: InLisp::Plain,
         doc: "Starts a new Skat list for three or four players. The first name deals first.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]).next_dealer"#,
@@ -28,6 +29,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_game",
         params: &["declarer", "score"],
+        in_lisp: InLisp::Plain,
         doc: "Enters a game on the list, as a `skat_score` or as its value, which is negative if it was lost.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", 48).totals.Ben"#,
@@ -45,6 +47,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "passed_in",
         params: &[],
+        in_lisp: InLisp::Plain,
         doc: "Enters a game on which nobody bid. It scores nothing and moves the deal on.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); passed_in().next_dealer"#,
@@ -56,6 +59,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_list",
         params: &["number?"],
+        in_lisp: InLisp::Plain,
         doc: "The latest Skat list, or an earlier one: its `number`, `date`, `players`, `games` with their running \
               `totals`, and `next_dealer`.",
         example: Example {
@@ -68,6 +72,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_standings",
         params: &["number?"],
+        in_lisp: InLisp::Plain,
         doc: "The players of the latest Skat list, or an earlier one, from first to last: `rank`, `player`, `won`, \
               `lost`, `points` and `total`.",
         example: Example {
@@ -94,6 +99,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_lists",
         params: &[],
+        in_lisp: InLisp::Plain,
         doc: "Every Skat list in the log, oldest first: its `number`, `date` and `players`, and how many `games` it has.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_lists()[0].number"#,
@@ -109,7 +115,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn list(call: &Call) -> Answer<SkatList> {
+fn list(call: &Call) -> Reply<SkatList> {
     Ok(call.log().skat_list(call.if_given(0).map(Given::int).transpose()?)?)
 }
 
@@ -136,7 +142,12 @@ fn game_fields(list: &SkatList, game: usize, tally: &[Standing]) -> Vec<(&'stati
         ("dealer", list.dealer(game).into()),
         ("declarer", or_empty(declarer.map(str::to_owned))),
         ("value", value.into()),
-        ("totals", map_of(tally.iter().map(|standing| (standing.player, standing.total.into())))),
+        (
+            "totals",
+            keyed_by_names(map_of(
+                tally.iter().map(|standing| (standing.player, standing.total.into())),
+            )),
+        ),
     ]
 }
 

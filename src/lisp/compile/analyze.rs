@@ -170,6 +170,7 @@ impl<'a> Analyzer<'a> {
             }
             Some(Meaning::Var(var)) if var.is_macro.get() => Err(not_a_value()),
             Some(Meaning::Var(var)) => {
+                var.is_in_code.set(var.is_in_code.get() || !self.outer.is_empty());
                 let as_function = is_called || !var.holds_data();
                 Ok(Expr::Global { var, as_function, span: self.span.clone() })
             }

@@ -74,7 +74,10 @@ impl Analyzer<'_> {
     fn var_form(&mut self, name: &Value) -> Result<Expr> {
         let Value::Symbol(symbol) = name else { return Err(Error::expected("a name", name)) };
         match self.lisp.resolve(symbol.name) {
-            Some(Meaning::Var(var)) => Ok(Expr::Constant(Value::Var(var))),
+            Some(Meaning::Var(var)) => {
+                var.is_in_code.set(true);
+                Ok(Expr::Constant(Value::Var(var)))
+            }
             _ => self.inner(name),
         }
     }

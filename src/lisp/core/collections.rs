@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::hidden::taken;
 use super::strings::length_of;
-use super::{Definition, plain, written};
+use super::{Definition, plain};
 use crate::lisp::data::Vector;
 use crate::lisp::data::compare::equal;
 use crate::lisp::{Class, Cursor, Error, Result, Seq, Value};
@@ -30,13 +30,6 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("last", "coll", "The last item, or nil.", last),
     plain("rest", "coll", "The items after the first; () if there are none.", |args| rest(args[0].take())),
     plain("next", "coll", "The items after the first; nil if there are none.", |args| seq(rest(args[0].take())?)),
-    written("ffirst", "coll", "The first item of the first item.", "(first (first coll))"),
-    written("fnext", "coll", "The first item of `next`.", "(first (next coll))"),
-    written("nfirst", "coll", "`next` of the first item.", "(next (first coll))"),
-    written("nnext", "coll", "`next` of `next`.", "(next (next coll))"),
-    written("nthnext", "coll n", "The items after the first n; nil if there are none.", "(seq (drop n coll))"),
-    written("nthrest", "coll n", "The items after the first n.", "(if (pos? n) (drop n coll) coll)"),
-    written("butlast", "coll", "All but the last item; nil if that is none.", "(seq (drop-last coll))"),
     plain("nth", "coll index default?", "The item at the index, counted from 0.",
         |args| nth(args[0].take(), args[1].truncated()?, args.get_mut(2).map(Value::take))),
     plain("get", "coll key default?", "The value at a key or index, or the default.",

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::collections::{add, get};
 use super::maps::put;
-use super::{Definition, plain, with_lisp, written};
+use super::{Definition, plain, with_lisp};
 use crate::lisp::compile::expand_once;
 use crate::lisp::data::Atom;
 use crate::lisp::error::Details;
@@ -34,8 +34,6 @@ pub static FUNCTIONS: &[Definition] = &[
         |args| read_unplaced(args[0].as_str()?)?.into_iter().next().ok_or_else(|| Error::plain("the text holds no form"))),
     with_lisp("macroexpand-1", "form", "What a macro's call expands to; any other form as it is.",
         |lisp, args| Ok(expand_once(lisp, &args[0])?.unwrap_or_else(|| args[0].take()))),
-    written("macroexpand", "form", "The form, expanded until it is no macro's call.",
-        "(let [next (macroexpand-1 form)] (if (= next form) form (recur next)))"),
     with_lisp("gensym", "prefix?", "A symbol that no other code uses.",
         |lisp, args| Ok(lisp.gensym(&args.first().map_or(Ok("G__".to_owned()), Value::to_plain)?))),
     with_lisp("require", "& libraries", "Loads libraries: (require '[clojure.string :as str :refer [join]]).",

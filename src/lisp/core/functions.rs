@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::collections::walk;
 use super::hidden::{joined, taken};
 use super::lazy::fill;
-use super::{Definition, plain, written};
+use super::{Definition, plain};
 use crate::lisp::data::compare::{equal, identical};
 use crate::lisp::{Cursor, Map, Result, Value};
 
@@ -27,12 +27,6 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("constantly", "x", "A function that always gives x.", constantly),
     plain("fnil", "f default & defaults", "f with defaults in place of nil arguments.", fnil),
     plain("memoize", "f", "f, remembering its results.", memoize),
-    written("every-pred", "pred & preds", "A function that holds where all the predicates do.",
-        "(fn [& xs] (every? #(every? % xs) (cons pred preds)))"),
-    written("some-fn", "pred & preds", "A function that gives the first result that holds.",
-        "(fn [& xs] (reduce (fn [_ found] (if found (reduced found) found)) nil (for [p (cons pred preds) x xs] (p x))))"),
-    written("trampoline", "f & args", "Calls f, then its result for as long as that is a function.",
-        "(loop [result (apply f args)] (if (fn? result) (recur (result)) result))"),
     plain("not", "x", "Whether x is nil or false.", is!(Value::Nil | Value::False)),
     plain("boolean", "x", "false for nil and false; true for all else.", |args| Ok(args[0].is_truthy().into())),
     plain("nil?", "x", "Whether x is nil.", is!(Value::Nil)),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::collections::walk;
 use super::hidden::{joined, taken};
-use super::{Definition, plain, written};
+use super::{Definition, plain};
 use crate::lisp::data::compare::equal;
 use crate::lisp::{Cursor, Error, Map, Operator, Result, Seq, Value};
 
@@ -36,15 +36,6 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("partition-all", "n step? coll", "Like `partition`, keeping short runs.", |args| partition(args, true)),
     plain("partition-by", "f coll", "Runs of items for which f gives the same.", partition_by),
     plain("reductions", "f start? coll", "Every value that `reduce` passes through.", reductions),
-    written("interleave", "& colls", "The first item of each, then the second of each, and so on.",
-        "(if colls (apply mapcat list colls) ())"),
-    written("interpose", "separator coll", "The items with the separator between them.",
-        "(drop 1 (interleave (repeat separator) coll))"),
-    written("split-at", "n coll", "[(take n coll) (drop n coll)].", "[(take n coll) (drop n coll)]"),
-    written("split-with", "pred coll", "[(take-while pred coll) (drop-while pred coll)].",
-        "[(take-while pred coll) (drop-while pred coll)]"),
-    written("tree-seq", "branch? children root", "Every node of a tree, depth first.",
-        "((fn walk [node] (lazy-seq (cons node (when (branch? node) (mapcat walk (children node)))))) root)"),
     plain("lazy-seq*", "f", "", |args| Ok(Seq::deferred(args[0].take()))),
 ];
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::collections::{add, get, out_of_bounds, walk};
-use super::{Definition, plain, written};
+use super::{Definition, plain};
 use crate::guard;
 use crate::lisp::{Cursor, Error, Map, Result, Value};
 
@@ -26,13 +26,6 @@ pub static FUNCTIONS: &[Definition] = &[
         |args| Ok(get(&args[0], &args[1])?.map(|value| Value::pair(args[1].take(), value)).into())),
     plain("zipmap", "keys values", "A map from each key to the value in the same place.", zipmap),
     plain("merge", "& maps", "The maps as one; later values win.", merge),
-    written("merge-with", "f & maps", "The maps as one; f combines the values of a shared key.",
-        "(when (some identity maps)
-           (reduce (fn [all m] (reduce-kv (fn [all k v] (if (contains? all k) (update all k f v) (assoc all k v))) (or all {}) m))
-                   maps))"),
-    written("select-keys", "map keys", "The map with only these keys.", "(into {} (keep #(find map %) keys))"),
-    written("update-vals", "map f", "The map with f of each value.", "(reduce-kv (fn [m k v] (assoc m k (f v))) (if (vector? map) [] {}) map)"),
-    written("update-keys", "map f", "The map with f of each key.", "(reduce-kv (fn [m k v] (assoc m (f k) v)) {} map)"),
     plain("reduce-kv", "f start coll", "Like `reduce`, calling (f so-far key value).", reduce_kv),
 ];
 

@@ -6,14 +6,17 @@ mod format;
 mod functions;
 pub mod hidden;
 mod lazy;
-mod macros;
 mod maps;
 mod numbers;
 mod patterns;
 mod reducing;
+mod search;
 mod sets;
 mod strings;
 mod system;
+mod written;
+
+use std::sync::LazyLock;
 
 use super::compile::{self, Analyzer, Expr, Position};
 use super::function::{arity_error, wrong_arity};
@@ -26,7 +29,7 @@ type Special = fn(&mut Analyzer, &[Value], Position) -> Result<Expr>;
 enum Body {
     Plain(Plain),
     WithLisp(WithLisp),
-    /// Lisp source, compiled when it is first used, so that it costs nothing at start-up.
+    /// The parameters and body, as Lisp source.
     Written(&'static str),
     Macro(&'static str),
     Special(Special),
@@ -43,18 +46,35 @@ pub struct Definition {
     most: usize,
 }
 
-/// The topics of the library, in the order in which the reference lists them.
-pub static TOPICS: [(&str, &[&[Definition]]); 9] = [
-    ("Definitions and control", &[compile::special::FORMS, macros::MACROS]),
-    ("Numbers", &[numbers::FUNCTIONS]),
-    ("Collections", &[collections::FUNCTIONS]),
-    ("Sequences", &[lazy::FUNCTIONS, reducing::FUNCTIONS]),
-    ("Maps and sets", &[maps::FUNCTIONS, sets::FUNCTIONS]),
-    ("Text", &[strings::FUNCTIONS, patterns::FUNCTIONS]),
-    ("Functions and kinds of value", &[functions::FUNCTIONS]),
-    ("Atoms, errors and code", &[control::FUNCTIONS]),
-    ("Input, output and chance", &[system::FUNCTIONS]),
+struct Topic {
+    title: &'static str,
+    native: &'static [&'static [Definition]],
+    written: &'static str,
+}
+
+/// In the order in which the reference lists them.
+#[rustfmt::skip]
+static TOPICS: [Topic; 9] = [
+    Topic { title: "Definitions and control", native: &[compile::special::FORMS], written: written::CONTROL },
+    Topic { title: "Numbers", native: &[numbers::FUNCTIONS], written: "" },
+    Topic { title: "Collections", native: &[collections::FUNCTIONS], written: written::COLLECTIONS },
+    Topic { title: "Sequences", native: &[lazy::FUNCTIONS, reducing::FUNCTIONS], written: written::SEQUENCES },
+    Topic { title: "Maps and sets", native: &[maps::FUNCTIONS, sets::FUNCTIONS], written: written::MAPS },
+    Topic { title: "Text", native: &[strings::FUNCTIONS, patterns::FUNCTIONS], written: written::TEXT },
+    Topic { title: "Functions and kinds of value", native: &[functions::FUNCTIONS], written: written::FUNCTIONS },
+    Topic { title: "Atoms, errors and code", native: &[control::FUNCTIONS], written: written::CODE },
+    Topic { title: "Input, output and chance", native: &[system::FUNCTIONS], written: "" },
 ];
+
+/// Each topic's title and definitions.
+pub fn by_topic() -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static Definition>)>
+{
+    static WRITTEN: LazyLock<Vec<Vec<Definition>>> =
+        LazyLock::new(|| TOPICS.iter().map(|topic| written::index(topic.written)).collect());
+    TOPICS.iter().zip(WRITTEN.iter()).map(|(topic, written)| {
+        (topic.title, topic.native.iter().copied().flatten().chain(written))
+    })
+}
 
 /// The definitions that users are told of. The few without help only serve macros.
 pub fn all() -> impl Iterator<Item = &'static Definition> {
@@ -62,7 +82,7 @@ pub fn all() -> impl Iterator<Item = &'static Definition> {
 }
 
 fn with_helpers() -> impl Iterator<Item = &'static Definition> {
-    TOPICS.iter().flat_map(|(_, tables)| tables.iter().copied().flatten())
+    by_topic().flat_map(|(_, definitions)| definitions)
 }
 
 pub fn find(name: &str) -> Option<&'static Definition> {
@@ -130,24 +150,6 @@ const fn with_lisp(
     body: WithLisp,
 ) -> Definition {
     define(name, params, doc, Body::WithLisp(body))
-}
-
-const fn written(
-    name: &'static str,
-    params: &'static str,
-    doc: &'static str,
-    body: &'static str,
-) -> Definition {
-    define(name, params, doc, Body::Written(body))
-}
-
-const fn macro_(
-    name: &'static str,
-    params: &'static str,
-    doc: &'static str,
-    body: &'static str,
-) -> Definition {
-    define(name, params, doc, Body::Macro(body))
 }
 
 const fn constant(
@@ -257,7 +259,7 @@ impl Definition {
         if let Some(built) = lisp.built.borrow().get(self.name) {
             return Ok(built.clone());
         }
-        let forms = read_unplaced(&format!("[{}] {body}", self.params))?;
+        let forms = read_unplaced(body)?;
         let function = lisp.within(&Namespace::new("clojure.core"), || {
             compile::function(lisp, self.name, &forms)
         })?;

@@ -5,14 +5,16 @@ use std::rc::Rc;
 
 use fancy_regex::Regex;
 
+use super::search::search;
 use super::strings::text;
-use super::{Definition, plain, written};
+use super::{Definition, plain};
 use crate::guard;
 use crate::lisp::data::Pattern;
 use crate::lisp::data::print::Printer;
 use crate::lisp::{Cursor, Error, Result, Value, literal};
 
-type Captures<'a> = fancy_regex::Captures<'a, str>;
+/// The whole match, then each group.
+type Groups<'a> = Vec<Option<&'a str>>;
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
@@ -23,7 +25,6 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("re-matches", "re text", "Like `re-find`, but the match must be all of the text.", whole_match),
     plain("re-seq", "re text", "Every match; nil if there is none.", all_matches),
     plain("clojure.string/split", "text re limit?", "A vector of the parts between matches.", split),
-    written("clojure.string/split-lines", "text", "A vector of the lines.", r#"(clojure.string/split text #"\r?\n")"#),
     plain("clojure.string/replace", "text match replacement", "The text with every match replaced by text ($1 is a group) or by a function's result.",
         |args| replace(args, usize::MAX)),
     plain("clojure.string/replace-first", "text match replacement", "Like `replace`, for the first match only.", |args| replace(args, 1)),
@@ -37,11 +38,11 @@ fn pattern(value: &Value) -> Result<&Rc<Pattern>> {
     }
 }
 
-fn groups(found: &Captures) -> Value {
-    if found.len() == 1 {
-        return found[0].into();
+fn groups(found: &Groups) -> Value {
+    match found[..] {
+        [whole] => whole.into(),
+        _ => Value::vector(found.iter().map(|&group| group.into()).collect()),
     }
-    Value::vector(found.iter().map(|group| group.map(|group| group.as_str()).into()).collect())
 }
 
 fn failed(error: fancy_regex::Error) -> Error {
@@ -64,22 +65,19 @@ fn next_match<'a>(
     regex: &Regex,
     text: &'a str,
     from: &mut usize,
-) -> Result<Option<(Range<usize>, Captures<'a>)>> {
+) -> Result<Option<(Range<usize>, Groups<'a>)>> {
     guard::check()?;
-    let found = if *from > text.len() {
-        None
-    } else {
-        regex.captures_from_pos(text, *from).map_err(failed)?
-    };
+    let found =
+        if *from > text.len() { None } else { search(regex, text, *from)?.map_err(failed)? };
     Ok(found.and_then(|found| {
-        let at = found.get(0)?.range();
+        let at = found.first()?.clone()?;
         *from = at.end
             + if at.is_empty() {
                 text[at.end..].chars().next().map_or(1, char::len_utf8)
             } else {
                 0
             };
-        Some((at, found))
+        Some((at, found.into_iter().map(|group| text.get(group?)).collect()))
     }))
 }
 
@@ -153,7 +151,7 @@ fn replace(args: &mut [Value], most: usize) -> Result<Value> {
 }
 
 /// Java's template: `$1` is a group, and a backslash quotes the next character.
-fn expand(template: &str, found: &Captures) -> Result<String> {
+fn expand(template: &str, found: &Groups) -> Result<String> {
     let (mut out, mut chars) = (Printer::new(false), template.chars());
     while let Some(c) = chars.next() {
         match c {
@@ -168,7 +166,7 @@ fn expand(template: &str, found: &Captures) -> Result<String> {
                         "`$` in a replacement needs a group's number; write \\\\$ for the sign",
                     )
                 })?;
-                out.text(found.get(group as usize).map_or("", |group| group.as_str()))?;
+                out.text(found[group as usize].unwrap_or(""))?;
             }
             _ => out.out.push(c),
         }

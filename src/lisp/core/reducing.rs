@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::collections::{add, seq, walk};
-use super::{Definition, lazy, plain, written};
+use super::{Definition, lazy, plain};
 use crate::guard;
 use crate::lisp::data::Atom;
 use crate::lisp::data::compare::compare;
@@ -17,12 +17,10 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("reduce", "f start? coll", "Combines the items with f, from the left.", reduce),
     plain("reduced", "x", "Makes `reduce` stop with x.", |args| Ok(Value::Reduced(Atom::new(args[0].take())))),
     plain("mapv", "f coll & colls", "What `map` gives, as a vector.", |args| Ok(Value::vector(Cursor::new(lazy::map(args)?)?.collect()?))),
-    written("filterv", "pred coll", "What `filter` gives, as a vector.", "(vec (filter pred coll))"),
     plain("some", "pred coll", "The first result of pred that is neither nil nor false.", |args| Ok(search(args, true)?.into())),
     plain("every?", "pred coll", "Whether pred holds for every item.", |args| Ok(search(args, false)?.is_none().into())),
     plain("not-any?", "pred coll", "Whether pred holds for no item.", |args| Ok(search(args, true)?.is_none().into())),
     plain("not-every?", "pred coll", "Whether pred fails for some item.", |args| Ok(search(args, false)?.is_some().into())),
-    written("distinct?", "x & others", "Whether no two are equal.", "(= (count (conj (set others) x)) (inc (count others)))"),
     plain("reverse", "coll", "The items, last first.", |args| Ok(Value::list(walk(&mut args[0])?.collect()?.into_iter().rev().collect()))),
     plain("take-last", "n coll", "The last n items; nil if that is none.", take_last),
     plain("sort", "comparator? coll", "The items in order, by `compare` or by a comparator such as >.", |args| sort(None, args)),
@@ -33,7 +31,6 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("frequencies", "coll", "A map from each item to how often it comes.", frequencies),
     plain("doall", "coll", "Computes all of a lazy sequence, and gives it.", |args| run(args[0].clone()).map(|_| args[0].take())),
     plain("dorun", "coll", "Computes all of a lazy sequence, and gives nil.", |args| run(args[0].take())),
-    written("run!", "f coll", "Calls f on each item, and gives nil.", "(doseq [item coll] (f item))"),
 ];
 
 fn reduce(args: &mut [Value]) -> Result<Value> {

@@ -10,6 +10,7 @@ use super::hash;
 struct Entry {
     text: &'static str,
     hash: u32,
+    original: Option<&'static str>,
 }
 
 /// A name that copies and compares as a pointer. Names are never freed.
@@ -18,6 +19,7 @@ pub struct Name(&'static Entry);
 
 thread_local! {
     static NAMES: RefCell<FxHashMap<&'static str, Name>> = RefCell::default();
+    static STAND_INS: RefCell<FxHashMap<&'static str, Vec<Name>>> = RefCell::default();
 }
 
 impl Name {
@@ -28,11 +30,33 @@ impl Name {
             }
             let text: &'static str = Box::leak(text.into());
             let (namespace, local) = split(text);
-            let name =
-                Name(Box::leak(Box::new(Entry { text, hash: hash::of_symbol(namespace, local) })));
+            let name = Name(Box::leak(Box::new(Entry {
+                text,
+                hash: hash::of_symbol(namespace, local),
+                original: None,
+            })));
             names.insert(text, name);
             name
         })
+    }
+
+    /// An equal name that also remembers the host's key for which it stands.
+    pub fn standing_for(self, original: &str) -> Self {
+        STAND_INS.with_borrow_mut(|stand_ins| {
+            let known = stand_ins.entry(self.0.text).or_default();
+            known.iter().copied().find(|name| name.original() == Some(original)).unwrap_or_else(
+                || {
+                    let original = Some(&*Box::leak(Box::<str>::from(original)));
+                    let name = Name(Box::leak(Box::new(Entry { original, ..*self.0 })));
+                    known.push(name);
+                    name
+                },
+            )
+        })
+    }
+
+    pub fn original(self) -> Option<&'static str> {
+        self.0.original
     }
 
     pub fn as_str(self) -> &'static str {
@@ -60,7 +84,7 @@ fn split(text: &str) -> (Option<&str>, &str) {
 
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+        std::ptr::eq(self.0.text, other.0.text)
     }
 }
 

@@ -10,7 +10,7 @@ use rusqlite::{Row, Statement, ToSql, params};
 use super::{Change, Log, Snapshot};
 use crate::guard;
 use crate::track::time::{Moment, When};
-use crate::track::{Amount, Cards, Currency, Draft, Error, Filter, Hand, Labels, Play, Progress};
+use crate::track::{Amount, Cards, Currency, Draft, Error, Filter, Hand, Labels, Play, State};
 use crate::track::{Result, Session, SessionId, refusal, refuse};
 
 const COLUMNS: &str = "id, running, paused_since, date, start_time, end_time, break_seconds, \
@@ -191,13 +191,13 @@ impl Change<'_> {
 
     fn insert(&self, insert: &mut Statement, session: &Session, origin: Option<i64>) -> Result<()> {
         let labels = &session.labels;
-        let paused_since = match &session.progress {
-            Progress::PausedSince(since) => Some(since.to_string()),
+        let paused_since = match &session.state {
+            State::PausedSince(since) => Some(since.to_string()),
             _ => None,
         };
         insert.execute(params![
             session.id.0,
-            session.progress != Progress::Finished,
+            session.state != State::Finished,
             paused_since,
             session.date.to_string(),
             session.start.as_ref().map(Moment::to_string),
@@ -226,10 +226,10 @@ fn read_session(row: &Row) -> rusqlite::Result<Session> {
     let tags: Option<String> = row.get(17)?;
     Ok(Session {
         id: SessionId(row.get(0)?),
-        progress: match (row.get(1)?, moment(2)?) {
-            (false, _) => Progress::Finished,
-            (true, None) => Progress::Playing,
-            (true, Some(since)) => Progress::PausedSince(since.into()),
+        state: match (row.get(1)?, moment(2)?) {
+            (false, _) => State::Finished,
+            (true, None) => State::Playing,
+            (true, Some(since)) => State::PausedSince(since.into()),
         },
         date: row.get::<_, Parsed<_>>(3)?.0,
         start: moment(4)?,

@@ -1,0 +1,41 @@
+;; Sequences.
+
+(defn interleave
+  "The first item of each, then the second of each, and so on."
+  [& colls]
+  (if colls (apply mapcat list colls) ()))
+
+(defn interpose
+  "The items with the separator between them."
+  [separator coll]
+  (drop 1 (interleave (repeat separator) coll)))
+
+(defn split-at
+  "[(take n coll) (drop n coll)]."
+  [n coll]
+  [(take n coll) (drop n coll)])
+
+(defn split-with
+  "[(take-while pred coll) (drop-while pred coll)]."
+  [pred coll]
+  [(take-while pred coll) (drop-while pred coll)])
+
+(defn tree-seq
+  "Every node of a tree, depth first."
+  [branch? children root]
+  ((fn walk [node] (lazy-seq (cons node (when (branch? node) (mapcat walk (children node)))))) root))
+
+(defn filterv
+  "What `filter` gives, as a vector."
+  [pred coll]
+  (vec (filter pred coll)))
+
+(defn distinct?
+  "Whether no two are equal."
+  [x & others]
+  (= (count (conj (set others) x)) (inc (count others))))
+
+(defn run!
+  "Calls f on each item, and gives nil."
+  [f coll]
+  (doseq [item coll] (f item)))

@@ -1,0 +1,88 @@
+//! What the Lisp asks of the shell.
+
+use std::cell::RefMut;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::answer::Held;
+use super::convert::{Keys, to_lisp};
+use super::runtime::Runtime;
+use super::{Language, functions, modules, names, variables};
+use crate::builtins::Builtin;
+use crate::games::random::Random;
+use crate::lisp::{self, Fetch, Host, Namespace, Value, Var};
+use crate::platform::{FileError, Files};
+use crate::source::Source;
+use crate::spelling;
+
+impl Host for Runtime {
+    fn builtin(&self, name: &str) -> Option<Value> {
+        let rhai_name = spelling::in_rhai(name)?;
+        if self.names().is_native(&rhai_name) {
+            return Some(functions::native(self, &rhai_name, Keys::Fields));
+        }
+        let is_it = |builtin: &&Builtin| {
+            builtin.name == name || (builtin.name == rhai_name && builtin.lisp_name() == name)
+        };
+        self.builtins().find(is_it).map(|builtin| functions::builtin(self, builtin))
+    }
+
+    fn function(&self, name: &str) -> Option<Value> {
+        let rhai_name = spelling::in_rhai(name).filter(|_| !names::is_cores_own(name))?;
+        (self.names().definer(&rhai_name) == Some(Language::Rhai))
+            .then(|| functions::users(self, &rhai_name))
+    }
+
+    fn variable(&self, name: &str) -> Option<(Fetch, bool)> {
+        variables::for_lisp(self, name)
+    }
+
+    fn all_names(&self) -> Vec<String> {
+        let names = self.names();
+        let users =
+            [names.functions(Language::Rhai), self.rhai().variable_names(), names.natives()];
+        let users = users.iter().flatten().map(|name| names::in_lisp(name));
+        users.chain(self.builtins().map(Builtin::lisp_name)).collect()
+    }
+
+    fn added(&self, var: &Rc<Var>) {
+        self.names_mut().bind(var, Language::Rhai);
+    }
+
+    fn defined(&self, var: &Rc<Var>) {
+        functions::define_in_lisp(self, var);
+    }
+
+    fn print(&self, text: &str) -> lisp::Result<()> {
+        Ok(self.context().print(text)?)
+    }
+
+    fn capture(&self, work: &dyn Fn() -> lisp::Result<Value>) -> lisp::Result<String> {
+        let (result, printed) = self.context().capture(work);
+        result.map(|_| printed)
+    }
+
+    fn read_line(&self) -> lisp::Result<Option<String>> {
+        let line = self.context().console.read_line();
+        line.map_err(|cause| FileError::new("read", "standard input", cause).into())
+    }
+
+    fn files(&self) -> &Files {
+        &self.context().platform.files
+    }
+
+    fn load_file(&self, path: &str) -> lisp::Result<Value> {
+        match modules::load(self, Path::new(path))? {
+            Held::Lisp(value) => Ok(value),
+            Held::Rhai(value) => to_lisp(self, &value),
+        }
+    }
+
+    fn require(&self, path: &str, from: Option<&Source>) -> lisp::Result<Rc<Namespace>> {
+        modules::library(self, path, from)
+    }
+
+    fn random(&self) -> RefMut<'_, Random> {
+        self.context().random.borrow_mut()
+    }
+}

@@ -1,0 +1,146 @@
+//! Rhai, with all that it keeps from one entry to the next.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+use rhai::{
+    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
+    NativeCallContext, Position, Scope, StmtBlock,
+};
+
+use super::bytecode;
+use super::library::Library;
+
+pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
+
+/// What becomes of the shell when a piece of code has run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Afterwards {
+    GoesOn,
+    /// Nothing else runs, whether the code succeeds or fails.
+    Ends,
+}
+
+pub struct Interpreter {
+    engine: RefCell<Engine>,
+    /// The variables. They are borrowed for as long as a Rhai entry runs.
+    scope: RefCell<Scope<'static>>,
+    library: RefCell<Library>,
+    /// The imports and constants that outlive their entry.
+    lasting: RefCell<GlobalRuntimeState>,
+    /// Rhai's state at each call into Lisp that has not returned yet.
+    callers: RefCell<Vec<Rc<GlobalRuntimeState>>>,
+}
+
+impl Interpreter {
+    pub fn new(engine: Engine) -> Self {
+        Self {
+            lasting: RefCell::new(engine.new_global_runtime_state()),
+            engine: RefCell::new(engine),
+            scope: RefCell::default(),
+            library: RefCell::default(),
+            callers: RefCell::default(),
+        }
+    }
+
+    pub fn engine(&self) -> Ref<'_, Engine> {
+        self.engine.borrow()
+    }
+
+    pub fn engine_mut(&self) -> RefMut<'_, Engine> {
+        self.engine.borrow_mut()
+    }
+
+    pub fn library(&self) -> RefMut<'_, Library> {
+        self.library.borrow_mut()
+    }
+
+    /// The variables, unless a running entry has them.
+    pub fn scope(&self) -> Option<Ref<'_, Scope<'static>>> {
+        self.scope.try_borrow().ok()
+    }
+
+    pub fn scope_mut(&self) -> Option<RefMut<'_, Scope<'static>>> {
+        self.scope.try_borrow_mut().ok()
+    }
+
+    pub fn variable_names(&self) -> Vec<String> {
+        let names = |scope: Ref<Scope>| scope.iter_raw().map(|(name, ..)| name.into()).collect();
+        self.scope().map(names).unwrap_or_default()
+    }
+
+    pub fn evaluate(&self, ast: &AST, scope: &mut Scope, afterwards: Afterwards) -> RhaiResult {
+        let result = if afterwards == Afterwards::Ends && bytecode::suits(ast) {
+            bytecode::run(&self.engine(), self.fresh_global(), scope, ast)
+        } else {
+            self.interpret(ast, scope)
+        };
+        match result.map_err(|error| *error) {
+            Ok(value) | Err(EvalAltResult::Return(value, _)) => Ok(value.flatten()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn interpret(&self, ast: &AST, scope: &mut Scope) -> RhaiResult {
+        let engine = self.engine();
+        let mut global = self.fresh_global();
+        let statements = ast.statements().iter().cloned();
+        let block = Expr::Stmt(StmtBlock::new(statements, Position::NONE, Position::NONE).into());
+        let mut caches = Caches::new();
+        let mut context = EvalContext::new(&engine, &mut global, &mut caches, scope, None);
+        // Marked deprecated to say that it may change; the version of Rhai is pinned.
+        #[allow(deprecated)]
+        let result = context.eval_expression_tree_raw(&(&block).into(), false);
+        let mut lasting = engine.new_global_runtime_state();
+        copy_imports(&global, &mut lasting);
+        lasting.constants = global.constants;
+        self.lasting.replace(lasting);
+        result
+    }
+
+    /// The state for a new entry: all functions so far, Lisp's among them, and all imports.
+    fn fresh_global(&self) -> GlobalRuntimeState {
+        let mut global = self.lasting.borrow().clone();
+        global.lib.push(self.library().module());
+        global
+    }
+
+    /// Runs `work` with a context for calling Rhai's functions.
+    pub fn with_context<T>(&self, work: impl FnOnce(&NativeCallContext) -> T) -> T {
+        let caller = self.callers.borrow().last().cloned();
+        let mut global = self.fresh_global();
+        // A closure that a module handed to Lisp needs that module's functions and imports.
+        if let Some(caller) = caller {
+            global.lib.extend(caller.lib.iter().skip(1).cloned());
+            if caller.num_imports() > global.num_imports() {
+                global.truncate_imports(0);
+                copy_imports(&caller, &mut global);
+            }
+            global.constants.clone_from(&caller.constants);
+        }
+        work(&context(&self.engine(), &global))
+    }
+
+    /// Runs Lisp's `work` on behalf of `caller`, to which any call back into Rhai belongs.
+    pub fn called_from<T>(&self, caller: &NativeCallContext, work: impl FnOnce() -> T) -> T {
+        self.callers.borrow_mut().push(Rc::new(caller.global_runtime_state().clone()));
+        let done = work();
+        self.callers.borrow_mut().pop();
+        done
+    }
+
+    /// Forgets the calls that a panic cut short.
+    pub fn recover(&self) {
+        self.callers.take();
+    }
+}
+
+pub fn context<'a>(engine: &'a Engine, global: &'a GlobalRuntimeState) -> NativeCallContext<'a> {
+    NativeCallContext::new_with_all_fields(engine, "", None, global, Position::NONE)
+}
+
+fn copy_imports(from: &GlobalRuntimeState, to: &mut GlobalRuntimeState) {
+    for (name, module) in from.scan_imports_raw() {
+        to.push_import(name.clone(), Rc::clone(module));
+    }
+}

@@ -1,0 +1,171 @@
+//! The script functions that Rhai can call, kept from entry to entry.
+//!
+//! A Lisp function is here as a stub: a script function that calls back through one native. Only a
+//! script function wins over a native of the same name, as the latest definition must.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use rhai::{AST, Engine, Module, OptimizationLevel, ScriptFuncDef};
+use rustc_hash::FxHashMap;
+
+use crate::lisp::Var;
+use crate::source::Source;
+
+/// The native that every stub calls, with its target's number and its arguments.
+pub const CALL_LISP: &str = "__call_lisp";
+/// The most arguments with which Rhai can call a Lisp function by name.
+const MOST_ARGUMENTS: usize = 32;
+/// Comes between a function's name and a number, in the name of a copy that is held.
+const HELD: &str = "__held_";
+
+pub struct Library {
+    /// Closures are here too: one dies with the AST that holds its code.
+    functions: AST,
+    /// Where each function was written. A module's are under `module::name`; a stub has none.
+    sources: FxHashMap<String, Option<Rc<Source>>>,
+    /// The copy of each function's present definition, once there is one.
+    held: FxHashMap<String, String>,
+    copies_made: usize,
+    /// The Lisp functions whose stubs are written when Rhai next runs.
+    stale: BTreeMap<String, Rc<Var>>,
+    /// What the stubs call, by number.
+    targets: Vec<Rc<Var>>,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        // Rhai keeps a constant for `global::` only if its library is not empty.
+        let mut module = Module::new();
+        module.set_var("", ());
+        let (sources, held, copies_made, stale, targets) = Default::default();
+        Self { functions: AST::new_from_module(module), sources, held, copies_made, stale, targets }
+    }
+}
+
+/// Whether a function's name is one that Rhai made up for a closure.
+pub fn is_closure(name: &str) -> bool {
+    name.starts_with("anon$")
+}
+
+/// A function's name as its author knows it.
+pub fn written_name(name: &str) -> &str {
+    if is_closure(name) { "fn" } else { name.split(HELD).next().unwrap_or(name) }
+}
+
+fn closures_of(ast: &AST) -> AST {
+    ast.clone_functions_only_filtered(|_, _, _, name, _| is_closure(name))
+}
+
+impl Library {
+    /// Every function so far.
+    pub fn module(&mut self) -> Rc<Module> {
+        if !self.stale.is_empty() {
+            let stale = std::mem::take(&mut self.stale);
+            let names = stale.keys().map(|name| (name, self.sources.insert(name.clone(), None)));
+            let replaced = names.filter_map(|(name, old)| old.map(|_| name.clone())).collect();
+            self.remove(&replaced);
+            let stubs = self.stubs(stale);
+            self.functions.combine(stubs);
+        }
+        Rc::clone(self.functions.as_ref())
+    }
+
+    pub fn closures(&self) -> Rc<Module> {
+        Rc::clone(closures_of(&self.functions).as_ref())
+    }
+
+    fn remove(&mut self, names: &BTreeSet<String>) {
+        if !names.is_empty() {
+            self.functions.retain_functions(|_, _, name, _| !names.contains(name));
+        }
+    }
+
+    /// Keeps an entry's functions. Each replaces a Lisp function whole, but only its own overload.
+    pub fn add_entry(&mut self, ast: &AST, source: &Rc<Source>) {
+        let mut stubbed = BTreeSet::new();
+        for name in ast.iter_functions().map(|function| function.name) {
+            self.stale.remove(name);
+            self.held.remove(name);
+            if let Some(None) = self.sources.insert(name.to_owned(), Some(Rc::clone(source))) {
+                stubbed.insert(name.to_owned());
+            }
+        }
+        self.remove(&stubbed);
+        self.functions.combine(ast.clone_functions_only());
+    }
+
+    /// Notes where a module's functions are written, before it runs.
+    pub fn announce_module(&mut self, ast: &AST, source: &Rc<Source>) {
+        for name in ast.iter_functions().map(|function| function.name) {
+            let name =
+                if is_closure(name) { name.to_owned() } else { format!("{}::{name}", source.name) };
+            self.sources.insert(name, Some(Rc::clone(source)));
+        }
+    }
+
+    /// The closures that a module hands out must stay callable from outside it.
+    pub fn add_closures(&mut self, module: &Rc<Module>) {
+        let closures = closures_of(&AST::new_from_module(Rc::clone(module)));
+        self.functions.combine(closures).clear_source();
+    }
+
+    /// Makes `name` call the Lisp's `var`.
+    pub fn export(&mut self, name: &str, var: &Rc<Var>) {
+        // A Rhai function that is defined next must not find overloads that the Lisp had replaced.
+        if let Some(Some(_)) = self.sources.get(name) {
+            self.remove(&[name.to_owned()].into());
+            self.sources.remove(name);
+        }
+        self.stale.insert(name.to_owned(), Rc::clone(var));
+    }
+
+    /// The name of a copy of the Rhai function `name`, which no later definition changes.
+    pub fn hold(&mut self, name: &str) -> String {
+        if let Some(known) = self.held.get(name) {
+            return known.clone();
+        }
+        self.copies_made += 1;
+        let copy = format!("{name}{HELD}{}", self.copies_made);
+        let mut module = Module::new();
+        for function in self.overloads(name) {
+            module.set_script_fn(ScriptFuncDef { name: copy.as_str().into(), ..function.clone() });
+        }
+        self.functions.combine(AST::new_from_module(module));
+        self.sources.insert(copy.clone(), self.sources.get(name).cloned().flatten());
+        self.held.insert(name.to_owned(), copy.clone());
+        copy
+    }
+
+    pub fn overloads(&self, name: &str) -> impl Iterator<Item = &ScriptFuncDef> {
+        self.functions.iter_fn_def().map(Rc::as_ref).filter(move |function| function.name == name)
+    }
+
+    /// Where the function is written that was called as `name` in `module`.
+    pub fn source(&self, module: &str, name: &str) -> Option<Rc<Source>> {
+        let found = self.sources.get(&format!("{module}::{name}")).or(self.sources.get(name));
+        found.cloned().flatten()
+    }
+
+    /// Rhai functions that call these vars, one for each number of arguments that the var takes.
+    pub fn stubs(&mut self, vars: impl IntoIterator<Item = (String, Rc<Var>)>) -> AST {
+        let params: Vec<String> = (0..MOST_ARGUMENTS).map(|place| format!("a{place}")).collect();
+        let mut text = String::new();
+        for (name, var) in vars {
+            let target = self.targets.len();
+            let accepts = |count: &usize| var.function().is_some_and(|it| it.accepts(*count));
+            for count in (0..=MOST_ARGUMENTS).filter(accepts) {
+                let params = params[..count].join(",");
+                text += &format!("fn {name}({params}){{{CALL_LISP}({target},[{params}])}}\n");
+            }
+            self.targets.push(var);
+        }
+        let mut parser = Engine::new_raw();
+        parser.set_optimization_level(OptimizationLevel::None);
+        parser.compile(text).unwrap_or_default()
+    }
+
+    pub fn target(&self, number: i64) -> Option<Rc<Var>> {
+        self.targets.get(usize::try_from(number).ok()?).cloned()
+    }
+}

@@ -1,0 +1,126 @@
+//! The names that can be typed and how each is called: for completion, hints and suggestions.
+
+use std::rc::Rc;
+
+use super::Language;
+use super::runtime::Runtime;
+use super::syntax::RHAI_KEYWORDS;
+use crate::lisp::{self, Meaning, Name};
+use crate::{builtins, spelling};
+
+/// A view of a shell's names, for the line editor to keep while the shell runs on.
+#[derive(Clone)]
+pub struct Vocabulary(Rc<Runtime>);
+
+impl Vocabulary {
+    pub(super) fn of(runtime: &Rc<Runtime>) -> Self {
+        Self(Rc::clone(runtime))
+    }
+
+    /// Every name that can be typed in `language`.
+    pub fn all(&self, language: Language) -> Vec<String> {
+        let mut names = match language {
+            Language::Lisp => self.0.lisp().names(),
+            Language::Rhai => [
+                rhai_functions(&self.0),
+                rhai_variables(&self.0),
+                RHAI_KEYWORDS.map(str::to_owned).into(),
+            ]
+            .concat(),
+        };
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// The ways of calling a function.
+    pub fn usages(&self, name: &str, language: Language) -> Vec<String> {
+        usages(&self.0, name, language)
+    }
+}
+
+/// Rhai's own functions, and the embedder's, with their parameters and documentation.
+pub(super) fn natives(runtime: &Runtime, wanted: Option<&str>) -> Vec<(String, String, String)> {
+    let describe = |function: rhai::FuncInfo| {
+        let about = function.metadata;
+        let name = about.name.strip_prefix("get$").unwrap_or(&about.name);
+        let is_wanted = wanted.is_none_or(|wanted| wanted == name)
+            && name.starts_with(char::is_alphabetic)
+            && !name.contains('$');
+        let params = || {
+            about
+                .params_info
+                .iter()
+                .map(|param| param.split(':').next().unwrap_or(""))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let is_documented = about.params_info.len() == about.num_params
+            && about.params_info.iter().all(|param| !param.is_empty());
+        let is_builtin = builtins::find(name).is_some();
+        (is_wanted && is_documented && !is_builtin)
+            .then(|| (name.to_owned(), params(), about.comments.join("\n")))
+    };
+    runtime.rhai().engine().collect_fn_metadata(None, describe, true)
+}
+
+pub(super) fn rhai_functions(runtime: &Runtime) -> Vec<String> {
+    let builtins = runtime.builtins().map(|builtin| builtin.name.to_owned());
+    let natives = natives(runtime, None).into_iter().map(|(name, ..)| name);
+    builtins
+        .chain(natives)
+        .chain(runtime.names().functions(Language::Rhai))
+        .chain(runtime.names().functions(Language::Lisp))
+        .collect()
+}
+
+pub(super) fn rhai_variables(runtime: &Runtime) -> Vec<String> {
+    let lisps = runtime.names().lisp_definitions().into_iter().filter(|var| var.holds_data());
+    lisps
+        .filter_map(|var| spelling::in_rhai(var.name.as_str()))
+        .chain(runtime.rhai().variable_names())
+        .collect()
+}
+
+pub(super) fn usages(runtime: &Runtime, name: &str, language: Language) -> Vec<String> {
+    let rhai_name = spelling::in_rhai(name).unwrap_or_default();
+    let written = |params: Vec<&str>| {
+        language.pick(
+            format!("{name}({})", params.join(", ")),
+            lisp::core::usage(name, &params.join(" ")),
+        )
+    };
+    let meaning = match language {
+        Language::Lisp => runtime.lisp().resolve(Name::new(name)),
+        Language::Rhai => runtime.names().lisp_function(name).map(Meaning::Var),
+    };
+    let in_lisp = match &meaning {
+        Some(Meaning::Core(core)) => vec![core.usage()],
+        Some(Meaning::Var(var)) => {
+            var.function().map(|function| function.usages()).unwrap_or_default()
+        }
+        None => Vec::new(),
+    };
+    let mut usages: Vec<String> = if !in_lisp.is_empty() {
+        let as_rhai = |usage: &String| {
+            written(usage[..usage.len() - 1].split(' ').skip(1).collect()).replace("&, ", "…")
+        };
+        language.pick(in_lisp.iter().map(as_rhai).collect(), in_lisp.clone())
+    } else if runtime.names().definer(&rhai_name) == Some(Language::Rhai) {
+        runtime
+            .rhai()
+            .library()
+            .overloads(&rhai_name)
+            .map(|function| written(function.params.iter().map(|param| param.as_str()).collect()))
+            .collect()
+    } else if let Some(builtin) = runtime.builtins().find(|builtin| builtin.name == rhai_name) {
+        vec![language.pick(builtin.rhai_usage(), builtin.lisp_usage())]
+    } else {
+        let natives =
+            natives(runtime, Some(name)).into_iter().filter(|_| language == Language::Rhai);
+        natives.map(|(name, params, _)| format!("{name}({params})")).collect()
+    };
+    usages.sort_by_key(|usage| (usage.matches([',', ' ']).count(), usage.clone()));
+    usages.dedup();
+    usages
+}
