@@ -56,6 +56,8 @@ def main(folder: Path) -> None:
         for work in ("calls", "loops", "pipeline", "maps", "sorting", "destructuring"):
             if (theirs := PEERS / f"{work}.{peer_ending}").exists():
                 compare(f"{language}: {work}", [CARDSH, str(PEERS / f"{work}.{ending}")], peer, [*program, str(theirs)])
+    calls = PEERS / "calls.rhai"
+    compare("Rhai: calls, in an entry", [CARDSH, "-e", calls.read_text()], "stock Rhai", ["rhai-run", str(calls)])
 
     chance, deck = random.Random(1), [rank + suit for suit in "CSHD" for rank in "789JQK0A"]
     hands = folder / "hands.txt"

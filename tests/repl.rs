@@ -161,6 +161,16 @@ fn the_init_script_runs_and_colour_can_be_refused() {
     }
 }
 
+#[test]
+fn a_terminal_without_line_editing_takes_entries_of_several_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    for terminal in ["emacs", "cons25", "dumb"] {
+        let mut prompt = Prompt::open(folder.path(), &[("TERM", terminal)]);
+        prompt.press("(+ 40\r", "\n.");
+        prompt.press("2)\r", "42\n>");
+    }
+}
+
 /// The screen as an SVG, a `text` element for each run of one colour.
 fn picture(screen: &vt100::Screen, rows: u16) -> String {
     const PALETTE: [&str; 8] =

@@ -75,7 +75,8 @@ impl<'a> Call<'a> {
         item: &Dynamic,
         wanted: &str,
     ) -> Box<dyn Error> {
-        let (param, found) = (self.param(index), describe(self.rhai.engine(), item));
+        let param = self.param(index);
+        let found = describe(self.rhai.engine(), item);
         Box::new(WrongKind(format!(
             "element {} of `{param}` must be {wanted}, but it is {found}",
             place + 1

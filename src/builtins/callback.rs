@@ -75,7 +75,8 @@ fn map(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<Array> {
 }
 
 fn filter(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<Array> {
-    let (mut kept, is_lisp) = (Array::new(), f.fn_name() == LISP_FUNCTION);
+    let mut kept = Array::new();
+    let is_lisp = f.fn_name() == LISP_FUNCTION;
     each(&rhai, items, &f, |item, verdict| {
         // A Lisp predicate says yes with anything but nil and false.
         if verdict.as_bool().unwrap_or(is_lisp && !verdict.is_unit()) {
@@ -93,7 +94,8 @@ fn reduce(
     start: Dynamic,
     is_reversed: bool,
 ) -> Result<Dynamic> {
-    let (is_plain, length) = (takes_plainly(rhai, f, 2), items.len());
+    let is_plain = takes_plainly(rhai, f, 2);
+    let length = items.len();
     (0..length).map(|step| if is_reversed { length - 1 - step } else { step }).try_fold(
         start,
         |so_far, index| {

@@ -71,7 +71,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[3, 2, 1]",
         },
         run: |call| {
-            let (keys, items) = (keys(call)?, call.list(0)?);
+            let keys = keys(call)?;
+            let items = call.list(0)?;
             let order =
                 ranking(keys.len(), |a, b| Ok(compare(call.rhai, &keys[a], &keys[b])?.is_lt()))?;
             Ok(order.into_iter().map(|index| items[index].clone()).collect::<Array>().into())
@@ -169,7 +170,8 @@ fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> Reply {
 
 /// The sum of the keys that are not empty, and how many those are.
 fn total(call: &Call) -> Reply<(Dynamic, usize)> {
-    let (mut sum, mut count) = (Dynamic::ZERO, 0);
+    let mut sum = Dynamic::ZERO;
+    let mut count = 0;
     for (place, key) in keys(call)?.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         sum = match (sum.as_int(), key.as_int(), notation::number(call.rhai, &key)) {
             (Ok(sum), Ok(key), _) => {
@@ -187,7 +189,8 @@ fn total(call: &Call) -> Reply<(Dynamic, usize)> {
 }
 
 fn best(call: &Call, wanted: Ordering) -> Reply {
-    let (keys, mut best) = (keys(call)?, None);
+    let keys = keys(call)?;
+    let mut best = None;
     for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         if best.map_or(Ok(wanted), |best| compare(call.rhai, key, &keys[best]))? == wanted {
             best = Some(index);

@@ -153,7 +153,8 @@ pub static BUILTINS: &[Builtin] = &[
 fn rainbow(call: &Call) -> Reply {
     let (size, list) =
         if call.value(0).is_array() && call.value(1).is_int() { (1, 0) } else { (0, 1) };
-    let (size, list) = (usize::try_from(call.int(size)?).unwrap_or(0), call.ints(list)?);
+    let size = usize::try_from(call.int(size)?).unwrap_or(0);
+    let list = call.ints(list)?;
     let sorted = rainbow::rainbow(size, &list)?;
     call.explain(|| rainbow::working(size, &list, &sorted))?;
     Ok(sorted.into())

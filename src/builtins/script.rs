@@ -76,7 +76,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            let (low, high) = (call.int(0)?, call.int(1)?);
+            let low = call.int(0)?;
+            let high = call.int(1)?;
             if high < low {
                 return Err(call.wrong(1, &format!("at least {low}")));
             }

@@ -97,7 +97,9 @@ pub static BUILTINS: &[Builtin] = &[
 
 fn played(call: &Call) -> Reply<Played> {
     let mut played = Played::new(Game::Null);
-    let (mut game, mut cards, mut called) = (None, None, None);
+    let mut game = None;
+    let mut cards = None;
+    let mut called = None;
     call.given(0).keys(&KEYS, |key, given| {
         let Some(given) = given.present() else { return Ok(()) };
         match key {
@@ -141,7 +143,8 @@ fn played(call: &Call) -> Reply<Played> {
 }
 
 fn game_named(given: Given) -> Reply<Game> {
-    let (typed, names) = (given.text()?, Game::ALL.map(|game| game.to_string().to_lowercase()));
+    let typed = given.text()?;
+    let names = Game::ALL.map(|game| game.to_string().to_lowercase());
     match (
         names.iter().position(|name| name.eq_ignore_ascii_case(typed.trim())),
         nearest(&typed, &names),

@@ -105,7 +105,8 @@ impl Import {
 
     pub fn run(&self, options: &Options, as_json: bool) -> Result<(), Error> {
         let clock = &options.platform.clock;
-        let (began, mut bar) = (clock.elapsed(), None);
+        let began = clock.elapsed();
+        let mut bar = None;
         let mut show_progress = |done: usize, all: usize| {
             if done.is_multiple_of(512) && clock.elapsed() - began > PATIENCE {
                 bar.get_or_insert_with(|| progress_bar(all)).set_position(done as u64);

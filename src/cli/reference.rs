@@ -12,8 +12,9 @@ pub fn page() -> String {
         page.push_str(&format!("\n## {topic}\n"));
         for builtin in *builtins {
             let Example { rhai, lisp, gives } = builtin.example;
-            let (usage, lisp_usage, doc) =
-                (builtin.rhai_usage(), builtin.lisp_usage(), builtin.doc);
+            let usage = builtin.rhai_usage();
+            let lisp_usage = builtin.lisp_usage();
+            let doc = builtin.doc;
             let example = format!("> {lisp}\n> {rhai}\n{gives}");
             page.push_str(&format!(
                 "\n### `{usage}` · `{lisp_usage}`\n\n{doc}\n\n```text\n{}\n```\n",

@@ -43,15 +43,16 @@ impl Program<'_> {
     }
 
     pub(super) fn check(&self, course: &str, file: &Path) -> Result<ExitCode, Error> {
-        let (course, code) = (self.course(course)?, Code::read(&self.options, file, self.pinned)?);
+        let course = self.course(course)?;
+        let code = Code::read(&self.options, file, self.pinned)?;
         let verdicts = check_all(&course, &code, &self.options)?;
         let steps = || {
             course.steps.iter().zip(&verdicts).map(|(step, verdict)| {
                 (step, verdict.is_passed(), verdict.to_text(step, code.language))
             })
         };
-        let (passed, total) =
-            (verdicts.iter().filter(|verdict| verdict.is_passed()).count(), verdicts.len());
+        let passed = verdicts.iter().filter(|verdict| verdict.is_passed()).count();
+        let total = verdicts.len();
         self.terminal.say(&if self.args.json {
             let steps = steps().map(|(step, passed, text)| json!({ "id": step.id, "passed": passed, "message": text.to_string() }));
             Text::plain(json!({ "passed": passed, "total": total, "steps": steps.collect::<Vec<_>>() }).to_string())

@@ -181,7 +181,8 @@ fn take_card(rest: &mut &str) -> Option<Card> {
         *rest = chars.as_str().trim_start_matches(is_presentation);
         Some(c)
     };
-    let (first, second) = (take()?, take()?);
+    let first = take()?;
+    let second = take()?;
     let (rank, suit) = match Rank::from_char(first) {
         Some(rank) => (rank, Suit::from_char(second)?),
         None => (Rank::from_char(second)?, Suit::from_char(first)?),

@@ -33,7 +33,8 @@ fn rising_chunks(size: usize, list: &[i64]) -> usize {
 /// The three steps from `list` to `sorted`, which [`rainbow`] gave for it.
 pub(crate) fn working(size: usize, list: &[i64], sorted: &[i64]) -> Text {
     const MOST_CHUNKS: usize = 14;
-    let (chunks, rising) = (list.len().div_ceil(size), rising_chunks(size, list));
+    let chunks = list.len().div_ceil(size);
+    let rising = rising_chunks(size, list);
     let painted = |numbers: &[i64], show: fn(&[i64]) -> String, separator: &str| {
         let parts = numbers.chunks(size).take(MOST_CHUNKS).enumerate().map(|(index, chunk)| {
             let band = if index < rising { index } else { chunks - 1 - index };

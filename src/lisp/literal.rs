@@ -100,7 +100,8 @@ fn in_rust_syntax(java: &str) -> String {
         ("p{Space}", "space"),
         ("p{Blank}", "blank"),
     ];
-    let (mut rust, mut rest) = (String::new(), java);
+    let mut rust = String::new();
+    let mut rest = java;
     while let Some((before, escape)) = rest.split_once('\\') {
         rust.push_str(before);
         if let Some((name, class)) = CLASSES.iter().find(|(name, _)| escape.starts_with(name)) {

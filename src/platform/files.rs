@@ -105,7 +105,8 @@ impl Files {
 
     fn read_range(&self, path: &Path, skipped: u64, most: u64) -> Result<Vec<u8>> {
         let read = || {
-            let (mut file, mut bytes) = (self.disk.open(path, skipped)?.take(most), Vec::new());
+            let mut file = self.disk.open(path, skipped)?.take(most);
+            let mut bytes = Vec::new();
             // In pieces, so that the limits can stop a file that never ends.
             while file.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
                 guard::check().map_err(io::Error::other)?;

@@ -69,7 +69,8 @@ impl Platform {
     }
 
     fn on_large_stack<T>(&self, work: impl FnOnce(usize) -> T) -> T {
-        let (mut work, mut done) = (Some(work), None);
+        let mut work = Some(work);
+        let mut done = None;
         (self.stack)(&mut |budget| done = work.take().map(|work| work(budget)));
         done.expect("a platform's stack calls what it is given")
     }

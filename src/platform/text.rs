@@ -67,7 +67,8 @@ pub(super) fn data_encoding<R: BufRead>(
 }
 
 fn is_utf8(file: impl BufRead) -> io::Result<bool> {
-    let (mut decoder, mut text) = (UTF_8.new_decoder_without_bom_handling(), vec![0; 2 * PIECE]);
+    let mut decoder = UTF_8.new_decoder_without_bom_handling();
+    let mut text = vec![0; 2 * PIECE];
     each_piece(file, |piece| {
         let (result, ..) =
             decoder.decode_to_utf8_without_replacement(piece, &mut text, piece.is_empty());

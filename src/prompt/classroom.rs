@@ -151,8 +151,8 @@ impl Classroom {
 
     /// Keeps code that defined something. If that was a function and the step's own exists, checks it.
     fn consider(&mut self, code: Code) -> Result<(), Error> {
-        let (shell, function) =
-            (&self.workspace.shell, self.lesson.step().function(Language::Rhai));
+        let shell = &self.workspace.shell;
+        let function = self.lesson.step().function(Language::Rhai);
         let defined = shell.last_defined();
         if defined.is_empty() {
             return Ok(());

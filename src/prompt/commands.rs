@@ -114,8 +114,10 @@ fn variables(workspace: &mut Workspace, _: &str) -> Result<Outcome, Error> {
 }
 
 fn load(workspace: &mut Workspace, file: &str) -> Result<Outcome, Error> {
-    let (path, options) = (workspace.path(file), workspace.shell.options());
-    let (script, anywhere) = (options.read_source(&path)?, options.platform.files.absolute(&path));
+    let path = workspace.path(file);
+    let options = workspace.shell.options();
+    let script = options.read_source(&path)?;
+    let anywhere = options.platform.files.absolute(&path);
     workspace.run_script(script)?;
     workspace.record(
         Language::of_file(&anywhere).unwrap_or(Language::Rhai),

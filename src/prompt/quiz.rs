@@ -28,7 +28,8 @@ impl Quiz {
 
     /// States the rule, and deals the first of so many hands.
     pub fn start(options: &Options, hands: u32) -> Self {
-        let (console, mut drill) = (Rc::clone(&options.console), Drill::new(options.random()));
+        let console = Rc::clone(&options.console);
+        let mut drill = Drill::new(options.random());
         console.say(&Text::prose(RULE));
         let quiz = Self { console, question: drill.deal(), drill, hands, answered: 0, right: 0 };
         quiz.show_hand();

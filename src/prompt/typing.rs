@@ -42,7 +42,8 @@ impl Typing {
 
     /// All of `text` in styled pieces, with the partner of the bracket at the cursor marked.
     pub fn styled(self, text: &str, cursor: Option<usize>) -> Vec<(Style, &str)> {
-        let (mut pieces, mut at) = (Vec::new(), 0);
+        let mut pieces = Vec::new();
+        let mut at = 0;
         for entry in entries::all(text, self.pinned) {
             let command =
                 if entries::is_command(entry) { entry.find(' ').unwrap_or(entry.len()) } else { 0 };

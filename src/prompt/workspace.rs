@@ -157,7 +157,8 @@ impl Workspace {
     }
 
     fn replay(&mut self, whole: &Source) -> Result<(), Error> {
-        let (mut rest, mut first_line) = (Some(whole.text.as_str()), 1);
+        let mut rest = Some(whole.text.as_str());
+        let mut first_line = 1;
         while let Some(text) = rest {
             let entry;
             (entry, rest) = entries::split_first(text, self.pinned);

@@ -55,7 +55,8 @@ impl Text {
                 wrapped.push(Style::Code, paragraph);
                 continue;
             }
-            let (mut column, mut is_code) = (0, false);
+            let mut column = 0;
+            let mut is_code = false;
             for word in paragraph.split_whitespace() {
                 let gap = if column == 0 {
                     ""

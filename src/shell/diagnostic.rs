@@ -134,8 +134,9 @@ impl Error {
     /// The report, styled.
     pub(crate) fn to_text(&self) -> Text {
         // The renderer knows only escape codes. Any in the users' own text are spelt out.
-        let (rendered, mut style, mut text) =
-            (self.render(&Renderer::styled()), Style::Plain, Text::new());
+        let rendered = self.render(&Renderer::styled());
+        let mut style = Style::Plain;
+        let mut text = Text::new();
         let mut pieces = rendered.split('\x1b');
         text.push(style, pieces.next().unwrap_or_default());
         for piece in pieces {

@@ -150,8 +150,11 @@ impl Library {
     /// Rhai functions that call these vars, one for each number of arguments that the var takes.
     pub fn stubs(&mut self, vars: impl IntoIterator<Item = (String, Rc<Var>)>) -> AST {
         let params: Vec<String> = (0..MOST_ARGUMENTS).map(|place| format!("a{place}")).collect();
-        let mut text = String::new();
+        let mut parser = Engine::new_raw();
+        parser.set_optimization_level(OptimizationLevel::None);
+        let mut stubs = AST::empty();
         for (name, var) in vars {
+            let mut text = String::new();
             let target = self.targets.len();
             let accepts = |count: &usize| var.function().is_some_and(|it| it.accepts(*count));
             for count in (0..=MOST_ARGUMENTS).filter(accepts) {
@@ -159,10 +162,10 @@ impl Library {
                 text += &format!("fn {name}({params}){{{CALL_LISP}({target},[{params}])}}\n");
             }
             self.targets.push(var);
+            // One name at a time: Rhai's parser is quadratic in the functions of a text.
+            stubs.combine(parser.compile(text).unwrap_or_default());
         }
-        let mut parser = Engine::new_raw();
-        parser.set_optimization_level(OptimizationLevel::None);
-        parser.compile(text).unwrap_or_default()
+        stubs
     }
 
     pub fn target(&self, number: i64) -> Option<Rc<Var>> {

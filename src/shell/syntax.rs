@@ -93,7 +93,9 @@ fn string_end(text: &str) -> Option<usize> {
 }
 
 fn block_comment_end(text: &str) -> Option<usize> {
-    let (bytes, mut at, mut depth) = (text.as_bytes(), 2, 1);
+    let bytes = text.as_bytes();
+    let mut at = 2;
+    let mut depth = 1;
     while depth > 0 {
         (at, depth) = match bytes.get(at..at + 2)? {
             b"/*" => (at + 2, depth + 1),
@@ -126,7 +128,8 @@ fn template_end(text: &str, templates: usize) -> Option<usize> {
 /// Rhai refuses a shebang, and a doc comment that no function follows. This makes them ordinary
 /// comments, and leaves every position as it was.
 pub fn with_plain_comments(text: &str) -> String {
-    let (mut plain, mut comments) = (text.to_owned(), Vec::new());
+    let mut plain = text.to_owned();
+    let mut comments = Vec::new();
     for (kind, at) in tokens(text, Language::Rhai).chain([(Kind::Close, 0..0)]) {
         if kind == Kind::Comment {
             comments.push(at);
@@ -162,7 +165,9 @@ pub fn too_deep(text: &str) -> Option<Range<usize>> {
 
 /// All of `text`, in pieces that each have a style.
 pub fn styled(text: &str, language: Language) -> Vec<(Style, &str)> {
-    let (mut pieces, mut end, mut before) = (Vec::new(), 0, "");
+    let mut pieces = Vec::new();
+    let mut end = 0;
+    let mut before = "";
     for (kind, at) in tokens(text, language) {
         let token = &text[at.clone()];
         let is_called = language.pick(text[at.end..].starts_with('('), before.ends_with('('));
@@ -212,7 +217,8 @@ pub fn open_brackets(text: &str, language: Language) -> Vec<Range<usize>> {
 
 /// Where the partner is of the bracket at or just before `cursor`.
 pub fn partner(text: &str, language: Language, cursor: usize) -> Option<usize> {
-    let (mut open, mut found) = (Vec::new(), None);
+    let mut open = Vec::new();
+    let mut found = None;
     for (kind, at) in tokens(text, language) {
         if kind == Kind::Open {
             open.push(at.end - 1);

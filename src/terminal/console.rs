@@ -36,7 +36,8 @@ impl Terminal {
     pub fn catch_ctrl_c(&self, interrupt: Interrupt) {
         /// How long the entry has to stop by itself and say where it was.
         const GRACE: Duration = Duration::from_millis(500);
-        let (has_prompt, output) = (Arc::clone(&self.has_prompt), self.output.clone());
+        let has_prompt = Arc::clone(&self.has_prompt);
+        let output = self.output.clone();
         // Should this fail, Ctrl-C just keeps its usual meaning.
         let _ = ctrlc::set_handler(move || {
             interrupt.raise();

@@ -115,8 +115,8 @@ impl<'a> Input<'a> {
 
     /// Reads lines until they make an entry. One that the input cuts short is run for its error.
     fn read_plainly(&mut self, prompt: &Prompt) -> io::Result<Option<String>> {
-        let (mut scanner, mut entry) =
-            (entries::Scanner::new(prompt.typing().pinned), String::new());
+        let mut scanner = entries::Scanner::new(prompt.typing().pinned);
+        let mut entry = String::new();
         let is_interactive = self.history.is_some();
         loop {
             if is_interactive {

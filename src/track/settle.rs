@@ -23,7 +23,8 @@ type Balance<'a> = (&'a str, i64);
 /// A circle of n players whose results cancel needs n - 1 payments, so the fewest payments come
 /// from the most circles. Beyond [`MOST_FOR_EXACT`] players, only circles of two are looked for.
 pub fn settle(results: &[(String, Money)]) -> Result<Vec<Payment<'_>>> {
-    let (mut gap, mut open) = (Money::default(), Vec::new());
+    let mut gap = Money::default();
+    let mut open = Vec::new();
     for (name, result) in results {
         let amount = result.to_amount()?;
         gap = gap.plus(Money::new(amount, result.currency))?;
@@ -41,7 +42,8 @@ pub fn settle(results: &[(String, Money)]) -> Result<Vec<Payment<'_>>> {
     for mut circle in circles {
         circle.sort_by_key(|&(name, due)| (Reverse(due.abs()), name));
         let (winners, losers): (Vec<_>, Vec<_>) = circle.into_iter().partition(|&(_, due)| due > 0);
-        let (mut winners, mut creditor) = (winners.into_iter(), ("", 0));
+        let mut winners = winners.into_iter();
+        let mut creditor = ("", 0);
         for (from, mut due) in losers {
             while due < 0 {
                 if creditor.1 == 0 {
@@ -81,7 +83,9 @@ fn most_circles<'a>(players: &[Balance<'a>]) -> Result<Vec<Vec<Balance<'a>>>> {
         let best = members(set).map(|player| circles[set ^ (1 << player)]).max();
         circles[set] = best.unwrap_or(0) + u8::from(cancels(set));
     }
-    let (mut found, mut circle, mut set) = (Vec::new(), Vec::new(), circles.len() - 1);
+    let mut found = Vec::new();
+    let mut circle = Vec::new();
+    let mut set = circles.len() - 1;
     while let Some(player) = members(set).max_by_key(|player| circles[set ^ (1 << player)]) {
         circle.push(players[player]);
         set ^= 1 << player;

@@ -29,7 +29,8 @@ impl Stats {
         let curve = Self::running_profit(sessions)?;
         let profit = curve.last().copied().unwrap_or_default();
         let zero = Money::new(Amount::ZERO, profit.currency);
-        let (mut peak, mut drawdown) = (zero, zero);
+        let mut peak = zero;
+        let mut drawdown = zero;
         for &total in &curve {
             let fall = peak.minus(total)?;
             if fall.compare(zero)?.is_lt() {
@@ -74,7 +75,10 @@ impl Stats {
     }
 
     fn with_tournaments(self, sessions: &[&Session]) -> Self {
-        let (mut played, mut cashes, mut paid, mut profit) = (0.0, 0.0, 0.0, 0.0);
+        let mut played = 0.0;
+        let mut cashes = 0.0;
+        let mut paid = 0.0;
+        let mut profit = 0.0;
         for session in sessions.iter().filter(|session| session.is_tournament()) {
             let net = session.net.cents();
             let implied = session.cash_out.map(|prize| (prize.cents() - net).max(0));

@@ -69,8 +69,8 @@ impl<'a> Checker<'a> {
             course.after_solutions(index, step.solution(Language::Rhai))
         };
         code.push(Code::new(Language::Rhai, format!("the generator of {}", step.id), tools));
-        let (function, reference) =
-            (step.function(Language::Rhai), Sandbox::new(&code, None, options));
+        let function = step.function(Language::Rhai);
+        let reference = Sandbox::new(&code, None, options);
         let mut checker =
             Self { course, index, step, function, reference, cases: Vec::new(), options };
         let at_fault = |error: Error| {
@@ -208,7 +208,8 @@ impl<'a> Checker<'a> {
 
     /// The answer to each case, up to the first that runs into a limit.
     fn answers(&self, sandbox: &Sandbox) -> Vec<Result<Json, Error>> {
-        let (spent, mut answers) = (self.stopwatch(), Vec::new());
+        let spent = self.stopwatch();
+        let mut answers = Vec::new();
         for (case, _) in &self.cases {
             let is_late = spent() > TIME_FOR_STEP;
             let answer = if is_late {

@@ -68,7 +68,8 @@ impl Drill {
 
     /// Whether the answer is right. A missed kind comes up more often, until one of it is got right.
     pub fn mark(&mut self, question: &Question, answer: Bid) -> bool {
-        let (kind, is_right) = (Kind::of(&question.appraisal), answer == question.appraisal.bid());
+        let kind = Kind::of(&question.appraisal);
+        let is_right = answer == question.appraisal.bid();
         self.last_missed =
             if is_right { self.last_missed.filter(|&missed| missed != kind) } else { Some(kind) };
         is_right

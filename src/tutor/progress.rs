@@ -80,8 +80,8 @@ impl Progress {
 
     pub fn save(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
         self.format = FORMAT;
-        let (path, text) =
-            (path(platform, course)?, serde_json::to_string_pretty(self).map_err(Error::new)?);
+        let path = path(platform, course)?;
+        let text = serde_json::to_string_pretty(self).map_err(Error::new)?;
         platform.files.make_folder_for(&path)?;
         Ok(platform.files.write(&path, text.as_bytes(), Writing::Replace)?)
     }

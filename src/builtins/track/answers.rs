@@ -80,7 +80,8 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let (sessions, [key]) = subject(call)?;
-            let (sessions, width) = (Vec::from_iter(&sessions), call.context.console.width());
+            let sessions = Vec::from_iter(&sessions);
+            let width = call.context.console.width();
             call.context.show(&match grouping(key)? {
                 Some(grouping) => overview::bars(&sessions, grouping)?.to_text(width),
                 None => overview::curve(&sessions)?.to_text(width),

@@ -67,7 +67,10 @@ impl Given<'_> {
     }
 
     fn hand(self, currency: &mut Option<Currency>) -> Reply<Hand> {
-        let (mut round, mut cards, mut net, mut note) = (None, None, None, None);
+        let mut round = None;
+        let mut cards = None;
+        let mut net = None;
+        let mut note = None;
         self.keys(&["round", "cards", "net", "note"], |key, given| {
             match key {
                 "round" => round = Some(given.int()?),
@@ -155,8 +158,8 @@ impl Given<'_> {
     /// the records, so only a result is required.
     pub(super) fn results(self) -> Reply<Vec<Session>> {
         let mut results = self.each(|record| {
-            let (mut draft, mut order) =
-                (Draft { date: Some(Date::ZERO), ..Draft::default() }, (None, None));
+            let mut draft = Draft { date: Some(Date::ZERO), ..Draft::default() };
+            let mut order = (None, None);
             record.named("a session").entries(|key, given| match key {
                 _ if given.value.is_unit() => Ok(()),
                 "start" => given.text().map(|start| order.0 = Some(start)),

@@ -94,7 +94,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[5]",
         },
         run: |call| {
-            let (sessions, now) = (call.log().sessions(&filter(call)?)?, call.now());
+            let sessions = call.log().sessions(&filter(call)?)?;
+            let now = call.now();
             let records =
                 sessions.into_iter().map(|it| guard::check().map(|()| records::session(&it, &now)));
             Ok(records.collect::<Result<Array, _>>()?.into())
@@ -111,7 +112,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "true",
         },
         run: |call| {
-            let (filter, mut log) = (filter(call)?, call.log());
+            let filter = filter(call)?;
+            let mut log = call.log();
             let sessions = log
                 .sessions(&filter)?
                 .into_iter()
@@ -162,7 +164,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "0",
         },
         run: |call| {
-            let (path, sessions) = (call.text(0)?, call.log().sessions(&Filter::default())?);
+            let path = call.text(0)?;
+            let sessions = call.log().sessions(&Filter::default())?;
             call.save_file(&path, &export::to_file(&sessions)?)?;
             Ok(count(sessions.len()))
         },

@@ -141,7 +141,8 @@ fn cards(list: &Dynamic) -> Option<Text> {
 /// `Playing at Bellagio (1/3) · table 4 · 2h 15m · in for 500 · 5 rounds`.
 fn session(map: &Map) -> Option<Text> {
     let (id, date) = (text(map, "id")?, text(map, "date")?);
-    let (state, net) = (text(map, "state")?, get::<Money>(map, "net"));
+    let state = text(map, "state")?;
+    let net = get::<Money>(map, "net");
     let mut title = match state.as_str() {
         "playing" => "Playing".to_owned(),
         "paused" => "On a break".to_owned(),

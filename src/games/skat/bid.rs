@@ -103,8 +103,8 @@ impl Appraisal {
         let holding = Text::plain(format!("{trumps} in {}, {ace}\n", self.trump.name()));
         match self.bid() {
             Bid::Play { value, trump } => {
-                let (with, factor) =
-                    (if self.has_top_jack { "with" } else { "without" }, self.run + 1);
+                let with = if self.has_top_jack { "with" } else { "without" };
+                let factor = self.run + 1;
                 let sum = format!(
                     "{with} {}, game {factor}\n{factor} × {} = ",
                     self.run,

@@ -150,7 +150,9 @@ impl Played {
     }
 
     fn score_with_trumps(&self, base: i32) -> Result<Score, ScoreError> {
-        let (game, matadors, most) = (self.game, self.matadors, self.game.trumps().len() as i32);
+        let game = self.game;
+        let matadors = self.matadors;
+        let most = self.game.trumps().len() as i32;
         if matadors == 0 || !(-most..=most).contains(&matadors) {
             return Err(ScoreError::Matadors { game, matadors, most });
         }
@@ -195,7 +197,8 @@ impl Played {
         } else if points < TO_WIN {
             faults.push(format!("{taken}, but {TO_WIN} are needed"));
         }
-        let (overbid, charged) = (worth < self.bid, worth.max(covering(self.bid, base)));
+        let overbid = worth < self.bid;
+        let charged = worth.max(covering(self.bid, base));
         if overbid {
             faults.push(format!(
                 "overbid, as {worth} is below the bid of {}; it counts as {} × {base} = {charged}",
@@ -298,7 +301,8 @@ mod tests {
                 {
                     let [hand, schneider_announced, schwarz_announced, ouvert] =
                         [1, 2, 4, 8].map(|bit| calls & bit != 0);
-                    let (points, tricks) = (Some(points), Some(tricks));
+                    let points = Some(points);
+                    let tricks = Some(tricks);
                     let played = Played {
                         game,
                         matadors,

@@ -193,7 +193,8 @@ impl<'a> Analyzer<'a> {
 
     /// Runs `work`, then forgets the locals that it made.
     pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (locals, next_slot) = (self.scope.locals.len(), self.scope.next_slot);
+        let locals = self.scope.locals.len();
+        let next_slot = self.scope.next_slot;
         let done = work(self)?;
         self.scope.locals.truncate(locals);
         self.scope.next_slot = next_slot;

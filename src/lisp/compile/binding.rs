@@ -101,7 +101,8 @@ impl Analyzer<'_> {
         whole: Slot,
         bindings: &mut Bindings,
     ) -> Result<()> {
-        let (mut patterns, mut index) = (patterns, 0usize);
+        let mut patterns = patterns;
+        let mut index = 0usize;
         let has_rest = patterns.iter().any(|pattern| pattern.symbol_name() == Some("&"));
         // With `&`, any collection will do, and a map's order must be asked for only once.
         let items =

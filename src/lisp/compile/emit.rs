@@ -97,7 +97,8 @@ pub fn emit(expr: Expr) -> Operand {
             })
         }
         Expr::Let(bindings, body) => {
-            let (bindings, body) = (emit_bindings(bindings), emit(*body));
+            let bindings = emit_bindings(bindings);
+            let body = emit(*body);
             Operand::code(move |frame| {
                 for (slot, value) in &bindings {
                     let value = value.eval(frame)?;

@@ -85,7 +85,8 @@ impl Around {
 }
 
 fn read_by(expr: &mut Expr) -> Slots {
-    let (mut slots, mut pending) = (Slots::new(), vec![expr]);
+    let mut slots = Slots::new();
+    let mut pending = vec![expr];
     while let Some(expr) = pending.pop() {
         if let Expr::Local { slot, .. } = expr {
             slots.insert(*slot);

@@ -11,7 +11,9 @@ use crate::report::count_of;
 impl Analyzer<'_> {
     pub fn loop_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
         self.scoped(|this| {
-            let (mut bindings, mut patterns, mut slots) = (Bindings::new(), Vec::new(), Vec::new());
+            let mut bindings = Bindings::new();
+            let mut patterns = Vec::new();
+            let mut slots = Vec::new();
             for [pattern, value] in pairs(&args[0])? {
                 let value = this.inner(&value)?;
                 slots.push(this.bind(&pattern, value, &mut bindings)?);
@@ -28,7 +30,8 @@ impl Analyzer<'_> {
         slots: Vec<Slot>,
         body: &[Value],
     ) -> Result<Expr> {
-        let (inner, mut bindings) = (self.scope.next_slot, Bindings::new());
+        let inner = self.scope.next_slot;
+        let mut bindings = Bindings::new();
         for (pattern, &slot) in patterns.iter().zip(&slots) {
             self.name_slot(pattern, slot, &mut bindings)?;
         }
@@ -82,7 +85,8 @@ impl Analyzer<'_> {
             _ => {
                 let items =
                     Expr::call_core(&hidden::WALKABLE, vec![this.inner(form)?], this.span.clone());
-                let (slot, mut bindings) = (this.new_slot(), Bindings::new());
+                let slot = this.new_slot();
+                let mut bindings = Bindings::new();
                 this.name_slot(head, slot, &mut bindings)?;
                 let body = Box::new(Expr::with(bindings, this.doseq_clauses(rest, body)?));
                 Ok(Expr::Do(vec![Expr::Each { slot, items: Box::new(items), body }, go_on(true)]))
@@ -98,7 +102,8 @@ impl Analyzer<'_> {
                 "for must start with a name and a collection, as in (for [x xs] …)",
             ));
         }
-        let (mut form, mut is_innermost) = (args[1].clone(), true);
+        let mut form = args[1].clone();
+        let mut is_innermost = true;
         for [head, value] in clauses.into_iter().rev() {
             form = match head.keyword_name() {
                 Some("let") => core_form("let", [value, form]),

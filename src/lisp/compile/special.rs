@@ -120,7 +120,8 @@ impl Analyzer<'_> {
 
     fn definition(&self, var: Rc<Var>, doc: Option<&str>, value: Expr, is_macro: bool) -> Expr {
         let is_shared = Rc::ptr_eq(&self.lisp.namespace(), &self.lisp.shared);
-        let (host, doc) = (self.lisp.host.clone(), doc.map(str::to_owned));
+        let host = self.lisp.host.clone();
+        let doc = doc.map(str::to_owned);
         let define = Value::native("def", move |args| {
             var.define(args[0].take());
             var.is_macro.set(is_macro);
@@ -134,7 +135,9 @@ impl Analyzer<'_> {
     }
 
     fn try_form(&mut self, args: &[Value]) -> Result<Expr> {
-        let (mut body, mut catches, mut finally) = (Vec::new(), Vec::new(), None);
+        let mut body = Vec::new();
+        let mut catches = Vec::new();
+        let mut finally = None;
         for form in args {
             let items = if let Value::Seq(_) = form { form.items()? } else { Vec::new() };
             match (items.first().and_then(Value::symbol_name), &items[..]) {

@@ -149,7 +149,8 @@ pub fn count(collection: Value) -> Result<usize> {
         Value::Str(text) => return Ok(length_of(text)),
         _ => {}
     }
-    let (mut items, mut counted) = (Cursor::new(collection)?, 0);
+    let mut items = Cursor::new(collection)?;
+    let mut counted = 0;
     loop {
         if let Some(left) = items.known_length() {
             return Ok(left.saturating_add(counted));
@@ -160,7 +161,8 @@ pub fn count(collection: Value) -> Result<usize> {
 }
 
 fn last(args: &mut [Value]) -> Result<Value> {
-    let (mut items, mut last) = (walk(&mut args[0])?, Value::Nil);
+    let mut items = walk(&mut args[0])?;
+    let mut last = Value::Nil;
     items.skip(items.known_length().unwrap_or(0).saturating_sub(1))?;
     while let Some(item) = items.next()? {
         last = item;
@@ -305,7 +307,8 @@ fn index_of(args: &mut [Value]) -> Result<i64> {
     if !args[0].is_collection() {
         return Err(Error::expected("a collection", &args[0]));
     }
-    let (mut items, mut index) = (walk(&mut args[0])?, 0);
+    let mut items = walk(&mut args[0])?;
+    let mut index = 0;
     while let Some(item) = items.next()? {
         if equal(&item, &args[1])? {
             return Ok(index);

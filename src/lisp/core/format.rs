@@ -13,7 +13,9 @@ struct Directive<'a> {
 }
 
 pub fn format(args: &[Value]) -> Result<String> {
-    let (mut out, mut rest, mut values) = (String::new(), args[0].as_str()?, args[1..].iter());
+    let mut out = String::new();
+    let mut rest = args[0].as_str()?;
+    let mut values = args[1..].iter();
     while let Some((before, after)) = rest.split_once('%') {
         out.push_str(before);
         rest = after;

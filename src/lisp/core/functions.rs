@@ -102,7 +102,8 @@ fn compose(args: &mut [Value]) -> Result<Value> {
 }
 
 fn partial(args: &mut [Value]) -> Result<Value> {
-    let (f, given) = (args[0].take(), taken(&mut args[1..]));
+    let f = args[0].take();
+    let given = taken(&mut args[1..]);
     Ok(Value::native("partial", move |args| match (&given[..], args) {
         ([first], [second]) => f.call_with([first.copy(), second.take()]),
         (given, more) => f.call(
@@ -136,7 +137,8 @@ fn constantly(args: &mut [Value]) -> Result<Value> {
 }
 
 fn fnil(args: &mut [Value]) -> Result<Value> {
-    let (f, defaults) = (args[0].take(), taken(&mut args[1..]));
+    let f = args[0].take();
+    let defaults = taken(&mut args[1..]);
     Ok(Value::native("fnil", move |args| {
         for (arg, default) in args.iter_mut().zip(&defaults).filter(|(arg, _)| arg.is_nil()) {
             *arg = default.copy();
@@ -146,7 +148,8 @@ fn fnil(args: &mut [Value]) -> Result<Value> {
 }
 
 fn memoize(args: &mut [Value]) -> Result<Value> {
-    let (f, known) = (args[0].take(), RefCell::new(Map::hashed()));
+    let f = args[0].take();
+    let known = RefCell::new(Map::hashed());
     Ok(Value::native("memoize", move |args| {
         let key = Value::vector(args.to_vec());
         if let Some(result) = known

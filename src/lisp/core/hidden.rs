@@ -60,7 +60,8 @@ pub static FOR_EACH: Definition =
 pub static FOR_ALL: Definition = plain("for", "f coll", "", |args| Ok(joined(for_level(args)?)));
 
 fn for_level(args: &mut [Value]) -> Result<Cursor> {
-    let (level, mut items) = (args[0].take(), Cursor::new(args[1].take())?);
+    let level = args[0].take();
+    let mut items = Cursor::new(args[1].take())?;
     Ok(Cursor::Computed(Box::new(move || {
         while let Some(item) = items.next()? {
             match level.call_with([item])? {

@@ -76,7 +76,9 @@ fn range(args: &mut [Value]) -> Result<Value> {
         };
         return Ok(Cursor::Range { next, step, left }.into_seq());
     }
-    let (direction, end, mut next) = (step.as_float()?, end.as_float()?, start);
+    let direction = step.as_float()?;
+    let end = end.as_float()?;
+    let mut next = start;
     next.as_float()?;
     Ok(Seq::lazy(move || {
         let gap = end - next.as_float()?;
@@ -89,7 +91,9 @@ fn range(args: &mut [Value]) -> Result<Value> {
 }
 
 fn iterate(args: &mut [Value]) -> Result<Value> {
-    let (f, mut last, mut has_started) = (args[0].take(), args[1].take(), false);
+    let f = args[0].take();
+    let mut last = args[1].take();
+    let mut has_started = false;
     Ok(Seq::lazy(move || {
         if std::mem::replace(&mut has_started, true) {
             last = f.call_with([last.take()])?;
@@ -112,7 +116,8 @@ fn count_down(left: &mut usize) -> bool {
 }
 
 fn cycle(args: &mut [Value]) -> Result<Value> {
-    let (collection, mut items) = (args[0].take(), Cursor::Done);
+    let collection = args[0].take();
+    let mut items = Cursor::Done;
     Ok(Seq::lazy(move || match items.next()? {
         None => {
             items = Cursor::new(collection.clone())?;
@@ -227,7 +232,8 @@ fn take_while(args: &mut [Value]) -> Result<Value> {
 
 fn take_nth(args: &mut [Value]) -> Result<Value> {
     let (step, mut items) = with_items(args)?;
-    let (step, mut last) = (step.as_count()?, None::<Value>);
+    let step = step.as_count()?;
+    let mut last = None::<Value>;
     Ok(Seq::lazy(move || {
         if last.is_none() || step > 0 {
             items.skip(if last.is_some() { step - 1 } else { 0 })?;
@@ -285,7 +291,8 @@ fn partition(args: &mut [Value], keeps_short: bool) -> Result<Value> {
     let step = if args.len() > 2 { args[1].as_count()? } else { size };
     let mut pad = if args.len() > 3 { Some(walk(&mut args[2])?) } else { None };
     let mut items = walk(&mut args[args.len() - 1])?;
-    let (mut run, mut owed) = (Vec::new(), 0);
+    let mut run = Vec::new();
+    let mut owed = 0;
     Ok(Seq::lazy(move || {
         items.skip(std::mem::take(&mut owed))?;
         fill(&mut run, size, &mut items)?;
@@ -315,7 +322,8 @@ pub fn fill(run: &mut Vec<Value>, size: usize, items: &mut Cursor) -> Result<()>
 
 fn partition_by(args: &mut [Value]) -> Result<Value> {
     let (f, mut items) = with_items(args)?;
-    let (mut run, mut key) = (Vec::new(), Value::Nil);
+    let mut run = Vec::new();
+    let mut key = Value::Nil;
     Ok(Seq::lazy(move || {
         while let Some(item) = items.next()? {
             let before = std::mem::replace(&mut key, f.call_with([item.clone()])?);
@@ -329,8 +337,10 @@ fn partition_by(args: &mut [Value]) -> Result<Value> {
 }
 
 fn reductions(args: &mut [Value]) -> Result<Value> {
-    let (f, mut items) = (args[0].take(), walk(&mut args[args.len() - 1])?);
-    let (mut start, mut so_far) = ((args.len() == 3).then(|| args[1].take()), None::<Value>);
+    let f = args[0].take();
+    let mut items = walk(&mut args[args.len() - 1])?;
+    let mut start = (args.len() == 3).then(|| args[1].take());
+    let mut so_far = None::<Value>;
     Ok(Seq::lazy(move || {
         let next = match so_far.take() {
             Some(Value::Reduced(_)) => return Ok(None),

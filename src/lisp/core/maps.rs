@@ -38,7 +38,8 @@ fn place(collection: &mut Value, key: Value) -> Result<&mut Value> {
     match collection {
         Value::Map(map) => Rc::make_mut(map).entry(key),
         Value::Vector(vector) => {
-            let (index, length) = (key.as_int()?, vector.len());
+            let index = key.as_int()?;
+            let length = vector.len();
             if index == length as i64 {
                 vector.push(Value::Nil);
             }
@@ -97,7 +98,8 @@ fn assoc_in(args: &mut [Value]) -> Result<Value> {
 }
 
 fn get_in(args: &mut [Value]) -> Result<Value> {
-    let (mut found, mut keys) = (args[0].take(), walk(&mut args[1])?);
+    let mut found = args[0].take();
+    let mut keys = walk(&mut args[1])?;
     while let Some(key) = keys.next()? {
         let Some(inner) = get(&found, &key)? else { return Ok(args.get(2).cloned().into()) };
         found = inner;
@@ -138,8 +140,9 @@ fn column(collection: &mut Value, index: usize) -> Result<Value> {
 }
 
 fn zipmap(args: &mut [Value]) -> Result<Value> {
-    let (mut keys, mut values, mut map) =
-        (walk(&mut args[0])?, walk(&mut args[1])?, Map::default());
+    let mut keys = walk(&mut args[0])?;
+    let mut values = walk(&mut args[1])?;
+    let mut map = Map::default();
     while let (Some(key), Some(value)) = (keys.next()?, values.next()?) {
         map.insert(key, value)?;
     }

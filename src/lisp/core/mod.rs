@@ -115,8 +115,10 @@ const fn define(
     doc: &'static str,
     body: Body,
 ) -> Definition {
-    let (bytes, mut at) = (params.as_bytes(), 0);
-    let (mut fewest, mut most) = (0, 0);
+    let bytes = params.as_bytes();
+    let mut at = 0;
+    let mut fewest = 0;
+    let mut most = 0;
     while at < bytes.len() && bytes[at] != b'&' {
         if at + 1 == bytes.len() || bytes[at + 1] == b' ' {
             most += 1;

@@ -82,7 +82,9 @@ fn next_match<'a>(
 }
 
 fn all_matches(args: &mut [Value]) -> Result<Value> {
-    let (pattern, text, mut from) = (Rc::clone(pattern(&args[0])?), args[1].take(), 0);
+    let pattern = Rc::clone(pattern(&args[0])?);
+    let text = args[1].take();
+    let mut from = 0;
     let matches = move || {
         Ok(next_match(&pattern.anywhere, text.as_str()?, &mut from)?
             .map(|(_, found)| groups(&found)))
@@ -91,9 +93,12 @@ fn all_matches(args: &mut [Value]) -> Result<Value> {
 }
 
 fn split(args: &mut [Value]) -> Result<Value> {
-    let (text, regex) = (args[0].as_str()?, &pattern(&args[1])?.anywhere);
+    let text = args[0].as_str()?;
+    let regex = &pattern(&args[1])?.anywhere;
     let limit = args.get(2).map_or(Ok(0), Value::as_int)?;
-    let (mut parts, mut start, mut from) = (Vec::<Value>::new(), 0, 0);
+    let mut parts = Vec::<Value>::new();
+    let mut start = 0;
+    let mut from = 0;
     while parts.len() as i64 + 1 != limit
         && let Some((at, _)) = next_match(regex, text, &mut from)?
     {
@@ -112,7 +117,9 @@ fn split(args: &mut [Value]) -> Result<Value> {
 }
 
 fn replace(args: &mut [Value], most: usize) -> Result<Value> {
-    let (whole, mut out, mut copied) = (text(&args[0])?, Printer::new(false), 0);
+    let whole = text(&args[0])?;
+    let mut out = Printer::new(false);
+    let mut copied = 0;
     let mut put = |at: Range<usize>, replacement: &str| {
         guard::check()?;
         out.text(&whole[std::mem::replace(&mut copied, at.end)..at.start])?;
@@ -152,7 +159,8 @@ fn replace(args: &mut [Value], most: usize) -> Result<Value> {
 
 /// Java's template: `$1` is a group, and a backslash quotes the next character.
 fn expand(template: &str, found: &Groups) -> Result<String> {
-    let (mut out, mut chars) = (Printer::new(false), template.chars());
+    let mut out = Printer::new(false);
+    let mut chars = template.chars();
     while let Some(c) = chars.next() {
         match c {
             '\\' => out.out.extend(chars.next()),

@@ -63,7 +63,8 @@ fn run(collection: Value) -> Result<Value> {
 }
 
 fn take_last(args: &mut [Value]) -> Result<Value> {
-    let (count, mut last) = (args[0].as_count()?, VecDeque::new());
+    let count = args[0].as_count()?;
+    let mut last = VecDeque::new();
     walk(&mut args[1])?.for_each(|item| {
         last.push_back(item);
         last.drain(..last.len().saturating_sub(count));
@@ -120,7 +121,8 @@ fn ranking(keys: &[Value], comparator: Option<&Value>) -> Result<Vec<usize>> {
 
 fn best(args: &mut [Value], beats: fn(Ordering) -> bool) -> Result<Value> {
     let key = args[0].take();
-    let (mut best, mut best_key) = (args[1].take(), None);
+    let mut best = args[1].take();
+    let mut best_key = None;
     for item in &mut args[2..] {
         guard::check()?;
         let to_beat = best_key.take().map_or_else(|| key.call_with([best.clone()]), Ok)?;

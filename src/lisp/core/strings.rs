@@ -71,7 +71,8 @@ pub fn spaced(values: &[Value], quotes: bool) -> Result<String> {
 
 fn join(args: &mut [Value]) -> Result<Value> {
     let separator = if args.len() == 2 { args[0].to_plain()? } else { String::new() };
-    let (mut printer, mut before) = (Printer::new(true), "");
+    let mut printer = Printer::new(true);
+    let mut before = "";
     walk(&mut args[args.len() - 1])?.for_each(|item| {
         printer.text(std::mem::replace(&mut before, &separator))?;
         printer.plain(&item)

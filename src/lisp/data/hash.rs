@@ -28,7 +28,8 @@ fn of_other(value: &Value) -> Result<u32> {
         Value::Symbol(symbol) => symbol.name.symbol_hash(),
         Value::Seq(_) | Value::Vector(_) => {
             let mut items = Cursor::new(value.clone())?;
-            let (mut sum, mut count) = (1u32, 0u32);
+            let mut sum = 1u32;
+            let mut count = 0u32;
             while let Some(item) = items.next()? {
                 (sum, count) =
                     (sum.wrapping_mul(31).wrapping_add(hash(&item)?), count.wrapping_add(1));

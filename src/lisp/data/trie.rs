@@ -74,7 +74,8 @@ impl Trie {
     }
 
     pub fn get(&self, hash: u32, key: &Value) -> Result<Option<(&Value, &Value)>> {
-        let (mut node, mut shift) = (self, 0);
+        let mut node = self;
+        let mut shift = 0;
         while let Place::Taken(index) = node.place(hash, shift, key)? {
             match &node.slots[index] {
                 Slot::Branch(branch) => (node, shift) = (branch, shift + BITS),

@@ -41,7 +41,8 @@ impl Svg {
 
     /// Text whose middle is level with `y`. `anchor` is `start`, `middle` or `end`.
     fn text(&mut self, (x, y): Point, anchor: &str, text: &str) {
-        let (y, text) = (y + 4.5, escaped(text));
+        let y = y + 4.5;
+        let text = escaped(text);
         self.add(format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#));
     }
 
@@ -67,8 +68,10 @@ impl Curve {
     pub fn to_svg(&self) -> String {
         const HEIGHT: f64 = 440.0;
         let axis = Axis::spanning(self.values.iter().copied(), 8.0, 0.01);
-        let (left, right) = (48.0 + room_for(axis.ticks().map(figure)), WIDTH - 32.0);
-        let (bottom, count) = (HEIGHT - FOOT, (self.values.len() - 1) as f64);
+        let left = 48.0 + room_for(axis.ticks().map(figure));
+        let right = WIDTH - 32.0;
+        let bottom = HEIGHT - FOOT;
+        let count = (self.values.len() - 1) as f64;
         let x = |index: f64| left + index / count * (right - left);
         let y = |value: f64| bottom - axis.place(value) * (bottom - TOP);
 
@@ -120,8 +123,8 @@ impl Bars {
         let values = || self.bars.iter().map(|(_, value)| *value);
         let labels = || self.bars.iter().map(|(label, _)| fitted(label, 30));
         let axis = Axis::spanning(values(), 5.0, 0.01);
-        let (left, right) =
-            (40.0 + room_for(labels()), WIDTH - 48.0 - room_for(values().map(figure)));
+        let left = 40.0 + room_for(labels());
+        let right = WIDTH - 48.0 - room_for(values().map(figure));
         let bottom = TOP + BAR_PITCH * self.bars.len() as f64;
         let x = |value: f64| left + axis.place(value) * (right - left);
 

@@ -80,7 +80,8 @@ impl Bars {
 
         let lines = rows.iter().map(|(label, figure, value)| {
             let (loss, gain) = (length(value.min(0.0)), length(value.max(0.0)));
-            let (padding, indent) = (label_width - label.width(), length(low) - loss);
+            let padding = label_width - label.width();
+            let indent = length(low) - loss;
             Text::plain(format!("{label}{:padding$}  {figure:>figure_width$}  {:indent$}", "", ""))
                 .with(Style::Bad, "█".repeat(loss))
                 .with(Style::Faint, "│")

@@ -70,7 +70,8 @@ struct HandCell {
 
 impl From<&Hand> for HandCell {
     fn from(hand: &Hand) -> Self {
-        let (cards, net) = (hand.cards.to_string(), hand.net.map(Amount::to_f64));
+        let cards = hand.cards.to_string();
+        let net = hand.net.map(Amount::to_f64);
         Self { round: hand.round, cards, net, note: hand.note.clone() }
     }
 }

@@ -67,9 +67,11 @@ impl<'a> Figure<'a> {
         let has_bare_mark = text[..first]
             .strip_suffix(['.', ','])
             .is_some_and(|before| !before.ends_with(char::is_alphabetic));
-        let (start, end) =
-            (first - usize::from(has_bare_mark), text.rfind(|c: char| c.is_ascii_digit())? + 1);
-        let (before, number, after) = (&text[..start], &text[start..end], &text[end..]);
+        let start = first - usize::from(has_bare_mark);
+        let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
+        let before = &text[..start];
+        let number = &text[start..end];
+        let after = &text[end..];
         let (number, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
 
         let mut groups = number.split([' ', '\'', '’']);

@@ -408,7 +408,8 @@ impl<'a> Mapper<'a> {
     }
 
     fn conclude(&mut self) {
-        let (columns, headers) = (&self.columns, &self.sheet.headers);
+        let columns = &self.columns;
+        let headers = &self.sheet.headers;
         let names = headers.iter().map(|header| header.text.as_str()).filter(|it| !it.is_empty());
         let names = listed(&names.collect::<Vec<_>>());
         if !columns.has(Field::Date) && !columns.has(Field::Start) {

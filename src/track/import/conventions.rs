@@ -68,7 +68,8 @@ impl Conventions {
             findings.questions.push(ask.into());
         }
         let dates = options.dates.map_or_else(|| date_order(sheet, columns, findings), Ok)?;
-        let (mut marks, mut doubtful) = (Proof(None), None);
+        let mut marks = Proof(None);
+        let mut doubtful = None;
         let mut signs = BTreeSet::new();
         for column in columns.amounts() {
             signs.extend(sheet.headers[column].currency);
@@ -153,7 +154,8 @@ fn thousands_by_custom(
 }
 
 fn date_order(sheet: &Sheet, columns: &Columns, findings: &mut Findings) -> Result<DateOrder> {
-    let (mut orders, mut doubtful) = (Proof(None), None);
+    let mut orders = Proof(None);
+    let mut doubtful = None;
     for column in [Field::Date, Field::Start, Field::End, Field::EndDate]
         .into_iter()
         .filter_map(|it| columns.get(it))

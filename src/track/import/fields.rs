@@ -149,7 +149,8 @@ impl Header {
     /// Notes the unit that `text` names, if it names one.
     pub fn take_unit(&mut self, text: &str) -> bool {
         let word = keyword(text);
-        let (currency, hours) = (Currency::from_sign(text), hours_in(&word));
+        let currency = Currency::from_sign(text);
+        let hours = hours_in(&word);
         let is_in_cents = is_among(&word, "cent cents");
         (self.currency, self.hours) = (currency.or(self.currency), hours.or(self.hours));
         self.is_in_cents |= is_in_cents;

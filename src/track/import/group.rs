@@ -111,7 +111,8 @@ pub fn pick<'a>(
         return Ok(entries);
     }
     let is_ledger = reader.columns.is_ledger();
-    let (mut own, mut games) = (Vec::new(), BTreeMap::<String, Game>::new());
+    let mut own = Vec::new();
+    let mut games = BTreeMap::<String, Game>::new();
     for Entry { row, mut draft } in entries {
         let day = draft.date.filter(|_| !is_ledger).map(|date| format!(" of {date}"));
         let game = games.entry(day.unwrap_or_default()).or_default();
@@ -181,7 +182,8 @@ fn merge_seatings<'a>(
     summary: &mut Summary,
 ) -> Result<Entry<'a>> {
     let first = &seatings[0];
-    let (row, mut count) = (first.row, seatings.len());
+    let row = first.row;
+    let mut count = seatings.len();
     let mut merged = Draft {
         start: None,
         end: None,
@@ -190,7 +192,9 @@ fn merge_seatings<'a>(
         net: None,
         ..first.draft.clone()
     };
-    let (mut starts, mut ends, mut spans) = (Vec::new(), Vec::new(), Vec::new());
+    let mut starts = Vec::new();
+    let mut ends = Vec::new();
+    let mut spans = Vec::new();
     for Entry { row, draft } in seatings {
         let (start, end) = (draft.start.clone(), draft.end.clone());
         let seating = draft.clone().finish(here).map_err(|error| at_line(row, error))?;

@@ -84,7 +84,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn unreadable(&self, row: &Row, column: usize, what: &str) -> Error {
-        let (text, header) = (quoted(row.cell(column)), quoted(&self.sheet.headers[column].text));
+        let text = quoted(row.cell(column));
+        let header = quoted(&self.sheet.headers[column].text);
         refusal!(
             "line {}: {text} under {header} is not {what}; correct it and import again",
             row.line
@@ -124,7 +125,8 @@ impl<'a> Reader<'a> {
         row: &Row,
         column: usize,
     ) -> Result<Option<(Amount, Option<Currency>, bool)>> {
-        let (text, header) = (row.cell(column), &self.sheet.headers[column]);
+        let text = row.cell(column);
+        let header = &self.sheet.headers[column];
         if is_blank(text) {
             return Ok(None);
         }

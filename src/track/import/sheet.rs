@@ -142,7 +142,8 @@ fn find_top(rows: &[Row], options: &Options) -> Option<(Merit, usize, Top)> {
         header.meaning.is_some() || options.columns.iter().any(|(_, typed)| header.is_called(typed))
     };
     let candidates = rows.iter().enumerate().filter_map(|(index, row)| {
-        let (filled, is_above_data) = (row.filled().count(), index < data);
+        let filled = row.filled().count();
+        let is_above_data = index < data;
         let (named, top) = match row.dates() {
             _ if index == data => return Some(((false, 0, 2), index, Top::Data)),
             0 if filled == 1 => (0, Top::Header),
@@ -175,7 +176,8 @@ fn tighten(text: &str, separator: u8) -> (std::borrow::Cow<'_, str>, Option<usiz
         return (text.into(), None);
     }
     let mut tight = String::with_capacity(text.len());
-    let (mut opened, mut just_closed) = (None, false);
+    let mut opened = None;
+    let mut just_closed = false;
     for piece in text.split_inclusive('"') {
         let Some(before) = piece.strip_suffix('"') else {
             tight.push_str(piece);
@@ -195,7 +197,8 @@ fn tighten(text: &str, separator: u8) -> (std::borrow::Cow<'_, str>, Option<usiz
 fn split(text: &str, separator: u8, most: usize) -> Result<Vec<Row>> {
     let mut format = ReaderBuilder::new();
     format.delimiter(separator).has_headers(false).flexible(true);
-    let (mut reader, mut record) = (format.from_reader(text.as_bytes()), StringRecord::new());
+    let mut reader = format.from_reader(text.as_bytes());
+    let mut record = StringRecord::new();
     let mut rows = Vec::new();
     while rows.len() < most
         && reader.read_record(&mut record).map_err(|error| refusal!("{error}"))?

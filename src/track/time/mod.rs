@@ -118,7 +118,8 @@ impl When {
 
     /// As an end: a time of day before `start` is on the next day.
     pub fn after(&self, start: &Moment, here: &TimeZone) -> Result<Moment> {
-        let (day, zone) = (start.local.date(), start.zone(here));
+        let day = start.local.date();
+        let zone = start.zone(here);
         let moment = self.on(day, &zone)?;
         let early = start.since(&moment);
         match self {
@@ -136,7 +137,8 @@ impl When {
 
     /// As something that has just happened: a time of day well ahead of `now` was yesterday.
     pub fn recently(&self, now: &ZonedDateTime) -> Result<Moment> {
-        let (today, zone) = (now.date(), now.time_zone());
+        let today = now.date();
+        let zone = now.time_zone();
         let moment = self.on(today, zone)?;
         let ahead = moment.since(&Moment::at(now.timestamp(), zone));
         if ahead.as_hours() >= 1 { self.on(today.yesterday()?, zone) } else { Ok(moment) }

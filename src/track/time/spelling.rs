@@ -188,7 +188,8 @@ impl Written {
             (10 | 13, _) => {
                 let instant = Timestamp::from_second(whole[..10].parse().ok()?).ok()?;
                 let utc = Offset::UTC.to_datetime(instant);
-                let (day, time) = (Some(Day::of(utc.date())), Some(utc.time()));
+                let day = Some(Day::of(utc.date()));
+                let time = Some(utc.time());
                 return Some(Self { day, time, zone: Some(Zone::Utc) });
             }
             _ => return None,
@@ -294,7 +295,8 @@ pub fn read_duration(text: &str, bare_hours: f64) -> Option<SignedDuration> {
     let text = plain(text).to_lowercase();
     let mut rest = text.trim().trim_start_matches("pt").trim_end_matches('.');
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
-    let (mut hours, mut unit) = (None, bare_hours);
+    let mut hours = None;
+    let mut unit = bare_hours;
     while !rest.is_empty() {
         let (count, after) = rest.split_at(rest.find(|c| !is_numeric(c)).unwrap_or(rest.len()));
         let (word, after) = after.split_at(after.find(char::is_numeric).unwrap_or(after.len()));
