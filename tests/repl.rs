@@ -166,7 +166,7 @@ fn a_terminal_without_line_editing_takes_entries_of_several_lines() {
     let folder = tempfile::tempdir().unwrap();
     for terminal in ["emacs", "cons25", "dumb"] {
         let mut prompt = Prompt::open(folder.path(), &[("TERM", terminal)]);
-        prompt.press("(+ 40\r", "\n.");
+        prompt.press("(+ 40\r", ".");
         prompt.press("2)\r", "42\n>");
     }
 }
