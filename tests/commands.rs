@@ -65,6 +65,7 @@ fn fits(got: &Json, want: &Json, within: f64) -> bool {
 fn fault(run: &Run, folder: &Path) -> Option<String> {
     let mut command =
         common::command_in(folder, if run.sh.is_some() { "sh" } else { common::PROGRAM });
+    command.env("FIXTURES", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"));
     command.args(run.sh.iter().flat_map(|line| ["-c", line])).args(&run.args).envs(&run.env);
     command
         .args(run.json.as_ref().map(|_| "--json"))

@@ -65,27 +65,74 @@ fn a_kill_loses_nothing_that_was_acknowledged() {
     }
 }
 
-#[test]
-fn a_kill_in_the_middle_of_an_import_leaves_none_of_it() {
-    const ROWS: usize = 20_000;
-    let folder = tempfile::tempdir().unwrap();
-    let row = format!("2026-02-01,5,{}\n", "a long note ".repeat(20));
-    fs::write(folder.path().join("big.csv"), format!("date,net,note\n{}", row.repeat(ROWS)))
-        .unwrap();
-    ask(folder.path(), ADD);
-    let size = || fs::metadata(folder.path().join("log.db")).unwrap().len();
-    let before = size();
+const ROWS: usize = 20_000;
 
-    // The file grows when the import outgrows SQLite's cache, well before it commits.
-    let mut child = start(folder.path(), &["import", "big.csv"]);
-    while size() == before && child.try_wait().unwrap().is_none() {
+fn write_large_sheet(folder: &Path) {
+    let row = format!("2026-02-01,5,{}\n", "a long note ".repeat(20));
+    fs::write(folder.join("big.csv"), format!("date,net,note\n{}", row.repeat(ROWS))).unwrap();
+}
+
+/// Kills the command once it has changed the log's file, and proves that it had not ended.
+fn kill_midway(folder: &Path, args: &[&str]) {
+    let written = || fs::metadata(folder.join("log.db")).unwrap().modified().unwrap();
+    let before = written();
+    // The file changes when a write outgrows SQLite's cache, well before it commits.
+    let mut child = start(folder, args);
+    while written() == before && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(1));
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(size() > before, "the import had not begun to write");
-    assert!(folder.path().join("log.db-journal").exists(), "the import had already ended");
-    assert_eq!(ask(folder.path(), "stats().sessions"), 1);
+    assert!(written() != before, "{args:?} had not begun to write");
+    assert!(folder.join("log.db-journal").exists(), "{args:?} had already ended");
+}
+
+#[test]
+fn a_kill_in_the_middle_of_an_import_or_a_merge_leaves_none_of_it() {
+    let folder = tempfile::tempdir().unwrap();
+    write_large_sheet(folder.path());
+    assert!(
+        start(folder.path(), &["--db", "big.db", "import", "big.csv"]).wait().unwrap().success()
+    );
+    ask(folder.path(), ADD);
+    for command in [["import", "big.csv"], ["merge", "big.db"]] {
+        kill_midway(folder.path(), &command);
+        assert_eq!(ask(folder.path(), "[stats().sessions, changes().len()]"), json!([1, 1]));
+    }
+}
+
+#[test]
+fn a_kill_in_the_middle_of_the_migration_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("log.db");
+    fs::write(&path, include_bytes!("fixtures/log_v1.db")).unwrap();
+    let more = format!(
+        "INSERT INTO changes VALUES (100, 'the import of many');
+         UPDATE last_session SET id = 100 + {ROWS};
+         WITH RECURSIVE ids (id) AS (VALUES (101) UNION ALL SELECT id + 1 FROM ids LIMIT {ROWS})
+         INSERT INTO sessions (id, running, date, break_seconds, net, note, added)
+         SELECT id, 0, '2026-02-01', 0, 500, hex(zeroblob(100)), 100 FROM ids"
+    );
+    rusqlite::Connection::open(&path).unwrap().execute_batch(&more).unwrap();
+    let old = fs::read(&path).unwrap();
+    kill_midway(folder.path(), &["report"]);
+    assert_eq!(ask(folder.path(), "sessions().len()"), ROWS + 4);
+    assert!(fs::read(folder.path().join("log.db.v1")).unwrap() == old);
+}
+
+#[test]
+fn a_backup_during_writes_is_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    ask(folder.path(), ADD);
+    let mut writer = start(folder.path(), &["-e", &format!("loop {{ {ADD}; sleep(0.002); }}")]);
+    for _ in 0..5 {
+        let copy = tempfile::tempdir().unwrap();
+        ask(folder.path(), &format!("backup_log({:?})", copy.path().join("log.db")));
+        let ids = stored_ids(copy.path());
+        assert_eq!(ids.last(), Some(&(ids.len() as i64)));
+    }
+    writer.kill().unwrap();
+    writer.wait().unwrap();
 }
 
 #[test]

@@ -111,12 +111,14 @@ impl<'a> Given<'a> {
             if known.contains(&key) {
                 return visit(key, given);
             }
-            Err(match nearest(key, known) {
-                Some(near) => format!("there is no key `{key}`; did you mean `{near}`?").into(),
-                None => {
-                    format!("there is no key `{key}`; the keys are {}", known.join(", ")).into()
-                }
-            })
+            let hint = match nearest(key, known) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("the keys are {}.", known.join(", ")),
+            };
+            let own =
+                format!(" A key of your own goes under `fields`, as in fields: #{{{key}: …}}");
+            let own = if known.contains(&"fields") { own.as_str() } else { "" };
+            Err(format!("there is no key `{key}`; {hint}{own}").trim_end_matches('.').into())
         })
     }
 }

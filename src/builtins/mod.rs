@@ -62,6 +62,8 @@ pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("The exercises", exercises::BUILTINS),
     ("At the table", track::live::BUILTINS),
     ("The log", track::sessions::BUILTINS),
+    ("The bankroll", track::bankroll::BUILTINS),
+    ("Files of the log", track::files::BUILTINS),
     ("Statistics and money", track::answers::BUILTINS),
     ("Skat", skat::BUILTINS),
     ("The Skat list", track::skat_list::BUILTINS),

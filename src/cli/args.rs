@@ -75,16 +75,37 @@ pub enum Command {
         words: Vec<String>,
     },
 
-    /// Print the log's figures, profit curve and split by venue
+    /// Print the log's figures, bankroll, profit curve and split by venue
     Report,
 
-    /// Add the sessions of a CSV file to the log, all or none
-    Import(super::log::Import),
+    /// Add the sessions and transactions of a CSV file or a workbook to the log, all or none
+    Import(Box<super::log::Import>),
 
     /// Write the log as CSV
     Export {
         /// Where to write it [default: standard output]
         file: Option<PathBuf>,
+        /// Write the deposits, withdrawals, expenses and bonuses in place of the sessions
+        #[arg(long)]
+        transactions: bool,
+    },
+
+    /// Write a consistent copy of the log, also while it is in use
+    Backup {
+        /// A new file, or an earlier backup of this log
+        file: PathBuf,
+    },
+
+    /// Put a backup in the log's place, and set the present log aside
+    Restore {
+        /// The backup, which is left as it is
+        file: PathBuf,
+    },
+
+    /// Bring in all that has happened in another log
+    Merge {
+        /// The other log, which is left as it is
+        file: PathBuf,
     },
 
     /// Take a course, step by step; alone, list the courses

@@ -1,17 +1,18 @@
-//! `cardsh report`, `cardsh import` and `cardsh export`.
+//! The subcommands that work on the log.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::builtins::Record;
 use crate::builtins::json::to_json;
 use crate::builtins::notation::natively;
+use crate::builtins::track::answers::report_records;
+use crate::builtins::{Fields, Record};
 use crate::lisp;
 use crate::platform::Writing;
 use crate::report::{Text, count_of};
-use crate::shell::{Error, Options, Shell};
+use crate::shell::{Error, Options};
 use crate::track::{self, Filter, Log, Place, export, import, overview};
 
 /// An import that is done sooner needs no progress bar.
@@ -19,15 +20,19 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 #[derive(Debug, clap::Args)]
 pub struct Import {
-    /// A spreadsheet saved as CSV, a tracker's export, a ledger or a group's sheet
+    /// A CSV file or a workbook (.xlsx, .xls, .ods): your own sheet, a tracker's export, a ledger or a group's
     file: PathBuf,
 
     /// Show how the file would be read, and store nothing
     #[arg(long)]
     dry_run: bool,
 
+    /// Leave out the columns that would become fields of your own
+    #[arg(long)]
+    no_fields: bool,
+
     /// Whose results to take from a group's file
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     player: Option<String>,
 
     /// Whether 4000 means 40.00 or 4,000
@@ -45,6 +50,22 @@ pub struct Import {
     /// The currency of rows that name none, such as EUR
     #[arg(long, value_name = "CODE")]
     currency: Option<String>,
+
+    /// Which sheet of a workbook to read, by its name or number
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+
+    /// The encoding of the text, such as windows-1251 [default: detected]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+
+    /// The day of all the rows, in one night's file without dates
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    date: Option<String>,
+
+    /// The year of the first date, where the dates have none
+    #[arg(long)]
+    year: Option<String>,
 
     /// Read a column as a field, as in net=Winnings; can be repeated
     #[arg(long = "column", value_name = "FIELD=HEADER", value_parser = assignment)]
@@ -78,7 +99,7 @@ fn with_log<T>(
     let done = options.watch(|| {
         // Panics are silenced under the limits, so one must be reported here.
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            work(&mut Log::new(options.log.clone(), options.platform.files.clone()))
+            work(&mut Log::new(options.log.clone(), options.platform.clone()))
         }))
     });
     done.map_err(|_| Error::new("internal error; the log is as it was"))?.map_err(|error| {
@@ -93,9 +114,11 @@ impl Import {
     fn options(&self) -> track::Result<import::Options> {
         let mut options = import::Options::default();
         options.dry_run = self.dry_run;
-        let Self { player, unit, dates, decimal, currency, .. } = self;
-        for (name, value) in
-            import::Options::NAMES.into_iter().zip([player, unit, dates, decimal, currency])
+        options.no_fields = self.no_fields;
+        let Self { player, unit, dates, decimal, currency, sheet, encoding, date, year, .. } = self;
+        for (name, value) in import::Options::NAMES
+            .into_iter()
+            .zip([player, unit, dates, decimal, currency, sheet, encoding, date, year])
         {
             value.iter().try_for_each(|value| options.set(name, value))?;
         }
@@ -112,59 +135,83 @@ impl Import {
                 bar.get_or_insert_with(|| progress_bar(all)).set_position(done as u64);
             }
         };
+        let now = clock.checked_now().map_err(Error::new)?;
         let summary = with_log(options, |log| {
-            log.import(&self.file, &self.options()?, clock.now().time_zone(), &mut show_progress)
+            log.import(&self.file, &self.options()?, now.time_zone(), &mut show_progress)
         });
         bar.inspect(ProgressBar::finish_and_clear);
         let summary = summary?;
         let warnings = summary.warnings();
-        options.console.say(&if as_json {
-            let json =
-                natively(&rhai::Engine::new_raw(), |rhai| to_json(rhai, &Record::of(summary)));
-            Text::plain(json.map_err(lisp::Error::from)?.to_string())
-        } else {
-            summary.to_text()
-        });
+        options.console.say(&if as_json { json(&Record::of(summary))? } else { summary.to_text() });
         warnings.iter().for_each(|warning| options.console.warn(warning));
         Ok(())
     }
 }
 
-/// It draws on standard error, and only if that is a options.console.
+/// It draws on standard error, and only if that is a terminal.
 fn progress_bar(steps: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("Importing {wide_bar} {percent:>3}%");
     ProgressBar::new(steps as u64).with_style(style.expect("the template is fixed"))
 }
 
-/// As JSON, the report is the figures of each currency.
+fn json(value: &rhai::Dynamic) -> Result<Text, Error> {
+    let mut engine = rhai::Engine::new_raw();
+    crate::builtins::track::money::install(&mut engine);
+    let json = natively(&engine, |rhai| to_json(rhai, value));
+    Ok(Text::plain(json.map_err(lisp::Error::from)?.to_string()))
+}
+
 pub fn report(options: &Options, as_json: bool) -> Result<(), Error> {
+    let books = |log: &mut Log| log.books(&Filter::default());
     options.console.say(&if as_json {
-        Text::plain(Shell::new(options.clone()).call("stats_by", &["currency".into()])?.json()?)
+        json(
+            &report_records(with_log(options, books)?)
+                .map_err(|error| Error::new(error.to_string()))?,
+        )?
     } else {
-        with_log(options, |log| {
-            overview::report(&log.sessions(&Filter::default())?, options.console.width())
-        })?
+        with_log(options, |log| overview::report(books(log)?, options.console.width()))?
     });
     Ok(())
 }
 
-pub fn export(file: Option<&Path>, options: &Options) -> Result<(), Error> {
+pub fn export(file: Option<&Path>, of_transactions: bool, options: &Options) -> Result<(), Error> {
     let said = with_log(options, |log| {
-        let sessions = log.sessions(&Filter::default())?;
-        if log.running()?.is_some() {
+        let books = log.books(&Filter::default())?;
+        if !of_transactions && log.running()?.is_some() {
             options.console.warn("the running session is left out until it is cashed out");
         }
-        let Some(file) = file.filter(|file| *file != Path::new("-")) else {
-            return export::to_csv(&sessions);
-        };
-        options.platform.files.write(
-            file,
-            export::to_file(&sessions)?.as_bytes(),
-            Writing::Replace,
-        )?;
-        Ok(format!("Exported {} to {}\n", count_of(sessions.len(), "session"), file.display()))
+        let (csv, rows) = export::of(&books, of_transactions)?;
+        let Some(file) = file.filter(|file| *file != Path::new("-")) else { return Ok(csv) };
+        options.platform.files.write(file, export::marked(&csv).as_bytes(), Writing::Replace)?;
+        let rows = count_of(rows, if of_transactions { "transaction" } else { "session" });
+        let has_more = !of_transactions && !books.transactions.is_empty();
+        let more = if has_more { "; the transactions need --transactions" } else { "" };
+        Ok(format!("Exported {rows} to {}{more}\n", file.display()))
     })?;
     // A failure to write is reported when the program ends.
     let _ = options.console.write(&crate::report::printable(&said));
+    Ok(())
+}
+
+pub fn backup(file: &Path, options: &Options) -> Result<(), Error> {
+    with_log(options, |log| log.backup(file))?;
+    options.console.say(&Text::plain(format!("Backed up the log to {}", file.display())));
+    Ok(())
+}
+
+pub fn restore(file: &Path, options: &Options) -> Result<(), Error> {
+    let aside = with_log(options, |log| log.restore(file))?;
+    let aside = aside.map(|aside| format!("\nThe log that was there is now {}", aside.display()));
+    options.console.say(&Text::plain(format!(
+        "Restored the log from {}{}",
+        file.display(),
+        aside.unwrap_or_default()
+    )));
+    Ok(())
+}
+
+pub fn merge(file: &Path, options: &Options, as_json: bool) -> Result<(), Error> {
+    let merged = with_log(options, |log| log.merge(file))?;
+    options.console.say(&if as_json { json(&Record::of(merged))? } else { merged.view() });
     Ok(())
 }

@@ -93,7 +93,12 @@ impl<'a> Program<'a> {
             }
             Some(Command::Report) => log::report(options, self.args.json)?,
             Some(Command::Import(it)) => it.run(options, self.args.json)?,
-            Some(Command::Export { file }) => log::export(file.as_deref(), options)?,
+            Some(Command::Export { file, transactions }) => {
+                log::export(file.as_deref(), *transactions, options)?
+            }
+            Some(Command::Backup { file }) => log::backup(file, options)?,
+            Some(Command::Restore { file }) => log::restore(file, options)?,
+            Some(Command::Merge { file }) => log::merge(file, options, self.args.json)?,
             Some(Command::Learn(learn)) => self.learn(learn)?,
             Some(Command::Check { course, file }) => return self.check(course, file),
             Some(Command::Verify { course }) => return self.verify(course),

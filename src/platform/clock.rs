@@ -11,6 +11,11 @@ pub trait Clock {
     /// The time on the wall, in the user's zone.
     fn now(&self) -> ZonedDateTime;
 
+    /// The same, unless the user has named a zone that is not known. For whatever is stored.
+    fn checked_now(&self) -> Result<ZonedDateTime, String> {
+        Ok(self.now())
+    }
+
     /// The time since some fixed moment. It never goes back.
     fn elapsed(&self) -> Duration;
 

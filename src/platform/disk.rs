@@ -16,6 +16,8 @@ pub enum FileKind {
 pub struct About {
     pub kind: FileKind,
     pub size: u64,
+    /// Changes when the file is written, where the system tells.
+    pub modified: Option<std::time::SystemTime>,
     /// The same for all the names of one file, where the system tells.
     pub identity: Option<(u64, u64)>,
 }

@@ -10,7 +10,7 @@ use crate::guard;
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// The files that SQLite keeps beside a database, and needs after a crash.
-const SQLITE_COMPANIONS: [&str; 3] = ["-journal", "-wal", "-shm"];
+pub const SQLITE_COMPANIONS: [&str; 3] = ["-journal", "-wal", "-shm"];
 
 /// "cannot read FILE: why".
 #[derive(Debug, thiserror::Error)]
@@ -50,11 +50,12 @@ pub struct Files {
     /// The places of logs, which are kept clear even while the log there is absent or damaged.
     logs: Vec<PathBuf>,
     may_write: bool,
+    may_replace_logs: bool,
 }
 
 impl Files {
     pub fn new(disk: Rc<dyn Disk>) -> Self {
-        Self { disk, logs: Vec::new(), may_write: true }
+        Self { disk, logs: Vec::new(), may_write: true, may_replace_logs: false }
     }
 
     pub fn protect_log(&mut self, path: PathBuf) {
@@ -64,6 +65,11 @@ impl Files {
     /// The same files, for code that is being checked.
     pub fn read_only(&self) -> Self {
         Self { may_write: false, ..self.clone() }
+    }
+
+    /// The same files for the store itself, which alone may move a log or renew a backup.
+    pub fn for_keeping_logs(&self) -> Self {
+        Self { may_replace_logs: true, ..self.clone() }
     }
 
     pub fn about(&self, path: &Path) -> Result<About> {
@@ -166,7 +172,8 @@ impl Files {
         let real = self.real_path(path);
         let companion_of = |ending| real.to_str()?.strip_suffix(ending).map(Path::new);
         let mut owners = SQLITE_COMPANIONS.into_iter().filter_map(companion_of);
-        if self.is_log(&real) || owners.any(|owner| self.is_log(owner)) {
+        if !self.may_replace_logs && (self.is_log(&real) || owners.any(|owner| self.is_log(owner)))
+        {
             return Err(io::Error::other(
                 "it is a log or a part of one, and must not be overwritten; choose another name",
             ));
@@ -175,16 +182,18 @@ impl Files {
         guard::check().map_err(io::Error::other)
     }
 
-    fn is_log(&self, real: &Path) -> bool {
+    /// Whether the path leads to the place of a log that is in use.
+    pub fn is_protected(&self, path: &Path) -> bool {
         let identity = |path: &Path| self.disk.about(path).ok()?.identity;
-        let own = identity(real);
-        let is_it =
-            |log: &PathBuf| self.real_path(log) == real || own.is_some() && identity(log) == own;
+        let (real, own) = (self.real_path(path), identity(path));
+        self.logs
+            .iter()
+            .any(|log| self.real_path(log) == real || own.is_some() && identity(log) == own)
+    }
+
+    fn is_log(&self, real: &Path) -> bool {
+        let start = || self.read_bytes(real, SQLITE_MAGIC.len() as u64);
         // Our own log is known without opening it: closing any handle drops the process's locks.
-        self.logs.iter().any(is_it)
-            || self.is_file(real)
-                && self
-                    .read_bytes(real, SQLITE_MAGIC.len() as u64)
-                    .is_ok_and(|it| it == SQLITE_MAGIC)
+        self.is_protected(real) || self.is_file(real) && start().is_ok_and(|it| it == SQLITE_MAGIC)
     }
 }

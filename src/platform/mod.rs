@@ -17,7 +17,7 @@ use std::rc::Rc;
 
 pub use clock::{Alarm, Clock};
 pub use disk::{About, Disk, FileKind, Writing};
-pub use files::{FileError, Files};
+pub use files::{FileError, Files, SQLITE_COMPANIONS};
 pub use lines::LineReader;
 pub use streams::Streams;
 

@@ -40,7 +40,12 @@ impl Shelf {
 
 impl Disk for Shelf {
     fn about(&self, path: &Path) -> io::Result<About> {
-        Ok(About { kind: FileKind::File, size: self.bytes(path)?.len() as u64, identity: None })
+        Ok(About {
+            kind: FileKind::File,
+            size: self.bytes(path)?.len() as u64,
+            modified: None,
+            identity: None,
+        })
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

@@ -19,7 +19,18 @@ pub fn decode_source(bytes: &[u8]) -> io::Result<String> {
 }
 
 pub fn decode_data(bytes: &[u8]) -> io::Result<String> {
-    decode(bytes, data_encoding(|| Ok(bytes))?)
+    decode_data_as(bytes, None).map(|(text, _)| text)
+}
+
+/// The same in the encoding that the user has named, if any, and with the one that was used.
+pub fn decode_data_as(
+    bytes: &[u8],
+    named: Option<&'static Encoding>,
+) -> io::Result<(String, &'static Encoding)> {
+    let marked = Encoding::for_bom(bytes).map(|(marked, _)| marked);
+    let encoding =
+        named.map_or_else(|| data_encoding(|| Ok(bytes)), |named| Ok(marked.unwrap_or(named)))?;
+    Ok((decode(bytes, encoding)?, encoding))
 }
 
 /// A byte order mark wins over `encoding`.

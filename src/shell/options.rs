@@ -97,7 +97,7 @@ impl Options {
             platform: self.platform.clone(),
             console: Rc::clone(&self.console),
             random: RefCell::new(self.random()),
-            log: RefCell::new(Log::new(self.log.clone(), self.platform.files.clone())),
+            log: RefCell::new(Log::new(self.log.clone(), self.platform.clone())),
             args: self.args.clone(),
             explains: self.explains.into(),
             captures: RefCell::default(),

@@ -130,7 +130,10 @@ fn table(
 }
 
 fn cell(rhai: &NativeCallContext, value: &Dynamic) -> Text {
-    if value.is_unit() || value.as_array_ref().is_ok_and(|items| items.is_empty()) {
+    if value.is_unit()
+        || value.as_array_ref().is_ok_and(|items| items.is_empty())
+        || value.as_map_ref().is_ok_and(|map| map.is_empty())
+    {
         Text::new()
     } else if let Ok(text) = value.as_immutable_string_ref() {
         card(&text).map_or_else(|| Text::plain(text.as_str()), Card::to_text)

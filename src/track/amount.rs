@@ -2,10 +2,15 @@
 
 use std::fmt;
 
-use super::{Result, refusal};
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Result, refusal};
 
 /// A whole number of hundredths, small enough that a float holds it exactly.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(try_from = "i64")]
 pub struct Amount(i64);
 
 impl Amount {
@@ -37,8 +42,20 @@ impl Amount {
         Self::from_cents(i128::from(self.0) * i128::from(count))
     }
 
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
     pub fn negated(self) -> Self {
         Self(-self.0)
+    }
+}
+
+impl TryFrom<i64> for Amount {
+    type Error = Error;
+
+    fn try_from(cents: i64) -> Result<Self> {
+        Self::from_cents(cents.into())
     }
 }
 

@@ -160,7 +160,13 @@ impl Session {
             false if new.start.is_none() => refuse!("a running session needs its start"),
             false => Draft { played: None, ..new }.check(&zone)?,
         };
-        Ok(Session { id: self.id, state: self.state.clone(), ..edited })
+        Ok(Session {
+            id: self.id,
+            uid: self.uid,
+            new_shelf: self.new_shelf,
+            state: self.state.clone(),
+            ..edited
+        })
     }
 }
 

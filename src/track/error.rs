@@ -14,8 +14,9 @@ pub enum Error {
     #[error("{0}")]
     Refused(String),
     #[error(
-        "{0} and {1} are different currencies and do not add or compare: \
-         take one at a time, as in sessions(#{{currency: \"{0}\"}})"
+        "{0} and {1} are different currencies and do not add or compare: with home_currency and \
+         set_rate, statistics combine them and convert(amount, \"{0}\") changes one; \
+         or take one at a time, as in sessions(#{{currency: \"{0}\"}})"
     )]
     MixedCurrencies(Currency, Currency),
     /// A file can be imported once these questions are answered, each by an option.
@@ -24,6 +25,9 @@ pub enum Error {
     #[error("cannot use the log {}: {fault}", path.display())]
     Store { path: PathBuf, fault: StoreFault },
     /// Turned into [`Error::Store`] where the path is known.
+    #[error(transparent)]
+    Fault(#[from] StoreFault),
+    /// Likewise.
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
@@ -42,10 +46,15 @@ pub enum StoreFault {
     Foreign,
     #[error("a newer cardsh wrote it (format {0}), so it was left untouched; update cardsh")]
     Newer(i64),
-    #[error("it is damaged ({0}), and was left untouched; restore it from a backup")]
+    #[error(
+        "it is damaged ({0}), and was left untouched; put a backup in its place with: cardsh restore FILE"
+    )]
     Damaged(String),
     #[error("another program has kept it locked for too long; close that one and try again")]
     Busy,
+    /// Of a backup, or a log to merge.
+    #[error("{0}")]
+    Unreadable(String),
     #[error("{0}; choose another place with --db or CARDSH_HOME")]
     Unreachable(String),
 }

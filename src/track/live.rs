@@ -1,5 +1,7 @@
 //! The session at the table, from sitting down to cashing out.
 
+use std::rc::Rc;
+
 use jiff::{SignedDuration, ZonedDateTime};
 
 use super::draft::{check_not_negative, time_played};
@@ -13,7 +15,8 @@ impl Log {
         let start = draft.start.unwrap_or(When::Instant(now.timestamp())).recently(now)?;
         draft.start = Some(When::Exact(start));
         draft.buy_in.get_or_insert_default();
-        let mut session = Session { state: State::Playing, ..draft.check(now.time_zone())? };
+        let mut session =
+            Session { state: State::Playing { resumed: None }, ..draft.check(now.time_zone())? };
         self.write(|change| {
             if let Some(running) = change.running()? {
                 let place = running.labels.venue.map(|venue| format!(" at {venue}"));
@@ -23,13 +26,13 @@ impl Log {
                     running.start.as_ref().map(Moment::to_the_minute).unwrap_or_default()
                 );
             }
-            change.add([(&mut session, None)])?;
+            change.add_session(&mut session)?;
             Ok((format!("sitting down ({})", session.name()), session))
         })
     }
 
     /// Adds tables, rounds or hands to the running session. `currency` is that of the hands.
-    pub fn record(&mut self, play: Play, currency: Option<Currency>) -> Result<Session> {
+    pub fn record(&mut self, play: Play, currency: Option<Currency>) -> Result<Rc<Session>> {
         let play = play.checked()?;
         let action = match (play.tables.first(), play.hands.first()) {
             (Some(table), _) => format!("the move to table {table}"),
@@ -37,12 +40,8 @@ impl Log {
             _ => crate::report::count_of(play.rounds.len(), "round"),
         };
         self.write_to_existing(not_seated, |change| {
-            let mut session = change.running()?.ok_or_else(not_seated)?;
+            let session = change.append(play)?.ok_or_else(not_seated)?;
             Currency::common(session.currency, currency)?;
-            change.append(session.id, &play)?;
-            session.play.tables.extend(play.tables);
-            session.play.rounds.extend(play.rounds);
-            session.play.hands.extend(play.hands);
             Ok((action, session))
         })
     }
@@ -72,7 +71,7 @@ impl Log {
             };
             let until = When::Exact(session.moment(at, now)?).after(since, now.time_zone())?;
             session.breaks = session.breaks_until(&until);
-            session.state = State::Playing;
+            session.state = State::Playing { resumed: Some(until.into()) };
             Ok(())
         })
     }
@@ -133,10 +132,14 @@ impl Session {
     /// A moment in this session: the one given, or else `now`.
     fn moment(&self, at: Option<When>, now: &ZonedDateTime) -> Result<Moment> {
         let when = at.unwrap_or(When::Instant(now.timestamp()));
-        match &self.start {
-            Some(start) => when.after(start, now.time_zone()),
-            None => when.recently(now),
-        }
+        let Some(start) = &self.start else { return when.recently(now) };
+        let moment = when.after(start, now.time_zone())?;
+        let latest = match &self.state {
+            State::Playing { resumed } => resumed.as_deref(),
+            other => other.paused_since(),
+        };
+        let repeated = latest.and_then(|latest| when.second_time(&moment, latest, now.time_zone()));
+        Ok(repeated.unwrap_or(moment))
     }
 
     fn accept(&mut self, name: &str, money: Money) -> Result<Amount> {

@@ -1,10 +1,14 @@
 //! The log of real sessions: what it holds, how it is kept, and what it tells.
 
 mod amount;
+mod books;
 mod currency;
 mod draft;
 mod error;
+mod exchange;
 pub mod export;
+mod fields;
+mod identity;
 pub mod import;
 mod live;
 mod money;
@@ -16,16 +20,48 @@ pub mod skat_list;
 mod stats;
 mod store;
 pub mod time;
+mod transaction;
 mod words;
 
 pub use amount::Amount;
+pub use books::{Bankroll, Books};
 pub use currency::Currency;
 pub use draft::Draft;
 pub use error::{Error, Result};
 pub(crate) use error::{refusal, refuse};
+pub use exchange::Rate;
+pub use fields::{FieldValue, Fields, set_field};
+pub use identity::Uid;
 pub use money::Money;
 pub use query::{Filter, Grouping};
 pub use session::{Cards, Hand, Labels, Play, Session, SessionId, State};
 pub use settle::settle;
 pub use stats::Stats;
-pub use store::{Log, Place};
+pub use store::{Log, Merged, Place};
+pub use transaction::{Transaction, TransactionId, TransactionKind};
+
+/// Has a type stored as the text that it prints and parses.
+macro_rules! stored_as_text {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(
+                &self,
+                out: S,
+            ) -> std::result::Result<S::Ok, S::Error> {
+                out.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(
+                from: D,
+            ) -> std::result::Result<Self, D::Error> {
+                String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
+stored_as_text!(Cards);
+stored_as_text!(Currency);
+stored_as_text!(time::Moment);

@@ -77,6 +77,10 @@ impl Money {
         Ok(Self { currency: Currency::common(currency, self.currency)?, ..self })
     }
 
+    pub(super) fn relabelled(self, currency: Currency) -> Self {
+        Self { currency: Some(currency), ..self }
+    }
+
     fn nearest_cents(self) -> i128 {
         self.units / CENT + self.units % CENT * 2 / CENT
     }

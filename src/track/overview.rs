@@ -1,8 +1,11 @@
 //! Figures and charts of sessions, ready to be shown.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use super::{Currency, Grouping, Money, Result, Session, Stats, refuse};
+use super::{
+    Bankroll, Books, Currency, FieldValue, Grouping, Money, Result, Session, Stats,
+    TransactionKind, refuse,
+};
 use crate::report::chart::{Bars, Curve};
 use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
 
@@ -59,10 +62,31 @@ pub fn figures(stats: &Stats) -> Text {
         ("tournament roi", stats.roi.map(|roi| signed(roi, percent(roi)))),
         ("in the money", stats.itm.map(percent).map(Text::plain)),
     ];
+    listing(rows, caveats(stats))
+}
+
+/// The bankroll in the same way, and the risk of losing it if that is known.
+pub fn balance(bankroll: &Bankroll, risk_of_ruin: Option<f64>) -> Text {
+    let sums = TransactionKind::ALL.into_iter().zip(bankroll.sums);
+    let sums = sums.map(|(kind, sum)| {
+        (kind.plural(), (sum.to_f64() != 0.0).then(|| Text::plain(amount(sum))))
+    });
+    let rest = [
+        ("results", Some(result(bankroll.results))),
+        ("balance", Some(Text::styled(Style::Strong, amount(bankroll.balance)))),
+        ("risk of ruin", risk_of_ruin.map(|risk| Text::plain(format!("{:.1}%", risk * 100.0)))),
+    ];
+    listing(sums.chain(rest), conversion_note(&bankroll.converted))
+}
+
+fn listing(
+    rows: impl IntoIterator<Item = (&'static str, Option<Text>)>,
+    caveats: impl IntoIterator<Item = String>,
+) -> Text {
     let lines = rows.into_iter().filter_map(|(name, figure)| {
         Some(Text::join([Text::styled(Style::Faint, format!("{name:<14}")), figure?], "  "))
     });
-    let caveats = caveats(stats).into_iter().map(|caveat| Text::styled(Style::Warning, caveat));
+    let caveats = caveats.into_iter().map(|caveat| Text::styled(Style::Warning, caveat));
     Text::join(lines.chain(caveats), "\n")
 }
 
@@ -80,7 +104,21 @@ fn caveats(stats: &Stats) -> Vec<String> {
     let few = (1..ENOUGH_SESSIONS).contains(&counted).then(|| {
         format!("Fewer than {ENOUGH_SESSIONS} sessions tell little: luck outweighs skill.")
     });
-    left_out.into_iter().chain(few).collect()
+    conversion_note(&stats.converted).into_iter().chain(left_out).chain(few).collect()
+}
+
+fn codes(currencies: &BTreeSet<Currency>) -> Option<String> {
+    let codes: Vec<&str> = currencies.iter().map(Currency::code).collect();
+    (!codes.is_empty()).then(|| codes.join(", "))
+}
+
+fn conversion_note(converted: &BTreeSet<Currency>) -> Option<String> {
+    codes(converted).map(|codes| format!("Amounts in {codes} are converted at your rates."))
+}
+
+fn chart_title(subject: &str, stats: &Stats) -> String {
+    let converted = codes(&stats.converted).map(|codes| format!(" ({codes} converted)"));
+    title(subject, stats.profit.currency) + converted.unwrap_or_default().as_str()
 }
 
 fn title(subject: &str, currency: Option<Currency>) -> String {
@@ -101,7 +139,7 @@ pub fn curve(sessions: &[&Session]) -> Result<Curve> {
     check_some(sessions)?;
     let totals = Stats::running_profit(sessions)?;
     Ok(Curve {
-        title: title("Cumulative profit", totals.last().and_then(|total| total.currency)),
+        title: chart_title("Cumulative profit", &Stats::of(sessions)?),
         x_label: "sessions",
         y_label: "profit",
         ends: [sessions[0], sessions[sessions.len() - 1]].map(|session| session.date.to_string()),
@@ -110,62 +148,76 @@ pub fn curve(sessions: &[&Session]) -> Result<Curve> {
 }
 
 /// The profit of each group.
-pub fn bars(sessions: &[&Session], grouping: Grouping) -> Result<Bars> {
+pub fn bars(sessions: &[&Session], grouping: &Grouping) -> Result<Bars> {
     check_some(sessions)?;
-    let currency = Stats::of(sessions)?.profit.currency;
+    let title = chart_title(&format!("Profit by {}", grouping.name), &Stats::of(sessions)?);
     let bars =
         split(sessions, grouping)?.into_iter().map(|(label, it)| (label, it.profit.to_f64()));
-    let title = title(&format!("Profit by {}", grouping.name), currency);
     Ok(Bars { title, axis_label: "profit", bars: bars.collect() })
 }
 
 /// The figures of each group. Of too many, the earliest or least played are taken together.
-fn split(sessions: &[&Session], grouping: Grouping) -> Result<Vec<(String, Stats)>> {
+fn split(sessions: &[&Session], grouping: &Grouping) -> Result<Vec<(String, Stats)>> {
     let mut groups = grouping.split(sessions);
     if groups.len() > MOST_GROUPS {
-        let is_period = ["date", "month", "year"].contains(&grouping.name);
+        let is_period = grouping.is_by_period();
         if !is_period {
             groups.sort_by_key(|(_, members)| members.len());
         }
         let rest: Vec<_> = groups.drain(..=groups.len() - MOST_GROUPS).collect();
         let label = format!("({} {})", rest.len(), if is_period { "earlier" } else { "others" });
-        groups
-            .insert(0, (Some(label), rest.into_iter().flat_map(|(_, members)| members).collect()));
+        groups.insert(
+            0,
+            (
+                Some(FieldValue::Text(label)),
+                rest.into_iter().flat_map(|(_, members)| members).collect(),
+            ),
+        );
         if !is_period {
             groups.reverse();
         }
     }
-    let figures = |(label, members): (Option<String>, Vec<_>)| {
-        Ok((label.unwrap_or_else(|| NO_LABEL.into()), Stats::of(&members)?))
+    let figures = |(label, members): (Option<FieldValue>, Vec<_>)| {
+        Ok((label.map_or_else(|| NO_LABEL.into(), |label| label.to_string()), Stats::of(&members)?))
     };
     groups.into_iter().map(figures).collect()
 }
 
-/// The sessions of each currency, with those that have none first.
-pub fn by_currency(sessions: &[Session]) -> BTreeMap<Option<Currency>, Vec<&Session>> {
-    let mut parts = BTreeMap::<_, Vec<_>>::new();
-    for session in sessions {
-        parts.entry(session.currency).or_default().push(session);
-    }
-    parts
-}
-
-/// For each currency: the figures, the curve and the split by venue, `width` columns wide.
-pub fn report(sessions: &[Session], width: usize) -> Result<Text> {
-    let parts = by_currency(sessions);
+/// For each currency that is left after converting: the figures, the bankroll, the curve and the
+/// split by venue, `width` columns wide.
+pub fn report(books: Books, width: usize) -> Result<Text> {
+    let parts = books.converted()?.by_currency();
     let mut blocks = Vec::from_iter(parts.is_empty().then(|| Text::plain(HOW_TO_BEGIN)));
-    for (currency, sessions) in &parts {
-        let subject = if currency.is_none() && parts.len() > 1 {
-            "Results without a currency"
-        } else {
-            "Results"
+    for (currency, books) in &parts {
+        let headed = |subject: &str, body: Text| {
+            let lacking =
+                if currency.is_none() && parts.len() > 1 { " without a currency" } else { "" };
+            Text::join(
+                [Text::styled(Style::Strong, title(subject, *currency) + lacking), body],
+                "\n",
+            )
         };
-        let heading = Text::styled(Style::Strong, title(subject, *currency));
-        blocks.push(Text::join([heading, figures(&Stats::of(sessions)?)], "\n"));
-        blocks.push(curve(sessions)?.to_text(width));
-        if sessions.iter().any(|session| session.labels.venue.is_some()) {
-            blocks.push(by_venue(sessions)?);
+        let sessions = books.played();
+        let stats = Stats::of(&sessions)?;
+        blocks.extend((!sessions.is_empty()).then(|| headed("Results", figures(&stats))));
+        if !books.transactions.is_empty() {
+            let bankroll = books.bankroll()?;
+            let risk =
+                stats.risk_of_ruin(bankroll.balance).ok().flatten().filter(|_| stats.sd.is_some());
+            blocks.push(headed("Bankroll", balance(&bankroll, risk)));
         }
+        if !sessions.is_empty() {
+            blocks.push(curve(&sessions)?.to_text(width));
+        }
+        if sessions.iter().any(|session| session.labels.venue.is_some()) {
+            blocks.push(by_venue(&sessions)?);
+        }
+    }
+    if parts.keys().flatten().count() > 1 {
+        blocks.push(Text::styled(
+            Style::Faint,
+            "With home_currency and set_rate, the currencies are combined.",
+        ));
     }
     Ok(Text::join(blocks, "\n\n"))
 }
@@ -173,7 +225,7 @@ pub fn report(sessions: &[Session], width: usize) -> Result<Text> {
 fn by_venue(sessions: &[&Session]) -> Result<Text> {
     let numbers = ["sessions", "hours", "profit", "hourly"].map(|title| (title, Align::Right));
     let mut table = Table::new([("venue", Align::Left)].into_iter().chain(numbers));
-    for (venue, stats) in split(sessions, Grouping::VENUE)? {
+    for (venue, stats) in split(sessions, &Grouping::venue())? {
         table.add_row([
             Text::plain(venue),
             Text::plain(with_thousands(&stats.sessions.to_string())),

@@ -5,10 +5,12 @@ use std::str::FromStr;
 
 use jiff::SignedDuration;
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
+use super::exchange::Conversion;
 use super::time::{Moment, in_hours};
-use super::words::{folded, is_among, keyword};
-use super::{Amount, Currency, Error, Money, Result, refusal, refuse};
+use super::words::{folded, is_among, keyword, words_of};
+use super::{Amount, Currency, Error, Fields, Money, Result, Uid, refusal, refuse};
 use crate::games::cards::{Card, check_distinct, parse_cards};
 
 const TOURNAMENT: &str = "tournament";
@@ -25,55 +27,92 @@ const KINDS: [(&str, &str); 2] = [
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SessionId(pub i64);
 
-#[derive(Debug, Clone, Default, PartialEq)]
+/// Its names in serde, and those of its parts, are part of the log's format.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Session {
+    #[serde(skip)]
     pub id: SessionId,
+    #[serde(skip)]
+    pub uid: Uid,
+    #[serde(skip_serializing_if = "is_default")]
     pub state: State,
     /// The day it began, where it was played.
     pub date: Date,
+    #[serde(skip_serializing_if = "is_default")]
     pub start: Option<Moment>,
+    #[serde(skip_serializing_if = "is_default")]
     pub end: Option<Moment>,
+    #[serde(skip_serializing_if = "is_default")]
     pub breaks: SignedDuration,
     /// The time at the table, breaks not included.
+    #[serde(skip_serializing_if = "is_default")]
     pub played: Option<SignedDuration>,
+    #[serde(skip_serializing_if = "is_default")]
     pub currency: Option<Currency>,
     /// Rebuys included.
+    #[serde(skip_serializing_if = "is_default")]
     pub buy_in: Option<Amount>,
+    #[serde(skip_serializing_if = "is_default")]
     pub cash_out: Option<Amount>,
     /// Zero until the session is finished.
     pub net: Amount,
+    #[serde(skip_serializing_if = "is_default")]
     pub labels: Labels,
+    #[serde(skip_serializing_if = "is_default")]
     pub play: Play,
+    /// What the store keeps further play under, once an edit has replaced the earlier.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) new_shelf: Option<Uid>,
+    #[serde(skip)]
+    pub converted: Option<Conversion>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum State {
-    Playing,
+    Playing {
+        /// The end of the last break.
+        resumed: Option<Box<Moment>>,
+    },
     PausedSince(Box<Moment>),
     #[default]
     Finished,
 }
 
 /// What the player wrote about a session.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Labels {
+    #[serde(skip_serializing_if = "is_default")]
     pub venue: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub game: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub stakes: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub kind: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub note: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fields: Fields,
 }
 
 /// The tables, rounds and hands of a session, each in the order of play.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Play {
+    #[serde(skip_serializing_if = "is_default")]
     pub tables: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub rounds: Vec<i64>,
+    #[serde(skip_serializing_if = "is_default")]
     pub hands: Vec<Hand>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hand {
     pub round: i64,
     pub cards: Cards,
@@ -88,6 +127,16 @@ pub enum Cards {
     Poker(Vec<Card>),
 }
 
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl State {
+    pub fn paused_since(&self) -> Option<&Moment> {
+        if let State::PausedSince(since) = self { Some(since) } else { None }
+    }
+}
+
 impl Session {
     pub fn hours(&self) -> Option<f64> {
         self.played.map(in_hours)
@@ -99,7 +148,9 @@ impl Session {
     }
 
     pub fn is_tournament(&self) -> bool {
-        self.labels.kind.as_deref() == Some(TOURNAMENT)
+        self.labels.kind.as_deref().is_some_and(|kind| {
+            kind == TOURNAMENT || (kind != "cash" && known_kind(kind) == Some(TOURNAMENT))
+        })
     }
 
     /// Oldest first, under a stable sort.
@@ -125,24 +176,46 @@ pub fn kind_of(text: &str) -> String {
     known.map_or_else(|| text.trim().to_lowercase(), |(kind, _)| (*kind).to_owned())
 }
 
+/// The kind that `text` names among other words, as in "Multi-Day Tournament".
+pub fn known_kind(text: &str) -> Option<&'static str> {
+    let words = words_of(text);
+    let runs = (1..=3).flat_map(|length| words.windows(length)).map(<[String]>::concat);
+    // "Cash" alone is too common a word to count among others.
+    let runs: Vec<String> = runs.filter(|run| run != "cash" || words.len() == 1).collect();
+    let named =
+        KINDS.iter().rev().find(|(_, synonyms)| runs.iter().any(|run| is_among(run, synonyms)));
+    named.map(|(kind, _)| *kind)
+}
+
+/// Tags as they are stored: each once. A comma separates them.
+pub(super) fn tidied_tags(tags: &[String]) -> Vec<String> {
+    let tags = tags.iter().flat_map(|tags| tags.split(',')).map(str::trim);
+    let mut seen = std::collections::BTreeSet::new();
+    tags.filter(|tag| !tag.is_empty() && seen.insert(folded(tag))).map(str::to_owned).collect()
+}
+
 impl Labels {
-    /// The labels as they are stored. A comma separates tags.
+    /// The labels as they are stored.
     pub(super) fn tidied(self) -> Self {
-        let tags = self.tags.iter().flat_map(|tags| tags.split(',')).map(str::trim);
-        let mut seen = std::collections::BTreeSet::new();
-        let tags = tags.filter(|tag| !tag.is_empty() && seen.insert(folded(tag)));
         Self {
             venue: trimmed(self.venue),
             game: trimmed(self.game),
             stakes: trimmed(self.stakes),
             kind: trimmed(self.kind).map(|kind| kind_of(&kind)),
             note: trimmed(self.note),
-            tags: tags.map(str::to_owned).collect(),
+            tags: tidied_tags(&self.tags),
+            fields: self.fields,
         }
     }
 }
 
 impl Play {
+    pub(super) fn extend(&mut self, more: Play) {
+        self.tables.extend(more.tables);
+        self.rounds.extend(more.rounds);
+        self.hands.extend(more.hands);
+    }
+
     /// The play as it is stored, or what is wrong with it.
     pub(super) fn checked(mut self) -> Result<Self> {
         for table in &mut self.tables {

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 use super::words::{choices, folded, quoted};
-use super::{Result, refusal, refuse};
+use super::{Result, Uid, refusal, refuse};
 
 /// Wider than the official values, since house rules such as Kontra and Bock double them.
 const PLAUSIBLE_VALUES: RangeInclusive<u64> = 18..=9_999;
@@ -20,10 +21,15 @@ pub struct SkatList {
     pub date: Date,
     /// Three or four, in the order in which they deal.
     pub players: Vec<String>,
-    pub entries: Vec<Entry>,
+    pub(super) uid: Uid,
+    entries: Vec<Entry>,
+    /// Each seat's standing after all the entries.
+    tally: Vec<Standing>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Its names in serde are part of the log's format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Entry {
     PassedIn,
     /// The value is negative for a lost game.
@@ -34,16 +40,73 @@ pub enum Entry {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Standing<'a> {
+pub struct Standing {
     /// Players who tie in every respect share a rank.
     pub rank: usize,
-    pub player: &'a str,
+    pub player: String,
     pub won: i64,
     pub lost: i64,
     /// The sum of the player's game values.
     pub points: i64,
     /// The points with all bonuses.
     pub total: i64,
+}
+
+/// A line of a list, with all that is said about it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entered {
+    /// Counted from 1.
+    pub game: usize,
+    pub entry: Entry,
+    /// In the order of the seats, without ranks.
+    pub tally: Vec<Standing>,
+}
+
+impl Entry {
+    /// The declarer's seat, unless the game was passed in, and its value.
+    pub fn outcome(&self) -> (Option<usize>, i32) {
+        match *self {
+            Entry::PassedIn => (None, 0),
+            Entry::Played { seat, value } => (Some(seat), value),
+        }
+    }
+
+    fn score(&self, tally: &mut [Standing]) {
+        let Entry::Played { seat, value } = *self else { return };
+        let for_defenders = if tally.len() == 3 { 40 } else { 30 };
+        let value = i64::from(value);
+        for (other, standing) in tally.iter_mut().enumerate() {
+            if other == seat {
+                *(if value > 0 { &mut standing.won } else { &mut standing.lost }) += 1;
+                standing.points += value;
+                standing.total += value + value.signum() * WIN_BONUS;
+            } else if value < 0 {
+                standing.total += for_defenders;
+            }
+        }
+    }
+}
+
+impl Entered {
+    fn player(&self, turn: usize) -> &str {
+        &self.tally[turn % self.tally.len()].player
+    }
+
+    pub fn dealer(&self) -> &str {
+        self.player(self.game - 1)
+    }
+
+    pub fn next_dealer(&self) -> &str {
+        self.player(self.game)
+    }
+
+    pub fn declarer(&self) -> Option<&str> {
+        self.entry.outcome().0.map(|seat| self.player(seat))
+    }
+
+    pub fn ends_series(&self) -> bool {
+        self.game.is_multiple_of(GAMES_PER_SEAT * self.tally.len())
+    }
 }
 
 impl SkatList {
@@ -60,27 +123,30 @@ impl SkatList {
                 refuse!("{name} is at the table twice: give each player a different name");
             }
         }
-        Ok(Self { number: 0, date, players, entries: Vec::new() })
+        let tally = blank_tally(&players);
+        Ok(Self { number: 0, date, players, uid: Uid::default(), entries: Vec::new(), tally })
     }
 
-    /// Who deals the game with this index.
-    pub fn dealer(&self, game: usize) -> &str {
-        &self.players[game % self.players.len()]
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
     pub fn next_dealer(&self) -> &str {
-        self.dealer(self.entries.len())
+        &self.players[self.entries.len() % self.players.len()]
     }
 
-    /// How many games make a series.
-    pub fn series(&self) -> usize {
-        GAMES_PER_SEAT * self.players.len()
-    }
-
-    pub(super) fn enter(&mut self, game: Option<(&str, i64)>) -> Result<Entry> {
+    pub(super) fn enter(&mut self, game: Option<(&str, i64)>) -> Result<Entered> {
         let entry = game.map_or(Ok(Entry::PassedIn), |(name, value)| self.played(name, value))?;
-        self.entries.push(entry);
-        Ok(entry)
+        self.push(entry);
+        Ok(Entered { game: self.entries.len(), entry, tally: self.tally.clone() })
+    }
+
+    /// None if the entry's seat is not at this table.
+    pub(super) fn push(&mut self, entry: Entry) -> Option<()> {
+        entry.outcome().0.is_none_or(|seat| seat < self.players.len()).then(|| {
+            entry.score(&mut self.tally);
+            self.entries.push(entry);
+        })
     }
 
     fn played(&self, name: &str, value: i64) -> Result<Entry> {
@@ -105,34 +171,18 @@ impl SkatList {
         Ok(Entry::Played { seat, value: value as i32 })
     }
 
-    /// The players in the order of their seats, after each game in turn. They have no rank yet.
-    pub fn tallies(&self) -> impl Iterator<Item = Vec<Standing<'_>>> {
-        let for_defenders = if self.players.len() == 3 { 40 } else { 30 };
-        self.entries.iter().scan(self.blank_tally(), move |tally, entry| {
-            if let Entry::Played { seat, value } = *entry {
-                let (value, is_won) = (i64::from(value), value > 0);
-                for (other, standing) in tally.iter_mut().enumerate() {
-                    if other == seat {
-                        *(if is_won { &mut standing.won } else { &mut standing.lost }) += 1;
-                        standing.points += value;
-                        standing.total += value + value.signum() * WIN_BONUS;
-                    } else if !is_won {
-                        standing.total += for_defenders;
-                    }
-                }
-            }
-            Some(tally.clone())
+    pub fn lines(&self) -> impl Iterator<Item = Entered> {
+        let mut tally = blank_tally(&self.players);
+        (1..).zip(&self.entries).map(move |(game, &entry)| {
+            entry.score(&mut tally);
+            Entered { game, entry, tally: tally.clone() }
         })
     }
 
-    fn blank_tally(&self) -> Vec<Standing<'_>> {
-        self.players.iter().map(|player| Standing { player, ..Standing::default() }).collect()
-    }
-
     /// The players from first to last.
-    pub fn standings(&self) -> Vec<Standing<'_>> {
+    pub fn standings(&self) -> Vec<Standing> {
         let merit = |standing: &Standing| Reverse((standing.total, standing.won, -standing.lost));
-        let mut standings = self.tallies().last().unwrap_or_else(|| self.blank_tally());
+        let mut standings = self.tally.clone();
         standings.sort_by_key(merit);
         let merits: Vec<_> = standings.iter().map(merit).collect();
         for standing in &mut standings {
@@ -140,6 +190,13 @@ impl SkatList {
         }
         standings
     }
+}
+
+fn blank_tally(players: &[String]) -> Vec<Standing> {
+    players
+        .iter()
+        .map(|player| Standing { player: player.clone(), ..Standing::default() })
+        .collect()
 }
 
 #[cfg(test)]
@@ -153,14 +210,17 @@ mod tests {
         Ok(list)
     }
 
-    fn ranking(list: &SkatList) -> Vec<(usize, &str, i64)> {
-        list.standings().iter().map(|it| (it.rank, it.player, it.total)).collect()
+    fn ranking(list: &SkatList) -> Vec<String> {
+        list.standings()
+            .iter()
+            .map(|it| format!("{} {} {}", it.rank, it.player, it.total))
+            .collect()
     }
 
     #[test]
     fn the_dealer_at_four_seats_sits_out_but_shares_the_bonus() {
         let played = list("Ann Ben Cy Di", &[("ben", 48), ("Cy", -54)]).unwrap();
-        let expected = [(1, "Ben", 128), (2, "Ann", 30), (2, "Di", 30), (4, "Cy", -104)];
+        let expected = ["1 Ben 128", "2 Ann 30", "2 Di 30", "4 Cy -104"];
         assert_eq!(ranking(&played), expected);
         assert_eq!(played.next_dealer(), "Cy");
         assert!(list("Ann Ben Cy Di", &[("Ann", 48)]).is_err());
@@ -169,7 +229,7 @@ mod tests {
     #[test]
     fn a_tie_goes_to_more_wins() {
         let played = list("Ann Ben Cy", &[("Ann", 96), ("Ben", 23), ("Ben", 23)]).unwrap();
-        assert_eq!(ranking(&played), [(1, "Ben", 146), (2, "Ann", 146), (3, "Cy", 0)]);
+        assert_eq!(ranking(&played), ["1 Ben 146", "2 Ann 146", "3 Cy 0"]);
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! What a run of sessions says about a player. The formulas are in `docs/tracking.md`.
 
+use std::collections::BTreeSet;
+
 use distrs::StudentsT;
 
-use super::{Amount, Money, Result, Session, refuse};
+use super::{Amount, Currency, Money, Result, Session, refuse};
 
 /// A figure that cannot be computed is `None`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -21,6 +23,8 @@ pub struct Stats {
     /// Over the tournaments whose buy-in is known, as is `itm`.
     pub roi: Option<f64>,
     pub itm: Option<f64>,
+    /// The currencies that were converted for these figures.
+    pub converted: BTreeSet<Currency>,
 }
 
 impl Stats {
@@ -40,7 +44,10 @@ impl Stats {
             }
         }
         let max_drawdown = (!sessions.is_empty()).then_some(drawdown);
-        let stats = Self { sessions: sessions.len(), profit, max_drawdown, ..Self::default() };
+        let converted =
+            sessions.iter().filter_map(|session| Some(session.converted?.from)).collect();
+        let stats =
+            Self { sessions: sessions.len(), profit, max_drawdown, converted, ..Self::default() };
         Ok(stats.with_rates(sessions).with_tournaments(sessions))
     }
 

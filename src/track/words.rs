@@ -28,6 +28,15 @@ pub fn keyword(text: &str) -> String {
     plain(text).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// The words of `text`, in lower case.
+pub fn words_of(text: &str) -> Vec<String> {
+    let text = plain(text);
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}
+
 /// Whether `word` is one of the space-separated `words`.
 pub fn is_among(word: &str, words: &str) -> bool {
     !word.is_empty() && words.contains(word) && words.split(' ').any(|known| known == word)

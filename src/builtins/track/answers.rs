@@ -2,10 +2,10 @@
 
 use rhai::{Array, Dynamic};
 
-use super::records;
+use super::records::{self, STATS_KEYS};
 use crate::builtins::keys::{Given, list_of, map_of, or_empty};
 use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
-use crate::track::{Filter, Grouping, Money, Session, Stats, overview, settle};
+use crate::track::{Amount, Books, Filter, Grouping, Money, Stats, overview, settle};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -13,59 +13,79 @@ pub static BUILTINS: &[Builtin] = &[
         params: &["sessions?"],
         in_lisp: InLisp::Plain,
         doc: "The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`, `sd`, \
-              `low`, `high`, `max_drawdown`, `roi`, `itm` and `without_hours`. What cannot be computed is empty.",
+              `low`, `high`, `max_drawdown`, `roi`, `itm`, `without_hours` and the currencies that were \
+              `converted`. What cannot be computed is empty.",
         example: Example {
             rhai: "stats([#{net: 90, hours: 2}, #{net: -30, hours: 1}]).hourly",
             lisp: "(:hourly (stats [{:net 90 :hours 2} {:net -30 :hours 1}]))",
             gives: "20.0",
         },
         run: |call| {
-            let (sessions, []) = subject(call)?;
-            Ok(map_of(records::stats(&Stats::of(&Vec::from_iter(&sessions))?)))
+            let (books, []) = subject(call)?;
+            Ok(map_of(records::stats(&Stats::of(&books.converted()?.played())?)))
         },
     },
     Builtin {
         name: "stats_by",
         params: &["key", "sessions?"],
         in_lisp: InLisp::Plain,
-        doc: "The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, month or year.",
+        doc: "The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, month or year, or for \
+              each value of a field of your own.",
         example: Example {
             rhai: r#"stats_by("month", [#{date: "2026-01-02", net: 5}])[0].month"#,
             lisp: r#"(:month (first (stats-by "month" [{:date "2026-01-02" :net 5}])))"#,
             gives: r#""2026-01""#,
         },
         run: |call| {
-            let (sessions, [key]) = subject(call)?;
-            let grouping =
-                grouping(key)?.ok_or("say what to group by, as in stats_by(\"venue\")")?;
-            let records =
-                grouping.split(&Vec::from_iter(&sessions)).into_iter().map(|(label, members)| {
-                    Ok(map_of(
-                        records::stats(&Stats::of(&members)?)
-                            .chain([(grouping.name, or_empty(label))]),
-                    ))
-                });
-            records.collect::<Reply<Array>>().map(Dynamic::from)
+            let (books, [key]) = subject(call)?;
+            let grouping = grouping(call, key, &books)?
+                .ok_or("say what to group by, as in stats_by(\"venue\")")?;
+            let books =
+                if grouping.is_by_currency() { books.labelled() } else { books.converted()? };
+            // A field called "hours" must not hide the figure.
+            let key = Some(grouping.name.as_str())
+                .filter(|it| !STATS_KEYS.contains(it))
+                .unwrap_or("group");
+            let record = |(label, members): (Option<_>, Vec<_>)| {
+                let label = (key, label.as_ref().map(records::field).unwrap_or_default());
+                Ok(map_of([label].into_iter().chain(records::stats(&Stats::of(&members)?))))
+            };
+            grouping
+                .split(&books.played())
+                .into_iter()
+                .map(record)
+                .collect::<Reply<Array>>()
+                .map(Dynamic::from)
         },
     },
     Builtin {
         name: "risk_of_ruin",
-        params: &["bankroll", "sessions?"],
+        params: &["bankroll?", "sessions?"],
         in_lisp: InLisp::Plain,
-        doc: "The chance, from 0 to 1, of ever losing the bankroll if play goes on as it has. \
-              Empty until there are enough sessions with hours.",
+        doc: "The chance, from 0 to 1, of ever losing an amount, or else the log's balance, if play goes on as it \
+              has. Empty until there are enough sessions with hours.",
         example: Example {
             rhai: "risk_of_ruin(500, [#{net: -90, hours: 2}])",
             lisp: "(risk-of-ruin 500 [{:net -90 :hours 2}])",
             gives: "1.0",
         },
         run: |call| {
-            let (sessions, [bankroll]) = subject(call)?;
-            let bankroll = bankroll
-                .ok_or("give a bankroll, as in risk_of_ruin(2000)")?
-                .named("bankroll")
-                .money()?;
-            Ok(or_empty(Stats::of(&Vec::from_iter(&sessions))?.risk_of_ruin(bankroll)?))
+            let (books, [given]) = subject(call)?;
+            let books = books.converted()?;
+            let stats = Stats::of(&books.played())?;
+            let mut bankroll = match given {
+                Some(given) => given.named("bankroll").money()?,
+                None => {
+                    let balance =
+                        call.log().books(&Filter::default())?.converted()?.bankroll()?.balance;
+                    if balance.to_f64() < 0.0 { Money::new(Amount::ZERO, None) } else { balance }
+                }
+            };
+            if let (Some(_), Some(currency)) = (bankroll.currency, stats.profit.currency) {
+                let today = call.context.platform.clock.now().date();
+                bankroll = books.exchange.convert(bankroll, currency, today)?;
+            }
+            Ok(or_empty(stats.risk_of_ruin(bankroll)?))
         },
     },
     Builtin {
@@ -79,12 +99,13 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            let (sessions, [key]) = subject(call)?;
-            let sessions = Vec::from_iter(&sessions);
+            let (books, [key]) = subject(call)?;
+            let grouping = grouping(call, key, &books)?;
+            let books = books.converted()?;
             let width = call.context.console.width();
-            call.context.show(&match grouping(key)? {
-                Some(grouping) => overview::bars(&sessions, grouping)?.to_text(width),
-                None => overview::curve(&sessions)?.to_text(width),
+            call.context.show(&match grouping {
+                Some(grouping) => overview::bars(&books.played(), &grouping)?.to_text(width),
+                None => overview::curve(&books.played())?.to_text(width),
             })?;
             Ok(Dynamic::UNIT)
         },
@@ -100,7 +121,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""profit.svg""#,
         },
         run: |call| {
-            let (sessions, [file, key]) = subject(call)?;
+            let (books, [file, key]) = subject(call)?;
             let file =
                 file.ok_or("give a file, as in save_plot(\"profit.svg\")")?.named("file").text()?;
             if std::path::Path::new(&file)
@@ -111,11 +132,13 @@ pub static BUILTINS: &[Builtin] = &[
                     format!("a chart is saved as SVG, so {file:?} should end in .svg").into()
                 );
             }
-            let sessions = Vec::from_iter(&sessions);
+            let grouping = grouping(call, key, &books)?;
+            let books = books.converted()?;
+            let sessions = books.played();
             call.save_file(
                 &file,
-                &match grouping(key)? {
-                    Some(grouping) => overview::bars(&sessions, grouping)?.to_svg(),
+                &match grouping {
+                    Some(grouping) => overview::bars(&sessions, &grouping)?.to_svg(),
                     None => overview::curve(&sessions)?.to_svg(),
                 },
             )?;
@@ -126,11 +149,11 @@ pub static BUILTINS: &[Builtin] = &[
         name: "report",
         params: &["sessions?"],
         in_lisp: InLisp::Plain,
-        doc: "Prints the figures, the curve and the split by venue, for each currency.",
+        doc: "Prints the figures, the bankroll, the curve and the split by venue, for each currency that has no rate.",
         example: Example { rhai: "report()", lisp: "(report)", gives: "" },
         run: |call| {
-            let (sessions, []) = subject(call)?;
-            call.context.show(&overview::report(&sessions, call.context.console.width())?)?;
+            let (books, []) = subject(call)?;
+            call.context.show(&overview::report(books, call.context.console.width())?)?;
             Ok(Dynamic::UNIT)
         },
     },
@@ -181,23 +204,42 @@ pub static BUILTINS: &[Builtin] = &[
 /// `(->> (sessions) (plot "venue"))` both read well. Without one, they are the whole log.
 fn subject<'a, const OTHERS: usize>(
     call: &'a Call<'a>,
-) -> Reply<(Vec<Session>, [Option<Given<'a>>; OTHERS])> {
+) -> Reply<(Books, [Option<Given<'a>>; OTHERS])> {
     let mut given: Vec<Given> =
         (0..=OTHERS).map_while(|at| call.optional(at).map(|_| call.given(at))).collect();
     // Lisp's nil is an empty list.
     let place =
         given.iter().position(|it| it.value.is_array() || it.value.is_map() || it.value.is_unit());
-    let sessions = match place.map(|place| given.remove(place).named("sessions")) {
-        Some(filter) if filter.value.is_map() => call.log().sessions(&filter.filter()?)?,
-        Some(list) => list.results()?,
+    let books = match place.map(|place| given.remove(place).named("sessions")) {
+        Some(filter) if filter.value.is_map() => call.log().books(&filter.filter()?)?,
+        Some(list) => Books::of(list.results()?, call.log().exchange()?),
         None if given.len() > OTHERS => {
             return Err(call.wrong(OTHERS, "a list of sessions, or a filter"));
         }
-        None => call.log().sessions(&Filter::default())?,
+        None => call.log().books(&Filter::default())?,
     };
-    Ok((sessions, std::array::from_fn(|at| given.get(at).copied())))
+    Ok((books, std::array::from_fn(|at| given.get(at).copied())))
 }
 
-fn grouping(key: Option<Given>) -> Reply<Option<Grouping>> {
-    key.map(|key| Ok(key.named("key").text()?.parse()?)).transpose()
+fn grouping(call: &Call, key: Option<Given>, books: &Books) -> Reply<Option<Grouping>> {
+    let Some(key) = key else { return Ok(None) };
+    let name = key.named("key").text()?;
+    // A field that none of these sessions has is no mistake, if others have it.
+    let among_all = |_| Grouping::named(&name, &call.log().books(&Filter::default())?.sessions);
+    Ok(Some(Grouping::named(&name, &books.sessions).or_else(among_all)?))
+}
+
+/// The report as data: a record for each of its currencies.
+pub fn report_records(books: Books) -> Reply {
+    let mut parts = Vec::from_iter(books.converted()?.by_currency());
+    parts.sort_by_key(|(currency, _)| currency.is_none());
+    let record = |(currency, books): (Option<crate::track::Currency>, Books)| {
+        let bankroll = (!books.transactions.is_empty()).then(|| books.bankroll()).transpose()?;
+        let more = [
+            ("currency", or_empty(currency.map(|currency| currency.to_string()))),
+            ("bankroll", bankroll.as_ref().map(records::bankroll).unwrap_or_default()),
+        ];
+        Ok(map_of(records::stats(&Stats::of(&books.played())?).chain(more)))
+    };
+    parts.into_iter().map(record).collect::<Reply<Array>>().map(Dynamic::from)
 }

@@ -7,7 +7,8 @@ use crate::builtins::Reply;
 use crate::builtins::keys::Given;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
 use crate::track::time::{When, from_hours};
-use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session, SessionId};
+use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session};
+use crate::track::{FieldValue, set_field};
 
 impl Given<'_> {
     pub(super) fn money(self) -> Reply<Money> {
@@ -30,7 +31,7 @@ impl Given<'_> {
         Ok(self.text()?.parse()?)
     }
 
-    fn date(self) -> Reply<Date> {
+    pub(super) fn date(self) -> Reply<Date> {
         Ok(self.date_and_time()?.0)
     }
 
@@ -85,9 +86,20 @@ impl Given<'_> {
     }
 
     /// An id, or the record that has it.
-    pub(super) fn session_id(self) -> Reply<SessionId> {
+    pub(super) fn id(self) -> Reply<i64> {
         let own = self.value.as_map_ref().ok().and_then(|record| record.get("id")?.as_int().ok());
-        own.map_or_else(|| self.int(), Ok).map(SessionId)
+        own.map_or_else(|| self.int(), Ok)
+    }
+
+    fn field_value(self) -> Reply<FieldValue> {
+        let value = self.value;
+        let amount = || value.read_lock::<Money>().map(|money| FieldValue::Float(money.to_f64()));
+        let read = value.as_bool().map(FieldValue::Bool).or(value.as_int().map(FieldValue::Whole));
+        let read = read.or(value.as_float().map(FieldValue::Float)).ok().or_else(amount);
+        let read = read.or_else(|| {
+            (value.is_string() || value.is_char()).then(|| FieldValue::Text(value.to_string()))
+        });
+        read.map_or_else(|| self.wrong("text, a number, true or false"), Ok)
     }
 
     /// Writes the map's entries into `draft`. An empty value clears what was there.
@@ -123,6 +135,10 @@ impl Given<'_> {
             "kind" => labels.kind = self.maybe(Given::label)?,
             "note" => labels.note = self.maybe(Given::label)?,
             "tags" => labels.tags = self.each(|tag| tag.label())?,
+            "fields" if self.value.is_unit() => labels.fields.clear(),
+            "fields" => self.entries(|name, value| {
+                Ok(set_field(&mut labels.fields, name, value.maybe(Given::field_value)?)?)
+            })?,
             "table" | "tables" => play.tables = self.each(|table| table.label())?,
             "rounds" => play.rounds = self.each(|round| round.int())?,
             "hands" => play.hands = self.each(|hand| hand.hand(currency))?,
@@ -135,7 +151,7 @@ impl Given<'_> {
     pub(super) fn filter(self) -> Reply<Filter> {
         let mut filter = Filter::default();
         self.keys(
-            &["venue", "game", "stakes", "kind", "tag", "currency", "from", "to"],
+            &["venue", "game", "stakes", "kind", "tag", "currency", "from", "to", "fields"],
             |key, given| {
                 let label = || given.maybe(Given::label);
                 match key {
@@ -146,6 +162,12 @@ impl Given<'_> {
                     "game" => filter.game = label()?,
                     "stakes" => filter.stakes = label()?,
                     "kind" => filter.kind = label()?,
+                    "fields" => given.present().map_or(Ok(()), |fields| {
+                        fields.entries(|name, value| {
+                            filter.fields.push((name.to_owned(), value.maybe(Given::field_value)?));
+                            Ok(())
+                        })
+                    })?,
                     _ => filter.tag = label()?,
                 }
                 Ok(())
@@ -171,6 +193,8 @@ impl Given<'_> {
                 }
                 "end" | "at" | "break_minutes" | "note" | "table" | "tables" | "rounds"
                 | "hands" => Ok(()),
+                // A script's own record may have anything under this name.
+                "fields" => given.set(key, &mut draft).or(Ok(())),
                 _ => given.set(key, &mut draft),
             })?;
             Ok((draft.finish(&jiff::tz::TimeZone::UTC)?, order))

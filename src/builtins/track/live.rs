@@ -6,10 +6,12 @@ use super::records;
 use crate::builtins::keys::Given;
 use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
 use crate::track::time::When;
-use crate::track::{Draft, Hand, Play, Session};
+use crate::track::{Draft, Hand, Log, Play, Session};
 
-const SIT_KEYS: [&str; 10] =
-    ["venue", "game", "stakes", "kind", "buy_in", "currency", "table", "at", "note", "tags"];
+const SIT_KEYS: [&str; 11] = [
+    "venue", "game", "stakes", "kind", "buy_in", "currency", "table", "at", "note", "tags",
+    "fields",
+];
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -17,7 +19,7 @@ pub static BUILTINS: &[Builtin] = &[
         params: &["venue", "buy_in?"],
         in_lisp: InLisp::Plain,
         doc: "Starts a session. In place of the venue, a map may give `venue`, `game`, `stakes`, `kind`, `buy_in`, \
-              `currency`, `table`, `at`, `note` and `tags`.",
+              `currency`, `table`, `at`, `note`, `tags` and `fields`.",
         example: Example {
             rhai: r#"sit("Bellagio", 300).buy_in"#,
             lisp: r#"(:buy-in (sit "Bellagio" 300))"#,
@@ -75,7 +77,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (:buy-in (rebuy 50)))"#,
             gives: "150",
         },
-        run: |call| answer(call, call.log().rebuy(call.given(0).money()?)?),
+        run: |call| answer(call, |log| Ok(log.rebuy(call.given(0).money()?)?)),
     },
     Builtin {
         name: "pause",
@@ -87,7 +89,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (:state (pause)))"#,
             gives: r#""paused""#,
         },
-        run: |call| answer(call, call.log().pause(time(call, 0)?, &call.now())?),
+        run: |call| answer(call, |log| Ok(log.pause(time(call, 0)?, &call.now()?)?)),
     },
     Builtin {
         name: "resume",
@@ -99,7 +101,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (pause) (:state (resume)))"#,
             gives: r#""playing""#,
         },
-        run: |call| answer(call, call.log().resume(time(call, 0)?, &call.now())?),
+        run: |call| answer(call, |log| Ok(log.resume(time(call, 0)?, &call.now()?)?)),
     },
     Builtin {
         name: "status",
@@ -112,7 +114,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""Aria""#,
         },
         run: |call| {
-            call.log().running()?.map_or(Ok(Dynamic::UNIT), |session| answer(call, session))
+            let from = call.viewpoint()?;
+            Ok(call
+                .log()
+                .running()?
+                .map_or(Dynamic::UNIT, |session| records::session(&session, &from)))
         },
     },
     Builtin {
@@ -126,13 +132,16 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "115",
         },
         run: |call| {
-            answer(call, call.log().cash_out(call.given(0).money()?, time(call, 1)?, &call.now())?)
+            answer(call, |log| {
+                Ok(log.cash_out(call.given(0).money()?, time(call, 1)?, &call.now()?)?)
+            })
         },
     },
 ];
 
-pub(super) fn answer(call: &Call, session: Session) -> Reply {
-    Ok(records::session(&session, &call.now()))
+pub(super) fn answer(call: &Call, work: impl FnOnce(&mut Log) -> Reply<Session>) -> Reply {
+    let from = call.viewpoint()?;
+    Ok(records::session(&work(&mut call.log())?, &from))
 }
 
 fn time(call: &Call, index: usize) -> Reply<Option<When>> {
@@ -140,7 +149,8 @@ fn time(call: &Call, index: usize) -> Reply<Option<When>> {
 }
 
 fn record(call: &Call, play: Play) -> Reply {
-    answer(call, call.log().record(play, None)?)
+    let from = call.viewpoint()?;
+    Ok(records::session(&*call.log().record(play, None)?, &from))
 }
 
 fn sit(call: &Call) -> Reply {
@@ -156,7 +166,7 @@ fn sit(call: &Call) -> Reply {
     if draft.buy_in.is_none() && !call.value(0).is_map() {
         return Err("give the buy-in too, as in sit(\"Bellagio\", 300); it may be 0".into());
     }
-    answer(call, call.log().sit(draft, &call.now())?)
+    answer(call, |log| Ok(log.sit(draft, &call.now()?)?))
 }
 
 fn record_hand(call: &Call) -> Reply {
@@ -172,6 +182,7 @@ fn record_hand(call: &Call) -> Reply {
         net: net.map(|net| net.amount(&mut currency)).transpose()?,
         note: note.map(Given::text).transpose()?,
     };
+    let from = call.viewpoint()?;
     let session = call.log().record(Play { hands: vec![hand], ..Play::default() }, currency)?;
-    Ok(session.play.hands.last().map_or(Dynamic::UNIT, |hand| records::hand(hand, &session)))
+    Ok(session.play.hands.last().map_or(Dynamic::UNIT, |hand| records::hand(hand, &session, &from)))
 }

@@ -1,13 +1,17 @@
 //! From the log's values to a script's.
 
+use std::collections::BTreeSet;
+
 use jiff::ZonedDateTime;
 use rhai::Dynamic;
 
 use crate::builtins::keys::{cards_of, count, list_of, map_of, or_empty};
 use crate::track::time::{Moment, in_hours};
-use crate::track::{Amount, Cards, Hand, Session, State, Stats};
+use crate::track::{
+    Amount, Bankroll, Cards, Currency, FieldValue, Hand, Money, Session, State, Stats, Transaction,
+};
 
-pub const SESSION_KEYS: [&str; 20] = [
+pub const SESSION_KEYS: [&str; 21] = [
     "id",
     "state",
     "date",
@@ -28,9 +32,10 @@ pub const SESSION_KEYS: [&str; 20] = [
     "tables",
     "rounds",
     "hands",
+    "fields",
 ];
 
-pub const STATS_KEYS: [&str; 11] = [
+pub const STATS_KEYS: [&str; 12] = [
     "sessions",
     "profit",
     "hours",
@@ -42,16 +47,36 @@ pub const STATS_KEYS: [&str; 11] = [
     "roi",
     "itm",
     "without_hours",
+    "converted",
 ];
 
-/// A running session's hours are those up to `now`.
-pub fn session(session: &Session, now: &ZonedDateTime) -> Dynamic {
+pub const TRANSACTION_KEYS: [&str; 7] =
+    ["id", "date", "kind", "amount", "currency", "note", "tags"];
+
+pub const BANKROLL_KEYS: [&str; 7] =
+    ["deposits", "withdrawals", "expenses", "bonuses", "results", "balance", "converted"];
+
+/// What a record depends on, beside what is stored.
+pub struct Viewpoint {
+    /// A running session's hours are those up to now.
+    pub now: ZonedDateTime,
+    /// The currency of an amount that has none.
+    pub home: Option<Currency>,
+}
+
+impl Viewpoint {
+    fn money(&self, amount: Option<Amount>, currency: Option<Currency>) -> Dynamic {
+        or_empty(amount.map(|amount| Money::new(amount, currency.or(self.home))))
+    }
+}
+
+pub fn session(session: &Session, from: &Viewpoint) -> Dynamic {
     let Session { labels, play, .. } = session;
-    let money = |amount: Option<Amount>| or_empty(amount.map(|amount| session.money(amount)));
+    let money = |amount: Option<Amount>| from.money(amount, session.currency);
     let text = |text: &Option<String>| or_empty(text.clone());
     let time = |moment: &Option<Moment>| or_empty(moment.as_ref().map(Moment::to_the_minute));
     let (state, net) = match session.state {
-        State::Playing => ("playing", None),
+        State::Playing { .. } => ("playing", None),
         State::PausedSince(_) => ("paused", None),
         State::Finished => ("finished", Some(session.net)),
     };
@@ -65,7 +90,7 @@ pub fn session(session: &Session, now: &ZonedDateTime) -> Dynamic {
         session.date.to_string().into(),
         time(&session.start),
         time(&session.end),
-        or_empty(session.played_by(now).map(in_hours)),
+        or_empty(session.played_by(&from.now).map(in_hours)),
         (session.breaks.as_secs_f64() / 60.0).into(),
         text(&labels.venue),
         text(&labels.game),
@@ -79,17 +104,50 @@ pub fn session(session: &Session, now: &ZonedDateTime) -> Dynamic {
         money(net),
         list_of(&play.tables, table),
         list_of(&play.rounds, |&round| round.into()),
-        list_of(&play.hands, |it| hand(it, session)),
+        list_of(&play.hands, |it| hand(it, session, from)),
+        map_of(labels.fields.iter().map(|(name, value)| (name.as_str(), field(value)))),
     ];
     map_of(SESSION_KEYS.into_iter().zip(values))
 }
 
-pub fn hand(hand: &Hand, session: &Session) -> Dynamic {
+pub fn field(value: &FieldValue) -> Dynamic {
+    match value {
+        FieldValue::Bool(truth) => (*truth).into(),
+        FieldValue::Whole(whole) => (*whole).into(),
+        FieldValue::Float(float) => (*float).into(),
+        FieldValue::Text(text) => text.into(),
+    }
+}
+
+pub fn transaction(transaction: &Transaction, from: &Viewpoint) -> Dynamic {
+    let values: [Dynamic; TRANSACTION_KEYS.len()] = [
+        transaction.id.0.into(),
+        transaction.date.to_string().into(),
+        transaction.kind.name().into(),
+        from.money(Some(transaction.amount), transaction.currency),
+        or_empty(transaction.currency.map(|currency| currency.to_string())),
+        or_empty(transaction.note.clone()),
+        list_of(&transaction.tags, |tag| tag.into()),
+    ];
+    map_of(TRANSACTION_KEYS.into_iter().zip(values))
+}
+
+pub fn bankroll(bankroll: &Bankroll) -> Dynamic {
+    let figures =
+        bankroll.sums.into_iter().chain([bankroll.results, bankroll.balance]).map(Dynamic::from);
+    map_of(BANKROLL_KEYS.into_iter().zip(figures.chain([codes(&bankroll.converted)])))
+}
+
+fn codes(currencies: &BTreeSet<Currency>) -> Dynamic {
+    list_of(currencies, |currency| currency.code().into())
+}
+
+pub fn hand(hand: &Hand, session: &Session, from: &Viewpoint) -> Dynamic {
     let cards = match &hand.cards {
         Cards::BlackJoe(values) => values.clone().into(),
         Cards::Poker(cards) => cards_of(cards),
     };
-    let net = or_empty(hand.net.map(|net| session.money(net)));
+    let net = from.money(hand.net, session.currency);
     map_of([
         ("round", hand.round.into()),
         ("cards", cards),
@@ -98,7 +156,7 @@ pub fn hand(hand: &Hand, session: &Session) -> Dynamic {
     ])
 }
 
-pub fn stats(stats: &Stats) -> impl Iterator<Item = (&'static str, Dynamic)> + use<> {
+pub fn stats<'k>(stats: &Stats) -> impl Iterator<Item = (&'k str, Dynamic)> + use<'k> {
     let values: [Dynamic; STATS_KEYS.len()] = [
         count(stats.sessions),
         Dynamic::from(stats.profit),
@@ -111,6 +169,7 @@ pub fn stats(stats: &Stats) -> impl Iterator<Item = (&'static str, Dynamic)> + u
         or_empty(stats.roi),
         or_empty(stats.itm),
         count(stats.without_hours),
+        codes(&stats.converted),
     ];
     STATS_KEYS.into_iter().zip(values)
 }

@@ -1,17 +1,14 @@
-//! The log afterwards: adding, correcting, listing, importing and exporting sessions.
-
-use std::path::Path;
+//! The log afterwards: adding, correcting and listing sessions, and undoing any write.
 
 use rhai::{Array, Dynamic, FnPtr};
 
 use super::live::answer;
 use super::records::{self, SESSION_KEYS};
-use crate::builtins::keys::{Given, count, list_of, map_of};
-use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
+use crate::builtins::keys::{Given, list_of, map_of, or_empty};
+use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record};
 use crate::guard;
-use crate::report::{Style, Text};
-use crate::track::import::{Options, Summary};
-use crate::track::{Draft, Error, Filter, Log, Place, export};
+use crate::track::time::Moment;
+use crate::track::{Draft, Error, Log, Place, SessionId};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -28,7 +25,7 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             let mut draft = Draft::default();
             call.given(0).describe(&SESSION_KEYS, &mut draft)?;
-            answer(call, call.log().add(draft, call.now().time_zone())?)
+            answer(call, |log| Ok(log.add(draft, call.now()?.time_zone())?))
         },
     },
     Builtin {
@@ -42,8 +39,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "30",
         },
         run: |call| {
-            let id = call.given(0).session_id()?;
-            if call.given(1).session_id().is_ok_and(|other| other != id) && call.value(1).is_map() {
+            let id = call.given(0).id()?;
+            if call.given(1).id().is_ok_and(|other| other != id) && call.value(1).is_map() {
                 return Err("a session's `id` cannot be changed: leave it out".into());
             }
             let change = |draft: &mut Draft| {
@@ -51,7 +48,7 @@ pub static BUILTINS: &[Builtin] = &[
                     .describe(&SESSION_KEYS, draft)
                     .map_err(|error| Error::Refused(error.to_string()))
             };
-            answer(call, call.log().edit(id, call.now().time_zone(), change)?)
+            answer(call, |log| Ok(log.edit(SessionId(id), call.now()?.time_zone(), change)?))
         },
     },
     Builtin {
@@ -65,7 +62,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""deleted""#,
         },
         run: |call| {
-            let mut record = answer(call, call.log().delete(call.given(0).session_id()?)?)?;
+            let mut record = answer(call, |log| Ok(log.delete(SessionId(call.given(0).id()?))?))?;
             record.as_map_mut()?.insert("state".into(), "deleted".into());
             Ok(record)
         },
@@ -83,21 +80,52 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| Ok(Record::of(Undone(call.log().undo()?))),
     },
     Builtin {
+        name: "changes",
+        params: &[],
+        in_lisp: InLisp::Plain,
+        doc: "The writes that `undo` would reverse, the latest last: each `change` in words, and its `time`.",
+        example: Example {
+            rhai: r#"sit("Aria", 100); rebuy(500); changes()[1].change"#,
+            lisp: r#"(do (sit "Aria" 100) (rebuy 500) (:change (last (changes))))"#,
+            gives: r#""the rebuy of 500""#,
+        },
+        run: |call| {
+            let now = call.context.platform.clock.now();
+            Ok(list_of(call.log().changes()?, |(change, time)| {
+                let time = time.map(|time| Moment::at(time, now.time_zone()).to_the_minute());
+                map_of([("change", change.into()), ("time", or_empty(time))])
+            }))
+        },
+    },
+    Builtin {
+        name: "session",
+        params: &["id"],
+        in_lisp: InLisp::Plain,
+        doc: "The record of one session, finished or running.",
+        example: Example {
+            rhai: r#"add_session(#{date: "2026-01-02", net: 5, fields: #{mood: "calm"}}); session(1).fields.mood"#,
+            lisp: r#"(do (add-session {:date "2026-01-02" :net 5 :fields {:mood "calm"}}) (-> (session 1) :fields :mood))"#,
+            gives: r#""calm""#,
+        },
+        run: |call| answer(call, |log| Ok(log.session(SessionId(call.given(0).id()?))?)),
+    },
+    Builtin {
         name: "sessions",
         params: &["filter?"],
         in_lisp: InLisp::Plain,
         doc: "The finished sessions as records, oldest first. The filter is a map with any of `venue`, `game`, \
-              `stakes`, `kind`, `tag`, `currency`, `from` and `to`.",
+              `stakes`, `kind`, `tag`, `currency`, `from`, `to` and `fields`.",
         example: Example {
             rhai: r#"add_session(#{date: "2026-01-02", net: 5}); sessions(#{from: "2026-01-01"}).map(|s| s.net)"#,
             lisp: r#"(do (add-session {:date "2026-01-02" :net 5}) (map :net (sessions {:from "2026-01-01"})))"#,
             gives: "[5]",
         },
         run: |call| {
-            let sessions = call.log().sessions(&filter(call)?)?;
-            let now = call.now();
-            let records =
-                sessions.into_iter().map(|it| guard::check().map(|()| records::session(&it, &now)));
+            let sessions = call.books()?.sessions;
+            let from = call.viewpoint()?;
+            let records = sessions
+                .into_iter()
+                .map(|it| guard::check().map(|()| records::session(&it, &from)));
             Ok(records.collect::<Result<Array, _>>()?.into())
         },
     },
@@ -112,12 +140,10 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "true",
         },
         run: |call| {
-            let filter = filter(call)?;
-            let mut log = call.log();
-            let sessions = log
-                .sessions(&filter)?
-                .into_iter()
-                .chain(log.running()?.filter(|it| filter.admits(it)));
+            let filter = call.if_given(0).map(Given::filter).transpose()?.unwrap_or_default();
+            let books = call.books()?;
+            let running = call.log().running()?.filter(|it| filter.admits(it, books.usual));
+            let sessions = books.sessions.into_iter().chain(running);
             Ok(list_of(sessions.flat_map(|session| session.play.rounds), Dynamic::from))
         },
     },
@@ -134,47 +160,12 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             let function = call.value(0).read_lock::<FnPtr>().map(|function| function.clone());
             let function = function.ok_or_else(|| call.wrong(0, "a function"))?;
-            let scratch = Log::new(Place::Memory, call.context.platform.files.clone());
+            let scratch = Log::new(Place::Memory, call.context.platform.clone());
             let _own = SetAside { call, log: call.context.log.replace(scratch) };
             Ok(function.call_raw(call.rhai, None, [])?)
         },
     },
-    Builtin {
-        name: "import_csv",
-        params: &["path", "options?"],
-        in_lisp: InLisp::Plain,
-        doc: "Adds the sessions of a CSV file, all or none, and says how it was read: `columns`, `added`, \
-              `already_there`, `skipped`, `warnings`. The options are `player`, `unit`, `dates`, `decimal`, \
-              `currency`, `columns` and `dry_run`.",
-        example: Example {
-            rhai: r#"export_csv("backup.csv"); import_csv("backup.csv", #{dry_run: true}).added"#,
-            lisp: r#"(do (export-csv "backup.csv") (:added (import-csv "backup.csv" {:dry-run true})))"#,
-            gives: "0",
-        },
-        run: import_csv,
-    },
-    Builtin {
-        name: "export_csv",
-        params: &["path"],
-        in_lisp: InLisp::Plain,
-        doc: "Writes the finished sessions to a CSV file that imports back as they were, and gives their number.",
-        example: Example {
-            rhai: r#"export_csv("backup.csv")"#,
-            lisp: r#"(export-csv "backup.csv")"#,
-            gives: "0",
-        },
-        run: |call| {
-            let path = call.text(0)?;
-            let sessions = call.log().sessions(&Filter::default())?;
-            call.save_file(&path, &export::to_file(&sessions)?)?;
-            Ok(count(sessions.len()))
-        },
-    },
 ];
-
-fn filter(call: &Call) -> Reply<Filter> {
-    Ok(call.if_given(0).map(Given::filter).transpose()?.unwrap_or_default())
-}
 
 /// The user's log, which goes back to its place however the function ends.
 struct SetAside<'a> {
@@ -188,37 +179,6 @@ impl Drop for SetAside<'_> {
     }
 }
 
-fn import_csv(call: &Call) -> Reply {
-    let mut options = Options::default();
-    if let Some(given) = call.if_given(1) {
-        given.keys(
-            &[&Options::NAMES[..], &["columns", "column", "dry_run"]].concat(),
-            |key, given| match key {
-                _ if given.value.is_unit() => Ok(()),
-                "dry_run" => given.bool().map(|dry_run| options.dry_run = dry_run),
-                "columns" | "column" => {
-                    given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))
-                }
-                _ => Ok(options.set(key, &given.label()?)?),
-            },
-        )?;
-    }
-    let path = call.text(0)?;
-    let summary = call.log().import(
-        Path::new(path.as_str()),
-        &options,
-        call.now().time_zone(),
-        &mut |_, _| (),
-    );
-    summary.map(Record::of).map_err(|error| match error {
-        Error::Ambiguous(_) => {
-            let how = r#"in a script, flags are options: #{player: "Ann", dates: "dmy", columns: #{net: "Won"}}"#;
-            format!("{error}\n{how}").into()
-        }
-        other => other.into(),
-    })
-}
-
 /// The words for what `undo` reversed.
 struct Undone(String);
 
@@ -229,36 +189,5 @@ impl Fields for Undone {
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         vec![("undone", self.0.as_str().into())]
-    }
-}
-
-impl Fields for Summary {
-    fn text(&self) -> String {
-        self.view().to_string()
-    }
-
-    fn fields(&self) -> Vec<(&'static str, Dynamic)> {
-        let skip = |(reason, lines): (&str, &[usize])| {
-            map_of([("reason", reason.into()), ("lines", list_of(lines, |&line| count(line)))])
-        };
-        vec![
-            ("columns", map_of(self.columns.iter().map(|(header, field)| (*field, header.into())))),
-            ("unused", list_of(&self.unused, |header| header.into())),
-            ("added", count(self.added)),
-            ("already_there", count(self.already_there)),
-            ("skipped", count(self.skipped())),
-            ("reasons", list_of(self.skips(), skip)),
-            ("notes", list_of(&self.notes, |note| note.into())),
-            ("warnings", list_of(self.warnings(), Dynamic::from)),
-            ("dry_run", self.dry_run.into()),
-        ]
-    }
-
-    fn view(&self) -> Text {
-        let warnings = self
-            .warnings()
-            .into_iter()
-            .map(|it| Text::styled(Style::Warning, format!("warning: {it}")));
-        Text::join([self.to_text()].into_iter().chain(warnings), "\n")
     }
 }

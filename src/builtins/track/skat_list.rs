@@ -7,7 +7,7 @@ use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply, key
 use crate::games::skat::is_list_value;
 use crate::report::{Align, Style, Table, Text};
 use crate::track::overview::signed;
-use crate::track::skat_list::{Entry, SkatList, Standing};
+use crate::track::skat_list::{Entered, Entry, SkatList, Standing};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -23,7 +23,7 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             call.list(0)?;
             let names = call.given(0).named("a name").each(|name| name.text())?;
-            Ok(Record::of(call.log().start_skat_list(&names, call.now().date())?))
+            Ok(Record::of(call.log().start_skat_list(&names, call.now()?.date())?))
         },
     },
     Builtin {
@@ -41,7 +41,7 @@ pub static BUILTINS: &[Builtin] = &[
             let of_record = score.read_lock::<Record>().and_then(|record| record.field("value"));
             let value = of_record.as_ref().unwrap_or(score).as_int();
             let value = value.map_err(|_| call.wrong(1, "a skat_score or a game's value"))?;
-            Ok(Record::of(LatestGame(call.log().add_skat_game(Some((&call.text(0)?, value)))?)))
+            Ok(Record::of(call.log().add_skat_game(Some((&call.text(0)?, value)))?))
         },
     },
     Builtin {
@@ -54,7 +54,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:next-dealer (passed-in)))"#,
             gives: r#""Ben""#,
         },
-        run: |call| Ok(Record::of(LatestGame(call.log().add_skat_game(None)?))),
+        run: |call| Ok(Record::of(call.log().add_skat_game(None)?)),
     },
     Builtin {
         name: "skat_list",
@@ -108,7 +108,7 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let record = |list: SkatList| {
-                map_of(heading(&list).into_iter().chain([("games", count(list.entries.len()))]))
+                map_of(heading(&list).into_iter().chain([("games", count(list.entries().len()))]))
             };
             Ok(list_of(call.log().skat_lists()?, record))
         },
@@ -127,38 +127,30 @@ fn heading(list: &SkatList) -> [(&'static str, Dynamic); 3] {
     ]
 }
 
-/// The game's declarer, unless it was passed in, and its value.
-fn outcome(list: &SkatList, game: usize) -> (Option<&str>, i64) {
-    match list.entries[game] {
-        Entry::PassedIn => (None, 0),
-        Entry::Played { seat, value } => (Some(&list.players[seat]), value.into()),
-    }
-}
-
-fn game_fields(list: &SkatList, game: usize, tally: &[Standing]) -> Vec<(&'static str, Dynamic)> {
-    let (declarer, value) = outcome(list, game);
+fn line_fields(line: &Entered) -> Vec<(&'static str, Dynamic)> {
+    let totals =
+        line.tally.iter().map(|standing| (standing.player.as_str(), standing.total.into()));
     vec![
-        ("game", count(game + 1)),
-        ("dealer", list.dealer(game).into()),
-        ("declarer", or_empty(declarer.map(str::to_owned))),
-        ("value", value.into()),
-        (
-            "totals",
-            keyed_by_names(map_of(
-                tally.iter().map(|standing| (standing.player, standing.total.into())),
-            )),
-        ),
+        ("game", count(line.game)),
+        ("dealer", line.dealer().into()),
+        ("declarer", or_empty(line.declarer().map(str::to_owned))),
+        ("value", i64::from(line.entry.outcome().1).into()),
+        ("totals", keyed_by_names(map_of(totals))),
     ]
 }
 
-fn what_is_next(list: &SkatList) -> Text {
-    let games = list.entries.len();
-    let series = if games > 0 && games.is_multiple_of(list.series()) {
-        "The series is complete. "
-    } else {
-        ""
-    };
-    Text::styled(Style::Faint, format!("{series}{} deals next.", list.next_dealer()))
+/// The declarer and the value.
+fn outcome(line: &Entered) -> [Text; 2] {
+    let value = line.entry.outcome().1;
+    match line.declarer() {
+        Some(declarer) => [Text::plain(declarer), signed(value.into(), value.to_string())],
+        None => [Text::styled(Style::Faint, "passed in"), Text::new()],
+    }
+}
+
+fn what_is_next(ends_series: bool, dealer: &str) -> Text {
+    let series = if ends_series { "The series is complete. " } else { "" };
+    Text::styled(Style::Faint, format!("{series}{dealer} deals next."))
 }
 
 impl Fields for SkatList {
@@ -167,9 +159,7 @@ impl Fields for SkatList {
     }
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
-        let games = list_of(self.tallies().enumerate(), |(game, tally)| {
-            map_of(game_fields(self, game, &tally))
-        });
+        let games = list_of(self.lines(), |line| map_of(line_fields(&line)));
         heading(self)
             .into_iter()
             .chain([("games", games), ("next_dealer", self.next_dealer().into())])
@@ -179,9 +169,15 @@ impl Fields for SkatList {
     fn view(&self) -> Text {
         let title =
             Text::styled(Style::Strong, format!("Skat list {} of {}", self.number, self.date));
-        if self.entries.is_empty() {
-            let seated = title.with(Style::Plain, format!(": {}.", self.players.join(", ")));
-            return Text::join([seated, what_is_next(self)], " ");
+        let next = what_is_next(
+            self.lines().last().is_some_and(|line| line.ends_series()),
+            self.next_dealer(),
+        );
+        if self.entries().is_empty() {
+            return Text::join(
+                [title.with(Style::Plain, format!(": {}.", self.players.join(", "))), next],
+                " ",
+            );
         }
         let columns = [
             ("game", Align::Right),
@@ -189,67 +185,36 @@ impl Fields for SkatList {
             ("declarer", Align::Left),
             ("value", Align::Right),
         ];
-        let mut table = Table::new(
-            columns
-                .into_iter()
-                .chain(self.players.iter().map(|name| (name.as_str(), Align::Right))),
-        );
-        for (game, tally) in self.tallies().enumerate() {
-            let (declarer, value) = match outcome(self, game) {
-                (Some(declarer), value) => {
-                    (Text::plain(declarer), signed(value as f64, value.to_string()))
-                }
-                (None, _) => (Text::styled(Style::Faint, "passed in"), Text::new()),
-            };
-            let cells = [
-                Text::plain((game + 1).to_string()),
-                Text::plain(self.dealer(game)),
-                declarer,
-                value,
-            ];
-            table.add_row(
-                cells.into_iter().chain(tally.iter().map(|it| Text::plain(it.total.to_string()))),
-            );
+        let players = self.players.iter().map(|name| (name.as_str(), Align::Right));
+        let mut table = Table::new(columns.into_iter().chain(players));
+        for line in self.lines() {
+            let start = [Text::plain(line.game.to_string()), Text::plain(line.dealer())];
+            let totals = line.tally.iter().map(|standing| Text::plain(standing.total.to_string()));
+            table.add_row(start.into_iter().chain(outcome(&line)).chain(totals));
         }
-        Text::join([title, table.to_text(), what_is_next(self)], "\n")
+        Text::join([title, table.to_text(), next], "\n")
     }
 }
 
-/// The game that was just entered on a list.
-struct LatestGame(SkatList);
-
-impl LatestGame {
-    fn index_and_tally(&self) -> (usize, Vec<Standing<'_>>) {
-        self.0.tallies().enumerate().last().expect("a game was just entered")
-    }
-}
-
-impl Fields for LatestGame {
+impl Fields for Entered {
     fn text(&self) -> String {
         self.view().to_string()
     }
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
-        let (game, tally) = self.index_and_tally();
-        let mut fields = game_fields(&self.0, game, &tally);
-        fields.push(("next_dealer", self.0.next_dealer().into()));
+        let mut fields = line_fields(self);
+        fields.push(("next_dealer", self.next_dealer().into()));
         fields
     }
 
     fn view(&self) -> Text {
-        let (game, tally) = self.index_and_tally();
-        let mut line = Text::plain(format!("Game {}: ", game + 1));
-        match outcome(&self.0, game) {
-            (Some(name), value) => line
-                .push(Style::Plain, format!("{name} "))
-                .append(signed(value as f64, value.to_string())),
-            (None, _) => line.push(Style::Plain, "passed in"),
-        };
         let totals: Vec<String> =
-            tally.iter().map(|it| format!("{} {}", it.player, it.total)).collect();
-        line.push(Style::Plain, format!(". Totals: {}. ", totals.join(", ")))
-            .append(what_is_next(&self.0));
-        if matches!(self.0.entries[game], Entry::Played { value, .. } if !is_list_value(value)) {
+            self.tally.iter().map(|it| format!("{} {}", it.player, it.total)).collect();
+        let mut line = Text::plain(format!("Game {}: ", self.game));
+        line.append(Text::join(outcome(self).into_iter().filter(|part| !part.is_empty()), " "))
+            .push(Style::Plain, format!(". Totals: {}. ", totals.join(", ")))
+            .append(what_is_next(self.ends_series(), self.next_dealer()));
+        if matches!(self.entry, Entry::Played { value, .. } if !is_list_value(value)) {
             line.push(Style::Warning, "\nNo official game has that value; undo() takes it back.");
         }
         line

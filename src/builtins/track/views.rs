@@ -2,18 +2,19 @@
 
 use rhai::{Array, Dynamic, Map};
 
-use super::records::{SESSION_KEYS, STATS_KEYS};
+use super::records::{BANKROLL_KEYS, SESSION_KEYS, STATS_KEYS, TRANSACTION_KEYS};
 use crate::games::cards::Card;
 use crate::report::{Style, Text, count_of, fixed, with_thousands};
-use crate::track::{Grouping, Money, Stats, overview};
+use crate::track::{Bankroll, Currency, Money, Stats, overview};
 
 const HAND_KEYS: [&str; 4] = ["round", "cards", "net", "note"];
-const SESSION_COLUMNS: [&str; 12] = [
+const SESSION_COLUMNS: [&str; 13] = [
     "id", "date", "venue", "stakes", "hours", "net", "buy_in", "cash_out", "kind", "game", "tags",
-    "note",
+    "note", "fields",
 ];
 /// The records whose tables show every key, in the order that reads best.
-const PLAIN_TABLES: [&[&str]; 5] = [
+const PLAIN_TABLES: [&[&str]; 6] = [
+    &["time", "change"],
     &HAND_KEYS,
     &["from", "to", "amount"],
     &["bid", "hands", "chance"],
@@ -36,15 +37,27 @@ pub fn is_session(map: &Map) -> bool {
 }
 
 /// The columns for a table of such records, the most telling first.
-pub fn columns(map: &Map) -> Option<Vec<&'static str>> {
+pub fn columns(map: &Map) -> Option<Vec<&str>> {
     if is_session(map) {
         return Some(SESSION_COLUMNS.into());
     }
     if map.len() == STATS_KEYS.len() + 1 && has(map, &STATS_KEYS) {
-        let key = Grouping::ALL.into_iter().find(|grouping| map.contains_key(grouping.name))?;
+        let key = map.keys().find(|key| !STATS_KEYS.contains(&key.as_str()))?;
         return Some(vec![
-            key.name, "sessions", "profit", "hours", "hourly", "low", "high", "roi", "itm",
+            key,
+            "sessions",
+            "profit",
+            "hours",
+            "hourly",
+            "low",
+            "high",
+            "roi",
+            "itm",
+            "converted",
         ]);
+    }
+    if has_just(map, &TRANSACTION_KEYS) {
+        return Some(TRANSACTION_KEYS.into_iter().filter(|key| *key != "currency").collect());
     }
     PLAIN_TABLES.into_iter().find(|keys| has_just(map, keys)).map(Vec::from)
 }
@@ -69,7 +82,8 @@ pub fn cell(key: &str, value: &Dynamic) -> Option<Text> {
         }
         ("hands", _) => Some(Text::plain(with_thousands(&value.as_int().ok()?.to_string()))),
         ("cards", _) => cards(value),
-        ("tags" | "players", _) => {
+        ("fields", _) => own_fields(value).map(Text::plain),
+        ("tags" | "players" | "converted", _) => {
             let names = value
                 .as_array_ref()
                 .ok()?
@@ -88,6 +102,27 @@ pub fn record(map: &Map) -> Option<Text> {
         session(map)
     } else if has_just(map, &STATS_KEYS) {
         stats(map).as_ref().map(overview::figures)
+    } else if has_just(map, &BANKROLL_KEYS) {
+        let [deposits, withdrawals, expenses, bonuses, results, balance, _] =
+            BANKROLL_KEYS.map(|key| get(map, key));
+        let sums = [deposits?, withdrawals?, expenses?, bonuses?];
+        Some(overview::balance(
+            &Bankroll { sums, results: results?, balance: balance?, converted: converted(map)? },
+            None,
+        ))
+    } else if has(map, &TRANSACTION_KEYS)
+        && map.len() == TRANSACTION_KEYS.len() + usize::from(has(map, &["state"]))
+    {
+        let heading = if has(map, &["state"]) { "Deleted transaction" } else { "Transaction" };
+        let heading = Text::styled(
+            Style::Strong,
+            format!("{heading} {} on {}", text(map, "id")?, text(map, "date")?),
+        );
+        let what = format!("{} of {}", text(map, "kind")?, overview::amount(get(map, "amount")?));
+        Some(Text::join(
+            [heading, Text::plain(what)].into_iter().chain(text(map, "note").map(Text::plain)),
+            " · ",
+        ))
     } else if has_just(map, &HAND_KEYS) {
         let parts = [
             cards(&map["cards"]),
@@ -124,6 +159,16 @@ fn label(value: &Dynamic) -> Option<String> {
 
 fn text(map: &Map, key: &str) -> Option<String> {
     label(map.get(key)?)
+}
+
+/// `mood: tired, sleep: 6`.
+fn own_fields(fields: &Dynamic) -> Option<String> {
+    let field = |(name, value)| format!("{name}: {value}").replace(['\n', '\t'], " ");
+    Some(fields.as_map_ref().ok()?.iter().map(field).collect::<Vec<_>>().join(", "))
+}
+
+fn converted(map: &Map) -> Option<std::collections::BTreeSet<Currency>> {
+    get::<Array>(map, "converted")?.iter().map(|code| label(code)?.parse().ok()).collect()
 }
 
 fn cards(list: &Dynamic) -> Option<Text> {
@@ -177,6 +222,7 @@ fn session(map: &Map) -> Option<Text> {
         hours,
         counted("rounds", "round"),
         counted("hands", "hand"),
+        own_fields(&map["fields"]).filter(|fields| !fields.is_empty()).map(Text::plain),
     ];
     Some(Text::join(parts.into_iter().flatten(), " · "))
 }
@@ -194,6 +240,7 @@ fn stats(map: &Map) -> Option<Stats> {
         max_drawdown: get(map, "max_drawdown"),
         roi: get(map, "roi"),
         itm: get(map, "itm"),
+        converted: converted(map)?,
     })
 }
 
@@ -213,6 +260,12 @@ mod tests {
             "delete_session(1)",
             "undo()",
             "settle(#{Ann: 60, Ben: -47.5, Cy: -12.5})",
+            r#"edit_session(1, #{fields: #{mood: "tired", sleep: 6}})"#,
+            r#"stats_by("sleep")"#,
+            r#"expense(#{amount: 412.5, date: "2026-03-06", note: "hotel"})"#,
+            "transactions()",
+            "bankroll()",
+            "delete_transaction(1)",
             "deal(7)",
             r#"bid_odds("JD 7S 8S 9S AC AH 7D")"#,
             r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", -54)"#,

@@ -26,6 +26,18 @@ impl Clock for SystemClock {
         ZonedDateTime::now()
     }
 
+    fn checked_now(&self) -> Result<ZonedDateTime, String> {
+        let now = self.now();
+        match std::env::var_os("TZ").filter(|name| !name.is_empty() && now.time_zone().is_unknown())
+        {
+            Some(name) => Err(format!(
+                "the time zone TZ={} is not known: set TZ to a name such as Europe/Berlin, or unset it",
+                name.display()
+            )),
+            None => Ok(now),
+        }
+    }
+
     fn elapsed(&self) -> Duration {
         self.0.elapsed()
     }

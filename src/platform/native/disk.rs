@@ -47,7 +47,12 @@ impl Disk for SystemDisk {
             kind if kind.is_dir() => FileKind::Folder,
             _ => FileKind::Stream,
         };
-        Ok(About { kind, size: found.len(), identity: identity(&found) })
+        Ok(About {
+            kind,
+            size: found.len(),
+            modified: found.modified().ok(),
+            identity: identity(&found),
+        })
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

@@ -2,16 +2,21 @@
 
 pub(super) mod cell;
 
+use std::collections::BTreeSet;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::time::Moment;
-use super::{Amount, Hand, Money, Result, Session, refusal};
+use super::{Amount, Books, Hand, Money, Result, Session, Transaction};
 use crate::guard;
 
-type Column = (&'static str, fn(&Session) -> Option<String>);
+/// What the header of a field of the player's own begins with.
+pub(super) const FIELD_PREFIX: &str = "fields.";
 
-const COLUMNS: [Column; 18] = [
+type Column<T> = (&'static str, fn(&T) -> Option<String>);
+
+const SESSION_COLUMNS: [Column<Session>; 19] = [
     ("date", |s| Some(s.date.to_string())),
     ("venue", |s| s.labels.venue.as_deref().map(cell::guard)),
     ("game", |s| s.labels.game.as_deref().map(cell::guard)),
@@ -32,24 +37,58 @@ const COLUMNS: [Column; 18] = [
     ("tables", |s| write_list(&s.play.tables)),
     ("rounds", |s| write_list(&s.play.rounds)),
     ("hands", |s| write_list(&Vec::from_iter(s.play.hands.iter().map(HandCell::from)))),
+    ("uid", |s| Some(s.uid.to_string())),
 ];
 
-pub fn to_csv(sessions: &[Session]) -> Result<String> {
-    let failed = |error| refusal!("the CSV cannot be written: {error}");
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(COLUMNS.map(|(header, _)| header)).map_err(failed)?;
-    for session in sessions {
+const TRANSACTION_COLUMNS: [Column<Transaction>; 7] = [
+    ("date", |t| Some(t.date.to_string())),
+    ("kind", |t| Some(t.kind.name().into())),
+    ("amount", |t| Some(t.amount.to_string())),
+    ("currency", |t| t.currency.map(|currency| currency.to_string())),
+    ("tags", |t| Some(cell::guard(&t.tags.join(", ")))),
+    ("note", |t| t.note.as_deref().map(cell::guard)),
+    ("uid", |t| Some(t.uid.to_string())),
+];
+
+/// The CSV of the sessions or else the transactions, and the number of its rows.
+pub fn of(books: &Books, of_transactions: bool) -> Result<(String, usize)> {
+    Ok(match of_transactions {
+        true => (transactions(&books.transactions)?, books.transactions.len()),
+        false => (sessions(&books.sessions)?, books.sessions.len()),
+    })
+}
+
+pub(super) fn sessions(sessions: &[Session]) -> Result<String> {
+    let own: BTreeSet<&String> = sessions.iter().flat_map(|it| it.labels.fields.keys()).collect();
+    let own_headers = own.iter().map(|name| cell::guard(&format!("{FIELD_PREFIX}{name}")));
+    let headers = SESSION_COLUMNS.iter().map(|(header, _)| header.to_string()).chain(own_headers);
+    let row = |session: &Session| {
+        let own = own.iter().map(|&name| session.labels.fields.get(name).map(cell::write_field));
+        let cells = SESSION_COLUMNS.iter().map(|(_, cell)| cell(session)).chain(own);
+        cells.map(Option::unwrap_or_default).collect()
+    };
+    lines([headers.collect()].into_iter().chain(sessions.iter().map(row)))
+}
+
+fn transactions(transactions: &[Transaction]) -> Result<String> {
+    let headers = TRANSACTION_COLUMNS.map(|(header, _)| header.to_owned()).into();
+    let row = |it| TRANSACTION_COLUMNS.map(|(_, cell)| cell(it).unwrap_or_default()).into();
+    lines([headers].into_iter().chain(transactions.iter().map(row)))
+}
+
+fn lines(rows: impl Iterator<Item = Vec<String>>) -> Result<String> {
+    let mut csv = String::new();
+    for row in rows {
         guard::check()?;
-        let cells = COLUMNS.map(|(_, cell)| cell(session).unwrap_or_default());
-        writer.write_record(cells).map_err(failed)?;
+        csv += &row.iter().map(|text| cell::in_line(text)).collect::<Vec<_>>().join(",");
+        csv.push('\n');
     }
-    let bytes = writer.into_inner().map_err(|error| failed(error.into_error().into()))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(csv)
 }
 
 /// The CSV with the byte order mark that tells a spreadsheet that it is UTF-8.
-pub fn to_file(sessions: &[Session]) -> Result<String> {
-    Ok(format!("\u{feff}{}", to_csv(sessions)?))
+pub fn marked(csv: &str) -> String {
+    format!("\u{feff}{csv}")
 }
 
 /// Four decimals of an hour are less than half a second.
@@ -79,7 +118,7 @@ impl From<&Hand> for HandCell {
 /// A list is JSON, in one cell.
 fn write_list<T: Serialize>(items: &[T]) -> Option<String> {
     let json = serde_json::to_string(items).ok().filter(|_| !items.is_empty())?;
-    Some(crate::report::printable(&json).into_owned())
+    Some(cell::guard_within(&json))
 }
 
 pub(super) fn read_list<T: DeserializeOwned>(cell: &str) -> Option<Vec<T>> {

@@ -127,6 +127,15 @@ impl<'a> Figure<'a> {
         !self.digits.contains(|c| ('1'..='9').contains(&c))
     }
 
+    /// None if a float would lose something of it, as of `007` or a long reference number.
+    pub fn to_exact_f64(&self, mark: DecimalMark) -> Option<f64> {
+        let (whole, fraction) = self.parts(mark)?;
+        let whole = whole.replace(mark.other().symbol(), "");
+        let is_code = whole.len() > 15 || (whole.len() > 1 && whole.starts_with('0'));
+        let sign = if self.is_negative { "-" } else { "" };
+        format!("{sign}0{whole}.{fraction}e{}", self.exponent).parse().ok().filter(|_| !is_code)
+    }
+
     /// To the nearest cent, and whether more than float noise was rounded away.
     pub fn to_amount(&self, mark: DecimalMark, is_in_cents: bool) -> Option<(Amount, bool)> {
         let (whole, fraction) = self.parts(mark)?;

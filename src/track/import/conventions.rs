@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use jiff::civil::Date;
+
 use super::amounts::{DecimalMark, Figure};
+use super::bare_times::BareTimes;
 use super::columns::Columns;
 use super::fields::Field;
 use super::options::Unit;
@@ -26,14 +29,17 @@ pub struct Conventions {
     pub has_negative_buy_ins: bool,
     /// Whether only the first row of a night has the date, as under merged cells.
     pub dates_each_night_once: bool,
+    /// The day of all the rows, in a file that has none.
+    pub only_date: Option<Date>,
+    pub bare_times: BareTimes,
     /// Whether ends are written down, so that a blank one says something.
     pub records_ends: bool,
 }
 
 /// A cell and its line.
-type Witness<'a> = (usize, &'a str);
+pub type Witness<'a> = (usize, &'a str);
 
-fn cite((line, cell): Witness) -> String {
+pub fn cite((line, cell): Witness) -> String {
     format!("line {line} has {}", quoted(cell))
 }
 
@@ -67,7 +73,9 @@ impl Conventions {
                 "a ledger does not say whether 4000 means 40.00: add --unit cents or --unit whole";
             findings.questions.push(ask.into());
         }
-        let dates = options.dates.map_or_else(|| date_order(sheet, columns, findings), Ok)?;
+        let dates = options
+            .dates
+            .map_or_else(|| date_order(unordered_days(sheet, columns), findings), Ok)?;
         let mut marks = Proof(None);
         let mut doubtful = None;
         let mut signs = BTreeSet::new();
@@ -109,6 +117,8 @@ impl Conventions {
             unit: options.unit,
             currency: options.currency.or(only_sign.filter(|_| !columns.has(Field::Currency))),
             dollar,
+            only_date: options.date,
+            bare_times: BareTimes::decide(sheet, columns, findings)?,
             has_negative_buy_ins,
             dates_each_night_once: dates_each_night_once(sheet, columns),
             records_ends: columns
@@ -132,12 +142,12 @@ fn dates_each_night_once(sheet: &Sheet, columns: &Columns) -> bool {
 fn thousands_by_custom(
     witness: Witness,
     currency: Option<Currency>,
-    separator: u8,
+    separator: Option<u8>,
     findings: &mut Findings,
 ) -> Option<DecimalMark> {
     let custom = match (currency.as_ref().map(Currency::code), separator) {
-        (Some("USD" | "GBP" | "JPY"), _) | (_, b',') => Some(DecimalMark::Point),
-        (Some("EUR"), _) | (_, b';') => Some(DecimalMark::Comma),
+        (Some("USD" | "GBP" | "JPY"), _) | (_, Some(b',')) => Some(DecimalMark::Point),
+        (Some("EUR"), _) | (_, Some(b';')) => Some(DecimalMark::Comma),
         _ => None,
     };
     let mark = custom.filter(|mark| !witness.1.contains(mark.symbol()));
@@ -153,23 +163,31 @@ fn thousands_by_custom(
     mark
 }
 
-fn date_order(sheet: &Sheet, columns: &Columns, findings: &mut Findings) -> Result<DateOrder> {
+fn unordered_days<'a>(
+    sheet: &'a Sheet,
+    columns: &Columns,
+) -> impl Iterator<Item = (Witness<'a>, Day)> {
+    let dated =
+        [Field::Date, Field::Start, Field::End, Field::EndDate].map(|field| columns.get(field));
+    let cells = dated.into_iter().flatten().flat_map(|column| sheet.column(column));
+    let starts_with_year = |cell: &str| cell.bytes().take(4).all(|byte| byte.is_ascii_digit());
+    cells
+        .filter(move |it| !starts_with_year(it.1))
+        .filter_map(|it| Some((it, Written::read(it.1)?.day?)))
+}
+
+pub fn date_order<'a>(
+    days: impl Iterator<Item = (Witness<'a>, Day)>,
+    findings: &mut Findings,
+) -> Result<DateOrder> {
     let mut orders = Proof(None);
     let mut doubtful = None;
-    for column in [Field::Date, Field::Start, Field::End, Field::EndDate]
-        .into_iter()
-        .filter_map(|it| columns.get(it))
-    {
-        for witness in sheet.column(column) {
-            guard::check()?;
-            let starts_with_year = witness.1.bytes().take(4).all(|byte| byte.is_ascii_digit());
-            let written = if starts_with_year { None } else { Written::read(witness.1) };
-            let Some(day @ Day::Unordered(_)) = written.and_then(|it| it.day) else { continue };
-            match day.evident_order() {
-                Some(order) => orders.add(order, witness, "order of day and month")?,
-                None if day.is_ambiguous() => doubtful = doubtful.or(Some(witness)),
-                None => {}
-            }
+    for (witness, day) in days {
+        guard::check()?;
+        match day.evident_order() {
+            Some(order) => orders.add(order, witness, "order of day and month")?,
+            None if day.is_ambiguous() => doubtful = doubtful.or(Some(witness)),
+            None => {}
         }
     }
     let (order, because) = match (orders.0, doubtful) {

@@ -18,7 +18,7 @@ macro_rules! fields {
 
 fields! {
     Date "date" "date sessiondate datetime dateandtime playedon dateplayed gamedate startdate \
-        datum data fecha 日付 日時 day spieltag when timestamp"
+        datum data fecha 日付 日時 day spieltag when timestamp rowlabels zeilenbeschriftungen"
     Start "start" "start starttime sessionstartat sessionstart startat startedat started \
         startdatetime timestarted timestart timein clockin playedat begin beginn startzeit inizio \
         inicio début 開始 開始時間 from von time uhrzeit"
@@ -44,7 +44,8 @@ fields! {
     Stack "stack" "stack"
     Bounty "bounty" "bounty bountywon bountieswon bountywinnings"
     Net "net" "net netprofit netresult netwinnings netamount netwin profit profitloss \
-        profitandloss pl pnl winloss wonlost gainloss result profitto gewinn gewinnverlust \
+        profitandloss pl pnl winloss wonlost gainloss netgainloss netgain netprofitloss netwinloss netpl \
+        totalgainloss totalprofitloss totalwinloss result profitto gewinn gewinnverlust \
         ergebnis netto risultato resultado ganancia résultat 純利益 収支 winnings won"
     Currency "currency" "currency currencycode ccy währung valuta moneda devise 通貨"
     Venue "venue" "venue location casino cardroom pokerroom room site club ort spielort luogo \
@@ -63,6 +64,7 @@ fields! {
     Tables "tables" "tables"
     Rounds "rounds" "rounds"
     Hands "hands" "hands"
+    Uid "uid" "uid"
 }
 
 impl Field {

@@ -113,9 +113,15 @@ pub fn pick<'a>(
     let is_ledger = reader.columns.is_ledger();
     let mut own = Vec::new();
     let mut games = BTreeMap::<String, Game>::new();
-    for Entry { row, mut draft } in entries {
+    for mut entry in entries {
+        let Entry { row, draft, transfer, .. } = &mut entry;
         let day = draft.date.filter(|_| !is_ledger).map(|date| format!(" of {date}"));
-        let game = games.entry(day.unwrap_or_default()).or_default();
+        // A deposit is no part of the night's game.
+        let mut apart = Game::default();
+        let game = match transfer {
+            Some(_) => &mut apart,
+            None => games.entry(day.unwrap_or_default()).or_default(),
+        };
         let other = match chosen {
             Chosen::Column(column) => {
                 // Whatever else is in another player's cell is no reason to refuse this one's.
@@ -124,7 +130,9 @@ pub fn pick<'a>(
                 let result = reader.amount_at(row, *column)?;
                 draft.net = result.map(|(net, ..)| net);
                 draft.currency = reader.currency(row, result.and_then(|(_, marked, _)| marked))?;
-                result.is_none().then_some(Skip::Absent)
+                let is_absent =
+                    result.is_none_or(|(net, ..)| transfer.is_some() && net == Amount::ZERO);
+                is_absent.then_some(Skip::Absent)
             }
             Chosen::Rows(field, names) => {
                 let net = draft.net.or(draft.difference().map_err(|error| at_line(row, error))?);
@@ -135,7 +143,7 @@ pub fn pick<'a>(
         };
         match other {
             Some(skip) => summary.skip(skip, row.line),
-            None => own.push(Entry { row, draft }),
+            None => own.push(entry),
         }
     }
     warn_of_gaps(&games, summary);
@@ -182,7 +190,6 @@ fn merge_seatings<'a>(
     summary: &mut Summary,
 ) -> Result<Entry<'a>> {
     let first = &seatings[0];
-    let row = first.row;
     let mut count = seatings.len();
     let mut merged = Draft {
         start: None,
@@ -195,7 +202,7 @@ fn merge_seatings<'a>(
     let mut starts = Vec::new();
     let mut ends = Vec::new();
     let mut spans = Vec::new();
-    for Entry { row, draft } in seatings {
+    for Entry { row, draft, .. } in seatings {
         let (start, end) = (draft.start.clone(), draft.end.clone());
         let seating = draft.clone().finish(here).map_err(|error| at_line(row, error))?;
         let totals = [&mut merged.buy_in, &mut merged.cash_out, &mut merged.net];
@@ -218,7 +225,7 @@ fn merge_seatings<'a>(
     merged.start = starts.into_iter().min_by(by_time).map(|(_, when)| when);
     if spans.len() < count {
         summary.warn("the ledger lacks the start or end of a seating, so the session has no hours");
-        return Ok(Entry { row, draft: merged });
+        return Ok(Entry { draft: merged, ..*first });
     }
     merged.end = ends.into_iter().max_by(by_time).map(|(_, when)| when);
     spans.sort_by(|a, b| order(&a.0, &b.0));
@@ -227,5 +234,5 @@ fn merge_seatings<'a>(
         merged.breaks += start.since(&seated_until).max(SignedDuration::ZERO);
         seated_until = std::cmp::max_by(seated_until, end, order);
     }
-    Ok(Entry { row, draft: merged })
+    Ok(Entry { draft: merged, ..*first })
 }

@@ -1,147 +1,287 @@
-//! Adding to the log only what it does not hold yet.
+//! Adding to the log only what it does not hold yet, and has not deleted.
 //!
-//! Each session in the log can answer for one row, so twins in a file stay twins. It answers for
-//! the row it was imported from, however it was edited since, or for a row with its content.
+//! Each item that the log has known can answer for one row, so twins in a file stay twins. It
+//! answers for the row with its identity, for the row it was imported from, however it was edited
+//! since, or for a row with the content that it has or once had.
 
-use std::collections::{HashMap, HashSet};
-use std::fmt::{self, Write};
+use std::hash::Hash;
 
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::OnProgress;
 use super::rows::{Entry, at_line};
 use super::summary::{Remark, Summary};
 use crate::guard;
-use crate::report::count_of;
-use crate::track::store::Snapshot;
-use crate::track::{Amount, Log, Result, Session};
+use crate::track::store::{Change, Item, Past, Role, Snapshot};
+use crate::track::{Amount, Log, Result, Session, State, Transaction, Uid};
 
-pub struct Arrival {
+pub struct Arrival<T> {
     line: usize,
-    session: Session,
+    item: T,
+    uid: Option<Uid>,
     /// The fingerprint that the row has on any machine, whatever its time zone.
     origin: i64,
     is_new: bool,
 }
 
-pub fn finish(entries: Vec<Entry>, here: &TimeZone) -> Result<Vec<Arrival>> {
-    let arrive = |Entry { row, draft }| {
+#[derive(Default)]
+pub struct Arrivals {
+    sessions: Vec<Arrival<Session>>,
+    transactions: Vec<Arrival<Transaction>>,
+    /// Each of the transactions as a session, which the first importer may have taken it for.
+    mistakable: Vec<Arrival<Session>>,
+}
+
+trait Importable: Item {
+    fn print(&self) -> i64;
+    fn result(&self) -> (Date, Amount);
+}
+
+impl Importable for Session {
+    fn print(&self) -> i64 {
+        self.fingerprint()
+    }
+
+    fn result(&self) -> (Date, Amount) {
+        (self.date, self.net)
+    }
+}
+
+impl Importable for Transaction {
+    fn print(&self) -> i64 {
+        self.fingerprint()
+    }
+
+    fn result(&self) -> (Date, Amount) {
+        (self.date, if self.kind.is_income() { self.amount } else { self.amount.negated() })
+    }
+}
+
+pub fn finish(entries: Vec<Entry>, here: &TimeZone) -> Result<Arrivals> {
+    let mut arrivals =
+        Arrivals { sessions: Vec::with_capacity(entries.len()), ..Arrivals::default() };
+    let mut uids = FxHashSet::default();
+    for Entry { row, draft, uid, transfer } in entries {
         guard::check()?;
+        // A row that was copied in a spreadsheet is another session.
+        let uid = uid.filter(|uid| uids.insert(*uid));
+        let line = row.line;
+        let transaction = transfer
+            .map(|it| it.transaction(&draft))
+            .transpose()
+            .map_err(|error| at_line(row, error))?;
         let has_times = draft.start.is_some() || draft.end.is_some();
         let in_utc = has_times.then(|| draft.clone().finish(&TimeZone::UTC).ok()).flatten();
-        let session = draft.finish(here).map_err(|error| at_line(row, error))?;
-        let origin = fingerprint(in_utc.as_ref().unwrap_or(&session));
-        Ok(Arrival { line: row.line, session, origin, is_new: true })
-    };
-    entries.into_iter().map(arrive).collect()
+        let arrive = |item: Session| {
+            let origin = in_utc.as_ref().unwrap_or(&item).fingerprint();
+            Arrival { line, item, uid, origin, is_new: true }
+        };
+        let session = draft.finish(here);
+        match transaction {
+            None => arrivals.sessions.push(arrive(session.map_err(|error| at_line(row, error))?)),
+            Some(item) => {
+                arrivals.mistakable.push(arrive(session.unwrap_or_default()));
+                arrivals.transactions.push(Arrival {
+                    line,
+                    origin: item.fingerprint(),
+                    item,
+                    uid,
+                    is_new: true,
+                });
+            }
+        }
+    }
+    Ok(arrivals)
 }
 
 pub fn store(
     log: &mut Log,
-    mut arrivals: Vec<Arrival>,
+    mut arrivals: Arrivals,
     name: &str,
-    is_dry_run: bool,
     summary: &mut Summary,
     on_progress: OnProgress,
 ) -> Result<()> {
-    (summary.dry_run, summary.added) = (is_dry_run, arrivals.len());
-    if is_dry_run || arrivals.is_empty() {
-        return log.read(|log| mark_known(log, &mut arrivals, summary));
+    summary.added = arrivals.sessions.len();
+    summary.transactions = arrivals.transactions.len();
+    if summary.dry_run || summary.added + summary.transactions == 0 {
+        return log.read(|log| arrivals.mark_known(log, summary));
     }
-    log.write(|change| {
-        mark_known(change, &mut arrivals, summary)?;
-        let new = arrivals.iter_mut().filter(|arrival| arrival.is_new).enumerate();
-        change.add(new.map(|(done, arrival)| {
-            on_progress(done, summary.added);
-            (&mut arrival.session, Some(arrival.origin))
-        }))?;
-        Ok((format!("the import of {} from {name}", count_of(summary.added, "session")), ()))
+    log.write_as(Role::Import, |change| {
+        arrivals.mark_known(change, summary)?;
+        add(change, &arrivals.transactions, &mut |_, _| ())?;
+        add(change, &arrivals.sessions, on_progress)?;
+        Ok((format!("the import of {} from {name}", summary.what_was_added()), ()))
     })
 }
 
-fn mark_known(log: &Snapshot, arrivals: &mut [Arrival], summary: &mut Summary) -> Result<()> {
-    let stored = log.finished()?;
-    let mut unclaimed: Vec<(&Session, Option<i64>)> = stored.iter().zip(log.origins()?).collect();
-    let mut claim = |of_stored: fn(&(&Session, Option<i64>)) -> Option<i64>,
-                     of_row: fn(&Arrival) -> i64| {
-        let mut waiting = HashMap::<i64, Vec<&mut Arrival>>::new();
-        for arrival in arrivals.iter_mut().filter(|it| it.is_new && !unclaimed.is_empty()) {
-            waiting.entry(of_row(arrival)).or_default().push(arrival);
-        }
-        unclaimed.retain(|stored| {
-            let row = of_stored(stored).and_then(|key| waiting.get_mut(&key)?.pop());
-            row.map(|arrival| arrival.is_new = false).is_none()
-        });
-    };
-    claim(|(_, origin)| *origin, |arrival| arrival.origin);
-    claim(|(session, _)| Some(fingerprint(session)), |arrival| fingerprint(&arrival.session));
-
-    let results: HashSet<_> = unclaimed.iter().map(|(it, _)| (it.date, it.net)).collect();
-    for Arrival { line, session, .. } in arrivals.iter().filter(|arrival| arrival.is_new) {
-        if results.contains(&(session.date, session.net)) {
-            summary.remark(Remark::Lookalike, *line);
-        }
+fn add<T: Item>(change: &Change, arrivals: &[Arrival<T>], on_progress: OnProgress) -> Result<()> {
+    if !arrivals.iter().any(|arrival| arrival.is_new) {
+        return Ok(());
     }
-    summary.already_there = arrivals.iter().filter(|arrival| !arrival.is_new).count();
-    summary.added = arrivals.len() - summary.already_there;
-    Ok(())
+    let new = arrivals.iter().enumerate().filter(|(_, arrival)| arrival.is_new);
+    let items = new.map(|(done, arrival)| {
+        on_progress(done, arrivals.len());
+        (&arrival.item, arrival.uid.unwrap_or_default(), Some(arrival.origin), None)
+    });
+    change.add_numbered(items).map(drop)
 }
 
-/// FNV-1a. Fingerprints are stored, so neither it nor what it is fed may ever change.
-struct Fingerprint(u64);
-
-impl Fingerprint {
-    fn feed(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+impl Arrivals {
+    fn mark_known(&mut self, log: &Snapshot, summary: &mut Summary) -> Result<()> {
+        let pasts = log.session_pasts()?;
+        let mut unclaimed = claim_exactly(&pasts, &mut self.sessions, summary);
+        let mut early = unclaimed.clone();
+        early.retain(|past| past.is_from_first_format && past.origin.is_some());
+        let as_first_read = |past: &Past<Session>| Vec::from_iter(past.forms.first().map(roughly));
+        claim(
+            &mut early,
+            &mut self.sessions,
+            as_first_read,
+            |it| Some(roughly(&it.item)),
+            |past, arrival| {
+                summary.remark(
+                    if past.is_deleted { Remark::Deleted } else { Remark::ReadOtherwise },
+                    arrival.line,
+                );
+            },
+        );
+        early.retain(|past| !past.is_deleted);
+        claim(
+            &mut early,
+            &mut self.mistakable,
+            as_first_read,
+            |it| Some(roughly(&it.item)),
+            |_, arrival| {
+                summary.remark(Remark::StoredAsSession, arrival.line);
+            },
+        );
+        for (transaction, as_session) in self.transactions.iter_mut().zip(&self.mistakable) {
+            transaction.is_new = as_session.is_new;
         }
-    }
+        unclaimed.retain(|past| past.forms.last().is_some_and(|it| it.state == State::Finished));
+        summary.added = count_new(&unclaimed, &self.sessions, summary);
+        identify(&pasts, &mut self.sessions);
 
-    fn number(&mut self, number: Option<i64>) {
-        self.feed(&number.unwrap_or(i64::MIN).to_le_bytes());
-    }
-
-    fn text(&mut self, text: Option<impl fmt::Display>) {
-        let _ = text.map(|text| write!(self, "{text}"));
-        // No UTF-8 holds this byte, so texts cannot run into each other.
-        self.feed(&[0xff]);
-    }
-}
-
-impl Write for Fingerprint {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.feed(text.as_bytes());
+        let pasts = log.transaction_pasts()?;
+        let unclaimed = claim_exactly(&pasts, &mut self.transactions, summary);
+        summary.transactions = count_new(&unclaimed, &self.transactions, summary);
+        identify(&pasts, &mut self.transactions);
+        summary.already_there =
+            self.sessions.len() + self.transactions.len() - summary.added - summary.transactions;
         Ok(())
     }
 }
 
-fn fingerprint(session: &Session) -> i64 {
-    let Session { labels, play, .. } = session;
-    let mut print = Fingerprint(0xcbf2_9ce4_8422_2325);
-    print.text(Some(session.date));
-    for moment in [&session.start, &session.end] {
-        print.text(moment.as_ref().map(|moment| moment.local));
+/// What a row has that the first importer read the same, though it might swap buy-in and cash-out,
+/// and garble letters.
+fn roughly(session: &Session) -> impl Hash + Eq + use<> {
+    let money = match session.buy_in.zip(session.cash_out) {
+        Some((paid, received)) => (paid.min(received), Some(paid.max(received))),
+        None => (session.net, None),
+    };
+    (session.date, money, session.labels.venue.clone().filter(|venue| venue.is_ascii()))
+}
+
+/// Gives the items that answer for no row.
+fn claim_exactly<'a, T: Importable>(
+    pasts: &'a [Past<T>],
+    arrivals: &mut [Arrival<T>],
+    summary: &mut Summary,
+) -> Vec<&'a Past<T>> {
+    let mut unclaimed: Vec<_> = pasts.iter().collect();
+    unclaimed.sort_by_key(|past| past.is_deleted);
+    let mut remark = |past: &Past<T>, arrival: &Arrival<T>| {
+        let is_unknown_form = || past.forms.iter().all(|form| form.print() != arrival.item.print());
+        if past.is_deleted {
+            summary.remark(Remark::Deleted, arrival.line);
+        } else if arrival.uid == Some(past.uid) && is_unknown_form() {
+            summary.remark(Remark::Differs, arrival.line);
+        }
+    };
+    let print = |arrival: &Arrival<T>| Some(arrival.item.print());
+    claim(&mut unclaimed, arrivals, |past| vec![past.uid], |arrival| arrival.uid, &mut remark);
+    claim(
+        &mut unclaimed,
+        arrivals,
+        |past| Vec::from_iter(past.origin),
+        |it| Some(it.origin),
+        &mut remark,
+    );
+    claim(
+        &mut unclaimed,
+        arrivals,
+        |past| Vec::from_iter(past.forms.last().filter(|_| !past.is_deleted).map(T::print)),
+        print,
+        &mut remark,
+    );
+    // A row with an identity of its own is not what was deleted or edited here.
+    let print_if_anonymous =
+        |arrival: &Arrival<T>| print(arrival).filter(|_| arrival.uid.is_none());
+    claim(
+        &mut unclaimed,
+        arrivals,
+        |past| past.forms.iter().map(T::print).collect(),
+        print_if_anonymous,
+        &mut remark,
+    );
+    unclaimed
+}
+
+/// Pairs items and rows that have a key in common.
+fn claim<T, K: Hash + Eq>(
+    unclaimed: &mut Vec<&Past<T>>,
+    arrivals: &mut [Arrival<T>],
+    keys_of_item: impl Fn(&Past<T>) -> Vec<K>,
+    key_of_row: impl Fn(&Arrival<T>) -> Option<K>,
+    mut on_pair: impl FnMut(&Past<T>, &Arrival<T>),
+) {
+    let mut waiting = FxHashMap::<K, Vec<&mut Arrival<T>>>::default();
+    for arrival in arrivals.iter_mut().rev().filter(|it| it.is_new && !unclaimed.is_empty()) {
+        if let Some(key) = key_of_row(arrival) {
+            waiting.entry(key).or_default().push(arrival);
+        }
     }
-    for length in [session.played, Some(session.breaks)] {
-        print.number(length.map(|length| length.as_secs()));
+    if waiting.is_empty() {
+        return;
     }
-    for amount in [session.buy_in, session.cash_out, Some(session.net)] {
-        print.number(amount.map(Amount::cents));
+    unclaimed.retain(|past| {
+        let row = keys_of_item(past).iter().find_map(|key| waiting.get_mut(key)?.pop());
+        row.map(|arrival| {
+            arrival.is_new = false;
+            on_pair(past, arrival);
+        })
+        .is_none()
+    });
+}
+
+/// Warns of lookalikes, and gives the number of new rows.
+fn count_new<T: Importable>(
+    unclaimed: &[&Past<T>],
+    arrivals: &[Arrival<T>],
+    summary: &mut Summary,
+) -> usize {
+    let standing = unclaimed.iter().filter(|past| !past.is_deleted);
+    let results: FxHashSet<_> =
+        standing.filter_map(|past| past.forms.last().map(T::result)).collect();
+    let new = || arrivals.iter().filter(|arrival| arrival.is_new);
+    for arrival in new().filter(|arrival| results.contains(&arrival.item.result())) {
+        summary.remark(Remark::Lookalike, arrival.line);
     }
-    print.text(session.currency);
-    for label in [&labels.venue, &labels.game, &labels.stakes, &labels.kind, &labels.note] {
-        print.text(label.as_ref());
+    new().count()
+}
+
+/// A row without an identity gets the one that it would get in any other log, so that importing a
+/// file on two machines makes no twins when they merge.
+fn identify<T>(pasts: &[Past<T>], arrivals: &mut [Arrival<T>]) {
+    let own = arrivals.iter().filter_map(|arrival| arrival.uid);
+    let taken: FxHashSet<Uid> = pasts.iter().map(|past| past.uid).chain(own).collect();
+    let mut twins = FxHashMap::<i64, std::ops::RangeFrom<i64>>::default();
+    for arrival in arrivals.iter_mut().filter(|it| it.is_new && it.uid.is_none()) {
+        let candidates = twins.entry(arrival.origin).or_insert(0..);
+        arrival.uid = candidates
+            .map(|nth| Uid::derived(arrival.origin, nth))
+            .find(|uid| !taken.contains(uid));
     }
-    for names in [&labels.tags, &play.tables] {
-        print.number(Some(names.len() as i64));
-        names.iter().for_each(|name| print.text(Some(name)));
-    }
-    play.rounds.iter().for_each(|&round| print.number(Some(round)));
-    for hand in &play.hands {
-        print.text(Some(&hand.cards));
-        print.number(Some(hand.round));
-        print.number(hand.net.map(Amount::cents));
-        print.text(hand.note.as_ref());
-    }
-    print.0 as i64
 }

@@ -1,8 +1,11 @@
 //! What the user can tell an import that the file does not say.
 
+use encoding_rs::Encoding;
+use jiff::civil::Date;
+
 use super::amounts::DecimalMark;
 use super::fields::Field;
-use crate::track::time::spelling::DateOrder;
+use crate::track::time::spelling::{DateOrder, parse_date};
 use crate::track::words::{keyword, quoted};
 use crate::track::{Currency, Result, refusal};
 
@@ -15,24 +18,46 @@ pub enum Unit {
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     pub dry_run: bool,
+    /// Whether the columns that match no field are left out.
+    pub no_fields: bool,
     pub(super) player: Option<String>,
     pub(super) unit: Option<Unit>,
     pub(super) dates: Option<DateOrder>,
     pub(super) decimal: Option<DecimalMark>,
     pub(super) currency: Option<Currency>,
+    pub(super) sheet: Option<String>,
+    pub(super) encoding: Option<&'static Encoding>,
+    /// Of all the rows, in a file that has none.
+    pub(super) date: Option<Date>,
+    /// Of the first date, in a file whose dates lack it.
+    pub(super) year: Option<i16>,
     /// An empty header means that no column is this field.
     pub(super) columns: Vec<(Field, String)>,
 }
 
 impl Options {
     /// The options that [`Self::set`] takes.
-    pub const NAMES: [&str; 5] = ["player", "unit", "dates", "decimal", "currency"];
+    pub const NAMES: [&str; 9] =
+        ["player", "unit", "dates", "decimal", "currency", "sheet", "encoding", "date", "year"];
 
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let wrong = |choices| refusal!("{name} is {choices}, not {}", quoted(value));
         match (name, keyword(value).as_str()) {
             ("player", _) => self.player = Some(value.to_owned()),
             ("currency", _) => self.currency = Some(value.parse()?),
+            ("sheet", _) => self.sheet = Some(value.to_owned()),
+            ("encoding", _) => {
+                let known = Encoding::for_label_no_replacement(value.as_bytes());
+                self.encoding = Some(
+                    known
+                        .ok_or_else(|| wrong("a name such as utf-8, windows-1251 or shift_jis"))?,
+                );
+            }
+            ("date", _) => self.date = Some(parse_date(value)?.0),
+            ("year", year) => {
+                let year = year.parse().ok().filter(|year| (1900..3000).contains(year));
+                self.year = Some(year.ok_or_else(|| wrong("a year such as 2026"))?);
+            }
             ("unit", "cents") => self.unit = Some(Unit::Cents),
             ("unit", "whole") => self.unit = Some(Unit::Whole),
             ("unit", _) => return Err(wrong("cents or whole")),

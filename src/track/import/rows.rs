@@ -4,35 +4,40 @@ use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 
 use super::OnProgress;
-use super::amounts::{Figure, is_blank};
+use super::amounts::{Figure, is_blank, is_nothing};
 use super::columns::Columns;
 use super::conventions::Conventions;
 use super::fields::Field;
 use super::options::Unit;
 use super::sheet::{Row, Sheet};
-use super::skips::is_placeholder;
+use super::skips::{is_placeholder, says_total};
 use super::summary::{Remark, Skip, Summary};
+use super::transfers::{Labelling, Transfer};
 use crate::guard;
 use crate::track::export::{self, cell};
+use crate::track::session::known_kind;
 use crate::track::time::When;
 use crate::track::time::spelling::{Written, read_duration};
 use crate::track::words::{composed, quoted};
-use crate::track::{Amount, Currency, Draft, Error, Labels, Play, Result, refusal, refuse};
+use crate::track::{Amount, Currency, Draft, Error, Labels, Play, Result, Uid, refusal, refuse};
 
 /// In hours.
 const MINUTE: f64 = 1.0 / 60.0;
 
-/// A row that holds a session.
+/// A row that holds a session or a transaction.
 #[derive(Debug)]
 pub struct Entry<'a> {
     pub row: &'a Row,
     pub draft: Draft,
+    pub uid: Option<Uid>,
+    pub transfer: Option<Transfer>,
 }
 
 pub struct Reader<'a> {
     pub sheet: &'a Sheet,
     pub columns: &'a Columns,
     pub conventions: &'a Conventions,
+    pub transfers: Labelling,
 }
 
 impl<'a> Reader<'a> {
@@ -58,13 +63,21 @@ impl<'a> Reader<'a> {
             let skip = match day {
                 Some(day) => {
                     (night, is_below_total) = (Some(day.0), false);
-                    match self.reason_to_skip(row) {
-                        Some(skip) => skip,
-                        None => {
-                            entries.push(Entry { row, draft: self.draft(row, day, summary)? });
-                            continue;
-                        }
-                    }
+                    let transfer = self.transfers.read(row, self.columns);
+                    let is_empty = || {
+                        self.columns
+                            .amounts()
+                            .all(|at| Figure::read(row.cell(at)).is_none_or(|it| it.is_zero()))
+                    };
+                    let skip = match transfer {
+                        Some(_) => is_empty().then_some(Skip::Transfer),
+                        None => self.reason_to_skip(row),
+                    };
+                    let Some(skip) = skip else {
+                        entries.push(self.entry(row, day, transfer, summary)?);
+                        continue;
+                    };
+                    skip
                 }
                 None => {
                     let is_in_footer = is_below_total && Some(index) > last_dated;
@@ -115,6 +128,13 @@ impl<'a> Reader<'a> {
     }
 
     fn day(&self, row: &Row) -> Option<(Date, Written)> {
+        if let Some(date) = self.conventions.only_date {
+            let is_named =
+                !self.columns.has(Field::Player) || !self.cell(row, Field::Player).is_empty();
+            let has_amount = self.columns.amounts().any(|at| Figure::read(row.cell(at)).is_some());
+            let is_session = is_named && has_amount && !row.filled().take(2).any(says_total);
+            return is_session.then(|| (date, Written::default()));
+        }
         let written = Written::read(row.cell(self.day_column(row)))?;
         Some((written.day?.to_date(self.conventions.dates)?, written))
     }
@@ -149,6 +169,25 @@ impl<'a> Reader<'a> {
         Ok(one_currency(row, named, marked)?.or(self.conventions.currency))
     }
 
+    fn entry(
+        &self,
+        row: &'a Row,
+        day: (Date, Written),
+        transfer: Option<(Transfer, &str)>,
+        summary: &mut Summary,
+    ) -> Result<Entry<'a>> {
+        let uid = Uid::read(self.cell(row, Field::Uid));
+        let Some((transfer, label)) = transfer else {
+            return Ok(Entry { row, draft: self.draft(row, day, summary)?, uid, transfer: None });
+        };
+        // What would be doubtful in a session says nothing about a transaction.
+        let mut draft = self.draft(row, day, &mut Summary::default())?;
+        if label.contains(' ') {
+            draft.labels.note.get_or_insert_with(|| composed(label));
+        }
+        Ok(Entry { row, draft, uid, transfer: Some(transfer) })
+    }
+
     fn draft(
         &self,
         row: &Row,
@@ -160,7 +199,7 @@ impl<'a> Reader<'a> {
                 "line {}: {} lies beyond the last column; put quotes around a cell that holds {:?}",
                 row.line,
                 quoted(extra),
-                char::from(self.sheet.separator)
+                self.sheet.separator.map_or(',', char::from)
             );
         }
         let (start, end) = self.times(row, &day)?;
@@ -189,6 +228,9 @@ impl<'a> Reader<'a> {
             let read = |text: &str| {
                 if is_placeholder(text) {
                     return Some(None);
+                }
+                if let Some(time) = self.conventions.bare_times.fraction_in(text) {
+                    return Some(Some(When::Clock(time)));
                 }
                 let written = Written::read(text)?;
                 let is_day_alone = written.time.is_none() && written.day?.to_date(order).is_some();
@@ -289,19 +331,24 @@ impl<'a> Reader<'a> {
     fn labels(&self, row: &Row) -> Labels {
         let text = |field| {
             let text = Some(self.cell(row, field)).filter(|text| !text.is_empty())?;
-            Some(if self.columns.is_export() { cell::restore(text) } else { composed(text) })
+            Some(if self.columns.is_guarded() { cell::restore(text) } else { composed(text) })
         };
         let blinds = || match [Field::SmallBlind, Field::BigBlind].map(|it| text(it).map(blind)) {
             [Some(small), Some(big)] => Some(format!("{small}/{big}")),
             [small, big] => big.or(small),
         };
+        let is_stakes = |stakes: &String| !stakes.split('/').all(is_nothing);
+        let kind = |text: String| known_kind(&text).map_or(text, str::to_owned);
         Labels {
             venue: text(Field::Venue),
             game: text(Field::Game),
-            stakes: text(Field::Stakes).or_else(blinds),
-            kind: text(Field::Kind),
+            stakes: text(Field::Stakes)
+                .or_else(blinds)
+                .filter(|it| self.columns.is_export() || is_stakes(it)),
+            kind: text(Field::Kind).map(|it| if self.columns.is_export() { it } else { kind(it) }),
             note: text(Field::Note),
             tags: Vec::from_iter(text(Field::Tags)),
+            ..Labels::default()
         }
     }
 

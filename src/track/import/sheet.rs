@@ -1,39 +1,49 @@
-//! Finding the table in a text: its separator, its header and its rows.
+//! Finding the table among a file's rows.
 
 use std::cmp::Reverse;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 
 use super::amounts::Figure;
 use super::fields::{Field, Header};
 use super::summary::Skip;
-use super::{Findings, Options};
-use crate::guard;
+use super::{Findings, Options, READ_IT_YOURSELF, separated};
 use crate::track::time::spelling::Written;
 use crate::track::words::quoted;
-use crate::track::{Result, refusal, refuse};
+use crate::track::{Error, Result, refusal};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
-const MOST_ROWS: usize = 500_000;
-const MOST_COLUMNS: usize = 2_000;
+pub const MOST_ROWS: usize = 500_000;
+pub const MOST_COLUMNS: usize = 2_000;
 /// How far down the header is looked for.
 const MOST_TITLES: usize = 40;
 
 #[derive(Debug)]
 pub struct Sheet {
-    pub separator: u8,
+    /// None for a workbook.
+    pub separator: Option<u8>,
     pub headers: Vec<Header>,
     /// What follows the header.
     pub rows: Vec<Row>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Row {
     pub line: usize,
-    cells: StringRecord,
+    pub(super) cells: StringRecord,
 }
 
 impl Row {
+    pub fn new<'a>(line: usize, cells: impl Iterator<Item = &'a str>) -> Self {
+        Self { line, cells: cells.collect() }
+    }
+
+    pub fn with_cell(&self, column: usize, text: &str) -> Self {
+        Self::new(
+            self.line,
+            self.cells.iter().enumerate().map(|(at, own)| if at == column { text } else { own }),
+        )
+    }
+
     /// Trimmed, and blank beyond the end of the row.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default().trim()
@@ -52,7 +62,7 @@ impl Row {
         quoted(&self.filled().collect::<Vec<_>>().join(", "))
     }
 
-    fn dates(&self) -> usize {
+    pub fn dates(&self) -> usize {
         self.filled().filter(|cell| is_date(cell)).count()
     }
 }
@@ -63,27 +73,16 @@ pub fn is_date(cell: &str) -> bool {
 }
 
 impl Sheet {
-    pub fn find(text: String, options: &Options, findings: &mut Findings) -> Result<Self> {
-        let text =
-            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-        let top = &text[..text.floor_char_boundary(1 << 18)];
-        let tops = SEPARATORS.into_iter().filter_map(|separator| {
-            let rows = split(&tighten(top, separator).0, separator, MOST_TITLES).ok()?;
-            let (merit, index, kind) = find_top(&rows, options)?;
-            Some((merit, Reverse(index), Reverse(separator), kind))
-        });
-        let Some((_, Reverse(index), Reverse(separator), kind)) = tops.max() else {
-            refuse!("there is no table in it: it needs a header, such as date,net, and rows below");
-        };
-        let (text, open_quote) = tighten(&text, separator);
-        if let Some(at) = open_quote {
-            let line = text[..at].matches('\n').count() + 1;
-            refuse!("line {line} opens a quote (\") that is never closed: close or remove it");
-        }
-        let mut rows = split(&text, separator, MOST_ROWS + 1)?;
-        if rows.len() > MOST_ROWS {
-            refuse!("it is too large: the limit is 500,000 rows, so split it");
-        }
+    pub fn in_text(text: String, options: &Options, findings: &mut Findings) -> Result<Self> {
+        let merit =
+            |rows: &[Row]| find_top(rows, options).map(|(merit, index, _)| (merit, Reverse(index)));
+        let (rows, separator) = separated::rows(text, MOST_TITLES, merit)?.ok_or_else(no_table)?;
+        Ok(Self { separator: Some(separator), ..Self::among(rows, options, findings)? })
+    }
+
+    pub fn among(mut rows: Vec<Row>, options: &Options, findings: &mut Findings) -> Result<Self> {
+        let (_, index, kind) =
+            find_top(&rows[..rows.len().min(MOST_TITLES)], options).ok_or_else(no_table)?;
         for title in rows.drain(..index.min(rows.len().saturating_sub(1))) {
             findings.summary.skip(Skip::Title, title.line);
         }
@@ -98,7 +97,7 @@ impl Sheet {
             _ => {}
         }
         let mut rows = rows.into_iter().peekable();
-        let header = rows.next().ok_or_else(|| refusal!("there is no table in it"))?;
+        let header = rows.next().ok_or_else(no_table)?;
         let mut headers: Vec<Header> = header.cells().map(Header::read).collect();
         let is_unit = |cell: &str| Header::default().take_unit(unbracketed(cell)) || cell == "-";
         if let Some(units) = rows.next_if(|row| row.filled().all(is_unit)) {
@@ -107,7 +106,13 @@ impl Sheet {
             }
             findings.summary.skip(Skip::Filler, units.line);
         }
-        Ok(Self { separator, headers, rows: rows.collect() })
+        Ok(Self { separator: None, headers, rows: rows.collect() })
+    }
+
+    /// The column as a message names it.
+    pub fn title(&self, column: usize) -> String {
+        let header = &self.headers[column].text;
+        if header.is_empty() { format!("column {}", column + 1) } else { header.clone() }
     }
 
     /// The cells of a column that hold something, with their lines.
@@ -115,6 +120,12 @@ impl Sheet {
         let cells = self.rows.iter().map(move |row| (row.line, row.cell(column)));
         cells.filter(|(_, cell)| !cell.is_empty())
     }
+}
+
+fn no_table() -> Error {
+    refusal!(
+        "there is no table in it: it needs a header, such as date,net, and rows below; {READ_IT_YOURSELF}"
+    )
 }
 
 fn unbracketed(cell: &str) -> &str {
@@ -131,8 +142,9 @@ enum Top {
     Data,
 }
 
-/// Whether a row names fields above all data, how many it names, and how many cells it fills.
-type Merit = (bool, usize, usize);
+/// Whether a row names fields above all data, whether the day is among them (a pivot table's labels
+/// never have it), how many it names, and how many cells it fills.
+type Merit = (bool, bool, usize, usize);
 
 /// The row that most looks like the top of a table. What is above it is titles.
 fn find_top(rows: &[Row], options: &Options) -> Option<(Merit, usize, Top)> {
@@ -145,13 +157,16 @@ fn find_top(rows: &[Row], options: &Options) -> Option<(Merit, usize, Top)> {
         let filled = row.filled().count();
         let is_above_data = index < data;
         let (named, top) = match row.dates() {
-            _ if index == data => return Some(((false, 0, 2), index, Top::Data)),
+            _ if index == data => return Some(((false, false, 0, 2), index, Top::Data)),
             0 if filled == 1 => (0, Top::Header),
             0 => (row.filled().map(Header::read).filter(names_field).count(), Top::Header),
             2.. if rows[index + 1..].iter().all(|row| row.dates() == 0) => (1, Top::Dates),
             _ => return None,
         };
-        let merit = (is_above_data && named > 0, named, filled);
+        let is_day =
+            |header: Header| matches!(header.meaning, Some((Field::Date | Field::Start, _)));
+        let names_day = named > 0 && row.filled().map(Header::read).any(is_day);
+        let merit = (is_above_data && named > 0, names_day, named, filled);
         (filled > 0 && (is_above_data || named > 1)).then_some((merit, index, top))
     });
     candidates.max_by_key(|&(merit, index, _)| (merit, Reverse(index)))
@@ -167,54 +182,4 @@ fn transposed(rows: &[Row]) -> Vec<Row> {
         Row { line: rows[0].line, cells: rows.iter().enumerate().map(cell).collect() }
     };
     (0..rows[0].cells.len()).map(column).collect()
-}
-
-/// Drops the spaces before an opening quote, which the CSV reader would take to be text, and
-/// finds a quote that is never closed, which it would let swallow the rest of the file.
-fn tighten(text: &str, separator: u8) -> (std::borrow::Cow<'_, str>, Option<usize>) {
-    if !text.contains('"') {
-        return (text.into(), None);
-    }
-    let mut tight = String::with_capacity(text.len());
-    let mut opened = None;
-    let mut just_closed = false;
-    for piece in text.split_inclusive('"') {
-        let Some(before) = piece.strip_suffix('"') else {
-            tight.push_str(piece);
-            break;
-        };
-        let trimmed = before.trim_end_matches(' ');
-        let starts_cell = trimmed.ends_with([char::from(separator), '\n'])
-            || (trimmed.is_empty() && tight.is_empty());
-        let opens = opened.is_none() && (starts_cell || (just_closed && before.is_empty()));
-        tight.push_str(if opens { trimmed } else { before });
-        (just_closed, opened) = (opened.is_some(), opens.then_some(tight.len()));
-        tight.push('"');
-    }
-    (tight.into(), opened)
-}
-
-fn split(text: &str, separator: u8, most: usize) -> Result<Vec<Row>> {
-    let mut format = ReaderBuilder::new();
-    format.delimiter(separator).has_headers(false).flexible(true);
-    let mut reader = format.from_reader(text.as_bytes());
-    let mut record = StringRecord::new();
-    let mut rows = Vec::new();
-    while rows.len() < most
-        && reader.read_record(&mut record).map_err(|error| refusal!("{error}"))?
-    {
-        guard::check()?;
-        // The reader's position is before any empty lines that it passed over.
-        let (line, byte) = record.position().map_or((0, 0), |at| (at.line(), at.byte()));
-        let rest = text.bytes().skip(byte as usize);
-        let line = line as usize + rest.take_while(|&byte| byte == b'\n').count();
-        if record.len() > MOST_COLUMNS {
-            refuse!("line {line} has more than {MOST_COLUMNS} columns, which is the limit");
-        }
-        // Built anew, as a clone would copy the reader's spare capacity too.
-        let mut cells = StringRecord::with_capacity(record.as_slice().len(), record.len());
-        cells.extend(&record);
-        rows.push(Row { line, cells });
-    }
-    Ok(rows)
 }

@@ -9,12 +9,7 @@ use crate::track::words::{is_among, keyword};
 use crate::track::{Result, refuse};
 
 const TOTALS: &str = "total totals totale totali subtotal sum summe gesamt overall average avg \
-                      mean summary ytd 合計 計";
-const TRANSFERS: &str = "deposit deposits payout payouts depositpayout withdrawal withdraw \
-                         transfer einzahlung auszahlung";
-/// The headers of further columns that may say that a row is a transfer.
-const ROW_TYPES: &str = "type typ art category kategorie action activity transaction \
-                         transactiontype entrytype event description";
+                      mean summary ytd gesamtergebnis 合計 計";
 
 pub fn says_total(cell: &str) -> bool {
     cell.split(' ').any(|word| is_among(&keyword(word), TOTALS))
@@ -54,7 +49,7 @@ impl Reader<'_> {
             Ok(Skip::Total)
         } else if !is_label && numbers().all(|run| run.bytes().all(|digit| digit == b'0')) {
             Ok(Skip::Placeholder)
-        } else if self.is_transfer(row) {
+        } else if self.transfers.read(row, self.columns).is_some() {
             Ok(Skip::Transfer)
         } else if is_blank(text) && amounts().all(is_nothing) {
             Ok(Skip::Filler)
@@ -62,6 +57,12 @@ impl Reader<'_> {
             Ok(Skip::Title)
         } else if is_label && (is_in_footer || self.sums_up(row, above)) {
             Ok(Skip::Total)
+        } else if self.conventions.only_date.is_some() {
+            refuse!(
+                "line {} ({}) is no session and no total: correct it, or remove it",
+                row.line,
+                row.quoted()
+            )
         } else if text.is_empty() {
             refuse!("line {} ({}) has no date: give it one, or remove it", row.line, row.quoted())
         } else {
@@ -85,8 +86,6 @@ impl Reader<'_> {
     pub fn reason_to_skip(&self, row: &Row) -> Option<Skip> {
         if self.columns.is_export() || self.columns.is_ledger() {
             None
-        } else if self.is_transfer(row) {
-            Some(Skip::Transfer)
         } else if self.is_dated_total(row) {
             Some(Skip::Total)
         } else if self.is_running(row) {
@@ -105,23 +104,6 @@ impl Reader<'_> {
         let labels = [Player, Venue, Game, Stakes, Kind].map(|field| self.cell(row, field));
         let is_total = |label: &str| is_among(keyword(label).trim_start_matches("grand"), TOTALS);
         labels.into_iter().any(is_total)
-    }
-
-    fn is_transfer(&self, row: &Row) -> bool {
-        use Field::*;
-        let says_transfer = |label: &str| is_among(&keyword(label), TRANSFERS);
-        // As in "Bankroll deposit". A "deposit freeroll" is a game.
-        let ends_in_transfer = |label: &str| {
-            let last = label.rsplit(' ').next().unwrap_or_default();
-            says_transfer(label) || is_among(&keyword(last), "deposit withdrawal")
-        };
-        let mut cells = row.cells().zip(&self.sheet.headers);
-        [Game, Venue, Stakes].into_iter().any(|field| says_transfer(self.cell(row, field)))
-            || ends_in_transfer(self.cell(row, Kind))
-            || cells
-                .any(|(cell, header)| is_among(&header.word, ROW_TYPES) && ends_in_transfer(cell))
-            || (says_transfer(self.cell(row, Note))
-                && self.are_blank(row, &[Player, Game, Stakes, Kind, End, Hours, Minutes]))
     }
 
     /// Whether the session has begun, but has neither ended nor been cashed out.

@@ -1,6 +1,6 @@
 //! What an import did, and how it read the file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
 use crate::track::words::listed;
@@ -26,6 +26,10 @@ pub enum Remark {
     NoCashOut,
     Rounded,
     Lookalike,
+    Deleted,
+    Differs,
+    ReadOtherwise,
+    StoredAsSession,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -33,14 +37,18 @@ pub struct Summary {
     pub dry_run: bool,
     /// Each header that was used, and the field it became.
     pub columns: Vec<(String, &'static str)>,
+    /// The same for fields of the player's own.
+    pub fields: Vec<(String, String)>,
     /// The headers of the other columns that hold something.
     pub unused: Vec<String>,
     /// The conventions that were worked out from the file.
     pub notes: Vec<String>,
+    /// How many sessions.
     pub added: usize,
+    pub transactions: usize,
     pub already_there: usize,
     skips: BTreeMap<Skip, Vec<usize>>,
-    remarks: BTreeMap<Remark, Vec<usize>>,
+    remarks: BTreeMap<Remark, BTreeSet<usize>>,
     warnings: Vec<String>,
 }
 
@@ -50,8 +58,25 @@ impl Summary {
     }
 
     pub(super) fn remark(&mut self, what: Remark, line: usize) {
-        let lines = self.remarks.entry(what).or_default();
-        lines.extend((lines.last() != Some(&line)).then_some(line));
+        self.remarks.entry(what).or_default().insert(line);
+    }
+
+    pub(super) fn take_as_field(&mut self, header: &str, name: String) {
+        if let Some(place) = self.unused.iter().position(|unused| unused == header) {
+            self.unused.remove(place);
+        }
+        self.fields.push((header.to_owned(), name));
+    }
+
+    /// "3 sessions and 1 transaction".
+    pub(super) fn what_was_added(&self) -> String {
+        let [sessions, transactions] =
+            [count_of(self.added, "session"), count_of(self.transactions, "transaction")];
+        match (self.added, self.transactions) {
+            (_, 0) => sessions,
+            (0, _) => transactions,
+            _ => format!("{sessions} and {transactions}"),
+        }
     }
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
@@ -70,7 +95,7 @@ impl Summary {
                 Skip::Filler => "empty or filler",
                 Skip::Total => "a total",
                 Skip::Placeholder => "a placeholder date",
-                Skip::Transfer => "a deposit or payout",
+                Skip::Transfer => "a transfer without a date or an amount",
                 Skip::Running => "still running",
                 Skip::OtherPlayer => "another player",
                 Skip::Absent => "did not play",
@@ -87,11 +112,24 @@ impl Summary {
                 Remark::NoCashOut => "the cash-out is blank, and is read as 0",
                 Remark::Rounded => "an amount is rounded to the cent",
                 Remark::Lookalike => {
-                    "the log has a session with the same date and net but other details, \
+                    "the log has the same date and amount with other details, \
                      so this one counts as new; undo() takes an import back"
                 }
+                Remark::Deleted => "this was deleted from the log, and stays deleted",
+                Remark::Differs => {
+                    "the log has this with other details, and keeps its own; \
+                     use edit_session, or `cardsh merge` for another log's edits"
+                }
+                Remark::ReadOtherwise => {
+                    "an earlier cardsh imported this row and read it differently; \
+                     the session stays as it is, and edit_session corrects it"
+                }
+                Remark::StoredAsSession => {
+                    "this is a transaction, but an earlier cardsh stored it as a session, and it \
+                     stays one; delete_session and a new import correct that"
+                }
             };
-            format!("{}: {what}", name_lines(lines))
+            format!("{}: {what}", name_lines(&Vec::from_iter(lines.iter().copied())))
         });
         self.warnings.iter().cloned().chain(remarks).collect()
     }
@@ -102,6 +140,9 @@ impl Summary {
         for (header, field) in &self.columns {
             table.add_row([Text::plain(header), Text::styled(Style::Keyword, field)]);
         }
+        for (header, name) in &self.fields {
+            table.add_row([Text::plain(header), Text::plain(format!("fields.{name}"))]);
+        }
         let mut lines = vec![table.to_text()];
         if !self.unused.is_empty() {
             lines.push(Text::styled(Style::Faint, format!("Not used: {}", listed(&self.unused))));
@@ -111,7 +152,7 @@ impl Summary {
         let [there, skipped] =
             [self.already_there, self.skipped()].map(|n| with_thousands(&n.to_string()));
         lines.push(
-            Text::styled(Style::Strong, format!("\n{verb} {}", count_of(self.added, "session")))
+            Text::styled(Style::Strong, format!("\n{verb} {}", self.what_was_added()))
                 .with(Style::Plain, format!("; {there} already there, {skipped} skipped.")),
         );
         let skips =

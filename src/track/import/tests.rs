@@ -6,6 +6,7 @@ use super::*;
 use crate::track::time::from_hours;
 use crate::track::time::spelling::parse_when;
 use crate::track::{Amount, Cards, Draft, Filter, Hand, Labels, Play, Session, SessionId, export};
+use crate::track::{FieldValue, Fields, set_field};
 
 const LEDGER: &str = include_str!("../../../tests/fixtures/import/pokernow_ledger.csv");
 
@@ -16,7 +17,7 @@ fn import_in(log: &mut Log, zone: &TimeZone, csv: &[u8], settings: &[&str]) -> R
         let is_option = Options::NAMES.contains(&name);
         if is_option { options.set(name, value)? } else { options.map_column(name, value)? }
     }
-    log.import_text(decode::decode(csv)?, "a.csv", &options, zone, &mut |_, _| ())
+    log.import_source(Source::of(csv, &options)?, "a.csv", &options, zone, &mut |_, _| ())
 }
 
 fn import(log: &mut Log, csv: &str, settings: &[&str]) -> Result<Summary> {
@@ -24,7 +25,7 @@ fn import(log: &mut Log, csv: &str, settings: &[&str]) -> Result<Summary> {
 }
 
 fn stored(log: &mut Log) -> Vec<Session> {
-    log.sessions(&Filter::default()).unwrap()
+    log.books(&Filter::default()).unwrap().sessions
 }
 
 /// The sessions in short, or the error.
@@ -58,9 +59,102 @@ fn a_file_as_people_save_it_gives_the_clean_result() {
 }
 
 #[test]
+fn other_ordinary_layouts_give_it_too() {
+    for (csv, settings) in [
+        ("date,start,end,net\n46035,0.916667,1.020833,1200.5\n46036,0.25,0.291667,-20", &[][..]),
+        ("date,start,end,net\n2026-01-13,22.00,0.30,1200.5\n2026-01-14,0.25,1.25,-20", &[]),
+        (
+            "Date,Hours,Total Gain/Loss\n21:04:10 2026-01-13,2.5,1200.5\n8:30 PM 2026-01-14,1,-20",
+            &[],
+        ),
+        (
+            "Sum of Net,Player\nRow Labels,Hours,Ann,Ben,Grand Total\n2026-01-13,2.5,1200.5,0,1\n2026-01-14,1,-20,20,0",
+            &["player=Ann"],
+        ),
+        ("Day,Hours,Net\n13 Jan,2.5,1200.5\nJan 14,1,-20", &["year=2026"]),
+        ("Datum;Dauer;Gewinn\n13.01.;2,5;1200,5\n14.01. 19:00;1;-20", &["year=2026"]),
+        (
+            "Date,Type,Hours,Net,Balance\n2026-01-12,Transfer received,,9,9\n2026-01-13,,2.5,1200.5,1209.5\n2026-01-14,,1,-20,1189.5",
+            &[],
+        ),
+    ] {
+        assert_eq!(read(csv, settings), "2026-01-13 1200.50 in 2.5; 2026-01-14 -20 in 1", "{csv}");
+    }
+}
+
+#[test]
+fn a_missing_day_or_year_is_given() {
+    let night = "Name,Buy In,Cash Out\nAnn,20,33.5\nBen,40,26.5\n,60,60\nTotal,60,60";
+    assert_eq!(read(night, &["player=Ann", "date=2024-03-15"]), "2024-03-15 13.50");
+    let dates = |csv: &str| {
+        read(&format!("date,net\n{}", csv.replace(' ', ",1\n")), &["year=2024"]).replace(" 1", "")
+    };
+    assert_eq!(
+        dates("28/12 02/01 30/12 15/09 01/03 "),
+        "2024-12-28; 2024-12-30; 2025-01-02; 2025-09-15; 2026-03-01"
+    );
+    assert_eq!(dates("20/02 05/01 28/12 "), "2023-12-28; 2024-01-05; 2024-02-20");
+}
+
+#[test]
+fn a_running_total_is_noticed_by_any_of_its_signs() {
+    let warned = |csv: &str| {
+        let warnings = import(&mut Log::in_memory(), csv, &[]).unwrap().warnings();
+        warnings.iter().any(|warning| warning.contains("running total"))
+    };
+    let nets = [50, -20, 80, 10, -35, 120, 40, -60, 90, 75, -10, 130];
+    let totals: Vec<i32> = (1..=nets.len()).map(|count| nets[..count].iter().sum()).collect();
+    let sheet = |numbers: &[i32]| {
+        numbers.iter().fold("date,net".to_owned(), |csv, net| format!("{csv}\n2026-01-02,{net}"))
+    };
+    assert!(warned(&sheet(&totals)) && !warned(&sheet(&nets)));
+    assert!(warned("date,profit,tonight\n2026-01-02,5,5\n2026-01-03,2,-3\n2026-01-04,9,7"));
+    assert!(warned("date,in,out,net\n2026-01-02,10,15,5\n2026-01-03,10,7,2\n2026-01-04,10,17,9"));
+    assert!(!warned("date,in,out,net,bankroll\n2026-01-02,10,15,5,105\n2026-01-03,10,7,-3,102"));
+}
+
+#[test]
+fn transfers_are_told_from_games_by_their_words() {
+    let kind = |header: &str, label: &str| {
+        let mut log = Log::in_memory();
+        import(&mut log, &format!("date,{header},net\n2026-01-02,{label},-5"), &[]).unwrap();
+        log.books(&Filter::default())
+            .unwrap()
+            .transactions
+            .pop()
+            .map_or("session", |it| it.kind.name())
+    };
+    for (header, label, wanted) in [
+        ("action", "Deposit (Player)", "deposit"),
+        ("venue", "Deposit via bank", "deposit"),
+        ("type", "Money Transfer Sent", "withdrawal"),
+        ("variant", "Deposit/Payout", "withdrawal"),
+        ("variant", "Costs", "expense"),
+        ("type", "Jackpot Sit & Go", "session"),
+        ("type", "Deposit Freeroll", "session"),
+        ("venue", "Jackpot", "session"),
+        ("venue", "Bonus Club", "session"),
+        ("note", "deposit was lost again today", "session"),
+    ] {
+        assert_eq!(kind(header, label), wanted, "{label}");
+    }
+}
+
+#[test]
+fn a_column_is_numbers_only_if_all_of_it_is() {
+    let mut log = Log::in_memory();
+    let csv = "date;net;Hours slept;Sold %;seatNo;Ticket;;sold\n2026-01-02;1;7,5;30%;4;007;x;a\n2026-01-03;1;8;-;bar;12;;";
+    import(&mut log, csv, &[]).unwrap();
+    assert_eq!(
+        serde_json::to_string(&stored(&mut log)[0].labels.fields).unwrap(),
+        r#"{"column_7":"x","hours_slept":7.5,"seat_no":"4","sold":30,"sold_2":"a","ticket":"007"}"#
+    );
+}
+
+#[test]
 fn columns_without_a_header_go_by_number() {
     let csv = "Poker\n2026-01-02,Loft,10\n2026-01-03,Casino,20\nTotal,,30";
-    assert_eq!(read(csv, &["date=1", "net=3"]), "2026-01-02 10; 2026-01-03 20");
+    assert_eq!(read(csv, &["Date=1", "net=3"]), "2026-01-02 10; 2026-01-03 20");
 }
 
 #[test]
@@ -85,7 +179,9 @@ fn encodings_do_not_matter() {
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = encoding_rs::WINDOWS_1252.encode(text).0;
     for bytes in [format!("\u{feff}{text}").as_bytes(), &utf16, &utf16[2..], &windows] {
-        assert_eq!(decode::decode(bytes).unwrap(), text);
+        assert!(
+            matches!(Source::of(bytes, &Options::default()), Ok(Source::Text(read, _)) if read == text)
+        );
     }
 }
 
@@ -93,7 +189,7 @@ fn encodings_do_not_matter() {
 fn a_doubt_names_its_line_and_its_way_out() {
     for (csv, wanted) in [
         ("date,net\r\n\r\n2026-01-02,10\r\n\r\n2026-01-03,lots", "line 5|lots"),
-        ("2026-01-02,10\n2026-01-03,20", "--column date=|one of: 1, 2"),
+        ("2026-01-02,10\n2026-01-03,20", "--date|--column date=|one of: 1, 2"),
         ("date,net\n2026-01-02,10\ndate,hours,net\n2026-01-03,2,20", "line 3"),
         ("date,net\n2026-02-30,10", "line 2|2026-02-30"),
         ("date,venue,net\n2026-01-02,Loft,", "line 2|no result"),
@@ -111,6 +207,12 @@ fn a_doubt_names_its_line_and_its_way_out() {
         ("date,net,net\n2026-01-02,10,50", "--column net=2"),
         ("quand,combien\n2026-01-02,10", "--column date=|--column net="),
         ("date,buy,cash\n2026-01-02,$10,€50", "line 2|USD|EUR"),
+        ("date,start,end,net\n2026-01-02,21:00,0.25,5", "line 2|fraction of a day"),
+        ("date,net\n21/07,5", "line 2|--year"),
+        (
+            "date,money in,money out,balance\n2026-01-02,50,20,130\n2026-01-03,10,40,100",
+            "--column buy_in=\"money out\"",
+        ),
         (LEDGER, "--unit|--player"),
         ("", "no table"),
     ] {
@@ -164,6 +266,16 @@ fn any_text() -> impl Strategy<Value = Option<String>> {
     )
 }
 
+fn any_field() -> impl Strategy<Value = Option<FieldValue>> {
+    prop_oneof![
+        any_text().prop_map(|text| text.map(FieldValue::Text)),
+        r#"8|-1\.5|true|FALSE|null|"a"|007"#.prop_map(|text| Some(FieldValue::Text(text))),
+        any::<i64>().prop_map(|whole| Some(FieldValue::Whole(whole))),
+        prop_oneof![Just(8.0), -1e20..1e20].prop_map(|float| Some(FieldValue::Float(float))),
+        any::<bool>().prop_map(|truth| Some(FieldValue::Bool(truth))),
+    ]
+}
+
 prop_compose! {
     fn any_draft()(
         day in 1i8..29,
@@ -172,6 +284,7 @@ prop_compose! {
         amounts in [prop::option::of(0..10_000_000i128), prop::option::of(0..200i128)],
         currency in prop::option::of("EUR|USD|CHIPS"),
         [venue, game, stakes, kind, note, tag, table] in prop::array::uniform7(any_text()),
+        own in prop::collection::vec(("[a-c=;é]{1,3}", any_field()), 0..3),
         rounds in prop::collection::vec(0..99i64, 0..3),
     ) -> Draft {
         let [start, end] = times.map(|time| parse_when(&format!("{}:{:02}", time?.0, time?.1)).ok());
@@ -179,13 +292,15 @@ prop_compose! {
         let cards = |round| if round % 2 == 0 { "AS 10D".parse::<Cards>() } else { "5 9 11".parse() };
         let hand = |&round| Hand { round, cards: cards(round).unwrap(), net: buy_in, note: note.clone() };
         let tables = Vec::from_iter(table.filter(|table| !table.trim().is_empty()));
+        let mut fields = Fields::new();
+        own.into_iter().for_each(|(name, value)| set_field(&mut fields, &name, value).unwrap());
         Draft {
             date: Some(jiff::civil::date(2026, 3, day)),
             played: seconds.and_then(|seconds| from_hours(f64::from(seconds) / 3600.0).ok()),
             currency: currency.and_then(|code| code.parse().ok()),
             net: buy_in.and(cash_out).is_none().then_some(cash_out.unwrap_or_default().negated()),
             play: Play { tables, hands: rounds.iter().map(hand).collect(), rounds },
-            labels: Labels { venue, game, stakes, kind, note, tags: Vec::from_iter(tag) },
+            labels: Labels { venue, game, stakes, kind, note, tags: Vec::from_iter(tag), fields },
             start, end, buy_in, cash_out,
             ..Draft::default()
         }
@@ -202,7 +317,7 @@ proptest! {
         for draft in drafts {
             log.add(draft, &pacific).unwrap();
         }
-        let csv = export::to_csv(&stored(&mut log)).unwrap();
+        let csv = export::sessions(&stored(&mut log)).unwrap();
         import(&mut copy, &csv, &[]).unwrap();
         let without_ids = |log: &mut Log| {
             Vec::from_iter(stored(log).into_iter().map(|it| Session { id: SessionId(0), ..it }))

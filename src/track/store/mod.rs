@@ -1,22 +1,35 @@
 //! The log on disk: one SQLite file, in which every write is one durable transaction.
+//!
+//! `schema.sql` has the model. `history` reads and writes versions of any kind, `sessions`, `money`
+//! and `skat` give the kinds their meaning, and `undo` and `merge` need to know none of them.
 
+mod copies;
 mod file;
+mod history;
+mod merge;
+#[cfg(test)]
+mod merge_tests;
+mod migration;
+mod money;
 mod sessions;
 mod skat;
 #[cfg(test)]
 mod tests;
+mod undo;
 
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
+use rusqlite::{Connection, TransactionBehavior};
 
-use super::{Error, Result, refusal, refuse};
+pub(super) use history::{Change, Item, Past, Role, Snapshot};
+pub use merge::Merged;
+
+use super::error::StoreFault;
+use super::skat_list::SkatList;
+use super::{Error, Result, Session, Uid, refuse};
 use crate::guard;
-use crate::platform::Files;
-
-/// The tables whose rows note the change that added or removed them.
-const VERSIONED: [&str; 4] = ["sessions", "plays", "skat_lists", "skat_games"];
+use crate::platform::{About, Platform};
 
 /// Where a log is kept.
 #[derive(Debug, Clone, Default)]
@@ -32,55 +45,35 @@ pub enum Place {
 /// A log that is opened on first use, and created by the first write.
 pub struct Log {
     place: Place,
-    pub(super) files: Files,
-    connection: Option<Connection>,
-    /// Whether the file has been searched for damage.
-    is_verified: bool,
+    pub(super) platform: Platform,
+    open: Option<Open>,
 }
 
-/// The log as it stands at one moment.
-pub(super) struct Snapshot<'a>(&'a Connection);
-
-/// A write in progress, which one `undo` will reverse.
-pub(super) struct Change<'a> {
-    snapshot: Snapshot<'a>,
-    id: i64,
+struct Open {
+    db: Connection,
+    /// The file as the last use left it. If it differs, it is opened and checked anew.
+    seen: Option<About>,
+    /// Why `db` is only a copy in memory, of an older log that cannot be brought up to date.
+    unwritable: Option<String>,
+    /// What the last write left, and SQLite's count of other programs' writes at that time.
+    recent: (i64, Recent),
 }
 
-impl<'a> Deref for Change<'a> {
-    type Target = Snapshot<'a>;
-
-    fn deref(&self) -> &Snapshot<'a> {
-        &self.snapshot
-    }
+/// What grows by many small writes, kept so that each need not read all of it again.
+#[derive(Default)]
+pub(super) struct Recent {
+    running: Option<Rc<Session>>,
+    skat_list: Option<SkatList>,
 }
 
 impl Log {
-    pub fn new(place: Place, files: Files) -> Self {
-        Self { place, files, connection: None, is_verified: false }
+    pub fn new(place: Place, platform: Platform) -> Self {
+        Self { place, platform, open: None }
     }
 
     #[cfg(test)]
     pub fn in_memory() -> Self {
-        Self::new(Place::Memory, crate::platform::native::platform().files)
-    }
-
-    /// Reverses the latest write that still stands, and says what it was.
-    pub fn undo(&mut self) -> Result<String> {
-        let nothing = || refusal!("there is nothing to undo");
-        if !self.exists() {
-            return Err(nothing());
-        }
-        self.transact(|db| {
-            let latest = "DELETE FROM changes WHERE id = (SELECT max(id) FROM changes) RETURNING *";
-            let latest = db.query_row(latest, [], |row| Ok((row.get::<_, i64>(0)?, row.get(1)?)));
-            let (id, action) = latest.optional()?.ok_or_else(nothing)?;
-            for table in VERSIONED {
-                db.execute(&format!("DELETE FROM {table} WHERE added = ?"), [id])?;
-                db.execute(&format!("UPDATE {table} SET removed = NULL WHERE removed = ?"), [id])?;
-            }
-            Ok(action)
-        })
+        Self::new(Place::Memory, crate::platform::native::platform())
     }
 
     /// Runs `look` on one consistent state of the log. A log that is not there yet is empty.
@@ -91,21 +84,13 @@ impl Log {
         if !self.exists() {
             return Ok(T::default());
         }
-        self.connected(|connection, path| {
-            let mut transaction = connection.transaction()?;
-            match file::version(&transaction, path)? {
-                0 => return Ok(T::default()),
-                file::VERSION => {}
-                _ => {
-                    drop(transaction);
-                    transaction =
-                        connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-                    file::migrate(&transaction, path)?;
-                }
+        self.connected(|open| {
+            let transaction = open.db.transaction()?;
+            if file::is_blank(&transaction)? {
+                Ok(T::default())
+            } else {
+                look(&Snapshot(&transaction))
             }
-            let found = look(&Snapshot(&transaction))?;
-            transaction.commit()?;
-            Ok(found)
         })
     }
 
@@ -114,16 +99,25 @@ impl Log {
         &mut self,
         work: impl FnOnce(&Change) -> Result<(String, T)>,
     ) -> Result<T> {
-        self.transact(|db| {
-            let next = "SELECT coalesce(max(id), 0) + 1 FROM changes";
-            let id = db.query_row(next, [], |row| row.get(0))?;
+        self.write_as(Role::Write, work)
+    }
+
+    pub(super) fn write_as<T>(
+        &mut self,
+        role: Role,
+        work: impl FnOnce(&Change) -> Result<(String, T)>,
+    ) -> Result<T> {
+        let uid = Uid((self.platform.entropy)() as i64);
+        let clock = Rc::clone(&self.platform.clock);
+        self.transact(|db, recent| {
+            let change = Change::begin(db, uid, clock.now().timestamp().as_microsecond(), recent)?;
             let rows_before = db.total_changes();
-            let (action, outcome) = work(&Change { snapshot: Snapshot(db), id })?;
+            let (action, outcome) = work(&change)?;
             // An undo that reversed nothing would only confuse.
             if db.total_changes() != rows_before {
-                db.execute("INSERT INTO changes VALUES (?, ?)", (id, action))?;
+                change.record(role, &action)?;
             }
-            Ok(outcome)
+            Ok((outcome, change.leaves.take()))
         })
     }
 
@@ -136,48 +130,59 @@ impl Log {
         if self.exists() { self.write(work) } else { Err(absent()) }
     }
 
-    fn transact<T>(&mut self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let is_verified = self.is_verified;
-        let outcome = self.connected(|connection, path| {
+    fn transact<T>(
+        &mut self,
+        work: impl FnOnce(&Connection, Recent) -> Result<(T, Recent)>,
+    ) -> Result<T> {
+        self.connected(|open| {
+            if let Some(reason) = &open.unwritable {
+                return Err(StoreFault::Unreachable(reason.clone()).into());
+            }
             // With the write lock taken first, what `work` reads cannot go stale, and two first
             // uses cannot both create the tables.
-            let transaction =
-                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            if !is_verified {
-                file::verify(&transaction, path)?;
+            let transaction = open.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            if file::is_blank(&transaction)? {
+                file::create(&transaction)?;
             }
-            file::migrate(&transaction, path)?;
-            let outcome = work(&transaction)?;
+            let others = file::number(&transaction, "PRAGMA data_version")?;
+            let (others_before, recent) = std::mem::take(&mut open.recent);
+            let recent = if others == others_before { recent } else { Recent::default() };
+            let (outcome, recent) = work(&transaction, recent)?;
             guard::check()?;
             transaction.commit()?;
+            open.recent = (others, recent);
             Ok(outcome)
-        })?;
-        self.is_verified = true;
-        Ok(outcome)
+        })
     }
 
     fn exists(&self) -> bool {
         match &self.place {
             // Where it cannot be told, opening the file will say why.
-            Place::File(path) => !self.files.about(path).is_err_and(|error| error.is_absence()),
-            _ => self.connection.is_some(),
+            Place::File(path) => !self.platform.files.about(path).is_err_and(|it| it.is_absence()),
+            _ => self.open.is_some(),
         }
     }
 
-    fn connected<T>(
-        &mut self,
-        work: impl FnOnce(&mut Connection, &Path) -> Result<T>,
-    ) -> Result<T> {
+    fn connected<T>(&mut self, work: impl FnOnce(&mut Open) -> Result<T>) -> Result<T> {
         let path = match &self.place {
             Place::Memory => None,
             Place::File(path) => Some(path.as_path()),
             Place::Unknown(reason) => refuse!("{reason}"),
         };
-        let shown = path.unwrap_or(Path::new("in memory"));
-        // A file that was deleted under a running REPL must not swallow its writes.
-        let kept = if self.exists() { self.connection.take() } else { None };
-        let connection = kept.map_or_else(|| file::open(&self.files, path), Ok);
-        let outcome = connection.and_then(|open| work(self.connection.insert(open), shown));
-        outcome.map_err(|error| file::explain(error, shown))
+        let files = &self.platform.files;
+        let look = || path.and_then(|path| files.about(path).ok());
+        // A file that was deleted, replaced or cut under a running shell is not the one that is open.
+        let before = look();
+        let kept = self
+            .open
+            .take()
+            .filter(|open| open.seen == before && before.is_some() == path.is_some());
+        let outcome = kept.map_or_else(|| file::open(files, path), Ok).and_then(|open| {
+            let open = self.open.insert(open);
+            let outcome = work(open);
+            open.seen = look().filter(|now| before.is_none_or(|it| it.identity == now.identity));
+            outcome
+        });
+        outcome.map_err(|error| file::explain(error, path.unwrap_or(Path::new("in memory"))))
     }
 }

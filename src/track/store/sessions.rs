@@ -1,35 +1,37 @@
-//! Sessions as rows.
+//! Sessions as items.
+//!
+//! What is played at the table is appended in parts, each an item of its own, so that noting a
+//! hand does not write the session again.
 
-use std::str::FromStr;
+use std::rc::Rc;
 
-use jiff::SignedDuration;
 use jiff::tz::TimeZone;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
-use rusqlite::{Row, Statement, ToSql, params};
+use rustc_hash::FxHashMap;
 
+use super::history::{Item, Key, Past, Version};
 use super::{Change, Log, Snapshot};
-use crate::guard;
-use crate::track::time::{Moment, When};
-use crate::track::{Amount, Cards, Currency, Draft, Error, Filter, Hand, Labels, Play, State};
-use crate::track::{Result, Session, SessionId, refusal, refuse};
+use crate::track::time::When;
+use crate::track::{Draft, Error, Play, Result, Session, SessionId, State, Uid, refusal, refuse};
 
-const COLUMNS: &str = "id, running, paused_since, date, start_time, end_time, break_seconds, \
-                       played_seconds, currency, buy_in, cash_out, net, venue, game, stakes, kind, \
-                       note, tags, origin, added";
+/// What running sessions are stored under.
+const RUNNING: Uid = Uid(0);
+
+impl Item for Session {
+    const KIND: &'static str = "session";
+}
+
+impl Item for Play {
+    const KIND: &'static str = "play";
+}
 
 impl Log {
-    /// The finished sessions that `filter` admits, oldest first.
-    pub fn sessions(&mut self, filter: &Filter) -> Result<Vec<Session>> {
-        let mut sessions = self.read(|log| log.finished())?;
-        sessions.retain(|session| filter.admits(session));
-        if !sessions.is_sorted_by_key(Session::chronology) {
-            sessions.sort_by_cached_key(Session::chronology);
-        }
-        Ok(sessions)
-    }
-
     pub fn running(&mut self) -> Result<Option<Session>> {
         self.read(|log| log.running())
+    }
+
+    /// Finished or running.
+    pub fn session(&mut self, id: SessionId) -> Result<Session> {
+        self.read(|log| log.session(id))?.ok_or_else(|| unknown(id))
     }
 
     pub fn add(&mut self, draft: Draft, here: &TimeZone) -> Result<Session> {
@@ -41,7 +43,7 @@ impl Log {
         }
         let mut session = draft.finish(here)?;
         self.write(|change| {
-            change.add([(&mut session, None)])?;
+            change.add_session(&mut session)?;
             Ok((format!("adding {}", session.name()), session))
         })
     }
@@ -53,7 +55,7 @@ impl Log {
         alter: impl FnOnce(&mut Draft) -> Result<()>,
     ) -> Result<Session> {
         let work = |change: &Change| {
-            let old = change.session(id)?;
+            let old = change.session(id)?.ok_or_else(|| unknown(id))?;
             let new = old.edited(here, alter)?;
             change.replace(&old, &new)?;
             Ok((format!("the edit of {}", old.name()), new))
@@ -63,8 +65,8 @@ impl Log {
 
     pub fn delete(&mut self, id: SessionId) -> Result<Session> {
         let work = |change: &Change| {
-            let session = change.session(id)?;
-            change.remove(id)?;
+            let session = change.session(id)?.ok_or_else(|| unknown(id))?;
+            change.remove::<Session>(id.0)?;
             Ok((format!("deleting {}", session.name()), session))
         };
         self.write_to_existing(|| unknown(id), work)
@@ -81,212 +83,108 @@ impl Session {
         let venue = self.labels.venue.as_ref().map(|venue| format!(", {venue}"));
         format!("session {}{} on {}", self.id.0, venue.unwrap_or_default(), self.date)
     }
+
+    /// What its parts are stored under.
+    fn shelf(&self) -> Uid {
+        self.new_shelf.unwrap_or(self.uid)
+    }
+
+    pub(super) fn under(&self) -> Option<Uid> {
+        (self.state != State::Finished).then_some(RUNNING)
+    }
+}
+
+fn identified(Version { key, value, .. }: Version<Session>) -> Session {
+    Session { id: SessionId(key.number), uid: key.uid, ..value }
 }
 
 impl Snapshot<'_> {
-    /// In the order of their ids.
+    /// In the order in which they were made.
     pub fn finished(&self) -> Result<Vec<Session>> {
-        self.select("AND NOT running ORDER BY id")
+        let sessions = self.all()?.into_iter().map(identified);
+        let mut sessions: Vec<_> = sessions.filter(|it| it.state == State::Finished).collect();
+        self.complete(&mut sessions)?;
+        Ok(sessions)
     }
 
-    /// The origin of each of the [`Self::finished`] sessions.
-    pub fn origins(&self) -> Result<Vec<Option<i64>>> {
-        let sql = "SELECT origin FROM sessions WHERE removed IS NULL AND NOT running ORDER BY id";
-        Ok(self.0.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
-    }
-
-    pub fn running(&self) -> Result<Option<Session>> {
-        Ok(self.select("AND running")?.pop())
-    }
-
-    fn session(&self, id: SessionId) -> Result<Session> {
-        self.select(&format!("AND id = {}", id.0))?.pop().ok_or_else(|| unknown(id))
-    }
-
-    /// The sessions that the rest of the query picks, which must come in the order of their ids.
-    fn select(&self, rest: &str) -> Result<Vec<Session>> {
-        let sql = format!("SELECT {COLUMNS} FROM sessions WHERE removed IS NULL {rest}");
-        let mut sessions = Vec::new();
-        for session in self.0.prepare_cached(&sql)?.query_map([], read_session)? {
-            guard::check()?;
-            sessions.push(session?);
+    pub fn session_pasts(&self) -> Result<Vec<Past<Session>>> {
+        let mut pasts = self.pasts::<Session>()?;
+        for past in &mut pasts {
+            past.forms.iter_mut().for_each(|form| form.uid = past.uid);
         }
-        let Some((first, last)) = sessions.first().zip(sessions.last()) else {
-            return Ok(sessions);
-        };
-        let mut plays = self.0.prepare_cached(
-            "SELECT session, table_name, round, cards, net, note FROM plays
-             WHERE removed IS NULL AND session BETWEEN ? AND ? ORDER BY session, id",
-        )?;
-        let mut rows = plays.query([first.id.0, last.id.0])?;
-        while let Some(row) = rows.next()? {
-            guard::check()?;
-            let id = SessionId(row.get(0)?);
-            if let Ok(index) = sessions.binary_search_by_key(&id, |session| session.id) {
-                read_play(row, &mut sessions[index].play)?;
+        self.complete(pasts.iter_mut().flat_map(|past| &mut past.forms))?;
+        Ok(pasts)
+    }
+
+    fn complete<'s>(&self, sessions: impl IntoIterator<Item = &'s mut Session>) -> Result<()> {
+        let mut shelves = FxHashMap::<Option<Uid>, Play>::default();
+        for part in self.all()? {
+            shelves.entry(part.under).or_default().extend(part.value);
+        }
+        for session in sessions {
+            if let Some(parts) = shelves.get(&Some(session.shelf())) {
+                session.play.extend(parts.clone());
             }
         }
-        Ok(sessions)
+        Ok(())
+    }
+
+    /// The latest, since a merge may have brought another.
+    pub fn running(&self) -> Result<Option<Session>> {
+        self.all_running()?.pop().map(|session| self.with_parts(session)).transpose()
+    }
+
+    /// Without their parts.
+    pub(super) fn all_running(&self) -> Result<Vec<Session>> {
+        Ok(self.under(RUNNING)?.into_iter().map(identified).collect())
+    }
+
+    pub(super) fn session(&self, id: SessionId) -> Result<Option<Session>> {
+        self.one(id.0)?.map(|version| self.with_parts(identified(version))).transpose()
+    }
+
+    fn with_parts(&self, mut session: Session) -> Result<Session> {
+        self.under(session.shelf())?.into_iter().for_each(|part| session.play.extend(part.value));
+        Ok(session)
     }
 }
 
 impl Change<'_> {
-    /// Stores new sessions, each with the fingerprint of its origin, and gives them their ids.
-    pub fn add<'s>(
-        &self,
-        sessions: impl IntoIterator<Item = (&'s mut Session, Option<i64>)>,
-    ) -> Result<()> {
-        let mut last: i64 =
-            self.0.query_row("SELECT id FROM last_session", [], |row| row.get(0))?;
-        let mut insert = self.prepare_insert()?;
-        for (session, origin) in sessions {
-            guard::check()?;
-            last = last.saturating_add(1);
-            session.id = SessionId(last);
-            self.insert(&mut insert, session, origin)?;
-            self.append(session.id, &session.play)?;
-        }
-        self.0.execute("UPDATE last_session SET id = ?1 WHERE id < ?1", [last])?;
+    /// Stores a new session, and gives it its id and identity.
+    pub fn add_session(&self, session: &mut Session) -> Result<()> {
+        session.uid = self.new_uid();
+        session.id.0 = self.add_numbered([(&*session, session.uid, None, session.under())])?;
         Ok(())
     }
 
     pub fn replace(&self, old: &Session, new: &Session) -> Result<()> {
-        let origin = self.remove(old.id)?;
-        self.insert(&mut self.prepare_insert()?, new, origin)?;
-        if new.play != old.play {
-            let sql = "UPDATE plays SET removed = ? WHERE session = ? AND removed IS NULL";
-            self.0.execute(sql, [self.id, old.id.0])?;
-            self.append(new.id, &new.play)?;
-        }
-        Ok(())
-    }
-
-    pub fn append(&self, session: SessionId, play: &Play) -> Result<()> {
-        let add = |table: Option<&String>, round: Option<i64>, hand: Option<&Hand>| -> Result<()> {
-            guard::check()?;
-            let sql = "INSERT INTO plays (session, table_name, round, cards, net, note, added)
-                       VALUES (?, ?, ?, ?, ?, ?, ?)";
-            let cards = hand.map(|hand| hand.cards.to_string());
-            let (net, note) = (hand.and_then(|it| it.net), hand.and_then(|it| it.note.as_ref()));
-            let row = (session.0, table, round, cards, net, note, self.id);
-            self.0.prepare_cached(sql)?.execute(row)?;
-            Ok(())
+        let stored = self.one::<Session>(old.id.0)?.ok_or_else(|| unknown(old.id))?;
+        // A changed play is written whole, and leaves the old parts behind.
+        let (play, new_shelf) = match new.play == old.play {
+            true => (stored.value.play, stored.value.new_shelf),
+            false => (new.play.clone(), Some(self.new_uid())),
         };
-        play.tables.iter().try_for_each(|table| add(Some(table), None, None))?;
-        play.rounds.iter().try_for_each(|&round| add(None, Some(round), None))?;
-        play.hands.iter().try_for_each(|hand| add(None, Some(hand.round), Some(hand)))
+        self.put(stored.key, new.under(), Some(&Session { play, new_shelf, ..new.clone() }))
     }
 
-    /// Returns the session's origin.
-    fn remove(&self, id: SessionId) -> Result<Option<i64>> {
-        let sql =
-            "UPDATE sessions SET removed = ? WHERE id = ? AND removed IS NULL RETURNING origin";
-        Ok(self.0.query_row(sql, [self.id, id.0], |row| row.get(0))?)
+    pub(super) fn remove<T: Item>(&self, number: i64) -> Result<()> {
+        self.one::<T>(number)?.map_or(Ok(()), |stored| self.put::<T>(stored.key, None, None))
     }
 
-    fn prepare_insert(&self) -> Result<Statement<'_>> {
-        let places = vec!["?"; COLUMNS.split(',').count()].join(", ");
-        Ok(self.0.prepare(&format!("INSERT INTO sessions ({COLUMNS}) VALUES ({places})"))?)
+    pub(super) fn add_part(&self, session: &Session, part: &Play) -> Result<()> {
+        self.add(Key::unnumbered(self.new_uid()), Some(session.shelf()), part)
     }
 
-    fn insert(&self, insert: &mut Statement, session: &Session, origin: Option<i64>) -> Result<()> {
-        let labels = &session.labels;
-        let paused_since = match &session.state {
-            State::PausedSince(since) => Some(since.to_string()),
-            _ => None,
-        };
-        insert.execute(params![
-            session.id.0,
-            session.state != State::Finished,
-            paused_since,
-            session.date.to_string(),
-            session.start.as_ref().map(Moment::to_string),
-            session.end.as_ref().map(Moment::to_string),
-            session.breaks.as_secs(),
-            session.played.map(|played| played.as_secs()),
-            session.currency.as_ref().map(Currency::code),
-            session.buy_in,
-            session.cash_out,
-            session.net,
-            labels.venue,
-            labels.game,
-            labels.stakes,
-            labels.kind,
-            labels.note,
-            (!labels.tags.is_empty()).then(|| labels.tags.join(",")),
-            origin,
-            self.id,
-        ])?;
-        Ok(())
-    }
-}
-
-fn read_session(row: &Row) -> rusqlite::Result<Session> {
-    let moment = |column| parsed::<Moment>(row, column);
-    let tags: Option<String> = row.get(17)?;
-    Ok(Session {
-        id: SessionId(row.get(0)?),
-        state: match (row.get(1)?, moment(2)?) {
-            (false, _) => State::Finished,
-            (true, None) => State::Playing,
-            (true, Some(since)) => State::PausedSince(since.into()),
-        },
-        date: row.get::<_, Parsed<_>>(3)?.0,
-        start: moment(4)?,
-        end: moment(5)?,
-        breaks: SignedDuration::from_secs(row.get(6)?),
-        played: row.get::<_, Option<i64>>(7)?.map(SignedDuration::from_secs),
-        currency: parsed(row, 8)?,
-        buy_in: row.get(9)?,
-        cash_out: row.get(10)?,
-        net: row.get(11)?,
-        labels: Labels {
-            venue: row.get(12)?,
-            game: row.get(13)?,
-            stakes: row.get(14)?,
-            kind: row.get(15)?,
-            note: row.get(16)?,
-            tags: tags.iter().flat_map(|tags| tags.split(',')).map(str::to_owned).collect(),
-        },
-        play: Play::default(),
-    })
-}
-
-fn read_play(row: &Row, play: &mut Play) -> rusqlite::Result<()> {
-    match (row.get(2)?, parsed::<Cards>(row, 3)?) {
-        (None, _) => play.tables.push(row.get(1)?),
-        (Some(round), None) => play.rounds.push(round),
-        (Some(round), Some(cards)) => {
-            play.hands.push(Hand { round, cards, net: row.get(4)?, note: row.get(5)? });
+    /// Appends to the running session, if there is one, in a time that does not grow with it.
+    pub fn append(&self, part: Play) -> Result<Option<Rc<Session>>> {
+        let known = self.finds.borrow_mut().running.take();
+        let running = if known.is_some() { known } else { self.running()?.map(Rc::new) };
+        let Some(mut session) = running else { return Ok(None) };
+        if part != Play::default() {
+            self.add_part(&session, &part)?;
         }
-    }
-    Ok(())
-}
-
-/// A value that is stored as its text.
-pub(super) struct Parsed<T>(pub T);
-
-fn parsed<T>(row: &Row, column: usize) -> rusqlite::Result<Option<T>>
-where
-    Parsed<T>: FromSql,
-{
-    Ok(row.get::<_, Option<Parsed<T>>>(column)?.map(|parsed| parsed.0))
-}
-
-impl<T: FromStr<Err: std::error::Error + Send + Sync + 'static>> FromSql for Parsed<T> {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        value.as_str()?.parse().map(Parsed).map_err(FromSqlError::other)
-    }
-}
-
-impl FromSql for Amount {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        Amount::from_cents(value.as_i64()?.into()).map_err(FromSqlError::other)
-    }
-}
-
-impl ToSql for Amount {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        Ok(self.cents().into())
+        Rc::make_mut(&mut session).play.extend(part);
+        self.leaves.borrow_mut().running = Some(Rc::clone(&session));
+        Ok(Some(session))
     }
 }

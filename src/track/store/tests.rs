@@ -6,25 +6,40 @@ use jiff::tz::TimeZone;
 
 use super::*;
 use crate::track::time::spelling::parse_when;
-use crate::track::{Amount, Draft, Filter, Money, Play, Session, SessionId};
+use crate::track::{
+    Amount, Draft, Filter, Money, Play, Session, SessionId, Transaction, TransactionId,
+};
 
-fn at(hour: i8, minute: i8) -> ZonedDateTime {
+pub(super) fn at(hour: i8, minute: i8) -> ZonedDateTime {
     let instant = TimeZone::UTC.to_timestamp(date(2026, 3, 6).at(hour, minute, 0, 0));
     ZonedDateTime::new(instant.unwrap(), TimeZone::UTC)
 }
 
 fn log_at(path: PathBuf) -> Log {
-    Log::new(Place::File(path), crate::platform::native::platform().files)
+    Log::new(Place::File(path), crate::platform::native::platform())
 }
 
-fn add(log: &mut Log) -> Result<Session> {
+pub(super) fn add(log: &mut Log) -> Result<Session> {
     let draft = Draft { date: Some(date(2026, 1, 2)), net: Some(Amount::ZERO), ..Draft::default() };
     log.add(draft, &TimeZone::UTC)
 }
 
+pub(super) fn deposit(cents: i64) -> Transaction {
+    Transaction { amount: cents.try_into().unwrap(), ..Transaction::default() }
+}
+
+/// All that the log says, but for the ids, which are its own.
+pub(super) fn state(log: &mut Log) -> String {
+    let mut books = log.books(&Filter::default()).unwrap();
+    books.sessions.extend(log.running().unwrap());
+    books.sessions.iter_mut().for_each(|session| session.id = SessionId(0));
+    books.transactions.iter_mut().for_each(|transaction| transaction.id = TransactionId(0));
+    format!("{books:#?} {:#?}", log.skat_lists().unwrap())
+}
+
 #[test]
 fn undo_retraces_every_kind_of_write() {
-    let writes: [fn(&mut Log) -> Result<()>; 11] = [
+    let writes: [fn(&mut Log) -> Result<()>; 16] = [
         |log| add(log).map(drop),
         |log| log.sit(Draft::default(), &at(19, 0)).map(drop),
         |log| log.record(Play { rounds: vec![1, 2], ..Play::default() }, None).map(drop),
@@ -42,11 +57,12 @@ fn undo_retraces_every_kind_of_write() {
         |log| log.delete(SessionId(2)).map(drop),
         |log| log.start_skat_list(&["A", "B", "C"].map(String::from), at(0, 0).date()).map(drop),
         |log| log.add_skat_game(Some(("B", 18))).map(drop),
+        |log| log.add_transaction(deposit(5)).map(drop),
+        |log| log.delete_transaction(TransactionId(1)).map(drop),
+        |log| log.set_home_currency("USD".parse()?),
+        |log| log.set_rate("EUR".parse()?, 1.1, date(2026, 1, 1)).map(drop),
+        |log| log.set_rate("EUR".parse()?, 1.2, date(2026, 1, 1)).map(drop),
     ];
-    let state = |log: &mut Log| {
-        let sessions = log.sessions(&Filter::default()).unwrap();
-        (sessions, log.running().unwrap(), log.skat_lists().unwrap())
-    };
     let mut log = Log::in_memory();
     let mut states = Vec::new();
     for write in writes {
@@ -79,7 +95,7 @@ fn breaks_do_not_count_even_if_the_last_never_ends() {
 fn reading_or_a_hopeless_write_creates_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let mut log = log_at(folder.path().join("new/log.db"));
-    assert_eq!(log.sessions(&Filter::default()).unwrap(), []);
+    assert_eq!(log.books(&Filter::default()).unwrap().sessions, []);
     assert!(log.undo().is_err() && log.rebuy(Money::default()).is_err());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
@@ -103,10 +119,32 @@ fn a_newer_foreign_or_damaged_file_is_left_untouched() {
         (after("PRAGMA user_version = 99"), "newer"),
         (sound[..sound.len() / 2].to_vec(), "damaged"),
         (scribbled, "damaged"),
+        (sound[..sound.len() - 100].to_vec(), "damaged"),
     ] {
         fs::write(&path, &bytes).unwrap();
         let error = add(&mut log_at(path.clone())).unwrap_err().to_string();
         assert!(error.contains(cause) && error.contains("log.db"), "{error}");
+        assert!(log_at(path.clone()).books(&Filter::default()).is_err(), "{cause}");
         assert!(fs::read(&path).unwrap() == bytes, "{cause}");
+    }
+}
+
+#[test]
+fn a_changed_digit_is_damage() {
+    let mut log = Log::in_memory();
+    log.add_transaction(deposit(500)).unwrap();
+    let db = &log.open.as_ref().unwrap().db;
+    db.execute("UPDATE versions SET body = replace(body, '500', '900')", []).unwrap();
+    assert!(log.books(&Filter::default()).unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn what_another_shell_appends_is_not_missed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [mut one, mut other] = [(); 2].map(|()| log_at(folder.path().join("log.db")));
+    one.start_skat_list(&["A", "B", "C"].map(String::from), at(0, 0).date()).unwrap();
+    for round in 0..5 {
+        assert_eq!(one.add_skat_game(None).unwrap().game, 2 * round + 1);
+        assert_eq!(other.add_skat_game(None).unwrap().game, 2 * round + 2);
     }
 }

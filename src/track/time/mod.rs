@@ -6,8 +6,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::civil::{Date, DateTime, Time};
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::{Offset, TimeZone};
+use jiff::fmt::temporal::{Pieces, PiecesOffset};
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::words::quoted;
@@ -39,8 +39,14 @@ impl Moment {
         Self { local: offset.to_datetime(instant), offset, zone: zone.iana_name().map(Box::from) }
     }
 
+    /// A time that comes twice is the first. One that the clocks skip is kept as it was read, on a
+    /// watch that had not been put forward yet.
     fn on_the_wall(local: DateTime, zone: &TimeZone) -> Result<Self> {
-        Ok(Self::at(zone.to_timestamp(local)?, zone))
+        let moment = Self::at(zone.to_timestamp(local)?, zone);
+        Ok(match zone.to_ambiguous_timestamp(local).offset() {
+            AmbiguousOffset::Gap { before, .. } => Self { local, offset: before, ..moment },
+            _ => moment,
+        })
     }
 
     /// The real time that has passed since `earlier`.
@@ -90,6 +96,10 @@ impl FromStr for Moment {
             Named(name) => Some(name.as_str().into()),
             _ => None,
         });
+        // `Z` gives the instant, and leaves the time on the wall to the zone.
+        if let (Some(PiecesOffset::Zulu), Some(zone)) = (pieces.offset(), pieces.to_time_zone()?) {
+            return Ok(Self::at(Offset::UTC.to_timestamp(pieces.date().to_datetime(time))?, &zone));
+        }
         let time = time.with().subsec_nanosecond(0).build()?;
         Ok(Self { local: pieces.date().to_datetime(time), offset, zone })
     }
@@ -122,10 +132,16 @@ impl When {
         let zone = start.zone(here);
         let moment = self.on(day, &zone)?;
         let early = start.since(&moment);
+        let is_on_the_wall = matches!(self, When::Clock(_) | When::Local(_));
         match self {
             _ if !early.is_positive() => Ok(moment),
             // Someone who sat down at 19:00:40 and types 19:00 does not mean tomorrow.
-            When::Clock(_) | When::Local(_) if early.as_secs() < 60 => Ok(start.clone()),
+            _ if is_on_the_wall && early.as_secs() < 60 => Ok(start.clone()),
+            _ if let Some(repeated) = self.second_time(&moment, start, here) => Ok(repeated),
+            // The start is in the hour that the clocks skip, so the same watch gave the end.
+            _ if is_on_the_wall && moment.local >= start.local => {
+                Ok(Moment { offset: start.offset, ..moment })
+            }
             When::Clock(_) => self.on(day.tomorrow()?, &zone),
             _ => refuse!(
                 "{} is before {}: check the day and the time",
@@ -133,6 +149,19 @@ impl When {
                 start.to_the_minute()
             ),
         }
+    }
+
+    /// If `first` is too early to follow `earlier`, the same time when the clocks have gone back.
+    pub fn second_time(&self, first: &Moment, earlier: &Moment, here: &TimeZone) -> Option<Moment> {
+        let (When::Clock(_) | When::Local(_)) = self else { return None };
+        let AmbiguousOffset::Fold { after, .. } =
+            first.zone(here).to_ambiguous_timestamp(first.local).offset()
+        else {
+            return None;
+        };
+        let second = Moment { offset: after, ..first.clone() };
+        (first.since(earlier).is_negative() && !second.since(earlier).is_negative())
+            .then_some(second)
     }
 
     /// As something that has just happened: a time of day well ahead of `now` was yesterday.

@@ -137,6 +137,7 @@ impl Written {
             Some((before, _)) if before.contains("gmt") => before.to_owned(),
             _ => text,
         };
+        let text = time_last(text);
         let Some(found) = TIME.captures(&text) else {
             return Some(Self { day: Some(read_day(&text)?), ..Self::default() });
         };
@@ -166,20 +167,15 @@ impl Written {
         }
         let number: i64 = whole.parse().ok()?;
         let clock = |hour: i64, minute: i64| Time::new(hour as i8 % 24, minute as i8, 0, 0).ok();
-        let part_of_day = || {
-            // Spreadsheets round the fraction, so seconds would be noise.
-            let minutes = (format!("0.{fraction}").parse::<f64>().ok()? * 1440.0).round() as i64;
-            clock(minutes.min(1439) / 60, minutes.min(1439) % 60)
-        };
         let (day, time) = match (whole.len(), fraction.len()) {
-            (1, 3..) if number == 0 => (None, Some(part_of_day()?)),
+            (1, 3..) if number == 0 => (None, Some(part_of_day(fraction)?)),
             (1 | 2, 0) if number <= 24 => (None, Some(clock(number, 0)?)),
             (1 | 2, 2) if number <= 24 => (None, Some(clock(number, fraction.parse().ok()?)?)),
             (4, 0) if number <= 2400 => (None, Some(clock(number / 100, number % 100)?)),
             // A spreadsheet counts days from the end of 1899.
             (5, _) if (25_569..73_051).contains(&number) => {
                 let day = date(1899, 12, 30).checked_add(Span::new().days(number)).ok()?;
-                (Some(Day::of(day)), if fraction.is_empty() { None } else { part_of_day() })
+                (Some(Day::of(day)), if fraction.is_empty() { None } else { part_of_day(fraction) })
             }
             (8, 0) => {
                 let [year, month, day] = [number / 10_000, number / 100 % 100, number % 100];
@@ -210,6 +206,32 @@ impl Written {
             Some(Zone::Named(moment)) => When::Exact(Moment::clone(moment)),
         })
     }
+}
+
+/// The time that the decimals of a day stand for. Spreadsheets round them, so seconds would be noise.
+pub fn part_of_day(decimals: &str) -> Option<Time> {
+    let minutes =
+        (format!("0.{decimals}").parse::<f64>().ok()? * 1440.0).round().min(1439.0) as i64;
+    Time::new((minutes / 60) as i8, (minutes % 60) as i8, 0, 0).ok()
+}
+
+/// `21:04 2024-08-15` as `2024-08-15 21:04`.
+fn time_last(text: String) -> String {
+    let is_part_of_time = |(place, word): &(usize, &str)| match place {
+        0 => {
+            word.contains(':')
+                && word.starts_with(|c: char| c.is_ascii_digit())
+                && !word.contains(['-', '/', 't'])
+        }
+        _ => is_among(&word.replace(['.', ','], ""), "am pm uhr utc gmt"),
+    };
+    let words: Vec<&str> = text.split(' ').collect();
+    let length = words.iter().copied().enumerate().take_while(is_part_of_time).count();
+    let (time, day) = words.split_at(length);
+    if time.is_empty() || read_day(&day.join(" ")).is_none() {
+        return text;
+    }
+    format!("{} {}", day.join(" "), time.join(" ").trim_end_matches(','))
 }
 
 fn read_offset(text: &str) -> Option<Offset> {
@@ -322,7 +344,7 @@ mod tests {
         let spellings = "2024-01-31|2024/1/31|31.01.2024|1/31/24|31 Jan 2024|31-Jan-24|20240131|\
                          Wed, January 31st, 2024|31. Januar 2024|2024年1月31日|45322|45322.0|\
                          Wed Jan 31 2024 19:30:00 GMT-0800 (Pacific Standard Time)|\
-                         2024-01-31T00:00:00|1/31/2024 9:30 PM|３１/０１/２０２４";
+                         2024-01-31T00:00:00|1/31/2024 9:30 PM|9:30 PM, 1/31/2024|21:04:10 2024-01-31|３１/０１/２０２４";
         for text in spellings.split('|') {
             assert_eq!(parse_date(text).unwrap().0, date(2024, 1, 31), "{text}");
         }

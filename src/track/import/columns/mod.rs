@@ -1,19 +1,25 @@
 //! Which column is which field. A header proposes, and the column's contents must agree.
 
+mod doubts;
+
 use std::collections::BTreeMap;
 
-use super::amounts::{DecimalMark, Figure, is_blank, is_nothing};
+use super::amounts::{DecimalMark, Figure, is_blank};
 use super::fields::{FIELDS, Field};
 use super::sheet::{Row, Sheet, is_date};
 use super::skips::says_total;
-use super::{Findings, Options};
-use crate::track::time::spelling::{Written, read_duration};
+use super::transfers::{Labelling, Transfer};
+use super::years::yearless;
+use super::{Findings, Options, READ_IT_YOURSELF};
+use crate::track::session::known_kind;
+use crate::track::time::spelling::Written;
 use crate::track::words::{choices, folded, is_among, listed, quoted};
-use crate::track::{Amount, Result, refuse};
+use crate::track::{Amount, Result, Uid, refuse};
 
 /// The headers of number columns in a group's sheet that are no player.
 const NOT_PLAYERS: &str = "total totals sum summe totale check checksum balance diff difference \
-                           pot rake players session week night game no nr id year month";
+                           pot rake players session grandtotal gesamtergebnis \
+                           week night game no nr id year month";
 /// The headers of costs that a result might be expected to include.
 const COSTS: &str = "expenses expense tips tip fee fees costs rake bounties";
 /// How many cells of a column are looked at to judge it.
@@ -24,6 +30,8 @@ pub struct Columns {
     by_field: [Option<usize>; FIELDS.len()],
     /// The columns of a sheet that has one for each player.
     pub players: Vec<usize>,
+    /// Whether Poker Bankroll Tracker wrote the file.
+    pub is_from_tracker: bool,
 }
 
 impl Columns {
@@ -35,13 +43,18 @@ impl Columns {
         self.get(field).is_some()
     }
 
-    fn is_used(&self, column: usize) -> bool {
+    pub fn is_used(&self, column: usize) -> bool {
         self.by_field.contains(&Some(column)) || self.players.contains(&column)
     }
 
     /// Whether cardsh wrote the file, so that every row is a session and every cell is meant.
     pub fn is_export(&self) -> bool {
         [Field::Tables, Field::Rounds, Field::Hands].into_iter().all(|field| self.has(field))
+    }
+
+    /// Whether the text in its cells was made harmless by an export.
+    pub fn is_guarded(&self) -> bool {
+        self.is_export() || self.has(Field::Uid)
     }
 
     /// Whether there is a row for each time that a player sat down, as in a PokerNow ledger.
@@ -67,15 +80,25 @@ impl Columns {
             && !row.filled().take(2).any(says_total)
     }
 
+    /// Whether the columns could make sessions, be it with the help of an option.
+    pub fn holds_results(&self, is_one_night: bool) -> bool {
+        let has_rows = self.has(Field::Date) || self.has(Field::Start) || is_one_night;
+        has_rows && (self.has_result() || !self.players.is_empty())
+    }
+
     fn has_result(&self) -> bool {
         self.has(Field::Net) || (self.has(Field::BuyIn) && self.has(Field::CashOut))
     }
 
     pub fn map(sheet: &Sheet, options: &Options, findings: &mut Findings) -> Result<Self> {
-        let columns = Self { by_field: [None; FIELDS.len()], players: Vec::new() };
+        let has = |word: &&str| sheet.headers.iter().any(|header| header.word == *word);
+        let is_from_tracker = ["id", "playingminutes", "netprofit"].iter().all(has);
+        let columns = Self { by_field: [None; FIELDS.len()], players: Vec::new(), is_from_tracker };
         let mut mapper = Mapper { sheet, options, findings, columns };
         mapper.take_chosen()?;
         mapper.take_recognised();
+        mapper.find_kinds();
+        mapper.take_amount_of_transfers();
         mapper.doubt_winnings();
         mapper.doubt_net();
         mapper.doubt_entries();
@@ -92,6 +115,10 @@ struct Mapper<'a> {
     options: &'a Options,
     findings: &'a mut Findings,
     columns: Columns,
+}
+
+fn has_day(cell: &str) -> bool {
+    Written::read(cell).is_some_and(|it| it.day.is_some()) || yearless(cell).is_some()
 }
 
 impl<'a> Mapper<'a> {
@@ -188,8 +215,9 @@ impl<'a> Mapper<'a> {
         };
         let fits = match field {
             Field::Date if word != "date" && has("date") => false,
-            Field::Date if is_among(word, "day when") => self
-                .is_mostly(column, |cell| Written::read(cell).is_some_and(|it| it.day.is_some())),
+            Field::Date if is_among(word, "day when rowlabels zeilenbeschriftungen") => {
+                self.is_mostly(column, has_day)
+            }
             Field::Start | Field::End if is_among(word, "time from to finish stop fine fin") => {
                 self.is_mostly(column, is_time)
             }
@@ -208,6 +236,11 @@ impl<'a> Mapper<'a> {
             Field::Player if !has("playerid") => {
                 !self.is_mostly(column, is_number) && self.sample(column).next().is_some()
             }
+            Field::Uid => {
+                self.sample(column).next().is_none()
+                    || self.sample(column).any(|cell| Uid::read(cell).is_some())
+            }
+            Field::Note if word == "notes" && self.columns.is_from_tracker => false,
             Field::Stack => has("buyout"),
             Field::Tables | Field::Rounds | Field::Hands => {
                 ["tables", "rounds", "hands", "breakminutes"].into_iter().all(has)
@@ -234,119 +267,39 @@ impl<'a> Mapper<'a> {
         }
     }
 
-    /// Beside a buy-in, "winnings" may be what was paid out rather than the result.
-    fn doubt_winnings(&mut self) {
-        if !self.columns.has(Field::BuyIn)
-            || self.columns.has(Field::CashOut)
-            || self.is_chosen(Field::CashOut)
-        {
+    /// The kind comes from the column that holds kinds, whatever its header says.
+    fn find_kinds(&mut self) {
+        if self.is_chosen(Field::Kind) || self.columns.is_export() {
             return;
         }
-        let words = "winnings won";
-        let Some(column) = self.guessed(Field::Net, words) else {
-            let mut spare = (0..self.sheet.headers.len()).filter(|&at| !self.columns.is_used(at));
-            let found = spare.find(|&at| {
-                is_among(&self.sheet.headers[at].word, words) && self.numbers(at).all(|x| x >= 0.0)
-            });
-            let found = found.filter(|&at| self.numbers(at).next().is_some());
-            return self.set(Field::CashOut, found);
+        let kinds =
+            |column: usize| self.sample(column).filter(|cell| known_kind(cell).is_some()).count();
+        let is_free =
+            |at: &usize| !self.columns.is_used(*at) || self.columns.get(Field::Game) == Some(*at);
+        // A column of names may say "tournament" often, but not in the same few ways.
+        let holds_kinds = |at: &usize| {
+            let is_plain = |cell: &str| known_kind(cell).is_some() && cell.split(' ').count() <= 3;
+            self.is_mostly(*at, |cell| is_plain(cell) || Transfer::read(cell).is_some())
+                && kinds(*at) > 0
         };
-        if self.numbers(column).any(|number| number < 0.0) {
-            return;
-        }
-        let name = self.name(column);
-        let is_unpaid = |row: &Row| {
-            let buy_in = self.columns.get(Field::BuyIn).map_or("", |at| row.cell(at));
-            is_nothing(row.cell(column)) && !is_blank(buy_in)
-        };
-        if self.sessions().any(is_unpaid) {
-            self.set(Field::Net, None);
-            self.set(Field::CashOut, Some(column));
-            self.findings.summary.warn(format!(
-                "{name} is never negative, so it is read as the cash-out; \
-                 if it is the result, add --column net={name}"
-            ));
-        } else {
-            self.findings.questions.push(format!(
-                "{name} may be the result or the cash-out: \
-                 add --column net={name} or --column cash_out={name}"
-            ));
-        }
+        let candidates = (0..self.sheet.headers.len()).filter(is_free).filter(holds_kinds);
+        let best = candidates
+            .rev()
+            .chain(self.columns.get(Field::Kind))
+            .max_by_key(|&column| kinds(column));
+        self.set(Field::Kind, best);
     }
 
-    /// "Gewinn" and "result" are taken at their word, but may be what was paid out.
-    fn doubt_net(&mut self) {
-        if let Some(column) = self.guessed(Field::Net, "gewinn result")
-            && self.columns.has(Field::BuyIn)
-            && !self.columns.has(Field::CashOut)
-            && self.numbers(column).all(|number| number >= 0.0)
-            && self.numbers(column).any(|number| number == 0.0)
+    /// "Amount" says too little for a session's result, but enough in a list of transfers.
+    fn take_amount_of_transfers(&mut self) {
+        let amount = self.sheet.headers.iter().position(|header| header.word == "amount");
+        let labelling = Labelling::of(self.sheet, &self.columns);
+        if amount.is_some()
+            && !self.columns.has_result()
+            && !self.is_chosen(Field::Net)
+            && self.sessions().all(|row| labelling.read(row, &self.columns).is_some())
         {
-            let name = self.name(column);
-            self.findings.summary.warn(format!(
-                "{name} is read as the result, but is never negative; \
-                 if it is the cash-out, add --column cash_out={name}"
-            ));
-        }
-    }
-
-    /// "Entries" may be the player's own or the size of the field, which is never 1.
-    fn doubt_entries(&mut self) {
-        if let Some(column) = self.guessed(Field::Entries, "entries")
-            && self.numbers(column).any(|entries| entries > 20.0)
-            && self.numbers(column).all(|entries| entries != 1.0)
-        {
-            self.set(Field::Entries, None);
-            let name = self.name(column);
-            self.findings.summary.warn(format!(
-                "{name} is taken to be the size of the field; \
-                 if it counts your buy-ins, add --column entries={name}"
-            ));
-        }
-    }
-
-    /// "Rebuys" may be what they cost or how many there were.
-    fn doubt_rebuys(&mut self) {
-        let Some(column) = self.guessed(Field::RebuyCost, "rebuys rebuy totalrebuys") else {
-            return;
-        };
-        let could_count = |number: f64| number.fract() == 0.0 && number < 10.0;
-        let has_sign = self.sample(column).filter_map(Figure::read).any(|it| it.currency.is_some());
-        if has_sign
-            || !self.numbers(column).all(could_count)
-            || self.numbers(column).all(|n| n == 0.0)
-        {
-            return;
-        }
-        let name = self.name(column);
-        let buy_ins = self.columns.get(Field::BuyIn).into_iter().flat_map(|at| self.numbers(at));
-        if buy_ins.filter(|&buy_in| buy_in > 0.0).all(|buy_in| buy_in >= 10.0) {
-            self.set(Field::RebuyCost, None);
-            self.set(Field::RebuyCount, Some(column));
-            self.findings.summary.warn(format!(
-                "{name} is read as a number of further buy-ins; \
-                 if it is their cost, add --column rebuy_cost={name}"
-            ));
-        } else {
-            self.findings.questions.push(format!(
-                "{name} may be a cost or a count: \
-                 add --column rebuy_cost={name} or --column rebuy_count={name}"
-            ));
-        }
-    }
-
-    /// A "duration" of 240 is hardly hours.
-    fn doubt_hours(&mut self) {
-        let Some(column) = self.columns.get(Field::Hours) else { return };
-        let header = &self.sheet.headers[column];
-        let says_unit = header.hours.is_some() || header.word.contains("hours");
-        let is_days = |cell: &str| read_duration(cell, 1.0).is_some_and(|it| it.as_hours() > 24);
-        if !says_unit && !self.is_chosen(Field::Hours) && self.is_mostly(column, is_days) {
-            let name = self.name(column);
-            self.findings.questions.push(format!(
-                "{name} looks too long for hours: \
-                 add --column minutes={name} or --column hours={name}"
-            ));
+            self.set(Field::Net, amount);
         }
     }
 
@@ -407,19 +360,37 @@ impl<'a> Mapper<'a> {
         }
     }
 
+    /// A start may be only a time of day.
+    fn is_dated(&self) -> bool {
+        let has_days = |column| {
+            self.sample(column).next().is_none()
+                || self
+                    .sample(column)
+                    .any(|cell| Written::read(cell).is_none_or(|it| it.day.is_some()))
+        };
+        self.columns.has(Field::Date) || self.columns.get(Field::Start).is_some_and(has_days)
+    }
+
     fn conclude(&mut self) {
         let columns = &self.columns;
         let headers = &self.sheet.headers;
         let names = headers.iter().map(|header| header.text.as_str()).filter(|it| !it.is_empty());
         let names = listed(&names.collect::<Vec<_>>());
-        if !columns.has(Field::Date) && !columns.has(Field::Start) {
-            let ask = "no column is known to be the date: add --column date=HEADER";
-            self.findings.questions.push(format!("{ask}, with one of: {names}"));
+        let is_dated = self.is_dated();
+        if !is_dated && self.options.date.is_none() {
+            self.findings.questions.push(format!(
+                "no column is known to be the date: for one night's results, add --date YYYY-MM-DD; \
+                 or else --column date=HEADER, with one of: {names}"
+            ));
+        } else if is_dated && self.options.date.is_some() {
+            self.findings.questions.push("it has dates of its own: leave out --date".into());
         }
         if !columns.has_result() && columns.players.is_empty() {
             let ask = "no column is known to be the result: add --column net=HEADER, \
                        or --column buy_in=HEADER and --column cash_out=HEADER";
-            self.findings.questions.push(format!("{ask}, with one of: {names}"));
+            self.findings
+                .questions
+                .push(format!("{ask}, with one of: {names}; {READ_IT_YOURSELF}"));
         }
         for (column, header) in headers.iter().enumerate() {
             let fields = FIELDS.iter().filter(|(field, ..)| columns.get(*field) == Some(column));
@@ -428,12 +399,7 @@ impl<'a> Mapper<'a> {
             if columns.is_used(column) || self.sheet.column(column).next().is_none() {
                 continue;
             }
-            let text = if header.text.is_empty() {
-                format!("column {}", column + 1)
-            } else {
-                header.text.clone()
-            };
-            summary.unused.push(text);
+            summary.unused.push(self.sheet.title(column));
             if is_among(&header.word, COSTS) && !columns.has(Field::Net) {
                 summary.warn(format!("{} is not part of the results", quoted(&header.text)));
             }

@@ -1,0 +1,199 @@
+//! The log and other files: import, export, backup and merge.
+
+use std::path::Path;
+
+use rhai::Dynamic;
+
+use crate::builtins::keys::{count, list_of, map_of};
+use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
+use crate::report::{Style, Text, count_of};
+use crate::track::import::{Options, Summary};
+use crate::track::{Error, Filter, Merged, export};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "import_csv",
+        params: &["path", "options?"],
+        in_lisp: InLisp::Plain,
+        doc: "Adds the sessions and transactions of a CSV file or a workbook, all or none, and says how it was read: \
+              `columns`, `fields`, `added`, `transactions`, `already_there`, `skipped`, `warnings`. The options are \
+              `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`, `encoding`, `date`, `year`, `columns`, \
+              `no_fields` and `dry_run`.",
+        example: Example {
+            rhai: r#"export_csv("backup.csv"); import_csv("backup.csv", #{dry_run: true}).added"#,
+            lisp: r#"(do (export-csv "backup.csv") (:added (import-csv "backup.csv" {:dry-run true})))"#,
+            gives: "0",
+        },
+        run: import_csv,
+    },
+    Builtin {
+        name: "export_csv",
+        params: &["path", "options?"],
+        in_lisp: InLisp::Plain,
+        doc: "Writes the finished sessions to a CSV file that imports back as they were, and gives their number. \
+              With the option `transactions: true`, it writes those instead.",
+        example: Example {
+            rhai: r#"export_csv("backup.csv")"#,
+            lisp: r#"(export-csv "backup.csv")"#,
+            gives: "0",
+        },
+        run: |call| {
+            let mut of_transactions = false;
+            if let Some(options) = call.if_given(1) {
+                options.keys(&["transactions"], |_, given| {
+                    given.bool().map(|it| of_transactions = it)
+                })?;
+            }
+            let path = call.text(0)?;
+            let (csv, rows) = export::of(&call.log().books(&Filter::default())?, of_transactions)?;
+            call.save_file(&path, &export::marked(&csv))?;
+            Ok(count(rows))
+        },
+    },
+    Builtin {
+        name: "backup_log",
+        params: &["path"],
+        in_lisp: InLisp::Plain,
+        doc: "Writes a consistent copy of the whole log, and gives the file's name.",
+        example: Example {
+            rhai: r#"deposit(500); backup_log("safe.db")"#,
+            lisp: r#"(do (deposit 500) (backup-log "safe.db"))"#,
+            gives: r#""safe.db""#,
+        },
+        run: |call| {
+            let path = call.text(0)?;
+            call.log().backup(Path::new(path.as_str()))?;
+            Ok(path.into())
+        },
+    },
+    Builtin {
+        name: "merge_log",
+        params: &["path"],
+        in_lisp: InLisp::Plain,
+        doc: "Brings in all that has happened in another log, and says what it `added`, `changed` and `deleted`, \
+              with any `conflicts` and `warnings`.",
+        example: Example {
+            rhai: r#"deposit(500); backup_log("other.db"); with_scratch_log(|| merge_log("other.db").added)"#,
+            lisp: r#"(do (deposit 500) (backup-log "other.db") (with-scratch-log #(:added (merge-log "other.db"))))"#,
+            gives: r#"#{"transaction": 1}"#,
+        },
+        run: |call| Ok(Record::of(call.log().merge(Path::new(call.text(0)?.as_str()))?)),
+    },
+];
+
+fn import_csv(call: &Call) -> Reply {
+    let mut options = Options::default();
+    if let Some(given) = call.if_given(1) {
+        given.keys(
+            &[&Options::NAMES[..], &["columns", "column", "dry_run", "no_fields"]].concat(),
+            |key, given| match key {
+                _ if given.value.is_unit() => Ok(()),
+                "dry_run" => given.bool().map(|dry_run| options.dry_run = dry_run),
+                "no_fields" => given.bool().map(|unwanted| options.no_fields = unwanted),
+                "columns" | "column" => {
+                    given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))
+                }
+                _ => Ok(options.set(key, &given.label()?)?),
+            },
+        )?;
+    }
+    let path = call.text(0)?;
+    let summary = call.log().import(
+        Path::new(path.as_str()),
+        &options,
+        call.now()?.time_zone(),
+        &mut |_, _| (),
+    );
+    summary.map(Record::of).map_err(|error| match error {
+        Error::Ambiguous(_) => {
+            let how = r#"in a script, flags are options: #{player: "Ann", dates: "dmy", columns: #{net: "Won"}}"#;
+            format!("{error}\n{how}").into()
+        }
+        other => other.into(),
+    })
+}
+
+impl Fields for Summary {
+    fn text(&self) -> String {
+        self.view().to_string()
+    }
+
+    fn fields(&self) -> Vec<(&'static str, Dynamic)> {
+        let skip = |(reason, lines): (&str, &[usize])| {
+            map_of([("reason", reason.into()), ("lines", list_of(lines, |&line| count(line)))])
+        };
+        vec![
+            ("columns", map_of(self.columns.iter().map(|(header, field)| (*field, header.into())))),
+            ("unused", list_of(&self.unused, |header| header.into())),
+            ("added", count(self.added)),
+            ("transactions", count(self.transactions)),
+            (
+                "fields",
+                map_of(self.fields.iter().map(|(header, name)| (name.as_str(), header.into()))),
+            ),
+            ("already_there", count(self.already_there)),
+            ("skipped", count(self.skipped())),
+            ("reasons", list_of(self.skips(), skip)),
+            ("notes", list_of(&self.notes, |note| note.into())),
+            ("warnings", list_of(self.warnings(), Dynamic::from)),
+            ("dry_run", self.dry_run.into()),
+        ]
+    }
+
+    fn view(&self) -> Text {
+        with_warnings(self.to_text(), &self.warnings())
+    }
+}
+
+fn with_warnings(text: Text, warnings: &[String]) -> Text {
+    let warnings = warnings.iter().map(|it| Text::styled(Style::Warning, format!("warning: {it}")));
+    Text::join([text].into_iter().chain(warnings), "\n")
+}
+
+impl Merged {
+    fn counts(&self) -> [(&'static str, &[(&'static str, usize)]); 3] {
+        [("added", &self.added), ("changed", &self.changed), ("deleted", &self.deleted)]
+    }
+}
+
+impl Fields for Merged {
+    fn text(&self) -> String {
+        self.view().to_string()
+    }
+
+    fn fields(&self) -> Vec<(&'static str, Dynamic)> {
+        let by_kind = |counts: &[(&str, usize)]| {
+            let key = |noun: &str| noun.to_lowercase().replace(' ', "_");
+            counts
+                .iter()
+                .map(|(noun, number)| (key(noun).into(), count(*number)))
+                .collect::<rhai::Map>()
+                .into()
+        };
+        let texts = [("conflicts", &self.conflicts), ("warnings", &self.warnings)];
+        let texts = texts.map(|(key, texts)| (key, list_of(texts, |text| text.into())));
+        self.counts().map(|(key, counts)| (key, by_kind(counts))).into_iter().chain(texts).collect()
+    }
+
+    fn view(&self) -> Text {
+        let deeds = self.counts().into_iter().filter(|(_, counts)| !counts.is_empty()).map(
+            |(verb, counts)| {
+                let counts: Vec<String> =
+                    counts.iter().map(|(noun, number)| count_of(*number, noun)).collect();
+                format!("{verb} {}", counts.join(", "))
+            },
+        );
+        let deeds = Some(deeds.collect::<Vec<_>>().join("; ")).filter(|deeds| !deeds.is_empty());
+        let mut text = Text::styled(
+            Style::Strong,
+            format!("Merged: {}.", deeds.as_deref().unwrap_or("nothing new")),
+        );
+        if !self.conflicts.is_empty() {
+            text.push(Style::Warning, "\nChanged on both sides, where the later change wins:");
+        }
+        for conflict in &self.conflicts {
+            text.push(Style::Plain, format!("\n  {conflict}"));
+        }
+        with_warnings(text, &self.warnings)
+    }
+}

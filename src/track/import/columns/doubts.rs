@@ -1,0 +1,126 @@
+//! Headers that are often used for something else than they say.
+
+use super::Mapper;
+use crate::track::import::amounts::{Figure, is_blank, is_nothing};
+use crate::track::import::fields::Field;
+use crate::track::import::sheet::Row;
+use crate::track::time::spelling::read_duration;
+use crate::track::words::is_among;
+
+impl Mapper<'_> {
+    /// Beside a buy-in, "winnings" may be what was paid out rather than the result.
+    pub(super) fn doubt_winnings(&mut self) {
+        if !self.columns.has(Field::BuyIn)
+            || self.columns.has(Field::CashOut)
+            || self.is_chosen(Field::CashOut)
+        {
+            return;
+        }
+        let words = "winnings won";
+        let Some(column) = self.guessed(Field::Net, words) else {
+            let mut spare = (0..self.sheet.headers.len()).filter(|&at| !self.columns.is_used(at));
+            let found = spare.find(|&at| {
+                is_among(&self.sheet.headers[at].word, words) && self.numbers(at).all(|x| x >= 0.0)
+            });
+            let found = found.filter(|&at| self.numbers(at).next().is_some());
+            return self.set(Field::CashOut, found);
+        };
+        if self.numbers(column).any(|number| number < 0.0) {
+            return;
+        }
+        let name = self.name(column);
+        let is_unpaid = |row: &Row| {
+            let buy_in = self.columns.get(Field::BuyIn).map_or("", |at| row.cell(at));
+            is_nothing(row.cell(column)) && !is_blank(buy_in)
+        };
+        if self.sessions().any(is_unpaid) {
+            self.set(Field::Net, None);
+            self.set(Field::CashOut, Some(column));
+            self.findings.summary.warn(format!(
+                "{name} is never negative, so it is read as the cash-out; \
+                 if it is the result, add --column net={name}"
+            ));
+        } else {
+            self.findings.questions.push(format!(
+                "{name} may be the result or the cash-out: \
+                 add --column net={name} or --column cash_out={name}"
+            ));
+        }
+    }
+
+    /// "Gewinn" and "result" are taken at their word, but may be what was paid out.
+    pub(super) fn doubt_net(&mut self) {
+        if let Some(column) = self.guessed(Field::Net, "gewinn result")
+            && self.columns.has(Field::BuyIn)
+            && !self.columns.has(Field::CashOut)
+            && self.numbers(column).all(|number| number >= 0.0)
+            && self.numbers(column).any(|number| number == 0.0)
+        {
+            let name = self.name(column);
+            self.findings.summary.warn(format!(
+                "{name} is read as the result, but is never negative; \
+                 if it is the cash-out, add --column cash_out={name}"
+            ));
+        }
+    }
+
+    /// "Entries" may be the player's own or the size of the field, which is never 1.
+    pub(super) fn doubt_entries(&mut self) {
+        if let Some(column) = self.guessed(Field::Entries, "entries")
+            && self.numbers(column).any(|entries| entries > 20.0)
+            && self.numbers(column).all(|entries| entries != 1.0)
+        {
+            self.set(Field::Entries, None);
+            let name = self.name(column);
+            self.findings.summary.warn(format!(
+                "{name} is taken to be the size of the field; \
+                 if it counts your buy-ins, add --column entries={name}"
+            ));
+        }
+    }
+
+    /// "Rebuys" may be what they cost or how many there were.
+    pub(super) fn doubt_rebuys(&mut self) {
+        let Some(column) = self.guessed(Field::RebuyCost, "rebuys rebuy totalrebuys") else {
+            return;
+        };
+        let could_count = |number: f64| number.fract() == 0.0 && number < 10.0;
+        let has_sign = self.sample(column).filter_map(Figure::read).any(|it| it.currency.is_some());
+        if has_sign
+            || !self.numbers(column).all(could_count)
+            || self.numbers(column).all(|n| n == 0.0)
+        {
+            return;
+        }
+        let name = self.name(column);
+        let buy_ins = self.columns.get(Field::BuyIn).into_iter().flat_map(|at| self.numbers(at));
+        if buy_ins.filter(|&buy_in| buy_in > 0.0).all(|buy_in| buy_in >= 10.0) {
+            self.set(Field::RebuyCost, None);
+            self.set(Field::RebuyCount, Some(column));
+            self.findings.summary.warn(format!(
+                "{name} is read as a number of further buy-ins; \
+                 if it is their cost, add --column rebuy_cost={name}"
+            ));
+        } else {
+            self.findings.questions.push(format!(
+                "{name} may be a cost or a count: \
+                 add --column rebuy_cost={name} or --column rebuy_count={name}"
+            ));
+        }
+    }
+
+    /// A "duration" of 240 is hardly hours.
+    pub(super) fn doubt_hours(&mut self) {
+        let Some(column) = self.columns.get(Field::Hours) else { return };
+        let header = &self.sheet.headers[column];
+        let says_unit = header.hours.is_some() || header.word.contains("hours");
+        let is_days = |cell: &str| read_duration(cell, 1.0).is_some_and(|it| it.as_hours() > 24);
+        if !says_unit && !self.is_chosen(Field::Hours) && self.is_mostly(column, is_days) {
+            let name = self.name(column);
+            self.findings.questions.push(format!(
+                "{name} looks too long for hours: \
+                 add --column minutes={name} or --column hours={name}"
+            ));
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! From a file to its text, or to the sheets of its workbook.
+
+use std::path::Path;
+
+use super::sheet::Row;
+use super::{Options, workbook};
+use crate::guard;
+use crate::platform::{FileError, Files, text};
+use crate::track::words::{choices, folded, listed, quoted};
+use crate::track::{Error, Result, refusal, refuse};
+
+const MOST_MEGABYTES: u64 = 64;
+
+pub enum Source {
+    /// With the name of its encoding, unless that is UTF-8.
+    Text(String, Option<&'static str>),
+    /// The sheets that hold something, by name; only the chosen one, if there is one.
+    Workbook(Vec<(String, Vec<Row>)>),
+}
+
+impl Source {
+    pub fn read(files: &Files, path: &Path, options: &Options) -> Result<Self> {
+        let limit = MOST_MEGABYTES << 20;
+        let unreadable = |error: FileError| failed(format!("it cannot be read: {}", error.why()));
+        let size = files.about(path).map_err(unreadable)?.size;
+        // A pipe has no size to ask for.
+        let bytes =
+            files.read_bytes(path, if size > limit { 0 } else { limit + 1 }).map_err(unreadable)?;
+        if size.max(bytes.len() as u64) > limit {
+            refuse!("it is too large: the limit is {MOST_MEGABYTES} MB, so split it");
+        }
+        Self::of(&bytes, options)
+    }
+
+    pub fn of(bytes: &[u8], options: &Options) -> Result<Self> {
+        if bytes.starts_with(b"SQLite format 3\0") {
+            refuse!("it is a database, not a sheet; `cardsh merge` brings in another log");
+        }
+        if !workbook::is_one(bytes) {
+            if options.sheet.is_some() {
+                refuse!("it is no workbook, so it has no sheets: leave out --sheet");
+            }
+            let (text, encoding) =
+                text::decode_data_as(bytes, options.encoding).map_err(|cause| {
+                    failed(format!("{cause}, or name its encoding with --encoding"))
+                })?;
+            return Ok(Self::Text(text, Some(encoding.name()).filter(|name| *name != "UTF-8")));
+        }
+        let choose = |sheets: &[(String, bool)]| {
+            let names: Vec<&String> = sheets.iter().map(|(name, _)| name).collect();
+            let Some(typed) = &options.sheet else {
+                return Ok(sheets
+                    .iter()
+                    .filter(|(_, is_shown)| *is_shown)
+                    .map(|it| it.0.clone())
+                    .collect());
+            };
+            let numbered = || names.get(typed.parse::<usize>().ok()?.checked_sub(1)?);
+            let found = names.iter().find(|name| folded(name) == folded(typed)).or_else(numbered);
+            let unknown =
+                || refusal!("it has no sheet {}: {}", quoted(typed), choices(typed, &names));
+            Ok(vec![found.ok_or_else(unknown)?.to_string()])
+        };
+        let mut sheets = workbook::read(bytes, choose)?;
+        sheets.retain(|(_, rows)| !rows.is_empty());
+        Ok(Self::Workbook(sheets))
+    }
+}
+
+/// The question to ask when several sheets would do.
+pub fn which_sheet<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    let names: Vec<String> = names.into_iter().map(|name| quoted(name)).collect();
+    format!("it has several sheets: add --sheet NAME, with one of: {}", listed(&names))
+}
+
+pub fn failed(why: String) -> Error {
+    guard::halted().map_or_else(|| refusal!("{why}"), Error::Stopped)
+}

@@ -1,0 +1,84 @@
+//! Dates without a year.
+
+use jiff::civil::Date;
+
+use super::conventions::date_order;
+use super::sheet::Sheet;
+use super::{Findings, Options};
+use crate::track::time::spelling::{Day, Written};
+use crate::track::words::quoted;
+use crate::track::{Result, refusal};
+
+/// A leap year, so that every day is in it.
+const ANY_YEAR: i16 = 2000;
+/// A date up to this many days before the last one is a late entry, not the next year.
+const MOST_DAYS_BACK: i64 = 31;
+
+/// The day of a cell that lacks only its year, and the time after it.
+pub fn yearless(cell: &str) -> Option<(Day, &str)> {
+    let time = cell.find(':').map(|colon| cell[..colon].rfind(' ').unwrap_or(0));
+    let (day, time) = cell.split_at(time.unwrap_or(cell.len()));
+    let lacks_year = Written::read(cell).is_none_or(|written| written.day.is_none());
+    let completed = format!("{}/{ANY_YEAR}", day.trim_end_matches(['.', ',', ' ']));
+    Some((lacks_year.then(|| Written::read(&completed))??.day?, time))
+}
+
+/// Writes the dates of a column out in full, if most of them lack their year.
+pub fn complete(
+    sheet: &mut Sheet,
+    column: usize,
+    options: &Options,
+    findings: &mut Findings,
+) -> Result<()> {
+    let dated = sheet.column(column).filter(|(_, cell)| cell.contains(char::is_numeric));
+    let lacking = dated.clone().filter_map(|witness| Some((witness, yearless(witness.1)?.0)));
+    let is_usual = 2 * dated.clone().take(100).filter(|it| yearless(it.1).is_some()).count()
+        >= dated.take(100).count();
+    let Some(((line, cell), _)) =
+        (is_usual || options.year.is_some()).then(|| lacking.clone().next()).flatten()
+    else {
+        return Ok(());
+    };
+    let order = options.dates.map_or_else(|| date_order(lacking.clone(), findings), Ok)?;
+    let Some(year) = options.year else {
+        let ask = format!(
+            "line {line} has {}, without a year: add --year, with that of the first date",
+            quoted(cell)
+        );
+        findings.questions.push(ask);
+        return Ok(());
+    };
+    let days: Vec<Date> = lacking.filter_map(|(_, day)| day.to_date(order)).collect();
+    let is_back =
+        |pair: &&[Date]| (pair[1].day_of_year() - pair[0].day_of_year()).rem_euclid(366) > 183;
+    let back = days.windows(2).filter(is_back).count();
+    let is_newest_first =
+        back > 1 && 2 * back > days.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let mut dates = Vec::<Date>::new();
+    for row in &mut sheet.rows {
+        let Some((day, time)) = yearless(row.cell(column)) else { continue };
+        let Some(day) = day.to_date(order) else { continue };
+        let date = match dates.last() {
+            None => day.with().year(year).build().ok(),
+            Some(last) => following(day, *last, is_newest_first),
+        };
+        let date = date.ok_or_else(|| {
+            refusal!("line {}: that year has no such day; check --year", row.line)
+        })?;
+        *row = row.with_cell(column, &format!("{date}{time}"));
+        dates.push(date);
+    }
+    if let Some((first, last)) = dates.first().zip(dates.last()) {
+        findings.summary.notes.push(format!("The dates are taken to run from {first} to {last}."));
+    }
+    Ok(())
+}
+
+/// The `day` of whichever year comes next after `last`, in the direction of the file.
+fn following(day: Date, last: Date, is_newest_first: bool) -> Option<Date> {
+    let sign = if is_newest_first { -1 } else { 1 };
+    let years = [-1, 0, 1].map(|step| last.year() + sign * step);
+    let mut candidates = years.into_iter().filter_map(|year| day.with().year(year).build().ok());
+    candidates
+        .find(|date| i64::from(sign) * date.duration_since(last).as_hours() / 24 >= -MOST_DAYS_BACK)
+}

@@ -1,0 +1,107 @@
+//! Backing the log up, and putting a backup in its place.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{MAIN_DB, OpenFlags};
+
+use super::{Log, Place, Snapshot, file, merge};
+use crate::guard;
+use crate::platform::{SQLITE_COMPANIONS, Writing};
+use crate::track::{Result, refusal, refuse};
+
+fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+/// The first of `log.db.label`, `log.db.label-2` and so on that `suits`.
+pub fn beside(path: &Path, label: &str, suits: impl Fn(&Path) -> bool) -> PathBuf {
+    let first = with_ending(path, &format!(".{label}"));
+    let numbered = (2..).map(|number| with_ending(&first, &format!("-{number}")));
+    std::iter::once(first.clone())
+        .chain(numbered)
+        .find(|place| suits(place))
+        .unwrap_or(first.clone())
+}
+
+impl Log {
+    /// Writes a consistent copy. It replaces another log only if that is an earlier state of this one.
+    pub fn backup(&mut self, target: &Path) -> Result<()> {
+        let checked = |log: &Snapshot| log.check_every_version().map(|()| true);
+        if !self.read(checked)? {
+            refuse!("there is nothing to back up: the log is empty");
+        }
+        let mut files = self.platform.files.clone();
+        if files.is_file(target)
+            && !files.is_protected(target)
+            && let Ok(earlier) = file::load(&files, target)
+            && self.read(|log| merge::knows_all(log, &Snapshot(&earlier)))?
+        {
+            files = files.for_keeping_logs();
+        }
+        let bytes = self.connected(|open| Ok(open.db.serialize(MAIN_DB)?.to_vec()))?;
+        Ok(files.write(target, &bytes, Writing::Replace)?)
+    }
+
+    /// Puts the log in `backup` in this one's place, and gives where this one went, if it was there.
+    pub fn restore(&mut self, backup: &Path) -> Result<Option<PathBuf>> {
+        let files = self.platform.files.for_keeping_logs();
+        let path = match &self.place {
+            Place::File(path) => files.real_path(path),
+            Place::Memory => refuse!("a log in memory cannot be restored"),
+            Place::Unknown(reason) => refuse!("{reason}"),
+        };
+        if files.real_path(backup) == path {
+            refuse!("{} is the log itself: name a backup", backup.display());
+        }
+        let bytes = file::load(&files, backup)?.serialize(MAIN_DB)?.to_vec();
+        self.open = None;
+        let is_free = |place: &Path| {
+            let endings = [""].iter().chain(&SQLITE_COMPANIONS);
+            endings.map(|ending| with_ending(place, ending)).all(|it| files.kind(&it).is_none())
+        };
+        let fresh = beside(&path, "restoring", is_free);
+        files.make_folder_for(&fresh)?;
+        files.write(&fresh, &bytes, Writing::Replace)?;
+
+        let _lock = self.wait_for_writers(&path)?;
+        let aside = beside(&path, "before-restore", is_free);
+        // The copy comes first, so that at no moment is either name without its journal.
+        let companions =
+            SQLITE_COMPANIONS.map(|it| (with_ending(&path, it), with_ending(&aside, it)));
+        let companions: Vec<_> =
+            companions.into_iter().filter(|(own, _)| files.is_file(own)).collect();
+        for (own, kept) in &companions {
+            files.write(kept, &files.read_bytes(own, u64::MAX)?, Writing::Replace)?;
+        }
+        let was_there = files.is_file(&path);
+        if was_there {
+            files.rename(&path, &aside)?;
+        }
+        companions.iter().try_for_each(|(own, kept)| files.rename(own, kept))?;
+        files
+            .rename(&fresh, &path)
+            .map_err(|error| refusal!("{error}; the backup's copy is {}", fresh.display()))?;
+        Ok(was_there.then_some(aside))
+    }
+
+    /// Takes the write lock if the file has one to give. A journal that stays is that of a crash, and
+    /// then the file is not opened, since that would change it.
+    fn wait_for_writers(&self, path: &Path) -> Result<Option<rusqlite::Connection>> {
+        const LOOKS: usize = 200;
+        let files = &self.platform.files;
+        for _ in 0..LOOKS {
+            if files.kind(&with_ending(path, "-journal")).is_none() {
+                let db = file::connect(files, path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok();
+                let locked = db.filter(|db| db.execute_batch("BEGIN IMMEDIATE").is_ok());
+                guard::check()?;
+                return Ok(locked);
+            }
+            self.platform.clock.sleep(Duration::from_millis(10));
+            guard::check_after_waiting()?;
+        }
+        Ok(None)
+    }
+}

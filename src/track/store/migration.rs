@@ -1,0 +1,294 @@
+//! From the log's first format to the present one, by doing each of its changes again.
+//!
+//! Every identity is derived from what the old log holds. So copies of it that are migrated apart
+//! agree on all that they share, and differ in what each has done since they parted.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::str::FromStr;
+
+use jiff::SignedDuration;
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, MAIN_DB, Row, TransactionBehavior};
+
+use super::history::{Item, Key, Role};
+use super::skat::Heading;
+use super::{Change, Recent, Snapshot, copies, file};
+use crate::guard;
+use crate::platform::{Files, Writing};
+use crate::track::identity::Fingerprint;
+use crate::track::skat_list::Entry;
+use crate::track::{Amount, Cards, Hand, Labels, Play, Result, Session, SessionId, State, Uid};
+
+pub const FROM: i64 = 1;
+
+/// The old changes have no times, so they get small ones in their order.
+const TIME_BETWEEN_CHANGES: i64 = 1 << 20;
+
+/// Keeps the old file beside the log, and migrates that in one transaction.
+pub fn in_place(db: &mut Connection, files: &Files, path: &Path) -> Result<()> {
+    const VERSION_IN_HEADER: std::ops::Range<usize> = 60..64;
+    let old = db.serialize(MAIN_DB)?.to_vec();
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Another process may have been quicker.
+    if old.get(VERSION_IN_HEADER) == Some(&(FROM as u32).to_be_bytes()) {
+        let is_kept =
+            |place: &Path| files.read_bytes(place, u64::MAX).is_ok_and(|kept| kept == old);
+        let place = copies::beside(&files.real_path(path), "v1", |place| {
+            files.kind(place).is_none() || is_kept(place)
+        });
+        if files.kind(&place).is_none() {
+            files.write(&place, &old, Writing::Replace)?;
+        }
+    }
+    if_needed(&transaction)?;
+    Ok(transaction.commit()?)
+}
+
+pub fn if_needed(db: &Connection) -> Result<()> {
+    if file::version(db)? != FROM {
+        return Ok(());
+    }
+    let changes = read_changes(db)?;
+    let last_id = file::number(db, "SELECT id FROM last_session")?;
+    for table in ["changes", "last_session", "sessions", "plays", "skat_lists", "skat_games"] {
+        db.execute_batch(&format!("DROP TABLE {table}"))?;
+    }
+    file::create(db)?;
+    let mut replay = Replay { identities: identities(&changes), ..Replay::default() };
+    for (id, old) in changes {
+        let time = id.saturating_mul(TIME_BETWEEN_CHANGES);
+        let change = Change::begin(db, replay.uid_of(id, &old), time, Recent::default())?;
+        let role =
+            if old.action.starts_with("the import of ") { Role::Import } else { Role::Write };
+        change.record(role, &old.action)?;
+        replay.apply(&change, old)?;
+    }
+    Snapshot(db).raise_counter(Session::KIND, last_id)
+}
+
+/// What one change of the first format did.
+#[derive(Default)]
+struct OldChange {
+    action: String,
+    /// New versions with their origins. Their play is not in them.
+    written: Vec<(Session, Option<i64>)>,
+    deleted: Vec<SessionId>,
+    /// What was added to each session's play, and whether that replaced all that it had.
+    plays: BTreeMap<SessionId, (Play, bool)>,
+    lists: Vec<(i64, Heading)>,
+    games: Vec<(i64, Entry)>,
+}
+
+/// A session is known as an import would know it, so that one which went from log to log in an
+/// export is the same session in both.
+fn identities(changes: &BTreeMap<i64, OldChange>) -> HashMap<SessionId, Uid> {
+    let mut plays = HashMap::<SessionId, Play>::new();
+    // Each session's origin or fingerprint, and whether that is of its finished form.
+    let mut sources = BTreeMap::<SessionId, (i64, bool)>::new();
+    for change in changes.values() {
+        for (id, (play, replaces)) in &change.plays {
+            let so_far = plays.entry(*id).or_default();
+            if *replaces {
+                *so_far = Play::default();
+            }
+            so_far.extend(play.clone());
+        }
+        for (session, origin) in &change.written {
+            let is_finished = session.state == State::Finished;
+            if sources.get(&session.id).is_none_or(|(_, is_final)| is_finished && !is_final) {
+                let play = || plays.get(&session.id).cloned().unwrap_or_default();
+                let print = || Session { play: play(), ..session.clone() }.fingerprint();
+                sources.insert(session.id, (origin.unwrap_or_else(print), is_finished));
+            }
+        }
+    }
+    let mut twins = HashMap::<i64, i64>::new();
+    let identity = |(id, (source, _))| {
+        let nth = twins.entry(source).and_modify(|nth| *nth += 1).or_default();
+        (id, Uid::derived(source, *nth))
+    };
+    sources.into_iter().map(identity).collect()
+}
+
+#[derive(Default)]
+struct Replay {
+    identities: HashMap<SessionId, Uid>,
+    lists: HashMap<i64, Uid>,
+}
+
+impl Replay {
+    /// Two changes are the same only if they did the same to the same items.
+    fn uid_of(&self, id: i64, old: &OldChange) -> Uid {
+        let mut print = Fingerprint::new();
+        print.number(Some(id)).text(Some(&old.action));
+        let written = old.written.iter().map(|(session, _)| &session.id);
+        for id in written.chain(&old.deleted).chain(old.plays.keys()) {
+            print.text(self.identities.get(id));
+        }
+        for (session, _) in &old.written {
+            print.number(Some(session.fingerprint())).text(session.state.paused_since());
+        }
+        for (play, _) in old.plays.values() {
+            print.number(Some(Session { play: play.clone(), ..Session::default() }.fingerprint()));
+        }
+        for (_, heading) in &old.lists {
+            print.text(Some(heading.date)).text(Some(heading.players.join("\n")));
+        }
+        for (list, game) in &old.games {
+            let (seat, value) = game.outcome();
+            print
+                .text(self.lists.get(list))
+                .number(seat.map(|seat| seat as i64))
+                .number(Some(value.into()));
+        }
+        Uid(print.finish())
+    }
+
+    fn apply(&mut self, change: &Change, mut old: OldChange) -> Result<()> {
+        for (session, origin) in old.written {
+            let (added, replaces) = old.plays.remove(&session.id).unwrap_or_default();
+            let before = change.session(session.id)?;
+            let kept = before.as_ref().filter(|_| !replaces).map(|it| it.play.clone());
+            let mut session = Session { play: kept.unwrap_or_default(), ..session };
+            session.play.extend(added);
+            match before {
+                Some(before) => change.replace(&before, &session)?,
+                None => {
+                    let key =
+                        Key { number: session.id.0, uid: self.identities[&session.id], origin };
+                    change.add(key, session.under(), &session)?;
+                }
+            }
+        }
+        for (id, (part, _)) in old.plays {
+            if let Some(stored) = change.one::<Session>(id.0)? {
+                change.add_part(&Session { uid: stored.key.uid, ..stored.value }, &part)?;
+            }
+        }
+        old.deleted.iter().try_for_each(|id| change.remove::<Session>(id.0))?;
+        for (number, heading) in &old.lists {
+            self.lists.insert(*number, change.add_heading(heading)?);
+        }
+        let list = |number| self.lists.get(number).copied().unwrap_or_default();
+        old.games.iter().try_for_each(|(number, game)| change.add_game(list(number), game))
+    }
+}
+
+fn read_changes(db: &Connection) -> Result<BTreeMap<i64, OldChange>> {
+    let mut changes = BTreeMap::<i64, OldChange>::new();
+    let mut each = |sql: &str, take: &dyn Fn(&mut OldChange, &Row) -> rusqlite::Result<()>| {
+        let mut query = db.prepare(sql)?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            guard::check()?;
+            take(changes.entry(row.get(0)?).or_default(), row)?;
+        }
+        Result::<()>::Ok(())
+    };
+    each("SELECT id, action FROM changes", &|change, row| row.get(1).map(|it| change.action = it))?;
+    each(
+        "SELECT added, id, running, paused_since, date, start_time, end_time, break_seconds,
+                played_seconds, currency, buy_in, cash_out, net, venue, game, stakes, kind, note,
+                tags, origin
+         FROM sessions ORDER BY id",
+        &|change, row| {
+            change.written.push((read_session(row)?, row.get(19)?));
+            Ok(())
+        },
+    )?;
+    each(
+        "SELECT removed, id FROM sessions AS old WHERE removed IS NOT NULL
+         AND NOT EXISTS (SELECT 1 FROM sessions WHERE id = old.id AND added = old.removed)",
+        &|change, row| row.get(1).map(|id| change.deleted.push(SessionId(id))),
+    )?;
+    each(
+        "SELECT added, session, table_name, round, cards, net, note FROM plays ORDER BY id",
+        &|change, row| {
+            read_play(row, &mut change.plays.entry(SessionId(row.get(1)?)).or_default().0)
+        },
+    )?;
+    each(
+        "SELECT DISTINCT removed, session FROM plays WHERE removed IS NOT NULL",
+        &|change, row| row.get(1).map(|id| change.plays.entry(SessionId(id)).or_default().1 = true),
+    )?;
+    each("SELECT added, id, date, players FROM skat_lists", &|change, row| {
+        let players =
+            serde_json::from_str(&row.get::<_, String>(3)?).map_err(FromSqlError::other)?;
+        change.lists.push((row.get(1)?, Heading { date: row.get::<_, Parsed<_>>(2)?.0, players }));
+        Ok(())
+    })?;
+    each("SELECT added, list, declarer, value FROM skat_games ORDER BY id", &|change, row| {
+        let value = row.get(3)?;
+        let played = |seat: u8| Entry::Played { seat: seat.into(), value };
+        change
+            .games
+            .push((row.get(1)?, row.get::<_, Option<u8>>(2)?.map_or(Entry::PassedIn, played)));
+        Ok(())
+    })?;
+    Ok(changes)
+}
+
+fn read_session(row: &Row) -> rusqlite::Result<Session> {
+    let tags: Option<String> = row.get(18)?;
+    Ok(Session {
+        id: SessionId(row.get(1)?),
+        state: match (row.get(2)?, parsed(row, 3)?) {
+            (false, _) => State::Finished,
+            (true, None) => State::Playing { resumed: None },
+            (true, Some(since)) => State::PausedSince(Box::new(since)),
+        },
+        date: row.get::<_, Parsed<_>>(4)?.0,
+        start: parsed(row, 5)?,
+        end: parsed(row, 6)?,
+        breaks: SignedDuration::from_secs(row.get(7)?),
+        played: row.get::<_, Option<i64>>(8)?.map(SignedDuration::from_secs),
+        currency: parsed(row, 9)?,
+        buy_in: row.get(10)?,
+        cash_out: row.get(11)?,
+        net: row.get(12)?,
+        labels: Labels {
+            venue: row.get(13)?,
+            game: row.get(14)?,
+            stakes: row.get(15)?,
+            kind: row.get(16)?,
+            note: row.get(17)?,
+            tags: tags.iter().flat_map(|tags| tags.split(',')).map(str::to_owned).collect(),
+            ..Labels::default()
+        },
+        ..Session::default()
+    })
+}
+
+fn read_play(row: &Row, play: &mut Play) -> rusqlite::Result<()> {
+    match (row.get(3)?, parsed::<Cards>(row, 4)?) {
+        (None, _) => play.tables.push(row.get(2)?),
+        (Some(round), None) => play.rounds.push(round),
+        (Some(round), Some(cards)) => {
+            play.hands.push(Hand { round, cards, net: row.get(5)?, note: row.get(6)? });
+        }
+    }
+    Ok(())
+}
+
+/// A value that is stored as its text.
+struct Parsed<T>(T);
+
+fn parsed<T>(row: &Row, column: usize) -> rusqlite::Result<Option<T>>
+where
+    Parsed<T>: FromSql,
+{
+    Ok(row.get::<_, Option<Parsed<T>>>(column)?.map(|parsed| parsed.0))
+}
+
+impl<T: FromStr<Err: std::error::Error + Send + Sync + 'static>> FromSql for Parsed<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value.as_str()?.parse().map(Parsed).map_err(FromSqlError::other)
+    }
+}
+
+impl FromSql for Amount {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        Amount::try_from(value.as_i64()?).map_err(FromSqlError::other)
+    }
+}

@@ -1,0 +1,132 @@
+//! Transactions, rates and the home currency as items.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::history::{Item, Key, Past, Version};
+use super::{Change, Log, Snapshot};
+use crate::track::exchange::{Exchange, Rate};
+use crate::track::identity::Fingerprint;
+use crate::track::{Books, Currency, Filter, Result, Transaction, TransactionId, Uid};
+use crate::track::{refusal, refuse};
+
+impl Item for Transaction {
+    const KIND: &'static str = "transaction";
+}
+
+impl Item for Rate {
+    const KIND: &'static str = "rate";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Home(pub Currency);
+
+impl Item for Home {
+    const KIND: &'static str = "home_currency";
+}
+
+/// Every log's home currency is the same item.
+const HOME: Uid = Uid(1);
+
+pub(super) fn identified(Version { key, value, .. }: Version<Transaction>) -> Transaction {
+    Transaction { id: TransactionId(key.number), uid: key.uid, ..value }
+}
+
+impl Log {
+    /// The finished sessions and the transactions that `filter` admits, as they are stored.
+    pub fn books(&mut self, filter: &Filter) -> Result<Books> {
+        self.read(|log| {
+            let transactions = log.all()?.into_iter().map(identified).collect();
+            Ok(Books::chosen(log.finished()?, transactions, log.exchange()?, filter))
+        })
+    }
+
+    pub fn add_transaction(&mut self, transaction: Transaction) -> Result<Transaction> {
+        let mut transaction = transaction.checked()?;
+        self.write(|change| {
+            transaction.uid = change.new_uid();
+            transaction.id.0 =
+                change.add_numbered([(&transaction, transaction.uid, None, None)])?;
+            Ok((transaction.name(), transaction))
+        })
+    }
+
+    pub fn delete_transaction(&mut self, id: TransactionId) -> Result<Transaction> {
+        let unknown = || {
+            refusal!("there is no transaction {}: transactions() lists them with their ids", id.0)
+        };
+        self.write_to_existing(unknown, |change: &Change| {
+            let transaction = identified(change.one(id.0)?.ok_or_else(unknown)?);
+            change.remove::<Transaction>(id.0)?;
+            Ok((format!("deleting {}", transaction.name()), transaction))
+        })
+    }
+
+    pub fn home_currency(&mut self) -> Result<Option<Currency>> {
+        self.read(|log| log.home())
+    }
+
+    pub fn exchange(&mut self) -> Result<Exchange> {
+        self.read(|log| log.exchange())
+    }
+
+    pub fn set_home_currency(&mut self, currency: Currency) -> Result<()> {
+        self.write(|change| {
+            // An init script may say it at every start.
+            if change.home()? != Some(currency) {
+                change.put(Key::unnumbered(HOME), None, Some(&Home(currency)))?;
+            }
+            Ok((format!("making {currency} the home currency"), ()))
+        })
+    }
+
+    /// A second rate for the same day replaces the first.
+    pub fn set_rate(&mut self, currency: Currency, price: f64, date: Date) -> Result<Rate> {
+        if !(price.is_finite() && price > 0.0) {
+            refuse!("a rate is the price of one {currency}, so it must be above zero, not {price}");
+        }
+        let no_home = || {
+            refusal!(
+                "a rate is a price in the home currency: name that first, as in home_currency(\"USD\")"
+            )
+        };
+        self.write_to_existing(no_home, |change: &Change| {
+            let home = change.home()?.ok_or_else(no_home)?;
+            if currency == home {
+                refuse!(
+                    "{home} is the home currency, so it needs no rate: give those of the others"
+                );
+            }
+            let rate = Rate { currency, home, date, price };
+            let uid = Uid(Fingerprint::new()
+                .text(Some(currency))
+                .text(Some(home))
+                .text(Some(date))
+                .finish());
+            if change.one(uid.0)?.map(|known| known.value) != Some(rate) {
+                change.put(Key::unnumbered(uid), None, Some(&rate))?;
+            }
+            Ok((rate.name(), rate))
+        })
+    }
+}
+
+impl Rate {
+    pub(super) fn name(&self) -> String {
+        format!("the rate of {} from {}", self.currency, self.date)
+    }
+}
+
+impl Snapshot<'_> {
+    fn home(&self) -> Result<Option<Currency>> {
+        Ok(self.one::<Home>(HOME.0)?.map(|home| home.value.0))
+    }
+
+    fn exchange(&self) -> Result<Exchange> {
+        Ok(Exchange::new(self.home()?, self.all()?.into_iter().map(|rate| rate.value)))
+    }
+
+    pub fn transaction_pasts(&self) -> Result<Vec<Past<Transaction>>> {
+        self.pasts()
+    }
+}

@@ -1,0 +1,92 @@
+//! The list of changes, and taking the last one back.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension};
+
+use super::history::{FIRST_REAL_TIME, Role};
+use super::{Log, Recent};
+use crate::guard;
+use crate::track::{Result, refusal};
+
+const UNDOABLE: &str = "FROM changes INDEXED BY undoable WHERE brought IS NULL AND undone IS NULL";
+
+impl Log {
+    /// The writes that `undo` would reverse, the latest last, each with its time if that is known.
+    pub fn changes(&mut self) -> Result<Vec<(String, Option<Timestamp>)>> {
+        self.read(|log| {
+            let mut query =
+                log.0.prepare(&format!("SELECT action, time {UNDOABLE} ORDER BY id"))?;
+            let real = |time: i64| {
+                Timestamp::from_microsecond(time).ok().filter(|_| time >= FIRST_REAL_TIME)
+            };
+            let changes = query.query_map([], |row| Ok((row.get(0)?, real(row.get(1)?))))?;
+            Ok(changes.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// Reverses the latest write that still stands, and says what it was.
+    pub fn undo(&mut self) -> Result<String> {
+        let nothing = || refusal!("there is nothing to undo");
+        if !self.exists() {
+            return Err(nothing());
+        }
+        self.transact(|db, _| {
+            let sql = format!("SELECT id, role, action {UNDOABLE} ORDER BY id DESC LIMIT 1");
+            let latest = db.prepare_cached(&sql)?.query_row([], |row| row.try_into()).optional()?;
+            let (id, role, action): (i64, String, String) = latest.ok_or_else(nothing)?;
+            if role == Role::Merge.name() {
+                forget_merge(db, id)?
+            } else {
+                retract(db, id)?
+            }
+            Ok((action, Recent::default()))
+        })
+    }
+}
+
+/// The change's own row stays, so that a merge takes it back in other logs too.
+fn retract(db: &Connection, id: i64) -> Result<()> {
+    for sql in [
+        "UPDATE versions SET is_current = 1
+         WHERE (kind, number, change) IN (SELECT kind, number, replaces FROM versions WHERE change = ?1)",
+        "DELETE FROM versions WHERE change = ?1",
+        "UPDATE changes SET undone = ?1 WHERE id = ?1",
+    ] {
+        db.prepare_cached(sql)?.execute([id])?;
+    }
+    Ok(())
+}
+
+/// A merge leaves no trace: what it brought still stands in the other log, and may come again.
+fn forget_merge(db: &Connection, id: i64) -> Result<()> {
+    let touched = touched_by_merge(db, id)?;
+    for sql in [
+        "DELETE FROM versions WHERE change IN (SELECT id FROM changes WHERE brought = ?1)",
+        "DELETE FROM changes WHERE brought = ?1 OR id = ?1",
+        "UPDATE changes SET undone = NULL WHERE undone = ?1",
+    ] {
+        db.execute(sql, [id])?;
+    }
+    touched.iter().try_for_each(|(kind, number)| choose_current(db, kind, *number))
+}
+
+/// The kind and number of each item of which a merge has brought or voided a version.
+pub fn touched_by_merge(db: &Connection, merge: i64) -> Result<Vec<(String, i64)>> {
+    let mut query = db.prepare(
+        "SELECT DISTINCT kind, number FROM versions
+         WHERE change IN (SELECT id FROM changes WHERE brought = ?1 OR undone = ?1) ORDER BY kind, number",
+    )?;
+    Ok(query.query_map([merge], |row| row.try_into())?.collect::<Result<_, _>>()?)
+}
+
+/// The one rule for which version of an item counts.
+pub fn choose_current(db: &Connection, kind: &str, number: i64) -> Result<()> {
+    guard::check()?;
+    let sql = "UPDATE versions SET is_current = change IS (
+                   SELECT id FROM versions CROSS JOIN changes ON id = change
+                   WHERE kind = ?1 AND number = ?2 AND undone IS NULL
+                   ORDER BY role = 'import', time DESC, changes.uid DESC LIMIT 1)
+               WHERE kind = ?1 AND number = ?2";
+    db.prepare_cached(sql)?.execute((kind, number))?;
+    Ok(())
+}
