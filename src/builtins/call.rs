@@ -1,14 +1,18 @@
 //! One call of a built-in: reading its arguments, and saying what is wrong with them.
 
 use std::error::Error;
+use std::path::Path;
+use std::rc::{Rc, Weak};
 
+use jiff::ZonedDateTime;
 use rhai::{Array, Dynamic, EvalAltResult, FnPtr, ImmutableString, NativeCallContext};
 
 use super::context::stopped;
-use super::{Builtin, Context, notation};
+use super::{Builtin, Context, Host, notation};
 use crate::games::cards::{Card, parse_cards};
 use crate::guard;
 use crate::lisp;
+use crate::platform::Writing;
 use crate::report::{Style, Text};
 
 pub type Reply<T = Dynamic> = Result<T, Box<dyn Error>>;
@@ -21,6 +25,7 @@ struct WrongKind(String);
 pub struct Call<'a> {
     pub context: &'a Context,
     pub rhai: &'a NativeCallContext<'a>,
+    host: &'a Weak<dyn Host>,
     builtin: &'static Builtin,
     args: &'a [&'a mut Dynamic],
 }
@@ -29,10 +34,11 @@ impl<'a> Call<'a> {
     pub(super) fn run(
         builtin: &'static Builtin,
         context: &'a Context,
+        host: &'a Weak<dyn Host>,
         rhai: &'a NativeCallContext<'a>,
         args: &'a [&'a mut Dynamic],
     ) -> Result<Dynamic, Box<EvalAltResult>> {
-        (builtin.run)(&Call { context, rhai, builtin, args }).map_err(|error| {
+        (builtin.run)(&Call { context, rhai, host, builtin, args }).map_err(|error| {
             if let Some(stop) = guard::halted() {
                 return stopped(stop);
             }
@@ -45,6 +51,25 @@ impl<'a> Call<'a> {
                 Err(error) => context.raise(lisp::Error::argument(error.to_string())),
             }
         })
+    }
+
+    pub fn host(&self) -> Reply<Rc<dyn Host>> {
+        Ok(self.host.upgrade().ok_or("the shell is gone")?)
+    }
+
+    /// An error that keeps its class, its place and its help.
+    pub fn raise(&self, error: lisp::Error) -> Box<dyn Error> {
+        Box::new(self.context.raise(error))
+    }
+
+    /// An error if the time zone is not known.
+    pub fn now(&self) -> Reply<ZonedDateTime> {
+        Ok(self.context.platform.clock.checked_now()?)
+    }
+
+    pub fn save_file(&self, path: &str, contents: &str) -> Reply<()> {
+        let files = &self.context.platform.files;
+        Ok(files.write(Path::new(path), contents.as_bytes(), Writing::Replace)?)
     }
 
     /// The argument, unless it was left out.
@@ -97,6 +122,11 @@ impl<'a> Call<'a> {
             .as_immutable_string_ref()
             .map(|text| text.clone())
             .map_err(|_| self.wrong(index, "text"))
+    }
+
+    pub fn function(&self, index: usize) -> Reply<FnPtr> {
+        let function = self.value(index).read_lock::<FnPtr>().map(|function| function.clone());
+        function.ok_or_else(|| self.wrong(index, "a function"))
     }
 
     pub fn list(&self, index: usize) -> Reply<impl std::ops::Deref<Target = Array>> {

@@ -3,9 +3,13 @@
 //! Rhai finds out how to call a closure by failing, once for every item; these look once. And Rhai
 //! would hand a Lisp function the arguments of `reduce` the wrong way round.
 
+use std::ops::{Range, RangeInclusive};
+
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext};
 
-use super::reader;
+use super::context::stopped;
+use super::{notation, reader};
+use crate::guard;
 
 type Result<T> = std::result::Result<T, Box<EvalAltResult>>;
 
@@ -15,6 +19,8 @@ pub const LISP_FUNCTION: &str = "lisp_function";
 pub fn install(engine: &mut Engine) {
     reader("map").register_into_engine(engine, map);
     reader("filter").register_into_engine(engine, filter);
+    install_on_range::<Range<i64>>(engine);
+    install_on_range::<RangeInclusive<i64>>(engine);
     for (name, is_reversed) in [("reduce", false), ("reduce_rev", true)] {
         reader(name).register_into_engine(
             engine,
@@ -26,6 +32,22 @@ pub fn install(engine: &mut Engine) {
             engine,
             move |rhai: NativeCallContext, items: &mut Array, f: FnPtr, start: Dynamic| {
                 reduce(&rhai, items, &f, start, is_reversed)
+            },
+        );
+    }
+}
+
+fn install_on_range<R: Clone + 'static>(engine: &mut Engine) {
+    for (name, run) in
+        [("map", map as fn(NativeCallContext, &mut Array, FnPtr) -> _), ("filter", filter)]
+    {
+        reader(name).register_into_engine(
+            engine,
+            move |rhai: NativeCallContext, range: R, f: FnPtr| {
+                let numbers = notation::range(&Dynamic::from(range)).ok_or("it is no range")?;
+                guard::reserve(numbers.size_hint().0.saturating_mul(size_of::<Dynamic>()))
+                    .map_err(stopped)?;
+                run(rhai, &mut numbers.map(Dynamic::from).collect(), f)
             },
         );
     }

@@ -9,7 +9,7 @@ use rhai::{
 };
 
 use super::context::stopped;
-use super::json::to_json;
+use super::json::{parse_json, to_json};
 use super::notation::Printer;
 use super::{changer, reader};
 use crate::guard;
@@ -68,7 +68,9 @@ pub fn install(engine: &mut Engine, clock: &Rc<dyn Clock>) {
     // Marked deprecated to say that it may change; the version of Rhai is pinned.
     #[allow(deprecated)]
     engine.on_parse_token(|token, _, _| if guard::check().is_ok() { token } else { Token::EOF });
-    reader("parse_json").register_into_engine(engine, parse_json);
+    reader("parse_json").register_into_engine(engine, |text: &str| -> Result<Dynamic> {
+        parse_json(text).map_err(stopped)?.map_err(|error| error.to_string().into())
+    });
 }
 
 fn install_splits<At: Variant + Clone + ToString>(engine: &mut Engine) {
@@ -90,25 +92,6 @@ fn split_back<At: ToString>(text: &str, at: At, most: i64) -> Result<Array> {
 /// Rhai gives at least one piece, and empty text is one.
 fn most_pieces(text: &str, most: i64) -> usize {
     if text.is_empty() { 1 } else { usize::try_from(most).unwrap_or(0).max(1) }
-}
-
-fn parse_json(text: &str) -> Result<Dynamic> {
-    // The parser cannot be stopped, so the values to come are counted first.
-    let mut is_in_string = false;
-    let mut bytes = text.bytes();
-    let mut values = 0;
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_in_string = !is_in_string,
-            b'\\' => drop(bytes.next()),
-            b',' | b'[' if !is_in_string => values += 1,
-            // A map starts with room for several entries.
-            b'{' if !is_in_string => values += 16,
-            _ => {}
-        }
-    }
-    reserve(values, 2 * size_of::<Dynamic>())?;
-    serde_json::from_str(text).map_err(|error| error.to_string().into())
 }
 
 fn reserve(count: usize, size: usize) -> Result {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
 
+use super::track::hooks::Hooks;
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::lisp;
@@ -17,6 +18,7 @@ pub struct Context {
     pub console: Rc<dyn Console>,
     pub random: RefCell<Random>,
     pub log: RefCell<Log>,
+    pub hooks: Hooks,
     pub args: Vec<String>,
     /// Whether built-ins show their working.
     pub explains: Cell<bool>,

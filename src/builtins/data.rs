@@ -37,6 +37,15 @@ pub static BUILTINS: &[Builtin] = &[
         },
     },
     Builtin {
+        name: "median",
+        params: &["list", "key?"],
+        in_lisp: InLisp::Plain,
+        doc: "The middle of the items, or of their keys, or the mean of the two in the middle. Empty values are left \
+              out, and the median of none is empty.",
+        example: Example { rhai: "[9, 1, 4].median()", lisp: "(median [9 1 4])", gives: "4" },
+        run: median,
+    },
+    Builtin {
         name: "min_by",
         params: &["list", "key"],
         in_lisp: InLisp::Plain,
@@ -103,6 +112,34 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| groups(call, |items| (items.len() as i64).into()),
     },
     Builtin {
+        name: "flatten",
+        params: &["list"],
+        in_lisp: InLisp::Absent,
+        doc: "The items of nested lists, at any depth, in one list.",
+        example: Example {
+            rhai: "[[1, 2], [3, [4]]].flatten()",
+            lisp: "(flatten [[1 2] [3 [4]]])",
+            gives: "[1, 2, 3, 4]",
+        },
+        run: |call| {
+            let mut flat = Array::new();
+            flatten(&*call.list(0)?, &mut flat)?;
+            Ok(flat.into())
+        },
+    },
+    Builtin {
+        name: "join",
+        params: &["list", "separator?"],
+        in_lisp: InLisp::Absent,
+        doc: "The items as `print` shows them, in one text, with the separator between them.",
+        example: Example {
+            rhai: r#"[1, 2, 3].join("-")"#,
+            lisp: r#"(clojure.string/join "-" [1 2 3])"#,
+            gives: r#""1-2-3""#,
+        },
+        run: join,
+    },
+    Builtin {
         name: "round_to",
         params: &["number", "places"],
         in_lisp: InLisp::Plain,
@@ -123,6 +160,60 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| Ok(with_thousands(&rounded(call)?).into()),
     },
 ];
+
+fn flatten(items: &Array, flat: &mut Array) -> Reply<()> {
+    items.iter().try_for_each(|item| {
+        guard::check()?;
+        match item.as_array_ref() {
+            Ok(inner) => flatten(&inner, flat)?,
+            Err(_) => flat.push(item.clone()),
+        }
+        Ok(())
+    })
+}
+
+fn join(call: &Call) -> Reply {
+    let separator = match call.optional(1) {
+        Some(separator) if separator.is_char() => separator.to_string(),
+        Some(_) => call.text(1)?.into(),
+        None => String::new(),
+    };
+    let mut joined = String::new();
+    for (place, item) in call.list(0)?.iter().enumerate() {
+        guard::check()?;
+        joined += if place == 0 { "" } else { &separator };
+        joined += &as_text(call, item);
+    }
+    Ok(joined.into())
+}
+
+fn as_text(call: &Call, value: &Dynamic) -> String {
+    if value.is_string() || value.is_int() {
+        value.to_string()
+    } else {
+        notation::plain(call.rhai, value)
+    }
+}
+
+fn median(call: &Call) -> Reply {
+    let mut numbers = Array::new();
+    for (place, key) in keys(call)?.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
+        if notation::number(call.rhai, &key).is_none_or(f64::is_nan) {
+            return Err(call.wrong_item(0, place, &key, "a number"));
+        }
+        numbers.push(key);
+    }
+    let order =
+        ranking(numbers.len(), |a, b| Ok(compare(call.rhai, &numbers[a], &numbers[b])?.is_lt()))?;
+    let at = |place: usize| numbers[order[place]].clone();
+    let half = |place| call.rhai.call_native_fn::<Dynamic>("/", (at(place), 2.0));
+    let middle = numbers.len() / 2;
+    Ok(match numbers.len() {
+        0 => Dynamic::UNIT,
+        count if count % 2 == 1 => at(middle),
+        _ => call.rhai.call_native_fn("+", (half(middle - 1)?, half(middle)?))?,
+    })
+}
 
 fn rounded(call: &Call) -> Reply<String> {
     let places = call.int(1)?;
@@ -204,12 +295,7 @@ fn groups(call: &Call, sum_up: fn(Array) -> Dynamic) -> Reply {
     let mut groups = std::collections::BTreeMap::<String, Array>::new();
     for (key, item) in keys(call)?.iter().zip(call.list(0)?.iter()) {
         guard::check()?;
-        let name = if key.is_string() || key.is_int() {
-            key.to_string()
-        } else {
-            notation::plain(call.rhai, key)
-        };
-        groups.entry(name).or_default().push(item.clone());
+        groups.entry(as_text(call, key)).or_default().push(item.clone());
     }
     let summed = groups.into_iter().map(|(name, items)| (name.into(), sum_up(items)));
     Ok(keyed_by_names(summed.collect::<Map>().into()))

@@ -1,10 +1,29 @@
-//! Values as JSON.
+//! Values to and from JSON.
 
 use rhai::{Dynamic, NativeCallContext};
 use serde_json::Value as Json;
 
 use super::{Record, notation};
 use crate::guard::{self, Stop};
+
+pub fn parse_json(text: &str) -> Result<serde_json::Result<Dynamic>, Stop> {
+    // The parser cannot be stopped, so the values to come are counted first.
+    let mut is_in_string = false;
+    let mut bytes = text.bytes();
+    let mut values = 0usize;
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => drop(bytes.next()),
+            b',' | b'[' if !is_in_string => values += 1,
+            // A map starts with room for several entries.
+            b'{' if !is_in_string => values += 16,
+            _ => {}
+        }
+    }
+    guard::reserve(values.saturating_mul(2 * size_of::<Dynamic>()))?;
+    Ok(serde_json::from_str(text))
+}
 
 pub fn to_json(rhai: &NativeCallContext, value: &Dynamic) -> Result<Json, Stop> {
     guard::check()?;

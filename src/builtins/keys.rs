@@ -9,7 +9,7 @@ use crate::suggest::nearest;
 /// An argument, or a part of one, with the name by which an error calls it.
 #[derive(Clone, Copy)]
 pub struct Given<'a> {
-    call: &'a Call<'a>,
+    pub(super) call: &'a Call<'a>,
     name: &'a str,
     pub value: &'a Dynamic,
 }

@@ -1,29 +1,36 @@
 //! The native functions. Each is declared once, and that declaration feeds both languages, `:help`,
 //! completion, hints, suggestions and the reference page.
 
+mod assertions;
 mod call;
 mod callback;
 mod checked;
+pub mod columns;
 mod context;
 mod data;
+mod dates;
 mod exercises;
+mod files;
+mod host;
 pub mod json;
 mod keys;
 pub mod notation;
 mod ordering;
 mod record;
 mod script;
+mod showing;
 mod skat;
 pub mod track;
 
 use std::any::TypeId;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rhai::{Dynamic, Engine, FuncRegistration, Module, NativeCallContext, RhaiFunc};
 
 pub use call::{Call, Reply, describe};
 pub use callback::LISP_FUNCTION;
 pub use context::Context;
+pub use host::Host;
 pub use record::{Fields, Record};
 pub use script::Lines;
 
@@ -48,6 +55,10 @@ pub enum InLisp {
     Predicate,
     /// The keys of the maps that it takes are names, so they reach it as they are written.
     TakesNames,
+    /// Its first argument reaches it as the Lisp's own value, for the host to look at.
+    TakesAsIs,
+    /// The Lisp has a way of its own, which the example shows.
+    Absent,
 }
 
 /// The same use in both languages. A test runs both and compares them.
@@ -64,11 +75,16 @@ pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("The log", track::sessions::BUILTINS),
     ("The bankroll", track::bankroll::BUILTINS),
     ("Files of the log", track::files::BUILTINS),
+    ("House rules", track::hooks::BUILTINS),
     ("Statistics and money", track::answers::BUILTINS),
     ("Skat", skat::BUILTINS),
     ("The Skat list", track::skat_list::BUILTINS),
     ("Working with data", data::BUILTINS),
+    ("Dates", dates::BUILTINS),
+    ("Files", files::BUILTINS),
+    ("Tables and charts", showing::BUILTINS),
     ("Scripts", script::BUILTINS),
+    ("Tests", assertions::BUILTINS),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Builtin> {
@@ -79,7 +95,32 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
     all().find(|builtin| builtin.name == name)
 }
 
+/// Whether the first release had a built-in of this name. Any later one gives way to a script's own
+/// `name?` or `name!`, which Rhai could call by that name before.
+pub fn is_original(name: &str) -> bool {
+    const ORIGINAL: &str = "rounds concat_rounds contains_round card_average approx_average \
+        average_even_odd maybe_double_last game_value rainbow sit move_to played record_hand rebuy \
+        pause resume status cash_out add_session edit_session delete_session undo sessions \
+        played_rounds with_scratch_log import_csv export_csv stats stats_by risk_of_ruin plot save_plot \
+        report settle money skat_score bids deal bid_odds skat_table skat_game passed_in skat_list \
+        skat_standings skat_lists sum mean min_by max_by sorted_by group_by count_by round_to \
+        format_number args lines eprint exit random_int seed_random";
+    ORIGINAL.split(' ').any(|known| known == name)
+}
+
 impl Builtin {
+    pub fn is_in_lisp(&self) -> bool {
+        self.in_lisp != InLisp::Absent
+    }
+
+    /// How it is called, in each language that has it.
+    pub fn usages(&self) -> Vec<String> {
+        [self.rhai_usage()]
+            .into_iter()
+            .chain(self.is_in_lisp().then(|| self.lisp_usage()))
+            .collect()
+    }
+
     pub fn lisp_name(&self) -> String {
         spelling::in_lisp(self.name) + if self.in_lisp == InLisp::Predicate { "?" } else { "" }
     }
@@ -98,13 +139,19 @@ impl Builtin {
 }
 
 /// Registers every built-in but `hidden`, and replaces those of Rhai's that escape the limits.
-pub fn install(engine: &mut Engine, context: &Rc<Context>, hidden: Option<&str>) {
+pub fn install(
+    engine: &mut Engine,
+    context: &Rc<Context>,
+    host: &Weak<dyn Host>,
+    hidden: Option<&str>,
+) {
     let mut module = Module::new();
     for builtin in all().filter(|builtin| Some(builtin.name) != hidden) {
         let context = Rc::clone(context);
+        let host = Weak::clone(host);
         let body =
             Rc::new(move |rhai: Option<NativeCallContext>, args: &mut [&mut Dynamic]| match rhai {
-                Some(rhai) => Call::run(builtin, &context, &rhai, args),
+                Some(rhai) => Call::run(builtin, &context, &host, &rhai, args),
                 None => Err("a built-in was called without its context".into()),
             });
         // Any type is let in, so that a wrong one gets our message. As a pure method, the function

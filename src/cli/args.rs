@@ -61,8 +61,8 @@ pub struct Args {
     #[arg(long, global = true, value_name = "FILE")]
     pub db: Option<PathBuf>,
 
-    /// Start the prompt without running init.rhai and init.clj
-    #[arg(long)]
+    /// Do without the init scripts and the house rules in the data folder
+    #[arg(long, global = true)]
     pub no_init: bool,
 }
 
@@ -70,13 +70,25 @@ pub struct Args {
 pub enum Command {
     /// Run a script by its path or name; alone, list the scripts
     Run {
+        /// Run it again whenever it, or a file that it has read, is saved
+        #[arg(long, requires = "words")]
+        watch: bool,
         /// The script, then its own arguments
         #[arg(value_name = "SCRIPT", trailing_var_arg = true)]
         words: Vec<String>,
     },
 
-    /// Print the log's figures, bankroll, profit curve and split by venue
-    Report,
+    /// Run the tests in *_test.rhai and *_test.clj files, each on a throwaway log
+    Test {
+        /// Files, or folders to look in [default: the working folder]
+        paths: Vec<PathBuf>,
+        /// Run them again on each save
+        #[arg(long)]
+        watch: bool,
+    },
+
+    /// Print the log's figures, bankroll, profit curve and split by venue, or write them as a web page
+    Report(Box<super::review::Report>),
 
     /// Add the sessions and transactions of a CSV file or a workbook to the log, all or none
     Import(Box<super::log::Import>),

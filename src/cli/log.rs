@@ -7,13 +7,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::builtins::json::to_json;
 use crate::builtins::notation::natively;
-use crate::builtins::track::answers::report_records;
 use crate::builtins::{Fields, Record};
 use crate::lisp;
 use crate::platform::Writing;
 use crate::report::{Text, count_of};
 use crate::shell::{Error, Options};
-use crate::track::{self, Filter, Log, Place, export, import, overview};
+use crate::track::time::calendar::with_day_spelt_out;
+use crate::track::{self, Filter, Log, Place, export, import};
 
 /// An import that is done sooner needs no progress bar.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -72,9 +72,15 @@ pub struct Import {
     columns: Vec<(String, String)>,
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (field, header) = text.split_once('=').ok_or("write FIELD=HEADER, as in net=Winnings")?;
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (field, header) = text.split_once('=').ok_or("write a name, then =, then its value")?;
     Ok((field.to_owned(), header.to_owned()))
+}
+
+/// A flag's date, with "today" or "yesterday" spelt out.
+pub fn with_day(typed: &Option<String>, options: &Options) -> track::Result<Option<String>> {
+    let today = || Ok(options.platform.clock.checked_now().map_err(track::Error::Refused)?.date());
+    typed.as_ref().map(|typed| with_day_spelt_out(typed, today)).transpose()
 }
 
 /// The options with the log of `--db` or `CARDSH_DB`, or else the one in the data folder.
@@ -92,7 +98,7 @@ pub fn chosen(options: Options, flag: Option<&Path>) -> Options {
 }
 
 /// Runs `work` on the log, within the limits that a script would have.
-fn with_log<T>(
+pub fn with_log<T>(
     options: &Options,
     work: impl FnOnce(&mut Log) -> track::Result<T>,
 ) -> Result<T, Error> {
@@ -111,11 +117,12 @@ fn with_log<T>(
 }
 
 impl Import {
-    fn options(&self) -> track::Result<import::Options> {
+    fn options(&self, shell: &Options) -> track::Result<import::Options> {
         let mut options = import::Options::default();
         options.dry_run = self.dry_run;
         options.no_fields = self.no_fields;
-        let Self { player, unit, dates, decimal, currency, sheet, encoding, date, year, .. } = self;
+        let Self { player, unit, dates, decimal, currency, sheet, encoding, year, .. } = self;
+        let date = &with_day(&self.date, shell)?;
         for (name, value) in import::Options::NAMES
             .into_iter()
             .zip([player, unit, dates, decimal, currency, sheet, encoding, date, year])
@@ -137,7 +144,7 @@ impl Import {
         };
         let now = clock.checked_now().map_err(Error::new)?;
         let summary = with_log(options, |log| {
-            log.import(&self.file, &self.options()?, now.time_zone(), &mut show_progress)
+            log.import(&self.file, &self.options(options)?, now.time_zone(), &mut show_progress)
         });
         bar.inspect(ProgressBar::finish_and_clear);
         let summary = summary?;
@@ -154,24 +161,11 @@ fn progress_bar(steps: usize) -> ProgressBar {
     ProgressBar::new(steps as u64).with_style(style.expect("the template is fixed"))
 }
 
-fn json(value: &rhai::Dynamic) -> Result<Text, Error> {
+pub fn json(value: &rhai::Dynamic) -> Result<Text, Error> {
     let mut engine = rhai::Engine::new_raw();
     crate::builtins::track::money::install(&mut engine);
     let json = natively(&engine, |rhai| to_json(rhai, value));
     Ok(Text::plain(json.map_err(lisp::Error::from)?.to_string()))
-}
-
-pub fn report(options: &Options, as_json: bool) -> Result<(), Error> {
-    let books = |log: &mut Log| log.books(&Filter::default());
-    options.console.say(&if as_json {
-        json(
-            &report_records(with_log(options, books)?)
-                .map_err(|error| Error::new(error.to_string()))?,
-        )?
-    } else {
-        with_log(options, |log| overview::report(books(log)?, options.console.width()))?
-    });
-    Ok(())
 }
 
 pub fn export(file: Option<&Path>, of_transactions: bool, options: &Options) -> Result<(), Error> {

@@ -3,8 +3,10 @@
 mod args;
 mod log;
 mod reference;
+mod review;
 mod scripts;
 mod teaching;
+mod watching;
 
 use std::mem::ManuallyDrop;
 use std::path::Path;
@@ -47,6 +49,10 @@ pub fn main() -> ExitCode {
     })
 }
 
+fn status(is_success: bool) -> ExitCode {
+    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
 fn wrong_usage(message: String) -> ! {
     Args::command().error(ErrorKind::InvalidSubcommand, message).exit()
 }
@@ -62,8 +68,12 @@ impl<'a> Program<'a> {
     fn new(args: &'a Args, terminal: &'a Rc<Terminal>) -> Self {
         let limits = Limits { time: args.timeout, megabytes: args.max_memory as usize };
         let options = Options::on(native::platform(), terminal.clone());
-        let options =
-            Options { limits, explains: args.explain, ..log::chosen(options, args.db.as_deref()) };
+        let options = Options {
+            limits,
+            explains: args.explain,
+            has_house_rules: !args.no_init,
+            ..log::chosen(options, args.db.as_deref())
+        };
         terminal.catch_ctrl_c(options.interrupt.clone());
         let pinned = args.lisp.then_some(Language::Lisp).or(args.rhai.then_some(Language::Rhai));
         Self { args, terminal, options, pinned }
@@ -72,6 +82,13 @@ impl<'a> Program<'a> {
     fn run(&self) -> Result<ExitCode, Error> {
         let options = &self.options;
         match &self.args.command {
+            // Before there was such a command, this ran a script of that name.
+            Some(Command::Test { paths, watch: false })
+                if options.platform.files.is_file(Path::new("test")) =>
+            {
+                let words: Vec<String> = paths.iter().map(|it| it.display().to_string()).collect();
+                self.workspace(&words).run_program(named_file(options, "test")?)?;
+            }
             None if self.args.entries.is_empty() => {
                 let mut prompt = kept(Prompt::new(options.clone(), self.pinned, self.echo()));
                 if self.terminal.open_prompt() {
@@ -80,18 +97,16 @@ impl<'a> Program<'a> {
                 self.terminal.converse(&mut prompt, &options.platform)?;
             }
             None => self.workspace(&[]).run_entries(&self.args.entries)?,
-            Some(Command::Run { words }) => match words.split_first() {
-                Some((name, args)) => {
-                    let script = scripts::find(options, name, self.pinned.unwrap_or_default())?;
-                    self.workspace(args).run_program(script)?;
-                }
-                None => self.terminal.say(&scripts::listing(&options.platform.files)),
+            Some(Command::Run { words, watch }) => match words.split_first() {
+                Some((name, args)) => self.run_script(name, args, *watch)?,
+                None => self.terminal.say(&scripts::listing(&options.platform)),
             },
+            Some(Command::Test { paths, watch }) => return self.test(paths, *watch),
             Some(Command::File(words)) => {
                 let script = named_file(options, &words[0])?;
                 self.workspace(&words[1..]).run_program(script)?;
             }
-            Some(Command::Report) => log::report(options, self.args.json)?,
+            Some(Command::Report(it)) => it.run(options, self.args.json)?,
             Some(Command::Import(it)) => it.run(options, self.args.json)?,
             Some(Command::Export { file, transactions }) => {
                 log::export(file.as_deref(), *transactions, options)?

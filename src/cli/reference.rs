@@ -12,12 +12,11 @@ pub fn page() -> String {
         page.push_str(&format!("\n## {topic}\n"));
         for builtin in *builtins {
             let Example { rhai, lisp, gives } = builtin.example;
-            let usage = builtin.rhai_usage();
-            let lisp_usage = builtin.lisp_usage();
+            let usage = builtin.usages().join("` · `");
             let doc = builtin.doc;
             let example = format!("> {lisp}\n> {rhai}\n{gives}");
             page.push_str(&format!(
-                "\n### `{usage}` · `{lisp_usage}`\n\n{doc}\n\n```text\n{}\n```\n",
+                "\n### `{usage}`\n\n{doc}\n\n```text\n{}\n```\n",
                 example.trim_end()
             ));
         }

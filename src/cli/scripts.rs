@@ -1,11 +1,12 @@
-//! Finding a script: by its path, in ./scripts, or among those that come with cardsh.
+//! Finding a script: by its path, in ./scripts or the data folder's, or among those that come with cardsh.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use crate::platform::{FileKind, Files};
+use crate::platform::{FileKind, Platform};
+use crate::prompt::is_test_file;
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
@@ -14,6 +15,11 @@ use crate::suggest::nearest;
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 const FOLDER: &str = "scripts";
 
+/// Where the user's scripts are, the one that comes first at the start.
+fn folders(platform: &Platform) -> Vec<PathBuf> {
+    [FOLDER.into()].into_iter().chain(platform.home.iter().map(|home| home.join(FOLDER))).collect()
+}
+
 /// The script called `name`. Where there is one in each language, `preferred` decides.
 pub fn find(options: &Options, name: &str, preferred: Language) -> Result<Source, Error> {
     let endings = preferred.pick(["", ".rhai", ".clj"], ["", ".clj", ".rhai"]);
@@ -21,14 +27,14 @@ pub fn find(options: &Options, name: &str, preferred: Language) -> Result<Source
     let is_script = |path: &Path| {
         options.platform.files.kind(path).is_some_and(|kind| kind != FileKind::Folder)
     };
-    let mut paths = [Path::new(name).to_owned()]
-        .into_iter()
-        .chain(files.iter().map(|file| Path::new(FOLDER).join(file)));
+    let in_folder = |folder: PathBuf| files.iter().map(move |file| folder.join(file));
+    let mut paths =
+        [name.into()].into_iter().chain(folders(&options.platform).into_iter().flat_map(in_folder));
     if let Some(path) = paths.find(|path| is_script(path)) {
         return options.read_source(&path);
     }
     files.iter().find_map(|file| bundled(file)).ok_or_else(|| {
-        let names = available(&options.platform.files)
+        let names = available(&options.platform)
             .into_keys()
             .filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned()));
         Error::new(format!("there is no script {name}"))
@@ -42,13 +48,15 @@ fn bundled(file: &str) -> Option<Source> {
 }
 
 /// Each script's file name, with the first line of its opening comment. The user's own come out on top.
-fn available(files: &Files) -> BTreeMap<String, String> {
+fn available(platform: &Platform) -> BTreeMap<String, String> {
+    let files = &platform.files;
     let ours = BUNDLED.files().filter_map(|file| bundled(file.path().to_str()?));
-    let paths = files.list(Path::new(FOLDER)).into_iter().flatten();
+    let paths = folders(platform).into_iter().rev().filter_map(|it| files.list(&it).ok()).flatten();
     let theirs = paths
         .filter(|path| Language::of_file(path).is_some() && files.is_file(path))
         .filter_map(|path| Source::read(files, &path).ok());
-    let described = ours.chain(theirs).filter_map(|script| {
+    let scripts = ours.chain(theirs).filter(|script| !is_test_file(Path::new(&script.name)));
+    let described = scripts.filter_map(|script| {
         let first = script
             .text
             .lines()
@@ -60,13 +68,15 @@ fn available(files: &Files) -> BTreeMap<String, String> {
     described.collect()
 }
 
-pub fn listing(files: &Files) -> Text {
-    let scripts = available(files);
+pub fn listing(platform: &Platform) -> Text {
+    let scripts = available(platform);
     let width = scripts.keys().map(|file| file.chars().count()).max().unwrap_or(0);
     let lines = scripts.iter().map(|(file, about)| {
         Text::styled(Style::Strong, format!("{file:width$}  ")).with(Style::Plain, about)
     });
-    let advice =
-        Text::styled(Style::Faint, "\nRun one with `cardsh run NAME`. Your own go in ./scripts.");
+    let advice = Text::styled(
+        Style::Faint,
+        "\nRun one with `cardsh run NAME`. Your own go in ./scripts, or in scripts/ in the data folder.",
+    );
     Text::join(lines.chain([advice]), "\n")
 }

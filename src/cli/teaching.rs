@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::args::Learn;
-use super::{Program, kept};
+use super::{Program, kept, status};
 use crate::prompt::{self, Prompt, Quiz, Watcher};
 use crate::report::{Console, Style, Text, count_of};
 use crate::shell::{Error, Options};
@@ -14,10 +14,6 @@ use crate::tutor::check::check_all;
 use crate::tutor::course::{Code, Course};
 use crate::tutor::progress::Progress;
 use crate::tutor::verify;
-
-fn status(is_success: bool) -> ExitCode {
-    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
 
 impl Program<'_> {
     pub(super) fn learn(&self, Learn { course, list, watch, reset }: &Learn) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{About, Disk, FileKind, LineReader, Writing, text};
+use super::{About, Disk, FileKind, LineReader, Observed, Writing, text};
 use crate::guard;
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -65,6 +65,13 @@ impl Files {
     /// The same files, for code that is being checked.
     pub fn read_only(&self) -> Self {
         Self { may_write: false, ..self.clone() }
+    }
+
+    /// From now on, notes which files are read.
+    pub fn observe(&mut self) -> Rc<Observed> {
+        let observed = Rc::new(Observed::new(Rc::clone(&self.disk)));
+        self.disk = observed.clone();
+        observed
     }
 
     /// The same files for the store itself, which alone may move a log or renew a backup.

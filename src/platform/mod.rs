@@ -7,6 +7,7 @@ mod disk;
 mod files;
 mod lines;
 pub mod native;
+mod observed;
 mod streams;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ pub use clock::{Alarm, Clock};
 pub use disk::{About, Disk, FileKind, Writing};
 pub use files::{FileError, Files, SQLITE_COMPANIONS};
 pub use lines::LineReader;
+pub use observed::Observed;
 pub use streams::Streams;
 
 use crate::guard::{self, Interrupt, Limits};

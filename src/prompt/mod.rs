@@ -7,6 +7,7 @@ mod assistant;
 mod classroom;
 mod commands;
 mod quiz;
+mod test_run;
 #[cfg(test)]
 mod tests;
 mod typing;
@@ -16,6 +17,7 @@ mod workspace;
 pub use assistant::{Assistant, Completion};
 pub use classroom::listing;
 pub use quiz::Quiz;
+pub use test_run::{TestRun, is_test_file, test_files};
 pub use typing::Typing;
 pub use watcher::Watcher;
 pub use workspace::{Echo, Workspace};

@@ -15,22 +15,37 @@ pub enum Align {
 
 #[derive(Debug, Clone)]
 pub struct Table {
-    aligns: Vec<Align>,
+    pub(super) aligns: Vec<Align>,
     /// The header comes first.
-    rows: Vec<Vec<Text>>,
+    pub(super) rows: Vec<Vec<Text>>,
+    widest_cell: usize,
 }
 
 impl Table {
+    /// A cell that would push the others off the screen is cut short.
     pub fn new<S: AsRef<str>>(columns: impl IntoIterator<Item = (S, Align)>) -> Self {
-        let (header, aligns) = columns
+        Self::with_cells_up_to(WIDEST_CELL, columns)
+    }
+
+    pub fn uncut<S: AsRef<str>>(columns: impl IntoIterator<Item = (S, Align)>) -> Self {
+        Self::with_cells_up_to(usize::MAX, columns)
+    }
+
+    fn with_cells_up_to<S: AsRef<str>>(
+        widest_cell: usize,
+        columns: impl IntoIterator<Item = (S, Align)>,
+    ) -> Self {
+        let (header, aligns): (Vec<_>, _) = columns
             .into_iter()
-            .map(|(title, align)| (one_line(&Text::styled(Style::Strong, title)), align))
+            .map(|(title, align)| (Text::styled(Style::Strong, title), align))
             .unzip();
-        Self { aligns, rows: vec![header] }
+        let mut table = Self { aligns, rows: Vec::new(), widest_cell };
+        table.add_row(header);
+        table
     }
 
     pub fn add_row(&mut self, cells: impl IntoIterator<Item = Text>) {
-        self.rows.push(cells.into_iter().map(|cell| one_line(&cell)).collect());
+        self.rows.push(cells.into_iter().map(|cell| one_line(&cell, self.widest_cell)).collect());
     }
 
     /// The columns of the screen that the table needs.
@@ -71,9 +86,8 @@ impl Table {
     }
 }
 
-/// A cell may neither break its row nor push the others off the screen.
-fn one_line(cell: &Text) -> Text {
-    let mut room = if cell.width() > WIDEST_CELL { WIDEST_CELL - 1 } else { usize::MAX };
+fn one_line(cell: &Text, widest: usize) -> Text {
+    let mut room = if cell.width() > widest { widest - 1 } else { usize::MAX };
     let mut fitted = Text::new();
     for (style, piece) in cell.pieces() {
         for c in piece.chars().map(|c| if c.is_control() { ' ' } else { c }) {

@@ -164,6 +164,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
+/// `text` as the content of an element in SVG or HTML.
+pub fn escaped(text: &str) -> String {
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// "1 card", "3 cards".
 pub fn count_of(count: usize, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };

@@ -27,6 +27,16 @@ pub enum Keys {
 #[derive(Clone)]
 pub struct LispOnly(pub Value);
 
+/// A value that reaches Rhai unconverted, as a [`LispOnly`].
+pub fn as_is(value: Value) -> Value {
+    let value = Dynamic::from(LispOnly(value));
+    Value::Foreign(Rc::new(Box::new(RhaiOnly {
+        value,
+        runtime: Weak::new(),
+        number: Default::default(),
+    })))
+}
+
 pub fn to_lisp(runtime: &Runtime, value: &Dynamic) -> lisp::Result<Value> {
     guard::check()?;
     Ok(if let Ok(whole) = value.as_int() {

@@ -110,6 +110,7 @@ pub fn native(runtime: &Runtime, name: &str, keys: Keys) -> Value {
 pub fn builtin(runtime: &Runtime, builtin: &'static Builtin) -> Value {
     let keys = if builtin.in_lisp == InLisp::TakesNames { Keys::Names } else { Keys::Fields };
     let function = native(runtime, builtin.name, keys);
+    let columns_at = builtin.params.iter().position(|param| *param == "columns?");
     Value::native(builtin.lisp_name(), move |args| {
         if !builtin.arities().contains(&args.len()) {
             return Err(lisp::arity_error(
@@ -118,7 +119,17 @@ pub fn builtin(runtime: &Runtime, builtin: &'static Builtin) -> Value {
                 &[builtin.lisp_usage()],
             ));
         }
-        function.call(args).map_err(|mut error| {
+        let mut args: Vec<Value> = args.iter_mut().map(Value::take).collect();
+        if builtin.in_lisp == InLisp::TakesAsIs {
+            args[0] = convert::as_is(args[0].take());
+        } else if columns_at == Some(args.len()) {
+            // Rhai's maps would lose the order in which the keys were written.
+            let order = super::view::written_order(&args[args.len() - 1])?;
+            args.extend(
+                order.map(|keys| Value::vector(keys.into_iter().map(Value::from).collect())),
+            );
+        }
+        function.call(&mut args).map_err(|mut error| {
             for help in &mut error.help {
                 *help = help.replace(&builtin.rhai_usage(), &builtin.lisp_usage());
             }

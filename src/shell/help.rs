@@ -89,7 +89,7 @@ fn builtin_help(builtin: &Builtin) -> Text {
     ];
     let example = Text::join(lines.into_iter().filter(|line| !line.is_empty()), "\n")
         .indented(Style::Plain, "  ");
-    Text::join([entry(&[builtin.rhai_usage(), builtin.lisp_usage()], builtin.doc), example], "\n\n")
+    Text::join([entry(&builtin.usages(), builtin.doc), example], "\n\n")
 }
 
 /// Source code in colour.
@@ -104,17 +104,13 @@ pub fn overview(language: Language) -> Text {
     let topic = |(title, builtins): &(&str, &[Builtin])| {
         let names: Vec<String> = builtins
             .iter()
+            .filter(|builtin| language == Language::Rhai || builtin.is_in_lisp())
             .map(|builtin| language.pick(builtin.name.to_owned(), builtin.lisp_name()))
             .collect();
-        Text::join(
-            [
-                Text::styled(Style::Strong, title),
-                Text::prose(&names.join(" ")).indented(Style::Plain, "  "),
-            ],
-            "\n",
-        )
+        let list = Text::prose(&names.join(" ")).indented(Style::Plain, "  ");
+        (!names.is_empty()).then(|| Text::join([Text::styled(Style::Strong, title), list], "\n"))
     };
-    Text::join(builtins::TOPICS.iter().map(topic), "\n")
+    Text::join(builtins::TOPICS.iter().filter_map(topic), "\n")
 }
 
 impl Shell {

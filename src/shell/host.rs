@@ -1,17 +1,21 @@
-//! What the Lisp asks of the shell.
+//! What the Lisp and the built-ins ask of the shell.
 
 use std::cell::RefMut;
 use std::path::Path;
 use std::rc::Rc;
 
+use rhai::{Dynamic, FnPtr, NativeCallContext};
+
 use super::answer::Held;
-use super::convert::{Keys, to_lisp};
+use super::convert::{Keys, LispOnly, to_lisp};
 use super::runtime::Runtime;
-use super::{Language, functions, modules, names, variables};
-use crate::builtins::Builtin;
+use super::{Language, functions, modules, names, rhai_errors, rules, variables, view};
+use crate::builtins::track::hooks::{Hook, Reaction};
+use crate::builtins::{self, Builtin};
 use crate::games::random::Random;
 use crate::lisp::{self, Fetch, Host, Namespace, Value, Var};
 use crate::platform::{FileError, Files};
+use crate::report::Text;
 use crate::source::Source;
 use crate::spelling;
 
@@ -24,7 +28,10 @@ impl Host for Runtime {
         let is_it = |builtin: &&Builtin| {
             builtin.name == name || (builtin.name == rhai_name && builtin.lisp_name() == name)
         };
-        self.builtins().find(is_it).map(|builtin| functions::builtin(self, builtin))
+        self.builtins()
+            .filter(|builtin| builtin.is_in_lisp())
+            .find(is_it)
+            .map(|builtin| functions::builtin(self, builtin))
     }
 
     fn function(&self, name: &str) -> Option<Value> {
@@ -42,7 +49,7 @@ impl Host for Runtime {
         let users =
             [names.functions(Language::Rhai), self.rhai().variable_names(), names.natives()];
         let users = users.iter().flatten().map(|name| names::in_lisp(name));
-        users.chain(self.builtins().map(Builtin::lisp_name)).collect()
+        users.chain(self.builtins().filter(|it| it.is_in_lisp()).map(Builtin::lisp_name)).collect()
     }
 
     fn added(&self, var: &Rc<Var>) {
@@ -84,5 +91,28 @@ impl Host for Runtime {
 
     fn random(&self) -> RefMut<'_, Random> {
         self.context().random.borrow_mut()
+    }
+}
+
+impl builtins::Host for Runtime {
+    fn view(&self, value: &Dynamic, columns: Option<&[String]>) -> lisp::Result<Option<Text>> {
+        let in_lisp = value.read_lock::<LispOnly>().map(|wrapped| Held::Lisp(wrapped.0.clone()));
+        let held = in_lisp.unwrap_or_else(|| Held::Rhai(value.flatten_clone()));
+        (!value.is_unit()).then(|| view::uncut(self, &held, columns)).transpose()
+    }
+
+    fn keep(&self, function: FnPtr, caller: &NativeCallContext) -> Reaction {
+        let me = self.weak();
+        let origin = caller.global_runtime_state().clone();
+        Rc::new(move |record| {
+            let runtime = me.upgrade().ok_or_else(lisp::closed)?;
+            let done =
+                runtime.rhai().back_in(&origin, |rhai| function.call_raw(rhai, None, [record]));
+            done.map(drop).map_err(|error| rhai_errors::to_lisp(&runtime, error, None))
+        })
+    }
+
+    fn house_rules(&self) -> lisp::Result<Vec<Hook>> {
+        rules::hooks(self)
     }
 }

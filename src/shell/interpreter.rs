@@ -121,6 +121,26 @@ impl Interpreter {
         work(&context(&self.engine(), &global))
     }
 
+    /// Runs `work` with the functions, imports and constants of the code that ran in `origin`.
+    pub fn back_in<T>(
+        &self,
+        origin: &GlobalRuntimeState,
+        work: impl FnOnce(&NativeCallContext) -> T,
+    ) -> T {
+        let mut global = origin.clone();
+        // A module stays as it is, but an entry's functions may have been defined anew.
+        if origin.source().is_none() {
+            let fresh = self.fresh_global();
+            if fresh.num_imports() > global.num_imports() {
+                global.truncate_imports(0);
+                copy_imports(&fresh, &mut global);
+            }
+            global.lib.extend(fresh.lib);
+            global.constants = global.constants.or(fresh.constants);
+        }
+        work(&context(&self.engine(), &global))
+    }
+
     /// Runs Lisp's `work` on behalf of `caller`, to which any call back into Rhai belongs.
     pub fn called_from<T>(&self, caller: &NativeCallContext, work: impl FnOnce() -> T) -> T {
         self.callers.borrow_mut().push(Rc::new(caller.global_runtime_state().clone()));

@@ -17,8 +17,10 @@ mod modules;
 mod names;
 mod options;
 mod rhai_errors;
+mod rules;
 mod runtime;
 pub mod syntax;
+pub mod testing;
 mod variables;
 pub mod view;
 mod vocabulary;
@@ -219,7 +221,12 @@ impl Shell {
 
     /// Runs `work`, and drops what it prints.
     pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        Rc::clone(self.runtime.context()).capture(|| work(self)).0
+        self.capturing(work).0
+    }
+
+    /// Runs `work`, and gives what it prints instead of showing that.
+    pub(crate) fn capturing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, String) {
+        Rc::clone(self.runtime.context()).capture(|| work(self))
     }
 
     pub(crate) fn context(&self) -> &crate::builtins::Context {

@@ -119,7 +119,7 @@ impl Names {
         // Where both `foo` and `foo?` exist, Rhai's `foo` is the former.
         let may_claim = !spelling::is_marked(var.name.as_str())
             || var.name.as_str() == in_lisp(&rhai_name)
-            || (from.is_none() && builtins::find(&rhai_name).is_none());
+            || (from.is_none() && !builtins::is_original(&rhai_name));
         let is_function = var.function().is_some() && !var.is_macro.get();
         let row = self.row(&rhai_name);
         let holds = matches!(&row.function, Some(Function::Lisp(known)) if known.name == var.name);

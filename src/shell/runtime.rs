@@ -10,6 +10,7 @@ use super::answer::Held;
 use super::interpreter::{Afterwards, Interpreter};
 use super::modules::Modules;
 use super::names::Names;
+use super::rules::Rules;
 use super::variables::Loan;
 use super::{Error, Language, Options, functions, modules, rhai_errors, syntax};
 use crate::builtins::{self, Builtin, Context};
@@ -25,11 +26,17 @@ pub struct Runtime {
     lisp: Rc<Lisp>,
     names: RefCell<Names>,
     modules: Modules,
+    rules: Rules,
 }
 
 impl Runtime {
     pub fn new(options: Options) -> Rc<Self> {
         let context = Rc::new(options.context());
+        Self::sharing(options, context)
+    }
+
+    /// A runtime with names of its own, on the log and the console of another.
+    pub fn sharing(options: Options, context: Rc<Context>) -> Rc<Self> {
         Rc::new_cyclic(|me: &Weak<Self>| {
             let mut engine = Engine::new();
             // The guard's stack limit stands in for Rhai's count of calls.
@@ -37,7 +44,8 @@ impl Runtime {
                 .set_max_call_levels(usize::MAX)
                 .set_max_expr_depths(5 * MOST_NESTING, 5 * MOST_NESTING);
             engine.on_progress(|_| guard::check().is_err().then_some(Dynamic::UNIT));
-            builtins::install(&mut engine, &context, options.hidden.as_deref());
+            let host = Weak::clone(me) as Weak<dyn builtins::Host>;
+            builtins::install(&mut engine, &context, &host, options.hidden.as_deref());
             functions::install(&mut engine, me);
             modules::install(&mut engine, me);
             Self {
@@ -48,6 +56,7 @@ impl Runtime {
                 lisp: Lisp::new(Weak::clone(me) as Weak<dyn Host>),
                 names: RefCell::default(),
                 modules: Modules::default(),
+                rules: Rules::default(),
             }
         })
     }
@@ -83,6 +92,10 @@ impl Runtime {
 
     pub fn modules(&self) -> &Modules {
         &self.modules
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     pub fn builtins(&self) -> impl Iterator<Item = &'static Builtin> {

@@ -6,34 +6,102 @@ use super::answer::Held;
 use super::convert::ToRhai;
 use super::runtime::Runtime;
 use super::{Language, syntax};
-use crate::builtins::Record;
 use crate::builtins::notation::{self, Printer};
 use crate::builtins::track::views;
+use crate::builtins::{Record, columns};
 use crate::games::cards::Card;
-use crate::lisp::{self, Cursor, Value};
+use crate::lisp::{self, Cursor, Error, Value};
 use crate::report::{Align, Style, Table, Text, count_of};
-use crate::spelling;
+use crate::{guard, spelling};
 
 const MOST_ITEMS: usize = 100;
 const MOST_ROWS: usize = 40;
+const MOST_IN_CELL: usize = 12;
 /// A Lisp value with more items than this is not looked at for records.
 const MOST_INSPECTED: usize = 5_000_000;
 
+/// How much of a value is shown.
+#[derive(Clone, Copy)]
+struct Frame<'a> {
+    /// The width to fit, with long values cut short; or none.
+    width: Option<usize>,
+    /// The columns that were asked for.
+    columns: Option<&'a [String]>,
+    /// The order in which the keys were written.
+    order: Option<&'a [String]>,
+    language: Language,
+}
+
+impl Frame<'_> {
+    fn most(self, most: usize) -> usize {
+        if self.width.is_some() { most } else { usize::MAX }
+    }
+}
+
 pub(super) fn view(runtime: &Runtime, held: &Held, width: usize) -> lisp::Result<Text> {
-    let special = |value: &Dynamic| {
-        runtime.rhai().with_context(|rhai| special(rhai, value, held.language(), width))
-    };
+    framed(runtime, held, Some(width), None)
+}
+
+pub(super) fn uncut(
+    runtime: &Runtime,
+    held: &Held,
+    columns: Option<&[String]>,
+) -> lisp::Result<Text> {
+    framed(runtime, held, None, columns)
+}
+
+fn framed(
+    runtime: &Runtime,
+    held: &Held,
+    width: Option<usize>,
+    columns: Option<&[String]>,
+) -> lisp::Result<Text> {
+    let frame = Frame { width, columns, order: None, language: held.language() };
+    let special =
+        |value: &Dynamic, frame| runtime.rhai().with_context(|rhai| special(rhai, value, frame));
     let shown = match held {
         Held::Lisp(value @ (Value::Nil | Value::Var(_))) => {
             Some(Text::styled(Style::Faint, value.printed(0)?))
         }
-        Held::Lisp(value) if may_hold_records(value)? => {
-            ToRhai::new(runtime).within(MOST_INSPECTED).value(value).ok().as_ref().and_then(special)
+        Held::Lisp(value) if columns.is_some() || may_hold_records(value)? => {
+            match ToRhai::new(runtime).within(frame.most(MOST_INSPECTED)).value(value) {
+                Ok(converted) => {
+                    let order = written_order(value)?;
+                    special(&converted, Frame { order: order.as_deref(), ..frame })?
+                }
+                Err(_) => None,
+            }
         }
         Held::Lisp(_) => None,
-        Held::Rhai(value) => special(value),
+        Held::Rhai(value) => special(value, frame)?,
     };
-    shown.map_or_else(|| Ok(coloured(&held.printed(runtime, MOST_ITEMS)?, held.language())), Ok)
+    let notation = || Ok(coloured(&held.printed(runtime, frame.most(MOST_ITEMS))?, frame.language));
+    shown.map_or_else(notation, Ok)
+}
+
+/// The keys of a list of small maps, if they are in an order of the writer's own.
+pub(super) fn written_order(records: &Value) -> lisp::Result<Option<Vec<String>>> {
+    /// A larger map does not keep its order.
+    const MOST_KEYS: usize = 8;
+    if !records.is_sequential() {
+        return Ok(None);
+    }
+    let mut keys = Vec::new();
+    let mut records = Cursor::new(records.clone())?;
+    while let Some(record) = records.next()? {
+        let Value::Map(map) = &record else { return Ok(None) };
+        for (key, _) in map.entries() {
+            let key =
+                key.keyword_name().map_or_else(|| key.to_plain(), |name| Ok(name.to_owned()))?;
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
+            if keys.len() > MOST_KEYS {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(Some(keys).filter(|keys| !keys.is_sorted()))
 }
 
 fn may_hold_records(value: &Value) -> lisp::Result<bool> {
@@ -48,19 +116,23 @@ fn may_hold_records(value: &Value) -> lisp::Result<bool> {
 }
 
 /// The view of a value that has a better one than its notation.
-fn special(
-    rhai: &NativeCallContext,
-    value: &Dynamic,
-    language: Language,
-    width: usize,
-) -> Option<Text> {
+fn special(rhai: &NativeCallContext, value: &Dynamic, frame: Frame) -> lisp::Result<Option<Text>> {
+    if let Some(names) = frame.columns {
+        let items =
+            value.as_array_ref().map_or_else(|_| vec![value.clone()], |items| items.clone());
+        let records = items.iter().map(columns::as_record).collect::<Option<Vec<Map>>>();
+        let records = records.ok_or_else(|| Error::argument("only records have columns"))?;
+        let records: Vec<&Map> = records.iter().collect();
+        let keys = columns::chosen(&records, names).map_err(Error::argument)?;
+        return Ok(Some(table(rhai, &records, &keys, frame)?.to_text()));
+    }
     if let Some(record) = value.read_lock::<Record>() {
-        return Some(record.view());
+        return Ok(Some(record.view()));
     }
     if let Ok(map) = value.as_map_ref() {
-        return views::record(&map);
+        return Ok(views::record(&map));
     }
-    table(rhai, &*value.as_array_ref().ok()?, language, width)
+    value.as_array_ref().map_or(Ok(None), |items| fitted_table(rhai, &items, frame))
 }
 
 /// Printed notation in colour, with suit symbols on the strings that are cards.
@@ -81,55 +153,72 @@ fn card(text: &str) -> Option<Card> {
 }
 
 /// Maps with the same keys, as a table. Columns that are empty or do not fit are left out.
-fn table(
+fn fitted_table(
     rhai: &NativeCallContext,
     items: &Array,
-    language: Language,
-    width: usize,
-) -> Option<Text> {
-    let maps = items.iter().map(|item| item.as_map_ref().ok()).collect::<Option<Vec<_>>>()?;
-    let first = maps.first().filter(|first| maps.iter().all(|map| map.keys().eq(first.keys())))?;
+    frame: Frame,
+) -> lisp::Result<Option<Text>> {
+    let maps = items.iter().map(|item| item.as_map_ref().ok()).collect::<Option<Vec<_>>>();
+    let maps = maps.unwrap_or_default();
+    let is_pattern = |first: &Map| maps.iter().all(|map| map.keys().eq(first.keys()));
+    let Some(first) = maps.first().filter(|first| is_pattern(first)) else { return Ok(None) };
+    let most_rows = frame.most(MOST_ROWS);
     // Of a long log, the latest sessions matter most.
-    let passed = if views::is_session(first) { maps.len().saturating_sub(MOST_ROWS) } else { 0 };
-    let rows: Vec<&Map> = maps.iter().skip(passed).take(MOST_ROWS).map(|map| &**map).collect();
-    let has_content = |key: &&str| rows.iter().any(|row| !cell(rhai, &row[*key]).is_empty());
-    let mut keys: Vec<&str> = views::columns(first).unwrap_or_else(|| {
-        let mut keys: Vec<&str> = first.keys().map(|key| key.as_str()).collect();
-        // Names and dates read best on the left.
-        keys.sort_by_key(|key| !rows.iter().any(|row| row[*key].is_string()));
-        keys
-    });
-    keys.retain(has_content);
-    let build = |keys: &[&str]| {
-        let is_numeric =
-            |key: &str| rows.iter().any(|row| notation::number(rhai, &row[key]).is_some());
-        let title =
-            |key: &str| language.pick(key.to_owned(), spelling::key_in_lisp(key).into_owned());
-        let mut table = Table::new(
-            keys.iter()
-                .map(|key| (title(key), if is_numeric(key) { Align::Right } else { Align::Left })),
-        );
-        let cell = |key: &str, value: &Dynamic| {
-            views::cell(key, value).unwrap_or_else(|| cell(rhai, value))
-        };
-        rows.iter().for_each(|row| table.add_row(keys.iter().map(|key| cell(key, &row[*key]))));
-        table
-    };
-    let fitting = (1..=keys.len().min(width))
-        .rev()
-        .find(|&count| count == 1 || build(&keys[..count]).width() <= width)?;
-    let mut text = build(&keys[..fitting]).to_text();
-    if items.len() > rows.len() {
-        let rest = if passed > 0 { "earlier row" } else { "more row" };
-        text.push(Style::Faint, format!("\n… and {}", count_of(items.len() - rows.len(), rest)));
+    let passed = if views::is_session(first) { maps.len().saturating_sub(most_rows) } else { 0 };
+    let rows: Vec<&Map> = maps.iter().skip(passed).take(most_rows).map(|map| &**map).collect();
+    let written = frame.order.and_then(|order| columns::chosen(&rows, order).ok());
+    let mut keys = written.or_else(|| views::columns(first)).unwrap_or_else(|| columns::all(&rows));
+    keys.retain(|key| rows.iter().any(|row| !cell(rhai, &row[*key], 1).is_empty()));
+    let width = frame.width.unwrap_or(usize::MAX);
+    for count in (1..=keys.len().min(width)).rev() {
+        let table = table(rhai, &rows, &keys[..count], frame)?;
+        if count > 1 && table.width() > width {
+            continue;
+        }
+        let mut text = table.to_text();
+        if items.len() > rows.len() {
+            let rest = if passed > 0 { "earlier row" } else { "more row" };
+            text.push(
+                Style::Faint,
+                format!("\n… and {}", count_of(items.len() - rows.len(), rest)),
+            );
+        }
+        if count < keys.len() {
+            text.push(Style::Faint, format!("\nnot shown: {}", keys[count..].join(", ")));
+        }
+        return Ok(Some(text));
     }
-    if fitting < keys.len() {
-        text.push(Style::Faint, format!("\nnot shown: {}", keys[fitting..].join(", ")));
-    }
-    Some(text)
+    Ok(None)
 }
 
-fn cell(rhai: &NativeCallContext, value: &Dynamic) -> Text {
+fn table(
+    rhai: &NativeCallContext,
+    rows: &[&Map],
+    keys: &[&str],
+    frame: Frame,
+) -> lisp::Result<Table> {
+    let heading = |key: &&str| {
+        let is_number = |value: &Dynamic| notation::number(rhai, value).is_some();
+        let is_numeric = rows.iter().any(|row| row.get(*key).is_some_and(is_number));
+        let title = frame.language.pick((*key).into(), spelling::key_in_lisp(key)).into_owned();
+        (title, if is_numeric { Align::Right } else { Align::Left })
+    };
+    let headings = keys.iter().map(heading);
+    let mut table =
+        if frame.width.is_some() { Table::new(headings) } else { Table::uncut(headings) };
+    for row in rows {
+        guard::check()?;
+        let filled = |key: &str, value| {
+            views::cell(key, value).unwrap_or_else(|| cell(rhai, value, frame.most(MOST_IN_CELL)))
+        };
+        table.add_row(
+            keys.iter().map(|key| row.get(*key).map(|it| filled(key, it)).unwrap_or_default()),
+        );
+    }
+    Ok(table)
+}
+
+fn cell(rhai: &NativeCallContext, value: &Dynamic, most_items: usize) -> Text {
     if value.is_unit()
         || value.as_array_ref().is_ok_and(|items| items.is_empty())
         || value.as_map_ref().is_ok_and(|map| map.is_empty())
@@ -141,6 +230,9 @@ fn cell(rhai: &NativeCallContext, value: &Dynamic) -> Text {
         let places = if float.abs() < 1.0 { 4 } else { 2 };
         Text::styled(Style::Number, crate::report::fixed(float, places))
     } else {
-        coloured(&Printer::new(rhai, 12).finish(|printer| printer.value(value)), Language::Rhai)
+        coloured(
+            &Printer::new(rhai, most_items).finish(|printer| printer.value(value)),
+            Language::Rhai,
+        )
     }
 }

@@ -60,7 +60,7 @@ impl Terminal {
     }
 
     /// Whether writing has failed, so that there is no point in going on.
-    pub(super) fn is_closed(&self) -> bool {
+    pub fn is_closed(&self) -> bool {
         self.output.failure().is_some()
     }
 

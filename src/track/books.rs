@@ -13,6 +13,8 @@ pub struct Books {
     pub exchange: Exchange,
     /// The currency of whatever has none: the home currency, or else the only one.
     pub usual: Option<Currency>,
+    /// The filter in words, if this is only a part of the log.
+    pub chosen_by: Option<String>,
     /// Whether one currency was asked for, so that nothing is converted.
     is_in_own_currency: bool,
 }
@@ -54,6 +56,7 @@ impl Books {
             transactions,
             exchange,
             usual,
+            chosen_by: filter.in_words(),
             is_in_own_currency: filter.currency.is_some(),
         }
     }
@@ -85,11 +88,12 @@ impl Books {
         };
         for session in &mut books.sessions {
             let Some(conversion) = conversion(session.currency, session.date) else { continue };
+            session.converted = Some((session.net, conversion.from));
             let amounts = session.buy_in.iter_mut().chain(&mut session.cash_out);
             for amount in amounts.chain([&mut session.net]) {
                 *amount = conversion.apply(*amount)?;
             }
-            (session.currency, session.converted) = (Some(home), Some(conversion));
+            session.currency = Some(home);
         }
         for transaction in &mut books.transactions {
             let Some(conversion) = conversion(transaction.currency, transaction.date) else {
@@ -121,7 +125,7 @@ impl Books {
         let mut bankroll = Bankroll::default();
         for session in &self.sessions {
             bankroll.results = bankroll.results.plus(session.money(session.net))?;
-            bankroll.converted.extend(session.converted.map(|it| it.from));
+            bankroll.converted.extend(session.converted.map(|(_, from)| from));
         }
         for transaction in &self.transactions {
             let sum = &mut bankroll.sums[transaction.kind as usize];

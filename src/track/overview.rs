@@ -3,18 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Bankroll, Books, Currency, FieldValue, Grouping, Money, Result, Session, Stats,
-    TransactionKind, refuse,
+    Bankroll, Currency, FieldValue, Grouping, Money, Result, Session, Stats, TransactionKind,
+    refuse,
 };
-use crate::report::chart::{Bars, Curve};
-use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
+use crate::report::chart::{Bars, Chart, Curve};
+use crate::report::{Figures, Style, Text, count_of, with_thousands};
 
 /// Fewer sessions than this tell little.
 const ENOUGH_SESSIONS: usize = 30;
 const MOST_GROUPS: usize = 30;
 const NO_LABEL: &str = "(none)";
-const HOW_TO_BEGIN: &str = "The log has no finished sessions yet. \
-    Start one with sit(\"Bellagio\", 300), or bring in your history with: cardsh import FILE";
 
 /// `1,250.50 EUR`.
 pub fn amount(money: Money) -> String {
@@ -39,12 +37,11 @@ pub fn rounded(number: f64) -> String {
     with_thousands(&((number * 100.0).round() / 100.0 + 0.0).to_string())
 }
 
-fn rate(number: f64) -> String {
+pub(super) fn rate(number: f64) -> String {
     with_thousands(&format!("{number:.2}"))
 }
 
-/// The figures one below the other, and what to bear in mind about them.
-pub fn figures(stats: &Stats) -> Text {
+pub fn figures(stats: &Stats) -> Figures {
     let percent = |share: f64| format!("{:.1}%", share * 100.0);
     let hourly = stats.hourly.map(|hourly| {
         let interval = stats
@@ -57,16 +54,17 @@ pub fn figures(stats: &Stats) -> Text {
         ("profit", Some(result(stats.profit))),
         ("hours", stats.hours.map(rounded).map(Text::plain)),
         ("hourly", hourly),
+        ("bb per hour", stats.bb_per_hour.map(|it| signed(it, rate(it)))),
         ("sd per hour", stats.sd.map(rate).map(Text::plain)),
         ("max drawdown", stats.max_drawdown.map(amount).map(Text::plain)),
         ("tournament roi", stats.roi.map(|roi| signed(roi, percent(roi)))),
         ("in the money", stats.itm.map(percent).map(Text::plain)),
     ];
-    listing(rows, caveats(stats))
+    Figures::new(rows, caveats(stats))
 }
 
-/// The bankroll in the same way, and the risk of losing it if that is known.
-pub fn balance(bankroll: &Bankroll, risk_of_ruin: Option<f64>) -> Text {
+/// The bankroll, and the risk of losing it if that is known.
+pub fn balance(bankroll: &Bankroll, risk_of_ruin: Option<f64>) -> Figures {
     let sums = TransactionKind::ALL.into_iter().zip(bankroll.sums);
     let sums = sums.map(|(kind, sum)| {
         (kind.plural(), (sum.to_f64() != 0.0).then(|| Text::plain(amount(sum))))
@@ -76,18 +74,7 @@ pub fn balance(bankroll: &Bankroll, risk_of_ruin: Option<f64>) -> Text {
         ("balance", Some(Text::styled(Style::Strong, amount(bankroll.balance)))),
         ("risk of ruin", risk_of_ruin.map(|risk| Text::plain(format!("{:.1}%", risk * 100.0)))),
     ];
-    listing(sums.chain(rest), conversion_note(&bankroll.converted))
-}
-
-fn listing(
-    rows: impl IntoIterator<Item = (&'static str, Option<Text>)>,
-    caveats: impl IntoIterator<Item = String>,
-) -> Text {
-    let lines = rows.into_iter().filter_map(|(name, figure)| {
-        Some(Text::join([Text::styled(Style::Faint, format!("{name:<14}")), figure?], "  "))
-    });
-    let caveats = caveats.into_iter().map(|caveat| Text::styled(Style::Warning, caveat));
-    Text::join(lines.chain(caveats), "\n")
+    Figures::new(sums.chain(rest), conversion_note(&bankroll.converted))
 }
 
 fn caveats(stats: &Stats) -> Vec<String> {
@@ -100,11 +87,21 @@ fn caveats(stats: &Stats) -> Vec<String> {
             count_of(count, "session")
         )),
     };
+    let without_blinds =
+        stats.bb_per_hour.filter(|_| stats.without_blinds > stats.without_hours).map(|_| {
+            let left_out = count_of(stats.without_blinds, "session");
+            format!("The bb per hour leave out {left_out} without hours or blinds.")
+        });
     let counted = if timed > 0 { timed } else { stats.sessions };
     let few = (1..ENOUGH_SESSIONS).contains(&counted).then(|| {
         format!("Fewer than {ENOUGH_SESSIONS} sessions tell little: luck outweighs skill.")
     });
-    conversion_note(&stats.converted).into_iter().chain(left_out).chain(few).collect()
+    conversion_note(&stats.converted)
+        .into_iter()
+        .chain(left_out)
+        .chain(without_blinds)
+        .chain(few)
+        .collect()
 }
 
 fn codes(currencies: &BTreeSet<Currency>) -> Option<String> {
@@ -121,7 +118,7 @@ fn chart_title(subject: &str, stats: &Stats) -> String {
     title(subject, stats.profit.currency) + converted.unwrap_or_default().as_str()
 }
 
-fn title(subject: &str, currency: Option<Currency>) -> String {
+pub(super) fn title(subject: &str, currency: Option<Currency>) -> String {
     currency.map_or_else(|| subject.to_owned(), |currency| format!("{subject}, in {currency}"))
 }
 
@@ -135,29 +132,32 @@ fn check_some(sessions: &[&Session]) -> Result<()> {
 }
 
 /// The cumulative profit.
-pub fn curve(sessions: &[&Session]) -> Result<Curve> {
+pub fn curve(sessions: &[&Session]) -> Result<Chart> {
     check_some(sessions)?;
     let totals = Stats::running_profit(sessions)?;
-    Ok(Curve {
+    let name = |session: &Session| session.day().map(|day| day.to_string());
+    let dated = name(sessions[0]).zip(name(sessions[sessions.len() - 1]));
+    Ok(Chart::Curve(Curve {
         title: chart_title("Cumulative profit", &Stats::of(sessions)?),
         x_label: "sessions",
         y_label: "profit",
-        ends: [sessions[0], sessions[sessions.len() - 1]].map(|session| session.date.to_string()),
+        ends: dated.unwrap_or_else(|| ("start".into(), count_of(sessions.len(), "session"))).into(),
+        is_counted: true,
         values: std::iter::once(0.0).chain(totals.into_iter().map(Money::to_f64)).collect(),
-    })
+    }))
 }
 
 /// The profit of each group.
-pub fn bars(sessions: &[&Session], grouping: &Grouping) -> Result<Bars> {
+pub fn bars(sessions: &[&Session], grouping: &Grouping) -> Result<Chart> {
     check_some(sessions)?;
     let title = chart_title(&format!("Profit by {}", grouping.name), &Stats::of(sessions)?);
     let bars =
         split(sessions, grouping)?.into_iter().map(|(label, it)| (label, it.profit.to_f64()));
-    Ok(Bars { title, axis_label: "profit", bars: bars.collect() })
+    Ok(Chart::Bars(Bars { title, axis_label: "profit", bars: bars.collect() }))
 }
 
 /// The figures of each group. Of too many, the earliest or least played are taken together.
-fn split(sessions: &[&Session], grouping: &Grouping) -> Result<Vec<(String, Stats)>> {
+pub(super) fn split(sessions: &[&Session], grouping: &Grouping) -> Result<Vec<(String, Stats)>> {
     let mut groups = grouping.split(sessions);
     if groups.len() > MOST_GROUPS {
         let is_period = grouping.is_by_period();
@@ -181,58 +181,4 @@ fn split(sessions: &[&Session], grouping: &Grouping) -> Result<Vec<(String, Stat
         Ok((label.map_or_else(|| NO_LABEL.into(), |label| label.to_string()), Stats::of(&members)?))
     };
     groups.into_iter().map(figures).collect()
-}
-
-/// For each currency that is left after converting: the figures, the bankroll, the curve and the
-/// split by venue, `width` columns wide.
-pub fn report(books: Books, width: usize) -> Result<Text> {
-    let parts = books.converted()?.by_currency();
-    let mut blocks = Vec::from_iter(parts.is_empty().then(|| Text::plain(HOW_TO_BEGIN)));
-    for (currency, books) in &parts {
-        let headed = |subject: &str, body: Text| {
-            let lacking =
-                if currency.is_none() && parts.len() > 1 { " without a currency" } else { "" };
-            Text::join(
-                [Text::styled(Style::Strong, title(subject, *currency) + lacking), body],
-                "\n",
-            )
-        };
-        let sessions = books.played();
-        let stats = Stats::of(&sessions)?;
-        blocks.extend((!sessions.is_empty()).then(|| headed("Results", figures(&stats))));
-        if !books.transactions.is_empty() {
-            let bankroll = books.bankroll()?;
-            let risk =
-                stats.risk_of_ruin(bankroll.balance).ok().flatten().filter(|_| stats.sd.is_some());
-            blocks.push(headed("Bankroll", balance(&bankroll, risk)));
-        }
-        if !sessions.is_empty() {
-            blocks.push(curve(&sessions)?.to_text(width));
-        }
-        if sessions.iter().any(|session| session.labels.venue.is_some()) {
-            blocks.push(by_venue(&sessions)?);
-        }
-    }
-    if parts.keys().flatten().count() > 1 {
-        blocks.push(Text::styled(
-            Style::Faint,
-            "With home_currency and set_rate, the currencies are combined.",
-        ));
-    }
-    Ok(Text::join(blocks, "\n\n"))
-}
-
-fn by_venue(sessions: &[&Session]) -> Result<Text> {
-    let numbers = ["sessions", "hours", "profit", "hourly"].map(|title| (title, Align::Right));
-    let mut table = Table::new([("venue", Align::Left)].into_iter().chain(numbers));
-    for (venue, stats) in split(sessions, &Grouping::venue())? {
-        table.add_row([
-            Text::plain(venue),
-            Text::plain(with_thousands(&stats.sessions.to_string())),
-            Text::plain(stats.hours.map(rate).unwrap_or_default()),
-            signed(stats.profit.to_f64(), with_thousands(&stats.profit.figure_with_cents())),
-            stats.hourly.map(|hourly| signed(hourly, rate(hourly))).unwrap_or_default(),
-        ]);
-    }
-    Ok(table.to_text())
 }

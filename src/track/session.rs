@@ -7,7 +7,6 @@ use jiff::SignedDuration;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::exchange::Conversion;
 use super::time::{Moment, in_hours};
 use super::words::{folded, is_among, keyword, words_of};
 use super::{Amount, Currency, Error, Fields, Money, Result, Uid, refusal, refuse};
@@ -64,8 +63,9 @@ pub struct Session {
     /// What the store keeps further play under, once an edit has replaced the earlier.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) new_shelf: Option<Uid>,
+    /// The net in its own currency, if the amounts were converted.
     #[serde(skip)]
-    pub converted: Option<Conversion>,
+    pub converted: Option<(Amount, Currency)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,6 +138,13 @@ impl State {
 }
 
 impl Session {
+    /// The date of a script's own record that has none.
+    pub const UNDATED: Date = Date::ZERO;
+
+    pub fn day(&self) -> Option<Date> {
+        Some(self.date).filter(|day| *day != Self::UNDATED)
+    }
+
     pub fn hours(&self) -> Option<f64> {
         self.played.map(in_hours)
     }

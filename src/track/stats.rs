@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use distrs::StudentsT;
+use rustc_hash::FxHashMap;
 
-use super::{Amount, Currency, Money, Result, Session, refuse};
+use super::{Amount, Currency, Money, Result, Session, refuse, stakes};
 
 /// A figure that cannot be computed is `None`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -15,6 +16,10 @@ pub struct Stats {
     /// How many sessions the hourly figures leave out.
     pub without_hours: usize,
     pub hourly: Option<f64>,
+    /// Over the sessions that have both hours and blinds.
+    pub bb_per_hour: Option<f64>,
+    /// How many sessions that leaves out.
+    pub without_blinds: usize,
     /// The standard deviation of an hour's result.
     pub sd: Option<f64>,
     /// The ends of the 95% confidence interval of `hourly`.
@@ -44,11 +49,10 @@ impl Stats {
             }
         }
         let max_drawdown = (!sessions.is_empty()).then_some(drawdown);
-        let converted =
-            sessions.iter().filter_map(|session| Some(session.converted?.from)).collect();
+        let converted = sessions.iter().filter_map(|session| Some(session.converted?.1)).collect();
         let stats =
             Self { sessions: sessions.len(), profit, max_drawdown, converted, ..Self::default() };
-        Ok(stats.with_rates(sessions).with_tournaments(sessions))
+        Ok(stats.with_rates(sessions).with_blinds(sessions).with_tournaments(sessions))
     }
 
     /// The profit after each session.
@@ -79,6 +83,28 @@ impl Stats {
         let margin = sd.map(|sd| StudentsT::ppf(0.975, freedom) * sd / hours.sqrt());
         let interval = margin.map(|margin| (hourly - margin, hourly + margin));
         Self { without_hours, hours: Some(hours), hourly: Some(hourly), sd, interval, ..self }
+    }
+
+    fn with_blinds(self, sessions: &[&Session]) -> Self {
+        let mut without_blinds = sessions.len();
+        let mut known = FxHashMap::default();
+        let mut big_blinds = 0.0;
+        let mut hours = 0.0;
+        for session in sessions {
+            let Some((stakes, length)) = session.labels.stakes.as_deref().zip(session.hours())
+            else {
+                continue;
+            };
+            let big_blind = *known.entry(stakes).or_insert_with(|| stakes::big_blind(stakes));
+            if let Some(big_blind) = big_blind.filter(|_| length > 0.0) {
+                // The blinds are in the currency that was played in.
+                big_blinds +=
+                    session.converted.map_or(session.net, |(own, _)| own).to_f64() / big_blind;
+                hours += length;
+                without_blinds -= 1;
+            }
+        }
+        Self { bb_per_hour: (hours > 0.0).then(|| big_blinds / hours), without_blinds, ..self }
     }
 
     fn with_tournaments(self, sessions: &[&Session]) -> Self {

@@ -3,25 +3,28 @@
 use rhai::{Array, Dynamic};
 
 use super::records::{self, STATS_KEYS};
+use super::subject::{GROUP, Subject};
 use crate::builtins::keys::{Given, list_of, map_of, or_empty};
-use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
-use crate::track::{Amount, Books, Filter, Grouping, Money, Stats, overview, settle};
+use crate::builtins::{Builtin, Example, InLisp, Reply};
+use crate::report::chart::Chart;
+use crate::track::import::read_money;
+use crate::track::{Amount, Books, Filter, Money, Stats, overview, review, settle};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "stats",
         params: &["sessions?"],
         in_lisp: InLisp::Plain,
-        doc: "The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`, `sd`, \
-              `low`, `high`, `max_drawdown`, `roi`, `itm`, `without_hours` and the currencies that were \
-              `converted`. What cannot be computed is empty.",
+        doc: "The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`, \
+              `bb_per_hour`, `sd`, `low`, `high`, `max_drawdown`, `roi`, `itm`, `without_hours`, `without_blinds` \
+              and the currencies that were `converted`. What cannot be computed is empty.",
         example: Example {
             rhai: "stats([#{net: 90, hours: 2}, #{net: -30, hours: 1}]).hourly",
             lisp: "(:hourly (stats [{:net 90 :hours 2} {:net -30 :hours 1}]))",
             gives: "20.0",
         },
         run: |call| {
-            let (books, []) = subject(call)?;
+            let (Subject { books, .. }, []) = Subject::of(call)?;
             Ok(map_of(records::stats(&Stats::of(&books.converted()?.played())?)))
         },
     },
@@ -29,25 +32,25 @@ pub static BUILTINS: &[Builtin] = &[
         name: "stats_by",
         params: &["key", "sessions?"],
         in_lisp: InLisp::Plain,
-        doc: "The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, month or year, or for \
-              each value of a field of your own.",
+        doc: "The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, weekday, month or year, \
+              for each value of a field of your own, or for each `group` that a function puts a session in.",
         example: Example {
             rhai: r#"stats_by("month", [#{date: "2026-01-02", net: 5}])[0].month"#,
             lisp: r#"(:month (first (stats-by "month" [{:date "2026-01-02" :net 5}])))"#,
             gives: r#""2026-01""#,
         },
         run: |call| {
-            let (books, [key]) = subject(call)?;
-            let grouping = grouping(call, key, &books)?
-                .ok_or("say what to group by, as in stats_by(\"venue\")")?;
+            let (mut subject, [key]) = Subject::of(call)?;
+            let key = key.ok_or("say what to group by, as in stats_by(\"venue\")")?;
+            let grouping = subject.grouping(key)?;
+            let books = std::mem::take(&mut subject.books);
             let books =
                 if grouping.is_by_currency() { books.labelled() } else { books.converted()? };
             // A field called "hours" must not hide the figure.
-            let key = Some(grouping.name.as_str())
-                .filter(|it| !STATS_KEYS.contains(it))
-                .unwrap_or("group");
+            let key =
+                Some(grouping.name.as_str()).filter(|it| !STATS_KEYS.contains(it)).unwrap_or(GROUP);
             let record = |(label, members): (Option<_>, Vec<_>)| {
-                let label = (key, label.as_ref().map(records::field).unwrap_or_default());
+                let label = (key, label.map(|label| subject.label(&label)).unwrap_or_default());
                 Ok(map_of([label].into_iter().chain(records::stats(&Stats::of(&members)?))))
             };
             grouping
@@ -70,7 +73,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "1.0",
         },
         run: |call| {
-            let (books, [given]) = subject(call)?;
+            let (Subject { books, .. }, [given]) = Subject::of(call)?;
             let books = books.converted()?;
             let stats = Stats::of(&books.played())?;
             let mut bankroll = match given {
@@ -99,15 +102,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            let (books, [key]) = subject(call)?;
-            let grouping = grouping(call, key, &books)?;
-            let books = books.converted()?;
-            let width = call.context.console.width();
-            call.context.show(&match grouping {
-                Some(grouping) => overview::bars(&books.played(), &grouping)?.to_text(width),
-                None => overview::curve(&books.played())?.to_text(width),
-            })?;
-            Ok(Dynamic::UNIT)
+            let (subject, [key]) = Subject::of(call)?;
+            call.draw(&profit_chart(subject, key)?)
         },
     },
     Builtin {
@@ -121,28 +117,9 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""profit.svg""#,
         },
         run: |call| {
-            let (books, [file, key]) = subject(call)?;
-            let file =
-                file.ok_or("give a file, as in save_plot(\"profit.svg\")")?.named("file").text()?;
-            if std::path::Path::new(&file)
-                .extension()
-                .is_some_and(|ending| !ending.eq_ignore_ascii_case("svg"))
-            {
-                return Err(
-                    format!("a chart is saved as SVG, so {file:?} should end in .svg").into()
-                );
-            }
-            let grouping = grouping(call, key, &books)?;
-            let books = books.converted()?;
-            let sessions = books.played();
-            call.save_file(
-                &file,
-                &match grouping {
-                    Some(grouping) => overview::bars(&sessions, &grouping)?.to_svg(),
-                    None => overview::curve(&sessions)?.to_svg(),
-                },
-            )?;
-            Ok(file.into())
+            let (subject, [file, key]) = Subject::of(call)?;
+            let file = file.ok_or("give a file, as in save_plot(\"profit.svg\")")?;
+            call.save_chart(&file.named("file").text()?, || profit_chart(subject, key))
         },
     },
     Builtin {
@@ -152,8 +129,9 @@ pub static BUILTINS: &[Builtin] = &[
         doc: "Prints the figures, the bankroll, the curve and the split by venue, for each currency that has no rate.",
         example: Example { rhai: "report()", lisp: "(report)", gives: "" },
         run: |call| {
-            let (books, []) = subject(call)?;
-            call.context.show(&overview::report(books, call.context.console.width())?)?;
+            let (Subject { books, .. }, []) = Subject::of(call)?;
+            let report = review::of(books, review::BRIEF)?;
+            call.context.show(&report.to_text(call.context.console.width()))?;
             Ok(Dynamic::UNIT)
         },
     },
@@ -185,7 +163,8 @@ pub static BUILTINS: &[Builtin] = &[
         name: "money",
         params: &["amount", "currency?"],
         in_lisp: InLisp::Plain,
-        doc: "An exact amount, as in a session's record. It calculates like a number, but currencies never mix.",
+        doc: "An exact amount, as in a session's record. It calculates like a number, but currencies never mix. \
+              It also reads text such as \"$1,120.50\" or \"12,50 €\".",
         example: Example {
             rhai: r#"money(0.1, "EUR") + 0.2"#,
             lisp: r#"(+ (money 0.1 "EUR") 0.2)"#,
@@ -193,40 +172,21 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let currency = call.if_given(1).map(Given::currency).transpose()?;
-            Ok(Dynamic::from::<Money>(call.given(0).money()?.in_currency(currency)?))
+            Ok(Dynamic::from::<Money>(match call.text(0) {
+                Ok(text) => read_money(&text, currency)?,
+                Err(_) => call.given(0).money()?.in_currency(currency)?,
+            }))
         },
     },
 ];
 
-/// The sessions to look at, and the other arguments in their order.
-///
-/// The sessions are a list or a filter in any place, so that `sessions().plot("venue")` and
-/// `(->> (sessions) (plot "venue"))` both read well. Without one, they are the whole log.
-fn subject<'a, const OTHERS: usize>(
-    call: &'a Call<'a>,
-) -> Reply<(Books, [Option<Given<'a>>; OTHERS])> {
-    let mut given: Vec<Given> =
-        (0..=OTHERS).map_while(|at| call.optional(at).map(|_| call.given(at))).collect();
-    // Lisp's nil is an empty list.
-    let place =
-        given.iter().position(|it| it.value.is_array() || it.value.is_map() || it.value.is_unit());
-    let books = match place.map(|place| given.remove(place).named("sessions")) {
-        Some(filter) if filter.value.is_map() => call.log().books(&filter.filter()?)?,
-        Some(list) => Books::of(list.results()?, call.log().exchange()?),
-        None if given.len() > OTHERS => {
-            return Err(call.wrong(OTHERS, "a list of sessions, or a filter"));
-        }
-        None => call.log().books(&Filter::default())?,
-    };
-    Ok((books, std::array::from_fn(|at| given.get(at).copied())))
-}
-
-fn grouping(call: &Call, key: Option<Given>, books: &Books) -> Reply<Option<Grouping>> {
-    let Some(key) = key else { return Ok(None) };
-    let name = key.named("key").text()?;
-    // A field that none of these sessions has is no mistake, if others have it.
-    let among_all = |_| Grouping::named(&name, &call.log().books(&Filter::default())?.sessions);
-    Ok(Some(Grouping::named(&name, &books.sessions).or_else(among_all)?))
+fn profit_chart(mut subject: Subject, key: Option<Given>) -> Reply<Chart> {
+    let grouping = key.map(|key| subject.grouping(key)).transpose()?;
+    let books = subject.books.converted()?;
+    Ok(match grouping {
+        Some(grouping) => overview::bars(&books.played(), &grouping)?,
+        None => overview::curve(&books.played())?,
+    })
 }
 
 /// The report as data: a record for each of its currencies.

@@ -5,10 +5,11 @@ use jiff::civil::Date;
 
 use crate::builtins::Reply;
 use crate::builtins::keys::Given;
+use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
 use crate::track::time::{When, from_hours};
 use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session};
-use crate::track::{FieldValue, set_field};
+use crate::track::{Error, FieldValue, set_field};
 
 impl Given<'_> {
     pub(super) fn money(self) -> Reply<Money> {
@@ -31,20 +32,22 @@ impl Given<'_> {
         Ok(self.text()?.parse()?)
     }
 
-    pub(super) fn date(self) -> Reply<Date> {
+    pub(in crate::builtins) fn date(self) -> Reply<Date> {
         Ok(self.date_and_time()?.0)
     }
 
     fn date_and_time(self) -> Reply<(Date, Option<When>)> {
-        Ok(parse_date(
-            &self.text().or_else(|_| self.wrong("a date in quotes, such as \"2026-03-06\""))?,
-        )?)
+        Ok(parse_date(&self.dated_text("a date in quotes, such as \"2026-03-06\"")?)?)
     }
 
     pub(super) fn when(self) -> Reply<When> {
-        Ok(parse_when(
-            &self.text().or_else(|_| self.wrong("a time in quotes, such as \"19:30\""))?,
-        )?)
+        Ok(parse_when(&self.dated_text("a time in quotes, such as \"19:30\"")?)?)
+    }
+
+    fn dated_text(self, wanted: &str) -> Reply<String> {
+        let clock = &self.call.context.platform.clock;
+        let today = || Ok(clock.checked_now().map_err(Error::Refused)?.date());
+        Ok(with_day_spelt_out(&self.text().or_else(|_| self.wrong(wanted))?, today)?)
     }
 
     /// A number of units of so many hours, or text such as `2:30`.
@@ -91,7 +94,7 @@ impl Given<'_> {
         own.map_or_else(|| self.int(), Ok)
     }
 
-    fn field_value(self) -> Reply<FieldValue> {
+    pub(super) fn field_value(self) -> Reply<FieldValue> {
         let value = self.value;
         let amount = || value.read_lock::<Money>().map(|money| FieldValue::Float(money.to_f64()));
         let read = value.as_bool().map(FieldValue::Bool).or(value.as_int().map(FieldValue::Whole));
@@ -150,37 +153,24 @@ impl Given<'_> {
 
     pub(super) fn filter(self) -> Reply<Filter> {
         let mut filter = Filter::default();
-        self.keys(
-            &["venue", "game", "stakes", "kind", "tag", "currency", "from", "to", "fields"],
-            |key, given| {
-                let label = || given.maybe(Given::label);
-                match key {
-                    "from" => filter.from = given.maybe(Given::date)?,
-                    "to" => filter.to = given.maybe(Given::date)?,
-                    "currency" => filter.currency = Some(given.maybe(Given::currency)?),
-                    "venue" => filter.venue = label()?,
-                    "game" => filter.game = label()?,
-                    "stakes" => filter.stakes = label()?,
-                    "kind" => filter.kind = label()?,
-                    "fields" => given.present().map_or(Ok(()), |fields| {
-                        fields.entries(|name, value| {
-                            filter.fields.push((name.to_owned(), value.maybe(Given::field_value)?));
-                            Ok(())
-                        })
-                    })?,
-                    _ => filter.tag = label()?,
-                }
+        self.keys(&[&Filter::KEYS[..], &["fields"]].concat(), |key, given| match key {
+            "currency" => given.maybe(Given::currency).map(|it| filter.currency = Some(it)),
+            _ if given.value.is_unit() => Ok(()),
+            "fields" => given.entries(|name, value| {
+                filter.fields.push((name.to_owned(), value.maybe(Given::field_value)?));
                 Ok(())
-            },
-        )?;
+            }),
+            "from" | "to" => Ok(filter.set(key, &given.date()?.to_string())?),
+            _ => Ok(filter.set(key, &given.label()?)?),
+        })?;
         Ok(filter)
     }
 
-    /// As much of each record as statistics need, oldest first. Scripts may have made or changed
-    /// the records, so only a result is required.
-    pub(super) fn results(self) -> Reply<Vec<Session>> {
-        let mut results = self.each(|record| {
-            let mut draft = Draft { date: Some(Date::ZERO), ..Draft::default() };
+    /// As much of each record as statistics need, oldest first, with its place in the list.
+    /// Scripts may have made or changed the records, so only a result is required.
+    pub(super) fn results(self) -> Reply<(Vec<usize>, Vec<Session>)> {
+        let results = self.each(|record| {
+            let mut draft = Draft { date: Some(Session::UNDATED), ..Draft::default() };
             let mut order = (None, None);
             record.named("a session").entries(|key, given| match key {
                 _ if given.value.is_unit() => Ok(()),
@@ -199,7 +189,10 @@ impl Given<'_> {
             })?;
             Ok((draft.finish(&jiff::tz::TimeZone::UTC)?, order))
         })?;
-        results.sort_by(|(a, a_order), (b, b_order)| (a.date, a_order).cmp(&(b.date, b_order)));
-        Ok(results.into_iter().map(|(session, _)| session).collect())
+        let mut results: Vec<_> = results.into_iter().enumerate().collect();
+        results.sort_by(|(_, (a, a_order)), (_, (b, b_order))| {
+            (a.date, a_order).cmp(&(b.date, b_order))
+        });
+        Ok(results.into_iter().map(|(place, (session, _))| (place, session)).unzip())
     }
 }

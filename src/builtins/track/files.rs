@@ -93,6 +93,7 @@ fn import_csv(call: &Call) -> Reply {
                 "columns" | "column" => {
                     given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))
                 }
+                "date" => Ok(options.set(key, &given.date()?.to_string())?),
                 _ => Ok(options.set(key, &given.label()?)?),
             },
         )?;

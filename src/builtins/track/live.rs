@@ -2,6 +2,7 @@
 
 use rhai::Dynamic;
 
+use super::hooks::Event;
 use super::records;
 use crate::builtins::keys::Given;
 use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
@@ -77,7 +78,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (:buy-in (rebuy 50)))"#,
             gives: "150",
         },
-        run: |call| answer(call, |log| Ok(log.rebuy(call.given(0).money()?)?)),
+        run: |call| hooked(call, Event::Rebuy, |log| Ok(log.rebuy(call.given(0).money()?)?)),
     },
     Builtin {
         name: "pause",
@@ -132,7 +133,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "115",
         },
         run: |call| {
-            answer(call, |log| {
+            hooked(call, Event::CashOut, |log| {
                 Ok(log.cash_out(call.given(0).money()?, time(call, 1)?, &call.now()?)?)
             })
         },
@@ -142,6 +143,20 @@ pub static BUILTINS: &[Builtin] = &[
 pub(super) fn answer(call: &Call, work: impl FnOnce(&mut Log) -> Reply<Session>) -> Reply {
     let from = call.viewpoint()?;
     Ok(records::session(&work(&mut call.log())?, &from))
+}
+
+/// As [`answer`], for a write that hooks see. The record is as they have left it.
+pub(super) fn hooked(
+    call: &Call,
+    event: Event,
+    work: impl FnOnce(&mut Log) -> Reply<Session>,
+) -> Reply {
+    let mut id = None;
+    let written =
+        call.hooked(event, || answer(call, |log| work(log).inspect(|it| id = Some(it.id))))?;
+    let id = id.filter(|_| written.were_hooks_run);
+    let edited = id.and_then(|id| answer(call, |log| Ok(log.session(id)?)).ok());
+    Ok(edited.unwrap_or(written.record))
 }
 
 fn time(call: &Call, index: usize) -> Reply<Option<When>> {
@@ -166,7 +181,7 @@ fn sit(call: &Call) -> Reply {
     if draft.buy_in.is_none() && !call.value(0).is_map() {
         return Err("give the buy-in too, as in sit(\"Bellagio\", 300); it may be 0".into());
     }
-    answer(call, |log| Ok(log.sit(draft, &call.now()?)?))
+    hooked(call, Event::Sit, |log| Ok(log.sit(draft, &call.now()?)?))
 }
 
 fn record_hand(call: &Call) -> Reply {
@@ -182,7 +197,11 @@ fn record_hand(call: &Call) -> Reply {
         net: net.map(|net| net.amount(&mut currency)).transpose()?,
         note: note.map(Given::text).transpose()?,
     };
-    let from = call.viewpoint()?;
-    let session = call.log().record(Play { hands: vec![hand], ..Play::default() }, currency)?;
-    Ok(session.play.hands.last().map_or(Dynamic::UNIT, |hand| records::hand(hand, &session, &from)))
+    let write = || {
+        let from = call.viewpoint()?;
+        let session = call.log().record(Play { hands: vec![hand], ..Play::default() }, currency)?;
+        let hand = session.play.hands.last();
+        Ok(hand.map_or(Dynamic::UNIT, |hand| records::hand(hand, &session, &from)))
+    };
+    Ok(call.hooked(Event::RecordHand, write)?.record)
 }

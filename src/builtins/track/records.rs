@@ -35,11 +35,12 @@ pub const SESSION_KEYS: [&str; 21] = [
     "fields",
 ];
 
-pub const STATS_KEYS: [&str; 12] = [
+pub const STATS_KEYS: [&str; 14] = [
     "sessions",
     "profit",
     "hours",
     "hourly",
+    "bb_per_hour",
     "sd",
     "low",
     "high",
@@ -47,6 +48,7 @@ pub const STATS_KEYS: [&str; 12] = [
     "roi",
     "itm",
     "without_hours",
+    "without_blinds",
     "converted",
 ];
 
@@ -162,6 +164,7 @@ pub fn stats<'k>(stats: &Stats) -> impl Iterator<Item = (&'k str, Dynamic)> + us
         Dynamic::from(stats.profit),
         or_empty(stats.hours),
         or_empty(stats.hourly),
+        or_empty(stats.bb_per_hour),
         or_empty(stats.sd),
         or_empty(stats.interval.map(|(low, _)| low)),
         or_empty(stats.interval.map(|(_, high)| high)),
@@ -169,6 +172,7 @@ pub fn stats<'k>(stats: &Stats) -> impl Iterator<Item = (&'k str, Dynamic)> + us
         or_empty(stats.roi),
         or_empty(stats.itm),
         count(stats.without_hours),
+        count(stats.without_blinds),
         codes(&stats.converted),
     ];
     STATS_KEYS.into_iter().zip(values)

@@ -1,8 +1,9 @@
 //! The log afterwards: adding, correcting and listing sessions, and undoing any write.
 
-use rhai::{Array, Dynamic, FnPtr};
+use rhai::{Array, Dynamic};
 
-use super::live::answer;
+use super::hooks::Event;
+use super::live::{answer, hooked};
 use super::records::{self, SESSION_KEYS};
 use crate::builtins::keys::{Given, list_of, map_of, or_empty};
 use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record};
@@ -25,7 +26,7 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             let mut draft = Draft::default();
             call.given(0).describe(&SESSION_KEYS, &mut draft)?;
-            answer(call, |log| Ok(log.add(draft, call.now()?.time_zone())?))
+            hooked(call, Event::AddSession, |log| Ok(log.add(draft, call.now()?.time_zone())?))
         },
     },
     Builtin {
@@ -114,7 +115,7 @@ pub static BUILTINS: &[Builtin] = &[
         params: &["filter?"],
         in_lisp: InLisp::Plain,
         doc: "The finished sessions as records, oldest first. The filter is a map with any of `venue`, `game`, \
-              `stakes`, `kind`, `tag`, `currency`, `from`, `to` and `fields`.",
+              `stakes`, `kind`, `tag`, `currency`, `from`, `to`, `year`, `month` and `fields`.",
         example: Example {
             rhai: r#"add_session(#{date: "2026-01-02", net: 5}); sessions(#{from: "2026-01-01"}).map(|s| s.net)"#,
             lisp: r#"(do (add-session {:date "2026-01-02" :net 5}) (map :net (sessions {:from "2026-01-01"})))"#,
@@ -158,10 +159,10 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[]",
         },
         run: |call| {
-            let function = call.value(0).read_lock::<FnPtr>().map(|function| function.clone());
-            let function = function.ok_or_else(|| call.wrong(0, "a function"))?;
+            let function = call.function(0)?;
             let scratch = Log::new(Place::Memory, call.context.platform.clone());
-            let _own = SetAside { call, log: call.context.log.replace(scratch) };
+            let hooks = call.context.hooks.added.borrow().len();
+            let _own = SetAside { call, log: call.context.log.replace(scratch), hooks };
             Ok(function.call_raw(call.rhai, None, [])?)
         },
     },
@@ -171,11 +172,14 @@ pub static BUILTINS: &[Builtin] = &[
 struct SetAside<'a> {
     call: &'a Call<'a>,
     log: Log,
+    /// Any hooks beyond this many go with the throwaway log.
+    hooks: usize,
 }
 
 impl Drop for SetAside<'_> {
     fn drop(&mut self) {
         std::mem::swap(&mut *self.call.log(), &mut self.log);
+        self.call.context.hooks.added.borrow_mut().truncate(self.hooks);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use rhai::Dynamic;
 
+use super::hooks::Event;
 use crate::builtins::keys::{Given, count, list_of, map_of, or_empty};
 use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply, keyed_by_names};
 use crate::games::skat::is_list_value;
@@ -41,7 +42,8 @@ pub static BUILTINS: &[Builtin] = &[
             let of_record = score.read_lock::<Record>().and_then(|record| record.field("value"));
             let value = of_record.as_ref().unwrap_or(score).as_int();
             let value = value.map_err(|_| call.wrong(1, "a skat_score or a game's value"))?;
-            Ok(Record::of(call.log().add_skat_game(Some((&call.text(0)?, value)))?))
+            let write = || Ok(Record::of(call.log().add_skat_game(Some((&call.text(0)?, value)))?));
+            Ok(call.hooked(Event::SkatGame, write)?.record)
         },
     },
     Builtin {

@@ -49,6 +49,7 @@ pub fn columns(map: &Map) -> Option<Vec<&str>> {
             "profit",
             "hours",
             "hourly",
+            "bb_per_hour",
             "low",
             "high",
             "roi",
@@ -77,7 +78,7 @@ pub fn cell(key: &str, value: &Dynamic) -> Option<Text> {
     match (key, value.as_float()) {
         ("chance", Ok(share)) => Some(Text::plain(fixed(100.0 * share, 4) + "%")),
         ("roi" | "itm", Ok(share)) => Some(Text::plain(fixed(100.0 * share, 1) + "%")),
-        ("hours" | "hourly" | "low" | "high", Ok(number)) => {
+        ("hours" | "hourly" | "bb_per_hour" | "low" | "high", Ok(number)) => {
             Some(Text::plain(with_thousands(&fixed(number, 2))))
         }
         ("hands", _) => Some(Text::plain(with_thousands(&value.as_int().ok()?.to_string()))),
@@ -101,15 +102,23 @@ pub fn record(map: &Map) -> Option<Text> {
     if is_session(map) {
         session(map)
     } else if has_just(map, &STATS_KEYS) {
-        stats(map).as_ref().map(overview::figures)
+        stats(map).as_ref().map(|stats| overview::figures(stats).to_text())
     } else if has_just(map, &BANKROLL_KEYS) {
         let [deposits, withdrawals, expenses, bonuses, results, balance, _] =
             BANKROLL_KEYS.map(|key| get(map, key));
         let sums = [deposits?, withdrawals?, expenses?, bonuses?];
-        Some(overview::balance(
-            &Bankroll { sums, results: results?, balance: balance?, converted: converted(map)? },
-            None,
-        ))
+        Some(
+            overview::balance(
+                &Bankroll {
+                    sums,
+                    results: results?,
+                    balance: balance?,
+                    converted: converted(map)?,
+                },
+                None,
+            )
+            .to_text(),
+        )
     } else if has(map, &TRANSACTION_KEYS)
         && map.len() == TRANSACTION_KEYS.len() + usize::from(has(map, &["state"]))
     {
@@ -234,7 +243,9 @@ fn stats(map: &Map) -> Option<Stats> {
         profit: get(map, "profit")?,
         hours: get(map, "hours"),
         without_hours: count("without_hours")?,
+        without_blinds: count("without_blinds")?,
         hourly: get(map, "hourly"),
+        bb_per_hour: get(map, "bb_per_hour"),
         sd: get(map, "sd"),
         interval: get(map, "low").zip(get(map, "high")),
         max_drawdown: get(map, "max_drawdown"),

@@ -1,11 +1,41 @@
 //! Two kinds of chart, each drawn as text or as SVG.
 
+mod histogram;
 mod svg;
 mod text;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::with_thousands;
+use super::{Text, with_thousands};
+
+/// The usual width of an SVG chart, and one that suits a phone.
+pub const WIDE: f64 = 800.0;
+pub const NARROW: f64 = 380.0;
+/// No value may be further from zero, or an axis could not be worked out.
+pub const LARGEST: f64 = 1e100;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Chart {
+    Curve(Curve),
+    Bars(Bars),
+}
+
+impl Chart {
+    /// At most `width` columns wide, where that can be done.
+    pub fn to_text(&self, width: usize) -> Text {
+        match self {
+            Self::Curve(curve) => curve.to_text(width),
+            Self::Bars(bars) => bars.to_text(width),
+        }
+    }
+
+    pub fn to_svg(&self, width: f64) -> String {
+        match self {
+            Self::Curve(curve) => curve.to_svg(width),
+            Self::Bars(bars) => bars.to_svg(width),
+        }
+    }
+}
 
 /// A line through evenly spaced values.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +45,8 @@ pub struct Curve {
     pub y_label: &'static str,
     /// What the left and right ends are called.
     pub ends: [String; 2],
+    /// Whether the axis also counts the steps from the left end.
+    pub is_counted: bool,
     /// At least two.
     pub values: Vec<f64>,
 }
@@ -37,13 +69,11 @@ struct Axis {
 }
 
 impl Axis {
-    /// Divided into about `parts` steps, none finer than `finest`.
-    fn spanning(values: impl Iterator<Item = f64>, parts: f64, finest: f64) -> Self {
+    /// Divided into about `parts` steps. Whole values get whole steps.
+    fn spanning(values: impl Iterator<Item = f64> + Clone, parts: f64) -> Self {
+        let finest = finest_step(values.clone());
         let (low, high) = values.fold((0.0, 0.0), |(low, high), it| (it.min(low), it.max(high)));
-        let rough = ((high - low) / parts).max(finest);
-        let magnitude = 10f64.powf(rough.log10().floor());
-        let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * magnitude >= rough);
-        let step = factor.unwrap_or(10.0) * magnitude;
+        let step = round_step(((high - low) / parts).max(finest));
         let first = (low / step).floor() as i32;
         Self { step, first, last: ((high / step).ceil() as i32).max(first + 1) }
     }
@@ -62,9 +92,28 @@ impl Axis {
     }
 }
 
-/// `1,250` or `-12.50`.
+fn finest_step(mut values: impl Iterator<Item = f64>) -> f64 {
+    if values.all(|value| value.fract() == 0.0) { 1.0 } else { 1.0 / LARGEST }
+}
+
+/// The first of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least `rough`.
+fn round_step(rough: f64) -> f64 {
+    let magnitude = 10f64.powf(rough.log10().floor());
+    let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * magnitude >= rough);
+    factor.unwrap_or(10.0) * magnitude
+}
+
+/// `1,250`, `-12.50` or `0.00125`.
 fn figure(value: f64) -> String {
-    let fixed = format!("{value:.2}");
+    let size = value.abs();
+    if size != 0.0 && !(1e-6..1e15).contains(&size) {
+        return format!("{value:.2e}");
+    }
+    // A small value keeps three digits that count.
+    let places = if size == 0.0 { 2 } else { (2.0 - size.log10().floor()).max(2.0) as usize };
+    let fixed = format!("{:.places$}", value + 0.0);
+    let (cents, finer) = fixed.split_at(fixed.len() + 2 - places);
+    let fixed = format!("{cents}{}", finer.trim_end_matches('0'));
     with_thousands(fixed.strip_suffix(".00").unwrap_or(&fixed))
 }
 
@@ -115,6 +164,7 @@ mod tests {
             x_label: "games",
             y_label: "sum",
             ends,
+            is_counted: true,
             values: values.into(),
         }
     }
@@ -138,18 +188,27 @@ mod tests {
 
     #[test]
     fn a_label_stays_text_in_svg() {
-        let svg = bars().to_svg();
+        let svg = bars().to_svg(WIDE);
         assert!(svg.contains("&lt;b&gt;O'Neil &amp; Co&lt;/b&gt;"), "{svg}");
         assert!(!svg.contains(['\x1b', '\u{ffff}']));
     }
 
     #[test]
     fn flat_tiny_and_huge_curves_fit_their_width() {
-        for values in [[0.0, 0.0], [0.0, -0.01], [0.0, 9e12]] {
+        for values in [[0.0, 0.0], [0.0, -0.01], [0.0, 9e12], [-LARGEST, LARGEST], [0.0, 1e-320]] {
             let text = curve(&values).to_text(40).to_string();
             assert!(text.lines().all(|line| line.chars().count() <= 40), "{text}");
-            assert!(!curve(&values).to_svg().contains("NaN"));
+            assert!(!curve(&values).to_svg(NARROW).contains("NaN"));
         }
+    }
+
+    #[test]
+    fn a_small_figure_is_not_shown_as_zero() {
+        let figures = [0.0, 1250.0, -12.5, 0.5, 0.125, 0.003, 2e-9, 1e20].map(figure);
+        assert_eq!(
+            figures,
+            ["0", "1,250", "-12.50", "0.50", "0.125", "0.003", "2.00e-9", "1.00e20"]
+        );
     }
 
     #[test]

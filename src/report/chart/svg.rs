@@ -1,8 +1,8 @@
 //! Charts as SVG files.
 
 use super::{Axis, Bars, Curve, figure, fitted};
+use crate::report::escaped;
 
-const WIDTH: f64 = 800.0;
 const TOP: f64 = 56.0;
 const FOOT: f64 = 64.0;
 /// A generous width for one character of a label.
@@ -20,13 +20,15 @@ type Point = (f64, f64);
 struct Svg(String);
 
 impl Svg {
-    fn new(title: &str, height: f64) -> Self {
+    fn new(title: &str, width: f64, height: f64) -> Self {
+        // A long title gets smaller letters.
+        let size = (18.0 * width / (1.5 * room_for([title.to_owned()].into_iter()))).min(18.0);
         let title = escaped(title);
         Self(format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="sans-serif" font-size="13" fill="{INK}">
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="13" fill="{INK}">
 <title>{title}</title>
 <rect width="100%" height="100%" fill="white"/>
-<text x="50%" y="30" text-anchor="middle" font-size="18" font-weight="bold">{title}</text>
+<text x="50%" y="30" text-anchor="middle" font-size="{size:.1}" font-weight="bold">{title}</text>
 "#
         ))
     }
@@ -51,10 +53,6 @@ impl Svg {
     }
 }
 
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
 fn room_for(labels: impl Iterator<Item = String>) -> f64 {
     use unicode_width::UnicodeWidthStr;
     labels.map(|label| label.width()).max().unwrap_or(0) as f64 * LETTER
@@ -65,30 +63,31 @@ fn grid_colour(tick: f64) -> &'static str {
 }
 
 impl Curve {
-    pub fn to_svg(&self) -> String {
-        const HEIGHT: f64 = 440.0;
-        let axis = Axis::spanning(self.values.iter().copied(), 8.0, 0.01);
+    pub(super) fn to_svg(&self, width: f64) -> String {
+        let height = 180.0 + 0.325 * width;
+        let axis = Axis::spanning(self.values.iter().copied(), 8.0);
         let left = 48.0 + room_for(axis.ticks().map(figure));
-        let right = WIDTH - 32.0;
-        let bottom = HEIGHT - FOOT;
+        let right = width - 32.0;
+        let bottom = height - FOOT;
         let count = (self.values.len() - 1) as f64;
         let x = |index: f64| left + index / count * (right - left);
         let y = |value: f64| bottom - axis.place(value) * (bottom - TOP);
 
-        let mut svg = Svg::new(&self.title, HEIGHT);
+        let mut svg = Svg::new(&self.title, width, height);
         for tick in axis.ticks() {
             svg.line((left, y(tick)), (right, y(tick)), grid_colour(tick));
             svg.text((left - 8.0, y(tick)), "end", &figure(tick));
         }
-        for tick in Axis::spanning([count].into_iter(), 10.0, 1.0).ticks().filter(|it| *it <= count)
-        {
+        let steps = Axis::spanning([count].into_iter(), (width / 80.0).floor());
+        for tick in steps.ticks().filter(|it| self.is_counted && *it <= count) {
             svg.line((x(tick), bottom), (x(tick), bottom + 5.0), INK);
             svg.text((x(tick), bottom + 16.0), "middle", &figure(tick));
         }
         svg.line((left, TOP), (left, bottom), INK);
-        svg.text((left, bottom + 42.0), "start", &self.ends[0]);
-        svg.text(((left + right) / 2.0, bottom + 42.0), "middle", self.x_label);
-        svg.text((right, bottom + 42.0), "end", &self.ends[1]);
+        let foot = bottom + if self.is_counted { 42.0 } else { 16.0 };
+        svg.text((left, foot), "start", &fitted(&self.ends[0], 30));
+        svg.text(((left + right) / 2.0, foot), "middle", self.x_label);
+        svg.text((right, foot), "end", &fitted(&self.ends[1], 30));
         svg.add(format!(
             r#"<text transform="translate(24 {}) rotate(-90)" text-anchor="middle">{}</text>"#,
             (TOP + bottom) / 2.0,
@@ -96,7 +95,7 @@ impl Curve {
         ));
 
         let point = |index: f64, value: f64| format!("{:.1},{:.1}", x(index), y(value));
-        let slices = WIDTH as usize;
+        let slices = width as usize;
         let points: Vec<String> = if self.values.len() <= 2 * slices {
             self.values
                 .iter()
@@ -119,16 +118,16 @@ impl Curve {
 }
 
 impl Bars {
-    pub fn to_svg(&self) -> String {
+    pub(super) fn to_svg(&self, width: f64) -> String {
         let values = || self.bars.iter().map(|(_, value)| *value);
         let labels = || self.bars.iter().map(|(label, _)| fitted(label, 30));
-        let axis = Axis::spanning(values(), 5.0, 0.01);
+        let axis = Axis::spanning(values(), (width / 160.0).floor());
         let left = 40.0 + room_for(labels());
-        let right = WIDTH - 48.0 - room_for(values().map(figure));
+        let right = width - 48.0 - room_for(values().map(figure));
         let bottom = TOP + BAR_PITCH * self.bars.len() as f64;
         let x = |value: f64| left + axis.place(value) * (right - left);
 
-        let mut svg = Svg::new(&self.title, bottom + FOOT);
+        let mut svg = Svg::new(&self.title, width, bottom + FOOT);
         for tick in axis.ticks() {
             svg.line((x(tick), TOP), (x(tick), bottom + 5.0), grid_colour(tick));
             svg.text((x(tick), bottom + 16.0), "middle", &figure(tick));
@@ -138,7 +137,7 @@ impl Bars {
         for (row, (label, value)) in labels().zip(values()).enumerate() {
             let middle = TOP + BAR_PITCH * (row as f64 + 0.5);
             svg.text((left - 12.0, middle), "end", &label);
-            svg.text((WIDTH - 24.0, middle), "end", &figure(value));
+            svg.text((width - 24.0, middle), "end", &figure(value));
             svg.add(format!(
                 r#"<rect x="{:.1}" y="{:.1}" width="{:.1}" height="18" fill="{}"/>"#,
                 x(value.min(0.0)),

@@ -12,9 +12,13 @@ const BLANK_BRAILLE: u32 = 0x2800;
 /// The bit of each dot in a Braille character, by column and then by row from the top.
 const DOTS: [[u8; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
 
+fn heading(title: &str) -> Option<Text> {
+    (!title.is_empty()).then(|| Text::styled(Style::Strong, title))
+}
+
 impl Curve {
-    pub fn to_text(&self, width: usize) -> Text {
-        let axis = Axis::spanning(self.values.iter().copied(), 5.0, 0.01);
+    pub(super) fn to_text(&self, width: usize) -> Text {
+        let axis = Axis::spanning(self.values.iter().copied(), 5.0);
         let labels: Vec<String> = axis.ticks().rev().map(figure).collect();
         let margin = labels.iter().map(String::len).max().unwrap_or(0);
         let columns = width.min(WIDEST).saturating_sub(margin + 2).max(NARROWEST_PLOT);
@@ -32,7 +36,7 @@ impl Curve {
         }
 
         let zero_row = dot_row(0.0) / 4;
-        let mut lines = vec![Text::styled(Style::Strong, &self.title)];
+        let mut lines = Vec::from_iter(heading(&self.title));
         for (row, dots) in cells.iter().enumerate() {
             let (label, edge) = match row % rows_per_step {
                 0 => (labels[row / rows_per_step].as_str(), '┤'),
@@ -51,12 +55,13 @@ impl Curve {
             }
             lines.push(line);
         }
-        let [first, last] = &self.ends;
-        let room = columns.saturating_sub(first.width() + 1);
+        let [first, last] = self.ends.each_ref().map(|end| fitted(end, (columns / 2).max(10)));
+        let room = columns.saturating_sub(first.width() + 1 + last.width());
         let foot = format!(
-            "{:margin$} └{}\n{:margin$}  {first} {last:>room$}",
+            "{:margin$} └{}\n{:margin$}  {first} {:room$}{last}",
             "",
             "─".repeat(columns),
+            "",
             ""
         );
         lines.push(Text::styled(Style::Faint, foot));
@@ -65,7 +70,7 @@ impl Curve {
 }
 
 impl Bars {
-    pub fn to_text(&self, width: usize) -> Text {
+    pub(super) fn to_text(&self, width: usize) -> Text {
         let width = width.min(WIDEST);
         let labels = self.bars.iter().map(|(label, _)| fitted(label, (width / 3).max(8)));
         let rows: Vec<_> =
@@ -87,6 +92,6 @@ impl Bars {
                 .with(Style::Faint, "│")
                 .with(Style::Good, "█".repeat(gain))
         });
-        Text::join([Text::styled(Style::Strong, &self.title)].into_iter().chain(lines), "\n")
+        Text::join(heading(&self.title).into_iter().chain(lines), "\n")
     }
 }

@@ -56,6 +56,13 @@ pub fn read_field(cell: &str) -> FieldValue {
         .unwrap_or_else(|| FieldValue::Text(restore(cell)))
 }
 
+/// What [`guard`] was given, if it could have written this cell; else the cell as it is.
+pub fn unguarded(cell: &str) -> String {
+    Some(restore(cell))
+        .filter(|text| text == cell || guard(text) == cell)
+        .unwrap_or_else(|| cell.into())
+}
+
 pub fn restore(cell: &str) -> String {
     let text = cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell);
     let mut pieces = text.split("\\u");

@@ -1,6 +1,6 @@
 //! The log as a CSV file that opens in a spreadsheet and imports back as it was.
 
-pub(super) mod cell;
+pub mod cell;
 
 use std::collections::BTreeSet;
 
@@ -76,7 +76,8 @@ fn transactions(transactions: &[Transaction]) -> Result<String> {
     lines([headers].into_iter().chain(transactions.iter().map(row)))
 }
 
-fn lines(rows: impl Iterator<Item = Vec<String>>) -> Result<String> {
+/// Guarded cells as CSV.
+pub fn lines(rows: impl Iterator<Item = Vec<String>>) -> Result<String> {
     let mut csv = String::new();
     for row in rows {
         guard::check()?;

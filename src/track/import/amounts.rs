@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::track::words::plain;
-use crate::track::{Amount, Currency};
+use crate::track::words::{plain, quoted};
+use crate::track::{Amount, Currency, Money, Result, refusal, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DecimalMark {
@@ -14,6 +14,15 @@ pub enum DecimalMark {
 impl DecimalMark {
     pub fn symbol(self) -> char {
         if self == Self::Point { '.' } else { ',' }
+    }
+
+    /// The mark of the places that pay in a currency, where they agree.
+    pub fn customary(currency: Currency) -> Option<Self> {
+        match currency.code() {
+            "USD" | "GBP" | "JPY" => Some(Self::Point),
+            "EUR" => Some(Self::Comma),
+            _ => None,
+        }
     }
 
     pub fn other(self) -> Self {
@@ -30,6 +39,37 @@ pub fn is_blank(cell: &str) -> bool {
 /// Whether a cell is blank or zero.
 pub fn is_nothing(cell: &str) -> bool {
     is_blank(cell) || Figure::read(cell).is_some_and(|figure| figure.is_zero())
+}
+
+/// Whether `$` is also the sign of this currency.
+pub fn is_dollar(currency: Currency) -> bool {
+    currency.code().ends_with('D') || currency.code() == "MXN"
+}
+
+/// One amount with nothing else to go by, but perhaps its currency.
+pub fn read_money(text: &str, currency: Option<Currency>) -> Result<Money> {
+    let unreadable = || refusal!("{} is not an amount, such as 12.50 or $1,120", quoted(text));
+    let figure = Figure::read(text.trim()).ok_or_else(unreadable)?;
+    let is_bare_dollar = text.contains('$') && !text.contains(char::is_alphabetic);
+    let own = figure.currency.filter(|_| !(is_bare_dollar && currency.is_some_and(is_dollar)));
+    let currency = Currency::common(own, currency)?;
+    let mut marks = figure.possible_marks();
+    let mark = match (marks.next(), marks.next()) {
+        (first, None) => first.unwrap_or(DecimalMark::Point),
+        _ => {
+            let customary = currency.and_then(DecimalMark::customary);
+            customary.filter(|mark| !figure.digits.contains(mark.symbol())).ok_or_else(|| {
+                refusal!(
+                    "{} may be thousands or decimals: write it with two decimals",
+                    quoted(text)
+                )
+            })?
+        }
+    };
+    match figure.to_amount(mark, false).ok_or_else(unreadable)? {
+        (_, true) => refuse!("{} is finer than a cent: read it with parse_float", quoted(text)),
+        (amount, false) => Ok(Money::new(amount, currency)),
+    }
 }
 
 /// An amount whose decimal mark is still open.

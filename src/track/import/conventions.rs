@@ -104,7 +104,7 @@ impl Conventions {
         let has_negative_buy_ins = buy_ins.by_ref().take(2).filter(|it| it.is_negative).count()
             == 2
             && buy_ins.all(|it| it.is_negative);
-        let dollar = options.currency.filter(|it| it.code().ends_with('D') || it.code() == "MXN");
+        let dollar = options.currency.filter(|it| super::amounts::is_dollar(*it));
         if let Some((asked, sign)) = options.currency.zip(only_sign)
             && asked != sign
             && !(dollar.is_some() && sign.code() == "USD")
@@ -145,9 +145,9 @@ fn thousands_by_custom(
     separator: Option<u8>,
     findings: &mut Findings,
 ) -> Option<DecimalMark> {
-    let custom = match (currency.as_ref().map(Currency::code), separator) {
-        (Some("USD" | "GBP" | "JPY"), _) | (_, Some(b',')) => Some(DecimalMark::Point),
-        (Some("EUR"), _) | (_, Some(b';')) => Some(DecimalMark::Comma),
+    let custom = match (currency.and_then(DecimalMark::customary), separator) {
+        (Some(DecimalMark::Point), _) | (_, Some(b',')) => Some(DecimalMark::Point),
+        (Some(DecimalMark::Comma), _) | (_, Some(b';')) => Some(DecimalMark::Comma),
         _ => None,
     };
     let mark = custom.filter(|mark| !witness.1.contains(mark.symbol()));

@@ -10,6 +10,7 @@
 //! 8. [`merge`] adds what the log does not have yet.
 
 mod amounts;
+mod any_table;
 mod bare_times;
 mod columns;
 mod conventions;
@@ -36,6 +37,8 @@ use std::path::Path;
 
 use jiff::tz::TimeZone;
 
+pub use amounts::read_money;
+pub use any_table::AnyTable;
 use columns::Columns;
 use conventions::Conventions;
 use fields::Field;

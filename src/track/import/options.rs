@@ -5,6 +5,7 @@ use jiff::civil::Date;
 
 use super::amounts::DecimalMark;
 use super::fields::Field;
+use crate::track::time::calendar::parse_year;
 use crate::track::time::spelling::{DateOrder, parse_date};
 use crate::track::words::{keyword, quoted};
 use crate::track::{Currency, Result, refusal};
@@ -54,10 +55,7 @@ impl Options {
                 );
             }
             ("date", _) => self.date = Some(parse_date(value)?.0),
-            ("year", year) => {
-                let year = year.parse().ok().filter(|year| (1900..3000).contains(year));
-                self.year = Some(year.ok_or_else(|| wrong("a year such as 2026"))?);
-            }
+            ("year", _) => self.year = Some(parse_year(value)?),
             ("unit", "cents") => self.unit = Some(Unit::Cents),
             ("unit", "whole") => self.unit = Some(Unit::Whole),
             ("unit", _) => return Err(wrong("cents or whole")),

@@ -57,7 +57,8 @@ pub fn add(
     for column in (0..sheet.headers.len()).filter(|&column| !columns.is_used(column)) {
         guard::check()?;
         let header = &sheet.headers[column];
-        let exported = header.text.strip_prefix(FIELD_PREFIX);
+        let exported = header.text.split_at_checked(FIELD_PREFIX.len());
+        let exported = exported.filter(|it| it.0.eq_ignore_ascii_case(FIELD_PREFIX)).map(|it| it.1);
         let is_filled =
             |text: &&str| if exported.is_some() { !text.is_empty() } else { !is_blank(text) };
         let sessions = entries.iter().filter(|entry| entry.transfer.is_none());

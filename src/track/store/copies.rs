@@ -29,6 +29,7 @@ pub fn beside(path: &Path, label: &str, suits: impl Fn(&Path) -> bool) -> PathBu
 impl Log {
     /// Writes a consistent copy. It replaces another log only if that is an earlier state of this one.
     pub fn backup(&mut self, target: &Path) -> Result<()> {
+        self.refuse_in_joint("back the log up")?;
         let checked = |log: &Snapshot| log.check_every_version().map(|()| true);
         if !self.read(checked)? {
             refuse!("there is nothing to back up: the log is empty");

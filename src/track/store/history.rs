@@ -188,13 +188,31 @@ impl Snapshot<'_> {
     }
 }
 
+/// What a change is known by.
+#[derive(Debug, Clone, Copy)]
+pub struct Stamp {
+    id: i64,
+    uid: Uid,
+    time: i64,
+    /// How many ticks have been handed out after `time`.
+    ticks: i64,
+}
+
+impl Stamp {
+    /// A clock that is behind must not make a change lose to the one that it corrects.
+    pub(super) fn next(db: &Connection, uid: Uid, now: i64) -> Result<Self> {
+        let id = super::file::number(db, "SELECT coalesce(max(id), 0) + 1 FROM changes")?;
+        let time = now.max(Snapshot(db).counter(CLOCK)?.saturating_add(1));
+        Ok(Self { id, uid, time, ticks: 0 })
+    }
+}
+
 /// A write in progress, which one `undo` will reverse.
 pub struct Change<'a> {
     snapshot: Snapshot<'a>,
     pub(super) id: i64,
     uid: Uid,
     time: i64,
-    /// How many ticks have been handed out after `time`.
     ticks: Cell<i64>,
     /// What the write before this one left.
     pub(super) finds: RefCell<Recent>,
@@ -210,24 +228,28 @@ impl<'a> Deref for Change<'a> {
 }
 
 impl<'a> Change<'a> {
-    /// A clock that is behind must not make a change lose to the one that it corrects.
-    pub(super) fn begin(db: &'a Connection, uid: Uid, now: i64, finds: Recent) -> Result<Self> {
-        let snapshot = Snapshot(db);
-        Ok(Self {
-            id: super::file::number(db, "SELECT coalesce(max(id), 0) + 1 FROM changes")?,
+    pub(super) fn begin(db: &'a Connection, stamp: Stamp, finds: Recent) -> Self {
+        let Stamp { id, uid, time, ticks } = stamp;
+        let leaves = RefCell::default();
+        Self {
+            snapshot: Snapshot(db),
+            id,
             uid,
-            time: now.max(snapshot.counter(CLOCK)?.saturating_add(1)),
-            ticks: Cell::new(0),
+            time,
+            ticks: ticks.into(),
             finds: finds.into(),
-            leaves: RefCell::default(),
-            snapshot,
-        })
+            leaves,
+        }
     }
 
-    pub(super) fn record(&self, role: Role, action: &str) -> Result<()> {
-        let sql = "INSERT INTO changes (id, uid, time, role, action) VALUES (?, ?, ?, ?, ?)";
-        self.0.prepare_cached(sql)?.execute((self.id, self.uid, self.time, role.name(), action))?;
-        self.raise_counter(CLOCK, self.time.saturating_add(self.ticks.get()))
+    /// Gives the stamp under which a further write can join this change, whose first words stay.
+    pub(super) fn record(&self, role: Role, action: &str) -> Result<Stamp> {
+        let Self { id, uid, time, .. } = *self;
+        let sql = "INSERT INTO changes (id, uid, time, role, action) VALUES (?, ?, ?, ?, ?)
+                   ON CONFLICT (id) DO NOTHING";
+        self.0.prepare_cached(sql)?.execute((id, uid, time, role.name(), action))?;
+        self.raise_counter(CLOCK, time.saturating_add(self.ticks.get()))?;
+        Ok(Stamp { id, uid, time, ticks: self.ticks.get() })
     }
 
     fn tick(&self) -> i64 {
@@ -269,9 +291,13 @@ impl<'a> Change<'a> {
             "UPDATE versions SET is_current = 0 WHERE kind = ?1 AND number = ?2 AND change = (
                        SELECT change FROM versions WHERE kind = ?1 AND number = ?2 AND is_current
                        ORDER BY change DESC LIMIT 1)
-                   RETURNING rank, change";
+                   RETURNING rank, iif(change = ?3, replaces, change)";
         let mut retire = self.0.prepare_cached(sql)?;
-        let old = retire.query_row((T::KIND, key.number), |row| row.try_into()).optional()?;
+        let old =
+            retire.query_row((T::KIND, key.number, self.id), |row| row.try_into()).optional()?;
+        // A change has one version of an item: its last.
+        let sql = "DELETE FROM versions WHERE kind = ? AND number = ? AND change = ?";
+        self.0.prepare_cached(sql)?.execute((T::KIND, key.number, self.id))?;
         let (rank, replaces) = old.unwrap_or_else(|| (self.time.saturating_add(self.tick()), None));
         self.insert(key, rank, replaces, under, value)
     }

@@ -11,7 +11,7 @@ use jiff::SignedDuration;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, MAIN_DB, Row, TransactionBehavior};
 
-use super::history::{Item, Key, Role};
+use super::history::{Item, Key, Role, Stamp};
 use super::skat::Heading;
 use super::{Change, Recent, Snapshot, copies, file};
 use crate::guard;
@@ -58,7 +58,8 @@ pub fn if_needed(db: &Connection) -> Result<()> {
     let mut replay = Replay { identities: identities(&changes), ..Replay::default() };
     for (id, old) in changes {
         let time = id.saturating_mul(TIME_BETWEEN_CHANGES);
-        let change = Change::begin(db, replay.uid_of(id, &old), time, Recent::default())?;
+        let change =
+            Change::begin(db, Stamp::next(db, replay.uid_of(id, &old), time)?, Recent::default());
         let role =
             if old.action.starts_with("the import of ") { Role::Import } else { Role::Write };
         change.record(role, &old.action)?;

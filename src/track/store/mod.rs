@@ -15,6 +15,7 @@ mod sessions;
 mod skat;
 #[cfg(test)]
 mod tests;
+mod together;
 mod undo;
 
 use std::path::{Path, PathBuf};
@@ -24,7 +25,9 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub(super) use history::{Change, Item, Past, Role, Snapshot};
 pub use merge::Merged;
+use together::Joint;
 
+use self::history::Stamp;
 use super::error::StoreFault;
 use super::skat_list::SkatList;
 use super::{Error, Result, Session, Uid, refuse};
@@ -47,6 +50,8 @@ pub struct Log {
     place: Place,
     pub(super) platform: Platform,
     open: Option<Open>,
+    /// Set while several writes are being made as one change.
+    joint: Option<Joint>,
 }
 
 struct Open {
@@ -68,7 +73,11 @@ pub(super) struct Recent {
 
 impl Log {
     pub fn new(place: Place, platform: Platform) -> Self {
-        Self { place, platform, open: None }
+        Self { place, platform, open: None, joint: None }
+    }
+
+    pub fn is_throwaway(&self) -> bool {
+        matches!(self.place, Place::Memory)
     }
 
     #[cfg(test)]
@@ -85,7 +94,7 @@ impl Log {
             return Ok(T::default());
         }
         self.connected(|open| {
-            let transaction = open.db.transaction()?;
+            let transaction = open.db.savepoint()?;
             if file::is_blank(&transaction)? {
                 Ok(T::default())
             } else {
@@ -107,18 +116,29 @@ impl Log {
         role: Role,
         work: impl FnOnce(&Change) -> Result<(String, T)>,
     ) -> Result<T> {
+        if role != Role::Write {
+            self.refuse_in_joint(if role == Role::Import { "import" } else { "merge" })?;
+        }
         let uid = Uid((self.platform.entropy)() as i64);
         let clock = Rc::clone(&self.platform.clock);
-        self.transact(|db, recent| {
-            let change = Change::begin(db, uid, clock.now().timestamp().as_microsecond(), recent)?;
+        let begun = self.joint.as_ref().and_then(|joint| joint.stamp);
+        let (outcome, stamp) = self.transact(|db, recent| {
+            let now = clock.now().timestamp().as_microsecond();
+            let stamp = begun.map_or_else(|| Stamp::next(db, uid, now), Ok)?;
+            let change = Change::begin(db, stamp, recent);
             let rows_before = db.total_changes();
             let (action, outcome) = work(&change)?;
             // An undo that reversed nothing would only confuse.
-            if db.total_changes() != rows_before {
-                change.record(role, &action)?;
-            }
-            Ok((outcome, change.leaves.take()))
-        })
+            let stamp = match db.total_changes() == rows_before {
+                true => begun,
+                false => Some(change.record(role, &action)?),
+            };
+            Ok(((outcome, stamp), change.leaves.take()))
+        })?;
+        if let Some(joint) = &mut self.joint {
+            joint.stamp = stamp;
+        }
+        Ok(outcome)
     }
 
     /// As [`Self::write`], for work that could only fail, with `absent`, on an empty log.
@@ -134,23 +154,18 @@ impl Log {
         &mut self,
         work: impl FnOnce(&Connection, Recent) -> Result<(T, Recent)>,
     ) -> Result<T> {
+        if let Some(joint) = &mut self.joint {
+            let is_first = !std::mem::replace(&mut joint.has_begun, true);
+            return self.connected(|open| open.write_jointly(is_first, work));
+        }
         self.connected(|open| {
-            if let Some(reason) = &open.unwritable {
-                return Err(StoreFault::Unreachable(reason.clone()).into());
-            }
+            open.check_writable()?;
             // With the write lock taken first, what `work` reads cannot go stale, and two first
             // uses cannot both create the tables.
             let transaction = open.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            if file::is_blank(&transaction)? {
-                file::create(&transaction)?;
-            }
-            let others = file::number(&transaction, "PRAGMA data_version")?;
-            let (others_before, recent) = std::mem::take(&mut open.recent);
-            let recent = if others == others_before { recent } else { Recent::default() };
-            let (outcome, recent) = work(&transaction, recent)?;
-            guard::check()?;
+            let (outcome, recent) = apply(&transaction, std::mem::take(&mut open.recent), work)?;
             transaction.commit()?;
-            open.recent = (others, recent);
+            open.recent = recent;
             Ok(outcome)
         })
     }
@@ -173,10 +188,10 @@ impl Log {
         let look = || path.and_then(|path| files.about(path).ok());
         // A file that was deleted, replaced or cut under a running shell is not the one that is open.
         let before = look();
-        let kept = self
-            .open
-            .take()
-            .filter(|open| open.seen == before && before.is_some() == path.is_some());
+        let kept = self.open.take().filter(|open| {
+            let is_the_same = open.seen == before && before.is_some() == path.is_some();
+            is_the_same || !open.db.is_autocommit()
+        });
         let outcome = kept.map_or_else(|| file::open(files, path), Ok).and_then(|open| {
             let open = self.open.insert(open);
             let outcome = work(open);
@@ -185,4 +200,26 @@ impl Log {
         });
         outcome.map_err(|error| file::explain(error, path.unwrap_or(Path::new("in memory"))))
     }
+}
+
+impl Open {
+    fn check_writable(&self) -> Result<()> {
+        self.unwritable.clone().map_or(Ok(()), |reason| Err(StoreFault::Unreachable(reason).into()))
+    }
+}
+
+/// Runs `work` under the write lock, with what the last write left if that still holds.
+fn apply<T>(
+    db: &Connection,
+    (others_before, recent): (i64, Recent),
+    work: impl FnOnce(&Connection, Recent) -> Result<(T, Recent)>,
+) -> Result<(T, (i64, Recent))> {
+    if file::is_blank(db)? {
+        file::create(db)?;
+    }
+    let others = file::number(db, "PRAGMA data_version")?;
+    let (outcome, recent) =
+        work(db, if others == others_before { recent } else { Recent::default() })?;
+    guard::check()?;
+    Ok((outcome, (others, recent)))
 }

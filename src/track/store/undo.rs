@@ -26,6 +26,7 @@ impl Log {
 
     /// Reverses the latest write that still stands, and says what it was.
     pub fn undo(&mut self) -> Result<String> {
+        self.refuse_in_joint("undo")?;
         let nothing = || refusal!("there is nothing to undo");
         if !self.exists() {
             return Err(nothing());

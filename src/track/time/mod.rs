@@ -1,5 +1,6 @@
 //! Times that stay where they were played.
 
+pub mod calendar;
 pub mod spelling;
 
 use std::fmt;
@@ -13,6 +14,8 @@ use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use super::words::quoted;
 use super::{Error, Result, refusal, refuse};
 
+pub const WEEKDAYS: [&str; 7] =
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const LONGEST_HOURS: f64 = 100_000.0;
 
 impl From<jiff::Error> for Error {

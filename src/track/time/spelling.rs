@@ -245,13 +245,20 @@ fn runs(text: &str, wanted: fn(char) -> bool) -> impl Iterator<Item = &str> {
     text.split(move |c| !wanted(c)).filter(|run| !run.is_empty())
 }
 
+fn begins_one(word: &str, names: &str) -> bool {
+    names.split(' ').any(|name| name.starts_with(word))
+}
+
+pub(super) fn month_named(word: &str) -> Option<i8> {
+    (1..).zip(MONTHS).find(|(_, names)| word.len() >= 3 && begins_one(word, names)).map(|it| it.0)
+}
+
 fn read_day(text: &str) -> Option<Day> {
     let mut month = None;
     for word in runs(text, char::is_alphabetic) {
-        let begins = |names: &str| names.split(' ').any(|name| name.starts_with(word));
-        match MONTHS.iter().position(|names| word.len() >= 3 && begins(names)) {
-            Some(index) if month.is_none() => month = Some(index as u32 + 1),
-            _ if word.len() >= 2 && begins(FILLERS) => {}
+        match month_named(word) {
+            Some(number) if month.is_none() => month = Some(number as u32),
+            _ if word.len() >= 2 && begins_one(word, FILLERS) => {}
             _ => return None,
         }
     }

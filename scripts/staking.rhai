@@ -1,0 +1,48 @@
+// Action sold at a markup: who is owed what.
+//
+// Note a sale in the session's fields, as in fields: #{backer: "Ann", sold: 20, markup: 1.2}.
+// Ann then pays 1.2 times 20% of the buy-in, and gets 20% of the cash-out.
+// It only reads your log. While that has no backer, it shows made-up sales instead.
+
+fn sale(session) {
+    let terms = session.fields;
+    assert(terms.sold != () && session.buy_in != (), `session ${session.id} needs a buy_in, and the field sold`);
+    let share = terms.sold / 100.0;
+    let price = to_the_cent(session.buy_in * share * (terms.markup ?? 1));
+    let prize = to_the_cent((session.buy_in + session.net) * share);
+    #{date: session.date, backer: terms.backer, sold: terms.sold, price: price, prize: prize, owed: prize - price}
+}
+
+fn to_the_cent(amount) {
+    money(round_to(amount, 2), amount.currency)
+}
+
+fn sales() {
+    sessions().filter(|session| "backer" in session.fields).map(|session| sale(session))
+}
+
+// A line for each backer and currency.
+fn debts(sales) {
+    sales.group_by(|sale| [sale.backer.to_string().to_lower(), sale.owed.currency]).values().map(|own| {
+        let owed = own.sum("owed");
+        if owed < 0 { `${own[0].backer} owes you ${-owed}` } else { `You owe ${own[0].backer} ${owed}` }
+    })
+}
+
+fn statement() {
+    show(sales(), ["date", "backer", "sold", "price", "prize", "owed"]);
+    print("\n" + debts(sales()).join("\n"));
+}
+
+fn make_up_sales() {
+    add_session(#{date: "2026-03-06", buy_in: 500, cash_out: 0, fields: #{backer: "Ann", sold: 20, markup: 1.2}});
+    add_session(#{date: "2026-03-07", buy_in: 300, cash_out: 2450, fields: #{backer: "Ann", sold: 20, markup: 1.2}});
+    add_session(#{date: "2026-03-08", buy_in: 1000, cash_out: 0, fields: #{backer: "Ben", sold: 12.5}});
+}
+
+if sales().is_empty() {
+    print("No session of yours has a backer, so these sales are made up.\n");
+    with_scratch_log(|| { make_up_sales(); statement() });
+} else {
+    statement();
+}

@@ -1,0 +1,20 @@
+import "staking" as staking;
+
+fn test_the_markup_raises_the_price_but_not_the_prize() {
+    add_session(#{date: "2026-03-07", buy_in: 300, cash_out: 2450, fields: #{backer: "Ann", sold: 20, markup: 1.2}});
+    let sale = staking::sales()[0];
+    assert_eq([sale.price, sale.prize, sale.owed], [72, 490, 418]);
+}
+
+fn test_debts_add_up_for_each_backer() {
+    staking::make_up_sales();
+    add_session(#{date: "2026-03-09", net: 50});
+    assert_eq(staking::debts(staking::sales()), ["You owe Ann 298", "Ben owes you 125"]);
+}
+
+fn test_currencies_stay_apart() {
+    for currency in ["EUR", "USD"] {
+        add_session(#{date: "2026-03-07", buy_in: 100, net: -100, currency: currency, fields: #{backer: "Ann", sold: 10}});
+    }
+    assert_eq(staking::debts(staking::sales()), ["Ann owes you 10 EUR", "Ann owes you 10 USD"]);
+}

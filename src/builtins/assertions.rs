@@ -1,0 +1,51 @@
+//! What a Rhai test asserts. The Lisp has `assert` and `clojure.test`.
+
+use rhai::Dynamic;
+
+use super::notation::{self, Printer};
+use super::{Builtin, Call, Example, InLisp, Reply};
+use crate::lisp::{Class, Error};
+
+/// How many items of a value a failure shows.
+const MOST_ITEMS: usize = 200;
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "assert",
+        params: &["condition", "message?"],
+        in_lisp: InLisp::Absent,
+        doc: "An error unless the condition is true.",
+        example: Example { rhai: "assert(1 < 2)", lisp: "(assert (< 1 2))", gives: "" },
+        run: |call| match call.given(0).bool()? {
+            true => Ok(Dynamic::UNIT),
+            false => fail(call, 1, String::new()),
+        },
+    },
+    Builtin {
+        name: "assert_eq",
+        params: &["got", "expected", "message?"],
+        in_lisp: InLisp::Absent,
+        doc: "An error that shows both values, unless they are equal by `==`.",
+        example: Example {
+            rhai: "assert_eq(rounds(1), [1, 2, 3])",
+            lisp: "(assert (= (rounds 1) [1 2 3]))",
+            gives: "",
+        },
+        run: |call| {
+            let [got, expected] = [0, 1].map(|index| call.value(index).flatten_clone());
+            if call.rhai.call_native_fn("==", (got.clone(), expected.clone())).unwrap_or(false) {
+                return Ok(Dynamic::UNIT);
+            }
+            let [got, expected] = [got, expected]
+                .map(|value| Printer::new(call.rhai, MOST_ITEMS).finish(|it| it.value(&value)));
+            fail(call, 2, format!("\nexpected: {expected}\n     got: {got}"))
+        },
+    },
+];
+
+/// The script's own message is the argument at `index`.
+fn fail(call: &Call, index: usize, details: String) -> Reply {
+    let own = call.if_given(index).map(|it| format!(": {}", notation::plain(call.rhai, it.value)));
+    let message = format!("assertion failed{}{details}", own.unwrap_or_default());
+    Err(call.raise(Error::new(Class::Assertion, message)))
+}

@@ -1,0 +1,164 @@
+//! Text, JSON and CSV files.
+
+use std::path::Path;
+
+use rhai::{Array, Dynamic, Map};
+use serde_json::Value as Json;
+
+use super::json::{parse_json, to_json};
+use super::keys::map_of;
+use super::{Builtin, Call, Example, InLisp, Reply, columns};
+use crate::guard;
+use crate::track::export::{self, cell};
+use crate::track::import::{AnyTable, Options};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "read_text",
+        params: &["path"],
+        in_lisp: InLisp::Plain,
+        doc: "All the text of a file, in whatever encoding it was saved.",
+        example: Example {
+            rhai: r#"write_text("a.txt", "AS KD"); read_text("a.txt")"#,
+            lisp: r#"(do (write-text "a.txt" "AS KD") (read-text "a.txt"))"#,
+            gives: r#""AS KD""#,
+        },
+        run: |call| Ok(read_text(call)?.into()),
+    },
+    Builtin {
+        name: "write_text",
+        params: &["path", "text"],
+        in_lisp: InLisp::Plain,
+        doc: "Writes the text to a file as UTF-8, whole or not at all.",
+        example: Example {
+            rhai: r#"write_text("a.txt", "AS KD")"#,
+            lisp: r#"(write-text "a.txt" "AS KD")"#,
+            gives: "",
+        },
+        run: |call| write(call, &call.text(1)?),
+    },
+    Builtin {
+        name: "read_json",
+        params: &["path"],
+        in_lisp: InLisp::Plain,
+        doc: "The value in a JSON file. An object is a map, and null is empty.",
+        example: Example {
+            rhai: r#"write_json("a.json", #{buy_in: 300}); read_json("a.json").buy_in"#,
+            lisp: r#"(do (write-json "a.json" {:buy-in 300}) (:buy-in (read-json "a.json")))"#,
+            gives: "300",
+        },
+        run: |call| {
+            let path = call.text(0)?;
+            Ok(parse_json(&read_text(call)?)?
+                .map_err(|why| format!("{path} is not JSON: {why}"))?)
+        },
+    },
+    Builtin {
+        name: "write_json",
+        params: &["path", "value"],
+        in_lisp: InLisp::Plain,
+        doc: "Writes the value to a file as indented JSON, whole or not at all.",
+        example: Example {
+            rhai: r#"write_json("a.json", sessions())"#,
+            lisp: r#"(write-json "a.json" (sessions))"#,
+            gives: "",
+        },
+        run: |call| write(call, &format!("{:#}\n", to_json(call.rhai, call.value(1))?)),
+    },
+    Builtin {
+        name: "read_csv",
+        params: &["path", "options?"],
+        in_lisp: InLisp::Plain,
+        doc: "A record for each row of a CSV file or a workbook, keyed by the header, with every cell as text. The \
+              options are `sheet`, `encoding` and `header_line`.",
+        example: Example {
+            rhai: r#"write_text("a.csv", "player;chips\nAnn;12,50"); read_csv("a.csv")"#,
+            lisp: r#"(do (write-text "a.csv" "player;chips\nAnn;12,50") (read-csv "a.csv"))"#,
+            gives: r#"[#{"chips": "12,50", "player": "Ann"}]"#,
+        },
+        run: read_csv,
+    },
+    Builtin {
+        name: "write_csv",
+        params: &["path", "records", "columns?"],
+        in_lisp: InLisp::Plain,
+        doc: "Writes a row for each record, whole or not at all, with all their keys or the columns given. No cell \
+              can run as a formula.",
+        example: Example {
+            rhai: r#"write_csv("a.csv", [#{net: -5, who: "Ann"}], ["who", "net"]); lines("a.csv").to_array()"#,
+            lisp: r#"(do (write-csv "a.csv" [{:net -5 :who "Ann"}] [:who :net]) (lines "a.csv"))"#,
+            gives: r#"["who,net", "Ann,-5"]"#,
+        },
+        run: write_csv,
+    },
+];
+
+fn read_text(call: &Call) -> Reply<String> {
+    Ok(call.context.platform.files.read_data(Path::new(call.text(0)?.as_str()))?)
+}
+
+fn write(call: &Call, contents: &str) -> Reply {
+    call.save_file(&call.text(0)?, contents).map(|()| Dynamic::UNIT)
+}
+
+fn read_csv(call: &Call) -> Reply {
+    let mut options = Options::default();
+    let mut header_line = None;
+    if let Some(given) = call.if_given(1) {
+        given.keys(&["sheet", "encoding", "header_line"], |key, given| match key {
+            _ if given.value.is_unit() => Ok(()),
+            "header_line" => given.int().map(|line| header_line = Some(line)),
+            _ => Ok(options.set(key, &given.label()?)?),
+        })?;
+    }
+    let files = &call.context.platform.files;
+    let AnyTable { headers, rows } =
+        AnyTable::read(files, Path::new(call.text(0)?.as_str()), &options, header_line)?;
+    let record = |row: Vec<String>| {
+        guard::check()?;
+        Ok(map_of(headers.iter().map(String::as_str).zip(row.into_iter().map(Dynamic::from))))
+    };
+    Ok(rows.into_iter().map(record).collect::<Reply<Array>>()?.into())
+}
+
+fn write_csv(call: &Call) -> Reply {
+    let record = |(place, item)| {
+        guard::check()?;
+        columns::as_record(item).ok_or_else(|| call.wrong_item(1, place, item, "a map"))
+    };
+    // Lisp's nil is an empty list.
+    let items = call.if_given(1).map(|_| call.list(1)).transpose()?;
+    let records: Vec<Map> = items
+        .iter()
+        .flat_map(|items| items.iter())
+        .enumerate()
+        .map(record)
+        .collect::<Reply<_>>()?;
+    let records: Vec<&Map> = records.iter().collect();
+    let names = call.column_names(2)?;
+    let keys = match &names {
+        Some(names) => columns::chosen(&records, names)?,
+        None => columns::all(&records),
+    };
+    let mut rows = vec![keys.iter().map(|key| cell::guard(key)).collect()];
+    for record in records {
+        let cell = |key: &&str| record.get(*key).map_or(Ok(String::new()), |it| csv_cell(call, it));
+        rows.push(keys.iter().map(cell).collect::<Reply<_>>()?);
+    }
+    write(call, &export::marked(&export::lines(rows.into_iter())?))
+}
+
+fn csv_cell(call: &Call, value: &Dynamic) -> Reply<String> {
+    // What `read_csv` gave as "-5" must be a number in the spreadsheet again.
+    let is_number = |text: &str| {
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        digits.starts_with(|c: char| c.is_ascii_digit())
+            && digits.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',')
+    };
+    Ok(match to_json(call.rhai, value)? {
+        Json::Null => String::new(),
+        Json::String(text) if is_number(&text) => text,
+        Json::String(text) => cell::guard(&text),
+        other => cell::guard_within(&other.to_string()),
+    })
+}

@@ -1,0 +1,165 @@
+//! Tables and charts of a script's own data.
+
+use std::path::Path;
+
+use rhai::{Array, Dynamic};
+
+use super::ordering::compare;
+use super::{Builtin, Call, Example, InLisp, Reply, describe, notation};
+use crate::guard;
+use crate::report::chart::{Bars, Chart, Curve, LARGEST, WIDE};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "show",
+        params: &["value", "columns?"],
+        in_lisp: InLisp::TakesAsIs,
+        doc: "Prints the value as the prompt does, but uncut. A list of records is a table, of the columns given if any are.",
+        example: Example {
+            rhai: r#"show([#{player: "Ann", won: 60}], ["won", "player"])"#,
+            lisp: r#"(show [{:player "Ann" :won 60}] [:won :player])"#,
+            gives: "",
+        },
+        run: |call| {
+            let view = call.host()?.view(call.value(0), call.column_names(1)?.as_deref());
+            if let Some(text) = view.map_err(|error| call.raise(error))? {
+                call.context.show(&text)?;
+            }
+            Ok(Dynamic::UNIT)
+        },
+    },
+    Builtin {
+        name: "chart",
+        params: &["data", "options?"],
+        in_lisp: InLisp::TakesNames,
+        doc: "Draws a list of numbers, a map of labels to numbers, or a list of [label, number] pairs, which keep \
+              their order. The options are a `title` and a `kind`: \"line\", \"bar\" or \"histogram\".",
+        example: Example {
+            rhai: r#"chart([1, 5, 3], #{title: "Form"})"#,
+            lisp: r#"(chart [1 5 3] {:title "Form"})"#,
+            gives: "",
+        },
+        run: |call| call.draw(&chart(call, 0)?),
+    },
+    Builtin {
+        name: "save_chart",
+        params: &["file", "data", "options?"],
+        in_lisp: InLisp::TakesNames,
+        doc: "Writes the drawing of `chart` to an SVG file, and gives the file's name.",
+        example: Example {
+            rhai: r#"save_chart("bids.svg", #{pass: 7, bid: 3})"#,
+            lisp: r#"(save-chart "bids.svg" {:pass 7 :bid 3})"#,
+            gives: r#""bids.svg""#,
+        },
+        run: |call| call.save_chart(&call.text(0)?, || chart(call, 1)),
+    },
+];
+
+impl Call<'_> {
+    pub(super) fn draw(&self, chart: &Chart) -> Reply {
+        self.context.show(&chart.to_text(self.context.console.width()))?;
+        Ok(Dynamic::UNIT)
+    }
+
+    pub(super) fn save_chart(&self, file: &str, chart: impl FnOnce() -> Reply<Chart>) -> Reply {
+        if Path::new(file).extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
+            return Err(format!("a chart is saved as SVG, so {file:?} should end in .svg").into());
+        }
+        self.save_file(file, &chart()?.to_svg(WIDE))?;
+        Ok(file.into())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Line,
+    Bar,
+    Histogram,
+}
+
+/// The chart of the argument at `index`, with the options that follow it.
+fn chart(call: &Call, index: usize) -> Reply<Chart> {
+    let (labels, values) = points(call, index)?;
+    let mut kind = if labels.is_some() { Kind::Bar } else { Kind::Line };
+    let mut title = String::new();
+    if let Some(options) = call.if_given(index + 1) {
+        options.keys(&["kind", "title"], |key, given| {
+            match (key, given.maybe(|it| it.label())?.as_deref()) {
+                (_, None) => {}
+                ("title", Some(text)) => title = text.replace(['\n', '\t'], " "),
+                (_, Some("line")) => kind = Kind::Line,
+                (_, Some("bar")) => kind = Kind::Bar,
+                (_, Some("histogram")) => kind = Kind::Histogram,
+                _ => return given.wrong("\"line\", \"bar\" or \"histogram\""),
+            }
+            Ok(())
+        })?;
+    }
+    let label =
+        |at: usize| labels.as_ref().map_or_else(|| (at + 1).to_string(), |it| it[at].clone());
+    Ok(match kind {
+        Kind::Histogram => Chart::Bars(Bars::histogram(title, &values)),
+        Kind::Bar => {
+            let bars = (0..values.len()).map(label).zip(values).collect();
+            Chart::Bars(Bars { title, axis_label: "", bars })
+        }
+        Kind::Line => {
+            let ends = [0, values.len() - 1].map(label);
+            let values = if let [only] = values[..] { vec![only; 2] } else { values };
+            Chart::Curve(Curve { title, x_label: "", y_label: "", ends, is_counted: false, values })
+        }
+    })
+}
+
+/// The labels, if there are any, and at least one number.
+fn points(call: &Call, index: usize) -> Reply<(Option<Vec<String>>, Vec<f64>)> {
+    let data = call.value(index);
+    let (labels, items): (Option<Vec<String>>, Array) = if let Ok(map) = data.as_map_ref() {
+        let mut entries: Vec<_> =
+            map.iter().map(|(key, it)| (key.to_string(), it.clone())).collect();
+        // As text, 10 would come before 9.
+        if map.keys().all(|key| key.parse::<f64>().is_ok()) {
+            let number = |key: &str| key.parse::<f64>().unwrap_or_default();
+            entries.sort_by(|a, b| number(&a.0).total_cmp(&number(&b.0)));
+        }
+        let (labels, items) = entries.into_iter().unzip();
+        (Some(labels), items)
+    } else if let Ok(items) = data.as_array_ref() {
+        let pair = |item: &Dynamic| match &item.as_array_ref().ok()?[..] {
+            [label, value] if label.is_unit() => Some(("(none)".to_owned(), value.clone())),
+            [label, value] => Some((notation::plain(call.rhai, label), value.clone())),
+            _ => None,
+        };
+        let pairs = items.iter().map(pair).collect::<Option<(Vec<_>, Vec<_>)>>();
+        pairs.map_or_else(|| (None, items.clone()), |(labels, items)| (Some(labels), items))
+    } else if data.is_unit() || notation::range(data).is_some() {
+        (None, call.ints(index)?.into_iter().map(Dynamic::from).collect())
+    } else {
+        return Err(call.wrong(index, "a list of numbers, or a map of labels to numbers"));
+    };
+    if items.is_empty() {
+        return Err("there is nothing to draw: the data is empty".into());
+    }
+    let mut in_currency = None;
+    let mut values = Vec::with_capacity(items.len());
+    for (place, item) in items.iter().enumerate() {
+        guard::check()?;
+        let number = notation::number(call.rhai, item).filter(|number| number.abs() <= LARGEST);
+        values.push(number.ok_or_else(|| match &labels {
+            Some(labels) => {
+                let found = describe(call.rhai.engine(), item);
+                format!(
+                    "the value of {:?} must be a finite number, but it is {found}",
+                    labels[place]
+                )
+                .into()
+            }
+            None => call.wrong_item(index, place, item, "a finite number"),
+        })?);
+        // Amounts in different currencies refuse to be compared, and so to share an axis.
+        if item.read_lock::<crate::track::Money>().is_some_and(|money| money.currency.is_some()) {
+            compare(call.rhai, in_currency.get_or_insert(item), item)?;
+        }
+    }
+    Ok((labels, values))
+}

@@ -1,0 +1,67 @@
+//! `rules.rhai` and `rules.clj` in the data folder.
+//!
+//! They run in a runtime of their own, so that no name of theirs meets one of a script's.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use super::interpreter::Afterwards;
+use super::runtime::Runtime;
+use super::{Language, Options};
+use crate::builtins::track::hooks::Hook;
+use crate::lisp;
+use crate::platform::About;
+use crate::source::Source;
+
+const FILES: [&str; 2] = ["rules.rhai", "rules.clj"];
+
+#[derive(Default)]
+pub struct Rules(RefCell<Loaded>);
+
+#[derive(Default)]
+struct Loaded {
+    /// The files as they were then. Once one is edited, all are loaded anew.
+    files: Vec<(PathBuf, Option<About>)>,
+    hooks: Vec<Hook>,
+    /// The hooks live only as long as this.
+    _runtime: Option<Rc<Runtime>>,
+}
+
+pub fn hooks(runtime: &Runtime) -> lisp::Result<Vec<Hook>> {
+    let Options { platform, has_house_rules, .. } = runtime.options();
+    let paths = platform.home.iter().flat_map(|home| FILES.map(|name| home.join(name)));
+    // A file that is there but cannot be looked at must fail to load, not pass for absent.
+    let found = |path: PathBuf| match platform.files.about(&path) {
+        Err(error) if error.is_absence() => None,
+        about => Some((path, about.ok())),
+    };
+    let files: Vec<_> = paths.filter(|_| *has_house_rules).filter_map(found).collect();
+    let loaded = &runtime.rules().0;
+    if loaded.borrow().files != files {
+        loaded.replace(load(runtime, files)?);
+    }
+    Ok(loaded.borrow().hooks.clone())
+}
+
+fn load(outer: &Runtime, files: Vec<(PathBuf, Option<About>)>) -> lisp::Result<Loaded> {
+    let options = Options { has_house_rules: false, ..outer.options().clone() };
+    let runtime = Runtime::sharing(options, Rc::clone(outer.context()));
+    let added = &outer.context().hooks.added;
+    let scripts_own = added.take();
+    let ran = files.iter().try_for_each(|(path, _)| {
+        let run = || {
+            let source = Rc::new(Source::read(&runtime.options().platform.files, path)?);
+            runtime.run(&source, Language::of_script(&source, None), Afterwards::GoesOn)
+        };
+        run().map(drop).map_err(|error| {
+            error.with_help(format!(
+                "nothing was stored, since the house rules in {} do not load: mend them, or start \
+                 cardsh with --no-init",
+                path.display()
+            ))
+        })
+    });
+    let hooks = added.replace(scripts_own);
+    ran.map(|()| Loaded { files, hooks, _runtime: Some(runtime) })
+}
