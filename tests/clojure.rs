@@ -11,8 +11,9 @@ fn main() -> std::process::ExitCode {
         Trial::test(name, move || gives_what_clojure_gives(&case))
     };
     let mut trials: Vec<Trial> = include_str!("cases/clojure.jsonl").lines().map(trial).collect();
-    assert!(trials.len() >= 400, "only {} cases were found", trials.len());
+    assert!(trials.len() >= 550, "only {} cases were found", trials.len());
     trials.push(Trial::test("what_is_left_out_says_so", what_is_left_out_says_so));
+    trials.push(Trial::test("a_stop_ends_a_binding", a_stop_ends_a_binding));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
@@ -27,17 +28,36 @@ fn gives_what_clojure_gives(case: &Json) -> Result<(), Failed> {
 }
 
 fn what_is_left_out_says_so() -> Result<(), Failed> {
-    for code in [
-        "(future 1)",
-        "(defprotocol P)",
-        "(.toUpperCase \"a\")",
-        "(java.util.Date.)",
-        "(map inc)",
-        "(require 'clojure.walk)",
-        "1M",
+    for (code, advice) in [
+        ("(future 1)", "no threads"),
+        ("(Thread/sleep 1)", "no threads"),
+        ("(reify Object)", "defrecord"),
+        ("(deftype T [])", "defrecord"),
+        ("(defrecord R [] Comparable (compareTo [_ _] 0))", "reference"),
+        ("(.hashCode \"a\")", "reference"),
+        ("(.regionMatches \"a\" 1 2)", "reference"),
+        ("(java.util.Date.)", "add-days"),
+        ("(import java.time.LocalDate) (LocalDate/now)", "add-days"),
+        ("(require '[clojure.zip :as z])", "update-in"),
+        ("(require '[clojure.pprint :as p]) (p/cl-format nil \"~R\" 1)", "format"),
+        ("(System/getenv \"HOME\")", "environment"),
+        ("(require '[clojure.java.shell :refer [sh]])", "other programs"),
+        ("(StringBuilder.)", "str"),
+        ("(with-redefs [inc dec] 1)", "a function of your own"),
+        ("(bigdec 1)", "money"),
+        ("1M", "money"),
     ] {
-        let error = Shell::default().eval_as(Language::Lisp, code).unwrap_err();
-        assert!(error.to_string().contains("not supported"), "{code}: {error}");
+        let report = Shell::default().eval_as(Language::Lisp, code).unwrap_err().report();
+        let help = report.rsplit("help: ").next().unwrap();
+        assert!(report.contains("not supported") && help.contains(advice), "{report}");
     }
+    Ok(())
+}
+
+fn a_stop_ends_a_binding() -> Result<(), Failed> {
+    let mut shell = Shell::default();
+    shell.eval("(def ^:dynamic *stake* 1)")?;
+    assert_eq!(shell.eval("(binding [*stake* 2] (exit 3))").unwrap_err().exit_status(), 3);
+    assert_eq!(shell.eval("*stake*")?.text()?, "1");
     Ok(())
 }

@@ -39,8 +39,11 @@ impl Context {
 
     /// Writes a line to the error output.
     pub fn print_error(&self, line: &str) -> Result<(), Stop> {
-        let written = self.console.write_error(&printable(&format!("{line}\n")));
-        written.map_err(|_| guard::halt(Stop::ClosedOutput))
+        self.write_error(&format!("{line}\n"))
+    }
+
+    pub fn write_error(&self, text: &str) -> Result<(), Stop> {
+        self.console.write_error(&printable(text)).map_err(|_| guard::halt(Stop::ClosedOutput))
     }
 
     pub fn show(&self, text: &Text) -> Result<(), Stop> {

@@ -21,9 +21,7 @@ pub fn page() -> String {
             ));
         }
     }
-    page.push_str(
-        "\n## The Lisp's core\n\nEach `clojure.math` function is also there as `Math/name`.\n",
-    );
+    page.push_str("\n## The Lisp's core\n");
     for (topic, definitions) in core::by_topic() {
         page.push_str(&format!("\n### {topic}\n\n| Form | Meaning |\n|---|---|\n"));
         for core in definitions.filter(|core| !core.doc.is_empty()) {

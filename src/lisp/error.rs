@@ -27,10 +27,14 @@ pub enum Class {
     NullPointer,
     IllegalState,
     Unsupported,
+    NoSuchElement,
+    Io,
+    FileNotFound,
+    StackOverflow,
 }
 
 /// Each class with its full name and its parent.
-const CLASSES: [(Class, &str, Class); 15] = [
+const CLASSES: [(Class, &str, Class); 19] = [
     (Class::Throwable, "java.lang.Throwable", Class::Throwable),
     (Class::Error, "java.lang.Error", Class::Throwable),
     (Class::Assertion, "java.lang.AssertionError", Class::Error),
@@ -46,10 +50,18 @@ const CLASSES: [(Class, &str, Class); 15] = [
     (Class::NullPointer, "java.lang.NullPointerException", Class::Runtime),
     (Class::IllegalState, "java.lang.IllegalStateException", Class::Runtime),
     (Class::Unsupported, "java.lang.UnsupportedOperationException", Class::Runtime),
+    (Class::NoSuchElement, "java.util.NoSuchElementException", Class::Runtime),
+    // Unlike Java's, since scripts have caught a file's error as a RuntimeException.
+    (Class::Io, "java.io.IOException", Class::Runtime),
+    (Class::FileNotFound, "java.io.FileNotFoundException", Class::Io),
+    (Class::StackOverflow, "java.lang.StackOverflowError", Class::Error),
 ];
 
 impl Class {
     pub fn named(name: &str) -> Option<Class> {
+        // Java has a class for each thing that can be indexed; here they are one.
+        let is_index = name.ends_with("IndexOutOfBoundsException");
+        let name = if is_index { "IndexOutOfBoundsException" } else { name };
         let is_it = |full: &str| full == name || full.rsplit('.').next() == Some(name);
         CLASSES.iter().find(|(_, full, _)| is_it(full)).map(|(class, ..)| *class)
     }
@@ -58,8 +70,12 @@ impl Class {
         CLASSES[self as usize].1
     }
 
+    pub fn parent(self) -> Class {
+        CLASSES[self as usize].2
+    }
+
     pub fn is_a(self, wanted: Class) -> bool {
-        self == wanted || (self != Class::Throwable && CLASSES[self as usize].2.is_a(wanted))
+        self == wanted || (self != Class::Throwable && self.parent().is_a(wanted))
     }
 }
 
@@ -175,7 +191,8 @@ impl From<Stop> for Error {
 
 impl From<FileError> for Error {
     fn from(error: FileError) -> Self {
-        guard::halted().map_or_else(|| Self::plain(error.to_string()), Self::from)
+        let class = if error.is_absence() { Class::FileNotFound } else { Class::Io };
+        guard::halted().map_or_else(|| Self::new(class, error.to_string()), Self::from)
     }
 }
 

@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use super::core::collections::{get, nth};
-use super::data::{Name, drop_nested};
+use super::data::{Meta, Name, drop_nested};
 use super::{Class, Error, Result, Value};
 use crate::guard;
 use crate::report::count_of;
@@ -73,6 +73,7 @@ pub struct Native {
     name: String,
     /// Empty only while it is dropped.
     body: Option<Box<Body>>,
+    pub meta: Meta,
 }
 
 impl Drop for Closure {
@@ -151,7 +152,17 @@ impl Value {
         name: impl Into<String>,
         body: impl Fn(&mut [Value]) -> Result<Value> + 'static,
     ) -> Value {
-        Value::Native(Rc::new(Native { name: name.into(), body: Some(Box::new(body)) }))
+        Value::Native(Rc::new(Native { name: name.into(), body: Some(Box::new(body)), meta: None }))
+    }
+
+    /// A function that calls this one, and has metadata.
+    pub(super) fn wrapped(self, meta: Meta) -> Value {
+        let name = self.function_name().to_owned();
+        Value::Native(Rc::new(Native {
+            name,
+            body: Some(Box::new(move |args| self.call(args))),
+            meta,
+        }))
     }
 
     /// Calls the value. The callee may take the arguments out of `args`.
@@ -176,6 +187,7 @@ impl Value {
         };
         match (self, &*args) {
             (Value::Native(native), _) => native.body.as_ref().map_or(Ok(Value::Nil), |body| body(args)),
+            (Value::Atom(atom), _) if atom.is_transient() => atom.get().call(args),
             (Value::Var(var), _) => var.callee()?.call(args),
             (Value::Keyword(_) | Value::Symbol(_), [collection, default @ ..]) if default.len() < 2 => {
                 Ok(or_default(get(collection, self)?, default))

@@ -8,6 +8,8 @@ mod function;
 mod literal;
 mod namespace;
 mod reader;
+mod require;
+mod testing;
 pub mod token;
 mod var;
 
@@ -18,7 +20,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::core::Definition;
 pub use self::core::collections::out_of_bounds;
-pub use data::number::Operator;
+pub use data::compare::equal;
+pub use data::number::{Operator, compare as compare_numbers};
 pub use data::{Cursor, Foreign, Map, Name, Seq, Value};
 pub use error::{Class, Error, Result};
 pub use function::arity_error;
@@ -28,7 +31,7 @@ pub use reader::{read, read_unplaced};
 pub use var::{Fetch, Var};
 
 use crate::games::random::Random;
-use crate::platform::Files;
+use crate::platform::{Clock, Files};
 use crate::source::Source;
 
 /// What the Lisp asks of the program around it. Names are spelt as the Lisp spells them.
@@ -46,10 +49,14 @@ pub trait Host {
     /// Tells the host of a `def` in the shared namespace.
     fn defined(&self, var: &Rc<Var>);
     fn print(&self, text: &str) -> Result<()>;
+    fn print_error(&self, text: &str) -> Result<()>;
+    /// What `:help` says of a name, if it knows it.
+    fn help(&self, name: &str) -> Option<String>;
     /// What `work` prints, which then goes nowhere else.
     fn capture(&self, work: &dyn Fn() -> Result<Value>) -> Result<String>;
     fn read_line(&self) -> Result<Option<String>>;
     fn files(&self) -> &Files;
+    fn clock(&self) -> &dyn Clock;
     fn load_file(&self, path: &str) -> Result<Value>;
     /// The library at `path`, without an ending, beside the file `from`.
     fn require(&self, path: &str, from: Option<&Source>) -> Result<Rc<Namespace>>;
@@ -65,6 +72,12 @@ pub struct Lisp {
     libraries: RefCell<Vec<Rc<Namespace>>>,
     /// The core functions and macros that had to be built before use.
     built: RefCell<FxHashMap<&'static str, Value>>,
+    /// The vars of the core's names that can be bound anew.
+    core_vars: RefCell<FxHashMap<&'static str, Rc<Var>>>,
+    /// The call of the macro that is being expanded, and the locals around it.
+    expanding: RefCell<(Value, Vec<Name>)>,
+    /// Whether `cardsh test` is what runs the tests.
+    has_runner: Cell<bool>,
     symbols_made: Cell<usize>,
 }
 
@@ -78,6 +91,9 @@ impl Lisp {
             shared,
             libraries: RefCell::default(),
             built: RefCell::default(),
+            core_vars: RefCell::default(),
+            expanding: RefCell::default(),
+            has_runner: Cell::new(false),
             symbols_made: Cell::new(0),
         })
     }
@@ -129,6 +145,7 @@ impl Drop for Lisp {
         for namespace in self.libraries.borrow().iter().chain([&self.shared]) {
             namespace.vars().iter().for_each(|var| var.clear());
         }
+        self.core_vars.take().values().for_each(|var| var.clear());
     }
 }
 

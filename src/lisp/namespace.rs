@@ -8,10 +8,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::core::{self, Definition};
-use super::data::Name;
-use super::{Error, Lisp, Result, Value, Var};
-use crate::source::Source;
+use super::core::{self, Definition, left_out};
+use super::data::{Name, classes};
+use super::{Error, Lisp, Value, Var};
 use crate::suggest::nearest;
 
 #[derive(Clone)]
@@ -21,7 +20,7 @@ pub enum Meaning {
 }
 
 #[derive(Clone)]
-enum Library {
+pub(super) enum Library {
     Core(&'static str),
     User(Rc<Namespace>),
 }
@@ -29,15 +28,23 @@ enum Library {
 pub struct Namespace {
     /// Every name that `ns` has given it, the present one last.
     names: RefCell<Vec<Name>>,
-    vars: RefCell<FxHashMap<&'static str, Rc<Var>>>,
-    referred: RefCell<FxHashMap<&'static str, Meaning>>,
-    aliases: RefCell<FxHashMap<&'static str, Library>>,
+    pub(super) vars: RefCell<FxHashMap<&'static str, Rc<Var>>>,
+    pub(super) referred: RefCell<FxHashMap<&'static str, Meaning>>,
+    pub(super) aliases: RefCell<FxHashMap<&'static str, Library>>,
+    /// The full name of each class that was imported.
+    pub(super) imports: RefCell<FxHashMap<&'static str, Name>>,
 }
 
 impl Namespace {
     pub(super) fn new(name: &str) -> Rc<Self> {
-        let (vars, referred, aliases) = Default::default();
-        Rc::new(Self { names: RefCell::new(vec![Name::new(name)]), vars, referred, aliases })
+        let (vars, referred, aliases, imports) = Default::default();
+        Rc::new(Self {
+            names: RefCell::new(vec![Name::new(name)]),
+            vars,
+            referred,
+            aliases,
+            imports,
+        })
     }
 
     /// A library of the host's functions and values.
@@ -80,16 +87,14 @@ impl Namespace {
 }
 
 impl Library {
-    fn member(&self, name: &str) -> Option<Meaning> {
+    pub(super) fn member(&self, name: &str) -> Option<Meaning> {
         match self {
-            Library::Core("clojure.core") => core::find(name).map(Meaning::Core),
-            Library::Core("Math") if name != "abs" => Library::Core("clojure.math").member(name),
-            Library::Core(library) => core::find(&format!("{library}/{name}")).map(Meaning::Core),
+            Library::Core(library) => core::member(library, name).map(Meaning::Core),
             Library::User(namespace) => namespace.var(name).map(Meaning::Var),
         }
     }
 
-    fn members(&self) -> Vec<&'static str> {
+    pub(super) fn members(&self) -> Vec<&'static str> {
         match self {
             Library::Core(library) => core::all()
                 .filter_map(|core| core.name.strip_prefix(library)?.strip_prefix('/'))
@@ -127,10 +132,13 @@ impl Lisp {
         let sees_user = Rc::ptr_eq(here, &self.shared);
         let function = host.function(text).filter(|_| sees_user);
         let variable = host.variable(text).filter(|_| sees_user);
-        let core = core::find(text);
+        // A name that the core has gained must not hide one that an embedder had given.
+        let core =
+            core::find(text).filter(|_| core::is_original(text) || host.builtin(text).is_none());
         if let (None, None, Some(core)) = (&function, &variable, core) {
             return Some(Meaning::Core(core));
         }
+        let is_borrowed = function.is_none() && variable.is_none();
         let function = function.or_else(|| core?.function(self)).or_else(|| host.builtin(text));
         if function.is_none() && variable.is_none() {
             return None;
@@ -138,6 +146,7 @@ impl Lisp {
         let var = self.add_var(here, name);
         function.into_iter().for_each(|function| var.define(function));
         variable.into_iter().for_each(|(fetch, holds_function)| var.link(fetch, holds_function));
+        var.is_borrowed.set(is_borrowed);
         Some(Meaning::Var(var))
     }
 
@@ -160,8 +169,46 @@ impl Lisp {
             && let Some(function) = core.function(self)
         {
             var.define(function);
+            var.is_borrowed.set(true);
         }
         var
+    }
+
+    /// Each namespace has a var of its own for a built-in. These are all that stand for the same as `var`.
+    pub(super) fn vars_like(&self, var: &Rc<Var>) -> Vec<Rc<Var>> {
+        if !var.is_borrowed.get() {
+            return vec![Rc::clone(var)];
+        }
+        let libraries = self.libraries.borrow();
+        let all = libraries.iter().chain([&self.shared]).filter_map(|it| it.var(var.name.as_str()));
+        all.filter(|other| other.is_borrowed.get()).collect()
+    }
+
+    /// The var that holds the class of a record, given as `Card` or as `my_game.Card`.
+    pub(super) fn record_var(&self, name: Name) -> Option<Rc<Var>> {
+        let (home, local) = match self.imported(name).as_str().rsplit_once('.') {
+            Some((package, local)) => {
+                let is_home = |it: &&Rc<Namespace>| {
+                    it.is_called(package) || it.is_called(&package.replace('_', "-"))
+                };
+                let libraries = self.libraries.borrow();
+                (libraries.iter().chain([&self.shared]).rev().find(is_home).cloned()?, local)
+            }
+            None => (self.namespace(), name.as_str()),
+        };
+        home.var(local)
+    }
+
+    /// The class that a name stands for, if no var has it.
+    pub fn class(&self, name: Name) -> Option<Value> {
+        let known = || classes::named(self.imported(name).as_str()).map(Value::Class);
+        let of_record = self.record_var(name).and_then(|var| var.value().ok());
+        of_record.filter(|class| matches!(class, Value::Class(_))).or_else(known)
+    }
+
+    /// The full name of a class, if it was imported.
+    fn imported(&self, name: Name) -> Name {
+        self.namespace().imports.borrow().get(name.as_str()).copied().unwrap_or(name)
     }
 
     fn library(&self, name: &'static str) -> Option<Library> {
@@ -170,65 +217,8 @@ impl Lisp {
             self.libraries.borrow().iter().rev().find(|library| library.is_called(name)).cloned()
         };
         aliased
-            .or_else(|| core::has_library(name).then_some(Library::Core(name)))
+            .or_else(|| core::library(name).map(Library::Core))
             .or_else(|| loaded().map(Library::User))
-    }
-
-    /// One argument of `require`: `library` or `[library :as alias :refer [names]]`.
-    pub(super) fn require(&self, spec: &Value, refers_all: bool) -> Result<()> {
-        let parts = if spec.is_sequential() { spec.items()? } else { vec![spec.clone()] };
-        let misshapen = || {
-            Error::argument(
-                "require takes a quoted library, as in (require '[clojure.string :as str])",
-            )
-        };
-        let (head, options) = parts.split_first().ok_or_else(misshapen)?;
-        let name = head.symbol_name().ok_or_else(misshapen)?;
-        let library = self
-            .load_library(name, head.span().map(|span| &*span.source))
-            .map_err(|error| error.at(head.span()))?;
-        let here = self.namespace();
-        here.aliases.borrow_mut().insert(name, library.clone());
-        let mut referred = if refers_all { library.members() } else { Vec::new() };
-        for option in options.chunks(2) {
-            match (option[0].keyword_name(), option.get(1).ok_or_else(misshapen)?) {
-                (Some("as"), alias) => {
-                    here.aliases
-                        .borrow_mut()
-                        .insert(alias.symbol_name().ok_or_else(misshapen)?, library.clone());
-                }
-                (Some("refer"), Value::Keyword(_)) => referred = library.members(),
-                (Some("refer" | "only"), names) => {
-                    referred = names.items()?.iter().filter_map(Value::symbol_name).collect()
-                }
-                _ => {
-                    return Err(Error::unsupported(format_args!(
-                        "{} in require",
-                        option[0].glimpse()
-                    )));
-                }
-            }
-        }
-        for member in referred {
-            let meaning = library
-                .member(member)
-                .ok_or_else(|| self.unknown(Name::new(&format!("{name}/{member}")), &[]))?;
-            here.vars.borrow_mut().remove(member);
-            here.referred.borrow_mut().insert(member, meaning);
-        }
-        Ok(())
-    }
-
-    fn load_library(&self, name: &'static str, from: Option<&Source>) -> Result<Library> {
-        if core::has_library(name) {
-            Ok(Library::Core(name))
-        } else if name.starts_with("clojure.") {
-            Err(Error::unsupported(name))
-        } else if self.namespace().is_called(name) {
-            Ok(Library::User(self.namespace()))
-        } else {
-            self.host()?.require(&name.replace('.', "/"), from).map(Library::User)
-        }
     }
 
     /// Every global name that can be typed here.
@@ -255,10 +245,13 @@ impl Lisp {
         let library = name.parts().0.map(|qualifier| (qualifier, self.library(qualifier)));
         let in_full = match &library {
             Some((_, Some(Library::Core(library)))) => format!("{library}/{}", name.parts().1),
-            _ => text.to_owned(),
+            Some((class, None)) => {
+                format!("{}/{}", self.imported(Name::new(class)), name.parts().1)
+            }
+            _ => self.imported(Name::new(text.strip_suffix('.').unwrap_or(text))).to_string(),
         };
-        if core::is_left_out(&in_full) {
-            return Error::unsupported(format_args!("`{text}`"));
+        if left_out::includes(&in_full) || text.ends_with('.') {
+            return left_out::error(format_args!("`{text}`"), &in_full);
         }
         let error = Error::plain(format!("unknown name `{text}`"));
         if let Some((alias, None)) = library {

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::core::collections::add;
+use super::core::left_out;
 use super::data::{Map, Name, Seq, Symbol};
 use super::token::{Kind, tokens};
 use super::{Error, Result, Value, literal};
@@ -19,12 +21,23 @@ pub fn read_unplaced(text: &str) -> Result<Vec<Value>> {
 }
 
 fn read_forms(text: &str, source: Option<&Rc<Source>>) -> Result<Vec<Value>> {
-    let mut reader =
-        Reader { text, source, tokens: tokens(text), depth: 0, end: 0, shorthand: None };
+    let mut reader = Reader {
+        text,
+        source,
+        tokens: tokens(text),
+        depth: 0,
+        end: 0,
+        shorthand: None,
+        keyed_depth: 0,
+        namespaces: Vec::new(),
+    };
     let mut forms = Vec::new();
     loop {
         match reader.next()? {
-            Next::Form(form) => forms.push(form),
+            Next::Form(form) => {
+                reader.note_namespaces(&form)?;
+                forms.push(form);
+            }
             Next::End => return Ok(forms),
             Next::Close(at) => {
                 let error = Error::plain(format!("this `{}` closes nothing", &text[at.clone()]));
@@ -45,6 +58,8 @@ enum Next {
 struct Shorthand {
     highest: usize,
     has_rest: bool,
+    /// Tells its parameters from those of an equal function in the same set or map.
+    suffix: String,
 }
 
 struct Reader<'a, Tokens> {
@@ -55,6 +70,10 @@ struct Reader<'a, Tokens> {
     /// Where the last token ended.
     end: usize,
     shorthand: Option<Shorthand>,
+    /// How many sets and maps are open.
+    keyed_depth: usize,
+    /// What each alias in the text's `ns` stands for; the empty one, for the namespace itself.
+    namespaces: Vec<(&'static str, &'static str)>,
 }
 
 impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
@@ -110,18 +129,69 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
             "~@" => "clojure.core/unquote-splicing",
             "@" => "clojure.core/deref",
             "#'" => "var",
-            // Both `#_` and metadata drop what follows them.
+            "^" => return self.with_meta(form).map(Some),
             _ => return Ok(None),
         };
         Ok(Some(Seq::list(vec![Value::symbol(head), form], self.span(at.start..self.end))))
     }
 
+    /// The next form, with the metadata that `^` has put before it.
+    fn with_meta(&mut self, meta: Value) -> Result<Value> {
+        let Next::Form(form) = self.next()? else {
+            return Err(Error::plain("metadata needs a form after it"));
+        };
+        let more = match meta {
+            Value::Keyword(_) => Value::pair(meta, Value::True),
+            Value::Map(_) => meta,
+            // A type hint means nothing here.
+            _ => return Ok(form),
+        };
+        let mut all = Value::Map(form.meta().unwrap_or_default());
+        add(&mut all, more)?;
+        Ok(form.clone().with_meta(all.into_meta()?).unwrap_or(form))
+    }
+
+    /// An `ns` form says what `::name` and `::alias/name` mean after it.
+    fn note_namespaces(&mut self, form: &Value) -> Result<()> {
+        let listed =
+            |form: &Value| if form.is_sequential() { form.items() } else { Ok(Vec::new()) };
+        let [head, name, clauses @ ..] = &listed(form)?[..] else { return Ok(()) };
+        if head.symbol_name() != Some("ns") {
+            return Ok(());
+        }
+        self.namespaces = Vec::from_iter(name.symbol_name().map(|name| ("", name)));
+        for clause in clauses {
+            for spec in listed(clause)? {
+                let spec = listed(&spec)?;
+                let is_as =
+                    |two: &&[Value]| matches!(two[0].keyword_name(), Some("as" | "as-alias"));
+                let alias = spec.windows(2).find(is_as).and_then(|two| two[1].symbol_name());
+                self.namespaces.extend(alias.zip(spec.first().and_then(Value::symbol_name)));
+            }
+        }
+        Ok(())
+    }
+
+    fn own_keyword(&self, name: &str) -> Value {
+        let (alias, local) = name.split_once('/').unwrap_or(("", name));
+        Value::keyword(&match self.namespaces.iter().find(|(known, _)| *known == alias) {
+            Some((_, namespace)) => format!("{namespace}/{local}"),
+            None => format!("user/{name}"),
+        })
+    }
+
     fn collection(&mut self, open: &str, start: usize) -> Result<Value> {
-        if open == "#(" && self.shorthand.replace(Shorthand::default()).is_some() {
+        let suffix = || if self.keyed_depth > 0 { format!("_{start}") } else { String::new() };
+        let shorthand =
+            (open == "#(").then(|| Shorthand { suffix: suffix(), ..Shorthand::default() });
+        if shorthand.and_then(|new| self.shorthand.replace(new)).is_some() {
             return Err(Error::plain("one #( ) cannot be inside another")
                 .with_help("write one as (fn [x] …)"));
         }
+        let is_keyed = usize::from(open.ends_with('{'));
+        self.keyed_depth += is_keyed;
         let items = self.items(open)?;
+        self.keyed_depth -= is_keyed;
         let span = self.span(start..self.end);
         match open {
             "(" => Ok(Seq::list(items, span)),
@@ -129,10 +199,17 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
             "{" => map_literal(&items),
             "#{" => set_literal(&items),
             _ => {
-                let Shorthand { highest, has_rest } = self.shorthand.take().unwrap_or_default();
-                let mut params: Vec<Value> =
-                    (1..=highest).map(|place| Value::symbol(&format!("%{place}"))).collect();
-                params.extend(["&", "%&"].into_iter().filter(|_| has_rest).map(Value::symbol));
+                let Shorthand { highest, has_rest, suffix } =
+                    self.shorthand.take().unwrap_or_default();
+                let mut params: Vec<Value> = (1..=highest)
+                    .map(|place| Value::symbol(&format!("%{place}{suffix}")))
+                    .collect();
+                params.extend(
+                    ["&", &format!("%&{suffix}")]
+                        .into_iter()
+                        .filter(|_| has_rest)
+                        .map(Value::symbol),
+                );
                 let body = Seq::list(items, span.clone());
                 Ok(Seq::list(
                     vec![Value::symbol("clojure.core/fn"), Value::vector(params), body],
@@ -179,13 +256,15 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
             ":" | "::" => return Err(Error::plain("a keyword needs a name after its colon")),
             _ if literal::looks_like_number(word) => literal::number(word)?,
             _ if word.starts_with('#') => {
-                return Err(Error::unsupported(format_args!("the reader syntax {word}")));
+                return Err(left_out::error(format_args!("the reader syntax {word}"), word));
             }
-            _ if word.starts_with("::") => Value::keyword(&format!("user/{}", &word[2..])),
+            _ if word.starts_with("::") => self.own_keyword(&word[2..]),
             _ if word.starts_with(':') => Value::keyword(&word[1..]),
-            _ => {
-                Value::Symbol(Rc::new(Symbol { name: self.symbol_name(word), span: self.span(at) }))
-            }
+            _ => Value::Symbol(Rc::new(Symbol {
+                name: self.symbol_name(word),
+                span: self.span(at),
+                meta: None,
+            })),
         })
     }
 
@@ -194,9 +273,12 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
             return Name::new(word);
         };
         let place = if place.is_empty() { "1" } else { place };
+        if place != "&" && place.parse::<u8>().is_err() {
+            return Name::new(word);
+        }
         shorthand.has_rest |= place == "&";
         shorthand.highest = shorthand.highest.max(place.parse::<u8>().map_or(0, usize::from));
-        Name::new(&format!("%{place}"))
+        Name::new(&format!("%{place}{}", shorthand.suffix))
     }
 }
 

@@ -3,8 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::data::Name;
+use super::data::{Meta, Name};
 use super::{Class, Error, Result, Value};
+use crate::source::Span;
 
 /// Fetches the value of one of the host's variables.
 pub type Fetch = Rc<dyn Fn() -> Result<Value>>;
@@ -28,13 +29,41 @@ pub struct Var {
     pub is_macro: Cell<bool>,
     /// Whether a function refers to it, and so may read it at any later time.
     pub is_in_code: Cell<bool>,
+    /// Whether it only stands for a built-in or a core function, which no `def` has replaced.
+    pub is_borrowed: Cell<bool>,
     pub doc: RefCell<Option<String>>,
+    pub meta: RefCell<Meta>,
+    /// The form that defined it.
+    pub span: RefCell<Option<Span>>,
 }
 
 impl Var {
     pub fn new(namespace: Name, name: Name) -> Rc<Self> {
-        let (content, function, is_macro, is_in_code, doc) = Default::default();
-        Rc::new(Self { name, namespace, content, function, is_macro, is_in_code, doc })
+        let (content, function, is_macro, is_in_code, is_borrowed, doc, meta, span) =
+            Default::default();
+        Rc::new(Self {
+            name,
+            namespace,
+            content,
+            function,
+            is_macro,
+            is_in_code,
+            is_borrowed,
+            doc,
+            meta,
+            span,
+        })
+    }
+
+    pub fn is_bound(&self) -> bool {
+        !matches!(*self.content.borrow(), Content::Unbound) && !self.is_borrowed.get()
+    }
+
+    /// Gives the var another value for as long as the result is kept.
+    pub fn rebind(self: &Rc<Self>, value: Value) -> Rebinding {
+        let function = self.function.replace(value.is_function().then(|| value.clone()));
+        let content = self.content.replace(Content::Ready(value));
+        Rebinding { var: Rc::clone(self), content, function }
     }
 
     /// Replaces all that the name stood for, as `def` does.
@@ -42,6 +71,7 @@ impl Var {
         self.function.replace(value.is_function().then(|| value.clone()));
         self.content.replace(Content::Ready(value));
         self.is_macro.set(false);
+        self.is_borrowed.set(false);
     }
 
     /// Replaces the name's function, and leaves a value of another kind alone.
@@ -113,5 +143,20 @@ impl Var {
     pub fn clear(&self) {
         self.content.take();
         self.function.take();
+        self.meta.take();
+    }
+}
+
+/// What a var held before, which it gets back even if the entry is stopped.
+pub struct Rebinding {
+    var: Rc<Var>,
+    content: Content,
+    function: Option<Value>,
+}
+
+impl Drop for Rebinding {
+    fn drop(&mut self) {
+        self.var.content.replace(std::mem::take(&mut self.content));
+        self.var.function.replace(self.function.take());
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::guard::Stop;
 use crate::platform::{FileKind, Files};
 use crate::report::{Style, Text, count_of};
+use crate::shell::testing::Test;
 use crate::shell::{Error, Language, Options, Shell};
 use crate::track::Place;
 
@@ -100,7 +101,7 @@ impl<'a> TestRun<'a> {
         for test in tests {
             if test.is_runnable {
                 let verdict =
-                    self.attempt(path, Some(&test.name), |shell, _| shell.run_test(&test.name))?;
+                    self.attempt(path, Some(&test.name), |shell, _| shell.run_test(&test))?;
                 self.verdicts.push(verdict);
             } else {
                 let file = path.display();
@@ -131,7 +132,7 @@ impl<'a> TestRun<'a> {
         &self,
         path: &Path,
         test: Option<&str>,
-        work: impl FnOnce(&Shell, Vec<crate::shell::testing::Test>) -> Vec<Error>,
+        work: impl FnOnce(&Shell, Vec<Test>) -> Vec<Error>,
     ) -> Result<Verdict, Error> {
         let mut shell = Shell::new(Options { log: Place::Memory, ..self.options.clone() });
         let (faults, printed) = shell.capturing(|shell| {

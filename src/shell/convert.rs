@@ -136,12 +136,13 @@ impl<'a> ToRhai<'a> {
             Value::Nil => Dynamic::UNIT,
             Value::False | Value::True => value.is_truthy().into(),
             Value::Int(whole) => (*whole).into(),
+            Value::Big(_) if let Ok(whole) = value.as_int() => whole.into(),
             Value::Float(_) | Value::Ratio(_) => value.as_float()?.into(),
             Value::Char(c) => c.get().into(),
             Value::Str(text) => text.as_str().into(),
             Value::Keyword(name) => name.as_str().into(),
             Value::Symbol(symbol) => symbol.name.as_str().into(),
-            Value::Seq(_) | Value::Vector(_) | Value::Set(_) => {
+            Value::Seq(_) | Value::Vector(_) | Value::Queue(_) | Value::Set(_) => {
                 let mut items = rhai::Array::new();
                 Cursor::new(value.clone())?
                     .for_each(|item| self.value(&item).map(|item| items.push(item)))?;

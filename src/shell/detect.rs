@@ -38,7 +38,8 @@ fn opens_like_rhai(inside: &str) -> bool {
     let mut tokens = lisp::token::tokens(inside);
     let Some((Kind::Word | Kind::Quoted, head)) = tokens.next() else { return false };
     let (word, after) = (&inside[head.clone()], &inside[head.end..]);
-    let is_syntax = lisp::core::find(word).is_some_and(|core| core.is_syntax());
+    let is_syntax = lisp::core::find(word).is_some_and(|core| core.is_syntax())
+        && lisp::core::is_original(word);
     let is_literal = lisp::looks_like_number(word) || word.starts_with('"');
     let has_field = word.find('.').is_some_and(|at| at > 0 && at + 1 < word.len())
         && !word.contains('/')
@@ -144,7 +145,10 @@ fn means_more_in_lisp(runtime: &Runtime, name: lisp::Name) -> bool {
             && !text.contains(['=', '.', ';', '+', '*'])
     };
     runtime.names().is_lisps(name)
-        || (!is_rhais && (runtime.lisp().resolve(name).is_some() || cannot_be_rhai()))
+        || (!is_rhais
+            && (runtime.lisp().resolve(name).is_some()
+                || runtime.lisp().class(name).is_some()
+                || cannot_be_rhai()))
 }
 
 fn holds_lookup(runtime: &Runtime, var: &lisp::Var) -> bool {
@@ -166,7 +170,8 @@ fn can_call(runtime: &Runtime, form: &Value) -> bool {
                 holds_closure
                     || (!has_infix && (var.function().is_some() || holds_lookup(runtime, &var)))
             }
-            meaning => meaning.is_some(),
+            None => head.name.as_str().starts_with('.') || head.name.as_str().ends_with('.'),
+            Some(_) => true,
         },
         Some(head @ Value::Seq(_)) => !has_infix && can_call(runtime, head),
         Some(Value::Keyword(_) | Value::Set(_) | Value::Map(_)) | None => true,

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use rhai::{AST, Array, Dynamic, Engine, FnPtr, ImmutableString, NativeCallContext};
 
 use super::answer::Held;
-use super::convert::{self, Keys, LispOnly, ToRhai, to_lisp, to_rhai};
+use super::convert::{self, Keys, ToRhai, to_lisp, to_rhai};
 use super::interpreter::RhaiResult;
 use super::library::{CALL_LISP, is_closure, written_name};
 use super::runtime::Runtime;
@@ -32,9 +32,7 @@ pub fn install(engine: &mut Engine, runtime: &Weak<Runtime>) {
         });
         data.unwrap_or_default()
     });
-    engine
-        .register_type_with_name::<LispOnly>("lisp value")
-        .register_fn("to_string", |value: &mut LispOnly| value.0.glimpse());
+    super::handles::install(engine);
 }
 
 pub fn borrowed(args: &mut [Dynamic]) -> Vec<&mut Dynamic> {

@@ -113,30 +113,27 @@ pub fn overview(language: Language) -> Text {
     Text::join(builtins::TOPICS.iter().filter_map(topic), "\n")
 }
 
+/// All that is known of a name, in either language.
+pub(super) fn on(runtime: &Runtime, name: &str) -> Option<Text> {
+    let builtin = spelling::in_rhai(name).and_then(|name| builtins::find(&name)).map(builtin_help);
+    let found =
+        [user_help(runtime, name), builtin, core_help(runtime, name), rhai_help(runtime, name)];
+    Some(Text::join(found.into_iter().flatten(), "\n\n")).filter(|text| !text.is_empty())
+}
+
 impl Shell {
     pub(crate) fn vocabulary(&self) -> Vocabulary {
         Vocabulary::of(&self.runtime)
     }
 
-    /// All that is known of a name, in either language.
     pub(crate) fn help(&self, name: &str) -> Result<Text, Error> {
-        let runtime = &self.runtime;
         let name = name.strip_suffix("()").unwrap_or(name);
-        let builtin =
-            spelling::in_rhai(name).and_then(|name| builtins::find(&name)).map(builtin_help);
-        let found: Vec<Text> =
-            [user_help(runtime, name), builtin, core_help(runtime, name), rhai_help(runtime, name)]
-                .into_iter()
-                .flatten()
-                .collect();
-        if found.is_empty() {
-            let names = [Language::Rhai, Language::Lisp]
-                .map(|language| self.vocabulary().all(language))
-                .concat();
-            return Err(Error::new(format!("there is no help on `{name}`"))
-                .suggesting(nearest(name, names)));
-        }
-        Ok(Text::join(found, "\n\n"))
+        on(&self.runtime, name).ok_or_else(|| {
+            let names =
+                [Language::Rhai, Language::Lisp].map(|language| self.vocabulary().all(language));
+            Error::new(format!("there is no help on `{name}`"))
+                .suggesting(nearest(name, names.concat()))
+        })
     }
 
     /// The user's variables and functions, a line each.

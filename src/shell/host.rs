@@ -9,12 +9,12 @@ use rhai::{Dynamic, FnPtr, NativeCallContext};
 use super::answer::Held;
 use super::convert::{Keys, LispOnly, to_lisp};
 use super::runtime::Runtime;
-use super::{Language, functions, modules, names, rhai_errors, rules, variables, view};
+use super::{Language, functions, help, modules, names, rhai_errors, rules, variables, view};
 use crate::builtins::track::hooks::{Hook, Reaction};
 use crate::builtins::{self, Builtin};
 use crate::games::random::Random;
 use crate::lisp::{self, Fetch, Host, Namespace, Value, Var};
-use crate::platform::{FileError, Files};
+use crate::platform::{Clock, FileError, Files};
 use crate::report::Text;
 use crate::source::Source;
 use crate::spelling;
@@ -62,6 +62,18 @@ impl Host for Runtime {
 
     fn print(&self, text: &str) -> lisp::Result<()> {
         Ok(self.context().print(text)?)
+    }
+
+    fn print_error(&self, text: &str) -> lisp::Result<()> {
+        Ok(self.context().write_error(text)?)
+    }
+
+    fn help(&self, name: &str) -> Option<String> {
+        help::on(self, name).map(|text| text.to_string())
+    }
+
+    fn clock(&self) -> &dyn Clock {
+        &*self.context().platform.clock
     }
 
     fn capture(&self, work: &dyn Fn() -> lisp::Result<Value>) -> lisp::Result<String> {

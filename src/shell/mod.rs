@@ -9,6 +9,7 @@ mod detect;
 mod diagnostic;
 pub mod entries;
 mod functions;
+mod handles;
 pub mod help;
 mod host;
 mod interpreter;

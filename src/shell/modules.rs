@@ -123,6 +123,15 @@ pub fn load(runtime: &Runtime, path: &Path) -> lisp::Result<Held> {
     runtime.run(&Rc::new(source), language, Afterwards::GoesOn)
 }
 
+/// Where a Clojure project keeps its namespaces: `src` and `test`, seen from in or beside one of them.
+fn source_roots(runtime: &Runtime, folder: &Path) -> Vec<PathBuf> {
+    let whole = runtime.files().real_path(&folder.join("."));
+    let is_root = |path: &&Path| path.ends_with("src") || path.ends_with("test");
+    let root = folder.ancestors().chain(whole.ancestors()).find(is_root);
+    let project = root.and_then(Path::parent).unwrap_or(folder);
+    vec![project.join("src"), project.join("test")]
+}
+
 /// Loads `name` from beside `from`. Without an ending, a file in the `asking` language comes first.
 fn open(
     runtime: &Runtime,
@@ -134,9 +143,13 @@ fn open(
     let endings = asking.pick([".rhai", ".clj"], [".clj", ".rhai"]);
     let endings = if Language::of_file(Path::new(name)).is_some() { &[""][..] } else { &endings };
     let spellings = [name.to_owned(), spelling::in_file_name(name)];
-    let mut candidates = endings.iter().flat_map(|ending| {
-        spellings.iter().map(|name| folder.join(format!("{name}{ending}"))).collect::<Vec<_>>()
-    });
+    let files: Vec<String> = endings
+        .iter()
+        .flat_map(|ending| spellings.iter().map(move |name| format!("{name}{ending}")))
+        .collect();
+    let roots = asking.pick(Vec::new(), source_roots(runtime, &folder));
+    let folders = [&folder].into_iter().chain(&roots);
+    let mut candidates = folders.flat_map(|folder| files.iter().map(|file| folder.join(file)));
     let path = candidates.find(|path| runtime.files().is_file(path)).ok_or_else(|| {
         Error::plain(format!("cannot find the module {name:?}")).with_help(format!(
             "looked for {}{}",

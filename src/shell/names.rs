@@ -62,7 +62,7 @@ impl Spelling {
 
 /// Whether a marked name is the core library's, so that Rhai's unmarked one is another name.
 pub fn is_cores_own(lisp_name: &str) -> bool {
-    spelling::is_marked(lisp_name) && lisp::core::find(lisp_name).is_some()
+    spelling::is_marked(lisp_name) && lisp::core::is_original(lisp_name)
 }
 
 /// `contains_round` as `contains-round?`.

@@ -1,5 +1,6 @@
 //! Resolves names and expands macros.
 
+use super::core_form;
 use super::emit::emit;
 use super::expr::{Expr, Slot};
 use super::liveness::mark_last_uses;
@@ -115,6 +116,15 @@ impl<'a> Analyzer<'a> {
             ),
             _ => Ok(Expr::Constant(form.clone())),
         };
+        let expr = match (form, form.meta()) {
+            (Value::Vector(_) | Value::Set(_) | Value::Map(_), Some(meta)) => {
+                expr.and_then(|expr| {
+                    let args = vec![expr, self.inner(&meta.into())?];
+                    Ok(Expr::call_core(&hidden::WITH_META, args, self.span.clone()))
+                })
+            }
+            _ => expr,
+        };
         self.depth -= 1;
         let here = std::mem::replace(&mut self.span, around);
         expr.map_err(|error| error.at(here.as_ref()))
@@ -141,9 +151,23 @@ impl<'a> Analyzer<'a> {
                     match operator(self.lisp, symbol.name)? {
                         Operator::Special(special) => return special.compile(self, args, position),
                         Operator::Macro(expand) => {
-                            return self.form(&expansion(&expand, args)?, position);
+                            let expanded = expansion(self.lisp, &expand, form, self.locals())?;
+                            return self.form(&expanded, position);
                         }
                         Operator::Function => {}
+                    }
+                    if let Some(expr) = self.java_call(symbol.name, args)? {
+                        return Ok(expr);
+                    }
+                    if let Some(Meaning::Core(core)) = self.lisp.resolve(symbol.name)
+                        && let Some(callee) = core.arity_for(self.lisp, args.len())?
+                    {
+                        let callee = Box::new(Expr::Constant(callee));
+                        return Ok(Expr::Call {
+                            callee,
+                            args: self.all(args)?,
+                            span: self.span.clone(),
+                        });
                     }
                 }
                 self.symbol(symbol.name, true).map_err(|error| error.at(head.span()))?
@@ -165,20 +189,28 @@ impl<'a> Analyzer<'a> {
                 .with_help(format!("call it, or wrap it in a function: #({name} …)"))
         };
         match self.lisp.resolve(name) {
-            Some(Meaning::Core(core)) => {
-                core.value(self.lisp)?.map(Expr::Constant).ok_or_else(not_a_value)
-            }
+            Some(Meaning::Core(core)) => match core.var(self.lisp)? {
+                Some(var) => {
+                    Ok(Expr::Global { var, as_function: is_called, span: self.span.clone() })
+                }
+                None => core.value(self.lisp)?.map(Expr::Constant).ok_or_else(not_a_value),
+            },
             Some(Meaning::Var(var)) if var.is_macro.get() => Err(not_a_value()),
             Some(Meaning::Var(var)) => {
                 var.is_in_code.set(var.is_in_code.get() || !self.outer.is_empty());
                 let as_function = is_called || !var.holds_data();
                 Ok(Expr::Global { var, as_function, span: self.span.clone() })
             }
-            None => {
-                let locals = self.outer.iter().chain([&self.scope]).flat_map(|scope| &scope.locals);
-                Err(self.lisp.unknown(name, &locals.map(|(name, _)| *name).collect::<Vec<_>>()))
-            }
+            None if let Some(class) = self.lisp.class(name) => Ok(Expr::Constant(class)),
+            None if name.as_str() == "&form" => self.inner(&core_form("expanding*", [])),
+            None if name.as_str() == "&env" => self.inner(&core_form("locals*", [])),
+            None => Err(self.lisp.unknown(name, &self.locals())),
         }
+    }
+
+    fn locals(&self) -> Vec<Name> {
+        let scopes = self.outer.iter().chain([&self.scope]);
+        scopes.flat_map(|scope| &scope.locals).map(|(name, _)| *name).collect()
     }
 
     fn binding(&self, name: Name) -> Option<Binding> {
@@ -234,7 +266,9 @@ fn operator(lisp: &Lisp, name: Name) -> Result<Operator> {
         _ if RESERVED.contains(&name.as_str()) => core::find(name.as_str()),
         Some(Meaning::Var(var)) if var.is_macro.get() => return Ok(Operator::Macro(var.callee()?)),
         // A variable called `case` or `when` is no reason to lose the macro.
-        Some(Meaning::Var(var)) if var.function().is_none() => core::find(name.as_str()),
+        Some(Meaning::Var(var)) if var.function().is_none() => {
+            core::find(name.as_str()).filter(|core| core::is_original(core.name))
+        }
         Some(Meaning::Core(core)) => Some(core),
         _ => None,
     };
@@ -245,17 +279,20 @@ fn operator(lisp: &Lisp, name: Name) -> Result<Operator> {
     })
 }
 
-fn expansion(expand: &Value, args: &[Value]) -> Result<Value> {
-    expand.call(&mut args.to_vec())
+fn expansion(lisp: &Lisp, expand: &Value, form: &Value, locals: Vec<Name>) -> Result<Value> {
+    let mut items = form.items()?;
+    let outer = lisp.expanding.replace((form.clone(), locals));
+    let expanded = expand.call(&mut items[1..]);
+    lisp.expanding.replace(outer);
+    expanded
 }
 
 /// What `form` expands to, if it is a call of a macro.
 pub fn expand_once(lisp: &Lisp, form: &Value) -> Result<Option<Value>> {
     let Value::Seq(_) = form else { return Ok(None) };
-    let mut items = Cursor::new(form.clone())?;
-    let Some(Value::Symbol(head)) = items.next()? else { return Ok(None) };
+    let Some(Value::Symbol(head)) = Cursor::new(form.clone())?.next()? else { return Ok(None) };
     match operator(lisp, head.name)? {
-        Operator::Macro(expand) => expansion(&expand, &items.collect()?).map(Some),
+        Operator::Macro(expand) => expansion(lisp, &expand, form, Vec::new()).map(Some),
         _ => Ok(None),
     }
 }

@@ -145,17 +145,23 @@ impl Analyzer<'_> {
         let defaults = patterns.get(&Value::keyword("or"))?.cloned().unwrap_or_default();
         for (pattern, key) in patterns.entries() {
             let quoted = |key: Value| Value::list(vec![Value::symbol("quote"), key]);
+            let (namespace, option) = match &pattern {
+                Value::Keyword(name) => (name.parts().0, Some(name.parts().1)),
+                _ => (None, None),
+            };
             let named = |as_key: fn(&str) -> Value| -> Result<Vec<(Value, Value)>> {
                 let entry = |name: Value| {
                     let text = name
                         .symbol_name()
                         .or(name.keyword_name())
                         .ok_or_else(|| Error::expected("a name", &name))?;
-                    Ok((Value::symbol(Name::new(text).parts().1), quoted(as_key(text))))
+                    let key =
+                        namespace.map_or_else(|| text.to_owned(), |it| format!("{it}/{text}"));
+                    Ok((Value::symbol(Name::new(text).parts().1), quoted(as_key(&key))))
                 };
                 key.items()?.into_iter().map(entry).collect()
             };
-            let wanted = match pattern.keyword_name() {
+            let wanted = match option {
                 Some("keys") => named(Value::keyword)?,
                 Some("strs") => named(|text| text.into())?,
                 Some("syms") => named(Value::symbol)?,

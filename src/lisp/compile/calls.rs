@@ -8,7 +8,7 @@ use crate::lisp::core::collections::{get, nth};
 use crate::lisp::core::hidden;
 use crate::lisp::data::compare::equal;
 use crate::lisp::data::number::{self, Operator};
-use crate::lisp::function::{Code, Frame, lend};
+use crate::lisp::function::{Frame, lend};
 use crate::lisp::{Definition, Map, Name, Result, Value};
 use crate::source::Span;
 
@@ -106,7 +106,7 @@ fn by_reference(
         }));
     }
     let is_lookup = is(&hidden::ITEM) || (core.name == "get" && core.accepts(args.len()));
-    if !is_lookup || args[1..].iter().any(|arg| matches!(arg, Operand::Code(_))) {
+    if !is_lookup || args[1..].iter().any(|arg| !arg.is_leaf()) {
         return Err(args);
     }
     args.resize_with(3, || Operand::Constant(Value::Nil));
@@ -136,7 +136,7 @@ fn look_up(
     find: impl Fn(&Value, &Value) -> Result<Option<Value>> + 'static,
 ) -> Operand {
     Operand::code(move |frame| {
-        let owned = if let Operand::Code(_) | Operand::Move(_) = collection {
+        let owned = if let Operand::Code(_) | Operand::Whole(..) | Operand::Move(_) = collection {
             collection.eval(frame)?
         } else {
             Value::Nil
@@ -211,16 +211,10 @@ fn in_line(name: &str, args: Vec<Operand>, span: Option<Span>) -> Result<Operand
 fn binary(
     [left, right]: [Operand; 2],
     span: Option<Span>,
-    on_ints: impl Fn(i64, i64) -> Option<Value> + Copy + 'static,
+    on_ints: impl Fn(i64, i64) -> Option<Value> + 'static,
     otherwise: impl Fn(&Value, &Value) -> Result<Value> + 'static,
 ) -> Operand {
-    let slot = |operand: &Operand| {
-        if let Operand::Copy(slot) | Operand::Move(slot) = operand { Some(*slot) } else { None }
-    };
-    let constant =
-        if let Operand::Constant(Value::Int(whole)) = right { Some(whole) } else { None };
-    let shape = (slot(&left), slot(&right), constant);
-    let general = move |frame: &mut Frame| {
+    Operand::code(move |frame| {
         let (a, b) = (left.eval(frame)?, right.eval(frame)?);
         if let (&Value::Int(x), &Value::Int(y)) = (&a, &b)
             && let Some(answer) = on_ints(x, y)
@@ -230,24 +224,7 @@ fn binary(
             return Ok(answer);
         }
         otherwise(&a, &b).map_err(|error| error.at(span.as_ref()))
-    };
-    let int_in = |frame: &Frame, slot: usize| {
-        if let Value::Int(whole) = frame.slots[slot] { Some(whole) } else { None }
-    };
-    match shape {
-        (Some(a), _, Some(b)) => {
-            trying(move |frame| on_ints(int_in(frame, a)?, b), Box::new(general))
-        }
-        (Some(a), Some(b), _) => {
-            trying(move |frame| on_ints(int_in(frame, a)?, int_in(frame, b)?), Box::new(general))
-        }
-        _ => Operand::code(general),
-    }
-}
-
-/// Code that takes a shortcut where it can.
-fn trying(shortcut: impl Fn(&Frame) -> Option<Value> + 'static, general: Code) -> Operand {
-    Operand::code(move |frame| shortcut(frame).map_or_else(|| general(frame), Ok))
+    })
 }
 
 /// Code that finds its callee, evaluates `args` into an array of the right size, and calls.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::arithmetic::{Test, Whole};
 use super::calls;
 use super::expr::{Expr, Slot};
 use crate::guard;
@@ -14,6 +15,8 @@ pub enum Operand {
     Copy(Slot),
     Move(Slot),
     Captured(usize),
+    /// A shortcut, and the code for when it does not apply.
+    Whole(Whole, Code),
     Code(Code),
 }
 
@@ -26,6 +29,10 @@ impl Operand {
     pub fn eval(&self, frame: &mut Frame) -> Result<Value> {
         match self {
             Operand::Code(code) => code(frame),
+            Operand::Whole(whole, general) => match whole.get(frame.slots) {
+                Some(whole) => Ok(Value::Int(whole)),
+                None => general(frame),
+            },
             Operand::Move(slot) => Ok(frame.slots[*slot].take()),
             Operand::Copy(slot) => Ok(frame.slots[*slot].copy()),
             Operand::Constant(value) => Ok(value.copy()),
@@ -40,8 +47,12 @@ impl Operand {
             Operand::Copy(slot) | Operand::Move(slot) => Some(&frame.slots[*slot]),
             Operand::Constant(value) => Some(value),
             Operand::Captured(index) => Some(&frame.closure.captured[*index]),
-            Operand::Code(_) => None,
+            Operand::Whole(..) | Operand::Code(_) => None,
         }
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        !matches!(self, Operand::Whole(..) | Operand::Code(_))
     }
 
     pub fn into_code(self) -> Code {
@@ -49,6 +60,26 @@ impl Operand {
             Operand::Code(code) => code,
             Operand::Move(slot) => Box::new(move |frame| Ok(frame.slots[slot].take())),
             leaf => Box::new(move |frame| leaf.eval(frame)),
+        }
+    }
+}
+
+/// The test of an `if`.
+struct Condition {
+    shortcut: Option<Test>,
+    general: Operand,
+}
+
+impl Condition {
+    fn of(test: Expr) -> Self {
+        Self { shortcut: Test::of(&test), general: emit(test) }
+    }
+
+    #[inline(always)]
+    fn holds(&self, frame: &mut Frame) -> Result<bool> {
+        match self.shortcut.as_ref().and_then(|test| test.get(frame.slots)) {
+            Some(truth) => Ok(truth),
+            None => Ok(self.general.eval(frame)?.into_truth()),
         }
     }
 }
@@ -67,10 +98,12 @@ pub fn emit(expr: Expr) -> Operand {
             Operand::code(move |_| var.value().map_err(|error| error.at(span.as_ref())))
         }
         Expr::If(parts) => {
-            let [test, then, otherwise] = parts.map(|part| emit(part).into_code());
+            let [test, then, otherwise] = *parts;
+            let test = Condition::of(test);
+            let [then, otherwise] = [then, otherwise].map(emit);
             Operand::code(
                 move |frame| {
-                    if test(frame)?.into_truth() { then(frame) } else { otherwise(frame) }
+                    if test.holds(frame)? { then.eval(frame) } else { otherwise.eval(frame) }
                 },
             )
         }
@@ -107,7 +140,7 @@ pub fn emit(expr: Expr) -> Operand {
                 body.eval(frame)
             })
         }
-        Expr::Loop { body, .. } => repeat(emit(*body).into_code()),
+        Expr::Loop { body, .. } => repeat(*body),
         Expr::Recur(bindings) => recur(emit_bindings(bindings)),
         Expr::Each { slot, items, body } => each(slot, emit(*items), emit(*body)),
         Expr::Function { lambda, captures } => {
@@ -117,12 +150,22 @@ pub fn emit(expr: Expr) -> Operand {
                 Ok(Value::Closure(Rc::new(Closure { lambda: Rc::clone(&lambda), captured })))
             })
         }
-        Expr::Call { callee, args, span } => calls::emit_call(*callee, emit_all(args), span),
+        Expr::Call { .. } => emit_call(expr),
         Expr::Try { body, catches, finally } => {
             let catches =
                 catches.into_iter().map(|(class, slot, handler)| (class, slot, emit(handler)));
             attempt(emit(*body), catches.collect(), emit(*finally))
         }
+    }
+}
+
+fn emit_call(call: Expr) -> Operand {
+    let shortcut = Whole::of(&call);
+    let Expr::Call { callee, args, span } = call else { return emit(call) };
+    let general = calls::emit_call(*callee, emit_all(args), span);
+    match shortcut {
+        Some(whole) => Operand::Whole(whole, general.into_code()),
+        None => general,
     }
 }
 
@@ -148,7 +191,30 @@ pub fn eval_all(operands: &[Operand], frame: &mut Frame) -> Result<Vec<Value>> {
     Ok(values)
 }
 
-fn repeat(body: Code) -> Operand {
+/// The commonest loop tests, and then goes round or ends. It needs no signal from its `recur`.
+fn repeat(body: Expr) -> Operand {
+    let (test, goes_on, round, end) = match body {
+        Expr::If(parts) => match *parts {
+            [test, Expr::Recur(round), end] => (test, true, round, end),
+            [test, end, Expr::Recur(round)] => (test, false, round, end),
+            parts => return repeat_on_signal(emit(Expr::If(Box::new(parts)))),
+        },
+        other => return repeat_on_signal(emit(other)),
+    };
+    let test = Condition::of(test);
+    let round = emit_bindings(round);
+    let end = emit(end);
+    repeat_on_signal(Operand::code(move |frame| {
+        while test.holds(frame)? == goes_on {
+            rebind(&round, frame)?;
+            guard::check()?;
+        }
+        end.eval(frame)
+    }))
+}
+
+fn repeat_on_signal(body: Operand) -> Operand {
+    let body = body.into_code();
     Operand::code(move |frame| {
         loop {
             let value = body(frame)?;
@@ -161,27 +227,33 @@ fn repeat(body: Code) -> Operand {
     })
 }
 
-fn recur(bindings: Vec<(Slot, Operand)>) -> Operand {
-    /// Every new value is computed before any is stored.
-    #[inline]
-    fn rebind(bindings: &[(Slot, Operand)], frame: &mut Frame) -> Result<()> {
-        match bindings {
-            [] => {}
-            [(slot, value)] => {
-                let value = value.eval(frame)?;
-                frame.set(*slot, value);
-            }
-            [(first_slot, first), (second_slot, second), rest @ ..] => {
-                let (first, second) = (first.eval(frame)?, second.eval(frame)?);
-                if !rest.is_empty() {
-                    rebind(rest, frame)?;
-                }
-                frame.set(*first_slot, first);
-                frame.set(*second_slot, second);
-            }
+/// Every new value is computed before any is stored.
+#[inline(always)]
+fn rebind(bindings: &[(Slot, Operand)], frame: &mut Frame) -> Result<()> {
+    match bindings {
+        [] => {}
+        [(slot, value)] => {
+            let value = value.eval(frame)?;
+            frame.set(*slot, value);
         }
-        Ok(())
+        [(first_slot, first), (second_slot, second), rest @ ..] => {
+            let (first, second) = (first.eval(frame)?, second.eval(frame)?);
+            if !rest.is_empty() {
+                rebind_the_rest(rest, frame)?;
+            }
+            frame.set(*first_slot, first);
+            frame.set(*second_slot, second);
+        }
     }
+    Ok(())
+}
+
+#[inline(never)]
+fn rebind_the_rest(bindings: &[(Slot, Operand)], frame: &mut Frame) -> Result<()> {
+    rebind(bindings, frame)
+}
+
+fn recur(bindings: Vec<(Slot, Operand)>) -> Operand {
     Operand::code(move |frame| {
         rebind(&bindings, frame)?;
         frame.goes_round = true;

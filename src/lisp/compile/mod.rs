@@ -1,10 +1,13 @@
 //! The compiler: forms become an [`Expr`] tree with resolved slots, and that becomes closures.
 
 mod analyze;
+mod arithmetic;
 mod binding;
 mod calls;
+mod defining;
 mod emit;
 mod expr;
+mod interop;
 mod liveness;
 mod loops;
 mod quoting;
@@ -35,9 +38,11 @@ pub fn eval(lisp: &Lisp, form: &Value) -> Result<Value> {
     run(lisp, |analyzer| analyzer.inner(form))
 }
 
-/// The function with these parameters and body.
-pub fn function(lisp: &Lisp, name: &str, forms: &[Value]) -> Result<Value> {
-    run(lisp, |analyzer| analyzer.function(Name::new(name), None, forms))
+/// The function with these parameters and body. Only a recursive one knows itself by `name`.
+pub fn function(lisp: &Lisp, name: &str, forms: &[Value], is_recursive: bool) -> Result<Value> {
+    run(lisp, |analyzer| {
+        analyzer.function(Name::new(name), is_recursive.then(|| Name::new(name)), forms)
+    })
 }
 
 fn run(lisp: &Lisp, analyze: impl FnOnce(&mut Analyzer) -> Result<Expr>) -> Result<Value> {

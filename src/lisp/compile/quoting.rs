@@ -6,7 +6,7 @@ use super::analyze::RESERVED;
 use super::core_form;
 use crate::guard;
 use crate::lisp::core::hidden;
-use crate::lisp::{Class, Error, Lisp, Meaning, Name, Result, Value};
+use crate::lisp::{Error, Lisp, Meaning, Name, Result, Value};
 
 pub fn expand(lisp: &Lisp, template: &Value) -> Result<Value> {
     Template { lisp, generated: FxHashMap::default() }.form(template)
@@ -41,7 +41,8 @@ impl Template<'_> {
         }
         let (build, items) = match form {
             Value::Symbol(symbol) => {
-                return Ok(Value::list(vec![Value::symbol("quote"), self.symbol(symbol.name)]));
+                let symbol = self.symbol(symbol.name).with_meta(form.meta())?;
+                return Ok(Value::list(vec![Value::symbol("quote"), symbol]));
             }
             Value::Seq(_) => (&hidden::LIST, form.items()?),
             Value::Vector(_) => (&hidden::VECTOR, form.items()?),
@@ -70,8 +71,8 @@ impl Template<'_> {
         }
         let is_syntax =
             RESERVED.contains(&text) || matches!(text, "&" | "catch" | "finally" | "throw");
-        if is_syntax || text.starts_with('.') || text.ends_with('.') || Class::named(text).is_some()
-        {
+        let is_class = || self.lisp.resolve(name).is_none() && self.lisp.class(name).is_some();
+        if is_syntax || text.starts_with(['.', '%']) || text.ends_with('.') || is_class() {
             return Value::symbol(text);
         }
         Value::symbol(&match self.lisp.resolve(name) {

@@ -1,13 +1,12 @@
 //! The forms that the compiler itself knows.
 
-use std::rc::Rc;
-
 use super::analyze::{Analyzer, Position};
 use super::binding::{Bindings, local_name};
+use super::defining::Definer;
 use super::expr::Expr;
 use super::quoting;
 use crate::lisp::core::special;
-use crate::lisp::{Class, Definition, Error, Meaning, Name, Result, Value, Var, closed};
+use crate::lisp::{Class, Definition, Error, Result, Value};
 
 #[rustfmt::skip]
 pub static FORMS: &[Definition] = &[
@@ -27,6 +26,8 @@ pub static FORMS: &[Definition] = &[
         |this, args, position| this.let_form(args, position)),
     special("fn", "params & body", "A function; it may have a name first, or several arities.",
         |this, args, position| this.fn_form(args, position)),
+    special("fn*", "params & body", "The same as `fn`.",
+        |this, args, position| this.fn_form(args, position)),
     special("letfn", "functions & body", "Runs the body with local functions that may call each other.",
         |this, args, position| this.letfn_form(args, position)),
     special("loop", "bindings & body", "Like `let`, but `recur` starts the body again with new values.",
@@ -40,13 +41,17 @@ pub static FORMS: &[Definition] = &[
     special("def", "name doc? value?", "Gives a value a global name.",
         |this, args, _| this.def_form(args)),
     special("defn", "name params & body", "Defines a function; a docstring may follow the name.",
-        |this, args, _| this.defn_form(args, false)),
-    special("defn-", "name params & body", "The same as `defn`.",
-        |this, args, _| this.defn_form(args, false)),
+        |this, args, _| this.defn_form(args, Definer::Function)),
+    special("defn-", "name params & body", "Like `defn`, for a helper. It is marked :private, but not hidden.",
+        |this, args, _| this.defn_form(args, Definer::Helper)),
     special("defmacro", "name params & body", "Defines a function that is given code and gives code.",
-        |this, args, _| this.defn_form(args, true)),
+        |this, args, _| this.defn_form(args, Definer::Macro)),
     special("var", "name", "The var behind a global name; also written #'name.",
         |this, args, _| this.var_form(&args[0])),
+    special("new", "class & args", "A new exception or record; also written (Class. args…).",
+        |this, args, _| this.new_form(&args[0], &args[1..])),
+    special(".", "target member & args", "Calls a Java member; also written (.member target) or (Class/member).",
+        |this, args, _| this.dot_form(args)),
     special("try", "& body", "Runs the body, with (catch Class e …) and (finally …) clauses at its end.",
         |this, args, _| this.try_form(args)),
     special("catch", "class name & body", "In a `try`: runs the body if an exception of the class was thrown.",
@@ -69,69 +74,6 @@ impl Analyzer<'_> {
             [] if !truthy => Expr::Constant(true.into()),
             _ => Expr::Until { truthy, parts: self.series(args, position)? },
         })
-    }
-
-    fn var_form(&mut self, name: &Value) -> Result<Expr> {
-        let Value::Symbol(symbol) = name else { return Err(Error::expected("a name", name)) };
-        match self.lisp.resolve(symbol.name) {
-            Some(Meaning::Var(var)) => {
-                var.is_in_code.set(true);
-                Ok(Expr::Constant(Value::Var(var)))
-            }
-            _ => self.inner(name),
-        }
-    }
-
-    fn global(&self, name: &Value) -> Result<Rc<Var>> {
-        let Value::Symbol(symbol) = name else {
-            return Err(Error::expected("a name to define", name));
-        };
-        match symbol.name.parts() {
-            (Some(namespace), _) if !self.lisp.namespace().is_called(namespace) => {
-                Err(Error::argument(format!("cannot define {} in another namespace", symbol.name)))
-            }
-            (_, local) => Ok(self.lisp.intern(Name::new(local))),
-        }
-    }
-
-    fn def_form(&mut self, args: &[Value]) -> Result<Expr> {
-        let var = self.global(&args[0])?;
-        let (doc, value) = match &args[1..] {
-            [] => return Ok(Expr::Constant(Value::Var(var))),
-            [doc, value] => (Some(doc.as_str()?), value),
-            [value, ..] => (None, value),
-        };
-        let value = self.inner(value)?;
-        Ok(self.definition(var, doc, value, false))
-    }
-
-    fn defn_form(&mut self, args: &[Value], is_macro: bool) -> Result<Expr> {
-        let var = self.global(&args[0])?;
-        let doc = args[1].as_str().ok();
-        let arities = match &args[1 + usize::from(doc.is_some())..] {
-            [Value::Map(_), arities @ ..] | arities => arities,
-        };
-        // A macro may call itself, so while it is compiled its name must not be an older macro's.
-        let was_macro = var.is_macro.replace(false);
-        let function = self.function(var.name, None, arities);
-        var.is_macro.set(was_macro);
-        Ok(self.definition(var, doc, function?, is_macro))
-    }
-
-    fn definition(&self, var: Rc<Var>, doc: Option<&str>, value: Expr, is_macro: bool) -> Expr {
-        let is_shared = Rc::ptr_eq(&self.lisp.namespace(), &self.lisp.shared);
-        let host = self.lisp.host.clone();
-        let doc = doc.map(str::to_owned);
-        let define = Value::native("def", move |args| {
-            var.define(args[0].take());
-            var.is_macro.set(is_macro);
-            var.doc.replace(doc.clone());
-            if is_shared {
-                host.upgrade().ok_or_else(closed)?.defined(&var);
-            }
-            Ok(Value::Var(Rc::clone(&var)))
-        });
-        Expr::call(Expr::Constant(define), vec![value])
     }
 
     fn try_form(&mut self, args: &[Value]) -> Result<Expr> {

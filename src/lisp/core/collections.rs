@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use super::atoms::held_by;
 use super::hidden::taken;
 use super::strings::length_of;
 use super::{Definition, plain};
 use crate::lisp::data::Vector;
-use crate::lisp::data::compare::equal;
 use crate::lisp::{Class, Cursor, Error, Result, Seq, Value};
 use crate::report::count_of;
 
@@ -20,8 +20,8 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("seq", "coll", "The items as a sequence, or nil if there are none.", |args| seq(args[0].take())),
     plain("cons", "item coll", "A sequence of the item and then the collection's items.", |args| cons(args[0].take(), args[1].take())),
     plain("conj", "coll? & items", "The collection with more items: at a vector's end, at a list's front.", conj),
-    plain("into", "to from", "`to` with all the items of `from` added by `conj`.", into),
-    plain("empty", "coll", "An empty collection of the same kind.", |args| Ok(emptied(&args[0]))),
+    plain("into", "to? xform? from?", "`to` with all the items of `from` added by `conj`, perhaps through a transducer.", into),
+    plain("empty", "coll", "An empty collection of the same kind.", |args| emptied(&args[0])),
     plain("count", "coll", "How many items there are.", |args| count(args[0].take()).map(Value::from)),
     plain("empty?", "coll", "Whether there are no items.", |args| is_empty(&args[0]).map(Value::from)),
     plain("not-empty", "coll", "The collection, or nil if it has no items.", |args| Ok(if is_empty(&args[0])? { Value::Nil } else { args[0].take() })),
@@ -35,12 +35,10 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("get", "coll key default?", "The value at a key or index, or the default.",
         |args| Ok(get(&args[0], &args[1])?.or_else(|| args.get_mut(2).map(Value::take)).into())),
     plain("contains?", "coll key", "Whether the key (of a vector, the index) is there.", contains),
-    plain("peek", "coll", "A vector's last item, or a list's first.", peek),
-    plain("pop", "coll", "A vector without its last item, or a list without its first.", pop),
+    plain("peek", "coll", "A vector's last item, or the first of a list or a queue.", peek),
+    plain("pop", "coll", "A vector without its last item, or a list or a queue without its first.", pop),
     plain("subvec", "vector start end?", "The part of a vector from start up to end.", subvec),
     plain("rseq", "coll", "A vector's or sorted collection's items, last first; nil if there are none.", rseq),
-    plain(".indexOf", "coll item", "Where the item first is, or -1. In a string, where the text is.", |args| index_of(args).map(Value::Int)),
-    plain(".contains", "coll item", "Whether the item is there. In a string, whether the text is.", |args| Ok((index_of(args)? >= 0).into())),
 ];
 
 /// A cursor that takes the collection over.
@@ -101,15 +99,15 @@ fn conj(args: &mut [Value]) -> Result<Value> {
 }
 
 fn into(args: &mut [Value]) -> Result<Value> {
-    let mut collection = args[0].take();
-    walk(&mut args[1])?.for_each(|item| add(&mut collection, item))?;
-    Ok(collection)
+    let [collection, from] = args else { return conj(args) };
+    walk(from)?.for_each(|item| add(collection, item))?;
+    Ok(collection.take())
 }
 
 #[inline]
 pub fn add(collection: &mut Value, item: Value) -> Result<()> {
     match collection {
-        Value::Vector(vector) => vector.push(item),
+        Value::Vector(vector) | Value::Queue(vector) => vector.push(item),
         Value::Nil | Value::Seq(_) => *collection = Seq::prepend(item, collection.take(), true),
         Value::Set(set) => Rc::make_mut(set).add(item)?,
         Value::Map(map) => match &item {
@@ -131,15 +129,20 @@ pub fn add(collection: &mut Value, item: Value) -> Result<()> {
     Ok(())
 }
 
-fn emptied(collection: &Value) -> Value {
-    match collection {
+fn emptied(collection: &Value) -> Result<Value> {
+    let empty = match collection {
         Value::Vector(_) => Value::vector(Vec::new()),
+        Value::Queue(_) => Value::Queue(Rc::new(Vec::new().into())),
         Value::Seq(_) => Value::list(Vec::new()),
+        Value::Map(map) if map.record().is_some() => {
+            return Err(Error::new(Class::Unsupported, "a record cannot be empty"));
+        }
         Value::Map(map) => map.emptied().into(),
         Value::Set(set) if set.is_sorted() => Value::Set(Rc::new(set.emptied())),
         Value::Set(_) => Value::Set(Rc::new(crate::lisp::Map::hashed())),
-        _ => Value::Nil,
-    }
+        _ => return Ok(Value::Nil),
+    };
+    if collection.meta().is_some() { empty.with_meta(collection.meta()) } else { Ok(empty) }
 }
 
 pub fn count(collection: Value) -> Result<usize> {
@@ -147,6 +150,7 @@ pub fn count(collection: Value) -> Result<usize> {
         Value::Vector(vector) => return Ok(vector.len()),
         Value::Map(map) | Value::Set(map) => return Ok(map.len()),
         Value::Str(text) => return Ok(length_of(text)),
+        Value::Atom(_) if let Some(held) = held_by(&collection)? => return count(held),
         _ => {}
     }
     let mut items = Cursor::new(collection)?;
@@ -178,6 +182,12 @@ pub fn nth(mut collection: Value, index: i64, default: Option<Value>) -> Result<
             (place.and_then(|place| vector.get(place)).map(Value::copy), Some(vector.len()))
         }
         Value::Nil => return Ok(default.into()),
+        Value::Queue(queue) => {
+            (place.and_then(|place| queue.get(place)).cloned(), Some(queue.len()))
+        }
+        Value::Atom(_) if let Some(held) = held_by(&collection)? => {
+            return nth_held(held, index, default);
+        }
         Value::Str(text) => (place.and_then(|place| char_at(text, place)).map(Value::from), None),
         Value::Seq(seq) => {
             let length = seq.known_length();
@@ -191,6 +201,11 @@ pub fn nth(mut collection: Value, index: i64, default: Option<Value>) -> Result<
         }
     };
     found.or(default).ok_or_else(|| out_of_bounds(index, length))
+}
+
+#[cold]
+fn nth_held(held: Value, index: i64, default: Option<Value>) -> Result<Value> {
+    nth(held, index, default)
 }
 
 fn char_at(text: &Rc<String>, place: usize) -> Option<char> {
@@ -220,9 +235,17 @@ pub fn get(collection: &Value, key: &Value) -> Result<Option<Value>> {
         (Value::Str(text), Value::Int(index)) => {
             place(index).and_then(|index| char_at(text, index)).map(Value::from)
         }
-        (Value::Foreign(foreign), Value::Keyword(name)) => foreign.field(*name),
-        _ => None,
+        _ => get_elsewhere(collection, key)?,
     })
+}
+
+#[cold]
+fn get_elsewhere(collection: &Value, key: &Value) -> Result<Option<Value>> {
+    match (collection, key) {
+        (Value::Foreign(foreign), Value::Keyword(name)) => Ok(foreign.field(*name)),
+        (_, Value::Big(_)) if let Ok(index) = key.as_int() => get(collection, &Value::Int(index)),
+        _ => held_by(collection)?.map_or(Ok(None), |held| get(&held, key)),
+    }
 }
 
 fn contains(args: &mut [Value]) -> Result<Value> {
@@ -233,6 +256,7 @@ fn contains(args: &mut [Value]) -> Result<Value> {
         | Value::Str(_)
         | Value::Foreign(_)
         | Value::Nil => Ok(get(&args[0], &args[1])?.is_some().into()),
+        other if let Some(held) = held_by(other)? => Ok(get(&held, &args[1])?.is_some().into()),
         other => Err(Error::argument(format!(
             "contains? looks for a key, and {} has none",
             other.describe()
@@ -249,6 +273,7 @@ fn peek(args: &mut [Value]) -> Result<Value> {
     match &args[0] {
         Value::Nil => Ok(Value::Nil),
         Value::Vector(vector) => Ok(vector.get(vector.len().wrapping_sub(1)).cloned().into()),
+        Value::Queue(queue) => Ok(queue.get(0).cloned().into()),
         Value::Seq(seq) if seq.is_list() => Ok(walk(&mut args[0])?.next()?.into()),
         other => Err(not_a_stack(other)),
     }
@@ -260,6 +285,7 @@ fn pop(args: &mut [Value]) -> Result<Value> {
     match &mut stack {
         Value::Nil => {}
         Value::Vector(vector) => drop(vector.pop().ok_or_else(|| empty("vector"))?),
+        Value::Queue(queue) => queue.pop_front(),
         Value::Seq(seq) if seq.is_list() && seq.known_length() == Some(0) => {
             return Err(empty("list"));
         }
@@ -296,24 +322,4 @@ fn rseq(args: &mut [Value]) -> Result<Value> {
         other => return Err(Error::expected("a vector or a sorted collection", &other)),
     }
     .into_seq_or_nil()
-}
-
-fn index_of(args: &mut [Value]) -> Result<i64> {
-    if let Value::Str(text) = &args[0] {
-        return Ok(text
-            .find(&args[1].to_plain()?)
-            .map_or(-1, |at| text[..at].chars().count() as i64));
-    }
-    if !args[0].is_collection() {
-        return Err(Error::expected("a collection", &args[0]));
-    }
-    let mut items = walk(&mut args[0])?;
-    let mut index = 0;
-    while let Some(item) = items.next()? {
-        if equal(&item, &args[1])? {
-            return Ok(index);
-        }
-        index += 1;
-    }
-    Ok(-1)
 }

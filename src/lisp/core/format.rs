@@ -77,6 +77,7 @@ impl<'a> Directive<'a> {
                 value.to_plain()?.chars().take(self.precision.unwrap_or(usize::MAX)).collect()
             }
             ('d', Value::Int(whole)) => self.signed(whole.to_string()),
+            ('d', Value::Big(whole)) => self.signed(whole.to_string()),
             ('x', Value::Int(whole)) => format!("{whole:x}"),
             ('o', Value::Int(whole)) => format!("{whole:o}"),
             ('f', Value::Float(_) | Value::Foreign(_)) => {

@@ -7,6 +7,7 @@ use super::hidden::{joined, taken};
 use super::lazy::fill;
 use super::{Definition, plain};
 use crate::lisp::data::compare::{equal, identical};
+use crate::lisp::data::hash::hash;
 use crate::lisp::{Cursor, Map, Result, Value};
 
 /// A function of one argument that tests it against a pattern.
@@ -35,15 +36,15 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("false?", "x", "Whether x is false itself.", is!(Value::False)),
     plain("boolean?", "x", "Whether x is true or false.", is!(Value::False | Value::True)),
     plain("number?", "x", "Whether x is a number.", is!(x if x.is_number())),
-    plain("integer?", "x", "Whether x is an integer.", is!(Value::Int(_))),
-    plain("int?", "x", "Whether x is an integer.", is!(Value::Int(_))),
+    plain("integer?", "x", "Whether x is an integer of any size.", is!(Value::Int(_) | Value::Big(_))),
+    plain("int?", "x", "Whether x is an integer, and not a big one.", is!(Value::Int(_))),
     plain("pos-int?", "x", "Whether x is an integer above zero.", is!(Value::Int(1..))),
     plain("nat-int?", "x", "Whether x is an integer from zero up.", is!(Value::Int(0..))),
     plain("neg-int?", "x", "Whether x is an integer below zero.", is!(Value::Int(..0))),
     plain("float?", "x", "Whether x is a float.", is!(Value::Float(_))),
     plain("double?", "x", "Whether x is a float.", is!(Value::Float(_))),
     plain("ratio?", "x", "Whether x is a ratio.", is!(Value::Ratio(_))),
-    plain("rational?", "x", "Whether x is an integer or a ratio.", is!(Value::Int(_) | Value::Ratio(_))),
+    plain("rational?", "x", "Whether x is an integer or a ratio.", is!(x if x.is_exact())),
     plain("char?", "x", "Whether x is a character.", is!(Value::Char(_))),
     plain("string?", "x", "Whether x is a string.", is!(Value::Str(_))),
     plain("keyword?", "x", "Whether x is a keyword.", is!(Value::Keyword(_))),
@@ -55,8 +56,12 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("map?", "x", "Whether x is a map.", is!(Value::Map(_))),
     plain("set?", "x", "Whether x is a set.", is!(Value::Set(_))),
     plain("coll?", "x", "Whether x is a collection.", is!(x if x.is_collection())),
+    plain("map-entry?", "x", "Whether x is an entry that came from a map.", is!(Value::Vector(pair) if pair.is_entry())),
+    plain("sorted?", "x", "Whether x is a sorted map or set.", is!(Value::Map(map) | Value::Set(map) if map.is_sorted())),
+    plain("reduced?", "x", "Whether x came from `reduced`.", is!(Value::Reduced(_))),
+    plain("hash", "x", "The hash by which maps and sets find x.", |args| Ok(Value::Int((hash(&args[0])? as i32).into()))),
     plain("fn?", "x", "Whether x is a function.", is!(x if x.is_function())),
-    plain("identical?", "a b", "Whether both are the very same function, atom, keyword or simple value.",
+    plain("identical?", "a b", "Whether both are the very same collection, function or atom, or equal simple values.",
         |args| Ok((identical(&args[0], &args[1]) || (!args[0].is_collection() && equal(&args[0], &args[1])?)).into())),
 ];
 

@@ -17,6 +17,8 @@ pub static LIST: Definition = hidden("list", |args| Ok(Value::list(taken(args)))
 pub static VECTOR: Definition = hidden("vector", |args| Ok(Value::vector(taken(args))));
 pub static MAP: Definition = hidden("{}", |args| map_literal(args));
 pub static SET: Definition = hidden("#{}", |args| set_literal(args));
+pub static WITH_META: Definition =
+    hidden("with-meta", |args| args[0].take().with_meta(args[1].take().into_meta()?));
 
 // Destructuring.
 pub static ITEM: Definition =
@@ -38,12 +40,16 @@ pub static AS_MAP: Definition = plain("destructure", "value", "", |args| match &
     _ => Ok(args[0].take()),
 });
 
-/// `& {:keys […]}` takes keys and values in turn, or one map.
+/// `& {:keys […]}` takes keys and values in turn, and perhaps a map after them.
 fn named_arguments(mut items: Vec<Value>) -> Result<Value> {
     if let [only] = &mut items[..] {
         return Ok(only.take());
     }
-    super::maps::associate(Map::default().into(), &mut items)
+    let is_odd = items.len() % 2 == 1;
+    let last = items.pop_if(|last| matches!(last, Value::Map(_)) && is_odd);
+    let mut map = super::maps::associate(Map::default().into(), &mut items)?;
+    super::collections::add(&mut map, last.into())?;
+    Ok(map)
 }
 
 /// Gives a walk's complaint about its collection a place in the source.

@@ -6,6 +6,7 @@ use super::collections::walk;
 use super::hidden::{joined, taken};
 use super::{Definition, plain};
 use crate::lisp::data::compare::equal;
+use crate::lisp::data::number;
 use crate::lisp::{Cursor, Error, Map, Operator, Result, Seq, Value};
 
 #[rustfmt::skip]
@@ -16,10 +17,10 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("repeatedly", "n? f", "The results of calling f again and again, or n times.", |args| limited(args, |f| f.call(&mut []))),
     plain("cycle", "coll", "The items over and over.", cycle),
     plain("concat", "& colls", "The items of each collection in turn.", |args| Ok(Cursor::chain(taken(args)).into_seq())),
-    plain("map", "f & colls", "f of each item; with several collections, of their items side by side.", map),
+    plain("map", "f & colls", "f of each item; with several collections, of their items side by side; with none, a transducer.", map),
     plain("mapcat", "f & colls", "What `map` gives, joined.", |args| Ok(joined(Cursor::new(map(args)?)?))),
-    plain("map-indexed", "f coll", "f of each index and item.", |args| indexed(args, Some)),
-    plain("keep-indexed", "f coll", "Like `map-indexed`, without the nils.", |args| indexed(args, unless_nil)),
+    plain("map-indexed", "f coll?", "f of each index and item.", |args| indexed(args, Some)),
+    plain("keep-indexed", "f coll?", "Like `map-indexed`, without the nils.", |args| indexed(args, unless_nil)),
     plain("keep", "f coll?", "Like `map`, without the nils.", |args| sift(args, |f, item| Ok(unless_nil(f.call_with([item])?)))),
     plain("filter", "pred coll?", "The items for which pred holds.", |args| sift(args, |pred, item| Ok(pred.holds_for(&item)?.then_some(item)))),
     plain("remove", "pred coll?", "The items for which pred does not hold.", |args| sift(args, |pred, item| Ok((!pred.holds_for(&item)?).then_some(item)))),
@@ -27,14 +28,14 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("drop", "n coll?", "All but the first n items.", drop_first),
     plain("take-while", "pred coll?", "The items up to the first for which pred fails.", take_while),
     plain("drop-while", "pred coll?", "The items from the first for which pred fails.", drop_while),
-    plain("take-nth", "n coll", "The first item and every nth after it.", take_nth),
+    plain("take-nth", "n coll?", "The first item and every nth after it.", take_nth),
     plain("drop-last", "n? coll", "All but the last n (1) items.", drop_last),
-    plain("distinct", "coll", "Each item the first time that it comes.", distinct),
-    plain("dedupe", "coll", "The items, without those that repeat the one before.", dedupe),
+    plain("distinct", "coll?", "Each item the first time that it comes.", distinct),
+    plain("dedupe", "coll?", "The items, without those that repeat the one before.", dedupe),
     plain("flatten", "coll", "The items of nested lists and vectors, in one sequence.", flatten),
     plain("partition", "n step? pad? coll", "Runs of n items, step (n) apart; a short last run is dropped or padded.", |args| partition(args, false)),
-    plain("partition-all", "n step? coll", "Like `partition`, keeping short runs.", |args| partition(args, true)),
-    plain("partition-by", "f coll", "Runs of items for which f gives the same.", partition_by),
+    plain("partition-all", "n step? coll?", "Like `partition`, keeping short runs.", |args| partition(args, true)),
+    plain("partition-by", "f coll?", "Runs of items for which f gives the same.", partition_by),
     plain("reductions", "f start? coll", "Every value that `reduce` passes through.", reductions),
     plain("lazy-seq*", "f", "", |args| Ok(Seq::deferred(args[0].take()))),
 ];
@@ -43,14 +44,9 @@ fn unless_nil(value: Value) -> Option<Value> {
     (!value.is_nil()).then_some(value)
 }
 
-fn no_transducers() -> Error {
-    Error::unsupported("a transducer").with_help("give the collection too, as the last argument")
-}
-
 /// The first argument, and a walk over the second.
 fn with_items(args: &mut [Value]) -> Result<(Value, Cursor)> {
-    let [first, collection] = args else { return Err(no_transducers()) };
-    Ok((first.take(), walk(collection)?))
+    Ok((args[0].take(), walk(&mut args[1])?))
 }
 
 fn range(args: &mut [Value]) -> Result<Value> {
@@ -77,12 +73,12 @@ fn range(args: &mut [Value]) -> Result<Value> {
         return Ok(Cursor::Range { next, step, left }.into_seq());
     }
     let direction = step.as_float()?;
-    let end = end.as_float()?;
     let mut next = start;
-    next.as_float()?;
+    number::compare(&next, &end)?;
     Ok(Seq::lazy(move || {
-        let gap = end - next.as_float()?;
-        if gap == 0.0 || gap * direction < 0.0 {
+        if number::compare(&end, &next)?
+            .is_some_and(|gap| gap.is_eq() || f64::from(gap as i8) * direction < 0.0)
+        {
             return Ok(None);
         }
         let after = Operator::Add.apply(&next, &step)?;
@@ -287,6 +283,10 @@ fn flatten(args: &mut [Value]) -> Result<Value> {
 }
 
 fn partition(args: &mut [Value], keeps_short: bool) -> Result<Value> {
+    // No run has fewer items than none.
+    if !keeps_short && args.len() < 4 && args[0].as_float()? < 0.0 {
+        return Ok(Cursor::Done.into_seq());
+    }
     let size = args[0].as_count()?;
     let step = if args.len() > 2 { args[1].as_count()? } else { size };
     let mut pad = if args.len() > 3 { Some(walk(&mut args[2])?) } else { None };

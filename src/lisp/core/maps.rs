@@ -5,12 +5,17 @@ use std::rc::Rc;
 use super::collections::{add, get, out_of_bounds, walk};
 use super::{Definition, plain};
 use crate::guard;
+use crate::lisp::data::compare::{by_comparator, compare};
 use crate::lisp::{Cursor, Error, Map, Result, Value};
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
     plain("hash-map", "& keys-and-values", "A map of the keys and values.", |args| associate(Map::hashed().into(), args)),
     plain("sorted-map", "& keys-and-values", "A map that keeps its keys in order.", |args| associate(Map::sorted().into(), args)),
+    plain("sorted-map-by", "comparator & keys-and-values", "A map that keeps its keys in the comparator's order.",
+        |args| associate(Map::sorted_by(args[0].take()).into(), &mut args[1..])),
+    plain("array-map", "& keys-and-values", "A map that keeps its keys in the order given, until it grows.", array_map),
+    plain("comparator-of*", "sorted", "", comparator_of),
     plain("assoc", "coll key value & more", "The map or vector with the key set to the value.", |args| associate(args[0].take(), &mut args[1..])),
     plain("dissoc", "map & keys", "The map without the keys.", dissoc),
     plain("update", "coll key f & args", "The map or vector with (f old args…) at the key.",
@@ -23,11 +28,38 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("key", "entry", "The key of a map's entry.", |args| part(&args[0], 0)),
     plain("val", "entry", "The value of a map's entry.", |args| part(&args[0], 1)),
     plain("find", "map key", "The entry [key value], or nil.",
-        |args| Ok(get(&args[0], &args[1])?.map(|value| Value::pair(args[1].take(), value)).into())),
+        |args| Ok(get(&args[0], &args[1])?.map(|value| Value::entry(args[1].take(), value)).into())),
     plain("zipmap", "keys values", "A map from each key to the value in the same place.", zipmap),
     plain("merge", "& maps", "The maps as one; later values win.", merge),
     plain("reduce-kv", "f start coll", "Like `reduce`, calling (f so-far key value).", reduce_kv),
 ];
+
+fn array_map(args: &mut [Value]) -> Result<Value> {
+    let keys: Vec<Value> = args.iter().step_by(2).cloned().collect();
+    let Value::Map(mut left) = associate(Map::hashed().into(), args)? else {
+        return Ok(Value::Nil);
+    };
+    let mut entries = Vec::new();
+    for key in keys {
+        entries.extend(left.get(&key)?.map(|value| (key.clone(), value.clone())));
+        left.remove(&key)?;
+    }
+    Ok(Map::listed(entries).into())
+}
+
+/// A function of two keys that gives a number.
+fn comparator_of(args: &mut [Value]) -> Result<Value> {
+    let comparator = match &args[0] {
+        Value::Map(map) | Value::Set(map) if map.is_sorted() => map.comparator().cloned(),
+        other => return Err(Error::expected("a sorted map or set", other)),
+    };
+    Ok(Value::native("compare", move |keys| {
+        let [a, b] = keys else { return Ok(Value::Nil) };
+        let order =
+            comparator.as_ref().map_or_else(|| compare(a, b), |it| by_comparator(it, a, b))?;
+        Ok(Value::Int(order as i64))
+    }))
+}
 
 /// The place of `key` in a map or vector, made if need be; nil becomes a map.
 #[inline]

@@ -1,11 +1,18 @@
-//! Arithmetic, comparison and `clojure.math`.
+//! Arithmetic, comparison and bits.
 
 use std::cmp::Ordering;
 
-use super::{Definition, constant, plain};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::FromPrimitive;
+
+use super::math::on_float;
+use super::{Definition, plain};
 use crate::lisp::data::compare::{compare, equal};
+use crate::lisp::data::exact::{big, fraction, from_fraction, narrowed};
 use crate::lisp::data::number::{self, Operator, overflow};
-use crate::lisp::{Class, Error, Result, Value};
+use crate::lisp::{Class, Error, Result, Value, literal};
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
@@ -18,6 +25,11 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("mod", "x divisor", "The remainder, with the sign of the divisor.", |args| Operator::Mod.apply(&args[0], &args[1])),
     plain("inc", "x", "One more than x.", |args| Operator::Add.apply(&args[0], &Value::Int(1))),
     plain("dec", "x", "One less than x.", |args| Operator::Subtract.apply(&args[0], &Value::Int(1))),
+    plain("+'", "& numbers", "Like `+`, but goes on with big integers.", |args| promoting(Operator::Add, 0, args)),
+    plain("-'", "x & numbers", "Like `-`, but goes on with big integers.", |args| promoting(Operator::Subtract, 0, args)),
+    plain("*'", "& numbers", "Like `*`, but goes on with big integers.", |args| promoting(Operator::Multiply, 1, args)),
+    plain("inc'", "x", "Like `inc`, but goes on with big integers.", |args| Operator::Add.apply_promoting(&args[0], &Value::Int(1))),
+    plain("dec'", "x", "Like `dec`, but goes on with big integers.", |args| Operator::Subtract.apply_promoting(&args[0], &Value::Int(1))),
     plain("max", "x & numbers", "The greatest.", |args| extreme(args, Ordering::Greater)),
     plain("min", "x & numbers", "The least.", |args| extreme(args, Ordering::Less)),
     plain("abs", "x", "x without its sign.", abs),
@@ -32,40 +44,33 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("zero?", "x", "Whether x is zero.", |args| sign_is(&args[0], Ordering::Equal)),
     plain("pos?", "x", "Whether x is above zero.", |args| sign_is(&args[0], Ordering::Greater)),
     plain("neg?", "x", "Whether x is below zero.", |args| sign_is(&args[0], Ordering::Less)),
-    plain("even?", "n", "Whether the integer is even.", |args| Ok((args[0].as_int()? % 2 == 0).into())),
-    plain("odd?", "n", "Whether the integer is odd.", |args| Ok((args[0].as_int()? % 2 != 0).into())),
+    plain("even?", "n", "Whether the integer is even.", |args| is_even(&args[0]).map(Value::from)),
+    plain("odd?", "n", "Whether the integer is odd.", |args| Ok((!is_even(&args[0])?).into())),
     plain("int", "x", "A number cut to a 32-bit integer, or a character's code.", int),
     plain("long", "x", "A number cut to an integer, or a character's code.", |args| long(&args[0]).map(Value::Int)),
+    plain("bigint", "x", "A number cut to a big integer, or the one that a string spells.", |args| big(whole_part(&args[0])?)),
+    plain("biginteger", "x", "The same as `bigint`.", |args| big(whole_part(&args[0])?)),
+    plain("rationalize", "x", "The ratio that a float's decimals spell.", rationalize),
     plain("double", "x", "The number as a float.", |args| on_float(args, |x| x)),
     plain("float", "x", "The same as `double`.", |args| on_float(args, |x| x)),
-    plain("numerator", "ratio", "The top of a ratio.", |args| Ok(Value::Int(*ratio(&args[0])?.numer()))),
-    plain("denominator", "ratio", "The bottom of a ratio.", |args| Ok(Value::Int(*ratio(&args[0])?.denom()))),
+    plain("numerator", "ratio", "The top of a ratio.", |args| narrowed(ratio(&args[0])?.numer().clone())),
+    plain("denominator", "ratio", "The bottom of a ratio.", |args| narrowed(ratio(&args[0])?.denom().clone())),
     plain("bit-and", "a b & more", "The bits that all have.", |args| bits(args, |a, b| a & b)),
     plain("bit-or", "a b & more", "The bits that any has.", |args| bits(args, |a, b| a | b)),
     plain("bit-xor", "a b & more", "The bits that an odd number of them have.", |args| bits(args, |a, b| a ^ b)),
     plain("bit-shift-left", "x n", "x moved n bits up.", |args| bits(args, |x, n| x.wrapping_shl(n as u32))),
     plain("bit-shift-right", "x n", "x moved n bits down.", |args| bits(args, |x, n| x.wrapping_shr(n as u32))),
+    plain("unsigned-bit-shift-right", "x n", "x moved n bits down, with zeros coming in.", |args| bits(args, |x, n| (x as u64).wrapping_shr(n as u32) as i64)),
+    plain("bit-not", "x", "x with every bit turned over.", |args| Ok(Value::Int(!args[0].as_int()?))),
+    plain("bit-and-not", "a b & more", "The bits that only the first has.", |args| bits(args, |a, b| a & !b)),
+    plain("bit-set", "x n", "x with bit n set.", |args| bits(args, |x, n| x | 1i64.wrapping_shl(n as u32))),
+    plain("bit-clear", "x n", "x with bit n cleared.", |args| bits(args, |x, n| x & !1i64.wrapping_shl(n as u32))),
+    plain("bit-flip", "x n", "x with bit n turned over.", |args| bits(args, |x, n| x ^ 1i64.wrapping_shl(n as u32))),
     plain("bit-test", "x n", "Whether bit n of x is set.", |args| Ok((args[0].as_int()?.wrapping_shr(args[1].as_int()? as u32) & 1 == 1).into())),
     plain("parse-long", "text", "The integer that the text spells, or nil.", |args| Ok(args[0].as_str()?.parse().map_or(Value::Nil, Value::Int))),
     plain("parse-double", "text", "The float that the text spells, or nil.", |args| Ok(parse_float(args[0].as_str()?).into())),
-    plain("Integer/parseInt", "text radix?", "The integer that the text spells, or a NumberFormatException.", |args| parse_int(args, i32::MAX.into())),
-    plain("Long/parseLong", "text radix?", "The same, for 64 bits.", |args| parse_int(args, i64::MAX)),
-    plain("Double/parseDouble", "text", "The float that the text spells, or a NumberFormatException.",
-        |args| parse_float(args[0].as_str()?).ok_or_else(|| not_a_number(&args[0]))),
-    constant("Long/MAX_VALUE", "The greatest integer.", |_| Ok(Value::Int(i64::MAX))),
-    constant("Long/MIN_VALUE", "The least integer.", |_| Ok(Value::Int(i64::MIN))),
-    constant("Integer/MAX_VALUE", "The greatest 32-bit integer.", |_| Ok(Value::Int(i32::MAX.into()))),
-    plain("Math/abs", "x", "x without its sign.", abs),
-    plain("clojure.math/floor", "x", "The nearest whole float at or below x.", |args| on_float(args, f64::floor)),
-    plain("clojure.math/ceil", "x", "The nearest whole float at or above x.", |args| on_float(args, f64::ceil)),
-    plain("clojure.math/round", "x", "The nearest integer; a half goes up.", round),
-    plain("clojure.math/sqrt", "x", "The square root.", |args| on_float(args, f64::sqrt)),
-    plain("clojure.math/pow", "x power", "x to the power, as a float.", |args| on_floats(args, f64::powf)),
-    plain("clojure.math/hypot", "x y", "The square root of x² + y².", |args| on_floats(args, f64::hypot)),
-    plain("clojure.math/exp", "x", "e to the power x.", |args| on_float(args, f64::exp)),
-    plain("clojure.math/log", "x", "The natural logarithm.", |args| on_float(args, f64::ln)),
-    plain("clojure.math/log10", "x", "The logarithm to base ten.", |args| on_float(args, f64::log10)),
-    constant("clojure.math/PI", "π.", |_| Ok(Value::from(std::f64::consts::PI))),
+    plain("NaN?", "x", "Whether x is not a number.", |args| Ok(args[0].as_float()?.is_nan().into())),
+    plain("infinite?", "x", "Whether x is an infinite float.", |args| Ok(args[0].as_float()?.is_infinite().into())),
 ];
 
 #[inline(always)]
@@ -78,6 +83,42 @@ fn fold(operator: Operator, identity: i64, args: &mut [Value]) -> Result<Value> 
         [only] => operator.apply(&Value::Int(identity), only),
         [] => Ok(Value::Int(identity)),
     }
+}
+
+fn promoting(operator: Operator, identity: i64, args: &mut [Value]) -> Result<Value> {
+    let (first, rest) = match &*args {
+        [first, rest @ ..] if !rest.is_empty() => (first.clone(), rest),
+        few => (Value::Int(identity), few),
+    };
+    rest.iter().try_fold(first, |so_far, next| operator.apply_promoting(&so_far, next))
+}
+
+fn is_even(whole: &Value) -> Result<bool> {
+    if let Value::Big(whole) = whole { Ok(whole.is_even()) } else { Ok(whole.as_int()? % 2 == 0) }
+}
+
+pub fn whole_part(x: &Value) -> Result<BigInt> {
+    let whole = match (x, fraction(x)) {
+        (Value::Str(text), _) => literal::integer(text, 10)?,
+        (_, Some(exact)) => Some(exact.to_integer()),
+        _ => as_written(x.as_float()?).map(|exact| exact.to_integer()),
+    };
+    whole.ok_or_else(|| not_a_number(x))
+}
+
+/// The fraction of the digits that a float prints as: 0.1 is a tenth.
+fn as_written(float: f64) -> Option<BigRational> {
+    let text = float.to_string();
+    let places = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    Some(BigRational::new(
+        text.replace('.', "").parse().ok()?,
+        BigInt::from_u8(10)?.pow(places as u32),
+    ))
+}
+
+fn rationalize(args: &mut [Value]) -> Result<Value> {
+    let exact = fraction(&args[0]).or(as_written(args[0].as_float()?));
+    from_fraction(exact.ok_or_else(|| not_a_number(&args[0]))?, false)
 }
 
 fn subtract(args: &mut [Value]) -> Result<Value> {
@@ -149,7 +190,7 @@ fn int(args: &mut [Value]) -> Result<Value> {
         .map_err(|_| overflow().with_help("`int` has only 32; `long` has all 64"))
 }
 
-fn ratio(value: &Value) -> Result<&num_rational::Rational64> {
+fn ratio(value: &Value) -> Result<&BigRational> {
     if let Value::Ratio(ratio) = value { Ok(ratio) } else { Err(Error::expected("a ratio", value)) }
 }
 
@@ -160,36 +201,13 @@ fn bits(args: &[Value], combine: fn(i64, i64) -> i64) -> Result<Value> {
         .map(Value::Int)
 }
 
-fn parse_float(text: &str) -> Option<Value> {
+pub fn parse_float(text: &str) -> Option<Value> {
     let text = text.trim();
     let is_word =
         text.ends_with(char::is_alphabetic) && !text.ends_with("Infinity") && text != "NaN";
     text.parse::<f64>().ok().filter(|_| !is_word).map(Value::from)
 }
 
-fn parse_int(args: &[Value], most: i64) -> Result<Value> {
-    let radix = args.get(1).map_or(Ok(10), Value::as_int)?;
-    let text = args[0].as_str().ok().filter(|_| (2..=36).contains(&radix));
-    let parsed = text.and_then(|text| i64::from_str_radix(text, radix as u32).ok());
-    parsed
-        .filter(|whole| (-most - 1..=most).contains(whole))
-        .map(Value::Int)
-        .ok_or_else(|| not_a_number(&args[0]))
-}
-
-fn not_a_number(text: &Value) -> Error {
+pub fn not_a_number(text: &Value) -> Error {
     Error::new(Class::NumberFormat, format!("For input string: {}", text.glimpse()))
-}
-
-fn round(args: &mut [Value]) -> Result<Value> {
-    let x = args[0].as_float()?;
-    Ok(Value::Int(if x - x.floor() == 0.5 { x.ceil() } else { x.round() } as i64))
-}
-
-fn on_float(args: &[Value], function: fn(f64) -> f64) -> Result<Value> {
-    Ok(Value::from(function(args[0].as_float()?)))
-}
-
-fn on_floats(args: &[Value], function: fn(f64, f64) -> f64) -> Result<Value> {
-    Ok(Value::from(function(args[0].as_float()?, args[1].as_float()?)))
 }

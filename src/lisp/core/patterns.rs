@@ -9,9 +9,9 @@ use super::search::search;
 use super::strings::text;
 use super::{Definition, plain};
 use crate::guard;
-use crate::lisp::data::Pattern;
 use crate::lisp::data::print::Printer;
-use crate::lisp::{Cursor, Error, Result, Value, literal};
+use crate::lisp::data::{Matcher, Pattern};
+use crate::lisp::{Class, Cursor, Error, Result, Value, literal};
 
 /// The whole match, then each group.
 type Groups<'a> = Vec<Option<&'a str>>;
@@ -20,8 +20,9 @@ type Groups<'a> = Vec<Option<&'a str>>;
 pub static FUNCTIONS: &[Definition] = &[
     plain("re-pattern", "text", "The regular expression that the text spells.",
         |args| if let Value::Regex(_) = args[0] { Ok(args[0].take()) } else { literal::regex(args[0].as_str()?) }),
-    plain("re-find", "re text", "The first match, with its groups if it has any; or nil.",
-        |args| first_match(&pattern(&args[0])?.anywhere, &args[1])),
+    plain("re-find", "re text?", "The first match, with its groups if it has any; or nil. Of a matcher, the next.", find),
+    plain("re-matcher", "re text", "A search that `re-find` takes from match to match.", new_matcher),
+    plain("re-groups", "matcher", "The matcher's last match, as `re-find` gave it.", |args| last_match(matcher(&args[0])?)),
     plain("re-matches", "re text", "Like `re-find`, but the match must be all of the text.", whole_match),
     plain("re-seq", "re text", "Every match; nil if there is none.", all_matches),
     plain("clojure.string/split", "text re limit?", "A vector of the parts between matches.", split),
@@ -53,11 +54,79 @@ fn first_match(regex: &Regex, text: &Value) -> Result<Value> {
     Ok(next_match(regex, text.as_str()?, &mut 0)?.map(|(_, found)| groups(&found)).into())
 }
 
+fn anchored(pattern: &Pattern) -> Result<&Regex> {
+    let build = || Regex::new(&format!(r"\A(?:{})\z", pattern.anywhere.as_str()));
+    pattern.whole.get_or_init(build).as_ref().map_err(|error| failed(error.clone()))
+}
+
 fn whole_match(args: &mut [Value]) -> Result<Value> {
-    let pattern = pattern(&args[0])?;
-    let anchored = || Regex::new(&format!(r"\A(?:{})\z", pattern.anywhere.as_str()));
-    let whole = pattern.whole.get_or_init(anchored).as_ref();
-    first_match(whole.map_err(|error| failed(error.clone()))?, &args[1])
+    first_match(anchored(pattern(&args[0])?)?, &args[1])
+}
+
+fn find(args: &mut [Value]) -> Result<Value> {
+    match args {
+        [regex, text] => first_match(&pattern(regex)?.anywhere, text),
+        _ if advance(&args[0], false)? => last_match(matcher(&args[0])?),
+        _ => Ok(Value::Nil),
+    }
+}
+
+fn new_matcher(args: &mut [Value]) -> Result<Value> {
+    let pattern = Rc::clone(pattern(&args[0])?);
+    let (from, groups) = Default::default();
+    Ok(Value::Matcher(Rc::new(Matcher {
+        pattern,
+        text: args[1].as_str()?.to_owned(),
+        from,
+        groups,
+    })))
+}
+
+fn matcher(value: &Value) -> Result<&Matcher> {
+    if let Value::Matcher(matcher) = value {
+        Ok(matcher)
+    } else {
+        Err(Error::expected("a matcher", value))
+    }
+}
+
+/// Moves a matcher to its next match, or to one of all its text. Gives whether there is one.
+pub fn advance(value: &Value, is_whole: bool) -> Result<bool> {
+    let Matcher { pattern, text, from, groups } = matcher(value)?;
+    let (regex, mut at) =
+        if is_whole { (anchored(pattern)?, 0) } else { (&pattern.anywhere, from.get()) };
+    let found = next_match(regex, text, &mut at)?.map(|(_, found)| found).unwrap_or_default();
+    from.set(at);
+    groups.replace(found.iter().map(|group| group.map(str::to_owned)).collect());
+    Ok(!found.is_empty())
+}
+
+fn no_match() -> Error {
+    Error::new(Class::IllegalState, "No match found")
+}
+
+fn last_match(matcher: &Matcher) -> Result<Value> {
+    let found = matcher.groups.borrow();
+    let found: Groups = found.iter().map(Option::as_deref).collect();
+    if found.is_empty() { Err(no_match()) } else { Ok(groups(&found)) }
+}
+
+/// A group of a matcher's last match, by its number or its name.
+pub fn group(args: &mut [Value]) -> Result<Value> {
+    let Matcher { pattern, groups, .. } = matcher(&args[0])?;
+    let groups = groups.borrow();
+    let index = match args.get(1) {
+        _ if groups.is_empty() => return Err(no_match()),
+        Some(Value::Str(name)) => group_named(pattern, name)? as i64,
+        number => number.map_or(Ok(0), Value::as_int)?,
+    };
+    let found = usize::try_from(index).ok().and_then(|index| groups.get(index));
+    Ok(found.ok_or_else(|| crate::lisp::out_of_bounds(index, Some(groups.len())))?.clone().into())
+}
+
+fn group_named(pattern: &Pattern, name: &str) -> Result<usize> {
+    let found = pattern.anywhere.capture_names().position(|own| own == Some(name));
+    found.ok_or_else(|| Error::argument(format!("No group with name <{name}>")))
 }
 
 /// The match at or after `*from`, which moves past it. As in Java, an empty match may follow another.
@@ -134,7 +203,7 @@ fn replace(args: &mut [Value], most: usize) -> Result<Value> {
             {
                 let (at, found) = found?;
                 let replacement = match replacement {
-                    Value::Str(template) => expand(template, &found)?,
+                    Value::Str(template) => expand(template, pattern, &found)?,
                     function => function.call_with([groups(&found)])?.as_str()?.to_owned(),
                 };
                 put(at, &replacement)?;
@@ -157,27 +226,33 @@ fn replace(args: &mut [Value], most: usize) -> Result<Value> {
     Ok(out.out.into())
 }
 
-/// Java's template: `$1` is a group, and a backslash quotes the next character.
-fn expand(template: &str, found: &Groups) -> Result<String> {
+/// Java's template: `$1` and `${name}` are groups, and a backslash quotes the next character.
+fn expand(template: &str, pattern: &Pattern, found: &Groups) -> Result<String> {
     let mut out = Printer::new(false);
     let mut chars = template.chars();
     while let Some(c) = chars.next() {
         match c {
             '\\' => out.out.extend(chars.next()),
             '$' => {
-                let group = chars
-                    .next()
-                    .and_then(|digit| digit.to_digit(10))
-                    .filter(|&group| (group as usize) < found.len());
-                let group = group.ok_or_else(|| {
-                    Error::argument(
-                        "`$` in a replacement needs a group's number; write \\\\$ for the sign",
-                    )
-                })?;
-                out.text(found[group as usize].unwrap_or(""))?;
+                let (group, rest) = referred_group(chars.as_str(), pattern, found.len())?;
+                chars = rest.chars();
+                out.text(found[group].unwrap_or(""))?;
             }
             _ => out.out.push(c),
         }
     }
     Ok(out.out)
+}
+
+/// The group that follows a `$`, and the rest. A number takes as many digits as still name a group.
+fn referred_group<'a>(text: &'a str, pattern: &Pattern, groups: usize) -> Result<(usize, &'a str)> {
+    if let Some((name, rest)) = text.strip_prefix('{').and_then(|text| text.split_once('}')) {
+        return Ok((group_named(pattern, name)?, rest));
+    }
+    let digits = text.bytes().take(9).take_while(u8::is_ascii_digit).count();
+    let numbered =
+        |length| Some((text[..length].parse().ok().filter(|it| *it < groups)?, &text[length..]));
+    (1..=digits).rev().find_map(numbered).ok_or_else(|| {
+        Error::argument("`$` in a replacement needs a group's number; write \\\\$ for the sign")
+    })
 }

@@ -6,16 +6,16 @@ use std::collections::VecDeque;
 use super::collections::{add, seq, walk};
 use super::{Definition, lazy, plain};
 use crate::guard;
-use crate::lisp::data::Atom;
 use crate::lisp::data::compare::compare;
 use crate::lisp::data::number;
+use crate::lisp::data::{Atom, AtomKind};
 use crate::lisp::{Cursor, Error, Map, Operator, Result, Value};
 use crate::sorting::try_sort;
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
     plain("reduce", "f start? coll", "Combines the items with f, from the left.", reduce),
-    plain("reduced", "x", "Makes `reduce` stop with x.", |args| Ok(Value::Reduced(Atom::new(args[0].take())))),
+    plain("reduced", "x", "Makes `reduce` stop with x.", |args| Ok(Value::Reduced(Atom::new(AtomKind::Atom, args[0].take())))),
     plain("mapv", "f coll & colls", "What `map` gives, as a vector.", |args| Ok(Value::vector(Cursor::new(lazy::map(args)?)?.collect()?))),
     plain("some", "pred coll", "The first result of pred that is neither nil nor false.", |args| Ok(search(args, true)?.into())),
     plain("every?", "pred coll", "Whether pred holds for every item.", |args| Ok(search(args, false)?.is_none().into())),

@@ -13,6 +13,8 @@ pub static FUNCTIONS: &[Definition] = &[
         |args| if let Value::Set(_) = args[0] { Ok(args[0].take()) } else { filled(Map::hashed(), walk(&mut args[0])?) }),
     plain("hash-set", "& members", "A set of the members.", |args| filled(Map::hashed(), taken(args).into())),
     plain("sorted-set", "& members", "A set that keeps its members in order.", |args| filled(Map::sorted(), taken(args).into())),
+    plain("sorted-set-by", "comparator & members", "A set that keeps its members in the comparator's order.",
+        |args| filled(Map::sorted_by(args[0].take()), taken(&mut args[1..]).into())),
     plain("disj", "set & members", "The set without the members.", disj),
 ];
 

@@ -22,10 +22,6 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("namespace", "x", "The namespace of a keyword or symbol, or nil.", |args| Ok(name(&args[0])?.parts().0.into())),
     plain("keyword", "namespace? name", "The keyword with this name.", |args| Ok(qualified(args).ok().as_deref().map(Value::keyword).into())),
     plain("symbol", "namespace? name", "The symbol with this name.", |args| Ok(Value::symbol(&qualified(args)?))),
-    plain("Character/isDigit", "c", "Whether the character is a digit.", |args| char_is(args, char::is_numeric)),
-    plain("Character/isLetter", "c", "Whether the character is a letter.", |args| char_is(args, char::is_alphabetic)),
-    plain("Character/isUpperCase", "c", "Whether the character is a capital.", |args| char_is(args, char::is_uppercase)),
-    plain("Character/isLowerCase", "c", "Whether the character is a small letter.", |args| char_is(args, char::is_lowercase)),
     plain("clojure.string/join", "separator? coll", "The items as one string, with the separator between them.", join),
     plain("clojure.string/upper-case", "text", "The text in capitals.", |args| Ok(text(&args[0])?.to_uppercase().into())),
     plain("clojure.string/lower-case", "text", "The text in small letters.", |args| Ok(text(&args[0])?.to_lowercase().into())),
@@ -40,7 +36,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("clojure.string/ends-with?", "text part", "Whether the text ends with the part.", |args| Ok(text(&args[0])?.ends_with(args[1].as_str()?).into())),
     plain("clojure.string/includes?", "text part", "Whether the part is in the text.", |args| Ok(text(&args[0])?.contains(args[1].as_str()?).into())),
     plain("clojure.string/index-of", "text part from?", "Where the part first is, or nil.", index_of),
-    plain("clojure.string/last-index-of", "text part", "Where the part last is, or nil.", last_index_of),
+    plain("clojure.string/last-index-of", "text part from?", "Where the part last is, or nil.", last_index_of),
 ];
 
 /// Clojure calls `toString` here, so anything but nil will do.
@@ -121,14 +117,6 @@ fn character(args: &mut [Value]) -> Result<Value> {
         .ok_or_else(|| Error::argument(format!("no character has the code {}", args[0].glimpse())))
 }
 
-fn char_is(args: &[Value], test: fn(char) -> bool) -> Result<Value> {
-    if let Value::Char(c) = args[0] {
-        Ok(test(c.get()).into())
-    } else {
-        Err(Error::expected("a character", &args[0]))
-    }
-}
-
 fn name(value: &Value) -> Result<Name> {
     match value {
         Value::Keyword(name) => Ok(*name),
@@ -157,5 +145,9 @@ fn index_of(args: &mut [Value]) -> Result<Value> {
 
 fn last_index_of(args: &mut [Value]) -> Result<Value> {
     let whole = args[0].as_str()?;
-    Ok(whole.rfind(&text(&args[1])?).map(|at| whole[..at].chars().count()).into())
+    let part = text(&args[1])?;
+    let from = args.get(2).map_or(Ok(i64::MAX), Value::truncated)?;
+    let Ok(from) = usize::try_from(from) else { return Ok(Value::Nil) };
+    let end = byte_of(whole, from.saturating_add(part.chars().count()));
+    Ok(whole[..end].rfind(&part).map(|at| whole[..at].chars().count()).into())
 }

@@ -19,7 +19,7 @@ pub static FUNCTIONS: &[Definition] = &[
     with_lisp("newline", "", "Prints a line end.", |lisp, _| print(lisp, "\n".to_owned())),
     plain("flush", "", "Does nothing: what was printed is always shown before a script waits.", |_| Ok(Value::Nil)),
     with_lisp("with-out-str*", "f", "", |lisp, args| lisp.host()?.capture(&|| args[0].call(&mut [])).map(Value::from)),
-    with_lisp("read-line", "", "The next line of standard input, or nil at its end.", |lisp, _| Ok(lisp.host()?.read_line()?.into())),
+    with_lisp("read-line", "", "The next line of standard input, or nil at its end.", read_line),
     with_lisp("slurp", "path", "The text of a file.", slurp),
     with_lisp("spit", "path text & options", "Writes the text to a file; with :append true, to its end.", spit),
     with_lisp("load-file", "path", "Runs a Lisp or Rhai file here, keeping what it defines.", |lisp, args| lisp.host()?.load_file(args[0].as_str()?)),
@@ -33,7 +33,23 @@ pub static FUNCTIONS: &[Definition] = &[
 ];
 
 fn print(lisp: &Lisp, text: String) -> Result<Value> {
-    lisp.host()?.print(&text).map(|()| Value::Nil)
+    match bound(lisp, "*out*").keyword_name() {
+        Some("err") => lisp.host()?.print_error(&text)?,
+        _ => lisp.host()?.print(&text)?,
+    }
+    Ok(Value::Nil)
+}
+
+/// The value of one of the core's dynamic vars; nil if no code has named it.
+fn bound(lisp: &Lisp, name: &str) -> Value {
+    lisp.core_vars.borrow().get(name).and_then(|var| var.value().ok()).into()
+}
+
+fn read_line(lisp: &Lisp, _: &mut [Value]) -> Result<Value> {
+    match bound(lisp, "*in*") {
+        next_line if next_line.is_function() => next_line.call(&mut []),
+        _ => Ok(lisp.host()?.read_line()?.into()),
+    }
 }
 
 fn slurp(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {

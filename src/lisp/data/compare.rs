@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::{Cursor, Value, number};
+use super::{Cursor, Map, Value, number};
 use crate::guard;
 use crate::lisp::{Class, Error, Result};
 
@@ -22,7 +22,12 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
             true
         }
         (Value::Float(a), Value::Float(b)) => a.get() == b.get(),
-        (Value::Ratio(a), Value::Ratio(b)) => a == b,
+        (Value::Ratio(a), Value::Ratio(b)) => (a.numer(), a.denom()) == (b.numer(), b.denom()),
+        (Value::Big(a), Value::Big(b)) => a == b,
+        (Value::Big(big), Value::Int(small)) | (Value::Int(small), Value::Big(big)) => {
+            **big == (*small).into()
+        }
+        (Value::Class(a), Value::Class(b)) => a == b,
         (Value::Char(a), Value::Char(b)) => a.get() == b.get(),
         (Value::Str(a), Value::Str(b)) => a == b,
         (Value::Symbol(a), Value::Symbol(b)) => a.name == b.name,
@@ -40,7 +45,8 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
             }
         }
         (Value::Map(a), Value::Map(b)) | (Value::Set(a), Value::Set(b)) => {
-            if a.len() != b.len() {
+            let class = |map: &Map| map.record().map(|record| record.class);
+            if a.len() != b.len() || class(a) != class(b) {
                 return Ok(false);
             }
             for (key, value) in a.entries() {
@@ -65,6 +71,10 @@ pub fn identical(a: &Value, b: &Value) -> bool {
         Value::Closure(shared) => Some(Rc::as_ptr(shared).addr()),
         Value::Native(shared) => Some(Rc::as_ptr(shared).addr()),
         Value::Atom(shared) | Value::Reduced(shared) => Some(Rc::as_ptr(shared).addr()),
+        Value::Seq(shared) => Some(Rc::as_ptr(shared).addr()),
+        Value::Vector(shared) | Value::Queue(shared) => Some(Rc::as_ptr(shared).addr()),
+        Value::Map(shared) | Value::Set(shared) => Some(Rc::as_ptr(shared).addr()),
+        Value::Matcher(shared) => Some(Rc::as_ptr(shared).addr()),
         Value::Regex(shared) => Some(Rc::as_ptr(shared).addr()),
         Value::Exception(shared) => Some(Rc::as_ptr(shared).addr()),
         Value::Var(shared) => Some(Rc::as_ptr(shared).addr()),
@@ -79,6 +89,16 @@ pub fn compare(a: &Value, b: &Value) -> Result<Ordering> {
         (Value::Int(a), Value::Int(b)) => Ok(a.cmp(b)),
         _ => compare_otherwise(a, b),
     }
+}
+
+/// A comparator gives a number, or says whether its first argument comes first.
+pub fn by_comparator(comparator: &Value, a: &Value, b: &Value) -> Result<Ordering> {
+    let ask = |a: &Value, b: &Value| comparator.call_with([a.copy(), b.copy()]);
+    Ok(match ask(a, b)? {
+        Value::True => Ordering::Less,
+        Value::False => ask(b, a)?.is_truthy().cmp(&false),
+        number => number::compare(&number, &Value::Int(0))?.unwrap_or(Ordering::Equal),
+    })
 }
 
 fn compare_otherwise(a: &Value, b: &Value) -> Result<Ordering> {

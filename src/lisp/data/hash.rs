@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use num_bigint::{BigInt, Sign};
+use num_traits::ToPrimitive;
+
 use super::{Cursor, Value};
 use crate::guard;
 use crate::lisp::Result;
@@ -23,10 +26,12 @@ fn of_other(value: &Value) -> Result<u32> {
         Value::False => 1237,
         Value::Float(number) => of_float(number.get()),
         Value::Char(c) => c.get().into(),
-        Value::Ratio(ratio) => (ratio.numer() ^ ratio.denom()) as u32,
+        Value::Big(whole) => whole.to_i64().map_or_else(|| of_big(whole), of_int),
+        Value::Ratio(ratio) => of_big(ratio.numer()) ^ of_big(ratio.denom()),
+        Value::Class(name) => name.symbol_hash(),
         Value::Str(text) => of_string(text),
         Value::Symbol(symbol) => symbol.name.symbol_hash(),
-        Value::Seq(_) | Value::Vector(_) => {
+        Value::Seq(_) | Value::Vector(_) | Value::Queue(_) => {
             let mut items = Cursor::new(value.clone())?;
             let mut sum = 1u32;
             let mut count = 0u32;
@@ -45,6 +50,7 @@ fn of_other(value: &Value) -> Result<u32> {
                 sum = sum.wrapping_add(hash(&entry)?);
             }
             of_collection(sum, map.len() as u32)
+                ^ map.record().map_or(0, |it| it.class.symbol_hash())
         }
         // A host value equals the plain number or text that it stands for.
         Value::Foreign(foreign) => match foreign.number() {
@@ -79,6 +85,12 @@ fn finish(state: u32, length: u32) -> u32 {
 #[inline]
 fn of_int(number: i64) -> u32 {
     if number == 0 { 0 } else { finish(mix(mix(0, number as u32), (number >> 32) as u32), 8) }
+}
+
+fn of_big(whole: &BigInt) -> u32 {
+    let add = |sum: u32, digit| sum.wrapping_mul(31).wrapping_add(digit);
+    let code = whole.iter_u32_digits().rev().fold(0, add);
+    if whole.sign() == Sign::Minus { code.wrapping_neg() } else { code }
 }
 
 fn of_float(number: f64) -> u32 {

@@ -6,21 +6,41 @@ use std::rc::Rc;
 
 use super::compare::{compare, equal};
 use super::hash::hash;
+use super::ranked::Ranked;
 use super::table::Table;
 use super::trie::{Trie, Walk};
-use super::{Value, drop_nested};
+use super::{Meta, Name, Value, drop_nested};
 use crate::lisp::Result;
 
 type Tree = imbl::GenericOrdMap<SortKey, Value, imbl::shared_ptr::RcK>;
 
 #[derive(Clone, Default)]
-pub struct Map(Layout);
+pub struct Map {
+    layout: Layout,
+    tag: Option<Rc<Tag>>,
+}
+
+/// What few maps have, and what stays with one through its changes.
+#[derive(Clone, Default)]
+struct Tag {
+    meta: Meta,
+    record: Option<RecordType>,
+}
+
+#[derive(Clone)]
+pub struct RecordType {
+    pub class: Name,
+    /// How many of the first entries are the fields that it was declared with.
+    pub fields: usize,
+    pub to_string: Option<Value>,
+}
 
 enum Layout {
     Listed(Vec<(Value, Value)>),
     Table(Box<Table>),
     Hashed(Trie, usize),
     Sorted(Tree),
+    Ranked(Box<Ranked>),
 }
 
 impl Clone for Layout {
@@ -31,6 +51,7 @@ impl Clone for Layout {
             Layout::Table(table) => Layout::Hashed(table.as_trie().clone(), table.len()),
             Layout::Hashed(trie, count) => Layout::Hashed(trie.clone(), *count),
             Layout::Sorted(tree) => Layout::Sorted(tree.clone()),
+            Layout::Ranked(ranked) => Layout::Ranked(ranked.clone()),
         }
     }
 }
@@ -47,11 +68,11 @@ impl Map {
 
     /// A map that keeps the order of `entries`, whose keys must all differ.
     pub fn listed(entries: Vec<(Value, Value)>) -> Self {
-        Self(Layout::Listed(entries))
+        Self { layout: Layout::Listed(entries), tag: None }
     }
 
     pub fn hashed() -> Self {
-        Self(Layout::Table(Box::default()))
+        Self { layout: Layout::Table(Box::default()), tag: None }
     }
 
     #[inline(never)]
@@ -62,31 +83,68 @@ impl Map {
     }
 
     pub fn sorted() -> Self {
-        Self(Layout::Sorted(Tree::new()))
+        Self { layout: Layout::Sorted(Tree::new()), tag: None }
+    }
+
+    pub fn sorted_by(comparator: Value) -> Self {
+        let ranked = Ranked { comparator, entries: Default::default() };
+        Self { layout: Layout::Ranked(Box::new(ranked)), tag: None }
+    }
+
+    /// A record whose fields are all nil.
+    pub fn blank_record(class: Name, keys: Vec<Value>, to_string: Option<Value>) -> Self {
+        let record = Some(RecordType { class, fields: keys.len(), to_string });
+        let entries = keys.into_iter().map(|key| (key, Value::Nil)).collect();
+        Self { layout: Layout::Listed(entries), tag: Some(Rc::new(Tag { meta: None, record })) }
     }
 
     /// An empty map that will order its keys as this one does.
     pub fn emptied(&self) -> Self {
-        if self.is_sorted() { Self::sorted() } else { Self::default() }
+        match &self.layout {
+            Layout::Sorted(_) => Self::sorted(),
+            Layout::Ranked(ranked) => Self::sorted_by(ranked.comparator.clone()),
+            _ => Self::default(),
+        }
     }
 
     pub fn is_sorted(&self) -> bool {
-        matches!(self.0, Layout::Sorted(_))
+        matches!(self.layout, Layout::Sorted(_) | Layout::Ranked(_))
+    }
+
+    pub fn is_listed(&self) -> bool {
+        matches!(self.layout, Layout::Listed(_))
+    }
+
+    pub fn comparator(&self) -> Option<&Value> {
+        if let Layout::Ranked(ranked) = &self.layout { Some(&ranked.comparator) } else { None }
+    }
+
+    pub fn record(&self) -> Option<&RecordType> {
+        self.tag.as_ref()?.record.as_ref()
+    }
+
+    pub fn meta(&self) -> Meta {
+        self.tag.as_ref()?.meta.clone()
+    }
+
+    pub fn set_meta(&mut self, meta: Meta) {
+        Rc::make_mut(self.tag.get_or_insert_default()).meta = meta;
     }
 
     pub fn len(&self) -> usize {
-        match &self.0 {
+        match &self.layout {
             Layout::Listed(entries) => entries.len(),
             Layout::Table(table) => table.len(),
             Layout::Hashed(_, count) => *count,
             Layout::Sorted(tree) => tree.len(),
+            Layout::Ranked(ranked) => ranked.entries.len(),
         }
     }
 
     /// The key as it is stored, and its value.
     #[inline]
     pub fn find(&self, key: &Value) -> Result<Option<(&Value, &Value)>> {
-        Ok(match &self.0 {
+        Ok(match &self.layout {
             Layout::Listed(entries) => {
                 position(entries, key)?.map(|index| (&entries[index].0, &entries[index].1))
             }
@@ -95,6 +153,10 @@ impl Map {
             Layout::Sorted(tree) => tree
                 .get_key_value(&SortKey::fitting(tree, key)?)
                 .map(|(key, value)| (&key.0, value)),
+            Layout::Ranked(ranked) => {
+                let found = ranked.search(key)?.ok().map(|index| &ranked.entries[index]);
+                found.map(|(key, value)| (key, value))
+            }
         })
     }
 
@@ -106,21 +168,24 @@ impl Map {
     /// A table that has needed its trie would have to build it again after each change, so it gives way to it.
     #[inline]
     fn changeable(&mut self) -> &mut Layout {
-        if let Layout::Table(table) = &mut self.0
+        if let Layout::Table(table) = &mut self.layout
             && let Some(trie) = table.take_trie()
         {
-            self.0 = Layout::Hashed(trie, table.len());
+            self.layout = Layout::Hashed(trie, table.len());
         }
-        &mut self.0
+        &mut self.layout
     }
 
     /// The value of `key`, which is entered with nil if it is new.
     pub fn entry(&mut self, key: Value) -> Result<&mut Value> {
         let mut listed_at = None;
-        if let Layout::Listed(entries) = &mut self.0 {
+        if let Layout::Listed(entries) = &mut self.layout {
             listed_at = position(entries, &key)?;
-            if listed_at.is_none() && entries.len() >= Self::MOST_LISTED {
-                *self = Self::hashed_from(entries)?;
+            if listed_at.is_none()
+                && entries.len() >= Self::MOST_LISTED
+                && self.tag.as_ref().is_none_or(|tag| tag.record.is_none())
+            {
+                self.layout = std::mem::take(&mut Self::hashed_from(entries)?.layout);
             }
         }
         match self.changeable() {
@@ -138,6 +203,7 @@ impl Map {
                 Ok(value)
             }
             Layout::Sorted(tree) => sorted_entry(tree, &key),
+            Layout::Ranked(ranked) => ranked.entry(key),
         }
     }
 
@@ -155,7 +221,14 @@ impl Map {
         if self.find(key)?.is_none() {
             return Ok(());
         }
-        match Rc::make_mut(self).changeable() {
+        let map = Rc::make_mut(self);
+        // Without one of its fields, a record is a plain map.
+        if let (Layout::Listed(entries), Some(record)) = (&map.layout, map.record())
+            && position(entries, key)?.is_some_and(|index| index < record.fields)
+        {
+            map.tag = Some(Rc::new(Tag { meta: map.meta(), record: None }));
+        }
+        match map.changeable() {
             Layout::Table(table) => table.remove(hash(key)?, key)?,
             Layout::Listed(entries) => {
                 drop(position(entries, key)?.map(|index| entries.remove(index)))
@@ -165,12 +238,13 @@ impl Map {
                 *count -= 1;
             }
             Layout::Sorted(tree) => drop(tree.remove(&SortKey(key.clone()))),
+            Layout::Ranked(ranked) => drop(ranked.search(key)?.map(|at| ranked.entries.remove(at))),
         }
         Ok(())
     }
 
     pub fn entries(self: &Rc<Self>) -> Entries {
-        match &self.0 {
+        match &self.layout {
             Layout::Table(table) => Entries::Hashed(table.as_trie().walk()),
             Layout::Hashed(trie, _) => Entries::Hashed(trie.walk()),
             _ => Entries::Ordered { map: Rc::clone(self), given: 0, last: None },
@@ -201,7 +275,7 @@ fn position(entries: &[(Value, Value)], key: &Value) -> Result<Option<usize>> {
 
 impl Drop for Map {
     fn drop(&mut self) {
-        drop_nested(std::mem::take(&mut self.0));
+        drop_nested((std::mem::take(&mut self.layout), self.tag.take()));
     }
 }
 
@@ -220,8 +294,9 @@ impl Iterator for Entries {
             Entries::Ordered { map, given, last } => (map, given, last),
         };
         *given += 1;
-        match &map.0 {
+        match &map.layout {
             Layout::Listed(entries) => entries.get(*given - 1).cloned(),
+            Layout::Ranked(ranked) => ranked.entries.get(*given - 1).cloned(),
             Layout::Sorted(tree) if *given <= tree.len() => {
                 let after = last.take().map_or(Bound::Unbounded, Bound::Excluded);
                 let (key, value) = tree.range((after, Bound::Unbounded)).next()?;

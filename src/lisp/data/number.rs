@@ -1,12 +1,11 @@
-//! Arithmetic over integers, ratios, floats and the host's numbers.
+//! Arithmetic over integers, big integers, ratios, floats and the host's numbers.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
-use num_rational::{Ratio, Rational64};
-use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Zero};
+use num_traits::ToPrimitive;
 
 use super::Value;
+use super::exact::{fraction, from_fraction};
 use crate::lisp::{Class, Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,28 +49,6 @@ impl Operator {
         })
     }
 
-    fn on_ratios(self, a: Ratio<i128>, b: Ratio<i128>) -> Result<Value> {
-        let less_multiple = |times: Ratio<i128>| a.checked_sub(&times.checked_mul(&b)?);
-        let exact = match self {
-            Operator::Add => a.checked_add(&b),
-            Operator::Subtract => a.checked_sub(&b),
-            Operator::Multiply => a.checked_mul(&b),
-            _ if b.is_zero() => return Err(divide_by_zero()),
-            Operator::Divide => a.checked_div(&b),
-            Operator::Quot => a.checked_div(&b).map(|quotient| quotient.trunc()),
-            Operator::Rem => a.checked_div(&b).and_then(|quotient| less_multiple(quotient.trunc())),
-            Operator::Mod => a.checked_div(&b).and_then(|quotient| less_multiple(quotient.floor())),
-        };
-        let narrow = |wide: &i128| i64::try_from(*wide).map_err(|_| overflow());
-        let exact = exact.ok_or_else(overflow)?;
-        Ok(match (narrow(exact.numer())?, narrow(exact.denom())?) {
-            (whole, 1) => Value::Int(whole),
-            (numerator, denominator) => {
-                Value::Ratio(Rc::new(Rational64::new_raw(numerator, denominator)))
-            }
-        })
-    }
-
     #[inline]
     pub fn apply(self, a: &Value, b: &Value) -> Result<Value> {
         if let (Value::Int(a), Value::Int(b)) = (a, b)
@@ -83,16 +60,35 @@ impl Operator {
     }
 
     fn apply_to_mixed(self, a: &Value, b: &Value) -> Result<Value> {
+        if a.is_exact() && b.is_exact() {
+            let answer = self.apply_exactly(a, b)?;
+            let has_overflowed =
+                matches!((a, b, &answer), (Value::Int(_), Value::Int(_), Value::Big(_)));
+            return if has_overflowed { Err(overflow()) } else { Ok(answer) };
+        }
         let floats = (a.as_float()?, b.as_float()?);
         if let (Value::Foreign(foreign), _) | (_, Value::Foreign(foreign)) = (a, b)
             && !matches!(self, Operator::Quot | Operator::Rem | Operator::Mod)
         {
             return foreign.calculate(self, a, b);
         }
-        match (exact(a), exact(b)) {
-            (Some(a), Some(b)) => self.on_ratios(a, b),
-            _ => self.on_floats(floats.0, floats.1).map(Value::from),
+        self.on_floats(floats.0, floats.1).map(Value::from)
+    }
+
+    /// As [`Self::apply`], but an integer that would overflow becomes a big one.
+    pub fn apply_promoting(self, a: &Value, b: &Value) -> Result<Value> {
+        match (a, b) {
+            (Value::Int(x), Value::Int(y)) if self.on_ints(*x, *y).is_none() => {
+                self.apply_exactly(a, b)
+            }
+            _ => self.apply(a, b),
         }
+    }
+
+    fn apply_exactly(self, a: &Value, b: &Value) -> Result<Value> {
+        let is_big = matches!((a, b), (Value::Big(_), _) | (_, Value::Big(_)));
+        let [a, b] = [a, b].map(|number| fraction(number).unwrap_or_default());
+        from_fraction(self.on_fractions(&a, &b)?, is_big)
     }
 }
 
@@ -102,32 +98,23 @@ pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
     if let (Value::Int(a), Value::Int(b)) = (a, b) {
         return Ok(Some(a.cmp(b)));
     }
+    if a.is_exact() && b.is_exact() {
+        let [a, b] = [a, b].map(|number| fraction(number).unwrap_or_default());
+        return Ok(Some((a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))));
+    }
     let floats = (a.as_float()?, b.as_float()?);
     if let (Value::Foreign(foreign), _) | (_, Value::Foreign(foreign)) = (a, b) {
         return foreign.compare(a, b).map(Some);
     }
-    Ok(match (exact(a), exact(b)) {
-        (Some(a), Some(b)) => Some(a.cmp(&b)),
-        _ => floats.0.partial_cmp(&floats.1),
-    })
-}
-
-fn exact(number: &Value) -> Option<Ratio<i128>> {
-    match number {
-        Value::Int(whole) => Some(Ratio::from(i128::from(*whole))),
-        Value::Ratio(ratio) => {
-            Some(Ratio::new_raw((*ratio.numer()).into(), (*ratio.denom()).into()))
-        }
-        _ => None,
-    }
+    Ok(floats.0.partial_cmp(&floats.1))
 }
 
 pub fn overflow() -> Error {
     Error::new(Class::Arithmetic, "integer overflow")
-        .with_help("integers have 64 bits; use a float for more")
+        .with_help("integers have 64 bits; +' and *' go on with big ones, as does 1N")
 }
 
-fn divide_by_zero() -> Error {
+pub(super) fn divide_by_zero() -> Error {
     Error::new(Class::Arithmetic, "Divide by zero")
 }
 
@@ -137,14 +124,19 @@ impl Value {
         match self {
             Value::Int(whole) => Some(*whole as f64),
             Value::Float(float) => Some(float.get()),
-            Value::Ratio(ratio) => Some(*ratio.numer() as f64 / *ratio.denom() as f64),
+            Value::Big(whole) => whole.to_f64(),
+            Value::Ratio(ratio) => ratio.to_f64(),
             Value::Foreign(foreign) => foreign.number(),
             _ => None,
         }
     }
 
+    pub fn is_exact(&self) -> bool {
+        matches!(self, Value::Int(_) | Value::Big(_) | Value::Ratio(_))
+    }
+
     pub fn is_number(&self) -> bool {
-        self.size().is_some()
+        self.is_exact() || self.size().is_some()
     }
 
     #[inline]
@@ -156,6 +148,7 @@ impl Value {
     pub fn as_int(&self) -> Result<i64> {
         match self {
             Value::Int(whole) => Ok(*whole),
+            Value::Big(_) => self.truncated(),
             _ => Err(Error::argument(format!("expected an integer, but got {}", self.describe()))),
         }
     }
@@ -165,14 +158,18 @@ impl Value {
     pub fn truncated(&self) -> Result<i64> {
         match self {
             Value::Int(whole) => Ok(*whole),
-            Value::Ratio(ratio) => Ok(ratio.to_integer()),
-            _ => match self.as_float()? {
-                float if float.abs() > i64::MAX as f64 => {
-                    Err(Error::argument(format!("{} is too large for an integer", self.glimpse())))
-                }
-                float => Ok(float as i64),
-            },
+            _ => self.cut_to_int()?.ok_or_else(|| {
+                Error::argument(format!("{} is too large for an integer", self.glimpse()))
+            }),
         }
+    }
+
+    fn cut_to_int(&self) -> Result<Option<i64>> {
+        if let Some(exact) = fraction(self) {
+            return Ok(exact.to_integer().to_i64());
+        }
+        let float = self.as_float()?;
+        Ok((float.is_nan() || float.abs() <= i64::MAX as f64).then_some(float as i64))
     }
 
     /// How many items a number asks for: rounded up, and never below none.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Cursor, Value};
+use super::{AtomKind, Cursor, Value};
 use crate::guard;
 use crate::lisp::Result;
 
@@ -36,7 +36,9 @@ impl Printer {
             Value::Nil => self.out.push_str("nil"),
             Value::False | Value::True => self.display(value.is_truthy()),
             Value::Int(whole) => self.display(whole),
+            Value::Big(whole) => self.display(format_args!("{whole}N")),
             Value::Ratio(ratio) => self.display(ratio),
+            Value::Class(name) => self.display(name),
             Value::Float(float) => match java_float(float.get()).as_str() {
                 "NaN" => self.out.push_str("##NaN"),
                 "Infinity" => self.out.push_str("##Inf"),
@@ -60,14 +62,30 @@ impl Printer {
             Value::Seq(_) => self.items("(", value, ")")?,
             Value::Vector(_) => self.items("[", value, "]")?,
             Value::Set(_) => self.items("#{", value, "}")?,
-            Value::Map(_) => self.items("{", value, "}")?,
+            Value::Queue(_) => self.items("#queue[", value, "]")?,
+            Value::Map(map) => {
+                map.record().inspect(|record| self.display(format_args!("#{}", record.class)));
+                self.items("{", value, "}")?;
+            }
+            Value::Matcher(matcher) => {
+                self.display(format_args!("#matcher[{}]", matcher.pattern.text))
+            }
             Value::Regex(pattern) => self.display(format_args!("#\"{}\"", pattern.text)),
             Value::Var(var) => self.display(format_args!("#'{}/{}", var.namespace, var.name)),
             Value::Foreign(foreign) => self.display(foreign.text()),
             Value::Core(_) | Value::Closure(_) | Value::Native(_) => {
                 self.display(format_args!("#function[{}]", value.function_name()));
             }
-            Value::Atom(atom) => self.items("#atom[", &Value::vector(vec![atom.get()]), "]")?,
+            Value::Atom(atom) => {
+                let (open, held) = match atom.kind.get() {
+                    AtomKind::Atom => ("#atom[", atom.get()),
+                    AtomKind::Volatile => ("#volatile[", atom.get()),
+                    AtomKind::Pending => ("#delay[", Value::keyword("pending")),
+                    AtomKind::Delayed => ("#delay[", atom.get()),
+                    AtomKind::Transient => ("#transient[", atom.get()),
+                };
+                self.items(open, &Value::vector(vec![held]), "]")?
+            }
             Value::Reduced(atom) => {
                 self.items("#reduced[", &Value::vector(vec![atom.get()]), "]")?
             }
@@ -142,6 +160,13 @@ impl Printer {
             Value::Str(text) => self.text(text)?,
             Value::Char(c) => self.out.push(c.get()),
             Value::Float(float) => self.display(java_float(float.get())),
+            Value::Big(whole) => self.display(whole),
+            Value::Class(name) => self.display(format_args!("class {name}")),
+            Value::Map(map)
+                if let Some(show) = map.record().and_then(|it| it.to_string.as_ref()) =>
+            {
+                self.text(show.call_with([value.clone()])?.as_str()?)?
+            }
             Value::Regex(pattern) => self.text(&pattern.text)?,
             Value::Exception(error) => {
                 self.display(format_args!("{}: {}", error.class.name(), error.message));

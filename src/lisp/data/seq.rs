@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::mem;
 use std::rc::Rc;
 
-use super::{Value, Vector, drop_nested};
+use super::{Meta, Value, Vector, drop_nested};
 use crate::guard;
 use crate::lisp::{Class, Error, Result};
 use crate::source::Span;
@@ -17,7 +17,13 @@ pub struct Seq {
     state: RefCell<State>,
     /// The length of a list; none for any other sequence.
     length: Option<u32>,
-    span: Option<Box<Span>>,
+    note: Option<Box<Note>>,
+}
+
+/// What few sequences have.
+struct Note {
+    span: Option<Span>,
+    meta: Meta,
 }
 
 #[derive(Default)]
@@ -56,7 +62,23 @@ pub enum Cursor {
 impl Seq {
     fn value(state: State, length: Option<usize>, span: Option<Span>) -> Value {
         let length = length.and_then(|length| u32::try_from(length).ok());
-        Value::Seq(Rc::new(Seq { state: RefCell::new(state), length, span: span.map(Box::new) }))
+        let note = span.map(|span| Box::new(Note { span: Some(span), meta: None }));
+        Value::Seq(Rc::new(Seq { state: RefCell::new(state), length, note }))
+    }
+
+    pub fn with_meta(seq: &Rc<Seq>, meta: Meta) -> Value {
+        let state = RefCell::new(State::Unwalked(Cursor::Seq(Rc::clone(seq))));
+        let note = Some(Box::new(Note { span: seq.span().cloned(), meta }));
+        Value::Seq(Rc::new(Seq { state, length: seq.length, note }))
+    }
+
+    pub fn meta(&self) -> Meta {
+        self.note.as_ref()?.meta.clone()
+    }
+
+    /// Whether nothing is left to compute of its first item.
+    pub fn is_realized(&self) -> bool {
+        self.is_list() || matches!(*self.state.borrow(), State::Empty | State::Cell(..))
     }
 
     pub fn list(items: Vec<Value>, span: Option<Span>) -> Value {
@@ -88,7 +110,7 @@ impl Seq {
     }
 
     pub fn span(&self) -> Option<&Span> {
-        self.span.as_deref()
+        self.note.as_ref()?.span.as_ref()
     }
 
     /// The length, where it is known without walking.
@@ -176,11 +198,11 @@ impl Cursor {
     pub fn new(collection: Value) -> Result<Self> {
         Ok(match collection {
             Value::Nil => Cursor::Done,
-            Value::Vector(vector) => Cursor::Vector(vector, 0),
+            Value::Vector(vector) | Value::Queue(vector) => Cursor::Vector(vector, 0),
             Value::Str(text) => Cursor::Text(text, 0),
             Value::Seq(seq) => Cursor::entering(seq),
             Value::Map(map) => {
-                Cursor::over(map.entries().map(|(key, value)| Value::pair(key, value)))
+                Cursor::over(map.entries().map(|(key, value)| Value::entry(key, value)))
             }
             Value::Set(set) => Cursor::over(set.entries().map(|(member, _)| member)),
             other => {

@@ -1,16 +1,17 @@
 //! The one type that every Lisp value has.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
 use fancy_regex::Regex;
-use num_rational::Rational64;
+use num_bigint::BigInt;
+use num_rational::BigRational;
 
 use super::number::Operator;
-use super::{Cursor, Map, Name, Seq, Vector, drop_nested};
+use super::{Atom, Cursor, Map, Meta, Name, Seq, Vector};
 use crate::lisp::error::Details;
 use crate::lisp::function::{Closure, Native};
 use crate::lisp::{Definition, Error, Result, Var};
@@ -29,12 +30,16 @@ pub enum Value {
     Keyword(Name),
     /// A core function written in Rust.
     Core(&'static Definition),
-    Ratio(Rc<Rational64>),
+    /// By its full name.
+    Class(Name),
+    Big(Rc<BigInt>),
+    Ratio(Rc<BigRational>),
     Str(Rc<String>),
     Symbol(Rc<Symbol>),
     /// A list or a lazy sequence.
     Seq(Rc<Seq>),
     Vector(Rc<Vector>),
+    Queue(Rc<Vector>),
     Map(Rc<Map>),
     /// A map whose keys are the members.
     Set(Rc<Map>),
@@ -43,6 +48,7 @@ pub enum Value {
     Atom(Rc<Atom>),
     Reduced(Rc<Atom>),
     Regex(Rc<Pattern>),
+    Matcher(Rc<Matcher>),
     Exception(Rc<Details>),
     Var(Rc<Var>),
     Foreign(Rc<Box<dyn Foreign>>),
@@ -68,24 +74,7 @@ impl Word<char> {
 pub struct Symbol {
     pub name: Name,
     pub span: Option<Span>,
-}
-
-pub struct Atom(pub RefCell<Value>);
-
-impl Atom {
-    pub fn new(value: Value) -> Rc<Self> {
-        Rc::new(Self(RefCell::new(value)))
-    }
-
-    pub fn get(&self) -> Value {
-        self.0.borrow().clone()
-    }
-}
-
-impl Drop for Atom {
-    fn drop(&mut self) {
-        drop_nested(self.0.take());
-    }
+    pub meta: Meta,
 }
 
 pub struct Pattern {
@@ -93,6 +82,16 @@ pub struct Pattern {
     pub anywhere: Regex,
     /// The same, anchored at both ends; built when it is first needed.
     pub whole: std::cell::OnceCell<fancy_regex::Result<Regex>>,
+}
+
+/// A search that goes on from match to match.
+pub struct Matcher {
+    pub pattern: Rc<Pattern>,
+    pub text: String,
+    /// Where the next search starts.
+    pub from: Cell<usize>,
+    /// The last match, then each of its groups; empty if there was none.
+    pub groups: RefCell<Vec<Option<String>>>,
 }
 
 /// A value of the host, such as a bid or an amount of money.
@@ -113,7 +112,7 @@ impl Value {
     }
 
     pub fn symbol(name: &str) -> Value {
-        Value::Symbol(Rc::new(Symbol { name: Name::new(name), span: None }))
+        Value::Symbol(Rc::new(Symbol { name: Name::new(name), span: None, meta: None }))
     }
 
     #[inline]
@@ -127,6 +126,11 @@ impl Value {
 
     pub fn pair(first: Value, second: Value) -> Value {
         Value::vector(vec![first, second])
+    }
+
+    /// A map's entry, which is a pair that knows that it is one.
+    pub fn entry(key: Value, value: Value) -> Value {
+        Value::Vector(Rc::new(Vector::entry(key, value)))
     }
 
     /// Moves the value out, so that its new holder may be its only one.
@@ -154,6 +158,7 @@ impl Value {
                 | Value::Char(_)
                 | Value::Keyword(_)
                 | Value::Core(_)
+                | Value::Class(_)
         )
     }
 
@@ -185,7 +190,7 @@ impl Value {
     }
 
     pub fn is_sequential(&self) -> bool {
-        matches!(self, Value::Seq(_) | Value::Vector(_))
+        matches!(self, Value::Seq(_) | Value::Vector(_) | Value::Queue(_))
     }
 
     pub fn is_collection(&self) -> bool {
@@ -226,7 +231,7 @@ impl Value {
             Value::Core(_) | Value::Closure(_) | Value::Native(_) => {
                 return format!("the function {}", self.function_name());
             }
-            Value::Int(_) | Value::Float(_) | Value::Ratio(_) => "number",
+            Value::Int(_) | Value::Big(_) | Value::Float(_) | Value::Ratio(_) => "number",
             Value::Char(_) => "character",
             Value::Keyword(_) => "keyword",
             Value::Str(_) => "string",

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Value, drop_nested};
+use super::{Map, Meta, Value, drop_nested};
 
 /// Up to this length, copying is cheaper than sharing structure.
 const WORTH_SHARING: usize = 48;
@@ -11,7 +11,19 @@ const WORTH_SHARING: usize = 48;
 type Tree = imbl::GenericVector<Value, imbl::shared_ptr::RcK>;
 
 /// A plain array for as long as it has one holder; a tree once versions of it live side by side.
-pub struct Vector(Layout);
+pub struct Vector {
+    layout: Layout,
+    mark: Mark,
+}
+
+#[derive(Clone, Default)]
+enum Mark {
+    #[default]
+    None,
+    /// It is a map's entry, until it is changed.
+    Entry,
+    Meta(Rc<Map>),
+}
 
 enum Layout {
     /// The tree is a copy, built when the first changed version is derived from a shared array.
@@ -21,30 +33,47 @@ enum Layout {
 
 impl From<Vec<Value>> for Vector {
     fn from(items: Vec<Value>) -> Self {
-        Self(Layout::Array(items, OnceCell::new()))
+        Self { layout: Layout::Array(items, OnceCell::new()), mark: Mark::None }
     }
 }
 
 impl Clone for Vector {
     fn clone(&self) -> Self {
-        match &self.0 {
+        let layout = match &self.layout {
             Layout::Array(items, _) if items.len() <= WORTH_SHARING => {
                 let mut copy = Vec::with_capacity(items.len() + 1);
                 copy.extend_from_slice(items);
-                copy.into()
+                Layout::Array(copy, OnceCell::new())
             }
-            Layout::Array(items, tree) => Self(Layout::Tree(
-                tree.get_or_init(|| Box::new(items.iter().cloned().collect())).clone(),
-            )),
-            Layout::Tree(tree) => Self(Layout::Tree(tree.clone())),
-        }
+            Layout::Array(items, tree) => {
+                Layout::Tree(tree.get_or_init(|| Box::new(items.iter().cloned().collect())).clone())
+            }
+            Layout::Tree(tree) => Layout::Tree(tree.clone()),
+        };
+        Self { layout, mark: self.mark.clone() }
     }
 }
 
 impl Vector {
+    pub fn entry(key: Value, value: Value) -> Self {
+        Self { layout: Layout::Array(vec![key, value], OnceCell::new()), mark: Mark::Entry }
+    }
+
+    pub fn is_entry(&self) -> bool {
+        matches!(self.mark, Mark::Entry)
+    }
+
+    pub fn meta(&self) -> Meta {
+        if let Mark::Meta(meta) = &self.mark { Some(Rc::clone(meta)) } else { None }
+    }
+
+    pub fn set_meta(&mut self, meta: Meta) {
+        self.mark = meta.map_or(Mark::None, Mark::Meta);
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
-        match &self.0 {
+        match &self.layout {
             Layout::Array(items, _) => items.len(),
             Layout::Tree(tree) => tree.len(),
         }
@@ -52,7 +81,7 @@ impl Vector {
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<&Value> {
-        match &self.0 {
+        match &self.layout {
             Layout::Array(items, _) => items.get(index),
             Layout::Tree(tree) => tree.get(index),
         }
@@ -64,7 +93,10 @@ impl Vector {
 
     #[inline]
     fn changeable(self: &mut Rc<Self>) -> &mut Layout {
-        let layout = &mut Rc::make_mut(self).0;
+        let Self { layout, mark } = Rc::make_mut(self);
+        if let Mark::Entry = mark {
+            *mark = Mark::None;
+        }
         if let Layout::Array(_, tree) = layout
             && let Some(tree) = tree.take()
         {
@@ -94,12 +126,27 @@ impl Vector {
         }
     }
 
+    /// Drops the first item, as a queue does.
+    pub fn pop_front(self: &mut Rc<Self>) {
+        let layout = self.changeable();
+        match layout {
+            Layout::Array(items, _) if items.len() > WORTH_SHARING => {
+                *layout = Layout::Tree(Box::new(items.drain(..).skip(1).collect()));
+            }
+            Layout::Array(items, _) => drop(items.drain(..items.len().min(1))),
+            Layout::Tree(tree) => drop(tree.pop_front()),
+        }
+    }
+
     /// The items from `start` up to `end`, which must lie within the vector.
     pub fn slice(&self, start: usize, end: usize) -> Vector {
         if end - start > WORTH_SHARING
-            && let Layout::Tree(tree) = &mut self.clone().0
+            && let Layout::Tree(tree) = &mut self.clone().layout
         {
-            return Self(Layout::Tree(Box::new(tree.slice(start..end))));
+            return Self {
+                layout: Layout::Tree(Box::new(tree.slice(start..end))),
+                mark: Mark::None,
+            };
         }
         (start..end).filter_map(|index| self.get(index).cloned()).collect::<Vec<_>>().into()
     }
@@ -107,6 +154,9 @@ impl Vector {
 
 impl Drop for Vector {
     fn drop(&mut self) {
-        drop_nested(std::mem::replace(&mut self.0, Layout::Array(Vec::new(), OnceCell::new())));
+        drop_nested(std::mem::replace(
+            &mut self.layout,
+            Layout::Array(Vec::new(), OnceCell::new()),
+        ));
     }
 }

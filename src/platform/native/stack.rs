@@ -13,12 +13,21 @@ const SMALLEST: usize = 8 * MEGABYTE;
 /// Windows commits all of a stack that is switched to, though not that of a thread.
 const LARGEST_SWITCHED: usize = if cfg!(windows) { 64 * MEGABYTE } else { LARGEST };
 
+static SIZE: OnceLock<usize> = OnceLock::new();
+
 /// Runs a whole program on a thread whose stack no entry has to leave.
 pub fn run_program<T: Send>(program: impl Fn() -> T + Sync) -> T {
+    let run_with = |size| {
+        SIZE.get_or_init(|| size);
+        program()
+    };
     thread::scope(|scope| {
-        match thread::Builder::new().stack_size(size()).spawn_scoped(scope, &program) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => program(),
+        let spawn = |size| {
+            thread::Builder::new().stack_size(size).spawn_scoped(scope, move || run_with(size))
+        };
+        match sizes().find_map(|size| spawn(size).ok()) {
+            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            None => program(),
         }
     })
 }
@@ -43,14 +52,14 @@ fn wanted() -> usize {
 
 /// The largest size that the system grants. Only a thread can ask without the risk of a panic.
 fn size() -> usize {
-    static SIZE: OnceLock<usize> = OnceLock::new();
     let is_granted = |size: &usize| {
         thread::Builder::new().stack_size(*size).spawn(|| ()).is_ok_and(|it| it.join().is_ok())
     };
-    *SIZE.get_or_init(|| {
-        let sizes = std::iter::successors(Some(wanted()), |size| Some(size / 2));
-        sizes.take_while(|&size| size > SMALLEST).find(is_granted).unwrap_or(SMALLEST)
-    })
+    *SIZE.get_or_init(|| sizes().find(is_granted).unwrap_or(SMALLEST))
+}
+
+fn sizes() -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(wanted()), |size| Some(size / 2)).take_while(|&size| size > SMALLEST)
 }
 
 #[cfg(unix)]

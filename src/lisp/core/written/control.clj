@@ -8,10 +8,28 @@
                 (case kind
                   :require `(apply require '~libraries)
                   :use `(apply use '~libraries)
+                  :import `(import ~@libraries)
                   (:refer-clojure :gen-class) nil
-                  (throw (UnsupportedOperationException. (str kind " is not supported in cardsh's Lisp")))))
-              (filter seq? clauses))
+                  (left-out* kind)))
+              (filter sequential? clauses))
        nil))
+
+(defmacro import
+  "Lets classes be named without their package."
+  [& classes]
+  `(run! import* '~(map #(if (and (seq? %) (= 'quote (first %))) (second %) %) classes)))
+
+(defn one-binding*
+  ""
+  [macro binding]
+  (if (and (vector? binding) (= 2 (count binding)))
+    binding
+    (throw (IllegalArgumentException. (str macro " takes exactly one name and one value in its brackets")))))
+
+(defmacro defonce
+  "Like `def`, unless the name has been defined already."
+  [name value]
+  `(when-not (bound? (def ~(with-meta name nil))) (def ~name ~value)))
 
 (defmacro declare
   "Makes names usable before they are defined."
@@ -70,23 +88,31 @@
 
 (defmacro if-let
   "`then`, with a name for the test's value, if it holds."
-  [[name test] then & else]
-  `(let [value# ~test] (if value# (let [~name value#] ~then) ~@else)))
+  [binding then & else]
+  (let [[name test] (one-binding* "if-let" binding)]
+    `(let [value# ~test] (if value# (let [~name value#] ~then) ~@else))))
 
 (defmacro when-let
   "Runs the body, with a name for the test's value, if it holds."
   [binding & body]
-  `(if-let ~binding (do ~@body)))
+  `(if-let ~(one-binding* "when-let" binding) (do ~@body)))
 
 (defmacro if-some
   "Like `if-let`, but only nil fails the test."
-  [[name test] then & else]
-  `(let [value# ~test] (if (some? value#) (let [~name value#] ~then) ~@else)))
+  [binding then & else]
+  (let [[name test] (one-binding* "if-some" binding)]
+    `(let [value# ~test] (if (some? value#) (let [~name value#] ~then) ~@else))))
 
 (defmacro when-some
   "Like `when-let`, but only nil fails the test."
   [binding & body]
-  `(if-some ~binding (do ~@body)))
+  `(if-some ~(one-binding* "when-some" binding) (do ~@body)))
+
+(defmacro when-first
+  "Runs the body, with a name for the collection's first item, if it has one."
+  [binding & body]
+  (let [[name coll] (one-binding* "when-first" binding)]
+    `(when-let [items# (seq ~coll)] (let [~name (first items#)] ~@body))))
 
 (defmacro ->
   "Passes x through the forms as their first argument."
@@ -123,6 +149,11 @@
   [x & forms]
   (let [v (gensym)] `(as-> ~x ~v ~@(map (fn [form] `(if (nil? ~v) nil (->> ~v ~form))) forms))))
 
+(defmacro ..
+  "Calls each member on the result of the one before."
+  [x & members]
+  (reduce (fn [x member] `(. ~x ~member)) x members))
+
 (defmacro doto
   "Passes x to each form as its first argument, then gives x."
   [x & forms]
@@ -130,8 +161,9 @@
 
 (defmacro dotimes
   "Runs the body with the name at 0, 1, … up to below n."
-  [[name n] & body]
-  `(doseq [~name (range (long ~n))] ~@body))
+  [binding & body]
+  (let [[name n] (one-binding* "dotimes" binding)]
+    `(doseq [~name (range (long ~n))] ~@body)))
 
 (defmacro while
   "Runs the body for as long as the test holds."
@@ -157,4 +189,4 @@
 (defmacro with-out-str
   "What the body prints, as a string."
   [& body]
-  `(with-out-str* (fn [] ~@body)))
+  `(binding [*out* :out] (with-out-str* (fn [] ~@body))))

@@ -53,3 +53,35 @@
   "The map from its values to its keys."
   [map]
   (reduce-kv (fn [m k v] (assoc m v k)) {} map))
+
+(defn clojure.set/select
+  "The members for which pred holds."
+  [pred set]
+  (reduce #(if (pred %2) %1 (disj %1 %2)) set set))
+
+(defn clojure.set/rename-keys
+  "The map with new names for some keys."
+  [map names]
+  (reduce (fn [m [old new]] (if (contains? map old) (assoc m new (get map old)) m)) (apply dissoc map (keys names)) names))
+
+(defn clojure.set/rename
+  "The set of the maps, with new names for some keys."
+  [maps names]
+  (set (map #(clojure.set/rename-keys % names) maps)))
+
+(defn clojure.set/project
+  "The set of the maps, with only these keys."
+  [maps keys]
+  (set (map #(select-keys % keys) maps)))
+
+(defn clojure.set/index
+  "A map from what the maps have under these keys to the set of those that have it."
+  [maps keys]
+  (reduce #(update %1 (select-keys %2 keys) (fnil conj #{}) %2) {} maps))
+
+(defn clojure.set/join
+  "The merges of the maps of two sets that agree in their shared keys, or in those that `names` pairs."
+  ([these those] (clojure.set/join these those (into {} (for [k (keys (first these)) :when (contains? (first those) k)] [k k]))))
+  ([these those names]
+   (let [found (group-by #(map (partial get %) (vals names)) those)]
+     (set (for [this these that (found (map (partial get this) (keys names)))] (merge this that))))))

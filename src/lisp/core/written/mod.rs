@@ -2,6 +2,7 @@
 //!
 //! Start-up must stay short, so a file is only indexed, and each definition is compiled when it is
 //! first used. For that, its name, its help and its parameters have a line each, in this order.
+//! A function of several arities starts each on a line, and a `def` is a dynamic var.
 
 use super::{Body, Definition, define};
 
@@ -11,6 +12,11 @@ pub const SEQUENCES: &str = include_str!("sequences.clj");
 pub const MAPS: &str = include_str!("maps.clj");
 pub const TEXT: &str = include_str!("text.clj");
 pub const FUNCTIONS: &str = include_str!("functions.clj");
+pub const TRANSDUCERS: &str = include_str!("transducers.clj");
+pub const TYPES: &str = include_str!("types.clj");
+pub const STATE: &str = include_str!("state.clj");
+pub const PRINTING: &str = include_str!("printing.clj");
+pub const TESTS: &str = include_str!("tests.clj");
 pub const CODE: &str = include_str!("code.clj");
 
 pub fn index(file: &'static str) -> Vec<Definition> {
@@ -24,8 +30,13 @@ fn definition(form: &'static str) -> Option<Definition> {
     let (doc, code) = rest.split_once('\n')?;
     let doc = doc.trim().strip_prefix('"')?.strip_suffix('"')?;
     let code = code.trim().strip_suffix(')')?;
-    let params = code.lines().next()?.strip_prefix('[')?.strip_suffix(']')?;
-    let body = if definer == "defmacro" { Body::Macro(code) } else { Body::Written(code) };
+    let params = || code.lines().next()?.strip_prefix('[')?.strip_suffix(']');
+    let (params, body) = match definer {
+        "def" => ("", Body::Variable(code)),
+        "defmacro" => (params()?, Body::Macro(code)),
+        _ if code.starts_with('(') => ("& args", Body::Written(code)),
+        _ => (params()?, Body::Written(code)),
+    };
     Some(define(name, params, doc, body))
 }
 
@@ -34,6 +45,20 @@ mod tests {
     use super::super::TOPICS;
     use super::*;
     use crate::lisp::read_unplaced;
+
+    #[test]
+    fn every_definition_compiles_and_has_a_name_of_its_own() {
+        let mut shell = crate::Shell::default();
+        for core in super::super::with_helpers() {
+            assert!(std::ptr::eq(core, super::super::find(core.name).unwrap()), "{}", core.name);
+            if let Some(source) = core.source() {
+                let code = source.replacen(&format!(" {}\n", core.name), " tried\n", 1);
+                shell
+                    .eval_as(crate::Language::Lisp, &code)
+                    .unwrap_or_else(|it| panic!("{}", it.report()));
+            }
+        }
+    }
 
     #[test]
     fn the_index_misses_no_definition() {

@@ -7,8 +7,8 @@
 
 (defn interpose
   "The items with the separator between them."
-  [separator coll]
-  (drop 1 (interleave (repeat separator) coll)))
+  ([separator] (comp (mapcat #(list separator %)) (drop 1)))
+  ([separator coll] (drop 1 (interleave (repeat separator) coll))))
 
 (defn split-at
   "[(take n coll) (drop n coll)]."
@@ -39,3 +39,13 @@
   "Calls f on each item, and gives nil."
   [f coll]
   (doseq [item coll] (f item)))
+
+(defn pmap
+  "The same as `map`, since there are no threads."
+  [f coll & colls]
+  (apply map f coll colls))
+
+(defn random-sample
+  "Each item with this chance."
+  ([chance] (filter (fn [_] (< (rand) chance))))
+  ([chance coll] (filter (fn [_] (< (rand) chance)) coll)))

@@ -1,0 +1,127 @@
+//! `def`, `defn` and their kin, and `var`.
+
+use std::rc::Rc;
+
+use super::analyze::Analyzer;
+use super::expr::Expr;
+use crate::lisp::core::collections::{add, get};
+use crate::lisp::{Error, Meaning, Name, Result, Value, Var, closed};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Definer {
+    Function,
+    Helper,
+    Macro,
+}
+
+fn quoted(form: Value) -> Value {
+    Value::list(vec![Value::symbol("quote"), form])
+}
+
+/// The form of a var's metadata.
+struct Attributes(Value);
+
+impl Attributes {
+    fn of(name: &Value) -> Self {
+        Self(name.meta().unwrap_or_default().into())
+    }
+
+    fn set(&mut self, key: &str, form: Value) -> Result<()> {
+        add(&mut self.0, Value::pair(Value::keyword(key), form))
+    }
+}
+
+impl Analyzer<'_> {
+    pub fn var_form(&mut self, name: &Value) -> Result<Expr> {
+        let Value::Symbol(symbol) = name else { return Err(Error::expected("a name", name)) };
+        match self.lisp.resolve(symbol.name) {
+            Some(Meaning::Var(var)) => {
+                var.is_in_code.set(true);
+                Ok(Expr::Constant(Value::Var(var)))
+            }
+            Some(Meaning::Core(core)) if let Some(var) = core.var(self.lisp)? => {
+                Ok(Expr::Constant(Value::Var(var)))
+            }
+            _ => self.inner(name),
+        }
+    }
+
+    fn global(&self, name: &Value) -> Result<Rc<Var>> {
+        let Value::Symbol(symbol) = name else {
+            return Err(Error::expected("a name to define", name));
+        };
+        match symbol.name.parts() {
+            (Some(namespace), _) if !self.lisp.namespace().is_called(namespace) => {
+                Err(Error::argument(format!("cannot define {} in another namespace", symbol.name)))
+            }
+            (_, local) => Ok(self.lisp.intern(Name::new(local))),
+        }
+    }
+
+    pub fn def_form(&mut self, args: &[Value]) -> Result<Expr> {
+        let var = self.global(&args[0])?;
+        let mut attributes = Attributes::of(&args[0]);
+        let value = match &args[1..] {
+            [] if args[0].meta().is_none() => return Ok(Expr::Constant(Value::Var(var))),
+            [] => None,
+            [doc, value] => attributes.set("doc", doc.as_str()?.into()).map(|()| Some(value))?,
+            [value, ..] => Some(value),
+        };
+        let value = value.map(|value| self.inner(value)).transpose()?;
+        self.definition(var, attributes, value, false)
+    }
+
+    pub fn defn_form(&mut self, args: &[Value], definer: Definer) -> Result<Expr> {
+        let var = self.global(&args[0])?;
+        let mut attributes = Attributes::of(&args[0]);
+        let mut arities = &args[1..];
+        if let [doc @ Value::Str(_), rest @ ..] = arities {
+            attributes.set("doc", doc.clone())?;
+            arities = rest;
+        }
+        if let [more @ Value::Map(_), rest @ ..] = arities {
+            add(&mut attributes.0, more.clone())?;
+            arities = rest;
+        }
+        if definer == Definer::Helper {
+            attributes.set("private", Value::True)?;
+        }
+        // A macro may call itself, so while it is compiled its name must not be an older macro's.
+        let was_macro = var.is_macro.replace(false);
+        let function = self.function(var.name, None, arities);
+        var.is_macro.set(was_macro);
+        self.definition(var, attributes, Some(function?), definer == Definer::Macro)
+    }
+
+    fn definition(
+        &mut self,
+        var: Rc<Var>,
+        mut attributes: Attributes,
+        value: Option<Expr>,
+        is_macro: bool,
+    ) -> Result<Expr> {
+        // A type hint means nothing here.
+        if let Some(tag) = get(&attributes.0, &Value::keyword("tag"))? {
+            attributes.set("tag", quoted(tag))?;
+        }
+        let meta = self.inner(&attributes.0)?;
+        let is_shared = Rc::ptr_eq(&self.lisp.namespace(), &self.lisp.shared);
+        let host = self.lisp.host.clone();
+        let span = self.span.clone();
+        let define = Value::native("def", move |args| {
+            let doc = get(&args[0], &Value::keyword("doc"))?;
+            var.doc.replace(doc.and_then(|doc| doc.as_str().ok().map(str::to_owned)));
+            var.meta.replace(args[0].take().into_meta()?);
+            if let [_, value] = args {
+                var.define(value.take());
+                var.is_macro.set(is_macro);
+                var.span.replace(span.clone());
+                if is_shared {
+                    host.upgrade().ok_or_else(closed)?.defined(&var);
+                }
+            }
+            Ok(Value::Var(Rc::clone(&var)))
+        });
+        Ok(Expr::call(Expr::Constant(define), [meta].into_iter().chain(value).collect()))
+    }
+}
