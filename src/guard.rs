@@ -147,9 +147,14 @@ pub fn poll_deadline(is_past: Box<dyn Fn() -> bool>) {
     WATCH.with_borrow_mut(|watch| {
         if let Some(watch) = watch {
             watch.deadline = Some(is_past);
-            TRIPWIRE.set(TRIPWIRE.get().max(POLLING));
+            trip_always();
         }
     });
+}
+
+/// Has [`is_tripped`] hold for the rest of the entry.
+pub fn trip_always() {
+    TRIPWIRE.set(TRIPWIRE.get().max(POLLING));
 }
 
 /// Puts back what [`watch`] replaced, also after a panic.
@@ -180,10 +185,13 @@ fn stack_address() -> usize {
 /// Whether the running entry may go on. Outside [`watch`] it always may.
 #[inline(always)]
 pub fn check() -> Result<(), Stop> {
-    if stack_address() < TRIPWIRE.get() || RAISED.load(Ordering::Relaxed) != 0 {
-        return look_closer();
-    }
-    Ok(())
+    if is_tripped() { look_closer() } else { Ok(()) }
+}
+
+/// Whether [`check`] has anything to look at. A caller can hang rare work of its own on this for free.
+#[inline(always)]
+pub fn is_tripped() -> bool {
+    stack_address() < TRIPWIRE.get() || RAISED.load(Ordering::Relaxed) != 0
 }
 
 /// As [`check`], for a caller that comes too seldom to wait its turn at a polled deadline.

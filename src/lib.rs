@@ -22,6 +22,7 @@ mod spelling;
 mod suggest;
 #[cfg(feature = "cli")]
 mod terminal;
+mod trace;
 mod track;
 mod tutor;
 

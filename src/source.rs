@@ -1,5 +1,6 @@
 //! Program text, and places in it.
 
+use std::cell::Cell;
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -21,11 +22,19 @@ pub struct Source {
     pub folder: PathBuf,
     /// The line of the larger input on which this text starts.
     pub first_line: usize,
+    /// Whether the Lisp has read it, so that advice on an error is in the right language.
+    pub is_lisp: Cell<bool>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), folder: PathBuf::new(), first_line: 1 }
+        Self {
+            name: name.into(),
+            text: text.into(),
+            folder: PathBuf::new(),
+            first_line: 1,
+            is_lisp: false.into(),
+        }
     }
 
     pub fn read(files: &Files, path: &Path) -> Result<Self, FileError> {

@@ -10,11 +10,28 @@ pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
         let shares_something = distance < wanted.len().min(known.len());
         let cut_short = wanted.len() >= 4 && known.starts_with(&wanted);
         let close = (distance <= tolerance && shares_something) || cut_short;
-        (close && candidate.as_ref() != typed).then_some((distance, candidate))
+        // A letter is sooner left out than mistyped.
+        let rank = (distance, known.len() <= wanted.len());
+        (close && candidate.as_ref() != typed).then_some((rank, candidate))
     });
     scored
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
         .map(|(_, candidate)| candidate)
+}
+
+/// The same among the user's `own` names and a library's. In a library, a short word that differs by
+/// a letter is another word, as `spit` and `sit` are; so there it may only have lost or swapped one.
+pub fn nearest_function(typed: &str, own: &[String], library: Vec<String>) -> Option<String> {
+    const SHORT: usize = 4;
+    let wanted = letters(typed);
+    let is_slip = |known: &String| {
+        let known = letters(known);
+        let has_all = wanted.chars().all(|c| known.contains(c));
+        let is_doubled =
+            wanted.len() > known.len() && wanted.as_bytes().windows(2).any(|two| two[0] == two[1]);
+        wanted.len() > SHORT || (has_all && (known.len() >= wanted.len() || is_doubled))
+    };
+    nearest(typed, library.into_iter().filter(is_slip).chain(own.iter().cloned()))
 }
 
 /// Case and punctuation are the commonest slips, so they cost nothing.
@@ -25,7 +42,18 @@ fn letters(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::nearest;
+    use super::*;
+
+    #[test]
+    fn a_short_word_is_not_taken_for_another() {
+        let library = || ["sit", "dec", "map", "first", "println"].map(String::from).to_vec();
+        let found = ["spit", "doc", "mpa", "fist", "mapp", "prinln"]
+            .map(|it| nearest_function(it, &[], library()));
+        assert_eq!(
+            found.map(Option::unwrap_or_default),
+            ["", "", "map", "first", "map", "println"]
+        );
+    }
 
     #[test]
     fn finds_the_nearest_name_and_nothing_far_off() {

@@ -12,7 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["shell"],
     &["builtins"],
     &["lisp", "track"],
-    &["games"],
+    &["games", "trace"],
     &["report"],
     &["source"],
     &["platform"],

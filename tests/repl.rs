@@ -99,6 +99,20 @@ fn a_paste_runs_entry_by_entry_and_cards_get_their_symbols() {
 }
 
 #[test]
+fn a_pasted_transcript_runs_without_its_labels_and_answers() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press("\x1b[200~> let a = 20\n> a + 1\nexit(3)\n> (* 2 ans)\n0\x1b[201~\r", "21\n42\n>");
+}
+
+#[test]
+fn what_an_editor_gives_is_run_and_can_be_recalled() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut prompt = Prompt::open(folder.path(), &[("VISUAL", "echo 6 '*' 7 >")]);
+    prompt.press(":edit\r", "42\n>");
+    prompt.press("\x1b[A", "> 6 * 7");
+}
+
+#[test]
 fn lines_that_are_typed_ahead_all_run() {
     let (mut prompt, _folder) = prompt();
     prompt.press("5 + 5\r6 + 6\r", "10\n> 6 + 6\n12\n>");

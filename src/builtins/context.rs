@@ -11,6 +11,7 @@ use crate::guard::{self, Stop};
 use crate::lisp;
 use crate::platform::Platform;
 use crate::report::{Console, Text, printable};
+use crate::trace::{self, Event};
 use crate::track::Log;
 
 pub struct Context {
@@ -30,6 +31,9 @@ pub struct Context {
 
 impl Context {
     pub fn print(&self, text: &str) -> Result<(), Stop> {
+        if trace::is_on() && self.captures.borrow().is_empty() {
+            trace::note(Event::Printed(trace::excerpt(text).to_string()), None);
+        }
         if let Some(capture) = self.captures.borrow_mut().last_mut() {
             capture.push_str(text);
             return Ok(());

@@ -12,6 +12,8 @@ use crate::guard;
 use crate::track::export::{self, cell};
 use crate::track::import::{AnyTable, Options};
 
+pub const CSV_OPTIONS: [&str; 3] = ["sheet", "encoding", "header_line"];
+
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "read_text",
@@ -105,7 +107,7 @@ fn read_csv(call: &Call) -> Reply {
     let mut options = Options::default();
     let mut header_line = None;
     if let Some(given) = call.if_given(1) {
-        given.keys(&["sheet", "encoding", "header_line"], |key, given| match key {
+        given.keys(&CSV_OPTIONS, |key, given| match key {
             _ if given.value.is_unit() => Ok(()),
             "header_line" => given.int().map(|line| header_line = Some(line)),
             _ => Ok(options.set(key, &given.label()?)?),

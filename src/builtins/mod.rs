@@ -18,6 +18,7 @@ pub mod notation;
 mod ordering;
 mod record;
 mod script;
+pub mod shapes;
 mod showing;
 mod skat;
 pub mod track;

@@ -9,6 +9,8 @@ use super::{Builtin, Call, Example, InLisp, Reply, describe, notation};
 use crate::guard;
 use crate::report::chart::{Bars, Chart, Curve, LARGEST, WIDE};
 
+pub const OPTIONS: [&str; 2] = ["kind", "title"];
+
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "show",
@@ -83,7 +85,7 @@ fn chart(call: &Call, index: usize) -> Reply<Chart> {
     let mut kind = if labels.is_some() { Kind::Bar } else { Kind::Line };
     let mut title = String::new();
     if let Some(options) = call.if_given(index + 1) {
-        options.keys(&["kind", "title"], |key, given| {
+        options.keys(&OPTIONS, |key, given| {
             match (key, given.maybe(|it| it.label())?.as_deref()) {
                 (_, None) => {}
                 ("title", Some(text)) => title = text.replace(['\n', '\t'], " "),

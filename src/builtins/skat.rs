@@ -8,7 +8,7 @@ use crate::games::skat::{Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;
 
-const KEYS: [&str; 10] = [
+pub const SCORE_KEYS: [&str; 10] = [
     "game",
     "cards",
     "matadors",
@@ -100,7 +100,7 @@ fn played(call: &Call) -> Reply<Played> {
     let mut game = None;
     let mut cards = None;
     let mut called = None;
-    call.given(0).keys(&KEYS, |key, given| {
+    call.given(0).keys(&SCORE_KEYS, |key, given| {
         let Some(given) = given.present() else { return Ok(()) };
         match key {
             "game" => game = Some(game_named(given)?),

@@ -49,6 +49,10 @@ pub struct Args {
     #[arg(long, global = true)]
     pub explain: bool,
 
+    /// Show each step that your code takes
+    #[arg(long, global = true)]
+    pub trace: bool,
+
     /// Stop any entry or script that runs for longer
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -123,13 +127,8 @@ pub enum Command {
     /// Take a course, step by step; alone, list the courses
     Learn(Learn),
 
-    /// Check a file against every step of a course
-    Check {
-        /// A course's name, or its folder
-        course: String,
-        /// A .rhai or .clj file
-        file: PathBuf,
-    },
+    /// Check a file against every step of a course, or mark a class
+    Check(Check),
 
     /// Prove that a course's starters fail, its solutions pass and its known mistakes are caught
     Verify {
@@ -177,6 +176,24 @@ pub struct Learn {
     /// Start the course again
     #[arg(long, requires = "course")]
     pub reset: bool,
+
+    /// Start a course of your own in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["course", "list"])]
+    pub new: Option<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Check {
+    /// A course's name, or its folder
+    pub course: String,
+
+    /// A .rhai or .clj file; for a class, several, or their folder
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+
+    /// Also write the marks to this file
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

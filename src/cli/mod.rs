@@ -71,6 +71,7 @@ impl<'a> Program<'a> {
         let options = Options {
             limits,
             explains: args.explain,
+            traces: args.trace,
             has_house_rules: !args.no_init,
             ..log::chosen(options, args.db.as_deref())
         };
@@ -115,7 +116,7 @@ impl<'a> Program<'a> {
             Some(Command::Restore { file }) => log::restore(file, options)?,
             Some(Command::Merge { file }) => log::merge(file, options, self.args.json)?,
             Some(Command::Learn(learn)) => self.learn(learn)?,
-            Some(Command::Check { course, file }) => return self.check(course, file),
+            Some(Command::Check(check)) => return self.check(check),
             Some(Command::Verify { course }) => return self.verify(course),
             Some(Command::Drill { seed, hands }) => self.drill(*seed, *hands)?,
             Some(Command::Completions { shell }) => {

@@ -1,23 +1,38 @@
 //! `cardsh learn`, `check`, `verify` and `drill`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use serde_json::json;
+use serde_json::Value as Json;
 
-use super::args::Learn;
+use super::args::{Check, Learn};
 use super::{Program, kept, status};
+use crate::platform::{FileKind, Writing};
 use crate::prompt::{self, Prompt, Quiz, Watcher};
 use crate::report::{Console, Style, Text, count_of};
-use crate::shell::{Error, Options};
-use crate::tutor::check::check_all;
+use crate::shell::{Error, Language, Options};
 use crate::tutor::course::{Code, Course};
+use crate::tutor::marks::{Class, Marks};
 use crate::tutor::progress::Progress;
 use crate::tutor::verify;
 
 impl Program<'_> {
-    pub(super) fn learn(&self, Learn { course, list, watch, reset }: &Learn) -> Result<(), Error> {
+    pub(super) fn learn(
+        &self,
+        Learn { course, list, watch, reset, new }: &Learn,
+    ) -> Result<(), Error> {
         let options = &self.options;
+        if let Some(folder) = new {
+            let file = Course::start(&options.platform.files, folder)?;
+            // A bare name might be a bundled course's.
+            let folder = Path::new(".").join(folder.strip_prefix(".").unwrap_or(folder));
+            self.terminal.say(&Text::plain(format!(
+                "Wrote {}. Edit it, and then:\n  cardsh verify {1}\n  cardsh learn {1}",
+                file.display(),
+                folder.display()
+            )));
+            return Ok(());
+        }
         let Some(name) = course.as_ref().filter(|_| !list) else {
             self.terminal.say(&prompt::listing(&options.platform, "cardsh learn")?);
             return Ok(());
@@ -38,24 +53,67 @@ impl Program<'_> {
         Course::open(&self.options.platform.files, name)
     }
 
-    pub(super) fn check(&self, course: &str, file: &Path) -> Result<ExitCode, Error> {
+    pub(super) fn check(&self, Check { course, files, csv }: &Check) -> Result<ExitCode, Error> {
+        let disk = &self.options.platform.files;
+        if let Some(csv) = csv.as_ref().filter(|csv| Language::of_file(csv).is_some()) {
+            let error = Error::new(format!(
+                "the marks would be written over {}, which is code",
+                csv.display()
+            ));
+            return Err(error.with_help("give --csv a name of its own, as in --csv marks.csv"));
+        }
         let course = self.course(course)?;
-        let code = Code::read(&self.options, file, self.pinned)?;
-        let verdicts = check_all(&course, &code, &self.options)?;
-        let steps = || {
-            course.steps.iter().zip(&verdicts).map(|(step, verdict)| {
-                (step, verdict.is_passed(), verdict.to_text(step, code.language))
-            })
-        };
-        let passed = verdicts.iter().filter(|verdict| verdict.is_passed()).count();
-        let total = verdicts.len();
-        self.terminal.say(&if self.args.json {
-            let steps = steps().map(|(step, passed, text)| json!({ "id": step.id, "passed": passed, "message": text.to_string() }));
-            Text::plain(json!({ "passed": passed, "total": total, "steps": steps.collect::<Vec<_>>() }).to_string())
-        } else {
-            Text::join(steps().map(|(.., text)| text), "\n").with(Style::Strong, format!("\n\n{passed}/{total} steps passed"))
+        let is_class = files.len() > 1 || disk.kind(&files[0]) == Some(FileKind::Folder);
+        let mut handed_in = Vec::new();
+        for file in self.pupils_files(files)? {
+            match Code::read(&self.options, &file, self.pinned) {
+                Err(error) if !is_class => return Err(error),
+                read => handed_in.push((file, read)),
+            }
+        }
+        let class = Class::mark(&course, handed_in, &self.options)?;
+        self.terminal.say(&match (is_class, self.args.json) {
+            (true, true) => {
+                Text::plain(class.pupils.iter().map(Marks::to_json).collect::<Json>().to_string())
+            }
+            (true, false) => class.to_text(),
+            (false, true) => Text::plain(class.pupils[0].to_json().to_string()),
+            (false, false) => class.pupils[0].to_text(),
         });
-        Ok(status(passed == total))
+        if let Some(csv) = csv {
+            disk.write(csv, class.to_csv()?.as_bytes(), Writing::Replace)?;
+        }
+        Ok(status(class.pupils.iter().all(Marks::is_full)))
+    }
+
+    /// The named files, with a folder's code in the folder's place.
+    fn pupils_files(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+        let disk = &self.options.platform.files;
+        let mut found = Vec::new();
+        for path in paths {
+            if disk.kind(path) != Some(FileKind::Folder) {
+                found.push(path.clone());
+                continue;
+            }
+            let inside = prompt::files_in(disk, std::slice::from_ref(path), |_| true)?;
+            let (code, others): (Vec<_>, Vec<_>) =
+                inside.into_iter().partition(|file| Language::of_file(file).is_some());
+            // A pupil whose file has the wrong ending must not vanish from the list unnoticed.
+            for other in others {
+                self.terminal.warn(&format!(
+                    "{} is not marked: it is no .rhai or .clj file",
+                    other.display()
+                ));
+            }
+            if code.is_empty() {
+                return Err(Error::new(format!(
+                    "there is no .rhai or .clj file in {}",
+                    path.display()
+                )));
+            }
+            found.extend(code);
+        }
+        Ok(found)
     }
 
     pub(super) fn verify(&self, course: &str) -> Result<ExitCode, Error> {

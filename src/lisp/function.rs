@@ -3,6 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
+use super::compile::Traced;
 use super::core::collections::{get, nth};
 use super::data::{Meta, Name, drop_nested};
 use super::{Class, Error, Result, Value};
@@ -51,6 +52,20 @@ pub struct Arity {
     /// The parameter vector, as it was written.
     pub params: Value,
     pub body: Code,
+    /// The same for a trace, if it has anything to tell.
+    pub traced: Option<Box<Traced>>,
+}
+
+impl Arity {
+    #[cold]
+    fn body_when_tripped(&self) -> Result<&Code> {
+        guard::check()?;
+        Ok(self
+            .traced
+            .as_ref()
+            .filter(|_| crate::trace::is_on())
+            .map_or(&self.body, |it| it.code()))
+    }
 }
 
 /// A compiled `fn` form.
@@ -138,9 +153,9 @@ impl Closure {
     /// Runs an arity on a frame that already holds its arguments.
     #[inline(always)]
     pub fn enter(self: &Rc<Self>, arity: &Arity, slots: &mut [Value]) -> Result<Value> {
-        guard::check()?;
+        let body = if guard::is_tripped() { arity.body_when_tripped()? } else { &arity.body };
         let mut frame = Frame { slots, closure: self, goes_round: false };
-        (arity.body)(&mut frame).map_err(|error| match self.lambda.name {
+        body(&mut frame).map_err(|error| match self.lambda.name {
             Some(name) => error.leaving(name.as_str()),
             None => error,
         })

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::core::{self, Definition, left_out};
 use super::data::{Name, classes};
 use super::{Error, Lisp, Value, Var};
-use crate::suggest::nearest;
+use crate::suggest::nearest_function;
 
 #[derive(Clone)]
 pub enum Meaning {
@@ -265,8 +265,13 @@ impl Lisp {
         let qualified = core::all()
             .find(|core| core.name.rsplit('/').next() == Some(text))
             .map(|core| core.name.to_owned());
-        let names = self.names().into_iter().chain(locals.iter().map(Name::to_string));
-        match qualified.or_else(|| nearest(text, names)) {
+        let vars = self.namespace().vars().into_iter().filter(|var| !var.is_borrowed.get());
+        let own: Vec<String> = vars
+            .map(|var| var.name)
+            .chain(locals.iter().copied())
+            .map(|it| it.to_string())
+            .collect();
+        match qualified.or_else(|| nearest_function(text, &own, self.names())) {
             None => {
                 error.with_help(format!("define it first, or (declare {text}) if it comes later"))
             }

@@ -12,6 +12,7 @@ use crate::source::{MOST_NESTING, Source, Span, too_deep};
 
 /// Reads every form in `source`. Its lists and symbols remember their place.
 pub fn read(source: &Rc<Source>) -> Result<Vec<Value>> {
+    source.is_lisp.set(true);
     read_forms(&source.text, Some(source))
 }
 

@@ -1,11 +1,14 @@
 //! Completion and hints for the text being typed.
 
+use std::ops::Range;
+
 use super::Typing;
 use crate::lisp::token::ends_word;
 use crate::report::printable;
 use crate::shell::Vocabulary;
 use crate::shell::syntax::{self, Kind};
 use crate::shell::{Language, entries};
+use crate::spelling;
 
 pub struct Assistant {
     pub(super) vocabulary: Vocabulary,
@@ -26,7 +29,7 @@ impl Assistant {
     /// The entry that the cursor is in, up to the cursor, and its language.
     fn before_cursor<'a>(&self, line: &'a str, cursor: usize) -> (&'a str, Language) {
         let entry = entries::last(&line[..cursor], self.typing.pinned);
-        let code = entry.strip_prefix(":explain ").unwrap_or(entry);
+        let code = entries::code_in(entry);
         (code, self.typing.language_of(code))
     }
 
@@ -40,7 +43,7 @@ impl Assistant {
             None if entry.starts_with(':') => {
                 (0, self.commands.iter().map(|&name| name.to_owned()).collect())
             }
-            Some((":help", _)) => (word_start(ends_word), in_both()),
+            Some((":help" | ":edit", _)) => (word_start(ends_word), in_both()),
             // A dash at the very start of an entry can only be in a Lisp name.
             None if entry.contains('-') && !entry.contains(ends_word) => {
                 (0, self.vocabulary.all(Language::Lisp))
@@ -52,17 +55,40 @@ impl Assistant {
         }
     }
 
+    /// The keys that may stand at the end of `before`: a record's fields, or those of a built-in's map.
+    fn keys(&self, before: &str, language: Language) -> Vec<String> {
+        if let Some(record) = before.strip_suffix('.').filter(|_| language == Language::Rhai) {
+            return self.vocabulary.fields_at_end(record);
+        }
+        let [.., call, map] = &syntax::open_brackets(before, language)[..] else {
+            return Vec::new();
+        };
+        let is_at_key = language == Language::Lisp || before.trim_end().ends_with(['{', ',']);
+        if !is_at_key || &before[map.clone()] != language.pick("#{", "{") {
+            return Vec::new();
+        }
+        let keys = self.vocabulary.keys_taken(callee(before, call, language));
+        let in_lisp = |key: &String| format!(":{}", spelling::key_in_lisp(key));
+        language.pick(keys.clone(), keys.iter().map(in_lisp).collect())
+    }
+
     pub fn complete(&self, line: &str, cursor: usize) -> Completion {
         let (entry, language) = self.before_cursor(line, cursor);
         let last = syntax::tokens(entry, language).last().filter(|(_, at)| at.end == entry.len());
         let is_in_string =
             last.is_some_and(|(kind, _)| matches!(kind, Kind::Quoted | Kind::Unfinished));
-        if is_in_string || [":load ", ":save "].iter().any(|command| entry.starts_with(command)) {
+        if is_in_string
+            || [":load ", ":save ", ":handin "].iter().any(|command| entry.starts_with(command))
+        {
             return Completion::Path;
         }
         let (start, mut names) = self.candidates(entry, language);
         let typed = &entry[start..];
-        if typed.is_empty() {
+        let mut keys = self.keys(&entry[..start], language);
+        keys.retain(|key| key.starts_with(typed));
+        if !keys.is_empty() {
+            names = keys;
+        } else if typed.is_empty() {
             return Completion::Words { start: cursor, words: vec!["  ".to_owned()] };
         }
         names.retain(|name| name.starts_with(typed));
@@ -78,11 +104,15 @@ impl Assistant {
             return Some("Enter runs this as it is; Ctrl-C drops it".to_owned());
         }
         let usages = syntax::open_brackets(entry, language).into_iter().rev().find_map(|open| {
-            let before = entry[..open.start].rsplit(|c| !syntax::is_rhai_word(c)).next()?;
-            let name = language.pick(before, entry[open.end..].split(ends_word).next()?);
-            let usages = self.vocabulary.usages(name, language);
+            let usages = self.vocabulary.usages(callee(entry, &open, language), language);
             (entry[open].ends_with('(') && !usages.is_empty()).then_some(usages)
         })?;
         Some(format!("   {}", printable(&usages[..usages.len().min(2)].join("  "))))
     }
+}
+
+/// The name of the function to which an open bracket belongs.
+fn callee<'a>(code: &'a str, open: &Range<usize>, language: Language) -> &'a str {
+    let before = code[..open.start].rsplit(|c| !syntax::is_rhai_word(c)).next();
+    language.pick(before, code[open.end..].split(ends_word).next()).unwrap_or("")
 }

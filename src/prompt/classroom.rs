@@ -1,27 +1,38 @@
 //! Taking a course at the prompt.
 
+use std::time::Duration;
+
 use super::commands::{self, COMMANDS, Command};
-use super::workspace::{Echo, Outcome, Workspace};
+use super::workspace::{Echo, Outcome, Workspace, typed_path};
+use crate::guard::Stop;
 use crate::platform::Platform;
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language, Options};
+use crate::shell::{Error, Language, Options, outline};
 use crate::source::Source;
 use crate::track::Place;
+use crate::tutor::check::Verdict;
 use crate::tutor::course::{Code, Course};
 use crate::tutor::lesson::Lesson;
-use crate::tutor::progress;
+use crate::tutor::{feedback, progress};
+
+/// For each piece of saved code, which may never end.
+const TIME_TO_RESTORE: Duration = Duration::from_secs(1);
 
 #[rustfmt::skip]
 static LESSON_COMMANDS: &[Command<Lesson, Text>] = &[
     Command { name: ":hint", argument: "", about: "a hint; each one gives more away", action: |lesson, _| Ok(lesson.hint()) },
     Command { name: ":solution", argument: "", about: "one answer to this step", action: |lesson, _| Ok(lesson.solution()) },
     Command { name: ":check", argument: "", about: "check your function again", action: |lesson, _| lesson.check() },
+    Command { name: ":trace", argument: "[CODE]", about: "show each step of the failing case, or of any code",
+        action: |lesson, _| lesson.trace(&lesson.code()) },
     Command { name: ":skip", argument: "", about: "go on to the next step", action: |lesson, _| lesson.skip() },
     Command { name: ":back", argument: "", about: "go back a step", action: |lesson, _| lesson.back() },
     Command { name: ":step", argument: "[NUMBER]", about: "show this step again, or go to another",
         action: |lesson, step| if step.is_empty() { lesson.task() } else { lesson.jump(step) } },
     Command { name: ":rhai", argument: "", about: "go on in Rhai", action: |lesson, _| switch(lesson, Language::Rhai) },
     Command { name: ":lisp", argument: "", about: "go on in Lisp", action: |lesson, _| switch(lesson, Language::Lisp) },
+    Command { name: ":handin", argument: "FILE", about: "write all your code for this course to a file",
+        action: |lesson, file| lesson.hand_in(&typed_path(lesson.platform(), file)) },
     Command { name: ":reset", argument: "", about: "start the whole course again", action: |lesson, _| lesson.restart().and_then(|()| lesson.task()) },
 ];
 
@@ -56,7 +67,13 @@ impl Classroom {
         let options = Options { log: Place::Memory, ..options.clone() };
         let lesson = Lesson::resume(course, language, is_in_file, options.clone())?;
         options.console.say(&lesson.opening());
-        Ok(Self { lesson, workspace: Workspace::new(options, None, Echo::Prompt), is_saving: true })
+        let workspace = Workspace::new(options, None, Echo::Prompt);
+        let mut room = Self { lesson, workspace, is_saving: true };
+        if room.lesson.course.folder.is_some() {
+            // From now on it is listed.
+            room.save_and_say(&Text::new());
+        }
+        Ok(room)
     }
 
     /// Resumes a course at the prompt, and shows the present step.
@@ -90,12 +107,18 @@ impl Classroom {
     /// Gives the prompt the definitions that the checker will see.
     fn restore(&mut self) {
         self.workspace.reset();
-        for code in self.lesson.code() {
-            // The checker reports whatever matters of a failure here.
-            let _ = self.workspace.shell.quietly(|shell| {
-                shell.run_entry(Source::new(code.name, code.text), Some(code.language))
-            });
+        self.workspace.shell.hurry(Some(TIME_TO_RESTORE));
+        let files = self.lesson.platform().files.clone();
+        for (source, language) in self.lesson.code().iter().flat_map(|code| code.entries(&files)) {
+            // The checker reports whatever else matters of a failure here.
+            let ran = self.workspace.shell.quietly(|shell| shell.run_entry(source, language));
+            if ran.is_err_and(|error| matches!(error.stop(), Some(Stop::Time(_)))) {
+                self.workspace
+                    .console()
+                    .warn("some of your saved code does not end, so it was stopped");
+            }
         }
+        self.workspace.shell.hurry(None);
     }
 
     /// Saves before it shows, so that whatever the learner has seen is kept.
@@ -114,7 +137,9 @@ impl Classroom {
     pub fn take(&mut self, entry: Source) -> Result<Outcome, Error> {
         let text = entry.text.clone();
         let (name, argument) = commands::parse(&text).unwrap_or_default();
-        if let Some(command) = LESSON_COMMANDS.iter().find(|command| command.name == name) {
+        self.workspace.preferred = Some(self.lesson.progress.language);
+        let is_general = name == ":trace" && !argument.is_empty();
+        if let Some(command) = LESSON_COMMANDS.iter().find(|it| it.name == name && !is_general) {
             let step = self.lesson.step().id.clone();
             let reply = command.run(&mut self.lesson, argument)?;
             if name == ":reset" || step != self.lesson.step().id {
@@ -125,12 +150,18 @@ impl Classroom {
         }
         if (name, argument) == (":help", "") {
             let general = COMMANDS.iter().filter(|command| {
-                [":help", ":explain", ":vars", ":load", ":quit"].contains(&command.name)
+                [":help", ":explain", ":edit", ":vars", ":load", ":quit"].contains(&command.name)
             });
             self.workspace.console().say(&Text::join(
                 LESSON_COMMANDS.iter().map(Command::line).chain(general.map(Command::line)),
                 "\n",
             ));
+            return Ok(Outcome::Done);
+        }
+        if let (":help", Some(command)) =
+            (name, LESSON_COMMANDS.iter().find(|it| it.name == argument))
+        {
+            self.workspace.console().say(&command.line());
             return Ok(Outcome::Done);
         }
         if !name.is_empty() && COMMANDS.iter().all(|command| command.name != name) {
@@ -149,25 +180,42 @@ impl Classroom {
         written.map_or(Ok(()), |code| self.consider(code)).map(|()| outcome)
     }
 
-    /// Keeps code that defined something. If that was a function and the step's own exists, checks it.
+    /// Keeps code that defined something, and says what that means for the step.
     fn consider(&mut self, code: Code) -> Result<(), Error> {
         let shell = &self.workspace.shell;
-        let function = self.lesson.step().function(Language::Rhai);
         let defined = shell.last_defined();
         if defined.is_empty() {
             return Ok(());
         }
-        self.lesson.remember(code.language, code.text);
-        let reply = match shell
-            .definer_of(&function)
-            .filter(|_| defined.iter().any(|name| shell.definer_of(name).is_some()))
-        {
-            Some(language) => {
-                self.lesson.progress.language = language;
-                self.lesson.check()
+        let step = self.lesson.step();
+        let wanted = step.function(Language::Rhai);
+        let functions: Vec<&String> =
+            defined.iter().filter(|name| shell.definer_of(name).is_some()).collect();
+        let definer = shell.definer_of(&wanted);
+        let pieces = outline::pieces(&code.text, code.language);
+        let own = pieces
+            .iter()
+            .filter_map(|piece| piece.function.as_ref())
+            .filter(|it| it.name == wanted);
+        let counts: Vec<usize> = own.filter_map(|it| it.params).collect();
+        let is_helper = |name: &&String| self.lesson.uses(name);
+        let remark = match (definer, functions.last()) {
+            // Rhai would keep an earlier definition beside this one, and that would be judged.
+            _ if !counts.is_empty() && !counts.contains(&step.parameters()) => {
+                Some(Verdict::Parameters.to_text(step, Language::Rhai))
             }
-            None => Ok(Text::new()),
+            (Some(_), _) if functions.contains(&&wanted) || functions.iter().any(is_helper) => None,
+            (None, _) if defined.contains(&wanted) => {
+                Some(feedback::no_function(step, code.language))
+            }
+            (_, Some(other)) => Some(feedback::another_name(other, step, code.language)),
+            (_, None) => Some(Text::new()),
         };
+        self.lesson.remember(code.language, code.text);
+        let reply = remark.map(Ok).unwrap_or_else(|| {
+            self.lesson.progress.language = definer.unwrap_or(code.language);
+            self.lesson.check()
+        });
         self.save_and_say(reply.as_ref().unwrap_or(&Text::new()));
         reply.map(drop)
     }

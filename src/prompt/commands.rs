@@ -1,9 +1,13 @@
 //! The commands of the prompt.
 
+use std::rc::Rc;
+
 use super::workspace::{Echo, Outcome, Workspace};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language, entries, help};
+use crate::source::Source;
 use crate::suggest::nearest;
+use crate::trace;
 
 /// A command for a `Target`, which gives an `Effect`.
 pub struct Command<Target = Workspace, Effect = Outcome> {
@@ -18,6 +22,10 @@ pub struct Command<Target = Workspace, Effect = Outcome> {
 pub static COMMANDS: &[Command] = &[
     Command { name: ":help", argument: "[NAME]", about: "this overview, or what a function does", action: show_help },
     Command { name: ":explain", argument: "CODE", about: "run the code, with built-ins showing their working", action: explain },
+    Command { name: ":trace", argument: "CODE", about: "run the code, and show each of its steps", action: show_trace },
+    Command { name: ":time", argument: "CODE", about: "run the code, and say how long it took", action: time },
+    Command { name: ":edit", argument: "[NAME]", about: "change the last entry, or a function, in your editor",
+        action: |_, name| Ok(Outcome::Edit(name.to_owned())) },
     Command { name: ":vars", argument: "", about: "your variables and functions", action: variables },
     Command { name: ":load", argument: "FILE", about: "run a script, and keep what it defines", action: load },
     Command { name: ":save", argument: "FILE", about: "write the entries that succeeded, as a script",
@@ -61,7 +69,25 @@ pub fn parse(entry: &str) -> Option<(&str, &str)> {
     entries::is_command(entry).then_some((name, argument.trim()))
 }
 
+/// The command that a beginner means by a bare word, such as `help` or `quit()`.
+pub fn meant_by(entry: &str) -> Option<(&str, String)> {
+    let entry = entry.trim().trim_end_matches(';');
+    let (word, topic) = entry.split_once(' ').unwrap_or((entry, ""));
+    // `exit()` is a function already.
+    let word = word.strip_suffix("()").filter(|word| *word != "exit").unwrap_or(word);
+    let is_name = topic.starts_with(char::is_alphabetic) && !topic.contains([' ', '(']);
+    match (word, topic) {
+        ("help" | "hint" | "quit" | "exit", "") => Some((word, format!(":{word}"))),
+        ("help", _) if is_name => Some((word, format!(":help {topic}"))),
+        _ => None,
+    }
+}
+
 pub fn unknown(name: &str, known: Vec<&str>) -> Error {
+    if !known.contains(&name) && super::classroom::command_names().contains(&name) {
+        return Error::new(format!("{name} is for a course, and none is open"))
+            .with_help(":learn lists the courses, and :help the commands");
+    }
     let error = Error::new(format!("there is no command {name}"));
     error.suggesting(nearest(name, known)).with_help(":help lists the commands")
 }
@@ -82,25 +108,53 @@ fn show_help(workspace: &mut Workspace, name: &str) -> Result<Outcome, Error> {
             let functions = help::overview(workspace.pinned.unwrap_or(Language::Rhai));
             Text::join([Text::prose(intro), functions, Text::join(commands, "\n")], "\n\n")
         }
-        None => workspace.shell.help(name)?,
+        None => workspace.shell.help(name, workspace.pinned.or(workspace.preferred))?,
     };
     workspace.console().say(&text);
     Ok(Outcome::Done)
 }
 
-fn explain(workspace: &mut Workspace, code: &str) -> Result<Outcome, Error> {
+/// The code after a command, as an entry.
+fn code_after(workspace: &mut Workspace, command: &str, code: &str) -> Result<Source, Error> {
     if entries::is_command(code) {
-        return Err(Error::new(":explain takes code, not a command"));
+        return Err(Error::new(format!("{command} takes code, not a command")));
     }
-    let source = workspace.shell.entry(code);
+    Ok(workspace.shell.entry(code))
+}
+
+fn explain(workspace: &mut Workspace, code: &str) -> Result<Outcome, Error> {
+    let source = code_after(workspace, ":explain", code)?;
     let before = workspace.shell.context().explains.replace(true);
-    // Showing the value is part of it: a lazy sequence is computed only then.
-    let shown = workspace.run(source).and_then(|outcome| match outcome {
-        Outcome::Value(answer) => workspace.show(&answer),
-        _ => Ok(()),
-    });
+    let ran = workspace.run_for_value(source);
     workspace.shell.context().explains.set(before);
-    shown.map(|()| Outcome::Done)
+    workspace.show(ran?.1).map(|()| Outcome::Done)
+}
+
+fn show_trace(workspace: &mut Workspace, code: &str) -> Result<Outcome, Error> {
+    let source = code_after(workspace, ":trace", code)?;
+    let (ran, trace) = trace::record(|| workspace.run_for_value(source));
+    if trace.length > 0 {
+        workspace.remark(&trace.to_text(workspace.console().width()));
+    } else if ran.is_ok() {
+        let why =
+            "None of your functions, variables or loops ran. :explain shows a built-in's working.";
+        workspace.remark(&Text::styled(Style::Faint, why).wrapped(workspace.console().width(), ""));
+    }
+    workspace.show(ran?.1).map(|()| Outcome::Done)
+}
+
+fn time(workspace: &mut Workspace, code: &str) -> Result<Outcome, Error> {
+    let source = code_after(workspace, ":time", code)?;
+    let clock = Rc::clone(&workspace.shell.options().platform.clock);
+    let began = clock.elapsed();
+    let (_, value) = workspace.run_for_value(source)?;
+    let took = match (clock.elapsed() - began).as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds => format!("{:.2} ms", seconds * 1000.0),
+    };
+    workspace.show(value)?;
+    workspace.remark(&Text::styled(Style::Faint, format!("Took {took}.")));
+    Ok(Outcome::Done)
 }
 
 fn variables(workspace: &mut Workspace, _: &str) -> Result<Outcome, Error> {

@@ -17,7 +17,7 @@ mod workspace;
 pub use assistant::{Assistant, Completion};
 pub use classroom::listing;
 pub use quiz::Quiz;
-pub use test_run::{TestRun, is_test_file, test_files};
+pub use test_run::{TestRun, files_in, is_test_file, test_files};
 pub use typing::Typing;
 pub use watcher::Watcher;
 pub use workspace::{Echo, Workspace};
@@ -26,7 +26,7 @@ use self::classroom::Classroom;
 use self::workspace::Outcome;
 use crate::guard::Stop;
 use crate::report::{Console, Style, Text};
-use crate::shell::{Error, Language, Options};
+use crate::shell::{Error, Language, Options, entries};
 use crate::source::Source;
 use crate::tutor::course::Course;
 
@@ -44,12 +44,16 @@ pub struct Prompt {
     classroom: Option<Classroom>,
     /// Whether the prompt was opened for that course alone.
     ends_with_course: bool,
+    /// The code that was last entered, whether or not it ran.
+    last_code: Option<String>,
+    /// What an editor gave, until the front end enters it.
+    edited: Option<String>,
 }
 
 impl Prompt {
     pub fn new(options: Options, pinned: Option<Language>, echo: Echo) -> Self {
         let workspace = Workspace::new(options, pinned, echo);
-        Self { workspace, classroom: None, ends_with_course: false }
+        Self { workspace, classroom: None, ends_with_course: false, last_code: None, edited: None }
     }
 
     pub fn for_course(
@@ -121,7 +125,15 @@ impl Prompt {
     }
 
     /// Runs one entry and shows what it came to. After an error, the prompt is still usable.
-    pub fn enter(&mut self, entry: Source) -> Result<Flow, Error> {
+    pub fn enter(&mut self, mut entry: Source) -> Result<Flow, Error> {
+        if let Some((word, command)) = commands::meant_by(&entry.text)
+            && !self.current().shell.has_defined(word)
+        {
+            entry.text = command;
+        }
+        if !entries::is_command(entries::code_in(&entry.text)) {
+            self.last_code = Some(entries::code_in(&entry.text).to_owned());
+        }
         let outcome = match &mut self.classroom {
             Some(room) => room.take(entry)?,
             None => self.workspace.run_and_show(entry)?,
@@ -134,9 +146,46 @@ impl Prompt {
             Outcome::Learn(words) => {
                 self.classroom = Classroom::asked_for(&self.workspace, &words)?
             }
+            Outcome::Edit(name) => self.edited = self.edit(&name)?,
             Outcome::Value(_) | Outcome::Done => {}
         }
         Ok(Flow::Continue)
+    }
+
+    /// The last entry or the named function, as the user has changed it.
+    fn edit(&self, name: &str) -> Result<Option<String>, Error> {
+        let workspace = self.current();
+        let known = match name {
+            "" => self.last_code.clone().map(|code| (self.typing().language_of(&code), code)),
+            _ => workspace.shell.source_of(name),
+        };
+        let starter = || self.classroom.as_ref()?.lesson.starter_of(name);
+        let (language, before) = match known.or_else(starter) {
+            Some(found) => found,
+            None if name.is_empty() => (workspace.pinned.unwrap_or_default(), String::new()),
+            None => {
+                let error = Error::new(format!("you have defined no function `{name}`"));
+                return Err(
+                    error.with_help(":vars lists yours, and :edit alone opens the last entry")
+                );
+            }
+        };
+        let after = workspace.console().edit(&before, language.ending()).map_err(|why| {
+            Error::new(format!("nothing was run: {why}"))
+                .with_help("VISUAL or EDITOR names the editor, as in EDITOR=nano")
+        })?;
+        let after = after.replace("\r\n", "\n");
+        if after.trim() == before.trim() {
+            workspace
+                .remark(&Text::styled(Style::Faint, "Nothing was changed, so nothing was run."));
+            return Ok(None);
+        }
+        Ok(Some(after))
+    }
+
+    /// After `:edit`, the text to enter next, as if it had been pasted.
+    pub fn take_edited(&mut self) -> Option<String> {
+        self.edited.take()
     }
 
     /// Leaves the course, or else the prompt, as Ctrl-D does.

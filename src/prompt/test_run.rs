@@ -24,6 +24,15 @@ pub fn is_test_file(path: &Path) -> bool {
 
 /// The files among `paths`, and the test files in the folders; with no path, in the working folder.
 pub fn test_files(files: &Files, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    files_in(files, paths, is_test_file)
+}
+
+/// The files among `paths`, and in order of name those in its folders that are wanted.
+pub fn files_in(
+    files: &Files,
+    paths: &[PathBuf],
+    is_wanted_file: fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Error> {
     let mut pending: Vec<PathBuf> = paths.iter().rev().cloned().collect();
     pending.extend(paths.is_empty().then(|| ".".into()));
     let mut found = Vec::new();
@@ -42,7 +51,7 @@ pub fn test_files(files: &Files, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Erro
             !name.starts_with('.')
                 && match files.kind(path) {
                     Some(FileKind::Folder) => !PASSED_OVER.contains(&&*name),
-                    kind => kind == Some(FileKind::File) && is_test_file(path),
+                    kind => kind == Some(FileKind::File) && is_wanted_file(path),
                 }
         };
         let mut inside: Vec<PathBuf> = files.list(&path)?.into_iter().filter(is_wanted).collect();

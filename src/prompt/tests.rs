@@ -46,6 +46,33 @@ fn typing_is_completed_hinted_and_indented() {
 }
 
 #[test]
+fn fields_and_keys_are_completed() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut prompt, _) = prompt(&home);
+    enter(&mut prompt, "let trips = [#{place: #{city: 1}, price: 2}]");
+    enter(&mut prompt, "(def seat {:chip-count 1})");
+    for (typed, wanted) in [
+        ("trips[0].p", &["place", "price"][..]),
+        ("trips[0].place.", &["city"]),
+        ("trips.filter(|trip| trip.price > 1 && trip.pl", &["place"]),
+        ("trips.pu", &["push"]),
+        ("seat.", &["chip_count"]),
+        ("stats().hourl", &["hourly"]),
+        ("sessions().filter(|s| s.ne", &["net"]),
+        ("sessions().filte", &["filter"]),
+        (":trace sit(#{venue: 1, buy", &["buy_in"]),
+        ("(sit {:buy", &[":buy-in"]),
+        ("sit(#{venue: rainb", &["rainbow"]),
+    ] {
+        let Completion::Words { words, .. } = prompt.assistant().complete(typed, typed.len())
+        else {
+            panic!("{typed}")
+        };
+        assert_eq!(words, wanted, "{typed}");
+    }
+}
+
+#[test]
 fn the_drill_asks_until_its_hands_are_dealt() {
     let screen = Rc::new(Transcript::default());
     let options = Options { console: screen.clone(), ..Options::default() }.seed(1);

@@ -12,7 +12,7 @@ pub struct Typing {
 
 impl Typing {
     pub(super) fn language_of(self, code: &str) -> Language {
-        self.pinned.unwrap_or_else(|| entries::by_look(code))
+        self.pinned.unwrap_or_else(|| entries::by_look(entries::code_in(code)))
     }
 
     /// Whether Enter should run the text, rather than start a new line of it.

@@ -3,8 +3,8 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::Flow;
 use super::classroom::Classroom;
+use super::{Flow, report};
 use crate::platform::Writing;
 use crate::report::{PROSE_WIDTH, Style, Text};
 use crate::shell::{Error, Language, Options};
@@ -18,7 +18,7 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// A file that is not there yet gets every step's starter.
+    /// A file that is not there yet gets the learner's code so far, and the other steps' starters.
     pub fn open(
         options: &Options,
         course: Course,
@@ -26,7 +26,7 @@ impl Watcher {
         pinned: Option<Language>,
     ) -> Result<Self, Error> {
         let room = Classroom::open(options, course, Language::of_file(path).or(pinned), true)?;
-        let starter = room.lesson.starter_file();
+        let starter = room.lesson.working_file();
         match options.platform.files.write(path, starter.as_bytes(), Writing::Create) {
             Err(error) if error.cause.kind() != ErrorKind::AlreadyExists => {
                 return Err(error.into());
@@ -52,7 +52,7 @@ impl Watcher {
             self.read().ok().filter(|file| self.checked.as_ref() != Some(&file.text))
         {
             let lesson = &mut self.room.lesson;
-            let reply = lesson.check_file(&file)?;
+            let reply = lesson.check_file(&file, self.checked.is_none())?;
             lesson.progress.code.retain(|written| {
                 Some(&written.text) != self.checked.as_ref() && written.text != file.text
             });
@@ -66,13 +66,17 @@ impl Watcher {
 
     /// Answers a line that was typed beside the file.
     pub fn enter(&mut self, line: &str) -> Flow {
-        let reply = match line.trim() {
-            ":hint" => self.room.lesson.hint(),
-            ":solution" => self.room.lesson.solution(),
-            ":quit" | ":q" => return Flow::Quit,
-            _ => Text::plain("Here you can type :hint, :solution or :quit."),
+        let lesson = &mut self.room.lesson;
+        let reply = match line.trim().trim_start_matches(':') {
+            "hint" => Ok(lesson.hint()),
+            "solution" => Ok(lesson.solution()),
+            "step" => lesson.task(),
+            "trace" => self.read().and_then(|file| self.room.lesson.trace(&[file])),
+            "quit" | "q" | "exit" => return Flow::Quit,
+            _ => Ok(Text::plain("Here you can type :hint, :trace, :step, :solution or :quit.")),
         };
-        self.room.workspace.console().say(&reply);
+        let console = self.room.workspace.console();
+        reply.map_or_else(|error| report(console, &error), |reply| console.say(&reply));
         Flow::Continue
     }
 }

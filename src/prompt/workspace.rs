@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use super::commands::{self, COMMANDS};
 use super::report;
 use crate::guard::Stop;
-use crate::platform::Writing;
+use crate::platform::{Platform, Writing};
 use crate::report::{Console, Style, Text};
-use crate::shell::{Answer, Error, Language, Options, Shell, entries};
+use crate::shell::entries::{self, is_saved_session};
+use crate::shell::{Answer, Error, Language, Options, Shell};
 use crate::source::Source;
+use crate::trace;
 
 /// How values are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,12 +29,17 @@ pub(super) enum Outcome {
     Quit,
     /// `:learn`, with what followed it.
     Learn(String),
+    /// `:edit`, with what followed it.
+    Edit(String),
 }
 
 pub struct Workspace {
     pub(super) shell: Shell,
     pub(super) pinned: Option<Language>,
+    /// The language of the lesson, which settles what could be meant in either.
+    pub(super) preferred: Option<Language>,
     pub(super) echo: Echo,
+    pub(super) traces: bool,
     /// The entries that succeeded, with their language.
     succeeded: Vec<(Language, String)>,
     /// The saved sessions that are being replayed.
@@ -43,8 +50,10 @@ pub struct Workspace {
 impl Workspace {
     pub fn new(options: Options, pinned: Option<Language>, echo: Echo) -> Self {
         Self {
+            traces: options.traces,
             shell: Shell::new(options),
             pinned,
+            preferred: None,
             echo,
             succeeded: Vec::new(),
             replaying: Vec::new(),
@@ -56,49 +65,80 @@ impl Workspace {
         &*self.shell.options().console
     }
 
-    /// A path as it is typed: perhaps in quotes, with escaped spaces, or from the user's folder.
     pub(super) fn path(&self, typed: &str) -> PathBuf {
-        let typed = typed.trim_matches(['"', '\'']).replace("\\ ", " ");
-        match (typed.strip_prefix("~/"), &self.shell.options().platform.user_folder) {
-            (Some(rest), Some(folder)) => folder.join(rest),
-            _ => typed.into(),
-        }
+        typed_path(&self.shell.options().platform, typed)
     }
 
     /// Runs the entries in order, and shows the last one's value.
     pub fn run_entries(&mut self, entries: &[String]) -> Result<(), Error> {
-        let mut last = Outcome::Done;
-        for entry in entries {
+        for (number, entry) in (1..).zip(entries) {
             let source = self.shell.entry(entry);
-            last = self.run(source)?;
-            match last {
+            let outcome = match number == entries.len() {
+                true => self.run_and_show(source),
+                false => self.tracing(|this| this.run(source)),
+            };
+            match outcome? {
                 Outcome::Quit => break,
                 Outcome::Learn(_) => {
                     return Err(Error::new(":learn needs a prompt").with_help("run `cardsh learn`"));
                 }
+                Outcome::Edit(_) => return Err(Error::new(":edit needs a prompt")),
                 _ => {}
             }
         }
-        if let Outcome::Value(answer) = last { self.show(&answer) } else { Ok(()) }
+        Ok(())
     }
 
     /// Runs a script as the whole of a program: nothing may be run after it.
     /// Its value is shown only as JSON, and only if that was asked for.
     pub fn run_program(&mut self, script: Source) -> Result<(), Error> {
-        if is_saved_session(&script.text) {
-            return self.run_script(script);
-        }
-        let answer = self.shell.run_program(script, self.pinned)?;
-        if self.echo == Echo::Json { self.show(&answer) } else { Ok(()) }
+        let value = self.tracing(|this| {
+            if is_saved_session(&script.text) {
+                return this.run_script(script).map(|()| None);
+            }
+            let answer = this.shell.run_program(script, this.pinned)?;
+            if this.echo == Echo::Json { this.written(&answer) } else { Ok(None) }
+        })?;
+        self.show(value)
     }
 
     pub(super) fn run_and_show(&mut self, entry: Source) -> Result<Outcome, Error> {
+        let (outcome, value) = self.tracing(|this| this.run_for_value(entry))?;
+        self.show(value).map(|()| outcome)
+    }
+
+    /// Writing the value is part of the run: a lazy sequence is computed only then.
+    pub(super) fn run_for_value(
+        &mut self,
+        entry: Source,
+    ) -> Result<(Outcome, Option<Text>), Error> {
         let outcome = self.run(entry)?;
-        if let Outcome::Value(answer) = &outcome {
-            // If computing its value fails, the entry did not succeed after all.
-            self.show(answer).inspect_err(|_| drop(self.succeeded.pop()))?;
+        let Outcome::Value(answer) = &outcome else { return Ok((outcome, None)) };
+        // If computing its value fails, the entry did not succeed after all.
+        let value = self.written(answer).inspect_err(|_| drop(self.succeeded.pop()))?;
+        Ok((outcome, value))
+    }
+
+    /// Runs `work` and, if a trace is wanted, shows that, also when the work fails.
+    fn tracing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.traces {
+            return work(self);
         }
-        Ok(outcome)
+        let (done, trace) = trace::record(|| work(self));
+        if trace.length > 0 {
+            self.remark(&trace.to_text(self.console().width()));
+        }
+        done
+    }
+
+    /// Shows what is no value, where it cannot spoil JSON.
+    pub(super) fn remark(&self, text: &Text) {
+        self.console().settle();
+        if self.echo == Echo::Json {
+            let _ = self.console().show_error(text);
+        } else {
+            self.console().say(text);
+        }
     }
 
     /// Runs one entry: a command, or code.
@@ -112,7 +152,9 @@ impl Workspace {
             }
         }
         let text = source.text.clone();
-        let answer = self.shell.run_entry(source, self.pinned)?;
+        let starts_as_lisp = ["(", "defn "].iter().any(|it| text.trim_start().starts_with(it));
+        let meant = self.preferred.filter(|&it| it == Language::Lisp && starts_as_lisp);
+        let answer = self.shell.run_entry(source, self.pinned.or(meant))?;
         self.record(answer.language(), text);
         Ok(Outcome::Value(answer))
     }
@@ -123,20 +165,22 @@ impl Workspace {
         }
     }
 
-    pub(super) fn show(&self, answer: &Answer) -> Result<(), Error> {
-        let text = match self.echo {
-            Echo::Json => Text::plain(answer.json()?),
-            Echo::Plain if answer.is_nothing() => return Ok(()),
-            Echo::Plain => Text::plain(answer.text()?),
-            Echo::Prompt if answer.is_nothing() && answer.language() == Language::Rhai => {
-                return Ok(());
-            }
-            Echo::Prompt => {
-                let view = answer.view(self.console().width())?;
-                self.console().settle();
-                view
-            }
-        };
+    /// The value as it is to be shown, if it is.
+    fn written(&self, answer: &Answer) -> Result<Option<Text>, Error> {
+        Ok(match self.echo {
+            Echo::Json => Some(Text::plain(answer.json()?)),
+            Echo::Plain if answer.is_nothing() => None,
+            Echo::Plain => Some(Text::plain(answer.text()?)),
+            Echo::Prompt if answer.is_nothing() && answer.language() == Language::Rhai => None,
+            Echo::Prompt => Some(answer.view(self.console().width())?),
+        })
+    }
+
+    pub(super) fn show(&self, value: Option<Text>) -> Result<(), Error> {
+        let Some(text) = value else { return Ok(()) };
+        if self.echo == Echo::Prompt {
+            self.console().settle();
+        }
         self.console().show(&text).map_err(|_| Stop::ClosedOutput.into())
     }
 
@@ -192,11 +236,7 @@ impl Workspace {
             ))
             .with_help("choose another name"));
         }
-        let mut text = String::new();
-        for run in self.succeeded.chunk_by(|a, b| a.0 == b.0) {
-            text.push_str(run[0].0.pick(":rhai\n", ":lisp\n"));
-            text.extend(run.iter().flat_map(|(_, entry)| [entry.trim(), "\n"]));
-        }
+        let text = entries::saved_session(&self.succeeded, "\n");
         files.write(path, text.as_bytes(), Writing::Replace)?;
         let count = self.succeeded.len();
         let noun = if count == 1 { "entry" } else { "entries" };
@@ -230,9 +270,11 @@ impl Workspace {
     }
 }
 
-/// A saved session starts by pinning a language, which no plain script does.
-fn is_saved_session(text: &str) -> bool {
-    text.lines()
-        .find(|line| !line.starts_with("#!"))
-        .is_some_and(|line| [":rhai", ":lisp", ":auto"].contains(&line.trim()))
+/// A path as it is typed: perhaps in quotes, with escaped spaces, or from the user's folder.
+pub(super) fn typed_path(platform: &Platform, typed: &str) -> PathBuf {
+    let typed = typed.trim_matches(['"', '\'']).replace("\\ ", " ");
+    match (typed.strip_prefix("~/"), &platform.user_folder) {
+        (Some(rest), Some(folder)) => folder.join(rest),
+        _ => typed.into(),
+    }
 }

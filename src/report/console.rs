@@ -25,6 +25,11 @@ pub trait Console: Streams {
         80
     }
 
+    /// Lets the user change `text` in an editor, as a file with this ending.
+    fn edit(&self, _text: &str, _ending: &str) -> io::Result<String> {
+        Err(io::Error::other("there is no editor here"))
+    }
+
     /// Shows text. A front end notices by itself when that fails.
     fn say(&self, text: &Text) {
         let _ = self.show(text);

@@ -121,6 +121,41 @@ impl Text {
         indented
     }
 
+    /// A single line broken at spaces to fit `width`, with `margin` in front of the later parts.
+    pub fn wrapped(&self, width: usize, margin: &str) -> Self {
+        let line = self.to_string();
+        let mut breaks = Vec::new();
+        let mut column = 0;
+        let mut start = 0;
+        for word in line.split_inclusive(' ') {
+            if start > 0 && column + word.trim_end().width() > width {
+                breaks.push(start - 1);
+                column = margin.width();
+            }
+            column += word.width();
+            start += word.len();
+        }
+        let mut wrapped = Self::new();
+        let styled =
+            self.pieces().flat_map(|(style, piece)| piece.chars().map(move |c| (style, c)));
+        for ((style, c), (at, _)) in styled.zip(line.char_indices()) {
+            match breaks.contains(&at) {
+                true => wrapped.push(Style::Plain, format!("\n{margin}")),
+                false => wrapped.push(style, c.encode_utf8(&mut [0; 4])),
+            };
+        }
+        wrapped
+    }
+
+    /// The parts that are not empty, with `separator` between them.
+    pub fn join_present(parts: impl IntoIterator<Item = Text>, separator: &str) -> Self {
+        Self::join(parts.into_iter().filter(|part| !part.is_empty()), separator)
+    }
+
+    pub fn height(&self) -> usize {
+        1 + self.pieces().map(|(_, piece)| piece.matches('\n').count()).sum::<usize>()
+    }
+
     pub fn pieces(&self) -> impl Iterator<Item = (Style, &str)> {
         self.0.iter().map(|(style, piece)| (*style, piece.as_str()))
     }
@@ -223,6 +258,12 @@ mod tests {
         let shown = [(2.675, 2), (2.5, 0), (-0.125, 2), (3.0, 1), (1.25, 3), (9.996, 2)]
             .map(|(x, places)| fixed(x, places));
         assert_eq!(shown, ["2.68", "3", "-0.13", "3.0", "1.250", "10.00"]);
+    }
+
+    #[test]
+    fn a_long_line_is_broken_between_words() {
+        let line = Text::plain("one two ").with(Style::Code, "three 東京 five");
+        assert_eq!(line.wrapped(12, "  ").to_string(), "one two\n  three 東京\n  five");
     }
 
     #[test]

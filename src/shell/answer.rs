@@ -95,6 +95,11 @@ impl Answer {
         self.read(|| Ok(self.held.to_json(&self.runtime, usize::MAX)?.to_string()))
     }
 
+    /// As [`Self::text`], cut short after so many items.
+    pub(crate) fn start_of_text(&self, most_items: usize) -> Result<String, Error> {
+        self.read(|| self.held.printed(&self.runtime, most_items))
+    }
+
     /// The value as the prompt shows it, in at most `width` columns where that can be done.
     pub(crate) fn view(&self, width: usize) -> Result<Text, Error> {
         self.read(|| super::view::view(&self.runtime, &self.held, width))

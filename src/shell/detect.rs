@@ -90,6 +90,14 @@ pub fn detect(runtime: &Runtime, text: &str) -> Language {
     };
     let is_lisp = match &forms[..] {
         [] => true,
+        // Nobody means the symbol `hi'`.
+        [Value::Seq(_), ..]
+            if text.trim().starts_with('\'')
+                && text.trim().ends_with('\'')
+                && !text.contains('(') =>
+        {
+            false
+        }
         [Value::Seq(empty)] if empty.known_length() == Some(0) => false,
         [Value::Symbol(symbol)] => means_more_in_lisp(runtime, symbol.name),
         [Value::Nil | Value::Ratio(_)] => !is_rhai() || text.trim() == "nil",

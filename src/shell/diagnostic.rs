@@ -71,11 +71,15 @@ impl From<lisp::Error> for Error {
             Some(Stop::Stack) => Some("does a function call itself with no way out?"),
             _ => None,
         };
+        let place =
+            error.frames.iter().map(|frame| &frame.span).chain([&error.span]).flatten().next();
+        let habit = place.and_then(|place| super::habits::advice(&error.message, place));
+        let help = habit.map_or_else(|| error.help.clone(), |habit| vec![habit]);
         Self(Box::new(Report {
             message: data
                 .into_iter()
                 .fold(error.message.clone(), |message, data| format!("{message} {data}")),
-            help: error.help.iter().cloned().chain(advice.map(str::to_owned)).collect(),
+            help: help.into_iter().chain(advice.map(str::to_owned)).collect(),
             calls_left_out: error.frames_left_out + calls - trace.len(),
             trace,
             stop: error.stop,

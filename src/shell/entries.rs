@@ -4,6 +4,11 @@ use super::Language;
 pub use super::detect::by_look;
 use super::syntax::{Kind, tokens};
 
+/// The commands that take code, which may go on for several lines.
+const BEFORE_CODE: [&str; 3] = [":explain ", ":trace ", ":time "];
+/// What stands before an entry on the screen, and so in a transcript.
+const LABELS: [&str; 4] = ["> ", "rhai> ", "lisp> ", "learn> "];
+
 /// Follows an entry as its lines come in, without lexing any of them twice.
 #[derive(Default)]
 pub struct Scanner {
@@ -26,7 +31,7 @@ impl Scanner {
     /// Whether the entry ends here. `entry` is all of it so far, without its last line end.
     /// `is_carried_on` is asked only if the answer depends on what follows.
     pub fn is_complete(&mut self, entry: &str, is_carried_on: impl FnOnce() -> bool) -> bool {
-        let code = entry.strip_prefix(":explain ").unwrap_or(entry);
+        let code = code_in(entry);
         let is_blank_line = |line: &str| line.trim_start().is_empty();
         if self.scanned > 0
             && self.open.is_empty()
@@ -133,6 +138,62 @@ pub fn last(text: &str, pinned: Option<Language>) -> &str {
     all(text, pinned).last().unwrap_or(text)
 }
 
+/// What follows the prompt's label, if the line was copied with one.
+fn after_label(line: &str) -> Option<&str> {
+    // A lone `>` is the Lisp's function.
+    let rest = LABELS.iter().find_map(|label| line.trim_start().strip_prefix(label))?;
+    Some(rest).filter(|rest| !rest.trim().is_empty())
+}
+
+/// An entry's code, without a label or a command before it.
+pub fn code_in(entry: &str) -> &str {
+    let entry = after_label(entry).unwrap_or(entry);
+    BEFORE_CODE.iter().find_map(|command| entry.strip_prefix(command)).unwrap_or(entry)
+}
+
+/// If the text is a transcript, its entries without their labels and without what they printed.
+pub fn typed_in(text: &str, pinned: Option<Language>) -> Option<String> {
+    after_label(text.trim_start().lines().next()?)?;
+    let mut typed = Vec::new();
+    let mut rest = Some(text);
+    while let Some(text) = rest {
+        let (line, below) =
+            text.split_once('\n').map_or((text, None), |(it, rest)| (it, Some(rest)));
+        rest = below;
+        if after_label(line).is_some() {
+            let entry;
+            (entry, rest) = split_first(text, pinned);
+            typed.extend(entry.lines().map(|line| after_label(line).unwrap_or(line)));
+        }
+    }
+    Some(typed.join("\n"))
+}
+
+/// The language that a command pins, if it is one that does: `:auto` pins none.
+pub fn pinned_by(entry: &str) -> Option<Option<Language>> {
+    match entry.trim() {
+        ":rhai" => Some(Some(Language::Rhai)),
+        ":lisp" => Some(Some(Language::Lisp)),
+        ":auto" => Some(None),
+        _ => None,
+    }
+}
+
+/// A saved session starts by pinning a language, which no plain script does.
+pub fn is_saved_session(text: &str) -> bool {
+    text.lines().find(|line| !line.starts_with("#!")).and_then(pinned_by).is_some()
+}
+
+/// Entries as a saved session: each under the command that pins its language.
+pub fn saved_session(entries: &[(Language, String)], gap: &str) -> String {
+    let mut text = String::new();
+    for run in entries.chunk_by(|a, b| a.0 == b.0) {
+        text.push_str(run[0].0.pick(":rhai\n", ":lisp\n"));
+        text.extend(run.iter().flat_map(|(_, entry)| [entry.trim(), gap]));
+    }
+    text
+}
+
 /// Whether a person has ended an unfinished entry with two empty lines, to see what is wrong.
 pub fn is_given_up(entry: &str) -> bool {
     entry[entry.trim_end().len()..].matches('\n').count() > 1
@@ -141,6 +202,13 @@ pub fn is_given_up(entry: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_transcript_gives_what_was_typed() {
+        let transcript = "> rounds(1)\n[1, 2, 3]\nlearn> fn f() {\n>   1\n  }\n│ (\n> :vars";
+        assert_eq!(typed_in(transcript, None).unwrap(), "rounds(1)\nfn f() {\n  1\n  }\n:vars");
+        assert_eq!([typed_in("> ", None), typed_in("1\n> 2", None)], [None, None]);
+    }
 
     #[test]
     fn text_is_split_where_the_lexer_says() {

@@ -51,7 +51,28 @@ fn core_help(runtime: &Runtime, name: &str) -> Option<Text> {
     Some(entry(&[core.usage()], core.doc))
 }
 
+#[rustfmt::skip]
+const KEYWORDS: [(&str, &str, &str); 12] = [
+    ("let", "let total = 0;", "Gives a value a name. Later, `total = 5;` or `total += 5;` changes it."),
+    ("const", "const LIMIT = 600;", "Gives a value a name for good. A function reads it as `global::LIMIT`."),
+    ("fn", "fn twice(n) { n * 2 }", "Defines a function. The last value in its body is its answer."),
+    ("if else", "if n > 0 { \"won\" } else { \"lost\" }", "Runs the first body if the test is true, and otherwise the second. `else if` asks again."),
+    ("for", "for card in hand { print(card); }", "Runs the body for each item of a list, or of a range such as `0..3`."),
+    ("in", "11 in hand", "Whether a list holds an item, or a map a key. It is also part of `for`."),
+    ("while", "while n > 0 { n -= 1; }", "Runs the body for as long as the test is true."),
+    ("loop break continue", "loop { if done { break; } }", "Runs the body until a `break`. In any loop, `continue` goes on with the next turn."),
+    ("return", "return total;", "Ends the function at once, with this answer."),
+    ("switch", "switch card { 11 => \"jack\", _ => \"other\" }", "Gives what stands after the first case that equals the value; `_` is any."),
+    ("try catch throw", "try { throw \"misdeal\" } catch (problem) { print(problem) }", "`throw` raises an error, and `catch` runs if the body of its `try` has."),
+    ("import", "import \"house\" as house;", "Loads a file, whose functions are then called as `house::name(…)`."),
+];
+
 fn rhai_help(runtime: &Runtime, name: &str) -> Option<Text> {
+    if let Some((_, usage, doc)) =
+        KEYWORDS.iter().find(|(words, ..)| words.split(' ').any(|it| it == name))
+    {
+        return Some(entry(&[(*usage).to_owned()], doc));
+    }
     let mut natives = natives(runtime, Some(name));
     natives.sort_by_key(|(_, params, doc)| {
         (doc.is_empty(), !params.starts_with("array"), params.len())
@@ -113,11 +134,18 @@ pub fn overview(language: Language) -> Text {
     Text::join(builtins::TOPICS.iter().filter_map(topic), "\n")
 }
 
-/// All that is known of a name, in either language.
-pub(super) fn on(runtime: &Runtime, name: &str) -> Option<Text> {
+/// All that is known of a name. Where both languages have one of their own, `preferred` leaves the other out.
+pub(super) fn on(runtime: &Runtime, name: &str, preferred: Option<Language>) -> Option<Text> {
     let builtin = spelling::in_rhai(name).and_then(|name| builtins::find(&name)).map(builtin_help);
-    let found =
-        [user_help(runtime, name), builtin, core_help(runtime, name), rhai_help(runtime, name)];
+    let [in_lisp, in_rhai] = match (preferred, core_help(runtime, name), rhai_help(runtime, name)) {
+        (Some(language), Some(lisp), Some(rhai)) => [Some(language.pick(rhai, lisp)), None],
+        (Some(Language::Rhai), Some(lisp), None) => {
+            let label = Text::styled(Style::Faint, "Only in the Lisp:");
+            [builtin.is_none().then(|| Text::join([label, lisp], "\n")), None]
+        }
+        (_, lisp, rhai) => [lisp, rhai],
+    };
+    let found = [user_help(runtime, name), builtin, in_lisp, in_rhai];
     Some(Text::join(found.into_iter().flatten(), "\n\n")).filter(|text| !text.is_empty())
 }
 
@@ -126,9 +154,9 @@ impl Shell {
         Vocabulary::of(&self.runtime)
     }
 
-    pub(crate) fn help(&self, name: &str) -> Result<Text, Error> {
+    pub(crate) fn help(&self, name: &str, preferred: Option<Language>) -> Result<Text, Error> {
         let name = name.strip_suffix("()").unwrap_or(name);
-        on(&self.runtime, name).ok_or_else(|| {
+        on(&self.runtime, name, preferred).ok_or_else(|| {
             let names =
                 [Language::Rhai, Language::Lisp].map(|language| self.vocabulary().all(language));
             Error::new(format!("there is no help on `{name}`"))

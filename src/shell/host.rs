@@ -69,7 +69,7 @@ impl Host for Runtime {
     }
 
     fn help(&self, name: &str) -> Option<String> {
-        help::on(self, name).map(|text| text.to_string())
+        help::on(self, name, Some(Language::Lisp)).map(|text| text.to_string())
     }
 
     fn clock(&self) -> &dyn Clock {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::{
     AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
-    NativeCallContext, Position, Scope, StmtBlock,
+    NativeCallContext, OptimizationLevel, Position, Scope, StmtBlock,
 };
 
 use super::bytecode;
@@ -33,7 +33,8 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    pub fn new(engine: Engine) -> Self {
+    pub fn new(mut engine: Engine) -> Self {
+        super::tracing::install(&mut engine);
         Self {
             lasting: RefCell::new(engine.new_global_runtime_state()),
             engine: RefCell::new(engine),
@@ -49,6 +50,14 @@ impl Interpreter {
 
     pub fn engine_mut(&self) -> RefMut<'_, Engine> {
         self.engine.borrow_mut()
+    }
+
+    /// The optimiser would drop what a trace should show, such as a test that is always true.
+    pub fn set_optimising(&self, is_on: bool) {
+        if let Ok(mut engine) = self.engine.try_borrow_mut() {
+            let level = if is_on { OptimizationLevel::default() } else { OptimizationLevel::None };
+            engine.set_optimization_level(level);
+        }
     }
 
     pub fn library(&self) -> RefMut<'_, Library> {

@@ -9,8 +9,10 @@ use std::rc::Rc;
 use rhai::{AST, Engine, Module, OptimizationLevel, ScriptFuncDef};
 use rustc_hash::FxHashMap;
 
+use super::tracing;
 use crate::lisp::Var;
 use crate::source::Source;
+use crate::trace;
 
 /// The native that every stub calls, with its target's number and its arguments.
 pub const CALL_LISP: &str = "__call_lisp";
@@ -31,6 +33,8 @@ pub struct Library {
     stale: BTreeMap<String, Rc<Var>>,
     /// What the stubs call, by number.
     targets: Vec<Rc<Var>>,
+    /// The functions as they were when a trace last ran, and its copies of them.
+    traced: Option<(Rc<Module>, Rc<Module>)>,
 }
 
 impl Default for Library {
@@ -38,8 +42,16 @@ impl Default for Library {
         // Rhai keeps a constant for `global::` only if its library is not empty.
         let mut module = Module::new();
         module.set_var("", ());
-        let (sources, held, copies_made, stale, targets) = Default::default();
-        Self { functions: AST::new_from_module(module), sources, held, copies_made, stale, targets }
+        let (sources, held, copies_made, stale, targets, traced) = Default::default();
+        Self {
+            functions: AST::new_from_module(module),
+            sources,
+            held,
+            copies_made,
+            stale,
+            targets,
+            traced,
+        }
     }
 }
 
@@ -68,7 +80,19 @@ impl Library {
             let stubs = self.stubs(stale);
             self.functions.combine(stubs);
         }
-        Rc::clone(self.functions.as_ref())
+        let plain: Rc<Module> = Rc::clone(self.functions.as_ref());
+        if !trace::is_on() {
+            self.traced = None;
+            return plain;
+        }
+        let known = self.traced.take().filter(|(known, _)| Rc::ptr_eq(known, &plain));
+        let copies = || {
+            let mut copies = self.functions.clone();
+            copies.combine(tracing::functions(&self.functions, |name| self.source("", name)));
+            (plain, Rc::clone(copies.as_ref()))
+        };
+        let both = known.unwrap_or_else(copies);
+        Rc::clone(&self.traced.insert(both).1)
     }
 
     pub fn closures(&self) -> Rc<Module> {

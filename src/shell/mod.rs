@@ -9,6 +9,7 @@ mod detect;
 mod diagnostic;
 pub mod entries;
 mod functions;
+mod habits;
 mod handles;
 pub mod help;
 mod host;
@@ -17,17 +18,21 @@ mod library;
 mod modules;
 mod names;
 mod options;
+pub mod outline;
 mod rhai_errors;
 mod rules;
 mod runtime;
+mod shapes;
 pub mod syntax;
 pub mod testing;
+mod tracing;
 mod variables;
 pub mod view;
 mod vocabulary;
 
 use std::path::Path;
 use std::rc::Rc;
+use std::time::Duration;
 
 use rhai::{RhaiNativeFunc, Variant};
 use serde_json::Value as Json;
@@ -40,7 +45,7 @@ pub use vocabulary::Vocabulary;
 use self::answer::Held;
 use self::interpreter::Afterwards;
 use self::runtime::Runtime;
-use crate::guard::Interrupt;
+use crate::guard::{Interrupt, Limits};
 use crate::lisp;
 use crate::source::{Source, Span};
 
@@ -218,6 +223,38 @@ impl Shell {
     /// The Rhai names of all that the last entry defined.
     pub(crate) fn last_defined(&self) -> Vec<String> {
         self.runtime.names().latest().to_vec()
+    }
+
+    /// Whether the text is free of syntax errors.
+    pub(crate) fn can_read(&self, text: &str, language: Language) -> bool {
+        match language {
+            Language::Rhai => self.runtime.compile(&Rc::new(Source::new("", text))).is_ok(),
+            Language::Lisp => lisp::read_unplaced(text).is_ok(),
+        }
+    }
+
+    /// Whether the user has given this name a meaning, in either language.
+    pub(crate) fn has_defined(&self, name: &str) -> bool {
+        self.definer_of(name).is_some()
+            || vocabulary::rhai_variables(&self.runtime).iter().any(|it| it == name)
+    }
+
+    /// Whether the user's function of this Rhai name takes so many arguments.
+    pub(crate) fn accepts(&self, name: &str, count: usize) -> bool {
+        match self.runtime.names().lisp_function(name).and_then(|var| var.function()) {
+            Some(function) => function.accepts(count),
+            None => {
+                self.runtime.rhai().library().overloads(name).any(|it| it.params.len() == count)
+            }
+        }
+    }
+
+    /// Lets no entry take longer than `time`; with none, the options' own limit holds again.
+    pub(crate) fn hurry(&self, time: Option<Duration>) {
+        let usual = self.options().limits;
+        self.runtime
+            .limits()
+            .set(Limits { time: time.into_iter().chain(usual.time).min(), ..usual });
     }
 
     /// Runs `work`, and drops what it prints.

@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) args: Vec<String>,
     pub(crate) seed: Option<u64>,
     pub(crate) explains: bool,
+    /// Whether a front end shows a trace of all that it runs.
+    pub(crate) traces: bool,
     /// A built-in to leave out, while a learner's own version is checked.
     pub(crate) hidden: Option<String>,
 }
@@ -55,6 +57,7 @@ impl Options {
             args: Vec::new(),
             seed: None,
             explains: false,
+            traces: false,
             hidden: None,
         }
     }

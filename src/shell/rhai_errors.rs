@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, EvalAltResult as Rhai, ParseErrorType, Position};
+use rhai::{Dynamic, EvalAltResult as Rhai, ParseError, ParseErrorType, Position};
 
 use super::library::{is_closure, written_name};
 use super::runtime::Runtime;
-use super::{Language, convert, syntax, vocabulary};
+use super::{Language, convert, habits, syntax, vocabulary};
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Class, Error, Value};
@@ -14,7 +14,7 @@ use crate::source::{Source, Span};
 use crate::suggest::nearest;
 
 /// The token at a position.
-fn span(source: Option<&Rc<Source>>, position: Position) -> Option<Span> {
+pub fn span(source: Option<&Rc<Source>>, position: Position) -> Option<Span> {
     let (source, text) = (source?, &source?.text);
     let line_start: usize =
         text.split_inclusive('\n').take(position.line()? - 1).map(str::len).sum();
@@ -52,6 +52,22 @@ pub fn to_lisp(runtime: &Runtime, mut error: Box<Rhai>, source: Option<&Rc<Sourc
         Some(name) => error.leaving(written_name(&name)).at(call.as_ref()),
         None => error.at(call.as_ref()),
     })
+}
+
+/// A bracket that is never closed is noticed only far behind it, so it is looked for.
+pub fn of_parsing(runtime: &Runtime, error: ParseError, source: &Rc<Source>) -> Error {
+    let is_late = matches!(*error.0, ParseErrorType::WrongFnDefinition);
+    let error = to_lisp(runtime, error.into(), Some(source));
+    let rest = error.span.as_ref().map_or("", |span| source.text[span.bytes.start..].trim());
+    match habits::unclosed(&source.text).filter(|_| is_late || rest.len() <= 1) {
+        Some(at) if source.text[at.clone()].ends_with('{') => Error::plain(format!(
+            "syntax error: this `{}` is never closed",
+            &source.text[at.clone()]
+        ))
+        .with_help("add a `}` where its body ends")
+        .at(Some(&Span::new(source, at))),
+        _ => error,
+    }
 }
 
 fn explain(
@@ -126,10 +142,8 @@ fn no_variable(runtime: &Runtime, name: &str, is_in_function: bool) -> Error {
             "`{name}` is a function: call it as {name}(…), or pass it as |x| {name}(x)"
         ))
     } else {
-        error.suggesting(nearest(
-            name,
-            variables.into_iter().chain(vocabulary::rhai_functions(runtime)),
-        ))
+        let own = nearest(name, variables);
+        error.suggesting(own.or_else(|| vocabulary::similar_function(runtime, name)))
     }
 }
 
@@ -161,8 +175,16 @@ fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Erro
         Error::plain(format!("`{name}` is a variable, not a function"))
             .with_help(format!("if it holds a closure, write {name}.call(…)"))
     } else {
-        Error::plain(format!("unknown function `{name}`"))
-            .suggesting(nearest(name, vocabulary::rhai_functions(runtime)))
+        let error = Error::plain(format!("unknown function `{name}`"));
+        match lisp::core::find(&crate::spelling::in_lisp(name)).filter(|core| !core.doc.is_empty())
+        {
+            Some(core) => error.with_help(format!(
+                "`{}` is the Lisp's, and is called there as {}",
+                core.name,
+                core.usage()
+            )),
+            None => error.suggesting(vocabulary::similar_function(runtime, name)),
+        }
     }
 }
 

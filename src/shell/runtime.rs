@@ -1,6 +1,6 @@
 //! The parts behind a shell, and how source is run on them.
 
-use std::cell::{Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
 
@@ -12,11 +12,12 @@ use super::modules::Modules;
 use super::names::Names;
 use super::rules::Rules;
 use super::variables::Loan;
-use super::{Error, Language, Options, functions, modules, rhai_errors, syntax};
+use super::{Error, Language, Options, functions, modules, rhai_errors, syntax, tracing};
 use crate::builtins::{self, Builtin, Context};
-use crate::guard;
+use crate::guard::{self, Limits};
 use crate::lisp::{self, Host, Lisp};
 use crate::source::{self, MOST_BYTES, MOST_NESTING, Source, Span};
+use crate::trace;
 
 pub struct Runtime {
     me: Weak<Runtime>,
@@ -27,6 +28,8 @@ pub struct Runtime {
     names: RefCell<Names>,
     modules: Modules,
     rules: Rules,
+    /// Those of the options, unless tighter ones are in force for a while.
+    limits: Cell<Limits>,
 }
 
 impl Runtime {
@@ -50,6 +53,7 @@ impl Runtime {
             modules::install(&mut engine, me);
             Self {
                 me: Weak::clone(me),
+                limits: options.limits.into(),
                 options,
                 context,
                 rhai: Interpreter::new(engine),
@@ -98,13 +102,21 @@ impl Runtime {
         &self.rules
     }
 
+    pub fn limits(&self) -> &Cell<Limits> {
+        &self.limits
+    }
+
     pub fn builtins(&self) -> impl Iterator<Item = &'static Builtin> {
         builtins::all().filter(|builtin| self.options.hidden.as_deref() != Some(builtin.name))
     }
 
     /// Runs `work` within the limits. Not even a panic gets past it.
     pub fn guarded<T>(&self, work: impl FnOnce() -> lisp::Result<T>) -> Result<T, Error> {
-        self.options.watch(|| {
+        self.options.platform.watch(self.limits.get(), &self.options.interrupt, || {
+            self.rhai.set_optimising(!trace::is_on());
+            if trace::is_on() {
+                guard::trip_always();
+            }
             let done = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
                 self.rhai.recover();
                 self.modules.recover();
@@ -144,21 +156,26 @@ impl Runtime {
             return Err(lisp::Error::plain(source::too_deep()).at(Some(&Span::new(source, at))));
         }
         let ast = self.rhai.engine().compile(syntax::with_plain_comments(&source.text));
-        ast.map_err(|error| rhai_errors::to_lisp(self, error.into(), Some(source)))
+        ast.map_err(|error| rhai_errors::of_parsing(self, error, source))
     }
 
     fn run_rhai(&self, source: &Rc<Source>, afterwards: Afterwards) -> lisp::Result<Dynamic> {
         let ast = self.compile(source)?;
         functions::define_in_rhai(self, &ast, source);
+        let traced = trace::is_on().then(|| tracing::statements(&ast, source));
+        let evaluate = |scope: &mut Scope| match &traced {
+            Some(traced) => self.rhai.evaluate(traced, scope, Afterwards::GoesOn),
+            None => self.rhai.evaluate(&ast, scope, afterwards),
+        };
         let result = match self.rhai.scope_mut() {
             Some(mut scope) => {
                 let loan = Loan::begin(self, &ast, &mut scope)?;
-                let result = self.rhai.evaluate(&ast, &mut scope, afterwards);
+                let result = evaluate(&mut scope);
                 loan.end(&mut scope);
                 result
             }
             // Lisp is loading this file for a Rhai entry, which holds the variables.
-            None => self.rhai.evaluate(&ast, &mut Scope::new(), afterwards),
+            None => evaluate(&mut Scope::new()),
         };
         result.map_err(|error| rhai_errors::to_lisp(self, error, Some(source)))
     }

@@ -6,11 +6,12 @@ use super::Language;
 use super::runtime::Runtime;
 use super::syntax::RHAI_KEYWORDS;
 use crate::lisp::{self, Meaning, Name};
+use crate::suggest::nearest_function;
 use crate::{builtins, spelling};
 
 /// A view of a shell's names, for the line editor to keep while the shell runs on.
 #[derive(Clone)]
-pub struct Vocabulary(Rc<Runtime>);
+pub struct Vocabulary(pub(super) Rc<Runtime>);
 
 impl Vocabulary {
     pub(super) fn of(runtime: &Rc<Runtime>) -> Self {
@@ -72,6 +73,12 @@ pub(super) fn rhai_functions(runtime: &Runtime) -> Vec<String> {
         .chain(runtime.names().functions(Language::Rhai))
         .chain(runtime.names().functions(Language::Lisp))
         .collect()
+}
+
+/// The function that a misspelt name stands for.
+pub(super) fn similar_function(runtime: &Runtime, typed: &str) -> Option<String> {
+    let own = [Language::Rhai, Language::Lisp].map(|language| runtime.names().functions(language));
+    nearest_function(typed, &own.concat(), rhai_functions(runtime))
 }
 
 pub(super) fn rhai_variables(runtime: &Runtime) -> Vec<String> {

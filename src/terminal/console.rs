@@ -119,6 +119,11 @@ impl Console for Terminal {
         let _ = self.output.flush();
     }
 
+    fn edit(&self, text: &str, ending: &str) -> io::Result<String> {
+        self.settle();
+        super::external::edit(text, ending)
+    }
+
     fn width(&self) -> usize {
         terminal_size::terminal_size_of(io::stdout()).map_or(80, |(width, _)| usize::from(width.0))
     }

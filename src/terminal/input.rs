@@ -20,7 +20,7 @@ pub struct Input<'a> {
     history: Option<History>,
     /// None for a pipe, or a terminal that cannot move its cursor.
     editor: Option<(Editor, Keys)>,
-    /// The rest of a paste.
+    /// The rest of a paste, or of what an editor gave.
     pending: Option<String>,
     lines_read: usize,
 }
@@ -55,7 +55,12 @@ impl<'a> Input<'a> {
     /// The next entry that is not blank.
     pub fn next(&mut self, prompt: &mut Prompt) -> Result<Arrival, Error> {
         let failed = |cause: io::Error| Error::new(format!("cannot read the input: {cause}"));
+        if let Some(edited) = prompt.take_edited() {
+            self.remember(&edited).map_err(failed)?;
+            self.pending = Some(edited + "\n" + self.pending.as_deref().unwrap_or(""));
+        }
         loop {
+            let may_be_several = self.editor.is_some() || self.pending.is_some();
             let first_line = self.lines_read + 1;
             let text =
                 match self.pending.take().map_or_else(|| self.read(prompt), |it| Ok(Some(it))) {
@@ -67,9 +72,9 @@ impl<'a> Input<'a> {
                     }
                     Err(cause) => return Err(failed(cause)),
                 };
-            let (entry, rest) = match self.editor {
-                Some(_) => entries::split_first(&text, prompt.typing().pinned),
-                None => (&*text, None),
+            let (entry, rest) = match may_be_several {
+                true => entries::split_first(&text, prompt.typing().pinned),
+                false => (&*text, None),
             };
             self.pending = rest.map(str::to_owned);
             if !entry.trim().is_empty() {
@@ -101,16 +106,22 @@ impl<'a> Input<'a> {
                 }
             }
         };
+        let text =
+            text.map(|text| entries::typed_in(&text, prompt.typing().pinned).unwrap_or(text));
         // Kept before it runs, so that an entry that has to be killed is not lost.
-        if let (Some(history), Some(entry)) =
-            (&mut self.history, text.as_deref().map(str::trim_end).filter(|text| !text.is_empty()))
-        {
+        self.remember(text.as_deref().unwrap_or(""))?;
+        Ok(text)
+    }
+
+    fn remember(&mut self, text: &str) -> io::Result<()> {
+        let entry = text.trim_end();
+        if let Some(history) = self.history.as_mut().filter(|_| !entry.is_empty()) {
             history.add(entry, self.terminal);
             if let Some((editor, _)) = &mut self.editor {
                 editor.add_history_entry(entry).map_err(io::Error::other)?;
             }
         }
-        Ok(text)
+        Ok(())
     }
 
     /// Reads lines until they make an entry. One that the input cuts short is run for its error.

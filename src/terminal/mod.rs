@@ -5,6 +5,7 @@
 mod console;
 pub mod conversation;
 mod editor;
+mod external;
 mod helper;
 mod history;
 mod input;

@@ -5,11 +5,13 @@ use std::time::Duration;
 use serde_json::Value as Json;
 
 use super::course::{Case, Code, Course, Step};
+use super::notation::MOST_ITEMS;
 use super::sandbox::Sandbox;
-use super::shrink::{shrink, size};
+use super::shrink::{shrink, size, vagueness};
 use crate::guard::{self, Limits, Stop};
 use crate::report::Text;
 use crate::shell::{Error, Language, Options};
+use crate::trace::{self, Trace};
 
 const GENERATED: usize = 240;
 const LARGEST_SIZE: usize = 8;
@@ -22,6 +24,8 @@ pub enum Verdict {
     },
     /// With the error that kept it from loading, if there was one.
     Undefined(Option<Error>),
+    /// It cannot be called with the step's number of arguments.
+    Parameters,
     Failed(Box<Failure>),
 }
 
@@ -31,6 +35,11 @@ pub struct Failure {
     pub case: Case,
     pub expected: Json,
     pub got: Result<Json, Error>,
+    /// A Lisp answer as it is written there, if as plain data it would be mistaken for text.
+    pub written: Option<String>,
+    /// What the learner's code printed on this case.
+    pub printed: String,
+    /// The reference's.
     pub working: Text,
     pub hint: Option<String>,
 }
@@ -155,6 +164,13 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// The account of one call of the learner's function, and its answer.
+    pub fn trace(&self, code: &[Code], case: &Case) -> (Result<Json, Error>, Trace) {
+        // Loading under a trace keeps Rhai's optimiser away.
+        let (learner, _) = trace::record(|| self.load(code));
+        trace::record(|| learner.call(&self.function, case))
+    }
+
     fn judge(&self, code: &[Code]) -> Verdict {
         let learner = self.load(code);
         let Some(language) = learner.shell.definer_of(&self.function) else {
@@ -171,11 +187,16 @@ impl<'a> Checker<'a> {
                     .map(|(_, error)| error),
             );
         };
+        if !learner.shell.accepts(&self.function, self.step.parameters()) {
+            return Verdict::Parameters;
+        }
         let mut answers = self.answers(&learner);
-        let is_wrong = |(answer, (_, expected)): (&Result<Json, Error>, &(Case, Json))| {
-            !answer.as_ref().is_ok_and(|answer| same(answer, expected))
+        let is_wrong = |&index: &usize| {
+            !answers[index].as_ref().is_ok_and(|answer| same(answer, &self.cases[index].1))
         };
-        let Some(first_wrong) = answers.iter().zip(&self.cases).position(is_wrong) else {
+        let has_empty_list = |&index: &usize| vagueness(&self.cases[index].0).0 > 0;
+        let Some(first_wrong) = (0..answers.len()).filter(is_wrong).min_by_key(has_empty_list)
+        else {
             return Verdict::Passed { cases: self.cases.len() };
         };
         let stop = answers.last().and_then(|last| last.as_ref().err()?.stop());
@@ -200,10 +221,29 @@ impl<'a> Checker<'a> {
                 fails_alike
             });
         }
+        // Code that ran into a limit was called last, so its printing is still there.
+        if !got.as_ref().is_err_and(|error| error.stop().is_some()) {
+            let _ = learner.call(&self.function, &case);
+        }
+        let printed = learner.take_printed();
+        let is_disguised = language == Language::Lisp
+            && got.as_ref().is_ok_and(|it| !it.is_object() && it.to_string().contains('"'));
+        let written = is_disguised
+            .then(|| learner.shell.call(&self.function, &case)?.start_of_text(MOST_ITEMS))
+            .and_then(Result::ok);
         let builtin = self.step.working.as_ref().or(self.step.builtin.then_some(&self.function));
         let working =
             builtin.map(|builtin| self.reference.working(builtin, &case)).unwrap_or_default();
-        Verdict::Failed(Box::new(Failure { language, case, expected, got, working, hint }))
+        Verdict::Failed(Box::new(Failure {
+            language,
+            case,
+            expected,
+            got,
+            written,
+            printed,
+            working,
+            hint,
+        }))
     }
 
     /// The answer to each case, up to the first that runs into a limit.
@@ -262,11 +302,4 @@ fn same(a: &Json, b: &Json) -> bool {
             .is_some_and(|(a, b)| (a - b).abs() <= 1e-6 * b.abs().max(1.0)),
         _ => a == b,
     }
-}
-
-/// Every step's verdict on one file.
-pub fn check_all(course: &Course, code: &Code, options: &Options) -> Result<Vec<Verdict>, Error> {
-    (0..course.steps.len())
-        .map(|index| Checker::new(course, index, options)?.check(std::slice::from_ref(code)))
-        .collect()
 }

@@ -1,20 +1,23 @@
 //! Courses, which are data: one `course.toml` in a folder.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::platform::Files;
-use crate::shell::{Error, Language, Options};
+use crate::platform::{Files, Writing};
+use crate::shell::{Error, Language, Options, entries};
 use crate::source::Source;
 use crate::spelling;
 use crate::suggest::nearest;
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/courses");
 const FILE: &str = "course.toml";
+/// Any other bundled course gives way to a folder of its name, which a teacher may have had first.
+const FIRST_BUNDLED: [&str; 3] = ["card-games", "rainbow", "skat"];
+const TEMPLATE: &str = include_str!("template.toml");
 
 /// The arguments of one call.
 pub type Case = Vec<Json>;
@@ -28,9 +31,15 @@ pub struct Course {
     /// What its progress is filed under.
     #[serde(skip)]
     pub key: String,
+    /// Where it is, unless it is bundled.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
     pub title: String,
     #[serde(default)]
     pub story: String,
+    /// Shown when the last step is passed.
+    #[serde(default)]
+    pub ending: String,
     /// Rhai functions for the steps' `generate` and `valid`.
     #[serde(default)]
     pub helpers: String,
@@ -89,7 +98,7 @@ pub struct Code {
     /// What error messages call it.
     pub name: String,
     pub text: String,
-    pub folder: std::path::PathBuf,
+    pub folder: PathBuf,
 }
 
 impl Code {
@@ -103,11 +112,55 @@ impl Code {
         let Source { name, text, folder, .. } = script;
         Ok(Self { language, name, text, folder })
     }
+
+    /// What to run, in order, and in which language. Lisp and a saved session go entry by entry, so
+    /// that one broken function does not take the others with it.
+    pub fn entries(&self, files: &Files) -> Vec<(Source, Option<Language>)> {
+        let is_session = entries::is_saved_session(&self.text);
+        let has_forms =
+            self.language == Language::Lisp && crate::lisp::read_unplaced(&self.text).is_ok();
+        let mut language = Some(self.language);
+        let mut found = Vec::new();
+        let mut rest = Some(self.text.as_str());
+        let mut first_line = 1;
+        while let Some(text) = rest {
+            let entry;
+            (entry, rest) = if is_session || has_forms {
+                entries::split_first(text, language)
+            } else {
+                (text, None)
+            };
+            let loaded = entry
+                .strip_prefix(":load ")
+                .and_then(|path| Source::read(files, Path::new(path.trim())).ok());
+            match (entries::pinned_by(entry), loaded) {
+                (Some(pinned), _) if is_session => language = pinned,
+                (_, Some(script)) if is_session => {
+                    let language = Language::of_script(&script, language);
+                    found.push((script, Some(language)));
+                }
+                _ => found.push((
+                    Source {
+                        first_line,
+                        folder: self.folder.clone(),
+                        ..Source::new(&self.name, entry)
+                    },
+                    language,
+                )),
+            }
+            first_line += entry.matches('\n').count() + 1;
+        }
+        found
+    }
 }
 
 impl Step {
     pub fn function(&self, language: Language) -> String {
         language.pick(spelling::in_rhai(&self.function).unwrap_or_default(), self.function.clone())
+    }
+
+    pub fn parameters(&self) -> usize {
+        self.examples.first().map_or(0, Vec::len)
     }
 
     pub fn versions(&self) -> impl Iterator<Item = (Language, &Version)> {
@@ -148,12 +201,29 @@ impl Course {
         BUNDLED.dirs().filter_map(|folder| folder.path().to_str())
     }
 
+    pub fn bundled(name: &str) -> Option<Result<Self, Error>> {
+        let text = BUNDLED.get_file(format!("{name}/{FILE}"))?.contents_utf8()?;
+        Some(Self::parse(name, name.to_owned(), text))
+    }
+
+    /// Writes a small course that is sound already, and gives its file.
+    pub fn start(files: &Files, folder: &Path) -> Result<PathBuf, Error> {
+        let file = folder.join(FILE);
+        if files.kind(&file).is_some() {
+            return Err(Error::new(format!("{} exists already", file.display()))
+                .with_help("choose another folder"));
+        }
+        files.make_folder_for(&file)?;
+        files.write(&file, TEMPLATE.as_bytes(), Writing::Create)?;
+        Ok(file)
+    }
+
     /// A bundled course by its name, or a teacher's by its folder.
     pub fn open(files: &Files, name: &str) -> Result<Self, Error> {
-        if let Some(text) =
-            BUNDLED.get_file(format!("{name}/{FILE}")).and_then(|file| file.contents_utf8())
-        {
-            return Self::parse(name, name.to_owned(), text);
+        let gives_way =
+            !FIRST_BUNDLED.contains(&name) && files.is_file(&Path::new(name).join(FILE));
+        if let Some(bundled) = Self::bundled(name).filter(|_| !gives_way) {
+            return bundled;
         }
         let folder = Path::new(
             name.strip_suffix(FILE)
@@ -168,9 +238,10 @@ impl Course {
                 names.join(", ")
             )));
         }
-        let key =
-            format!("own-{}", files.real_path(folder).file_name().unwrap_or_default().display());
-        Self::parse(name, key, &Source::read(files, &folder.join(FILE))?.text)
+        let real = files.real_path(folder);
+        let key = format!("own-{}", real.file_name().unwrap_or_default().display());
+        let course = Self::parse(name, key, &Source::read(files, &folder.join(FILE))?.text)?;
+        Ok(Self { folder: Some(real), ..course })
     }
 
     fn parse(name: &str, key: String, text: &str) -> Result<Self, Error> {

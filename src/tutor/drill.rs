@@ -3,6 +3,7 @@
 use crate::games::cards::{Card, Suit};
 use crate::games::random::Random;
 use crate::games::skat::{Appraisal, Bid, FEWEST_TRUMPS, Hand, deck};
+use crate::report::count_of;
 
 /// What a hand teaches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,20 +41,46 @@ pub struct Question {
     pub appraisal: Appraisal,
 }
 
+impl Question {
+    /// The steps of the rule, each stopping short of the bid.
+    pub fn hints(&self) -> Vec<String> {
+        let Appraisal { trump, trumps, has_top_jack, run, .. } = self.appraisal;
+        let suit = trump.name();
+        let mut hints = vec![
+            format!(
+                "Trump is {suit}. Count those cards and all your jacks: are there {FEWEST_TRUMPS}?"
+            ),
+            format!(
+                "You have {}. A game needs {FEWEST_TRUMPS}, and an ace outside {suit}.",
+                count_of(trumps as usize, "trump")
+            ),
+        ];
+        if self.appraisal.bid() != Bid::Pass {
+            let (verb, with) = if has_top_jack { ("have", "with") } else { ("lack", "without") };
+            let jacks = count_of(run as usize, "jack");
+            let base = trump.base_value();
+            hints.push(format!("From the top you {verb} {jacks} in a row: \"{with} {run}\". Add 1, and multiply by {base}."));
+        }
+        hints
+    }
+}
+
 pub struct Drill {
     random: Random,
+    /// Whether the hands depend on the answers.
+    adapts: bool,
     last_missed: Option<Kind>,
 }
 
 impl Drill {
-    pub fn new(random: Random) -> Self {
-        Self { random, last_missed: None }
+    pub fn new(random: Random, adapts: bool) -> Self {
+        Self { random, adapts, last_missed: None }
     }
 
     pub fn deal(&mut self) -> Question {
         let mix: Vec<Kind> =
             MIX.into_iter().flat_map(|(kind, weight)| std::iter::repeat_n(kind, weight)).collect();
-        let again = self.last_missed.filter(|_| self.random.below(3) == 0);
+        let again = self.last_missed.filter(|_| self.adapts && self.random.below(3) == 0);
         let wanted = again.unwrap_or_else(|| mix[self.random.below(mix.len())]);
         let mut cards = deck();
         loop {
@@ -124,7 +151,7 @@ mod tests {
 
     #[test]
     fn two_hands_in_three_are_playable_and_a_missed_kind_comes_back() {
-        let mut drill = Drill::new(Random::seeded(1));
+        let mut drill = Drill::new(Random::seeded(1), true);
         assert!((0.58..0.75).contains(&share(&mut drill, |hand| hand.bid() != Bid::Pass)));
         drill.last_missed = Some(Kind::NoSideAce);
         assert!(share(&mut drill, |hand| Kind::of(hand) == Kind::NoSideAce) > 0.3);

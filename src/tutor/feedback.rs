@@ -4,63 +4,67 @@ use serde_json::Value as Json;
 
 use super::check::{Checker, Failure, Verdict};
 use super::course::{Case, Step};
-use crate::report::{Style, Text};
+use super::notation::{call, value};
+use crate::builtins::LISP_FUNCTION;
+use crate::report::{PROSE_WIDTH, Style, Text, count_of};
 use crate::shell::Language;
 use crate::shell::help::highlighted;
+use crate::spelling;
 
-/// A value as it is written in `language`, cut short if it is long.
-fn notation(value: &Json, language: Language) -> String {
-    const MOST_ITEMS: usize = 30;
-    match value {
-        Json::Null => language.pick("()", "nil").to_owned(),
-        Json::Array(items) => {
-            let shown = items.iter().take(MOST_ITEMS).map(|item| notation(item, language));
-            let shown: Vec<String> =
-                shown.chain((items.len() > MOST_ITEMS).then(|| "…".to_owned())).collect();
-            language.pick(format!("[{}]", shown.join(", ")), format!("({})", shown.join(" ")))
-        }
-        _ => value.to_string().chars().take(200).collect(),
-    }
-}
+/// The columns for what stands behind a margin of four.
+const WIDTH: usize = PROSE_WIDTH - 1;
+const MOST_EXAMPLES: usize = 3;
+/// No further example is begun after so many lines.
+const EXAMPLE_LINES: usize = 3;
+const PRINTED_LINES: usize = 6;
 
-fn call(step: &Step, case: &Case, language: Language) -> Text {
-    let quote = |arg: &Json| if arg.is_array() { language.pick("", "'") } else { "" };
-    let args: Vec<String> =
-        case.iter().map(|arg| format!("{}{}", quote(arg), notation(arg, language))).collect();
-    let name = step.function(language);
-    highlighted(
-        &language.pick(
-            format!("{name}({})", args.join(", ")),
-            crate::lisp::core::usage(&name, &args.join(" ")),
-        ),
-        language,
-    )
-}
-
-fn value(value: &Json, language: Language) -> Text {
-    highlighted(&notation(value, language), language)
-}
-
-/// The task, its examples, the ideas that it needs, and a start.
+/// What the step asks for, and its examples.
 pub fn task(checker: &Checker, language: Language) -> Text {
-    let (step, (language, version)) = (checker.step, checker.step.version(language));
+    let step = checker.step;
     let example = |(case, answer): &(Case, Json)| {
+        let call = call(step, case, language);
+        let answer =
+            Text::join([Text::styled(Style::Faint, "gives"), value(answer, language)], " ");
+        if call.width() + 1 + answer.width() <= WIDTH {
+            return Text::join([call, answer], " ");
+        }
         Text::join(
             [
-                call(step, case, language),
-                Text::styled(Style::Faint, "gives"),
-                value(answer, language),
+                call.wrapped(WIDTH, "    "),
+                answer.wrapped(WIDTH - 2, "  ").indented(Style::Plain, "  "),
             ],
-            " ",
+            "\n",
         )
     };
-    let parts = [
-        Text::prose(&step.task.replace("{function}", &step.function(language))),
-        Text::join(checker.examples().iter().take(3).map(example), "\n")
-            .indented(Style::Plain, "    "),
-        Text::prose(&version.ideas),
-    ];
-    Text::join(parts.into_iter().filter(|part| !part.is_empty()), "\n\n")
+    let mut lines = 0;
+    let has_room = |example: &Text| {
+        let before = lines;
+        lines += example.height();
+        before < EXAMPLE_LINES
+    };
+    let examples = checker.examples().iter().take(MOST_EXAMPLES).map(example).take_while(has_room);
+    let asked = Text::prose(&step.task.replace("{function}", &step.function(language)));
+    Text::join([asked, Text::join(examples, "\n").indented(Style::Plain, "    ")], "\n")
+}
+
+/// For a function that is not the step's, and that the step's does not use.
+pub fn another_name(rhai_name: &str, step: &Step, language: Language) -> Text {
+    let name = language.pick(rhai_name.to_owned(), spelling::in_lisp(rhai_name));
+    let wanted = step.function(language);
+    Text::prose(&format!(
+        "You have defined `{name}`. This step is waiting for a function called `{wanted}`."
+    ))
+}
+
+pub fn no_function(step: &Step, language: Language) -> Text {
+    let (language, version) = step.version(language);
+    let what =
+        format!("`{}` is a variable now, but the step needs a function:", step.function(language));
+    Text::join([Text::prose(&what), code(&version.starter, language)], "\n")
+}
+
+pub fn not_right(step: &Step, language: Language) -> Text {
+    Text::styled(Style::Bad, format!("✗ {} is not right yet", step.function(language)))
 }
 
 pub fn code(text: &str, language: Language) -> Text {
@@ -83,8 +87,30 @@ impl Verdict {
                     "\n",
                 )
             }
+            Verdict::Parameters => {
+                let wanted = count_of(step.parameters(), "parameter");
+                let (language, version) = step.version(language);
+                let title =
+                    Text::styled(Style::Bad, format!("✗ {name} must have {wanted}, as here:"));
+                Text::join([title, code(&version.starter, language)], "\n")
+            }
             Verdict::Failed(failure) => failure.to_text(step),
         }
+    }
+
+    /// The mistake in one sentence, which is the same for all who make it.
+    pub fn mistake(&self) -> Option<String> {
+        Some(match self {
+            Verdict::Passed { .. } | Verdict::Undefined(_) => return None,
+            Verdict::Parameters => "The function has the wrong number of parameters.".to_owned(),
+            Verdict::Failed(failure) => match (failure.advice(), &failure.got) {
+                (Some(advice), _) => advice.to_owned(),
+                (None, Err(error)) => format!("It fails: {error}."),
+                (None, Ok(_)) => {
+                    "A wrong answer that is none of the course's known mistakes.".to_owned()
+                }
+            },
+        })
     }
 }
 
@@ -92,36 +118,53 @@ impl Failure {
     fn to_text(&self, step: &Step) -> Text {
         let language = self.language;
         let labelled = |label: &str, text: Text| {
-            Text::join([Text::styled(Style::Faint, format!("{label:11}")), text], " ")
+            let label = Text::styled(Style::Faint, format!("{label:11}"));
+            Text::join([label, text], " ").wrapped(WIDTH, &" ".repeat(12))
         };
-        let got = match &self.got {
-            Ok(got) => labelled("but gave", value(got, language)),
-            Err(error) => {
-                Text::styled(Style::Faint, "but failed\n").with(Style::Plain, error.report())
-            }
+        let block = |label: &str, text: &Text| match text.is_empty() {
+            true => Text::new(),
+            false => Text::join([Text::styled(Style::Faint, label), text.clone()], "\n"),
+        };
+        let got = match (&self.got, &self.written) {
+            (_, Some(written)) => labelled("but gave", highlighted(written, language)),
+            (Ok(got), _) => labelled("but gave", value(got, language)),
+            (Err(error), _) => block("but failed", &Text::plain(error.report())),
         };
         let details = [
-            call(step, &self.case, language),
+            call(step, &self.case, language).wrapped(WIDTH, "    "),
             labelled("should give", value(&self.expected, language)),
             got,
-            self.working.clone(),
+            block("Your code printed:", &self.start_of_printed()),
+            block("How the right answer comes about:", &self.working),
         ];
-        let details = Text::join(details.into_iter().filter(|part| !part.is_empty()), "\n")
-            .indented(Style::Plain, "    ");
-        let title =
-            Text::styled(Style::Bad, format!("✗ {} is not right yet", step.function(language)));
-        let hint = self
-            .hint
-            .as_deref()
-            .or_else(|| self.general_hint())
-            .map(|hint| Text::prose(&format!("Hint: {hint}")));
-        Text::join([title, details].into_iter().chain(hint), "\n")
+        let details = Text::join_present(details, "\n").indented(Style::Plain, "    ");
+        let hint = self.advice().map(|hint| Text::prose(&format!("Hint: {hint}")));
+        Text::join([not_right(step, language), details].into_iter().chain(hint), "\n")
+    }
+
+    fn start_of_printed(&self) -> Text {
+        let line = |line: &str| {
+            Text::styled(Style::Faint, "│ ")
+                .with(Style::Plain, line.chars().take(WIDTH - 2).collect::<String>())
+        };
+        let more = self.printed.lines().count().saturating_sub(PRINTED_LINES);
+        let more = (more > 0).then(|| {
+            Text::styled(Style::Faint, format!("│ … and {}", count_of(more, "more line")))
+        });
+        Text::join(self.printed.lines().take(PRINTED_LINES).map(line).chain(more), "\n")
+    }
+
+    fn advice(&self) -> Option<&str> {
+        self.hint.as_deref().or_else(|| self.general_hint())
     }
 
     /// For slips that can be made in any step.
     fn general_hint(&self) -> Option<&'static str> {
         match (&self.expected, self.got.as_ref().ok()?, self.language) {
             (Json::Bool(_), Json::Bool(_), _) => None,
+            (_, got, Language::Lisp) if got.to_string().contains(LISP_FUNCTION) => Some(
+                "The answer holds a function that was never called. A call is in round brackets, with the function first: `(+ n 1)`.",
+            ),
             (Json::Bool(_), _, Language::Lisp) => Some(
                 "The answer must be a boolean, `true` or `false` itself. `(boolean x)` turns any value into one.",
             ),

@@ -1,11 +1,21 @@
 //! A learner's way through a course. Each move gives the text to show.
 
+use std::path::Path;
+
 use super::check::{Checker, Verdict};
 use super::course::{Code, Course, Step};
-use super::feedback;
+use super::portfolio::Portfolio;
 use super::progress::{Progress, Written};
+use super::{feedback, notation};
+use crate::platform::{Platform, Writing};
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language, Options};
+use crate::shell::{Error, Language, Options, Shell};
+use crate::source::Source;
+
+/// What a screen of 24 lines has room for, above the prompt.
+const STEP_LINES: usize = 22;
+/// Begins the first comment of a file that `:handin` has written.
+const HANDED_IN: &str = "Handed in for";
 
 pub struct Lesson {
     pub course: Course,
@@ -44,6 +54,10 @@ impl Lesson {
         Ok(())
     }
 
+    pub fn platform(&self) -> &Platform {
+        &self.options.platform
+    }
+
     pub fn step(&self) -> &Step {
         &self.course.steps[self.index]
     }
@@ -77,52 +91,49 @@ impl Lesson {
             story,
             if self.is_finished() { self.ending() } else { Text::new() },
         ];
-        Text::join(parts.into_iter().filter(|part| !part.is_empty()), "\n\n")
+        Text::join_present(parts, "\n\n")
+    }
+
+    fn title(&self) -> Text {
+        let language = self.step().version(self.progress.language).0;
+        let title = format!("Step {}: {} in {}  ", self.index + 1, self.step().id, language.name());
+        Text::join([Text::styled(Style::Strong, title), self.progress.bar(&self.course)], "")
+    }
+
+    /// The title, what is asked, and the examples.
+    fn heading(&self) -> Result<Text, Error> {
+        let language = self.step().version(self.progress.language).0;
+        Ok(Text::join([self.title(), feedback::task(&self.checker(self.index)?, language)], "\n"))
     }
 
     /// The present step, in full.
     pub fn task(&self) -> Result<Text, Error> {
-        let (step, (language, version)) =
-            (self.step(), self.step().version(self.progress.language));
-        let title = format!("\nStep {}: {} in {}  ", self.index + 1, step.id, language.name());
-        let mut parts = vec![
-            Text::join([Text::styled(Style::Strong, title), self.progress.bar(&self.course)], ""),
-            feedback::task(&self.checker(self.index)?, language),
-        ];
-        if !self.is_in_file {
-            parts.extend(
-                match self.progress.code.iter().rfind(|written| {
-                    written.step == step.id
-                        && written.text.contains(&step.function(written.language))
-                }) {
-                    Some(written) => [
-                        Text::plain("You last wrote:"),
-                        feedback::code(&written.text, written.language),
-                    ],
-                    None => [
-                        Text::plain("Type your function, in this shape:"),
-                        feedback::code(&version.starter, language),
-                    ],
-                },
-            );
-        }
-        let commands = if self.is_in_file {
-            "Type :hint or :solution here if you are stuck."
-        } else {
-            "Try anything at the prompt. :hint helps; :help lists the other commands."
+        let (language, version) = self.step().version(self.progress.language);
+        let portfolio = self.portfolio();
+        let start = |words: &str, code: Text| {
+            let advice = "  (:hint helps, and :help lists the commands)";
+            Text::join([Text::plain(words).with(Style::Faint, advice), code], "\n")
         };
-        parts.push(Text::styled(Style::Faint, commands));
-        Ok(Text::join(parts, "\n\n"))
+        let start = match portfolio.definition(&self.step().function(Language::Rhai)) {
+            _ if self.is_in_file => {
+                Text::styled(Style::Faint, "Here you can type :hint, :trace, :step or :solution.")
+            }
+            Some(last) => start("You last wrote:", feedback::code(&last.text, last.language)),
+            None => {
+                start("Type a function of this shape:", feedback::code(&version.starter, language))
+            }
+        };
+        let (heading, ideas) = (self.heading()?, Text::prose(&version.ideas));
+        // If something must scroll away, it is not the task.
+        let fits = heading.height() + ideas.height() + start.height() + 2 <= STEP_LINES;
+        let parts = if fits { [heading, ideas, start] } else { [ideas, heading, start] };
+        Ok(Text::join([Text::new(), Text::join_present(parts, "\n\n")], "\n"))
     }
 
     fn ending(&self) -> Text {
-        Text::join(
-            [
-                self.progress.bar(&self.course),
-                Text::styled(Style::Good, "You have finished the course. Well done!"),
-            ],
-            " ",
-        )
+        let praise = Text::styled(Style::Good, "You have finished the course. Well done!");
+        let line = Text::join([self.progress.bar(&self.course), praise], " ");
+        Text::join_present([line, Text::prose(&self.course.ending)], "\n\n")
     }
 
     pub fn hint(&mut self) -> Text {
@@ -189,12 +200,75 @@ impl Lesson {
         self.progress.code.push(Written { step: self.step().id.clone(), language, text });
     }
 
+    fn portfolio(&self) -> Portfolio {
+        Portfolio::of(&self.progress.code, &Shell::new(self.options.clone()))
+    }
+
+    /// Whether one of the learner's functions calls the one with this Rhai name.
+    pub fn uses(&self, function: &str) -> bool {
+        self.portfolio().uses(function)
+    }
+
+    /// The present step's starter, if `name` is its function's or is empty.
+    pub fn starter_of(&self, name: &str) -> Option<(Language, String)> {
+        let (language, version) = self.step().version(self.progress.language);
+        let is_meant = name.is_empty()
+            || [Language::Rhai, Language::Lisp].iter().any(|&it| self.step().function(it) == name);
+        is_meant.then(|| (language, version.starter.trim().to_owned()))
+    }
+
+    /// Each step of the function in `code` on a case that it gets wrong, or else on the first example.
+    pub fn trace(&self, code: &[Code]) -> Result<Text, Error> {
+        let checker = self.checker(self.index)?;
+        let (language, case, expected) = match checker.check(code)? {
+            Verdict::Failed(failure) => (failure.language, failure.case, failure.expected),
+            Verdict::Passed { .. } => {
+                let (case, expected) = checker.examples()[0].clone();
+                (self.progress.language, case, expected)
+            }
+            other => return Ok(other.to_text(self.step(), self.progress.language)),
+        };
+        let (answer, trace) = checker.trace(code, &case);
+        let expected = Text::join(
+            [Text::styled(Style::Faint, "It should give"), notation::value(&expected, language)],
+            " ",
+        );
+        let failure = answer.err().map(|error| error.to_text()).unwrap_or_default();
+        let width = self.options.console.width();
+        Ok(Text::join_present([trace.to_text(width), failure, expected.wrapped(width, "  ")], "\n"))
+    }
+
+    /// Writes the learner's code to a new file, or over one that was handed in before.
+    pub fn hand_in(&self, path: &Path) -> Result<Text, Error> {
+        let portfolio = self.portfolio();
+        if portfolio.is_empty() {
+            return Err(Error::new("you have written nothing in this course yet"));
+        }
+        let ending = self.progress.language.ending();
+        let path =
+            if path.extension().is_some() { path.to_owned() } else { path.with_extension(ending) };
+        let files = &self.options.platform.files;
+        let is_ours = |file: Source| {
+            file.text.lines().take(2).any(|line| line.contains(HANDED_IN))
+                || file.text.trim().is_empty()
+        };
+        if files.kind(&path).is_some() && !Source::read(files, &path).is_ok_and(is_ours) {
+            let error =
+                Error::new(format!("{} exists, and :handin did not write it", path.display()));
+            return Err(error.with_help("choose another name"));
+        }
+        let text = portfolio
+            .to_file(&format!("{HANDED_IN} {}", self.course.title), Language::of_file(&path));
+        files.write(&path, text.as_bytes(), Writing::Replace)?;
+        Ok(Text::plain(format!("Wrote your code to {}.", path.display())))
+    }
+
     /// Checks the present step, and moves on if it passes.
     pub fn check(&mut self) -> Result<Text, Error> {
         let verdict = self.checker(self.index)?.check(&self.code())?;
         let mut parts = vec![self.note(self.index, &verdict)];
         if !verdict.is_passed() {
-            return Ok(Text::join(parts, "\n"));
+            return Ok(Text::join(parts.into_iter().chain(offer_of_trace(&verdict)), "\n"));
         }
         // A loaded file may hold the later steps too.
         while let Some(next) = self.next_open() {
@@ -210,17 +284,28 @@ impl Lesson {
     }
 
     /// Checks a file from the first step on, and stays at the first that fails.
-    pub fn check_file(&mut self, file: &Code) -> Result<Text, Error> {
+    pub fn check_file(&mut self, file: &Code, is_first_look: bool) -> Result<Text, Error> {
         let mut parts = Vec::new();
         for index in 0..self.course.steps.len() {
             let verdict = self.checker(index)?.check(std::slice::from_ref(file))?;
             let text = self.note(index, &verdict);
             if !verdict.is_passed() {
+                let is_new = is_first_look || index != self.index;
                 self.move_to(index);
-                return Ok(Text::join(
-                    parts.into_iter().chain([self.task()?, Text::new(), text]),
-                    "\n",
-                ));
+                let starter = self.step().version(self.progress.language).1.starter.trim();
+                let is_untouched = file.text.replace("\r\n", "\n").contains(starter);
+                parts.push(if is_new {
+                    self.task()?
+                } else {
+                    Text::join([Text::new(), self.heading()?], "\n")
+                });
+                // The details of how a starter fails would only push the new step off the screen.
+                if is_new && is_untouched && matches!(verdict, Verdict::Failed(_)) {
+                    parts.push(feedback::not_right(self.step(), self.progress.language));
+                } else {
+                    parts.extend([Text::new(), text].into_iter().chain(offer_of_trace(&verdict)));
+                }
+                return Ok(Text::join(parts, "\n"));
             }
             parts.push(text);
         }
@@ -237,23 +322,15 @@ impl Lesson {
         verdict.to_text(step, self.progress.language)
     }
 
-    /// A file to work in, with every step's starter.
-    pub fn starter_file(&self) -> String {
-        let (language, comment) = (self.progress.language, self.progress.language.pick("//", ";;"));
-        let steps = self
-            .course
-            .steps
-            .iter()
-            .enumerate()
-            .filter(|(_, step)| step.version(language).0 == language);
-        let steps = steps.map(|(index, step)| {
-            format!(
-                "\n{comment} Step {}: {}\n{}\n",
-                index + 1,
-                step.id,
-                step.version(language).1.starter.trim()
-            )
-        });
-        format!("{comment} {}\n{}", self.course.title, steps.collect::<String>())
+    /// A file to work in: the learner's code so far, and the other steps' starters.
+    pub fn working_file(&self) -> String {
+        let mut portfolio = self.portfolio();
+        portfolio.fill_in(&self.course, self.progress.language);
+        portfolio.to_file(&self.course.title, Some(self.progress.language))
     }
+}
+
+fn offer_of_trace(verdict: &Verdict) -> Option<Text> {
+    let offer = "Type :trace to see each step that your code takes on this case.";
+    matches!(verdict, Verdict::Failed(_)).then(|| Text::styled(Style::Faint, offer))
 }

@@ -3,8 +3,11 @@
 pub mod check;
 pub mod course;
 pub mod drill;
-mod feedback;
+pub mod feedback;
 pub mod lesson;
+pub mod marks;
+mod notation;
+mod portfolio;
 pub mod progress;
 mod sandbox;
 mod shrink;

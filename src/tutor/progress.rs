@@ -19,6 +19,9 @@ pub struct Progress {
     format: u32,
     #[serde(with = "Stored")]
     pub language: Language,
+    /// Where the course is, unless it is bundled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    folder: Option<String>,
     pub current: Option<String>,
     pub passed: BTreeSet<String>,
     /// In the order in which it was written.
@@ -46,13 +49,12 @@ impl Written {
     }
 }
 
+fn folder(platform: &Platform) -> Result<PathBuf, Error> {
+    Ok(platform.home.as_ref().map_err(Error::new)?.join("progress"))
+}
+
 fn path(platform: &Platform, course: &Course) -> Result<PathBuf, Error> {
-    Ok(platform
-        .home
-        .as_ref()
-        .map_err(Error::new)?
-        .join("progress")
-        .join(format!("{}.json", course.key)))
+    Ok(folder(platform)?.join(format!("{}.json", course.key)))
 }
 
 impl Progress {
@@ -80,6 +82,7 @@ impl Progress {
 
     pub fn save(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
         self.format = FORMAT;
+        self.folder = course.folder.as_ref().map(|folder| folder.display().to_string());
         let path = path(platform, course)?;
         let text = serde_json::to_string_pretty(self).map_err(Error::new)?;
         platform.files.make_folder_for(&path)?;
@@ -111,24 +114,44 @@ impl Progress {
     }
 }
 
-/// Every bundled course, with the learner's progress in it.
+/// Every bundled course and every other that was begun, with the learner's progress in it.
 pub fn listing(platform: &Platform) -> Result<Text, Error> {
-    let mut lines = Vec::new();
-    for name in Course::bundled_names() {
-        let course = Course::open(&platform.files, name)?;
-        let bar = Progress::load(platform, &course).map_or_else(
+    let line = |name: &str, course: &Course| {
+        let bar = Progress::load(platform, course).map_or_else(
             |error| Text::styled(Style::Bad, error.to_string()),
-            |progress| progress.bar(&course),
+            |progress| progress.bar(course),
         );
         let gap = " ".repeat(12usize.saturating_sub(bar.width()));
-        lines.push(Text::join(
-            [
-                Text::styled(Style::Strong, format!("{name:11}")),
-                bar,
-                Text::plain(gap + course.title.as_str()),
-            ],
-            " ",
-        ));
+        let name = Text::styled(Style::Strong, format!("{name:11}"));
+        Text::join([name, bar, Text::plain(gap + course.title.as_str())], " ")
+    };
+    let mut lines = Vec::new();
+    for course in Course::bundled_names().filter_map(Course::bundled) {
+        lines.push(course.map(|course| line(&course.name, &course))?);
+    }
+    let files = &platform.files;
+    let mut saved = folder(platform).ok().and_then(|it| files.list(&it).ok()).unwrap_or_default();
+    saved.sort();
+    for path in saved {
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        let Some(name) = file.strip_prefix("own-").and_then(|it| it.strip_suffix(".json")) else {
+            continue;
+        };
+        let bytes = files.read_bytes(&path, u64::MAX).unwrap_or_default();
+        let place = serde_json::from_slice::<Progress>(&bytes).ok().and_then(|it| it.folder);
+        let course = place.as_ref().and_then(|place| Course::open(files, place).ok());
+        lines.push(match (course, place) {
+            (Some(course), Some(place)) => {
+                line(name, &course).with(Style::Faint, format!("\n{:12}in {place}", ""))
+            }
+            (_, place) => {
+                let lost = place.map_or_else(
+                    || "begun; give its folder to go on".to_owned(),
+                    |it| format!("begun, but {it} cannot be opened now"),
+                );
+                Text::styled(Style::Strong, format!("{name:11} ")).with(Style::Faint, lost)
+            }
+        });
     }
     Ok(Text::join(lines, "\n"))
 }

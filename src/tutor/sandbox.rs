@@ -1,6 +1,6 @@
 //! A fresh shell in which code is tried: with tight limits, and no way to change anything outside.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::io;
 use std::rc::Rc;
 use std::time::Duration;
@@ -11,28 +11,27 @@ use super::course::Code;
 use crate::guard::{self, Limits, Stop};
 use crate::platform::{Platform, Streams};
 use crate::report::{Console, Text};
-use crate::shell::{Error, Language, Options, Shell, entries};
-use crate::source::Source;
+use crate::shell::{Error, Options, Shell};
 
 const LIMITS: Limits = Limits { time: Some(Duration::from_secs(1)), megabytes: 256 };
 const MOST_OUTPUT: usize = 64 << 10;
 const MOST_ITEMS: usize = 10_000;
 
-/// Counts what is printed, and keeps what built-ins show of their working.
+/// Keeps what is printed, and what built-ins show of their working.
 #[derive(Default)]
 struct Recorder {
-    printed: Cell<usize>,
+    printed: RefCell<String>,
     working: RefCell<Vec<Text>>,
 }
 
 impl Streams for Recorder {
     fn write(&self, text: &str) -> io::Result<()> {
-        self.printed.set(self.printed.get() + text.len());
-        if self.printed.get() > MOST_OUTPUT {
-            Err(io::Error::other(guard::halt(Stop::Output(MOST_OUTPUT))))
-        } else {
-            Ok(())
+        let mut printed = self.printed.borrow_mut();
+        if printed.len() + text.len() > MOST_OUTPUT {
+            return Err(io::Error::other(guard::halt(Stop::Output(MOST_OUTPUT))));
         }
+        printed.push_str(text);
+        Ok(())
     }
 
     fn write_error(&self, text: &str) -> io::Result<()> {
@@ -72,30 +71,24 @@ impl Sandbox {
         sandbox
     }
 
-    /// Lisp is loaded form by form, so that one broken function does not take the others with it.
     fn load(&mut self, code: &Code) {
-        let has_forms =
-            code.language == Language::Lisp && crate::lisp::read_unplaced(&code.text).is_ok();
-        let parts = if has_forms {
-            entries::all(&code.text, Some(Language::Lisp)).collect()
-        } else {
-            vec![code.text.as_str()]
-        };
-        let mut first_line = 1;
-        for part in parts {
-            self.recorder.printed.set(0);
-            let source =
-                Source { first_line, folder: code.folder.clone(), ..Source::new(&code.name, part) };
-            if let Err(error) = self.shell.run_entry(source, Some(code.language)) {
-                self.load_errors.push((part.to_owned(), error));
+        for (source, language) in code.entries(&self.shell.options().platform.files) {
+            self.take_printed();
+            let text = source.text.clone();
+            if let Err(error) = self.shell.run_entry(source, language) {
+                self.load_errors.push((text, error));
             }
-            first_line += part.matches('\n').count() + 1;
         }
     }
 
     pub fn call(&self, function: &str, args: &[Json]) -> Result<Json, Error> {
-        self.recorder.printed.set(0);
+        self.take_printed();
         self.shell.call_for_data(function, args, MOST_ITEMS)
+    }
+
+    /// What the last call printed.
+    pub fn take_printed(&self) -> String {
+        self.recorder.printed.take()
     }
 
     /// What a built-in shows of its working for these arguments.

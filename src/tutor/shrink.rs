@@ -1,5 +1,7 @@
 //! Making a failing case smaller.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value as Json;
 
 use super::course::Case;
@@ -15,11 +17,31 @@ pub fn size(values: &[Json]) -> (usize, u64) {
     })
 }
 
-/// The smallest case that can be reached from `case` through ones that are `still_failing`.
+/// What would hide a mistake from a reader: how many lists are empty, and how many numbers repeat.
+pub fn vagueness(case: &[Json]) -> (usize, usize) {
+    let mut pending: Vec<&Json> = case.iter().collect();
+    let mut seen = BTreeSet::new();
+    let (mut empty, mut repeated) = (0, 0);
+    while let Some(value) = pending.pop() {
+        if let Json::Array(items) = value {
+            empty += usize::from(items.is_empty());
+            pending.extend(items);
+        }
+        repeated += usize::from(value.as_i64().is_some_and(|whole| !seen.insert(whole)));
+    }
+    (empty, repeated)
+}
+
+/// The smallest case that can be reached from `case` through ones that are `still_failing`, and no vaguer.
 pub fn shrink(mut case: Case, mut still_failing: impl FnMut(&Case) -> bool) -> Case {
     const MOST_STEPS: usize = 200;
     for _ in 0..MOST_STEPS {
-        let Some(smaller) = with_one_smaller(&case).into_iter().find(&mut still_failing) else {
+        let (empty, repeated) = vagueness(&case);
+        let is_as_clear =
+            |smaller: &Case| matches!(vagueness(smaller), (e, r) if e <= empty && r <= repeated);
+        let Some(smaller) =
+            with_one_smaller(&case).into_iter().filter(is_as_clear).find(&mut still_failing)
+        else {
             break;
         };
         case = smaller;
@@ -48,9 +70,22 @@ fn smaller(value: &Json) -> Vec<Json> {
             shorter.chain(with_one_smaller(items)).map(Json::Array).collect()
         }
         (_, Some(whole)) => {
-            let nearer = [1, whole / 2, whole - whole.signum()].into_iter();
+            let nearer = [1, 2, 3, whole / 2, whole - whole.signum()].into_iter();
             nearer.filter(|near| near.abs_diff(1) < whole.abs_diff(1)).map(Json::from).collect()
         }
         _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn lists_stay_filled_and_numbers_stay_apart() {
+        let case = vec![json!([27, 28, 29]), json!([35, 36])];
+        assert_eq!(shrink(case, |_| true), [json!([1]), json!([2])]);
     }
 }

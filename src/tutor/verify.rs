@@ -40,7 +40,9 @@ pub fn faults(course: &Course, options: &Options) -> Result<Vec<String>, Error> 
                     Verdict::Failed(failure) if failure.hint.as_ref() == Some(&mistake.hint) => {}
                     Verdict::Failed(_) => note(format!("{which} does not get its own hint")),
                     Verdict::Passed { .. } => note(format!("{which} is not caught")),
-                    Verdict::Undefined(_) => note(format!("{which} does not load")),
+                    Verdict::Undefined(_) | Verdict::Parameters => {
+                        note(format!("{which} does not load"))
+                    }
                 }
             }
         }

@@ -8,6 +8,8 @@ use crate::builtins::keys::{Given, list_of, or_empty};
 use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
 use crate::track::{Rate, Transaction, TransactionId, TransactionKind};
 
+pub const KEYS: [&str; 5] = ["amount", "date", "currency", "note", "tags"];
+
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "deposit",
@@ -169,7 +171,7 @@ fn add(call: &Call, kind: TransactionKind) -> Reply {
     let mut date = None;
     if call.value(0).is_map() {
         let mut amount = None;
-        call.given(0).keys(&["amount", "date", "currency", "note", "tags"], |key, given| {
+        call.given(0).keys(&KEYS, |key, given| {
             match key {
                 "amount" => amount = given.maybe(Given::money)?,
                 "date" => date = given.maybe(Given::date)?,

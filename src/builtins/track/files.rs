@@ -10,6 +10,9 @@ use crate::report::{Style, Text, count_of};
 use crate::track::import::{Options, Summary};
 use crate::track::{Error, Filter, Merged, export};
 
+/// The options of an import that are no text.
+pub const MORE_OPTIONS: [&str; 3] = ["columns", "dry_run", "no_fields"];
+
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "import_csv",
@@ -84,9 +87,8 @@ pub static BUILTINS: &[Builtin] = &[
 fn import_csv(call: &Call) -> Reply {
     let mut options = Options::default();
     if let Some(given) = call.if_given(1) {
-        given.keys(
-            &[&Options::NAMES[..], &["columns", "column", "dry_run", "no_fields"]].concat(),
-            |key, given| match key {
+        given.keys(&[&Options::NAMES[..], &MORE_OPTIONS, &["column"]].concat(), |key, given| {
+            match key {
                 _ if given.value.is_unit() => Ok(()),
                 "dry_run" => given.bool().map(|dry_run| options.dry_run = dry_run),
                 "no_fields" => given.bool().map(|unwanted| options.no_fields = unwanted),
@@ -95,8 +97,8 @@ fn import_csv(call: &Call) -> Reply {
                 }
                 "date" => Ok(options.set(key, &given.date()?.to_string())?),
                 _ => Ok(options.set(key, &given.label()?)?),
-            },
-        )?;
+            }
+        })?;
     }
     let path = call.text(0)?;
     let summary = call.log().import(

@@ -9,7 +9,7 @@ use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
 use crate::track::time::When;
 use crate::track::{Draft, Hand, Log, Play, Session};
 
-const SIT_KEYS: [&str; 11] = [
+pub const SIT_KEYS: [&str; 11] = [
     "venue", "game", "stakes", "kind", "buy_in", "currency", "table", "at", "note", "tags",
     "fields",
 ];

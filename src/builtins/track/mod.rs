@@ -7,7 +7,7 @@ pub mod files;
 pub mod hooks;
 pub mod live;
 pub mod money;
-mod records;
+pub(super) mod records;
 pub mod sessions;
 pub mod skat_list;
 mod subject;

@@ -4,6 +4,7 @@ use super::core_form;
 use super::emit::emit;
 use super::expr::{Expr, Slot};
 use super::liveness::mark_last_uses;
+use super::tracing::Traced;
 use crate::guard;
 use crate::lisp::core::{self, hidden};
 use crate::lisp::function::Arity;
@@ -54,12 +55,21 @@ pub struct Analyzer<'a> {
     pub outer: Vec<Scope>,
     /// The innermost form that has a place; a macro's output has none of its own.
     pub span: Option<Span>,
+    /// Whether the user wrote the form that is being analysed.
+    pub is_written: bool,
     depth: usize,
 }
 
 impl<'a> Analyzer<'a> {
     pub fn new(lisp: &'a Lisp) -> Self {
-        Self { lisp, scope: Scope::default(), outer: Vec::new(), span: None, depth: 0 }
+        Self {
+            lisp,
+            scope: Scope::default(),
+            outer: Vec::new(),
+            span: None,
+            is_written: false,
+            depth: 0,
+        }
     }
 
     pub fn finish(
@@ -69,9 +79,10 @@ impl<'a> Analyzer<'a> {
         is_variadic: bool,
         params: Value,
     ) -> Arity {
+        let traced = Traced::split_from(&mut body);
         mark_last_uses(&mut body);
         let slots = std::mem::take(&mut self.scope.most_slots);
-        Arity { required, is_variadic, slots, params, body: emit(body).into_code() }
+        Arity { required, is_variadic, slots, params, body: emit(body).into_code(), traced }
     }
 
     pub fn inner(&mut self, form: &Value) -> Result<Expr> {
@@ -104,6 +115,7 @@ impl<'a> Analyzer<'a> {
         }
         let around = self.span.clone();
         self.span = form.span().cloned().or_else(|| around.clone());
+        self.is_written = form.span().is_some();
         self.depth += 1;
         let expr = match form {
             Value::Symbol(symbol) => self.symbol(symbol.name, false),
@@ -174,7 +186,14 @@ impl<'a> Analyzer<'a> {
             }
             _ => self.inner(head)?,
         };
-        Ok(Expr::Call { callee: Box::new(callee), args: self.all(args)?, span: self.span.clone() })
+        let sets_atom = matches!(&callee, Expr::Constant(Value::Core(core))
+            if matches!(core.name, "swap!" | "reset!" | "vswap!" | "vreset!"));
+        let call =
+            Expr::Call { callee: Box::new(callee), args: self.all(args)?, span: self.span.clone() };
+        Ok(match args.first().filter(|_| sets_atom) {
+            Some(atom) => self.named(atom, "@", call),
+            None => call,
+        })
     }
 
     pub fn symbol(&mut self, name: Name, is_called: bool) -> Result<Expr> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::analyze::{Analyzer, Binding, Position, Scope};
 use super::core_form;
 use super::expr::{Expr, Slot};
+use super::tracing::Kind;
 use crate::lisp::core::hidden;
 use crate::lisp::function::{Arity, Lambda};
 use crate::lisp::{Definition, Error, Map, Name, Result, Value};
@@ -54,7 +55,7 @@ impl Analyzer<'_> {
 
     /// Puts `value` in a new slot, and gives its parts the names in `pattern`.
     pub fn bind(&mut self, pattern: &Value, value: Expr, bindings: &mut Bindings) -> Result<Slot> {
-        let slot = self.hold(value, bindings);
+        let slot = self.hold(self.named(pattern, "", value), bindings);
         self.name_slot(pattern, slot, bindings)?;
         Ok(slot)
     }
@@ -157,7 +158,11 @@ impl Analyzer<'_> {
                         .ok_or_else(|| Error::expected("a name", &name))?;
                     let key =
                         namespace.map_or_else(|| text.to_owned(), |it| format!("{it}/{text}"));
-                    Ok((Value::symbol(Name::new(text).parts().1), quoted(as_key(&key))))
+                    // A plain name keeps its place in the source.
+                    let is_plain = name.symbol_name().is_some() && !text.contains('/');
+                    let local =
+                        if is_plain { name } else { Value::symbol(Name::new(text).parts().1) };
+                    Ok((local, quoted(as_key(&key))))
                 };
                 key.items()?.into_iter().map(entry).collect()
             };
@@ -183,7 +188,10 @@ impl Analyzer<'_> {
 
     pub fn fn_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
         match args {
-            [Value::Symbol(own), arities @ ..] => self.function(own.name, Some(own.name), arities),
+            [Value::Symbol(own), arities @ ..] => {
+                self.is_written |= own.span.is_some();
+                self.function(own.name, Some(own.name), arities)
+            }
             arities => self.function(Name::new("fn"), None, arities),
         }
     }
@@ -200,11 +208,12 @@ impl Analyzer<'_> {
             [Value::Seq(_), ..] => forms.iter().map(Value::items).collect::<Result<_>>()?,
             _ => vec![forms.to_vec()],
         };
+        let told_as = self.is_written.then_some(name);
         let locals = own_name.map(|name| (name, Binding::This)).into_iter().collect();
         self.outer.push(std::mem::replace(&mut self.scope, Scope { locals, ..Scope::default() }));
         let mut arities = written
             .iter()
-            .map(|forms| self.scoped(|this| this.arity(forms)))
+            .map(|forms| self.scoped(|this| this.arity(forms, told_as)))
             .collect::<Result<Vec<_>>>()?;
         let scope = std::mem::replace(&mut self.scope, self.outer.pop().unwrap_or_default());
         arities.sort_by_key(|arity| (arity.is_variadic, arity.required));
@@ -219,7 +228,8 @@ impl Analyzer<'_> {
         Ok(Expr::Function { lambda: Rc::new(Lambda { name: Some(name), arities }), captures })
     }
 
-    fn arity(&mut self, forms: &[Value]) -> Result<Arity> {
+    /// `told_as` is the name of a function that the user wrote.
+    fn arity(&mut self, forms: &[Value], told_as: Option<Name>) -> Result<Arity> {
         let [params @ Value::Vector(_), body @ ..] = forms else {
             return Err(Error::argument("a function needs its parameters in square brackets")
                 .with_help("as in (defn add [a b] (+ a b))"));
@@ -233,7 +243,10 @@ impl Analyzer<'_> {
             patterns.remove(place);
         }
         let slots: Vec<Slot> = patterns.iter().map(|_| self.new_slot()).collect();
+        let locals: Vec<_> = patterns.iter().cloned().zip(slots.clone()).collect();
         let body = self.recur_target(&patterns, slots, &with_conditions(body)?)?;
+        let kind = told_as.map_or(Kind::Names, |name| Kind::Call(name.as_str().into()));
+        let body = self.noted(kind, &locals, body);
         Ok(self.finish(body, marker.unwrap_or(patterns.len()), marker.is_some(), params.clone()))
     }
 
@@ -257,6 +270,7 @@ impl Analyzer<'_> {
                 .enumerate()
                 .map(|(index, &name)| (name, Binding::Sibling { maker: maker_name, index }));
             this.scope.locals.extend(siblings);
+            this.is_written = false;
             let make =
                 this.function(maker_name, Some(maker_name), &[Value::vector(vec![which]), choice])?;
             let mut bindings = Bindings::new();

@@ -68,6 +68,7 @@ impl Analyzer<'_> {
             [value, ..] => Some(value),
         };
         let value = value.map(|value| self.inner(value)).transpose()?;
+        let value = value.map(|value| self.named(&args[0], "", value));
         self.definition(var, attributes, value, false)
     }
 
@@ -88,6 +89,7 @@ impl Analyzer<'_> {
         }
         // A macro may call itself, so while it is compiled its name must not be an older macro's.
         let was_macro = var.is_macro.replace(false);
+        self.is_written = args[0].span().is_some();
         let function = self.function(var.name, None, arities);
         var.is_macro.set(was_macro);
         self.definition(var, attributes, Some(function?), definer == Definer::Macro)

@@ -151,6 +151,7 @@ pub fn emit(expr: Expr) -> Operand {
             })
         }
         Expr::Call { .. } => emit_call(expr),
+        Expr::Noted { note, parts } => super::tracing::emit_noted(note, parts),
         Expr::Try { body, catches, finally } => {
             let catches =
                 catches.into_iter().map(|(class, slot, handler)| (class, slot, emit(handler)));

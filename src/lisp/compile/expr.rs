@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use super::tracing::Note;
 use crate::lisp::function::Lambda;
 use crate::lisp::{Class, Definition, Value, Var};
 use crate::source::Span;
 
 pub type Slot = usize;
 
+#[derive(Clone)]
 pub enum Expr {
     Constant(Value),
     /// The last use of a local moves it out of its slot.
@@ -58,6 +60,11 @@ pub enum Expr {
         catches: Vec<(Class, Slot, Expr)>,
         finally: Box<Expr>,
     },
+    /// The last part, and what a trace tells of it and of the other parts. Only a trace compiles these.
+    Noted {
+        note: Rc<Note>,
+        parts: Vec<Expr>,
+    },
 }
 
 impl Expr {
@@ -95,6 +102,7 @@ impl Expr {
             Expr::If(parts) => parts.iter_mut().collect(),
             Expr::Until { parts, .. }
             | Expr::Do(parts)
+            | Expr::Noted { parts, .. }
             | Expr::Function { captures: parts, .. } => parts.iter_mut().collect(),
             Expr::Let(bindings, body) => {
                 bindings.iter_mut().map(|(_, value)| value).chain([&mut **body]).collect()

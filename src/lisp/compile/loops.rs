@@ -4,6 +4,7 @@ use super::analyze::{Analyzer, Position, Target};
 use super::binding::{Bindings, pairs};
 use super::core_form;
 use super::expr::{Expr, Slot};
+use super::tracing::Kind;
 use crate::lisp::core::hidden;
 use crate::lisp::{Error, Result, Value};
 use crate::report::count_of;
@@ -16,7 +17,10 @@ impl Analyzer<'_> {
             let mut slots = Vec::new();
             for [pattern, value] in pairs(&args[0])? {
                 let value = this.inner(&value)?;
-                slots.push(this.bind(&pattern, value, &mut bindings)?);
+                let slot = this.new_slot();
+                bindings.push((slot, value));
+                this.name_slot(&pattern, slot, &mut bindings)?;
+                slots.push(slot);
                 patterns.push(pattern);
             }
             Ok(Expr::with(bindings, this.recur_target(&patterns, slots, &args[1..])?))
@@ -35,11 +39,13 @@ impl Analyzer<'_> {
         for (pattern, &slot) in patterns.iter().zip(&slots) {
             self.name_slot(pattern, slot, &mut bindings)?;
         }
+        let locals: Vec<_> = patterns.iter().cloned().zip(slots.clone()).collect();
         let around = self.scope.target.replace(Target { slots, is_used: false });
         let body = Expr::with(bindings, self.body(body, Position::Tail)?);
         let target = std::mem::replace(&mut self.scope.target, around);
         Ok(if target.is_some_and(|target| target.is_used) {
-            Expr::Loop { inner, body: Box::new(body) }
+            let body = Box::new(self.noted(Kind::Turn, &locals, body));
+            self.noted(Kind::Loop, &[], Expr::Loop { inner, body })
         } else {
             body
         })
@@ -88,8 +94,11 @@ impl Analyzer<'_> {
                 let slot = this.new_slot();
                 let mut bindings = Bindings::new();
                 this.name_slot(head, slot, &mut bindings)?;
-                let body = Box::new(Expr::with(bindings, this.doseq_clauses(rest, body)?));
-                Ok(Expr::Do(vec![Expr::Each { slot, items: Box::new(items), body }, go_on(true)]))
+                let body = Expr::with(bindings, this.doseq_clauses(rest, body)?);
+                let body = Box::new(this.noted(Kind::Turn, &[(head.clone(), slot)], body));
+                let each =
+                    this.noted(Kind::Loop, &[], Expr::Each { slot, items: Box::new(items), body });
+                Ok(Expr::Do(vec![each, go_on(true)]))
             }
         })
     }

@@ -12,11 +12,13 @@ mod liveness;
 mod loops;
 mod quoting;
 pub mod special;
+mod tracing;
 
 use std::rc::Rc;
 
 pub use analyze::{Analyzer, Position, expand_once};
 pub use expr::Expr;
+pub use tracing::Traced;
 
 use super::function::{Closure, Lambda};
 use super::{Lisp, Name, Result, Value};

@@ -62,11 +62,12 @@ pub static FORMS: &[Definition] = &[
 
 impl Analyzer<'_> {
     fn if_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
-        Ok(Expr::choice(
+        let parts = [
             self.inner(&args[0])?,
             self.form(&args[1], position)?,
             self.body(&args[2..], position)?,
-        ))
+        ];
+        Ok(self.told_choice(args, parts))
     }
 
     fn until(&mut self, truthy: bool, args: &[Value], position: Position) -> Result<Expr> {

@@ -57,7 +57,9 @@ impl Printer {
             Value::Keyword(name) => self.display(format_args!(":{name}")),
             Value::Symbol(symbol) => self.display(symbol.name),
             Value::Seq(seq) if !self.computes_lazy && seq.known_length().is_none() => {
-                self.out.push_str("(…)")
+                let (mut computed, is_all) = seq.computed(self.room);
+                computed.extend((!is_all).then(|| Value::symbol("…")));
+                self.items("(", &Value::vector(computed), ")")?
             }
             Value::Seq(_) => self.items("(", value, ")")?,
             Value::Vector(_) => self.items("[", value, "]")?,
@@ -198,7 +200,12 @@ impl Value {
 
     /// The start of the value, for a message.
     pub fn glimpse(&self) -> String {
-        let mut printer = Printer { room: 8, computes_lazy: false, ..Printer::new(true) };
+        self.glimpse_of(8)
+    }
+
+    /// At most so many items, of those that have been computed.
+    pub fn glimpse_of(&self, room: usize) -> String {
+        let mut printer = Printer { room, computes_lazy: false, ..Printer::new(true) };
         // Being stopped only shortens the glimpse; the next check reports it.
         let _ = printer.value(self);
         printer.out

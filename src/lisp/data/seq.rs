@@ -121,6 +121,38 @@ impl Seq {
         })
     }
 
+    /// Up to `most` items that are known without computing any, and whether there are no others.
+    pub fn computed(self: &Rc<Self>, most: usize) -> (Vec<Value>, bool) {
+        let mut items = Vec::new();
+        let mut rest = Cursor::Seq(Rc::clone(self));
+        while items.len() < most {
+            let Cursor::Seq(seq) = &rest else {
+                match rest.advance() {
+                    Ok(Some(item)) => items.push(item),
+                    end => return (items, end.is_ok()),
+                }
+                continue;
+            };
+            let next = match &*seq.state.borrow() {
+                State::Empty => Some(Cursor::Done),
+                State::Cell(first, after) => {
+                    items.push(first.clone());
+                    Some(if let Value::Seq(after) = after {
+                        Cursor::Seq(Rc::clone(after))
+                    } else {
+                        Cursor::Done
+                    })
+                }
+                State::Unwalked(Cursor::Seq(inner)) => Some(Cursor::Seq(Rc::clone(inner))),
+                State::Unwalked(cursor) => cursor.copied(),
+                _ => None,
+            };
+            let Some(next) = next else { break };
+            rest = next;
+        }
+        (items, false)
+    }
+
     /// The first item and the rest, computing them if need be.
     fn split(&self) -> Result<Option<(Value, Value)>> {
         loop {

@@ -1,0 +1,325 @@
+//! Habits from other languages, and what to write here in their place.
+
+use std::ops::Range;
+
+use super::Language::{self, Lisp, Rhai};
+use super::syntax::{self, Kind};
+use crate::source::Span;
+
+/// What shows that an error comes from a habit.
+enum Sign {
+    /// Any of these runs of tokens, at the error or just before it. `_` is any word.
+    Tokens(&'static [&'static str]),
+    /// Any of these characters, where the error is.
+    Characters(&'static str),
+    /// Any other sign. It gives the code that was meant, for the `{}` in the advice.
+    Shape(fn(&Scene) -> Option<String>),
+}
+
+use Sign::{Characters, Shape, Tokens};
+
+/// The first that fits is taken.
+#[rustfmt::skip]
+const HABITS: &[(Language, Sign, &str)] = &[
+    (Rhai, Characters("“”„‘’«»"), "these are typographic quotes, as a word processor makes them: write plain ones, as in \"hi\""),
+    (Lisp, Characters("“”„‘’«»"), "these are typographic quotes, as a word processor makes them: write plain ones, as in \"hi\""),
+    (Rhai, Characters("\u{a0}\u{202f}\u{2009}\u{200b}\u{3000}"), "this is a no-break or invisible space, as copied text may have: delete it, and type a plain space"),
+    (Rhai, Characters("−–—"), "this dash is not a minus: write a plain `-`"),
+    (Rhai, Tokens(&["defn _"]), "Lisp code goes in round brackets, as in `(defn twice [n] (* n 2))`"),
+    (Rhai, Tokens(&["def _", "function _", "function (", "func _", "fun _"]), "a function starts with `fn`, and has its body in curly brackets: `fn twice(n) { n * 2 }`"),
+    (Rhai, Tokens(&["var _", "int _ =", "let mut"]), "a variable starts with `let` alone, as in `let total = 0;`"),
+    (Rhai, Tokens(&["elif", "elsif", "elseif"]), "write `else if`"),
+    (Rhai, Tokens(&["= >", "lambda _"]), "a function without a name has its parameters between bars, as in `|n| n * 2`"),
+    (Rhai, Tokens(&["and"]), "\"and\" is written `&&`"),
+    (Rhai, Tokens(&["or"]), "\"or\" is written `||`"),
+    (Rhai, Tokens(&["not in"]), "\"not in\" is written `!in`"),
+    (Rhai, Tokens(&["not"]), "\"not\" is written `!`, as in `!hand.is_empty()`"),
+    (Rhai, Tokens(&["True", "TRUE"]), "write `true`, in small letters"),
+    (Rhai, Tokens(&["False", "FALSE"]), "write `false`, in small letters"),
+    (Rhai, Tokens(&["None", "null", "nil", "undefined"]), "the empty value is written `()`"),
+    (Rhai, Tokens(&[". length", ". size", ". count ( )"]), "the length is `.len()`"),
+    (Rhai, Tokens(&[". includes"]), "write `list.contains(item)`, or `item in list`"),
+    (Rhai, Tokens(&["console . log", "println"]), "write `print(…)`"),
+    (Rhai, Tokens(&["= = =", "! = ="]), "compare with `==` and `!=`"),
+    (Rhai, Tokens(&["_ + +", "_ - -"]), "write `n += 1` or `n -= 1`"),
+    (Rhai, Tokens(&["for ( let", "for ( var"]), "a loop goes through a list or a range, as in `for i in 0..3 { … }`"),
+    (Rhai, Shape(hash_comment), "a comment starts with `//`"),
+    (Rhai, Shape(single_quoted), "text goes in double quotes: `{}`. Single ones hold one character"),
+    (Rhai, Tokens(&["{ _ :"]), "a map starts with `#{`, as in `#{a: 1}`"),
+    (Rhai, Shape(colon_before_body), "a body goes in curly brackets, with no colon: `if n > 1 { … }`"),
+    (Rhai, Shape(assignment), "a new variable starts with `let`: `let {} = …;`"),
+    (Lisp, Tokens(&["return"]), "there is no `return`: a function's answer is the last value in its body"),
+    (Lisp, Shape(def_for_defn), "a function is defined with `defn`: `(defn {} […] …)`"),
+    (Lisp, Shape(bare_defn), "all of a definition goes in round brackets: `(defn twice [n] (* n 2))`"),
+    (Lisp, Tokens(&["( function", "( define", "( defun", "( lambda"]), "write `(defn twice [n] (* n 2))`, or `(fn [n] (* n 2))` for a function without a name"),
+    (Lisp, Shape(infix), "the operator comes first, inside the brackets: `{}`"),
+    (Lisp, Shape(name_before_bracket), "the function's name goes inside the brackets: `{}`"),
+    (Lisp, Tokens(&["True", "False"]), "write `true` and `false`, in small letters"),
+    (Lisp, Tokens(&["None", "null", "undefined"]), "the empty value is written `nil`"),
+    (Lisp, Tokens(&["&&", "||", "!"]), "write `(and a b)`, `(or a b)` and `(not a)`"),
+    (Lisp, Tokens(&["!="]), "write `(not= a b)`"),
+    (Lisp, Tokens(&["elif", "else"]), "`if` takes a test and two answers, with no word between; for more, there is `cond`"),
+    (Lisp, Tokens(&["len", "length"]), "the length is `(count coll)`"),
+    (Lisp, Tokens(&["#", "//"]), "a comment starts with `;`"),
+    (Lisp, Shape(key_with_colon), "a key has its colon in front, as in `{:a 1}`; in Rhai, a map is `#{a: 1}`"),
+];
+
+/// How the errors begin that a habit can cause. Any other comes from code that was understood.
+const CAUSED: [&str; 9] = [
+    "syntax error",
+    "unknown ",
+    "property not found",
+    "expected a function",
+    "expected a string",
+    "wrong number of arguments: def ",
+    "`defn` is a macro",
+    "the reader syntax #",
+    "this `",
+];
+
+const OPERATORS: [&str; 11] = ["+", "-", "*", "/", "<", ">", "<=", ">=", "=", "==", "mod"];
+
+struct Scene<'a> {
+    text: &'a str,
+    message: &'a str,
+    /// What the error points at.
+    bytes: Range<usize>,
+    /// Those of the error's line.
+    tokens: Vec<(Kind, Range<usize>)>,
+    /// Which of them the error is at.
+    at: usize,
+}
+
+impl Scene<'_> {
+    fn token(&self, index: usize) -> &str {
+        self.tokens.get(index).map_or("", |(_, at)| &self.text[at.clone()])
+    }
+
+    fn marked(&self) -> &str {
+        &self.text[self.bytes.clone()]
+    }
+
+    fn has_run(&self, run: &str) -> bool {
+        let words: Vec<&str> = run.split(' ').collect();
+        let fits = |index: usize, word: &str| match word {
+            "_" => matches!(self.tokens.get(index), Some((Kind::Word | Kind::Quoted, _))),
+            _ => self.token(index) == word,
+        };
+        // After a syntax error the parser has moved on a token, but any other error is at its cause.
+        let reach = words.len() - usize::from(!self.message.starts_with("syntax error"));
+        (self.at.saturating_sub(reach)..=self.at)
+            .any(|start| (start..).zip(&words).all(|(at, word)| fits(at, word)))
+    }
+}
+
+/// What to write instead, if the error at `span` comes from a known habit.
+pub fn advice(message: &str, span: &Span) -> Option<String> {
+    CAUSED.iter().find(|start| message.starts_with(*start))?;
+    let language = if span.source.is_lisp.get() { Lisp } else { Rhai };
+    let text = &span.source.text;
+    let line = span.line_bytes();
+    let tokens: Vec<_> = syntax::tokens(&text[line.clone()], language)
+        .map(|(kind, at)| (kind, line.start + at.start..line.start + at.end))
+        .collect();
+    let at = tokens.partition_point(|(_, at)| at.end <= span.bytes.start);
+    let scene = Scene { text, message, bytes: span.bytes.clone(), tokens, at };
+    HABITS.iter().filter(|(own, ..)| *own == language).find_map(|(_, sign, advice)| {
+        let is_there = match sign {
+            Tokens(runs) => runs.iter().any(|run| scene.has_run(run)),
+            Characters(any) => text[span.bytes.start..].starts_with(|c| any.contains(c)),
+            Shape(meant) => return meant(&scene).map(|meant| advice.replace("{}", &meant)),
+        };
+        is_there.then(|| (*advice).to_owned())
+    })
+}
+
+fn hash_comment(scene: &Scene) -> Option<String> {
+    (scene.token(scene.at) == "#").then(String::new)
+}
+
+fn single_quoted(scene: &Scene) -> Option<String> {
+    let (_, opening) =
+        scene.tokens.iter().take(scene.at + 1).find(|(_, at)| &scene.text[at.clone()] == "'")?;
+    let (inside, _) = scene.text[opening.end..].lines().next()?.split_once('\'')?;
+    Some(format!("{inside:?}"))
+}
+
+fn colon_before_body(scene: &Scene) -> Option<String> {
+    let is_opener = |at| matches!(scene.token(at), "if" | "else" | "for" | "while" | "fn");
+    (scene.token(scene.at) == ":" && (0..scene.at).any(is_opener)).then(String::new)
+}
+
+fn assignment(scene: &Scene) -> Option<String> {
+    let is_set = scene.token(scene.at + 1) == "=" && scene.token(scene.at + 2) != "=";
+    (scene.message.starts_with("unknown variable") && is_set)
+        .then(|| scene.token(scene.at).to_owned())
+}
+
+fn def_for_defn(scene: &Scene) -> Option<String> {
+    let start =
+        (0..=scene.at).rev().find(|&at| scene.token(at) == "(" && scene.token(at + 1) == "def")?;
+    let is_in_params =
+        start + 3 < scene.at && (start + 4..scene.at).all(|at| scene.token(at) != "]");
+    let has_params =
+        matches!(scene.token(start + 3), "[" | "(") && (start == scene.at || is_in_params);
+    (has_params && (start == scene.at || scene.token(scene.at + 1) == "]"))
+        .then(|| scene.token(start + 2).to_owned())
+}
+
+fn bare_defn(scene: &Scene) -> Option<String> {
+    scene.message.starts_with("`defn` is a macro").then(String::new)
+}
+
+/// `(5 + 1)` or `n+1`.
+fn infix(scene: &Scene) -> Option<String> {
+    let parts: Vec<String> = match &crate::lisp::read_unplaced(scene.marked()).ok()?[..] {
+        [word] if word.symbol_name().is_some() => {
+            let word = scene.marked();
+            let is_number = |text: &str| text.parse::<f64>().is_ok();
+            let mut splits = word
+                .match_indices(['+', '*', '-', '/'])
+                .map(|(at, sign)| [&word[..at], sign, &word[at + 1..]]);
+            // A dash is part of many names.
+            let is_sum = |[a, sign, b]: &[&str; 3]| {
+                !a.is_empty() && !b.is_empty() && ("+*".contains(sign) || is_number(b))
+            };
+            splits.find(is_sum)?.map(str::to_owned).into()
+        }
+        [list] => list.items().ok()?.iter().map(|part| part.glimpse()).collect(),
+        _ => return None,
+    };
+    match &parts[..] {
+        [a, operator, b] if OPERATORS.contains(&operator.as_str()) => {
+            Some(format!("({operator} {a} {b})"))
+        }
+        [_, operator, _, ..] if OPERATORS.contains(&operator.as_str()) => {
+            Some(format!("({operator} a b)"))
+        }
+        _ => None,
+    }
+}
+
+/// `rounds(27)`.
+fn name_before_bracket(scene: &Scene) -> Option<String> {
+    let (kind, name) = scene.tokens.get(scene.at.checked_sub(1)?)?;
+    let args = scene
+        .marked()
+        .strip_prefix('(')
+        .filter(|_| *kind == Kind::Word && name.end == scene.bytes.start)?;
+    Some(format!("({} {}", &scene.text[name.clone()], args.replace(',', "")))
+}
+
+fn key_with_colon(scene: &Scene) -> Option<String> {
+    (scene.message.starts_with("unknown name") && scene.marked().ends_with(':')).then(String::new)
+}
+
+/// The bracket in Rhai source that lacks its partner.
+///
+/// Every closer ends the nearest open bracket, so the one left over is the outermost. The
+/// indentation tells which one was really meant to end earlier.
+pub fn unclosed(text: &str) -> Option<Range<usize>> {
+    let left_over = syntax::open_brackets(text, Rhai).pop()?;
+    let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let indent =
+        |at: usize| text[line_start(at)..].bytes().take_while(|byte| b" \t".contains(byte)).count();
+    let mut open = Vec::new();
+    for (kind, at) in syntax::tokens(text, Rhai).skip_while(|(_, at)| at.start < left_over.start) {
+        if kind == Kind::Open {
+            open.push(at);
+        } else if kind == Kind::Close {
+            let opener = open.pop()?;
+            let starts_line = line_start(at.start) + indent(at.start) == at.start;
+            let is_another_kind = (&text[at.clone()] == "}") != text[opener.clone()].ends_with('{');
+            if is_another_kind || (starts_line && indent(at.start) < indent(opener.start)) {
+                return Some(opener);
+            }
+        }
+    }
+    Some(left_over)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Shell;
+
+    fn report(language: Language, code: &str) -> String {
+        Shell::default().eval_as(language, code).unwrap_err().report()
+    }
+
+    #[test]
+    fn each_habit_gets_its_translation() {
+        for (language, code, advice) in [
+            (Rhai, "def f(n): return n", "starts with `fn`"),
+            (Rhai, "function f(n) { n }", "starts with `fn`"),
+            (Rhai, "var x = 1;", "`let`"),
+            (Rhai, "if true { 1 } elif false { 2 }", "`else if`"),
+            (Rhai, "[1].map(n => n * 2)", "between bars"),
+            (Rhai, "[1].map((n) => n * 2)", "between bars"),
+            (Rhai, "true and false", "`&&`"),
+            (Rhai, "if 1 > 2 or 2 > 1 { 1 }", "`||`"),
+            (Rhai, "if not true { 1 }", "`!`"),
+            (Rhai, "not(true)", "`!`"),
+            (Rhai, "1 not in [2]", "`!in`"),
+            (Rhai, "fn f() { True } f()", "`true`"),
+            (Rhai, "let x = None;", "`()`"),
+            (Rhai, "let x = null;", "`()`"),
+            (Rhai, "[1].length", "`.len()`"),
+            (Rhai, "\"a\".length()", "`.len()`"),
+            (Rhai, "[1].includes(1)", "contains"),
+            (Rhai, "let m = {a: 1};", "`#{`"),
+            (Rhai, "let m = {\"a\": 1};", "`#{`"),
+            (Rhai, "print('hi there')", "`\"hi there\"`"),
+            (Rhai, "1 # one", "`//`"),
+            (Rhai, "total = 1", "`let total = "),
+            (Rhai, "print(“hi”)", "typographic"),
+            (Rhai, "let\u{a0}x = 1", "no-break"),
+            (Rhai, "if 1 > 0:\n  1", "curly"),
+            (Rhai, "1 === 1", "`==`"),
+            (Rhai, "let n = 1; n++", "+= 1"),
+            (Rhai, "console.log(1)", "print("),
+            (Rhai, "for (let i = 0; i < 3; i += 1) {}", "0..3"),
+            (Rhai, "defn f [n] n", "round brackets"),
+            (Lisp, "(list 5 (5 + 1))", "`(+ 5 1)`"),
+            (Lisp, "(let [n 1] (n * (inc n)))", "`(* n (inc n))`"),
+            (Lisp, "(defn f [n] (list n+1))", "`(+ n 1)`"),
+            (Lisp, "(defn f [n] n-1)", "`(- n 1)`"),
+            (Lisp, "(defn f [n] (return n))", "last value"),
+            (Lisp, "(def f [n] (inc n))", "`(defn f "),
+            (Lisp, "(def f [a b] (println a) b)", "`(defn f "),
+            (Lisp, "defn f [n] n", "round brackets"),
+            (Lisp, "(defn f n (inc n))", "(defn add [a b]"),
+            (Lisp, "rounds(27)", "`(rounds 27)`"),
+            (Lisp, "(if True 1 2)", "`true`"),
+            (Lisp, "(println “hi”)", "typographic"),
+            (Lisp, "{a: 1}", "`{:a 1}`"),
+            (Lisp, "# one", "`;`"),
+        ] {
+            let report = report(language, code);
+            assert!(report.split("help: ").skip(1).any(|help| help.contains(advice)), "{report}");
+        }
+    }
+
+    #[test]
+    fn code_that_only_looks_like_a_habit_gets_no_such_advice() {
+        for (language, code, wrong) in [
+            (Rhai, "let or = 1; or + missing", "||"),
+            (Rhai, "let m = #{a: missing};", "#{`"),
+            (Rhai, "missing == 1", "`let"),
+            (Lisp, "(def hand [1 missing 2])", "defn"),
+            (Lisp, "(high-card 1)", "operator"),
+        ] {
+            let report = report(language, code);
+            assert!(report.split("help: ").skip(1).all(|help| !help.contains(wrong)), "{report}");
+        }
+    }
+
+    #[test]
+    fn an_unclosed_bracket_is_found_by_the_indentation() {
+        let report = report(Rhai, "fn f(n) {\n  if n > 1 {\n    n\n}\n\nfn g() { 1 }");
+        assert!(
+            report.contains("`{` is never closed") && report.contains("entry 1:2:12"),
+            "{report}"
+        );
+    }
+}

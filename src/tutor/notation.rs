@@ -1,0 +1,60 @@
+//! A case's values and its call, as they would be typed in either language.
+
+use serde_json::Value as Json;
+
+use super::course::{Case, Step};
+use crate::report::Text;
+use crate::shell::Language;
+use crate::shell::help::highlighted;
+use crate::spelling;
+
+/// A longer list is cut short.
+pub const MOST_ITEMS: usize = 30;
+
+fn written(value: &Json, language: Language) -> String {
+    let listed = |parts: &mut dyn ExactSizeIterator<Item = String>, gap: &str| {
+        let more = (parts.len() > MOST_ITEMS).then(|| "…".to_owned());
+        parts.take(MOST_ITEMS).chain(more).collect::<Vec<_>>().join(gap)
+    };
+    match value {
+        Json::Null => language.pick("()", "nil").to_owned(),
+        Json::Array(items) => {
+            let items = listed(
+                &mut items.iter().map(|item| written(item, language)),
+                language.pick(", ", " "),
+            );
+            language.pick(format!("[{items}]"), format!("({items})"))
+        }
+        Json::Object(map) => {
+            let entry = |(name, value): (&String, &Json)| {
+                format!("{} {}", key(name, language), written(value, language))
+            };
+            format!("{}{}}}", language.pick("#{", "{"), listed(&mut map.iter().map(entry), ", "))
+        }
+        _ => value.to_string().chars().take(200).collect(),
+    }
+}
+
+/// A field's name is written as one, and other keys as text.
+fn key(name: &str, language: Language) -> String {
+    let is_field = rhai::is_valid_identifier(name) && !name.contains(char::is_uppercase);
+    match (language, is_field) {
+        (Language::Rhai, true) => format!("{name}:"),
+        (Language::Rhai, false) => format!("{}:", Json::from(name)),
+        (Language::Lisp, true) => format!(":{}", spelling::key_in_lisp(name)),
+        (Language::Lisp, false) => Json::from(name).to_string(),
+    }
+}
+
+pub fn value(value: &Json, language: Language) -> Text {
+    highlighted(&written(value, language), language)
+}
+
+pub fn call(step: &Step, case: &Case, language: Language) -> Text {
+    let quote = |arg: &Json| if arg.is_array() { language.pick("", "'") } else { "" };
+    let args: Vec<String> =
+        case.iter().map(|arg| format!("{}{}", quote(arg), written(arg, language))).collect();
+    let name = step.function(language);
+    let in_lisp = crate::lisp::core::usage(&name, &args.join(" "));
+    highlighted(&language.pick(format!("{name}({})", args.join(", ")), in_lisp), language)
+}
