@@ -122,12 +122,19 @@ impl Text {
     }
 
     /// A single line broken at spaces to fit `width`, with `margin` in front of the later parts.
+    /// A record in curly brackets stays whole if it can.
     pub fn wrapped(&self, width: usize, margin: &str) -> Self {
         let line = self.to_string();
         let mut breaks = Vec::new();
         let mut column = 0;
         let mut start = 0;
-        for word in line.split_inclusive(' ') {
+        let mut depth = 0;
+        let groups = line.split_inclusive(|c| {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            c == ' ' && depth <= 0
+        });
+        let is_too_wide = |group: &str| margin.width() + group.width() > width;
+        for word in groups.flat_map(|it| it.split_inclusive(move |c| c == ' ' && is_too_wide(it))) {
             if start > 0 && column + word.trim_end().width() > width {
                 breaks.push(start - 1);
                 column = margin.width();
@@ -264,6 +271,10 @@ mod tests {
     fn a_long_line_is_broken_between_words() {
         let line = Text::plain("one two ").with(Style::Code, "three 東京 five");
         assert_eq!(line.wrapped(12, "  ").to_string(), "one two\n  three 東京\n  five");
+        assert_eq!(
+            Text::plain("a {b c} {d e f g}").wrapped(5, "").to_string(),
+            "a\n{b c}\n{d e\nf g}"
+        );
     }
 
     #[test]

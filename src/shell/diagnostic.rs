@@ -74,11 +74,15 @@ impl From<lisp::Error> for Error {
         let place =
             error.frames.iter().map(|frame| &frame.span).chain([&error.span]).flatten().next();
         let habit = place.and_then(|place| super::habits::advice(&error.message, place));
+        // What the parser hoped for after a foreign word would only mislead.
+        let message = match habit.is_some() && error.message.starts_with("syntax error: expecting")
+        {
+            true => "syntax error: Rhai writes this differently".to_owned(),
+            false => error.message.clone(),
+        };
         let help = habit.map_or_else(|| error.help.clone(), |habit| vec![habit]);
         Self(Box::new(Report {
-            message: data
-                .into_iter()
-                .fold(error.message.clone(), |message, data| format!("{message} {data}")),
+            message: data.into_iter().fold(message, |message, data| format!("{message} {data}")),
             help: help.into_iter().chain(advice.map(str::to_owned)).collect(),
             calls_left_out: error.frames_left_out + calls - trace.len(),
             trace,

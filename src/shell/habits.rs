@@ -123,14 +123,33 @@ pub fn advice(message: &str, span: &Span) -> Option<String> {
         .collect();
     let at = tokens.partition_point(|(_, at)| at.end <= span.bytes.start);
     let scene = Scene { text, message, bytes: span.bytes.clone(), tokens, at };
-    HABITS.iter().filter(|(own, ..)| *own == language).find_map(|(_, sign, advice)| {
+    let found = HABITS.iter().filter(|(own, ..)| *own == language).find_map(|(_, sign, advice)| {
         let is_there = match sign {
             Tokens(runs) => runs.iter().any(|run| scene.has_run(run)),
             Characters(any) => text[span.bytes.start..].starts_with(|c| any.contains(c)),
             Shape(meant) => return meant(&scene).map(|meant| advice.replace("{}", &meant)),
         };
         is_there.then(|| (*advice).to_owned())
-    })
+    });
+    found.as_deref().map(in_lines)
+}
+
+/// Lines that fit a small screen, with no break inside code.
+fn in_lines(advice: &str) -> String {
+    const WIDTH: usize = 64;
+    let mut is_code = false;
+    let is_gap = |c: char| {
+        is_code ^= c == '`';
+        c == ' ' && !is_code
+    };
+    let mut lines: Vec<String> = Vec::new();
+    for word in advice.split(is_gap) {
+        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
 }
 
 fn hash_comment(scene: &Scene) -> Option<String> {
@@ -296,7 +315,10 @@ mod tests {
             (Lisp, "# one", "`;`"),
         ] {
             let report = report(language, code);
-            assert!(report.split("help: ").skip(1).any(|help| help.contains(advice)), "{report}");
+            let (_, help) = report.split_once("help: ").expect(&report);
+            let is_narrow = help.lines().all(|line| line.chars().count() < 76);
+            let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
+            assert!(help.contains(advice) && is_narrow, "{report}");
         }
     }
 

@@ -15,6 +15,8 @@ use crate::trace::{self, Trace};
 
 const GENERATED: usize = 240;
 const LARGEST_SIZE: usize = 8;
+/// Code that fails on so many cases from the first is not tried on the others.
+const ONLY_ERRORS: usize = 12;
 /// For all the calls of one step together.
 const TIME_FOR_STEP: Duration = Duration::from_secs(10);
 
@@ -246,7 +248,7 @@ impl<'a> Checker<'a> {
         }))
     }
 
-    /// The answer to each case, up to the first that runs into a limit.
+    /// The answer to each case, up to the first that runs into a limit, or until it is hopeless.
     fn answers(&self, sandbox: &Sandbox) -> Vec<Result<Json, Error>> {
         let spent = self.stopwatch();
         let mut answers = Vec::new();
@@ -259,7 +261,7 @@ impl<'a> Checker<'a> {
             };
             let is_stopped = answer.as_ref().is_err_and(|error| error.stop().is_some());
             answers.push(answer);
-            if is_stopped {
+            if is_stopped || (answers.len() == ONLY_ERRORS && answers.iter().all(Result::is_err)) {
                 break;
             }
         }

@@ -163,6 +163,12 @@ impl Step {
         self.examples.first().map_or(0, Vec::len)
     }
 
+    /// Whether a file still holds this step's starter as it was given.
+    pub fn has_starter_in(&self, file: &str) -> bool {
+        let file = file.replace("\r\n", "\n");
+        self.versions().any(|(_, version)| file.contains(version.starter.trim()))
+    }
+
     pub fn versions(&self) -> impl Iterator<Item = (Language, &Version)> {
         let both = [(Language::Rhai, &self.rhai), (Language::Lisp, &self.lisp)];
         both.into_iter().filter_map(|(language, version)| Some((language, version.as_ref()?)))

@@ -160,6 +160,13 @@ impl Failure {
 
     /// For slips that can be made in any step.
     fn general_hint(&self) -> Option<&'static str> {
+        let has_met_nil =
+            self.got.as_ref().is_err_and(|error| error.to_string().ends_with("but got nil"));
+        if has_met_nil {
+            return Some(
+                "`nil` is what you get for a key that a map does not have, or for an item of an empty list.",
+            );
+        }
         match (&self.expected, self.got.as_ref().ok()?, self.language) {
             (Json::Bool(_), Json::Bool(_), _) => None,
             (_, got, Language::Lisp) if got.to_string().contains(LISP_FUNCTION) => Some(
@@ -169,7 +176,7 @@ impl Failure {
                 "The answer must be a boolean, `true` or `false` itself. `(boolean x)` turns any value into one.",
             ),
             (_, Json::Null, Language::Rhai) => Some(
-                "The function gave nothing back. Its last line must be the answer itself, not a `let` or a `print`.",
+                "The function gave nothing back. Its last line must be the answer itself, not a `let`, a `print`, or a change such as `push`.",
             ),
             (Json::Bool(_), _, Language::Rhai) => Some(
                 "The answer must be a boolean, `true` or `false` itself, as a comparison such as `a == b` gives.",

@@ -292,8 +292,7 @@ impl Lesson {
             if !verdict.is_passed() {
                 let is_new = is_first_look || index != self.index;
                 self.move_to(index);
-                let starter = self.step().version(self.progress.language).1.starter.trim();
-                let is_untouched = file.text.replace("\r\n", "\n").contains(starter);
+                let is_untouched = self.step().has_starter_in(&file.text);
                 parts.push(if is_new {
                     self.task()?
                 } else {

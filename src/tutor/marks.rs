@@ -24,6 +24,7 @@ pub struct Class<'a> {
 pub struct Marks<'a> {
     file: PathBuf,
     language: Language,
+    text: String,
     verdicts: Vec<(&'a Step, Verdict)>,
     /// Why the file, or a part of it, could not be read or run.
     problem: Option<Error>,
@@ -36,6 +37,11 @@ impl Marks<'_> {
 
     pub fn is_full(&self) -> bool {
         self.passed() == self.verdicts.len()
+    }
+
+    /// Whether the pupil has written anything for the step but its starter.
+    fn has_tried(&self, step: &Step, verdict: &Verdict) -> bool {
+        !matches!(verdict, Verdict::Undefined(None)) && !step.has_starter_in(&self.text)
     }
 
     fn count(&self) -> String {
@@ -97,7 +103,13 @@ impl<'a> Class<'a> {
                 .zip(&checkers)
                 .map(|(step, checker)| Ok((step, checker.check(&code)?)));
             let language = code.first().map(|code| code.language).unwrap_or_default();
-            Ok(Marks { file, language, verdicts: verdicts.collect::<Result<_, Error>>()?, problem })
+            Ok(Marks {
+                file,
+                language,
+                text: code.first().map(|code| code.text.clone()).unwrap_or_default(),
+                verdicts: verdicts.collect::<Result<_, Error>>()?,
+                problem,
+            })
         };
         Ok(Self { course, pupils: files.into_iter().map(mark).collect::<Result<_, Error>>()? })
     }
@@ -129,9 +141,9 @@ impl<'a> Class<'a> {
         let columns = [("pupil".to_owned(), Align::Left)].into_iter().chain(numbers);
         let mut table = Table::uncut(columns.chain([("passed".to_owned(), Align::Right)]));
         for (name, pupil) in self.names().into_iter().zip(&self.pupils) {
-            let signs = pupil.verdicts.iter().map(|(_, verdict)| match verdict {
+            let signs = pupil.verdicts.iter().map(|(step, verdict)| match verdict {
                 Verdict::Passed { .. } => Text::styled(Style::Good, "✓"),
-                Verdict::Undefined(None) => Text::styled(Style::Faint, "·"),
+                _ if !pupil.has_tried(step, verdict) => Text::styled(Style::Faint, "·"),
                 _ => Text::styled(Style::Bad, "✗"),
             });
             table.add_row(
@@ -154,11 +166,12 @@ impl<'a> Class<'a> {
 
     fn mistakes(&self) -> Text {
         let mut makers = BTreeMap::<(usize, String), usize>::new();
-        for (index, (_, verdict)) in
-            self.pupils.iter().flat_map(|pupil| pupil.verdicts.iter().enumerate())
-        {
-            if let Some(mistake) = verdict.mistake() {
-                *makers.entry((index, mistake)).or_default() += 1;
+        for pupil in &self.pupils {
+            for (index, (step, verdict)) in pupil.verdicts.iter().enumerate() {
+                if let Some(mistake) = verdict.mistake().filter(|_| pupil.has_tried(step, verdict))
+                {
+                    *makers.entry((index, mistake)).or_default() += 1;
+                }
             }
         }
         let mut commonest: Vec<_> = makers.into_iter().collect();
