@@ -41,6 +41,12 @@ def compare(work: str, ours: list[str], peer: str, theirs: list[str], stdin: str
     print(f"| {work} | {milliseconds:,.1f} ms | {kilobytes / 1024:.0f} MB | {ratio:.2f}× {peer} |", flush=True)
 
 
+def alone(work: str, code: str) -> None:
+    runs = [run(["time", "-f", "%M", CARDSH, "-e", code], os.devnull) for _ in range(5)]
+    milliseconds = statistics.median(seconds for seconds, _ in runs) * 1000
+    print(f"| {work} | {milliseconds:,.1f} ms | {int(runs[0][1].stderr.split()[-1]) / 1024:.0f} MB | |", flush=True)
+
+
 def write_log(path: Path, sessions: int) -> str:
     chance = random.Random(sessions)
     rows = (f"{date(2001, 1, 1) + timedelta(n // 12)},Hall {n % 9},3.5,200,{chance.randrange(500)}" for n in range(sessions))
@@ -64,6 +70,10 @@ def main(folder: Path) -> None:
     hands.write_text("\n".join(" ".join(chance.sample(deck, 10)) for _ in range(200_000)))
     compare("`run bid`, 200,000 hands", [CARDSH, "run", "bid"], "CPython", [*PYTHON, str(PEERS / "bid.py")], str(hands))
     compare("`bid_odds([])`", [CARDSH, "-e", "bid_odds([])"], "start-up", [CARDSH, "-e", "rounds(27)"], turns=21, prints_alike=False)
+
+    games = '["clubs", "spades", "hearts", "diamonds", "grand", "null"][n % 6]'
+    alone("`skat_solve`, 60 deals", f"for n in 0..60 {{ skat_solve(deal(n) + #{{declarer: n / 6 % 3, game: {games}}}); }}")
+    alone("`skat_advice`, 20 hands", "for n in 0..20 { skat_advice(deal(n).hands[0]); }")
 
     small, large = write_log(folder / "small.csv", 10_000), write_log(folder / "large.csv", 100_000)
     sqlite = ["sqlite3", "log.db", f".import --csv {large} log"]

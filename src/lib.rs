@@ -12,6 +12,7 @@ mod cli;
 pub mod games;
 mod guard;
 mod lisp;
+mod phrases;
 mod platform;
 mod prompt;
 mod report;

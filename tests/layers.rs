@@ -16,7 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["report"],
     &["source"],
     &["platform"],
-    &["guard", "sorting", "spelling", "suggest"],
+    &["guard", "phrases", "sorting", "spelling", "suggest"],
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {

@@ -9,6 +9,7 @@ use super::track::hooks::Hooks;
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::lisp;
+use crate::phrases::Tongue;
 use crate::platform::Platform;
 use crate::report::{Console, Text, printable};
 use crate::trace::{self, Event};
@@ -21,6 +22,7 @@ pub struct Context {
     pub log: RefCell<Log>,
     pub hooks: Hooks,
     pub args: Vec<String>,
+    pub tongue: Tongue,
     /// Whether built-ins show their working.
     pub explains: Cell<bool>,
     /// The text that each running `with-out-str` has caught.

@@ -131,7 +131,7 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let appraisal = Appraisal::of(&call.cards(0)?)?;
-            call.explain(|| appraisal.working())?;
+            call.explain(|| appraisal.working(call.context.tongue))?;
             Ok(Record::of(appraisal.bid()))
         },
     },

@@ -21,6 +21,7 @@ mod script;
 pub mod shapes;
 mod showing;
 mod skat;
+mod skat_play;
 pub mod track;
 
 use std::any::TypeId;
@@ -79,6 +80,7 @@ pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("House rules", track::hooks::BUILTINS),
     ("Statistics and money", track::answers::BUILTINS),
     ("Skat", skat::BUILTINS),
+    ("Skat advice", skat_play::BUILTINS),
     ("The Skat list", track::skat_list::BUILTINS),
     ("Working with data", data::BUILTINS),
     ("Dates", dates::BUILTINS),

@@ -1,5 +1,6 @@
 //! Results that print as people say them and also have fields, such as a bid.
 
+use std::any::Any;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -8,7 +9,7 @@ use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString};
 use super::reader;
 use crate::report::Text;
 
-pub trait Fields {
+pub trait Fields: Any {
     /// What it prints as, and equals.
     fn text(&self) -> String;
 
@@ -27,6 +28,11 @@ pub struct Record(Rc<dyn Fields>);
 impl Record {
     pub fn of(fields: impl Fields + 'static) -> Dynamic {
         Dynamic::from(Record(Rc::new(fields)))
+    }
+
+    /// The result behind it, if that is a `T`.
+    pub fn behind<T: Fields>(&self) -> Option<&T> {
+        (&*self.0 as &dyn Any).downcast_ref()
     }
 
     pub fn field(&self, name: &str) -> Option<Dynamic> {

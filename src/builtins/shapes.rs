@@ -1,7 +1,7 @@
 //! The keys of the maps that built-ins take and give, for completion.
 
 use super::track::{bankroll, files as log_files, live, records};
-use super::{files, showing, skat};
+use super::{files, showing, skat, skat_play};
 use crate::track::Filter;
 use crate::track::import::Options;
 
@@ -21,6 +21,9 @@ pub fn keys_taken(builtin: &str) -> Vec<&'static str> {
         "read_csv" => files::CSV_OPTIONS.into(),
         "chart" | "save_chart" => showing::OPTIONS.into(),
         "skat_score" => skat::SCORE_KEYS.into(),
+        "skat_solve" => skat_play::DEAL_KEYS.into(),
+        "skat_advice" => vec!["seat"],
+        "skat_table" => vec!["scoring"],
         _ => Vec::new(),
     }
 }

@@ -4,11 +4,11 @@ use rhai::Dynamic;
 
 use super::keys::{Given, cards_of, list_of, map_of};
 use super::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
-use crate::games::skat::{Deal, Game, Played, Score, bid_odds, bids};
+use crate::games::skat::{self, Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;
 
-pub const SCORE_KEYS: [&str; 10] = [
+pub const SCORE_KEYS: [&str; 11] = [
     "game",
     "cards",
     "matadors",
@@ -19,6 +19,7 @@ pub const SCORE_KEYS: [&str; 10] = [
     "bid",
     "points",
     "tricks",
+    "won",
 ];
 const CARDS_WITH_SKAT: usize = 12;
 
@@ -28,14 +29,22 @@ pub static BUILTINS: &[Builtin] = &[
         params: &["game"],
         in_lisp: InLisp::Plain,
         doc: "What a played game scores by the official rules, with the fields `value`, `matadors`, `won` and \
-              `overbid`. The map has `game`, `cards` or `matadors`, and `points`; and perhaps `tricks`, `bid`, \
-              `hand`, `ouvert`, `schneider_announced` and `schwarz_announced`.",
+              `overbid`. Give it as it is called, in English or German, such as \"Pik mit 2 Hand verloren\". Or give a \
+              map with `game`, `cards` or `matadors`, and `points` or `won`; and perhaps `tricks`, `bid`, `hand`, \
+              `ouvert`, `schneider_announced` and `schwarz_announced`.",
         example: Example {
-            rhai: r#"skat_score(#{game: "clubs", matadors: 2, hand: true, points: 70}).value"#,
-            lisp: r#"(:value (skat-score {:game "clubs" :matadors 2 :hand true :points 70}))"#,
+            rhai: r#"skat_score("Clubs with 2 Hand").value"#,
+            lisp: r#"(:value (skat-score "Clubs with 2 Hand"))"#,
             gives: "48",
         },
-        run: |call| Ok(Record::of(played(call)?.score()?)),
+        run: |call| {
+            let tongue = call.context.tongue;
+            Ok(Record::of(match call.text(0) {
+                Ok(said) => skat::Call::parse(&said, tongue)?.score(tongue)?,
+                Err(_) if call.value(0).is_map() => played(call)?.score_in(tongue)?,
+                Err(_) => return Err(call.wrong(0, "a call such as \"Spades with 2\", or a map")),
+            }))
+        },
     },
     Builtin {
         name: "bids",
@@ -112,6 +121,7 @@ fn played(call: &Call) -> Reply<Played> {
             "schwarz_announced" => played.schwarz_announced = given.bool()?,
             "bid" => played.bid = given.int()?,
             "points" => played.points = Some(given.int()?),
+            "won" => played.won = Some(given.bool()?),
             _ => played.tricks = Some(given.int()?),
         }
         Ok(())
@@ -142,14 +152,11 @@ fn played(call: &Call) -> Reply<Played> {
     Ok(played)
 }
 
-fn game_named(given: Given) -> Reply<Game> {
+pub fn game_named(given: Given) -> Reply<Game> {
     let typed = given.text()?;
     let names = Game::ALL.map(|game| game.to_string().to_lowercase());
-    match (
-        names.iter().position(|name| name.eq_ignore_ascii_case(typed.trim())),
-        nearest(&typed, &names),
-    ) {
-        (Some(index), _) => Ok(Game::ALL[index]),
+    match (Game::named(&typed), nearest(&typed, &names)) {
+        (Some(game), _) => Ok(game),
         (None, Some(near)) => {
             Err(format!("there is no game {typed:?}; did you mean {near:?}?").into())
         }
@@ -172,6 +179,6 @@ impl Fields for Score {
     }
 
     fn view(&self) -> Text {
-        self.to_text()
+        self.working.clone()
     }
 }

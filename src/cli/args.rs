@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
+use crate::phrases::Tongue;
+
 const EXAMPLES: &str = "\
 Examples:
   cardsh                                 start the prompt
@@ -13,6 +15,7 @@ Examples:
   cardsh run tour                        run a bundled script
   cardsh run bid < hands.txt             answer one Skat hand a line
   cardsh learn card-games --lisp         take a course
+  cardsh skat Ann Ben Cy                 keep a Skat list
   cardsh import sessions.csv --dry-run   see how a spreadsheet would be read
   cardsh report                          see how your poker is going
 
@@ -52,6 +55,10 @@ pub struct Args {
     /// Show each step that your code takes
     #[arg(long, global = true)]
     pub trace: bool,
+
+    /// Speak of Skat in English or German: the drill, the table, scores and advice
+    #[arg(long, global = true, value_name = "en|de", default_value = "en", value_parser = tongue)]
+    pub lang: Tongue,
 
     /// Stop any entry or script that runs for longer
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
@@ -104,6 +111,9 @@ pub enum Command {
         /// Write the deposits, withdrawals, expenses and bonuses in place of the sessions
         #[arg(long)]
         transactions: bool,
+        /// Write the games of all Skat lists in place of the sessions
+        #[arg(long, conflicts_with = "transactions")]
+        skat: bool,
     },
 
     /// Write a consistent copy of the log, also while it is in use
@@ -134,6 +144,15 @@ pub enum Command {
     Verify {
         /// A course's name, or its folder
         course: String,
+    },
+
+    /// Keep an evening's Skat list, from the games as they are called; alone, go on with the last
+    Skat {
+        /// Three or four players, the first dealer first
+        names: Vec<String>,
+        /// Leave out the tournament bonuses
+        #[arg(long, requires = "names")]
+        plain: bool,
     },
 
     /// Practise bidding Skat hands
@@ -194,6 +213,14 @@ pub struct Check {
     /// Also write the marks to this file
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
+}
+
+fn tongue(code: &str) -> Result<Tongue, String> {
+    match code {
+        "en" => Ok(Tongue::English),
+        "de" => Ok(Tongue::German),
+        _ => Err("give en or de".to_owned()),
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

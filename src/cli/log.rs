@@ -104,9 +104,7 @@ pub fn with_log<T>(
 ) -> Result<T, Error> {
     let done = options.watch(|| {
         // Panics are silenced under the limits, so one must be reported here.
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            work(&mut Log::new(options.log.clone(), options.platform.clone()))
-        }))
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut options.open_log())))
     });
     done.map_err(|_| Error::new("internal error; the log is as it was"))?.map_err(|error| {
         match error {
@@ -168,19 +166,31 @@ pub fn json(value: &rhai::Dynamic) -> Result<Text, Error> {
     Ok(Text::plain(json.map_err(lisp::Error::from)?.to_string()))
 }
 
-pub fn export(file: Option<&Path>, of_transactions: bool, options: &Options) -> Result<(), Error> {
+pub fn export(
+    file: Option<&Path>,
+    of_transactions: bool,
+    of_skat: bool,
+    options: &Options,
+) -> Result<(), Error> {
     let said = with_log(options, |log| {
-        let books = log.books(&Filter::default())?;
-        if !of_transactions && log.running()?.is_some() {
-            options.console.warn("the running session is left out until it is cashed out");
-        }
-        let (csv, rows) = export::of(&books, of_transactions)?;
+        let ((csv, rows), noun, more) = if of_skat {
+            (track::skat_sheet::to_csv(&log.skat_lists()?)?, "Skat game", "")
+        } else {
+            let books = log.books(&Filter::default())?;
+            if !of_transactions && log.running()?.is_some() {
+                options.console.warn("the running session is left out until it is cashed out");
+            }
+            let has_more = !of_transactions && !books.transactions.is_empty();
+            let more = if has_more { "; the transactions need --transactions" } else { "" };
+            (
+                export::of(&books, of_transactions)?,
+                if of_transactions { "transaction" } else { "session" },
+                more,
+            )
+        };
         let Some(file) = file.filter(|file| *file != Path::new("-")) else { return Ok(csv) };
         options.platform.files.write(file, export::marked(&csv).as_bytes(), Writing::Replace)?;
-        let rows = count_of(rows, if of_transactions { "transaction" } else { "session" });
-        let has_more = !of_transactions && !books.transactions.is_empty();
-        let more = if has_more { "; the transactions need --transactions" } else { "" };
-        Ok(format!("Exported {rows} to {}{more}\n", file.display()))
+        Ok(format!("Exported {} to {}{more}\n", count_of(rows, noun), file.display()))
     })?;
     // A failure to write is reported when the program ends.
     let _ = options.console.write(&crate::report::printable(&said));

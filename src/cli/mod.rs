@@ -19,12 +19,13 @@ use clap::{CommandFactory, Parser};
 use self::args::{Args, Command};
 use crate::guard::{self, Limits};
 use crate::platform::native;
-use crate::prompt::{Echo, Prompt, Workspace, report};
+use crate::prompt::{Echo, Evening, Prompt, Workspace, report};
 use crate::report::{Console, Text};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::suggest::nearest;
 use crate::terminal::Terminal;
+use crate::track::skat_list::Scoring;
 
 /// Runs the program.
 pub fn main() -> ExitCode {
@@ -72,6 +73,7 @@ impl<'a> Program<'a> {
             limits,
             explains: args.explain,
             traces: args.trace,
+            tongue: args.lang,
             has_house_rules: !args.no_init,
             ..log::chosen(options, args.db.as_deref())
         };
@@ -83,12 +85,21 @@ impl<'a> Program<'a> {
     fn run(&self) -> Result<ExitCode, Error> {
         let options = &self.options;
         match &self.args.command {
-            // Before there was such a command, this ran a script of that name.
+            // Before there were these two commands, each ran a script of its name.
             Some(Command::Test { paths, watch: false })
                 if options.platform.files.is_file(Path::new("test")) =>
             {
                 let words: Vec<String> = paths.iter().map(|it| it.display().to_string()).collect();
                 self.workspace(&words).run_program(named_file(options, "test")?)?;
+            }
+            Some(Command::Skat { names, plain: false })
+                if options.platform.files.is_file(Path::new("skat")) =>
+            {
+                self.workspace(names).run_program(named_file(options, "skat")?)?;
+            }
+            Some(Command::Skat { names, plain }) => {
+                let scoring = if *plain { Scoring::Plain } else { Scoring::Tournament };
+                self.terminal.keep_list(&Evening::open(options, names, scoring)?)?;
             }
             None if self.args.entries.is_empty() => {
                 let mut prompt = kept(Prompt::new(options.clone(), self.pinned, self.echo()));
@@ -109,8 +120,8 @@ impl<'a> Program<'a> {
             }
             Some(Command::Report(it)) => it.run(options, self.args.json)?,
             Some(Command::Import(it)) => it.run(options, self.args.json)?,
-            Some(Command::Export { file, transactions }) => {
-                log::export(file.as_deref(), *transactions, options)?
+            Some(Command::Export { file, transactions, skat }) => {
+                log::export(file.as_deref(), *transactions, *skat, options)?
             }
             Some(Command::Backup { file }) => log::backup(file, options)?,
             Some(Command::Restore { file }) => log::restore(file, options)?,

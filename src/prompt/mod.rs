@@ -6,6 +6,7 @@
 mod assistant;
 mod classroom;
 mod commands;
+mod evening;
 mod quiz;
 mod test_run;
 #[cfg(test)]
@@ -16,6 +17,7 @@ mod workspace;
 
 pub use assistant::{Assistant, Completion};
 pub use classroom::listing;
+pub use evening::Evening;
 pub use quiz::Quiz;
 pub use test_run::{TestRun, files_in, is_test_file, test_files};
 pub use typing::Typing;

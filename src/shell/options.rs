@@ -10,6 +10,7 @@ use super::Error;
 use crate::builtins::Context;
 use crate::games::random::Random;
 use crate::guard::{self, Interrupt, Limits};
+use crate::phrases::Tongue;
 use crate::platform::{Platform, Streams, native};
 use crate::report::Console;
 use crate::source::Source;
@@ -27,6 +28,7 @@ pub struct Options {
     /// Whether the rules files in the data folder hold for the log.
     pub(crate) has_house_rules: bool,
     pub(crate) args: Vec<String>,
+    pub(crate) tongue: Tongue,
     pub(crate) seed: Option<u64>,
     pub(crate) explains: bool,
     /// Whether a front end shows a trace of all that it runs.
@@ -55,6 +57,7 @@ impl Options {
             log: Place::Memory,
             has_house_rules: false,
             args: Vec::new(),
+            tongue: Tongue::default(),
             seed: None,
             explains: false,
             traces: false,
@@ -97,13 +100,20 @@ impl Options {
         Random::seeded(self.seed.unwrap_or_else(self.platform.entropy))
     }
 
+    pub(crate) fn open_log(&self) -> Log {
+        let mut log = Log::new(self.log.clone(), self.platform.clone());
+        log.tongue = self.tongue;
+        log
+    }
+
     /// What the built-ins of a new shell share.
     pub(super) fn context(&self) -> Context {
         Context {
             platform: self.platform.clone(),
             console: Rc::clone(&self.console),
             random: RefCell::new(self.random()),
-            log: RefCell::new(Log::new(self.log.clone(), self.platform.clone())),
+            log: RefCell::new(self.open_log()),
+            tongue: self.tongue,
             hooks: Default::default(),
             args: self.args.clone(),
             explains: self.explains.into(),

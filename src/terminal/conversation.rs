@@ -1,13 +1,14 @@
-//! Handing what arrives on standard input to a prompt, a drill or a watch, until that is over.
+//! Handing what arrives on standard input to a prompt, a drill, a Skat table or a watch, until that is over.
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use super::Terminal;
 use super::input::{Arrival, Input};
+use super::lines::Lines;
 use crate::guard::Stop;
 use crate::platform::{Platform, Streams};
-use crate::prompt::{Flow, Prompt, Quiz, Watcher, report};
+use crate::prompt::{Evening, Flow, Prompt, Quiz, Watcher, report};
 use crate::report::{Console, Text};
 use crate::shell::Error;
 
@@ -55,7 +56,7 @@ impl Terminal {
 
     pub fn drill(&self, mut quiz: Quiz) -> Result<(), Error> {
         while !self.is_closed() {
-            self.ask(Quiz::LABEL);
+            self.ask(quiz.label());
             let typed = self
                 .read_line()
                 .map_err(|cause| Error::new(format!("cannot read the answer: {cause}")))?;
@@ -68,6 +69,25 @@ impl Terminal {
             };
             if flow == Flow::Quit {
                 break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A bad line ends nothing, not even through a pipe.
+    pub fn keep_list(&self, evening: &Evening) -> Result<(), Error> {
+        let mut lines = Lines::new(self, Evening::LABEL);
+        while !self.is_closed() {
+            let flow = match lines.next() {
+                Ok(Some(line)) => evening.enter(&line),
+                Ok(None) => break,
+                Err(cause) if cause.kind() == io::ErrorKind::InvalidData => Err(Error::new(cause)),
+                Err(cause) => return Err(Error::new(format!("cannot read the input: {cause}"))),
+            };
+            match flow {
+                Ok(Flow::Continue) => {}
+                Ok(Flow::Quit) => break,
+                Err(error) => drop(self.show_error(&evening.complaint(&error))),
             }
         }
         Ok(())

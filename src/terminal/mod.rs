@@ -9,6 +9,7 @@ mod external;
 mod helper;
 mod history;
 mod input;
+mod lines;
 mod output;
 mod paint;
 

@@ -19,6 +19,7 @@ pub mod review;
 mod session;
 mod settle;
 pub mod skat_list;
+pub mod skat_sheet;
 mod stakes;
 mod stats;
 mod store;

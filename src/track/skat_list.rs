@@ -1,13 +1,17 @@
-//! The list of a Skat evening, scored by the extended Seeger-Fabian system.
+//! The list of a Skat evening: its games, standings and payments.
 
 use std::cmp::Reverse;
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::words::{choices, folded, quoted};
-use super::{Result, Uid, refusal, refuse};
+use super::words::{folded, quoted};
+use super::{Error, Money, Result, Uid};
+use crate::games::skat::{Call, Score};
+use crate::phrases::{self, Phrase, Tongue};
+use crate::suggest::nearest;
 
 /// Wider than the official values, since house rules such as Kontra and Bock double them.
 const PLAUSIBLE_VALUES: RangeInclusive<u64> = 18..=9_999;
@@ -21,22 +25,69 @@ pub struct SkatList {
     pub date: Date,
     /// Three or four, in the order in which they deal.
     pub players: Vec<String>,
+    pub scoring: Scoring,
+    /// In which it is shown, and refuses a game.
+    pub tongue: Tongue,
     pub(super) uid: Uid,
     entries: Vec<Entry>,
     /// Each seat's standing after all the entries.
     tally: Vec<Standing>,
 }
 
-/// Its names in serde are part of the log's format.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// Its names in serde are part of the log's format, as are those of [`Entry`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scoring {
+    /// The extended Seeger-Fabian system.
+    #[default]
+    Tournament,
+    /// The games' values alone.
+    Plain,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
     PassedIn,
-    /// The value is negative for a lost game.
+    /// The value is negative for a lost game. `called` is in English.
     Played {
         seat: usize,
         value: i32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        called: Option<String>,
     },
+    /// It costs its loser the value, but is no game won or lost.
+    Ramsch {
+        seat: usize,
+        value: i32,
+        called: String,
+    },
+}
+
+/// A game that is yet to be entered.
+#[derive(Debug, Clone)]
+pub struct Reported {
+    pub declarer: String,
+    pub value: i64,
+    pub call: Option<Call>,
+}
+
+impl Reported {
+    pub fn scored(declarer: String, score: &Score) -> Self {
+        Self { declarer, value: score.value.into(), call: Some(score.call) }
+    }
+}
+
+impl Scoring {
+    pub const ALL: [Scoring; 2] = [Scoring::Tournament, Scoring::Plain];
+
+    pub fn name(self) -> &'static str {
+        ["tournament", "plain"][self as usize]
+    }
+
+    pub(super) fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -60,6 +111,7 @@ pub struct Entered {
     pub entry: Entry,
     /// In the order of the seats, without ranks.
     pub tally: Vec<Standing>,
+    pub tongue: Tongue,
 }
 
 impl Entry {
@@ -67,20 +119,38 @@ impl Entry {
     pub fn outcome(&self) -> (Option<usize>, i32) {
         match *self {
             Entry::PassedIn => (None, 0),
-            Entry::Played { seat, value } => (Some(seat), value),
+            Entry::Played { seat, value, .. } | Entry::Ramsch { seat, value, .. } => {
+                (Some(seat), value)
+            }
         }
     }
 
-    fn score(&self, tally: &mut [Standing]) {
-        let Entry::Played { seat, value } = *self else { return };
-        let for_defenders = if tally.len() == 3 { 40 } else { 30 };
+    /// Which game it was, unless only its value was given.
+    pub fn called(&self, tongue: Tongue) -> Option<String> {
+        let stored = match self {
+            Entry::PassedIn => return Some(tongue.word(phrases::PASSED_IN).to_owned()),
+            Entry::Played { called, .. } => called.as_ref()?,
+            Entry::Ramsch { called, .. } => called,
+        };
+        Some(
+            Call::parse(stored, tongue)
+                .map_or_else(|_| stored.clone(), |call| call.said_in(tongue)),
+        )
+    }
+
+    fn score(&self, scoring: Scoring, tally: &mut [Standing]) {
+        let (Some(seat), value) = self.outcome() else { return };
         let value = i64::from(value);
+        let is_game = matches!(self, Entry::Played { .. });
+        let has_bonuses = is_game && scoring == Scoring::Tournament;
+        let for_defenders = if tally.len() == 3 { 40 } else { 30 };
         for (other, standing) in tally.iter_mut().enumerate() {
             if other == seat {
-                *(if value > 0 { &mut standing.won } else { &mut standing.lost }) += 1;
+                *(if value > 0 { &mut standing.won } else { &mut standing.lost }) +=
+                    i64::from(is_game);
                 standing.points += value;
-                standing.total += value + value.signum() * WIN_BONUS;
-            } else if value < 0 {
+                standing.total += value + if has_bonuses { value.signum() * WIN_BONUS } else { 0 };
+            } else if value < 0 && has_bonuses {
                 standing.total += for_defenders;
             }
         }
@@ -110,21 +180,52 @@ impl Entered {
 }
 
 impl SkatList {
-    pub(super) fn new(names: &[String], date: Date) -> Result<Self> {
-        if !(3..=4).contains(&names.len()) {
-            refuse!("a Skat table has three or four players, not {}", names.len());
-        }
+    pub(super) fn new(
+        names: &[String],
+        date: Date,
+        scoring: Scoring,
+        tongue: Tongue,
+    ) -> Result<Self> {
         let players: Vec<String> = names.iter().map(|name| name.trim().to_owned()).collect();
-        for (seat, name) in players.iter().enumerate() {
+        let tally = blank_tally(&players);
+        let list = Self {
+            number: 0,
+            date,
+            players,
+            scoring,
+            tongue,
+            uid: Uid::default(),
+            entries: Vec::new(),
+            tally,
+        };
+        if !(3..=4).contains(&names.len()) {
+            return Err(list.refusal(phrases::TABLE_SIZE, &[&names.len()]));
+        }
+        for (seat, name) in list.players.iter().enumerate() {
             if name.is_empty() {
-                refuse!("the player in seat {} needs a name", seat + 1);
+                return Err(list.refusal(phrases::NAMELESS, &[&(seat + 1)]));
             }
-            if players[..seat].iter().any(|other| folded(other) == folded(name)) {
-                refuse!("{name} is at the table twice: give each player a different name");
+            if list.seat_of(name) != Some(seat) {
+                return Err(list.refusal(phrases::SEATED_TWICE, &[name]));
             }
         }
-        let tally = blank_tally(&players);
-        Ok(Self { number: 0, date, players, uid: Uid::default(), entries: Vec::new(), tally })
+        Ok(list)
+    }
+
+    pub(super) fn refusal(&self, phrase: Phrase, values: &[&dyn Display]) -> Error {
+        Error::Refused(self.tongue.say(phrase, values))
+    }
+
+    pub fn seat_of(&self, name: &str) -> Option<usize> {
+        self.players.iter().position(|player| folded(player) == folded(name))
+    }
+
+    /// What to say to a name that is none of the players'.
+    pub fn instead_of(&self, name: &str) -> String {
+        match nearest(name, &self.players) {
+            Some(near) => self.tongue.say(phrases::DID_YOU_MEAN, &[near]),
+            None => self.tongue.say(phrases::PLAYERS_ARE, &[&self.players.join(", ")]),
+        }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -135,48 +236,69 @@ impl SkatList {
         &self.players[self.entries.len() % self.players.len()]
     }
 
-    pub(super) fn enter(&mut self, game: Option<(&str, i64)>) -> Result<Entered> {
-        let entry = game.map_or(Ok(Entry::PassedIn), |(name, value)| self.played(name, value))?;
-        self.push(entry);
-        Ok(Entered { game: self.entries.len(), entry, tally: self.tally.clone() })
+    pub(super) fn enter(&mut self, game: Option<&Reported>) -> Result<Entered> {
+        let entry = self.entry(self.entries.len(), game)?;
+        self.push(entry.clone());
+        Ok(Entered {
+            game: self.entries.len(),
+            entry,
+            tally: self.tally.clone(),
+            tongue: self.tongue,
+        })
     }
 
     /// None if the entry's seat is not at this table.
     pub(super) fn push(&mut self, entry: Entry) -> Option<()> {
         entry.outcome().0.is_none_or(|seat| seat < self.players.len()).then(|| {
-            entry.score(&mut self.tally);
+            entry.score(self.scoring, &mut self.tally);
             self.entries.push(entry);
         })
     }
 
-    fn played(&self, name: &str, value: i64) -> Result<Entry> {
-        let seat = self.players.iter().position(|player| folded(player) == folded(name));
-        let seat = seat.ok_or_else(|| {
-            refusal!("{} is not at this table: {}", quoted(name), choices(name, &self.players))
-        })?;
-        if self.players.len() == 4 && self.players[seat] == self.next_dealer() {
-            refuse!(
-                "{} deals game {} and sits out, so cannot be its declarer; \
-                 if a game is missing from the list, enter it or passed_in() first",
-                self.next_dealer(),
-                self.entries.len() + 1
-            );
+    /// The entry for a game, or for none that was bid on, with so many games before it.
+    pub(super) fn entry(&self, before: usize, game: Option<&Reported>) -> Result<Entry> {
+        let Some(&Reported { ref declarer, value, call }) = game else {
+            return Ok(Entry::PassedIn);
+        };
+        let unknown =
+            || self.refusal(phrases::NOT_SEATED, &[&quoted(declarer), &self.instead_of(declarer)]);
+        let seat = self.seat_of(declarer).ok_or_else(unknown)?;
+        if self.players.len() == 4 && seat == before % 4 {
+            return Err(self.refusal(phrases::SITS_OUT, &[&self.players[seat], &(before + 1)]));
         }
-        if !PLAUSIBLE_VALUES.contains(&value.unsigned_abs()) {
-            refuse!(
-                "no Skat game scores {value}: a won game counts at least 18, a lost one minus \
-                 double, and passed_in() enters one that nobody bid on"
-            );
+        if call.is_none() && !PLAUSIBLE_VALUES.contains(&value.unsigned_abs()) {
+            return Err(self.refusal(phrases::NO_SUCH_VALUE, &[&value]));
         }
-        Ok(Entry::Played { seat, value: value as i32 })
+        let value = value as i32;
+        Ok(match call.map(|call| (call.is_ramsch(), call.said_in(Tongue::English))) {
+            Some((true, called)) => Entry::Ramsch { seat, value, called },
+            other => Entry::Played { seat, value, called: other.map(|(_, called)| called) },
+        })
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Entered> {
         let mut tally = blank_tally(&self.players);
-        (1..).zip(&self.entries).map(move |(game, &entry)| {
-            entry.score(&mut tally);
-            Entered { game, entry, tally: tally.clone() }
+        (1..).zip(&self.entries).map(move |(game, entry)| {
+            entry.score(self.scoring, &mut tally);
+            Entered { game, entry: entry.clone(), tally: tally.clone(), tongue: self.tongue }
         })
+    }
+
+    /// What each player gets when everyone pays everyone the difference of their points.
+    pub fn winnings(&self, stake: Money) -> Result<Vec<(String, Money)>> {
+        if stake.to_f64() <= 0.0 {
+            return Err(self.refusal(phrases::NO_STAKE, &[]));
+        }
+        let all: i64 = self.tally.iter().map(|standing| standing.points).sum();
+        // Rounding the running sum, and not each share, keeps the total at zero.
+        let mut exact = Money::default();
+        let share = |standing: &Standing| {
+            let before = exact.to_the_cent();
+            exact = exact
+                .plus(stake.times((self.tally.len() as i64 * standing.points - all) as f64)?)?;
+            Ok((standing.player.clone(), exact.to_the_cent().minus(before)?))
+        };
+        self.tally.iter().map(share).collect()
     }
 
     /// The players from first to last.
@@ -205,8 +327,10 @@ mod tests {
 
     fn list(names: &str, games: &[(&str, i64)]) -> Result<SkatList> {
         let names: Vec<String> = names.split(' ').map(str::to_owned).collect();
-        let mut list = SkatList::new(&names, Date::ZERO)?;
-        games.iter().try_for_each(|&game| list.enter(Some(game)).map(drop))?;
+        let mut list = SkatList::new(&names, Date::ZERO, Scoring::Tournament, Tongue::English)?;
+        for &(name, value) in games {
+            list.enter(Some(&Reported { declarer: name.to_owned(), value, call: None }))?;
+        }
         Ok(list)
     }
 
@@ -224,6 +348,16 @@ mod tests {
         assert_eq!(ranking(&played), expected);
         assert_eq!(played.next_dealer(), "Cy");
         assert!(list("Ann Ben Cy Di", &[("Ann", 48)]).is_err());
+    }
+
+    #[test]
+    fn winnings_in_parts_of_a_cent_still_add_up() {
+        let played = list("Ann Ben Cy", &[("Ann", 23)]).unwrap();
+        let winnings = played.winnings(Money::from_f64(0.005).unwrap()).unwrap();
+        assert_eq!(
+            winnings.iter().map(|(_, it)| it.to_f64()).collect::<Vec<_>>(),
+            [0.23, -0.11, -0.12]
+        );
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! The bidding drill: which hands to deal, and how to read an answer.
 
-use crate::games::cards::{Card, Suit};
+use crate::games::cards::{Card, Suit, names};
 use crate::games::random::Random;
 use crate::games::skat::{Appraisal, Bid, FEWEST_TRUMPS, Hand, deck};
-use crate::report::count_of;
+use crate::phrases::{self, Tongue};
 
 /// What a hand teaches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,23 +43,19 @@ pub struct Question {
 
 impl Question {
     /// The steps of the rule, each stopping short of the bid.
-    pub fn hints(&self) -> Vec<String> {
-        let Appraisal { trump, trumps, has_top_jack, run, .. } = self.appraisal;
-        let suit = trump.name();
+    pub fn hints(&self, tongue: Tongue) -> Vec<String> {
+        let Appraisal { trump, trumps, run, .. } = self.appraisal;
+        let suit = trump.name_in(tongue);
         let mut hints = vec![
-            format!(
-                "Trump is {suit}. Count those cards and all your jacks: are there {FEWEST_TRUMPS}?"
-            ),
-            format!(
-                "You have {}. A game needs {FEWEST_TRUMPS}, and an ace outside {suit}.",
-                count_of(trumps as usize, "trump")
+            tongue.say(phrases::HINT_TRUMP, &[&suit, &FEWEST_TRUMPS]),
+            tongue.say(
+                phrases::HINT_PLAY,
+                &[&tongue.count(trumps, phrases::TRUMPS), &FEWEST_TRUMPS, &suit],
             ),
         ];
         if self.appraisal.bid() != Bid::Pass {
-            let (verb, with) = if has_top_jack { ("have", "with") } else { ("lack", "without") };
-            let jacks = count_of(run as usize, "jack");
-            let base = trump.base_value();
-            hints.push(format!("From the top you {verb} {jacks} in a row: \"{with} {run}\". Add 1, and multiply by {base}."));
+            let with = self.appraisal.with_or_without(tongue);
+            hints.push(tongue.say(phrases::HINT_VALUE, &[&with, &run, &trump.base_value()]));
         }
         hints
     }
@@ -103,9 +99,9 @@ impl Drill {
     }
 }
 
-/// Reads "36 clubs", "36c", "♣ 36" or "pass".
+/// Reads "36 clubs", "36c", "♣ 36", "36 Kreuz", "pass" or "passe".
 pub fn parse_bid(typed: &str) -> Option<Bid> {
-    let typed = typed.to_lowercase();
+    let typed = names::folded(typed);
     let word: String = typed
         .chars()
         .filter(|&c| !(c.is_ascii_digit() || c.is_whitespace() || ".,!\u{fe0f}".contains(c)))
@@ -116,11 +112,18 @@ pub fn parse_bid(typed: &str) -> Option<Bid> {
         suit.name().to_lowercase().starts_with(&word)
             || word.parse().ok().and_then(Suit::from_char) == Some(*suit)
     };
+    // The start of an English name comes first; another must fit only one suit.
+    let in_german = || {
+        let mut fitting = names::SUITS
+            .iter()
+            .filter(|(_, names)| names.iter().any(|name| name.starts_with(&word)));
+        fitting.next().filter(|_| fitting.next().is_none()).map(|(suit, _)| *suit)
+    };
     match numbers[..] {
-        [] if matches!(&*word, "pass" | "p") => Some(Bid::Pass),
+        [] if matches!(&*word, "pass" | "p" | "passe" | "passen" | "weg") => Some(Bid::Pass),
         [digits] if !word.is_empty() => Some(Bid::Play {
             value: digits.parse().ok()?,
-            trump: Suit::ALL.into_iter().find(is_meant)?,
+            trump: Suit::ALL.into_iter().find(is_meant).or_else(in_german)?,
         }),
         _ => None,
     }
@@ -132,7 +135,9 @@ mod tests {
 
     #[test]
     fn answers_are_read_as_children_type_them() {
-        for typed in ["36 clubs", "36 c", "36C", " Club 36 ", "36♣"] {
+        for typed in
+            ["36 clubs", "36 c", "36C", " Club 36 ", "36♣", "36 Kreuz", "36 kr", "Eichel 36"]
+        {
             assert_eq!(
                 parse_bid(typed),
                 Some(Bid::Play { value: 36, trump: Suit::Clubs }),
@@ -140,7 +145,7 @@ mod tests {
             );
         }
         assert_eq!(parse_bid("PASS!"), Some(Bid::Pass));
-        for typo in ["", "36", "clubs", "36 clbus", "3 6 c", "pas s 1", "99999999999 c"] {
+        for typo in ["", "36", "clubs", "36 clbus", "36 k", "3 6 c", "pas s 1", "99999999999 c"] {
             assert_eq!(parse_bid(typo), None, "{typo}");
         }
     }

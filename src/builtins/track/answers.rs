@@ -150,13 +150,7 @@ pub static BUILTINS: &[Builtin] = &[
             call.given(0).entries(|name, result| {
                 result.money().map(|it| results.push((name.to_owned(), it)))
             })?;
-            Ok(list_of(settle(&results)?, |it| {
-                map_of([
-                    ("from", it.from.into()),
-                    ("to", it.to.into()),
-                    ("amount", Dynamic::from(it.amount)),
-                ])
-            }))
+            payments(&results)
         },
     },
     Builtin {
@@ -202,4 +196,15 @@ pub fn report_records(books: Books) -> Reply {
         Ok(map_of(records::stats(&Stats::of(&books.played())?).chain(more)))
     };
     parts.into_iter().map(record).collect::<Reply<Array>>().map(Dynamic::from)
+}
+
+/// The records of the fewest payments that even out the results.
+pub(super) fn payments(results: &[(String, Money)]) -> Reply {
+    Ok(list_of(settle(results)?, |it| {
+        map_of([
+            ("from", it.from.into()),
+            ("to", it.to.into()),
+            ("amount", Dynamic::from(it.amount)),
+        ])
+    }))
 }

@@ -160,7 +160,8 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let function = call.function(0)?;
-            let scratch = Log::new(Place::Memory, call.context.platform.clone());
+            let mut scratch = Log::new(Place::Memory, call.context.platform.clone());
+            scratch.tongue = call.context.tongue;
             let hooks = call.context.hooks.added.borrow().len();
             let _own = SetAside { call, log: call.context.log.replace(scratch), hooks };
             Ok(function.call_raw(call.rhai, None, [])?)

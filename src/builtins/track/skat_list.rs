@@ -2,20 +2,22 @@
 
 use rhai::Dynamic;
 
+use super::answers::payments;
 use super::hooks::Event;
 use crate::builtins::keys::{Given, count, list_of, map_of, or_empty};
 use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply, keyed_by_names};
-use crate::games::skat::is_list_value;
-use crate::report::{Align, Style, Table, Text};
-use crate::track::overview::signed;
-use crate::track::skat_list::{Entered, Entry, SkatList, Standing};
+use crate::games::skat::{self, Score};
+use crate::phrases::Tongue;
+use crate::report::Text;
+use crate::track::skat_list::{Entered, Reported, Scoring, SkatList, Standing};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_table",
-        params: &["names"],
+        params: &["names", "options?"],
         in_lisp: InLisp::Plain,
-        doc: "Starts a new Skat list for three or four players. The first name deals first.",
+        doc: "Starts a new Skat list for three or four players. The first name deals first. The option \
+              `scoring` is \"tournament\" (if absent), or \"plain\" for a list without the bonuses.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]).next_dealer"#,
             lisp: r#"(:next-dealer (skat-table ["Ann" "Ben" "Cy"]))"#,
@@ -24,25 +26,28 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             call.list(0)?;
             let names = call.given(0).named("a name").each(|name| name.text())?;
-            Ok(Record::of(call.log().start_skat_list(&names, call.now()?.date())?))
+            let mut scoring = Scoring::default();
+            if let Some(options) = call.if_given(1) {
+                options.keys(&["scoring"], |_, given| {
+                    given.maybe(scoring_named).map(|it| scoring = it.unwrap_or_default())
+                })?;
+            }
+            Ok(Record::of(call.log().start_skat_list(&names, call.now()?.date(), scoring)?))
         },
     },
     Builtin {
         name: "skat_game",
         params: &["declarer", "score"],
         in_lisp: InLisp::Plain,
-        doc: "Enters a game on the list, as a `skat_score` or as its value, which is negative if it was lost.",
+        doc: "Enters a game on the list, as a `skat_score`, as it is called, or as its value, which is negative if it was lost.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", 48).totals.Ben"#,
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:Ben (:totals (skat-game "Ben" 48))))"#,
             gives: "98",
         },
         run: |call| {
-            let score = call.value(1);
-            let of_record = score.read_lock::<Record>().and_then(|record| record.field("value"));
-            let value = of_record.as_ref().unwrap_or(score).as_int();
-            let value = value.map_err(|_| call.wrong(1, "a skat_score or a game's value"))?;
-            let write = || Ok(Record::of(call.log().add_skat_game(Some((&call.text(0)?, value)))?));
+            let game = reported(call, 0)?;
+            let write = || Ok(Record::of(call.log().add_skat_game(Some(&game))?));
             Ok(call.hooked(Event::SkatGame, write)?.record)
         },
     },
@@ -59,17 +64,59 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| Ok(Record::of(call.log().add_skat_game(None)?)),
     },
     Builtin {
+        name: "edit_skat_game",
+        params: &["number", "declarer", "score"],
+        in_lisp: InLisp::Plain,
+        doc: "Puts another game in the place of one on the latest list, and gives the list. With an empty declarer \
+              and score, it becomes one that was passed in.",
+        example: Example {
+            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); passed_in(); edit_skat_game(1, "Cy", "Null").games[0].value"#,
+            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (-> (edit-skat-game 1 "Cy" "Null") :games first :value))"#,
+            gives: "23",
+        },
+        run: |call| {
+            let game =
+                call.if_given(1).or(call.if_given(2)).map(|_| reported(call, 1)).transpose()?;
+            Ok(Record::of(call.log().edit_skat_game(call.int(0)?, game.as_ref())?))
+        },
+    },
+    Builtin {
+        name: "delete_skat_game",
+        params: &["number"],
+        in_lisp: InLisp::Plain,
+        doc: "Removes a game from the latest list, and gives the list. The later games move up.",
+        example: Example {
+            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); passed_in(); delete_skat_game(1).next_dealer"#,
+            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (:next-dealer (delete-skat-game 1)))"#,
+            gives: r#""Ann""#,
+        },
+        run: |call| Ok(Record::of(call.log().delete_skat_game(call.int(0)?)?)),
+    },
+    Builtin {
+        name: "skat_settle",
+        params: &["stake", "number?"],
+        in_lisp: InLisp::Plain,
+        doc: "The payments (`from`, `to`, `amount`) that settle the latest Skat list, or an earlier one, at this stake \
+              for a point. Everyone pays everyone the difference of their `points`.",
+        example: Example {
+            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ann", 48); skat_settle(0.01)[0].amount"#,
+            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Ann" 48) (:amount (first (skat-settle 0.01))))"#,
+            gives: "0.48",
+        },
+        run: |call| payments(&list(call, 1)?.winnings(call.given(0).money()?)?),
+    },
+    Builtin {
         name: "skat_list",
         params: &["number?"],
         in_lisp: InLisp::Plain,
-        doc: "The latest Skat list, or an earlier one: its `number`, `date`, `players`, `games` with their running \
-              `totals`, and `next_dealer`.",
+        doc: "The latest Skat list, or an earlier one: its `number`, `date`, `players`, `scoring`, `games` with what was \
+              `called` and the running `totals`, and `next_dealer`.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Cy", -54); skat_list().games[0].value"#,
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Cy" -54) (-> (skat-list) :games first :value))"#,
             gives: "-54",
         },
-        run: |call| Ok(Record::of(list(call)?)),
+        run: |call| Ok(Record::of(list(call, 0)?)),
     },
     Builtin {
         name: "skat_standings",
@@ -84,7 +131,7 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             Ok(list_of(
-                list(call)?.standings(),
+                list(call, 0)?.standings(),
                 |Standing { rank, player, won, lost, points, total }| {
                     let numbers =
                         [("won", won), ("lost", lost), ("points", points), ("total", total)];
@@ -117,15 +164,41 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn list(call: &Call) -> Reply<SkatList> {
-    Ok(call.log().skat_list(call.if_given(0).map(Given::int).transpose()?)?)
+fn list(call: &Call, index: usize) -> Reply<SkatList> {
+    Ok(call.log().skat_list(call.if_given(index).map(Given::int).transpose()?)?)
 }
 
-fn heading(list: &SkatList) -> [(&'static str, Dynamic); 3] {
+fn scoring_named(given: Given) -> Reply<Scoring> {
+    let name = given.text()?;
+    let found = Scoring::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name.trim()));
+    found.map_or_else(|| given.wrong("\"tournament\" or \"plain\""), Ok)
+}
+
+/// The declarer in this argument, and the score in the next.
+fn reported(call: &Call, index: usize) -> Reply<Reported> {
+    let declarer = call.text(index)?.to_string();
+    let score = call.value(index + 1);
+    if let Ok(said) = score.as_immutable_string_ref() {
+        let tongue = call.context.tongue;
+        return Ok(Reported::scored(declarer, &skat::Call::parse(&said, tongue)?.score(tongue)?));
+    }
+    let record = score.read_lock::<Record>();
+    if let Some(score) = record.as_ref().and_then(|record| record.behind::<Score>()) {
+        return Ok(Reported::scored(declarer, score));
+    }
+    let of_record = record.and_then(|record| record.field("value"));
+    let value = of_record.as_ref().unwrap_or(score).as_int();
+    let value =
+        value.map_err(|_| call.wrong(index + 1, "a skat_score, a call or a game's value"))?;
+    Ok(Reported { declarer, value, call: None })
+}
+
+fn heading(list: &SkatList) -> [(&'static str, Dynamic); 4] {
     [
         ("number", list.number.into()),
         ("date", list.date.to_string().into()),
         ("players", list.players.clone().into()),
+        ("scoring", list.scoring.name().into()),
     ]
 }
 
@@ -136,23 +209,10 @@ fn line_fields(line: &Entered) -> Vec<(&'static str, Dynamic)> {
         ("game", count(line.game)),
         ("dealer", line.dealer().into()),
         ("declarer", or_empty(line.declarer().map(str::to_owned))),
+        ("called", or_empty(line.entry.called(Tongue::English))),
         ("value", i64::from(line.entry.outcome().1).into()),
         ("totals", keyed_by_names(map_of(totals))),
     ]
-}
-
-/// The declarer and the value.
-fn outcome(line: &Entered) -> [Text; 2] {
-    let value = line.entry.outcome().1;
-    match line.declarer() {
-        Some(declarer) => [Text::plain(declarer), signed(value.into(), value.to_string())],
-        None => [Text::styled(Style::Faint, "passed in"), Text::new()],
-    }
-}
-
-fn what_is_next(ends_series: bool, dealer: &str) -> Text {
-    let series = if ends_series { "The series is complete. " } else { "" };
-    Text::styled(Style::Faint, format!("{series}{dealer} deals next."))
 }
 
 impl Fields for SkatList {
@@ -169,32 +229,7 @@ impl Fields for SkatList {
     }
 
     fn view(&self) -> Text {
-        let title =
-            Text::styled(Style::Strong, format!("Skat list {} of {}", self.number, self.date));
-        let next = what_is_next(
-            self.lines().last().is_some_and(|line| line.ends_series()),
-            self.next_dealer(),
-        );
-        if self.entries().is_empty() {
-            return Text::join(
-                [title.with(Style::Plain, format!(": {}.", self.players.join(", "))), next],
-                " ",
-            );
-        }
-        let columns = [
-            ("game", Align::Right),
-            ("dealer", Align::Left),
-            ("declarer", Align::Left),
-            ("value", Align::Right),
-        ];
-        let players = self.players.iter().map(|name| (name.as_str(), Align::Right));
-        let mut table = Table::new(columns.into_iter().chain(players));
-        for line in self.lines() {
-            let start = [Text::plain(line.game.to_string()), Text::plain(line.dealer())];
-            let totals = line.tally.iter().map(|standing| Text::plain(standing.total.to_string()));
-            table.add_row(start.into_iter().chain(outcome(&line)).chain(totals));
-        }
-        Text::join([title, table.to_text(), next], "\n")
+        self.to_text(1, usize::MAX)
     }
 }
 
@@ -210,15 +245,6 @@ impl Fields for Entered {
     }
 
     fn view(&self) -> Text {
-        let totals: Vec<String> =
-            self.tally.iter().map(|it| format!("{} {}", it.player, it.total)).collect();
-        let mut line = Text::plain(format!("Game {}: ", self.game));
-        line.append(Text::join(outcome(self).into_iter().filter(|part| !part.is_empty()), " "))
-            .push(Style::Plain, format!(". Totals: {}. ", totals.join(", ")))
-            .append(what_is_next(self.ends_series(), self.next_dealer()));
-        if matches!(self.entry, Entry::Played { value, .. } if !is_list_value(value)) {
-            line.push(Style::Warning, "\nNo official game has that value; undo() takes it back.");
-        }
-        line
+        self.to_text()
     }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::Hand;
 use crate::games::cards::{Card, CardError, Rank, Suit};
-use crate::report::{Style, Text, count_of};
+use crate::phrases::{self, Tongue};
+use crate::report::{Style, Text};
 
 pub const FEWEST_TRUMPS: u32 = 6;
 
@@ -22,12 +23,18 @@ pub enum Bid {
     },
 }
 
+impl Bid {
+    pub(crate) fn said_in(self, tongue: Tongue) -> String {
+        match self {
+            Bid::Pass => tongue.word(phrases::PASS).to_owned(),
+            Bid::Play { value, trump } => format!("{value} {}", trump.name_in(tongue)),
+        }
+    }
+}
+
 impl fmt::Display for Bid {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Bid::Pass => out.write_str("pass"),
-            Bid::Play { value, trump } => write!(out, "{value} {}", trump.name()),
-        }
+        out.write_str(&self.said_in(Tongue::English))
     }
 }
 
@@ -70,8 +77,7 @@ pub struct Appraisal {
 
 impl Appraisal {
     pub fn of(cards: &[Card]) -> Result<Self, HandError> {
-        let hand = Hand::new(cards)?;
-        if cards.len() == 10 { Ok(Self::of_hand(hand)) } else { Err(HandError::Size(cards.len())) }
+        Hand::of_ten(cards).map(Self::of_hand)
     }
 
     pub fn of_hand(hand: Hand) -> Self {
@@ -97,32 +103,36 @@ impl Appraisal {
         }
     }
 
-    pub fn working(&self) -> Text {
-        let ace = if self.has_side_ace { "with a side ace" } else { "with no side ace" };
-        let trumps = count_of(self.trumps as usize, "trump");
-        let holding = Text::plain(format!("{trumps} in {}, {ace}\n", self.trump.name()));
-        match self.bid() {
+    pub fn with_or_without(&self, tongue: Tongue) -> &'static str {
+        tongue.word(if self.has_top_jack { phrases::WITH } else { phrases::WITHOUT })
+    }
+
+    pub fn working(&self, tongue: Tongue) -> Text {
+        let suit = self.trump.name_in(tongue);
+        let holding = if self.has_side_ace { phrases::WITH_SIDE_ACE } else { phrases::NO_SIDE_ACE };
+        let holding = tongue.say(holding, &[&tongue.count(self.trumps, phrases::TRUMPS), &suit]);
+        let (reason, answer) = match self.bid() {
             Bid::Play { value, trump } => {
-                let with = if self.has_top_jack { "with" } else { "without" };
+                let (with, game) = (self.with_or_without(tongue), tongue.word(phrases::GAME));
                 let factor = self.run + 1;
                 let sum = format!(
-                    "{with} {}, game {factor}\n{factor} × {} = ",
+                    "{with} {}, {game} {factor}\n{factor} × {} = ",
                     self.run,
                     trump.base_value()
                 );
-                holding.with(Style::Plain, sum).with(Style::Strong, value.to_string())
+                (sum, value.to_string())
             }
             Bid::Pass => {
                 let wants = [
                     (self.trumps < FEWEST_TRUMPS)
-                        .then(|| format!("at least {FEWEST_TRUMPS} trumps")),
-                    (!self.has_side_ace).then(|| format!("an ace outside {}", self.trump.name())),
+                        .then(|| tongue.say(phrases::SO_MANY_TRUMPS, &[&FEWEST_TRUMPS])),
+                    (!self.has_side_ace).then(|| tongue.say(phrases::AN_ACE_OUTSIDE, &[&suit])),
                 ];
-                let wants: Vec<String> = wants.into_iter().flatten().collect();
-                holding
-                    .with(Style::Plain, format!("a game needs {}: ", wants.join(" and ")))
-                    .with(Style::Strong, "pass")
+                let wants =
+                    wants.into_iter().flatten().collect::<Vec<_>>().join(tongue.word(phrases::AND));
+                (tongue.say(phrases::GAME_NEEDS, &[&wants]), Bid::Pass.said_in(tongue))
             }
-        }
+        };
+        Text::plain(format!("{holding}\n{reason}")).with(Style::Strong, answer)
     }
 }

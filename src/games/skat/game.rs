@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 
 use super::Hand;
 use super::hand::RANKS;
-use crate::games::cards::{Card, CardError, Rank, Suit};
+use crate::games::cards::{Card, CardError, Rank, Suit, names};
+use crate::phrases::Tongue;
 
 /// Plain, Hand, Ouvert, and both.
 pub(super) const NULL_VALUES: [i32; 4] = [23, 35, 46, 59];
@@ -34,6 +35,23 @@ impl Game {
         Game::Grand,
         Game::Null,
     ];
+
+    /// By its name in English or German, in any case.
+    pub(crate) fn named(word: &str) -> Option<Game> {
+        match names::folded(word.trim()).as_str() {
+            "grand" => Some(Game::Grand),
+            "null" => Some(Game::Null),
+            other => names::suit(other).map(Game::Suit),
+        }
+    }
+
+    pub(crate) fn name_in(self, tongue: Tongue) -> &'static str {
+        match self {
+            Game::Suit(suit) => suit.name_in(tongue),
+            Game::Grand => "Grand",
+            Game::Null => "Null",
+        }
+    }
 
     /// What the multiplier is applied to. Null has fixed values instead.
     pub(super) fn base(self) -> Option<i32> {
@@ -68,11 +86,7 @@ impl Game {
 
 impl fmt::Display for Game {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Game::Suit(suit) => suit.name(),
-            Game::Grand => "Grand",
-            Game::Null => "Null",
-        })
+        out.write_str(self.name_in(Tongue::English))
     }
 }
 

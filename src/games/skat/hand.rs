@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::HandError;
 use crate::games::cards::{Card, CardError, Rank, Suit, check_distinct};
 
 /// The ranks of a suit from the top, as they take tricks when the suit is trump.
@@ -21,6 +22,20 @@ pub fn deck() -> [Card; 32] {
     std::array::from_fn(|index| Card { rank: RANKS[index % 8], suit: Suit::ALL[index / 8] })
 }
 
+impl Card {
+    /// What it is worth in a trick.
+    pub(crate) fn points(self) -> i32 {
+        match self.rank {
+            Rank::Ace => 11,
+            Rank::Ten => 10,
+            Rank::King => 4,
+            Rank::Queen => 3,
+            Rank::Jack => 2,
+            _ => 0,
+        }
+    }
+}
+
 /// Any number of different Skat cards: a byte for each suit, a bit for each rank.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Hand([u8; 4]);
@@ -33,6 +48,11 @@ impl Hand {
             hand.0[card.suit as usize] |= bit(card.rank).ok_or(CardError::NotSkat(card))?;
         }
         Ok(hand)
+    }
+
+    pub fn of_ten(cards: &[Card]) -> Result<Self, HandError> {
+        let hand = Self::new(cards)?;
+        if cards.len() == 10 { Ok(hand) } else { Err(HandError::Size(cards.len())) }
     }
 
     /// The cards of both hands.

@@ -3,15 +3,15 @@
 use std::fmt;
 
 use super::game::{BIDS, Game, NULL_VALUES, covering};
-use crate::report::{Style, Text, count_of};
+use super::{Call, deck};
+use crate::phrases::{self, Tongue};
+use crate::report::{Style, Text};
 
 const ALL_POINTS: i32 = 120;
 const ALL_TRICKS: i32 = 10;
-const TO_WIN: i32 = 61;
+pub const TO_WIN: i32 = 61;
 /// A side with no more points than this is Schneider.
 const SCHNEIDER: i32 = 30;
-/// Two aces in the skat.
-const MOST_IN_SKAT: i32 = 22;
 
 /// A game as it was declared and played.
 ///
@@ -44,6 +44,17 @@ pub struct Played {
     pub points: Option<i32>,
     /// The declarer's tricks. Without them, nobody is Schwarz; Null needs them.
     pub tricks: Option<i32>,
+    /// Whether the declarer won the play, in place of the points or of a Null's tricks.
+    pub won: Option<bool>,
+    /// With `won`, how badly the loser did.
+    pub(super) defeat: Defeat,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Defeat {
+    Plain,
+    Schneider,
+    Schwarz,
 }
 
 /// Why a game cannot have happened as it is told.
@@ -63,14 +74,20 @@ pub enum ScoreError {
     Matadors { game: Game, matadors: i32, most: i32 },
     #[error("{0} is allowed only in a Hand game: add hand: true, if the skat was left lying")]
     NeedsHand(&'static str),
-    #[error("the declarer's points are missing: give them, the skat included, as in points: 61")]
+    #[error(
+        "the declarer's points are missing: give them, the skat included, as in points: 61, or say won: true"
+    )]
     NoPoints,
-    #[error("Null is decided by the declarer's tricks: give them, as in tricks: 0")]
+    #[error(
+        "Null is decided by the declarer's tricks: give them, as in tricks: 0, or say won: true"
+    )]
     NoTricks,
     #[error("Null has no {0}: leave that out")]
     NotInNull(&'static str),
     #[error("this Null is worth {value}, so it cannot be declared after a bid of {bid}")]
     NullBelowBid { value: i32, bid: i32 },
+    #[error("`won` is {0}, but the points or tricks say otherwise: leave out what is wrong")]
+    Contradicted(bool),
 }
 
 /// What a game scores. It prints with its working, as players say it.
@@ -85,10 +102,10 @@ pub struct Score {
     pub won: bool,
     /// Whether the game was worth less than the bid.
     pub overbid: bool,
-    /// The counting up, and the product.
-    counting: String,
-    /// How the play went.
-    verdict: String,
+    /// The shortest call that scores the same.
+    pub(crate) call: Call,
+    /// It ends with the value.
+    pub(crate) working: Text,
 }
 
 impl Played {
@@ -104,11 +121,17 @@ impl Played {
             bid: *BIDS.start(),
             points: None,
             tricks: None,
+            won: None,
+            defeat: Defeat::Plain,
         }
     }
 
     /// The game's score, or why it is impossible.
     pub fn score(&self) -> Result<Score, ScoreError> {
+        self.score_in(Tongue::English)
+    }
+
+    pub(crate) fn score_in(&self, tongue: Tongue) -> Result<Score, ScoreError> {
         if !BIDS.contains(&self.bid) {
             return Err(ScoreError::Bid(self.bid));
         }
@@ -118,134 +141,197 @@ impl Played {
         if let Some(tricks) = self.tricks.filter(|tricks| !(0..=ALL_TRICKS).contains(tricks)) {
             return Err(ScoreError::Tricks(tricks));
         }
-        self.game.base().map_or_else(|| self.score_null(), |base| self.score_with_trumps(base))
+        let score = match self.game.base() {
+            Some(base) => self.score_with_trumps(base, tongue)?,
+            None => self.score_null(tongue)?,
+        };
+        match self.won {
+            Some(won) if won != score.won && !score.overbid => Err(ScoreError::Contradicted(won)),
+            _ => Ok(score),
+        }
     }
 
-    fn score_null(&self) -> Result<Score, ScoreError> {
-        if self.schneider_announced || self.schwarz_announced {
+    /// The same game with no more than a call says of it.
+    fn as_called(&self, won: bool, defeat: Defeat, is_overbid: bool) -> Call {
+        let bid = if is_overbid { self.bid } else { *BIDS.start() };
+        Call::of(Self { points: None, tricks: None, won: Some(won), defeat, bid, ..*self })
+    }
+
+    fn score_null(&self, tongue: Tongue) -> Result<Score, ScoreError> {
+        if self.schneider_announced || self.schwarz_announced || self.defeat != Defeat::Plain {
             return Err(ScoreError::NotInNull("Schneider or Schwarz to announce"));
         }
         if self.matadors != 0 {
             return Err(ScoreError::NotInNull("matadors"));
         }
         let variant = usize::from(self.hand) + 2 * usize::from(self.ouvert);
-        let value = NULL_VALUES[variant];
-        if value < self.bid {
-            return Err(ScoreError::NullBelowBid { value, bid: self.bid });
+        let worth = NULL_VALUES[variant];
+        if worth < self.bid {
+            return Err(ScoreError::NullBelowBid { value: worth, bid: self.bid });
         }
-        let tricks = self.tricks.ok_or(ScoreError::NoTricks)?;
+        let won = self.tricks.map(|tricks| tricks == 0).or(self.won).ok_or(ScoreError::NoTricks)?;
         let name = ["Null", "Null Hand", "Null Ouvert", "Null Ouvert Hand"][variant];
-        let verdict = match tricks {
-            0 => "the declarer took no trick".to_owned(),
-            _ => format!("{}, but Null allows none", count_of(tricks as usize, "trick")),
-        };
-        Ok(Score {
-            value: if tricks == 0 { value } else { -2 * value },
-            matadors: 0,
-            won: tricks == 0,
-            overbid: false,
-            counting: format!("{name} has the fixed value {value}"),
-            verdict,
-        })
+        let why = self.tricks.map(|tricks| match tricks {
+            0 => tongue.word(phrases::NO_TRICK).to_owned(),
+            _ => tongue.say(phrases::NULL_ALLOWS_NONE, &[&tongue.count(tricks, phrases::TRICKS)]),
+        });
+        let counting = tongue.say(phrases::FIXED_VALUE, &[&name, &worth]);
+        let (value, working) = verdict(counting, won, why, worth, tongue);
+        let call = self.as_called(won, Defeat::Plain, false);
+        Ok(Score { value, matadors: 0, won, overbid: false, call, working })
     }
 
-    fn score_with_trumps(&self, base: i32) -> Result<Score, ScoreError> {
-        let game = self.game;
-        let matadors = self.matadors;
-        let most = self.game.trumps().len() as i32;
-        if matadors == 0 || !(-most..=most).contains(&matadors) {
-            return Err(ScoreError::Matadors { game, matadors, most });
+    /// What the declarer has announced that the defenders will be.
+    pub(super) fn announced(&self) -> Defeat {
+        match (self.schwarz_announced || self.ouvert, self.schneider_announced) {
+            (true, _) => Defeat::Schwarz,
+            (false, true) => Defeat::Schneider,
+            (false, false) => Defeat::Plain,
         }
-        let calls_schwarz = self.schwarz_announced || self.ouvert;
-        let calls_schneider = self.schneider_announced || calls_schwarz;
-        if calls_schneider && !self.hand {
-            let call = if self.ouvert { "Ouvert with trumps" } else { "an announcement" };
-            return Err(ScoreError::NeedsHand(call));
-        }
-        let points = self.checked_points()?;
-        let takes_all = self.tricks == Some(ALL_TRICKS);
-        // After an announcement, the declarer's own collapse adds nothing.
-        let is_schneider = ALL_POINTS - points <= SCHNEIDER || points <= SCHNEIDER;
-        let is_schwarz = takes_all || (self.tricks == Some(0) && !calls_schneider);
+    }
+
+    /// The counting up to the multiplier, and that.
+    pub(super) fn counting(&self, defeat: Defeat, tongue: Tongue) -> (String, i32) {
+        let announced = self.announced();
         let levels = [
-            ("game", true),
-            ("hand", self.hand),
-            ("Schneider", is_schneider || calls_schneider),
-            ("announced", calls_schneider),
-            ("Schwarz", is_schwarz || calls_schwarz),
-            ("announced", calls_schwarz),
+            (tongue.word(phrases::GAME), true),
+            (tongue.word(phrases::HAND_LEVEL), self.hand),
+            ("Schneider", defeat.max(announced) >= Defeat::Schneider),
+            (tongue.word(phrases::ANNOUNCED), announced >= Defeat::Schneider),
+            ("Schwarz", defeat.max(announced) == Defeat::Schwarz),
+            (tongue.word(phrases::ANNOUNCED), announced == Defeat::Schwarz),
             ("Ouvert", self.ouvert),
         ];
-        let mut multiplier = matadors.abs();
-        let with = if matadors > 0 { "with" } else { "without" };
-        let mut counting = format!("{game} {with} {multiplier}");
+        let mut multiplier = self.matadors.abs();
+        let with = tongue.word(if self.matadors > 0 { phrases::WITH } else { phrases::WITHOUT });
+        let mut counting = format!("{} {with} {multiplier}", self.game.name_in(tongue));
         for (level, _) in levels.into_iter().filter(|(_, counts)| *counts) {
             multiplier += 1;
             counting += &format!(", {level} {multiplier}");
         }
-        let worth = multiplier * base;
-        counting += &format!("\n{multiplier} × {base} = {worth}");
+        (counting, multiplier)
+    }
 
-        let mut faults = Vec::new();
-        let taken = count_of(points as usize, "point");
-        if calls_schwarz && !takes_all {
-            let took =
-                self.tricks.map_or("no tricks were given".into(), |n| format!("{n} were taken"));
-            faults.push(format!("Schwarz was announced and needs all 10 tricks, but {took}"));
-        } else if calls_schneider && ALL_POINTS - points > SCHNEIDER {
-            faults.push(format!("{taken}, but Schneider was announced and needs 90"));
-        } else if points < TO_WIN {
-            faults.push(format!("{taken}, but {TO_WIN} are needed"));
+    fn score_with_trumps(&self, base: i32, tongue: Tongue) -> Result<Score, ScoreError> {
+        let Self { game, matadors, .. } = *self;
+        let most = game.trumps().len() as i32;
+        if matadors == 0 || !(-most..=most).contains(&matadors) {
+            return Err(ScoreError::Matadors { game, matadors, most });
         }
+        let announced = self.announced();
+        if announced != Defeat::Plain && !self.hand {
+            let call = if self.ouvert { "Ouvert with trumps" } else { "an announcement" };
+            return Err(ScoreError::NeedsHand(call));
+        }
+        let (has_made_it, defeat, mut reasons) = self.play(tongue)?;
+        // After an announcement, the declarer's own collapse adds nothing.
+        let defeat = if has_made_it || announced == Defeat::Plain { defeat } else { Defeat::Plain };
+        let (counting, multiplier) = self.counting(defeat, tongue);
+        let worth = multiplier * base;
         let overbid = worth < self.bid;
         let charged = worth.max(covering(self.bid, base));
         if overbid {
-            faults.push(format!(
-                "overbid, as {worth} is below the bid of {}; it counts as {} × {base} = {charged}",
-                self.bid,
-                charged / base
-            ));
+            reasons.retain(|_| !has_made_it);
+            reasons.push(
+                tongue.say(
+                    phrases::OVERBID,
+                    &[&worth, &self.bid, &(charged / base), &base, &charged],
+                ),
+            );
         }
-        let won = faults.is_empty();
-        let (value, verdict) = if won { (worth, taken) } else { (-2 * charged, faults.join("; ")) };
-        Ok(Score { value, matadors, won, overbid, counting, verdict })
+        let won = has_made_it && !overbid;
+        let why = (!reasons.is_empty()).then(|| reasons.join("; "));
+        let (value, working) = verdict(
+            format!("{counting}\n{multiplier} × {base} = {worth}"),
+            won,
+            why,
+            charged,
+            tongue,
+        );
+        let call = self.as_called(has_made_it, defeat, overbid);
+        Ok(Score { value, matadors, won, overbid, call, working })
     }
 
-    fn checked_points(&self) -> Result<i32, ScoreError> {
-        match (self.points, self.tricks) {
-            (None | Some(ALL_POINTS), Some(ALL_TRICKS)) => Ok(ALL_POINTS),
-            (None, _) => Err(ScoreError::NoPoints),
-            (Some(points), Some(tricks))
-                if tricks == ALL_TRICKS || (tricks == 0 && points > MOST_IN_SKAT) =>
-            {
-                Err(ScoreError::PointsForTricks { points, tricks })
+    /// Whether the declarer did what was declared, how badly the loser did, and what shows it.
+    fn play(&self, tongue: Tongue) -> Result<(bool, Defeat, Vec<String>), ScoreError> {
+        let announced = self.announced();
+        let outcome = |points: i32| {
+            let defeat = match self.tricks {
+                Some(0 | ALL_TRICKS) => Defeat::Schwarz,
+                _ if points.min(ALL_POINTS - points) <= SCHNEIDER => Defeat::Schneider,
+                _ => Defeat::Plain,
+            };
+            (points >= TO_WIN && defeat >= announced, defeat)
+        };
+        let points = self.points.or((self.tricks == Some(ALL_TRICKS)).then_some(ALL_POINTS));
+        let (points, tricks) = match (points, self.tricks, self.won) {
+            (Some(points), Some(tricks), _) if !possible_points(tricks).any(|it| it == points) => {
+                return Err(ScoreError::PointsForTricks { points, tricks });
             }
-            (Some(points), _) => Ok(points),
-        }
+            (Some(points), tricks, _) => (points, tricks),
+            (None, _, None) => return Err(ScoreError::NoPoints),
+            (None, None, Some(won)) => return Ok((won, self.defeat, Vec::new())),
+            (None, Some(tricks), Some(won)) => {
+                let mildest = possible_points(tricks).map(outcome).filter(|it| it.0 == won).min();
+                let (_, defeat) = mildest.ok_or(ScoreError::Contradicted(won))?;
+                return Ok((won, defeat, Vec::new()));
+            }
+        };
+        let (has_made_it, defeat) = outcome(points);
+        let taken = tongue.count(points, phrases::POINTS);
+        let reason = match (announced, tricks) {
+            _ if has_made_it => taken,
+            (Defeat::Schwarz, None) => tongue.word(phrases::SCHWARZ_UNTOLD).to_owned(),
+            (Defeat::Schwarz, Some(tricks)) => tongue.say(phrases::SCHWARZ_MISSED, &[&tricks]),
+            (Defeat::Schneider, _) => tongue.say(phrases::SCHNEIDER_MISSED, &[&taken]),
+            (Defeat::Plain, _) => tongue.say(phrases::TOO_FEW, &[&taken]),
+        };
+        Ok((has_made_it, defeat, vec![reason]))
     }
 }
 
-impl Score {
-    /// The working, and last the verdict with the value.
-    pub(crate) fn to_text(&self) -> Text {
-        let working = Text::plain(format!("{}\n", self.counting));
-        if self.won {
-            working
-                .with(Style::Good, "won")
-                .with(Style::Plain, format!(" ({}): ", self.verdict))
-                .with(Style::Strong, self.value.to_string())
-        } else {
-            working
-                .with(Style::Bad, "lost")
-                .with(Style::Plain, format!(": {}\n-2 × {} = ", self.verdict, self.value / -2))
-                .with(Style::Strong, self.value.to_string())
+/// Every number of points that so many tricks and the skat can hold.
+fn possible_points(tricks: i32) -> impl Iterator<Item = i32> {
+    // For each number of cards, a bit for each sum that they can have.
+    let mut sums = [0u128; 33];
+    sums[0] = 1;
+    for card in deck() {
+        for count in (1..sums.len()).rev() {
+            sums[count] |= sums[count - 1] << card.points();
         }
     }
+    let possible = sums[3 * tricks as usize + 2];
+    (0..=ALL_POINTS).filter(move |points| possible >> points & 1 == 1)
+}
+
+/// What goes on the list for a game that is `worth` so much, and the whole working.
+fn verdict(
+    counting: String,
+    won: bool,
+    why: Option<String>,
+    worth: i32,
+    tongue: Tongue,
+) -> (i32, Text) {
+    let (value, style, word, rest) = match won {
+        true => (
+            worth,
+            Style::Good,
+            phrases::WON,
+            why.map(|why| format!(" ({why})")).unwrap_or_default() + ": ",
+        ),
+        false => {
+            let why = why.map_or_else(|| " ".to_owned(), |why| format!(" {why}\n"));
+            (-2 * worth, Style::Bad, phrases::LOST, format!(":{why}-2 × {worth} = "))
+        }
+    };
+    let working =
+        Text::plain(counting + "\n").with(style, tongue.word(word)).with(Style::Plain, rest);
+    (value, working.with(Style::Strong, value.to_string()))
 }
 
 impl fmt::Display for Score {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_text().fmt(out)
+        self.working.fmt(out)
     }
 }
 
@@ -284,6 +370,25 @@ mod tests {
     }
 
     #[test]
+    fn the_tricks_bound_the_points_and_the_outcome() {
+        let range = |tricks| {
+            (possible_points(tricks).min().unwrap(), possible_points(tricks).max().unwrap())
+        };
+        assert_eq!([0, 1, 2, 9, 10].map(range), [(0, 22), (0, 54), (0, 84), (87, 120), (120, 120)]);
+        let told = |won, tricks| {
+            Played { points: None, won: Some(won), tricks, ..hearts(1, 0) }
+                .score()
+                .map(|it| it.value)
+                .ok()
+        };
+        assert_eq!(
+            [told(true, None), told(false, Some(0)), told(true, Some(9))],
+            [Some(20), Some(-80), Some(20)]
+        );
+        assert_eq!([told(true, Some(1)), told(false, Some(9)), told(false, Some(10))], [None; 3]);
+    }
+
+    #[test]
     fn a_lost_game_says_why() {
         let expected = "Hearts with 1, game 2\n2 × 10 = 20\n\
                         lost: overbid, as 20 is below the bid of 24; it counts as 3 × 10 = 30\n\
@@ -313,7 +418,18 @@ mod tests {
                         bid,
                         points,
                         tricks,
+                        ..Played::new(game)
                     };
+                    for (score, tongue) in
+                        played.score().iter().flat_map(|it| Tongue::BOTH.map(|tongue| (it, tongue)))
+                    {
+                        let said = score.call.said_in(tongue);
+                        assert_eq!(
+                            Call::parse(&said, tongue).unwrap().score(tongue).unwrap().value,
+                            score.value,
+                            "{said}"
+                        );
+                    }
                     values.extend(played.score().map(|score| score.value));
                 }
             }

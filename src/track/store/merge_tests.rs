@@ -40,8 +40,20 @@ fn random_write(log: &mut Log, random: &mut Random) -> Result<()> {
         10 => log.delete_transaction(TransactionId(number)).map(drop),
         11 => log.set_home_currency(["USD", "GBP"][random.below(2)].parse()?),
         12 => log.set_rate("EUR".parse()?, number as f64, date(2026, 1, 1)).map(drop),
-        13 => log.start_skat_list(&["A", "B", "C"].map(String::from), date(2026, 1, 1)).map(drop),
-        14 => log.add_skat_game(Some(("A", 18 * number))).map(drop),
+        13 => log
+            .start_skat_list(
+                &["A", "B", "C"].map(String::from),
+                date(2026, 1, 1),
+                Default::default(),
+            )
+            .map(drop),
+        14 => log
+            .add_skat_game(Some(&crate::track::skat_list::Reported {
+                declarer: "A".into(),
+                value: 18 * number,
+                call: None,
+            }))
+            .map(drop),
         15 => log.import_text(format!("date,net\n2026-01-03,{number}")).map(drop),
         _ => log.undo().map(drop),
     }

@@ -216,12 +216,15 @@ fn read_changes(db: &Connection) -> Result<BTreeMap<i64, OldChange>> {
     each("SELECT added, id, date, players FROM skat_lists", &|change, row| {
         let players =
             serde_json::from_str(&row.get::<_, String>(3)?).map_err(FromSqlError::other)?;
-        change.lists.push((row.get(1)?, Heading { date: row.get::<_, Parsed<_>>(2)?.0, players }));
+        change.lists.push((
+            row.get(1)?,
+            Heading { date: row.get::<_, Parsed<_>>(2)?.0, players, scoring: Default::default() },
+        ));
         Ok(())
     })?;
     each("SELECT added, list, declarer, value FROM skat_games ORDER BY id", &|change, row| {
         let value = row.get(3)?;
-        let played = |seat: u8| Entry::Played { seat: seat.into(), value };
+        let played = |seat: u8| Entry::Played { seat: seat.into(), value, called: None };
         change
             .games
             .push((row.get(1)?, row.get::<_, Option<u8>>(2)?.map_or(Entry::PassedIn, played)));

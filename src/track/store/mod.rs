@@ -32,6 +32,7 @@ use super::error::StoreFault;
 use super::skat_list::SkatList;
 use super::{Error, Result, Session, Uid, refuse};
 use crate::guard;
+use crate::phrases::Tongue;
 use crate::platform::{About, Platform};
 
 /// Where a log is kept.
@@ -47,6 +48,8 @@ pub enum Place {
 
 /// A log that is opened on first use, and created by the first write.
 pub struct Log {
+    /// In which it speaks of Skat.
+    pub tongue: Tongue,
     place: Place,
     pub(super) platform: Platform,
     open: Option<Open>,
@@ -73,7 +76,7 @@ pub(super) struct Recent {
 
 impl Log {
     pub fn new(place: Place, platform: Platform) -> Self {
-        Self { place, platform, open: None, joint: None }
+        Self { tongue: Tongue::default(), place, platform, open: None, joint: None }
     }
 
     pub fn is_throwaway(&self) -> bool {

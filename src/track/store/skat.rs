@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::history::{Item, Key, Version};
 use super::{Change, Log, Snapshot};
+use crate::phrases::{self, Tongue};
 use crate::report::count_of;
 use crate::track::error::StoreFault;
-use crate::track::skat_list::{Entered, Entry, SkatList};
+use crate::track::skat_list::{Entered, Entry, Reported, Scoring, SkatList};
 use crate::track::{Error, Result, Uid, refusal, refuse};
 
 #[derive(Serialize, Deserialize)]
@@ -15,6 +16,8 @@ pub struct Heading {
     pub date: Date,
     /// In the order of the seats.
     pub players: Vec<String>,
+    #[serde(default, skip_serializing_if = "Scoring::is_default")]
+    pub scoring: Scoring,
 }
 
 impl Item for Heading {
@@ -27,20 +30,27 @@ impl Item for Entry {
 
 impl Log {
     /// Starts a new list. The earlier ones stay as they are.
-    pub fn start_skat_list(&mut self, players: &[String], date: Date) -> Result<SkatList> {
-        let mut list = SkatList::new(players, date)?;
+    pub fn start_skat_list(
+        &mut self,
+        players: &[String],
+        date: Date,
+        scoring: Scoring,
+    ) -> Result<SkatList> {
+        let mut list = SkatList::new(players, date, scoring, self.tongue)?;
         self.write(|change| {
             list.number = change.count_skat_lists()? + 1;
-            list.uid = change.add_heading(&Heading { date, players: list.players.clone() })?;
+            list.uid =
+                change.add_heading(&Heading { date, players: list.players.clone(), scoring })?;
             Ok((format!("starting Skat list {}", list.number), list))
         })
     }
 
-    /// Adds a game to the latest list: a declarer and a value, or `None` if all passed.
-    pub fn add_skat_game(&mut self, game: Option<(&str, i64)>) -> Result<Entered> {
+    /// Adds a game to the latest list: `None` if all passed.
+    pub fn add_skat_game(&mut self, game: Option<&Reported>) -> Result<Entered> {
+        let tongue = self.tongue;
         self.write_to_existing(no_list, |change: &Change| {
             let known = change.finds.borrow_mut().skat_list.take();
-            let latest = if known.is_some() { known } else { change.skat_list(None)?.1 };
+            let latest = if known.is_some() { known } else { change.skat_list(None, tongue)?.1 };
             let mut list = latest.ok_or_else(no_list)?;
             let entered = list.enter(game)?;
             change.add_game(list.uid, &entered.entry)?;
@@ -50,9 +60,50 @@ impl Log {
         })
     }
 
+    /// Puts another game in the place of one on the latest list: `None` if all passed.
+    pub fn edit_skat_game(&mut self, number: i64, game: Option<&Reported>) -> Result<SkatList> {
+        self.change_skat_game("editing", number, |list, before| list.entry(before, game).map(Some))
+    }
+
+    /// Removes a game from the latest list. Those after it move up.
+    pub fn delete_skat_game(&mut self, number: i64) -> Result<SkatList> {
+        self.change_skat_game("deleting", number, |_, _| Ok(None))
+    }
+
+    fn change_skat_game(
+        &mut self,
+        verb: &str,
+        number: i64,
+        new: impl FnOnce(&SkatList, usize) -> Result<Option<Entry>>,
+    ) -> Result<SkatList> {
+        let tongue = self.tongue;
+        self.write_to_existing(no_list, |change: &Change| {
+            let latest = || change.skat_list(None, tongue)?.1.ok_or_else(no_list);
+            let list = latest()?;
+            let games = change.under::<Entry>(list.uid)?;
+            let Some((before, (_, old))) =
+                (1..).zip(&games).enumerate().find(|(_, (own, _))| *own == number)
+            else {
+                return Err(list.refusal(
+                    phrases::NO_SUCH_ROW,
+                    &[&number, &tongue.count(games.len() as i64, phrases::GAMES)],
+                ));
+            };
+            change.put(old.key, old.under, new(&list, before)?.as_ref())?;
+            Ok((format!("{verb} game {number} of Skat list {}", list.number), latest()?))
+        })
+    }
+
+    /// Whether `undo` would take back a change to the games of this list.
+    pub fn has_last_changed(&mut self, list: &SkatList) -> Result<bool> {
+        let ending = format!(" of Skat list {}", list.number);
+        Ok(self.changes()?.last().is_some_and(|(action, _)| action.ends_with(&ending)))
+    }
+
     /// The list with this number, or else the latest.
     pub fn skat_list(&mut self, number: Option<i64>) -> Result<SkatList> {
-        match (self.read(|log| log.skat_list(number))?, number) {
+        let tongue = self.tongue;
+        match (self.read(|log| log.skat_list(number, tongue))?, number) {
             ((_, Some(list)), _) => Ok(list),
             ((count @ 1.., None), Some(number)) => {
                 let lists = count_of(count, "list");
@@ -64,8 +115,9 @@ impl Log {
 
     /// Every list, oldest first.
     pub fn skat_lists(&mut self) -> Result<Vec<SkatList>> {
+        let tongue = self.tongue;
         self.read(|log| {
-            (1..).zip(log.all()?).map(|(number, it)| log.with_games(number, it)).collect()
+            (1..).zip(log.all()?).map(|(number, it)| log.with_games(number, it, tongue)).collect()
         })
     }
 }
@@ -81,15 +133,24 @@ impl Snapshot<'_> {
     }
 
     /// How many lists there are, and the one with this number, or else the latest.
-    fn skat_list(&self, number: Option<i64>) -> Result<(usize, Option<SkatList>)> {
+    fn skat_list(&self, number: Option<i64>, tongue: Tongue) -> Result<(usize, Option<SkatList>)> {
         let headings = self.all()?;
         let count = headings.len();
         let wanted = (1..).zip(headings).find(|(own, _)| *own == number.unwrap_or(count as i64));
-        Ok((count, wanted.map(|(number, heading)| self.with_games(number, heading)).transpose()?))
+        Ok((
+            count,
+            wanted.map(|(number, heading)| self.with_games(number, heading, tongue)).transpose()?,
+        ))
     }
 
-    fn with_games(&self, number: i64, heading: Version<Heading>) -> Result<SkatList> {
-        let mut list = SkatList::new(&heading.value.players, heading.value.date)?;
+    fn with_games(
+        &self,
+        number: i64,
+        heading: Version<Heading>,
+        tongue: Tongue,
+    ) -> Result<SkatList> {
+        let Heading { date, players, scoring } = &heading.value;
+        let mut list = SkatList::new(players, *date, *scoring, tongue)?;
         list.number = number;
         list.uid = heading.key.uid;
         for game in self.under::<Entry>(list.uid)? {

@@ -55,8 +55,22 @@ fn undo_retraces_every_kind_of_write() {
             log.edit(SessionId(2), &TimeZone::UTC, reverse).map(drop)
         },
         |log| log.delete(SessionId(2)).map(drop),
-        |log| log.start_skat_list(&["A", "B", "C"].map(String::from), at(0, 0).date()).map(drop),
-        |log| log.add_skat_game(Some(("B", 18))).map(drop),
+        |log| {
+            log.start_skat_list(
+                &["A", "B", "C"].map(String::from),
+                at(0, 0).date(),
+                Default::default(),
+            )
+            .map(drop)
+        },
+        |log| {
+            log.add_skat_game(Some(&crate::track::skat_list::Reported {
+                declarer: "B".into(),
+                value: 18,
+                call: None,
+            }))
+            .map(drop)
+        },
         |log| log.add_transaction(deposit(5)).map(drop),
         |log| log.delete_transaction(TransactionId(1)).map(drop),
         |log| log.set_home_currency("USD".parse()?),
@@ -142,7 +156,8 @@ fn a_changed_digit_is_damage() {
 fn what_another_shell_appends_is_not_missed() {
     let folder = tempfile::tempdir().unwrap();
     let [mut one, mut other] = [(); 2].map(|()| log_at(folder.path().join("log.db")));
-    one.start_skat_list(&["A", "B", "C"].map(String::from), at(0, 0).date()).unwrap();
+    one.start_skat_list(&["A", "B", "C"].map(String::from), at(0, 0).date(), Default::default())
+        .unwrap();
     for round in 0..5 {
         assert_eq!(one.add_skat_game(None).unwrap().game, 2 * round + 1);
         assert_eq!(other.add_skat_game(None).unwrap().game, 2 * round + 2);

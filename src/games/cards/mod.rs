@@ -1,8 +1,11 @@
 //! Playing cards, and the many ways in which people write them.
 
+pub(crate) mod names;
+
 use std::fmt;
 use std::str::FromStr;
 
+use crate::phrases::{self, Tongue};
 use crate::report::{Style, Text};
 
 /// A suit, in Skat's order from lowest to highest.
@@ -21,7 +24,13 @@ impl Suit {
 
     /// "Clubs", "Spades", "Hearts" or "Diamonds".
     pub fn name(self) -> &'static str {
-        ["Diamonds", "Hearts", "Spades", "Clubs"][self as usize]
+        self.name_in(Tongue::English)
+    }
+
+    pub(crate) fn name_in(self, tongue: Tongue) -> &'static str {
+        tongue.word(
+            [phrases::DIAMONDS, phrases::HEARTS, phrases::SPADES, phrases::CLUBS][self as usize],
+        )
     }
 
     fn symbol(self) -> char {
@@ -94,9 +103,18 @@ pub struct Card {
 impl Card {
     /// The card with its suit's symbol and colour.
     pub(crate) fn to_text(self) -> Text {
+        self.to_text_in(Tongue::English)
+    }
+
+    pub(crate) fn to_text_in(self, tongue: Tongue) -> Text {
+        let rank = match self.rank {
+            Rank::Jack => tongue.word(phrases::JACK_LETTER),
+            Rank::Queen => tongue.word(phrases::QUEEN_LETTER),
+            other => other.label(),
+        };
         let is_red = matches!(self.suit, Suit::Hearts | Suit::Diamonds);
         let style = if is_red { Style::RedSuit } else { Style::BlackSuit };
-        Text::styled(style, format!("{}{}", self.rank.label(), self.suit.symbol()))
+        Text::styled(style, format!("{rank}{}", self.suit.symbol()))
     }
 }
 
@@ -112,7 +130,7 @@ impl fmt::Display for Card {
 pub enum CardError {
     /// The text is no card.
     #[error(
-        "{0:?} is not a card: write a rank (A K Q J 10 9 …) and a suit (C S H D), as in JC or 10H"
+        "{0:?} is not a card: write a rank (A K Q J 10 9 …) and a suit (C S H D), as in JC, 10H or Pik Dame"
     )]
     Unreadable(String),
     /// The same card is there more than once.
@@ -135,7 +153,13 @@ impl FromStr for Card {
 }
 
 /// Reads the cards in `text`, with any of the usual separators, brackets and quotes, or none.
+/// A card may also be named, in English or German: `Jack of Clubs`, `Kreuz Bube`, `Eichel Unter`.
 pub fn parse_cards(text: &str) -> Result<Vec<Card>, CardError> {
+    parse_short(text).or_else(|_| names::parse(text))
+}
+
+/// Cards of two or three characters each.
+fn parse_short(text: &str) -> Result<Vec<Card>, CardError> {
     let mut cards = Vec::with_capacity(12);
     for word in text.split(is_separator) {
         let mut rest = word.trim_start_matches(is_presentation);
@@ -210,10 +234,26 @@ mod tests {
             "[\"J♣\", '10♥']",
             "♣\u{fe0f}J ♥\u{fe0f}10",
             "JcTh",
+            "Kreuz Bube, Herz Zehn",
+            "eichel-unter ROT 10",
+            "Jack of Clubs, ten of hearts",
+            "Kreuzbube 10H",
+            "♣B ♥ 10",
+            "U♣ Herz10",
             "\u{feff}JC\tH10\r",
         ] {
             assert_eq!(read(text), "JC 10H", "{text}");
         }
+    }
+
+    #[test]
+    fn a_rank_after_a_suit_is_no_short_card_and_other_short_cards_keep_their_meaning() {
+        assert_eq!(
+            read("Karo As, AS, Herz acht, ♦D, DA, Gru\u{308}n Ober, Pik KÖNIG"),
+            "AD AS 8H QD AD QS KS"
+        );
+        assert!(read("Pik Bueb").starts_with("\"Pik Bueb\" is not a card"));
+        assert!(read("Pik Bube Herz").starts_with("\"Herz\" is not a card"));
     }
 
     #[test]

@@ -1,0 +1,148 @@
+//! How Skat hands play out: the solver, and the advice that is built on it.
+
+use rhai::Dynamic;
+
+use super::keys::{Given, list_of, map_of};
+use super::skat::game_named;
+use super::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
+use crate::games::cards::{Card, names};
+use crate::games::skat::advice::{Advice, Prospect};
+use crate::games::skat::{Game, Hand, OpenGame, Solver, TO_WIN, deck};
+use crate::phrases::Tongue;
+use crate::report::Text;
+
+pub const DEAL_KEYS: [&str; 4] = ["hands", "skat", "declarer", "game"];
+const SEATS: [[&str; 2]; 3] =
+    [["forehand", "vorhand"], ["middlehand", "mittelhand"], ["rearhand", "hinterhand"]];
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "skat_advice",
+        params: &["cards", "options?"],
+        in_lisp: InLisp::Plain,
+        doc: "Which game to play with ten cards, how high to bid, and why. It has `game` (empty for a pass), `hand`, \
+              `ouvert`, `bid`, the `chance` to win, the `risk` that the skat makes it an overbid, and the other \
+              `options`. The option `seat` is forehand, middlehand (if absent) or rearhand.",
+        example: Example {
+            rhai: r#"skat_advice("JC JS AC 10C AS 10S AH 10H AD 10D", #{seat: "forehand"}).game"#,
+            lisp: r#"(:game (skat-advice "JC JS AC 10C AS 10S AH 10H AD 10D" {:seat "forehand"}))"#,
+            gives: r#""grand""#,
+        },
+        run: |call| {
+            let mut seat = 1;
+            if let Some(options) = call.if_given(1) {
+                options.keys(&["seat"], |_, given| {
+                    given.maybe(seat_named).map(|it| seat = it.unwrap_or(seat))
+                })?;
+            }
+            let advice = Advice::on(Hand::of_ten(&call.cards(0)?)?, seat)?;
+            Ok(Record::of(Advised(advice, call.context.tongue)))
+        },
+    },
+    Builtin {
+        name: "skat_solve",
+        params: &["deal"],
+        in_lisp: InLisp::Plain,
+        doc: "How a game ends when all see every card and play their best: `won` and, but for Null, the declarer's \
+              `points` with the skat. The map has `hands` (forehand first, who leads), `skat`, `declarer` (0 to 2) \
+              and `game`.",
+        example: Example {
+            rhai: r#"skat_solve(deal(7) + #{declarer: 0, game: "null"}).won"#,
+            lisp: r#"(:won (skat-solve (assoc (deal 7) :declarer 0 :game "null")))"#,
+            gives: "false",
+        },
+        run: solve,
+    },
+];
+
+fn seat_named(given: Given) -> Reply<usize> {
+    let name = given.label().map(|name| names::folded(name.trim())).unwrap_or_default();
+    let seat =
+        (0..).zip(SEATS).find(|(seat, names)| names.contains(&&*name) || name == format!("{seat}"));
+    seat.map_or_else(
+        || given.wrong("forehand, middlehand or rearhand, or 0 to 2"),
+        |(seat, _)| Ok(seat),
+    )
+}
+
+fn solve(call: &Call) -> Reply {
+    let mut hands = Vec::new();
+    let mut skat = None;
+    let mut declarer = None;
+    let mut game = None;
+    call.given(0).keys(&DEAL_KEYS, |key, given| {
+        match key {
+            "hands" => hands = given.each(|hand| hand.cards())?,
+            "skat" => skat = given.maybe(Given::cards)?,
+            "declarer" => declarer = given.maybe(seat_named)?,
+            _ => game = given.maybe(game_named)?,
+        }
+        Ok(())
+    })?;
+    let [first, second, third] = &hands[..] else {
+        return Err(format!(
+            "`hands` must be a list of three hands, forehand first, but it has {}",
+            hands.len()
+        )
+        .into());
+    };
+    if let Some((hand, [seat, _])) = hands.iter().zip(SEATS).find(|(hand, _)| hand.len() != 10) {
+        return Err(format!("each hand has 10 cards, but {seat} has {}", hand.len()).into());
+    }
+    let held = hands.concat();
+    let skat: Vec<Card> =
+        skat.unwrap_or_else(|| deck().into_iter().filter(|card| !held.contains(card)).collect());
+    Hand::new(&[&held[..], &skat].concat())
+        .map_err(|error| error.to_string().replace("the hand", "the deal"))?;
+    if skat.len() != 2 {
+        return Err(format!("the skat has 2 cards, not {}", skat.len()).into());
+    }
+    let open = OpenGame {
+        game: game
+            .ok_or("`game` is missing: give clubs, spades, hearts, diamonds, grand or null")?,
+        hands: [first, second, third],
+        declarer: declarer.ok_or("`declarer` is missing: give 0 for forehand, 1 or 2")?,
+    };
+    let mut solver = Solver::default();
+    if open.game == Game::Null {
+        return Ok(map_of([("won", solver.wins_null(&open)?.into())]));
+    }
+    let points = solver.points(&open)? + skat.iter().map(|card| card.points()).sum::<i32>();
+    Ok(map_of([("won", (points >= TO_WIN).into()), ("points", i64::from(points).into())]))
+}
+
+struct Advised(Advice, Tongue);
+
+fn prospect_fields(prospect: &Prospect, is_played: bool) -> Vec<(&'static str, Dynamic)> {
+    let share = |share: f64| Dynamic::from((share * 100.0).round() / 100.0);
+    let game = prospect.game.to_string().to_lowercase();
+    vec![
+        ("game", if is_played { game.into() } else { Dynamic::UNIT }),
+        ("hand", (is_played && prospect.is_hand).into()),
+        ("ouvert", (is_played && prospect.is_ouvert).into()),
+        ("bid", i64::from(if is_played { prospect.bid } else { 0 }).into()),
+        ("chance", share(prospect.chance)),
+        ("risk", share(prospect.risk)),
+    ]
+}
+
+impl Fields for Advised {
+    fn text(&self) -> String {
+        self.view().to_string()
+    }
+
+    fn fields(&self) -> Vec<(&'static str, Dynamic)> {
+        let Advice { best, options, .. } = &self.0;
+        let mut fields = prospect_fields(best, best.is_worth_playing());
+        let declined = Some(best).filter(|best| !best.is_worth_playing() && best.is_plausible());
+        fields.push((
+            "options",
+            list_of(declined.into_iter().chain(options), |it| map_of(prospect_fields(it, true))),
+        ));
+        fields
+    }
+
+    fn view(&self) -> Text {
+        self.0.to_text(self.1)
+    }
+}

@@ -1,0 +1,122 @@
+//! Advice in a few lines that a child can follow.
+
+use super::judging::exposure;
+use super::{Advice, Prospect, share_below, value, values};
+use crate::games::cards::{Card, Rank, Suit};
+use crate::games::skat::score::Defeat;
+use crate::games::skat::{Game, Played};
+use crate::phrases::{self, Tongue};
+use crate::report::{PROSE_WIDTH, Style, Text};
+
+const MOST_OPTIONS: usize = 3;
+
+impl Prospect {
+    fn name(&self, tongue: Tongue) -> String {
+        let ouvert = if self.is_ouvert { " Ouvert" } else { "" };
+        let hand = if self.is_hand { " Hand" } else { "" };
+        format!("{}{ouvert}{hand}", self.game.name_in(tongue))
+    }
+
+    fn how_often(&self, tongue: Tongue) -> String {
+        match (self.chance * 10.0).round() as i32 {
+            0 | 1 => tongue.word(phrases::RARELY).to_owned(),
+            10 => tongue.word(phrases::NEARLY_ALWAYS).to_owned(),
+            tenths => tongue.say(phrases::SO_OFTEN, &[&tenths]),
+        }
+    }
+}
+
+impl Advice {
+    pub fn to_text(&self, tongue: Tongue) -> Text {
+        let best = &self.best;
+        let (name, how_often) = (best.name(tongue), best.how_often(tongue));
+        let mut lines = vec![
+            match best.is_worth_playing() {
+                true => Text::styled(
+                    Style::Good,
+                    tongue.say(phrases::ADVISE_PLAY, &[&best.bid, &name, &how_often]),
+                ),
+                false => Text::styled(
+                    Style::Warning,
+                    tongue.say(phrases::ADVISE_PASS, &[&name, &how_often]),
+                ),
+            },
+            Text::plain(self.holding(tongue)),
+        ];
+        if best.is_worth_playing() {
+            lines.extend(best.is_hand.then(|| Text::plain(tongue.word(phrases::LEAVE_SKAT))));
+            lines.extend(self.worth(tongue));
+            let option = |it: &Prospect| {
+                Text::plain(format!(
+                    "  {}",
+                    tongue
+                        .say(phrases::OPTION, &[&it.name(tongue), &it.bid, &it.how_often(tongue)])
+                ))
+            };
+            lines.extend(
+                self.options
+                    .first()
+                    .map(|_| Text::styled(Style::Faint, tongue.word(phrases::ALSO))),
+            );
+            lines.extend(self.options.iter().take(MOST_OPTIONS).map(option));
+        }
+        Text::join(lines.iter().map(|line| line.wrapped(PROSE_WIDTH, "")), "\n")
+    }
+
+    /// What speaks for the best game, or against it.
+    fn holding(&self, tongue: Tongue) -> String {
+        let game = self.best.game;
+        let count = |noun, is_one: &dyn Fn(&Card) -> bool| {
+            tongue.count(self.cards.iter().filter(|card| is_one(card)).count() as i64, noun)
+        };
+        let jacks = count(phrases::JACKS, &|card| card.rank == Rank::Jack);
+        let is_side_ace = |card: &Card| card.rank == Rank::Ace && game != Game::Suit(card.suit);
+        match game {
+            Game::Suit(_) => {
+                let trumps = count(phrases::TRUMPS, &|card| game.trumps().contains(card));
+                tongue.say(
+                    phrases::YOU_HOLD,
+                    &[&trumps, &jacks, &count(phrases::SIDE_ACES, &is_side_ace)],
+                )
+            }
+            Game::Grand => tongue
+                .say(phrases::YOU_HOLD_IN_GRAND, &[&jacks, &count(phrases::ACES, &is_side_ace)]),
+            Game::Null => {
+                let weak =
+                    Suit::ALL.into_iter().filter(|&suit| exposure(&self.cards, 10, suit) > 0);
+                match weak
+                    .map(|suit| suit.name_in(tongue))
+                    .collect::<Vec<_>>()
+                    .join(tongue.word(phrases::AND))
+                {
+                    weak if weak.is_empty() => tongue.word(phrases::NULL_SAFE).to_owned(),
+                    weak => tongue.say(phrases::NULL_WEAK, &[&weak]),
+                }
+            }
+        }
+    }
+
+    /// How the value is counted, and what a jack in the skat can do to it.
+    fn worth(&self, tongue: Tongue) -> Vec<Text> {
+        let Prospect { game, is_hand, bid, .. } = self.best;
+        let Some(base) = game.base() else {
+            return vec![Text::plain(
+                tongue.say(phrases::FIXED_VALUE, &[&self.best.name(tongue), &bid]) + ".",
+            )];
+        };
+        let matadors = game.matadors(&self.cards).unwrap_or(0);
+        let (counting, multiplier) =
+            Played { matadors, hand: is_hand, ..Played::new(game) }.counting(Defeat::Plain, tongue);
+        let shown = value(game, is_hand, &self.cards);
+        let values = values(game, is_hand, &self.cards);
+        // Where the advice stops short of the value, the warning says why.
+        let risky = if self.best.risk > 0.0 { bid } else { shown };
+        let percent = (100.0 * share_below(&values, risky)).round();
+        let warning = tongue.say(phrases::JACK_RISK, &[&percent, &risky, &values[0]]);
+        let warning = (percent > 0.0).then(|| Text::styled(Style::Warning, warning));
+        [Text::plain(format!("{counting}: {multiplier} × {base} = {shown}"))]
+            .into_iter()
+            .chain(warning)
+            .collect()
+    }
+}

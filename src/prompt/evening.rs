@@ -1,0 +1,197 @@
+//! An evening of Skat: each line is a game as it is called, or a word about the list.
+
+use serde_json::{Value as Json, json};
+
+use super::Flow;
+use crate::games::cards::names::folded;
+use crate::games::skat::{Call, Score};
+use crate::phrases::{self, Phrase, Tongue};
+use crate::report::{Style, Text};
+use crate::shell::{Error, Options, Shell};
+use crate::track::skat_list::{Scoring, SkatList};
+use crate::track::{self, Log, Money, settle};
+
+/// How many games of the list are shown after each.
+const LAST_GAMES: usize = 5;
+
+/// Games are written through the shell, so that the house rules see them.
+pub struct Evening {
+    shell: Shell,
+    tongue: Tongue,
+}
+
+/// A declarer and a score; none if the game was passed in.
+type Told = Option<(String, Score)>;
+
+impl Evening {
+    pub const LABEL: &str = "skat> ";
+
+    /// With names it starts a list, and without it takes up the latest.
+    pub fn open(options: &Options, names: &[String], scoring: Scoring) -> Result<Self, Error> {
+        let evening = Self { shell: Shell::new(options.clone()), tongue: options.tongue };
+        if !names.is_empty() {
+            evening
+                .shell
+                .call("skat_table", &[json!(names), json!({ "scoring": scoring.name() })])?;
+        } else if evening.with_log(Log::skat_lists)?.is_empty() {
+            return Err(evening.error(phrases::NO_LIST));
+        }
+        let list = evening.list()?;
+        evening.show(&list, 1);
+        evening.say(&Text::prose(&options.tongue.say(phrases::HOW_TO_CALL, &[&list.players[1]])));
+        Ok(evening)
+    }
+
+    fn error(&self, phrase: Phrase) -> Error {
+        Error::new(self.tongue.word(phrase))
+    }
+
+    fn say(&self, text: &Text) {
+        self.shell.options().console.say(text);
+    }
+
+    fn with_log<T>(&self, work: impl FnOnce(&mut Log) -> track::Result<T>) -> Result<T, Error> {
+        self.shell
+            .options()
+            .watch(|| work(&mut self.shell.context().log.borrow_mut()))
+            .map_err(Error::new)
+    }
+
+    fn list(&self) -> Result<SkatList, Error> {
+        self.with_log(|log| log.skat_list(None))
+    }
+
+    fn show(&self, list: &SkatList, first: usize) {
+        self.say(&list.to_text(first, self.shell.options().console.width()));
+    }
+
+    /// Shows the end of the list, from no later than the game that has changed.
+    fn show_since(&self, changed: usize) -> Result<(), Error> {
+        let list = self.list()?;
+        self.show(&list, changed.min((list.entries().len() + 1).saturating_sub(LAST_GAMES)));
+        Ok(())
+    }
+
+    /// After an error, nothing was stored and the evening can go on.
+    pub fn enter(&self, line: &str) -> Result<Flow, Error> {
+        let list = self.list()?;
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let Some((first, rest)) = words.split_first() else { return Ok(Flow::Continue) };
+        // A player may be called anything, even `Ende`.
+        let is_game = declarer(&list, &words).is_some_and(|(_, call)| !call.is_empty());
+        let command =
+            if is_game { String::new() } else { folded(first.trim_matches([':', '.', '!'])) };
+        match (command.as_str(), rest) {
+            ("quit" | "exit" | "q" | "ende", []) => return Ok(Flow::Quit),
+            ("help" | "hilfe" | "?", []) => {
+                let help = [phrases::HELP_CALLS, phrases::HELP_COMMANDS]
+                    .map(|it| Text::plain(self.tongue.word(it)));
+                self.say(&Text::join(help, "\n"));
+            }
+            ("list" | "liste", []) => self.show(&list, 1),
+            ("undo" | "zurueck", []) => self.undo(&list)?,
+            ("settle" | "abrechnen", stake) => self.settle(&list, &stake.join(" "))?,
+            ("delete" | "remove" | "loesche" | "loeschen" | "streiche", [number]) => {
+                let number = self.row(number)?;
+                self.shell.call("delete_skat_game", &[number.into()])?;
+                self.show_since(number)?;
+            }
+            ("correct" | "edit" | "korrigiere" | "korrigieren", [number, game @ ..]) => {
+                let number = self.row(number)?;
+                let told = self.told(&list, game)?;
+                self.write(
+                    "edit_skat_game",
+                    &[&[number.into()], &arguments(&told)[..]].concat(),
+                    &told,
+                )?;
+                self.show_since(number)?;
+            }
+            _ => {
+                match self.told(&list, &words)? {
+                    None => self.write("passed_in", &[], &None)?,
+                    told => self.write("skat_game", &arguments(&told), &told)?,
+                }
+                self.show_since(usize::MAX)?;
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
+    fn row(&self, typed: &str) -> Result<usize, Error> {
+        let number = typed.trim_end_matches([':', '.']).parse::<u16>();
+        number.map(usize::from).map_err(|_| self.error(phrases::NO_ROW_NUMBER))
+    }
+
+    fn told(&self, list: &SkatList, words: &[&str]) -> Result<Told, Error> {
+        let line = folded(words.join(" ").trim_end_matches(['.', '!']));
+        if Tongue::BOTH.iter().any(|tongue| tongue.word(phrases::PASSED_IN) == line) {
+            return Ok(None);
+        }
+        let Some((name, call)) = declarer(list, words) else {
+            let players = list.instead_of(words.first().unwrap_or(&""));
+            return Err(Error::new(self.tongue.say(phrases::START_WITH_NAME, &[&players])));
+        };
+        let score = Call::parse(&call, self.tongue).and_then(|call| call.score(self.tongue));
+        Ok(Some((name, score.map_err(Error::new)?)))
+    }
+
+    fn write(&self, builtin: &str, args: &[Json], told: &Told) -> Result<(), Error> {
+        self.shell.call(builtin, args)?;
+        told.iter().for_each(|(_, score)| self.say(&score.working.indented(Style::Faint, "│ ")));
+        Ok(())
+    }
+
+    /// The log's `undo` alone might take back a poker session.
+    fn undo(&self, list: &SkatList) -> Result<(), Error> {
+        if !self.with_log(|log| log.has_last_changed(list))? {
+            return Err(self.error(phrases::NOTHING_TO_UNDO));
+        }
+        self.with_log(Log::undo)?;
+        let now = self.list()?;
+        self.show_since(
+            1 + list.entries().iter().zip(now.entries()).take_while(|(a, b)| a == b).count(),
+        )
+    }
+
+    fn settle(&self, list: &SkatList, stake: &str) -> Result<(), Error> {
+        let stake = stake.replace(',', ".").parse().ok().and_then(|it| Money::from_f64(it).ok());
+        let winnings = list.winnings(stake.unwrap_or_default()).map_err(Error::new)?;
+        let payments = settle(&winnings).map_err(Error::new)?;
+        for it in &payments {
+            let amount = format!("{:.2}", it.amount.to_f64())
+                .replace('.', self.tongue.word(phrases::DECIMAL_MARK));
+            self.say(&Text::plain(self.tongue.say(phrases::PAYS, &[&it.from, &it.to, &amount])));
+        }
+        if payments.is_empty() {
+            self.say(&Text::plain(self.tongue.word(phrases::NOBODY_PAYS)));
+        }
+        Ok(())
+    }
+
+    /// What is said of a line that was refused.
+    pub fn complaint(&self, error: &Error) -> Text {
+        let text = Text::styled(Style::Bad, format!("{}: ", self.tongue.word(phrases::ERROR)))
+            .with(Style::Plain, error.to_string());
+        let stored = Text::styled(Style::Faint, self.tongue.word(phrases::NOTHING_STORED));
+        Text::join([text.wrapped(self.shell.options().console.width(), "  "), stored], "\n")
+    }
+}
+
+/// The player with whose name the words begin, the longest if several fit, and the rest.
+fn declarer(list: &SkatList, words: &[&str]) -> Option<(String, String)> {
+    let longest = list.players.iter().map(|name| name.split_whitespace().count()).max()?;
+    (1..=longest.min(words.len())).rev().find_map(|count| {
+        let typed = words[..count].join(" ");
+        let typed = typed.trim_end_matches([':', ',']);
+        // `Juergen` is Jürgen, unless there is another of that name.
+        let is_spelt_out = |name: &String| folded(name) == folded(typed);
+        let seat = list.seat_of(typed).or_else(|| list.players.iter().position(is_spelt_out))?;
+        Some((list.players[seat].clone(), words[count..].join(" ")))
+    })
+}
+
+fn arguments(told: &Told) -> [Json; 2] {
+    told.as_ref().map_or([Json::Null, Json::Null], |(name, score)| {
+        [json!(name), json!(score.call.said_in(Tongue::English))]
+    })
+}

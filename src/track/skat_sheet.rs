@@ -1,0 +1,130 @@
+//! Skat lists as they are shown and exported.
+
+use super::Result;
+use super::export::{self, cell};
+use super::overview::signed;
+use super::skat_list::{Entered, Entry, SkatList};
+use crate::games::skat::is_list_value;
+use crate::phrases::{self, Tongue};
+use crate::report::{Align, Style, Table, Text};
+
+const MOST_SEATS: usize = 4;
+
+fn what_is_next(ends_series: bool, dealer: &str, tongue: Tongue) -> Text {
+    let series = if ends_series { tongue.word(phrases::SERIES_COMPLETE) } else { "" };
+    Text::styled(Style::Faint, format!("{series}{}", tongue.say(phrases::DEALS_NEXT, &[&dealer])))
+}
+
+impl Entered {
+    /// The declarer, the call and the value.
+    fn outcome(&self) -> [Text; 3] {
+        let value = self.entry.outcome().1;
+        let called = self.entry.called(self.tongue).unwrap_or_default();
+        match self.declarer() {
+            Some(declarer) => [
+                Text::plain(declarer),
+                Text::plain(called),
+                signed(value.into(), value.to_string()),
+            ],
+            None => [Text::new(), Text::styled(Style::Faint, called), Text::new()],
+        }
+    }
+
+    pub fn to_text(&self) -> Text {
+        let tongue = self.tongue;
+        let totals: Vec<String> =
+            self.tally.iter().map(|it| format!("{} {}", it.player, it.total)).collect();
+        let mut line = Text::plain(tongue.say(phrases::GAME_LINE, &[&self.game]));
+        line.append(Text::join_present(self.outcome(), " "))
+            .push(Style::Plain, tongue.say(phrases::TOTALS, &[&totals.join(", ")]))
+            .append(what_is_next(self.ends_series(), self.next_dealer(), tongue));
+        if matches!(self.entry, Entry::Played { value, called: None, .. } if !is_list_value(value))
+        {
+            line.push(Style::Warning, format!("\n{}", tongue.word(phrases::UNOFFICIAL)));
+        }
+        line
+    }
+}
+
+impl SkatList {
+    /// Its games from the one with the number `first` on, and who deals.
+    pub fn to_text(&self, first: usize, width: usize) -> Text {
+        let tongue = self.tongue;
+        let title = Text::styled(
+            Style::Strong,
+            tongue.say(phrases::LIST_TITLE, &[&self.number, &self.date]),
+        );
+        let lines: Vec<Entered> = self.lines().filter(|line| line.game >= first).collect();
+        let next = what_is_next(
+            lines.last().is_some_and(Entered::ends_series),
+            self.next_dealer(),
+            tongue,
+        );
+        if lines.is_empty() {
+            return Text::join(
+                [title.with(Style::Plain, format!(": {}.", self.players.join(", "))), next],
+                " ",
+            );
+        }
+        // Where there is no room for all, the dealers go: they follow from the numbers.
+        let table = Some(self.table(&lines, true)).filter(|table| table.width() <= width);
+        Text::join(
+            [title, table.unwrap_or_else(|| self.table(&lines, false)).to_text(), next],
+            "\n",
+        )
+    }
+
+    fn table(&self, lines: &[Entered], has_dealers: bool) -> Table {
+        let columns = [
+            Some((phrases::GAME, Align::Right)),
+            has_dealers.then_some((phrases::DEALER, Align::Left)),
+            Some((phrases::DECLARER, Align::Left)),
+            Some((phrases::CALLED, Align::Left)),
+            Some((phrases::VALUE, Align::Right)),
+        ];
+        let columns =
+            columns.into_iter().flatten().map(|(title, align)| (self.tongue.word(title), align));
+        let mut table = Table::new(
+            columns.chain(self.players.iter().map(|name| (name.as_str(), Align::Right))),
+        );
+        for line in lines {
+            let start = [
+                Some(Text::plain(line.game.to_string())),
+                has_dealers.then(|| Text::plain(line.dealer())),
+            ];
+            let totals = line.tally.iter().map(|standing| Text::plain(standing.total.to_string()));
+            table.add_row(start.into_iter().flatten().chain(line.outcome()).chain(totals));
+        }
+        table
+    }
+}
+
+/// The CSV of every game of the lists, and the number of its rows.
+pub fn to_csv(lists: &[SkatList]) -> Result<(String, usize)> {
+    let fixed = ["list", "date", "scoring", "game", "dealer", "declarer", "called", "value"]
+        .map(str::to_owned);
+    let seats =
+        (1..=MOST_SEATS).flat_map(|seat| [format!("player_{seat}"), format!("total_{seat}")]);
+    let header: Vec<String> = fixed.into_iter().chain(seats).collect();
+    let columns = header.len();
+    let row = |list: &SkatList, line: Entered| {
+        let mut cells = vec![
+            list.number.to_string(),
+            list.date.to_string(),
+            list.scoring.name().to_owned(),
+            line.game.to_string(),
+            cell::guard(line.dealer()),
+            cell::guard(line.declarer().unwrap_or("")),
+            cell::guard(&line.entry.called(list.tongue).unwrap_or_default()),
+            line.entry.outcome().1.to_string(),
+        ];
+        cells.extend(
+            line.tally.iter().flat_map(|it| [cell::guard(&it.player), it.total.to_string()]),
+        );
+        cells.resize(columns, String::new());
+        cells
+    };
+    let rows = lists.iter().flat_map(|list| list.lines().map(move |line| row(list, line)));
+    let games = lists.iter().map(|list| list.entries().len()).sum();
+    Ok((export::lines([header].into_iter().chain(rows))?, games))
+}
