@@ -9,6 +9,9 @@ use crate::phrases::{self, Tongue};
 use crate::report::{Align, Style, Table, Text};
 
 const MOST_SEATS: usize = 4;
+/// The width of the column's title.
+const NARROWEST_CALL: usize = 6;
+const USUAL_CALL: usize = 20;
 
 fn what_is_next(ends_series: bool, dealer: &str, tongue: Tongue) -> Text {
     let series = if ends_series { tongue.word(phrases::SERIES_COMPLETE) } else { "" };
@@ -66,15 +69,17 @@ impl SkatList {
                 " ",
             );
         }
-        // Where there is no room for all, the dealers go: they follow from the numbers.
-        let table = Some(self.table(&lines, true)).filter(|table| table.width() <= width);
-        Text::join(
-            [title, table.unwrap_or_else(|| self.table(&lines, false)).to_text(), next],
-            "\n",
-        )
+        // Where room is short, the dealers go, which follow from the numbers; and calls take more lines.
+        let room = |has_dealers| {
+            width.saturating_sub(self.table(&lines, has_dealers, None).width()) + NARROWEST_CALL
+        };
+        let has_dealers = room(true) >= USUAL_CALL;
+        let table = self.table(&lines, has_dealers, Some(room(has_dealers)));
+        Text::join([title, table.to_text(), next], "\n")
     }
 
-    fn table(&self, lines: &[Entered], has_dealers: bool) -> Table {
+    /// With no width for them, the calls are left blank.
+    fn table(&self, lines: &[Entered], has_dealers: bool, call_width: Option<usize>) -> Table {
         let columns = [
             Some((phrases::GAME, Align::Right)),
             has_dealers.then_some((phrases::DEALER, Align::Left)),
@@ -84,7 +89,7 @@ impl SkatList {
         ];
         let columns =
             columns.into_iter().flatten().map(|(title, align)| (self.tongue.word(title), align));
-        let mut table = Table::new(
+        let mut table = Table::uncut(
             columns.chain(self.players.iter().map(|name| (name.as_str(), Align::Right))),
         );
         for line in lines {
@@ -93,7 +98,17 @@ impl SkatList {
                 has_dealers.then(|| Text::plain(line.dealer())),
             ];
             let totals = line.tally.iter().map(|standing| Text::plain(standing.total.to_string()));
-            table.add_row(start.into_iter().flatten().chain(line.outcome()).chain(totals));
+            let [declarer, called, value] = line.outcome();
+            let called =
+                call_width.map(|width| called.wrapped(width, "").to_string()).unwrap_or_default();
+            let mut parts = called.split('\n').map(Text::plain);
+            let outcome = [declarer, parts.next().unwrap_or_default(), value];
+            table.add_row(start.into_iter().flatten().chain(outcome).chain(totals));
+            for part in parts {
+                table.add_row(
+                    vec![Text::new(); 2 + usize::from(has_dealers)].into_iter().chain([part]),
+                );
+            }
         }
         table
     }

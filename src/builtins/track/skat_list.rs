@@ -8,7 +8,7 @@ use crate::builtins::keys::{Given, count, list_of, map_of, or_empty};
 use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply, keyed_by_names};
 use crate::games::skat::{self, Score};
 use crate::phrases::Tongue;
-use crate::report::Text;
+use crate::report::{PROSE_WIDTH, Text};
 use crate::track::skat_list::{Entered, Reported, Scoring, SkatList, Standing};
 
 pub static BUILTINS: &[Builtin] = &[
@@ -229,7 +229,7 @@ impl Fields for SkatList {
     }
 
     fn view(&self) -> Text {
-        self.to_text(1, usize::MAX)
+        self.to_text(1, PROSE_WIDTH)
     }
 }
 
