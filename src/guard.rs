@@ -3,6 +3,7 @@
 //! The limits belong to the thread that evaluates, so any long loop or deep recursion can call
 //! [`check`] without being handed a context. Its fast path is two loads.
 
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
@@ -11,8 +12,11 @@ use std::time::Duration;
 const MEGABYTE: usize = 1 << 20;
 /// Room that an entry always has, so that one can still free what fills the memory.
 const BREATHING_ROOM: usize = 8 * MEGABYTE;
-/// How many checks go by between two looks at a polled deadline.
-const CHECKS_PER_POLL: u32 = 64;
+/// How many checks go by between two polls, unless the stack grows by so many bytes.
+const CHECKS_PER_POLL: u32 = 256;
+const STACK_PER_POLL: usize = 4096;
+/// How far the stack may shrink and grow again without counting as grown. Probing it is slow.
+const STACK_SLACK: usize = 4 * STACK_PER_POLL;
 
 /// Why an entry was stopped. A script cannot catch any of these.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -85,18 +89,32 @@ struct Watch {
     interrupt: Interrupt,
     stack_floor: usize,
     halted: Option<Stop>,
-    /// Tells whether the time is up, where no alarm can.
-    deadline: Option<Box<dyn Fn() -> bool>>,
-    checks_until_poll: Cell<u32>,
+    poller: Option<Poller>,
+    more_stack: Option<MoreStack>,
 }
 
-impl Watch {
-    fn is_late(&self) -> bool {
-        self.deadline.as_ref().is_some_and(|is_past| {
-            let left = self.checks_until_poll.get();
-            self.checks_until_poll.set(left.checked_sub(1).unwrap_or(CHECKS_PER_POLL));
-            left == 0 && is_past()
-        })
+/// Calls its argument, on a new stack if the present one is well used.
+pub type MoreStack = fn(&mut dyn FnMut());
+
+/// Finds what stops an entry where no other thread can. It is told whether the stack has grown.
+pub type Poll = Box<dyn Fn(bool) -> Option<Stop>>;
+
+struct Poller {
+    poll: Poll,
+    checks_left: Cell<u32>,
+    /// The stack address from which growth is measured.
+    stack_mark: Cell<usize>,
+}
+
+impl Poller {
+    fn poll_if_due(&self) -> Option<Stop> {
+        let here = stack_address();
+        let has_grown = here + STACK_PER_POLL < self.stack_mark.get();
+        let lowest_mark = here.saturating_sub(STACK_SLACK);
+        self.stack_mark.set(if has_grown { here } else { self.stack_mark.get().max(lowest_mark) });
+        let left = self.checks_left.get();
+        self.checks_left.set(left.checked_sub(1).unwrap_or(CHECKS_PER_POLL));
+        (left == 0 || has_grown).then(|| (self.poll)(has_grown))?
     }
 }
 
@@ -124,14 +142,9 @@ pub fn watch<T>(
         interrupt.clear();
     }
     let stack_floor = stack_address().saturating_sub(stack_budget);
-    let watch = Watch {
-        limits,
-        interrupt: interrupt.clone(),
-        stack_floor,
-        halted: None,
-        deadline: None,
-        checks_until_poll: Cell::new(0),
-    };
+    let interrupt = interrupt.clone();
+    let watch =
+        Watch { limits, interrupt, stack_floor, halted: None, poller: None, more_stack: None };
     let allowed = isize::try_from(limits.megabytes.saturating_mul(MEGABYTE));
     let ceiling = allowed.unwrap_or(isize::MAX).max(ALLOCATED.get() + BREATHING_ROOM as isize);
     let _outer = Outer {
@@ -142,14 +155,34 @@ pub fn watch<T>(
     work()
 }
 
-/// Has the checks of the running entry ask `is_past` whether its time is up.
-pub fn poll_deadline(is_past: Box<dyn Fn() -> bool>) {
+/// Has the checks of the running entry call `poll` now and then.
+pub fn keep_polling(poll: Poll) {
     WATCH.with_borrow_mut(|watch| {
         if let Some(watch) = watch {
-            watch.deadline = Some(is_past);
+            watch.poller =
+                Some(Poller { poll, checks_left: 0.into(), stack_mark: stack_address().into() });
             trip_always();
         }
     });
+}
+
+/// Has [`deeper`] use `more_stack` for the rest of the entry.
+pub fn lend_stacks(more_stack: MoreStack) {
+    WATCH.with_borrow_mut(|watch| watch.iter_mut().for_each(|it| it.more_stack = Some(more_stack)));
+    trip_always();
+}
+
+pub fn more_stack() -> Option<MoreStack> {
+    WATCH.with_borrow(|watch| watch.as_ref()?.more_stack)
+}
+
+/// Runs the body of a script's function, where a platform with small stacks can change to the next.
+pub fn deeper<T>(body: impl FnOnce() -> T) -> T {
+    let Some(more_stack) = more_stack() else { return body() };
+    let mut body = Some(body);
+    let mut done = None;
+    more_stack(&mut || done = body.take().map(|body| body()));
+    done.expect("a platform's stack calls what it is given")
 }
 
 /// Has [`is_tripped`] hold for the rest of the entry.
@@ -194,9 +227,11 @@ pub fn is_tripped() -> bool {
     stack_address() < TRIPWIRE.get() || RAISED.load(Ordering::Relaxed) != 0
 }
 
-/// As [`check`], for a caller that comes too seldom to wait its turn at a polled deadline.
+/// As [`check`], for a caller that comes too seldom to wait its turn at a poll.
 pub fn check_after_waiting() -> Result<(), Stop> {
-    WATCH.with_borrow(|watch| watch.iter().for_each(|watch| watch.checks_until_poll.set(0)));
+    WATCH.with_borrow(|watch| {
+        watch.iter().flat_map(|it| &it.poller).for_each(|it| it.checks_left.set(0))
+    });
     check()
 }
 
@@ -205,14 +240,12 @@ pub fn check_after_waiting() -> Result<(), Stop> {
 fn look_closer() -> Result<(), Stop> {
     let stop = WATCH.with_borrow(|watch| {
         let watch = watch.as_ref()?;
-        let timed_out = Stop::Time(watch.limits.time.unwrap_or_default());
-        watch.halted.or(match watch.interrupt.0.load(Ordering::SeqCst) {
+        watch.halted.or_else(|| match watch.interrupt.0.load(Ordering::SeqCst) {
             INTERRUPTED => Some(Stop::Interrupted),
-            TIMED_OUT => Some(timed_out),
-            _ if watch.is_late() => Some(timed_out),
+            TIMED_OUT => Some(Stop::Time(watch.limits.time.unwrap_or_default())),
             _ if stack_address() < watch.stack_floor => Some(Stop::Stack),
             _ if TRIPWIRE.get() == TRIPPED => Some(Stop::Memory(watch.limits.megabytes)),
-            _ => None,
+            _ => watch.poller.as_ref()?.poll_if_due(),
         })
     });
     stop.map_or(Ok(()), |stop| Err(halt(stop)))
@@ -249,9 +282,39 @@ pub fn reserve(bytes: usize) -> Result<(), Stop> {
     Err(halt(Stop::Memory(limits.unwrap_or_default().megabytes)))
 }
 
-/// Called by the binary's allocator with each change in the bytes held.
+/// A script's integer as a count, which is never negative. In a browser, `usize` has 32 bits.
+#[inline]
+pub fn as_count(whole: i64) -> usize {
+    usize::try_from(whole.max(0)).unwrap_or(usize::MAX)
+}
+
+/// An allocator that counts the bytes that are held, which is what the memory limit goes by.
+pub struct Counting<A>(pub A);
+
+// SAFETY: every call goes to `A` unchanged, and counting neither allocates nor unwinds.
+#[allow(unsafe_code)]
+unsafe impl<A: GlobalAlloc> GlobalAlloc for Counting<A> {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count_allocation(layout.size().cast_signed());
+        unsafe { self.0.alloc(layout) }
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        count_allocation(-layout.size().cast_signed());
+        unsafe { self.0.dealloc(block, layout) }
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        count_allocation(new_size.cast_signed() - layout.size().cast_signed());
+        unsafe { self.0.realloc(block, layout, new_size) }
+    }
+}
+
 #[inline(always)]
-pub fn count_allocation(change: isize) {
+fn count_allocation(change: isize) {
     let allocated = ALLOCATED.get().wrapping_add(change);
     ALLOCATED.set(allocated);
     if change > 0 && allocated > CEILING.get() {

@@ -3,7 +3,7 @@
 //! [`Shell`] runs code in either language. [`games`] has the rules as plain Rust functions.
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
-// What only a front end calls is unused when none is built.
+// What only the terminal calls is unused when that is not built.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod builtins;
@@ -12,7 +12,10 @@ mod cli;
 pub mod games;
 mod guard;
 mod lisp;
+#[doc(hidden)]
+pub mod page;
 mod phrases;
+#[allow(missing_docs, reason = "only the page's crate sees it")]
 mod platform;
 mod prompt;
 mod report;
@@ -35,5 +38,5 @@ pub use shell::{Answer, Error, Language, Options, Shell};
 #[doc(hidden)]
 pub mod program {
     pub use crate::cli::main;
-    pub use crate::guard::count_allocation;
+    pub use crate::guard::Counting;
 }

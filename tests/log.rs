@@ -103,7 +103,7 @@ fn misuse_names_its_cause_and_changes_nothing() {
         (r#"sit("Aria", 5); cash_out(5, "2001-01-01 10:00")"#, "is before"),
         ("settle(#{Ann: 55, Ben: -62})", "7 more was lost than won"),
         ("save_plot(\"profit.png\")", "should end in .svg"),
-        (r#"skat_score(#{game: "club", matadors: 1, points: 70})"#, "did you mean \"clubs\""),
+        (r#"skat_score(#{game: "clubbs", matadors: 1, points: 70})"#, "did you mean \"clubs\""),
         (r#"skat_score(#{game: "grand", cards: "JC JS", points: 70})"#, "12"),
         (r#"skat_score(#{game: "grand", matadors: 1, points: 70, tricks: 10})"#, "count again"),
         ("skat_game(\"Ann\", 18)", "skat_table"),

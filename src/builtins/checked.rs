@@ -91,7 +91,7 @@ fn split_back<At: ToString>(text: &str, at: At, most: i64) -> Result<Array> {
 
 /// Rhai gives at least one piece, and empty text is one.
 fn most_pieces(text: &str, most: i64) -> usize {
-    if text.is_empty() { 1 } else { usize::try_from(most).unwrap_or(0).max(1) }
+    if text.is_empty() { 1 } else { guard::as_count(most).max(1) }
 }
 
 fn reserve(count: usize, size: usize) -> Result {
@@ -99,7 +99,7 @@ fn reserve(count: usize, size: usize) -> Result {
 }
 
 fn missing(length: i64, present: usize) -> usize {
-    usize::try_from(length).unwrap_or(0).saturating_sub(present)
+    guard::as_count(length).saturating_sub(present)
 }
 
 fn sleep(clock: &dyn Clock, seconds: f64) -> Result {

@@ -11,7 +11,7 @@ use crate::guard::{self, Stop};
 use crate::lisp;
 use crate::phrases::Tongue;
 use crate::platform::Platform;
-use crate::report::{Console, Text, printable};
+use crate::report::{Console, Document, Text, printable};
 use crate::trace::{self, Event};
 use crate::track::Log;
 
@@ -57,6 +57,14 @@ impl Context {
             self.console.show(text).map_err(|_| guard::halt(Stop::ClosedOutput))
         } else {
             self.print(&format!("{text}\n"))
+        }
+    }
+
+    pub fn present(&self, document: &Document) -> Result<(), Stop> {
+        if self.captures.borrow().is_empty() {
+            self.console.present(document).map_err(|_| guard::halt(Stop::ClosedOutput))
+        } else {
+            self.show(&document.to_text(self.console.width()))
         }
     }
 

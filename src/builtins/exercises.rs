@@ -6,6 +6,7 @@ use super::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
 use crate::games::black_joe::{self, Estimates, Halves, Mean};
 use crate::games::skat::{Appraisal, Bid};
 use crate::games::{rainbow, rounds};
+use crate::guard;
 use crate::report::{Style, Text};
 
 pub static BUILTINS: &[Builtin] = &[
@@ -153,7 +154,7 @@ pub static BUILTINS: &[Builtin] = &[
 fn rainbow(call: &Call) -> Reply {
     let (size, list) =
         if call.value(0).is_array() && call.value(1).is_int() { (1, 0) } else { (0, 1) };
-    let size = usize::try_from(call.int(size)?).unwrap_or(0);
+    let size = guard::as_count(call.int(size)?);
     let list = call.ints(list)?;
     let sorted = rainbow::rainbow(size, &list)?;
     call.explain(|| rainbow::working(size, &list, &sorted))?;

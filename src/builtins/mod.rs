@@ -180,16 +180,16 @@ pub fn install(
 }
 
 /// The tag of a map whose keys are data, such as players' names, and not fields.
-const KEYED_BY_NAMES: i32 = 1;
+const KEYED_BY_NAMES: i8 = 1;
 
 /// Marks a map so that the Lisp gets its keys as they are.
 fn keyed_by_names(mut map: Dynamic) -> Dynamic {
-    map.set_tag(KEYED_BY_NAMES);
+    map.set_tag(KEYED_BY_NAMES.into());
     map
 }
 
 pub fn is_keyed_by_names(map: &Dynamic) -> bool {
-    map.read_lock::<Dynamic>().map_or(0, |map| map.tag()) == KEYED_BY_NAMES
+    map.read_lock::<Dynamic>().is_some_and(|map| i64::from(map.tag()) == i64::from(KEYED_BY_NAMES))
 }
 
 /// Registers a function that borrows its first argument and leaves it as it is.

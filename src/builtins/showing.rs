@@ -8,6 +8,7 @@ use super::ordering::compare;
 use super::{Builtin, Call, Example, InLisp, Reply, describe, notation};
 use crate::guard;
 use crate::report::chart::{Bars, Chart, Curve, LARGEST, WIDE};
+use crate::report::{Block, Document};
 
 pub const OPTIONS: [&str; 2] = ["kind", "title"];
 
@@ -41,7 +42,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(chart [1 5 3] {:title "Form"})"#,
             gives: "",
         },
-        run: |call| call.draw(&chart(call, 0)?),
+        run: |call| call.draw(chart(call, 0)?),
     },
     Builtin {
         name: "save_chart",
@@ -58,8 +59,8 @@ pub static BUILTINS: &[Builtin] = &[
 ];
 
 impl Call<'_> {
-    pub(super) fn draw(&self, chart: &Chart) -> Reply {
-        self.context.show(&chart.to_text(self.context.console.width()))?;
+    pub(super) fn draw(&self, chart: Chart) -> Reply {
+        self.context.present(&Document { blocks: vec![Block::Chart(chart)] })?;
         Ok(Dynamic::UNIT)
     }
 

@@ -4,7 +4,6 @@ mod args;
 mod log;
 mod reference;
 mod review;
-mod scripts;
 mod teaching;
 mod watching;
 
@@ -19,7 +18,7 @@ use clap::{CommandFactory, Parser};
 use self::args::{Args, Command};
 use crate::guard::{self, Limits};
 use crate::platform::native;
-use crate::prompt::{Echo, Evening, Prompt, Workspace, report};
+use crate::prompt::{Echo, Evening, Prompt, Workspace, report, scripts};
 use crate::report::{Console, Text};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
@@ -104,7 +103,9 @@ impl<'a> Program<'a> {
             None if self.args.entries.is_empty() => {
                 let mut prompt = kept(Prompt::new(options.clone(), self.pinned, self.echo()));
                 if self.terminal.open_prompt() {
-                    prompt.greet(!self.args.no_init);
+                    let advice =
+                        "Type Rhai or Lisp. :help explains, :learn teaches, Ctrl-D leaves.";
+                    prompt.greet(advice, !self.args.no_init);
                 }
                 self.terminal.converse(&mut prompt, &options.platform)?;
             }

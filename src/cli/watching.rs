@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::{Program, scripts, status};
+use super::{Program, status};
 use crate::guard::Stop;
-use crate::prompt::{TestRun, Workspace, report, test_files};
+use crate::prompt::{TestRun, Workspace, report, scripts, test_files};
 use crate::report::{Console, PROSE_WIDTH, Style, Text};
 use crate::shell::{Error, Options};
 

@@ -58,13 +58,10 @@ pub struct Arity {
 
 impl Arity {
     #[cold]
-    fn body_when_tripped(&self) -> Result<&Code> {
-        guard::check()?;
-        Ok(self
-            .traced
-            .as_ref()
-            .filter(|_| crate::trace::is_on())
-            .map_or(&self.body, |it| it.code()))
+    #[inline(never)]
+    fn run_when_tripped(&self, frame: &mut Frame) -> Result<Value> {
+        let traced = self.traced.as_ref().filter(|_| crate::trace::is_on());
+        guard::deeper(|| traced.map_or(&self.body, |it| it.code())(frame))
     }
 }
 
@@ -153,9 +150,14 @@ impl Closure {
     /// Runs an arity on a frame that already holds its arguments.
     #[inline(always)]
     pub fn enter(self: &Rc<Self>, arity: &Arity, slots: &mut [Value]) -> Result<Value> {
-        let body = if guard::is_tripped() { arity.body_when_tripped()? } else { &arity.body };
         let mut frame = Frame { slots, closure: self, goes_round: false };
-        body(&mut frame).map_err(|error| match self.lambda.name {
+        let outcome = if guard::is_tripped() {
+            guard::check()?;
+            arity.run_when_tripped(&mut frame)
+        } else {
+            (arity.body)(&mut frame)
+        };
+        outcome.map_err(|error| match self.lambda.name {
             Some(name) => error.leaving(name.as_str()),
             None => error,
         })

@@ -15,6 +15,7 @@ pub mod text;
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Duration;
 
 pub use clock::{Alarm, Clock};
 pub use disk::{About, Disk, FileKind, Writing};
@@ -23,7 +24,7 @@ pub use lines::LineReader;
 pub use observed::Observed;
 pub use streams::Streams;
 
-use crate::guard::{self, Interrupt, Limits};
+use crate::guard::{self, Interrupt, Limits, MoreStack, Stop};
 
 #[derive(Clone)]
 pub struct Platform {
@@ -37,8 +38,20 @@ pub struct Platform {
     pub entropy: fn() -> u64,
     /// Calls its argument on a large stack, with the number of bytes that recursion may use there.
     pub stack: fn(&mut dyn FnMut(usize)),
+    /// For a platform whose stacks are too small for deep recursion, but which has any number.
+    pub more_stack: Option<MoreStack>,
     /// The most memory that an entry can be given, whatever its limit says.
     pub most_megabytes: usize,
+    pub lookout: Option<Rc<dyn Lookout>>,
+}
+
+/// What a platform without threads is asked, now and then, while an entry runs.
+pub trait Lookout {
+    /// Whether the user has asked for a stop since this last said so.
+    fn wants_stop(&self) -> bool;
+
+    /// Whether there is room on a stack that the program cannot see, as in WebAssembly.
+    fn has_stack(&self) -> bool;
 }
 
 impl Platform {
@@ -47,20 +60,32 @@ impl Platform {
         let limits = Limits { megabytes: limits.megabytes.min(self.most_megabytes), ..limits };
         self.on_large_stack(|stack_budget| {
             guard::watch(limits, stack_budget, interrupt, || {
-                let _alarm = limits.time.and_then(|time| self.keep_time(time, interrupt));
+                let _alarm = self.keep_watch(limits.time, interrupt);
+                self.more_stack.into_iter().for_each(guard::lend_stacks);
                 work()
             })
         })
     }
 
     /// Sees to it that the running entry stops after `time`: by an alarm, or else by polling.
-    fn keep_time(&self, time: std::time::Duration, interrupt: &Interrupt) -> Option<Alarm> {
-        let interrupt = interrupt.clone();
-        let alarm = self.clock.alarm(time, Box::new(move || interrupt.time_out()));
-        if alarm.is_none() {
-            let clock = Rc::clone(&self.clock);
-            let deadline = clock.elapsed().saturating_add(time);
-            guard::poll_deadline(Box::new(move || clock.elapsed() >= deadline));
+    fn keep_watch(&self, time: Option<Duration>, interrupt: &Interrupt) -> Option<Alarm> {
+        let timed = interrupt.clone();
+        let alarm =
+            time.and_then(|time| self.clock.alarm(time, Box::new(move || timed.time_out())));
+        let time = time.filter(|_| alarm.is_none());
+        if time.is_some() || self.lookout.is_some() {
+            let Self { clock, lookout, .. } = self.clone();
+            let interrupt = interrupt.clone();
+            let began = clock.elapsed();
+            guard::keep_polling(Box::new(move |has_stack_grown| match &lookout {
+                Some(lookout) if has_stack_grown && !lookout.has_stack() => Some(Stop::Stack),
+                Some(lookout) if lookout.wants_stop() => {
+                    // For the watches around this one.
+                    interrupt.raise();
+                    Some(Stop::Interrupted)
+                }
+                _ => time.filter(|&time| clock.elapsed() - began >= time).map(Stop::Time),
+            }));
         }
         alarm
     }

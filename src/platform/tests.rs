@@ -74,7 +74,16 @@ impl Disk for Shelf {
     }
 }
 
-fn outcome(entries: &[&str]) -> String {
+thread_local! {
+    static NESTINGS: Cell<usize> = const { Cell::new(0) };
+}
+
+fn nested(work: &mut dyn FnMut()) {
+    NESTINGS.set(NESTINGS.get() + 1);
+    work();
+}
+
+fn options() -> Options {
     let platform = Platform {
         files: Files::new(Rc::new(Shelf::default())),
         home: Err("there is no home".into()),
@@ -82,10 +91,15 @@ fn outcome(entries: &[&str]) -> String {
         clock: Rc::new(SlowClock::default()),
         entropy: || 1,
         stack: |work| work(1 << 20),
+        more_stack: Some(nested),
         most_megabytes: 64,
+        lookout: None,
     };
-    let mut shell =
-        Shell::new(Options { platform, ..Options::default() }.timeout(Duration::from_secs(1)));
+    Options { platform, ..Options::default() }
+}
+
+fn outcome(entries: &[&str]) -> String {
+    let mut shell = Shell::new(options().timeout(Duration::from_secs(1)));
     let outcomes = entries.iter().map(|entry| shell.eval(entry).and_then(|answer| answer.text()));
     outcomes.last().unwrap().unwrap_or_else(|error| error.to_string())
 }
@@ -115,4 +129,28 @@ fn the_limits_hold_without_threads() {
     }
     assert!(outcome(&["(defn f [] (inc (f))) (f)"]).contains("stack limit"));
     assert_eq!(outcome(&["blob(100000000)"]), "the memory limit of 64 MB was reached");
+}
+
+#[test]
+fn each_call_of_a_scripts_function_may_change_stacks() {
+    let rhai = "fn down(n) { if n == 0 { return 0; } 1 + down(n - 1) }";
+    let module = format!("write_text(`house.rhai`, `{rhai}`)");
+    let closure = "let down; down = |n| if n == 0 { 0 } else { 1 + call(down, n - 1) }; 0";
+    let lisp = "(defn down [n] (if (zero? n) 0 (inc (down (dec n)))))";
+    for entries in [
+        [rhai, "down(9)"],
+        [&module, "import `house` as house; house::down(9)"],
+        [closure, "call(down, 9)"],
+        [lisp, "(down 9)"],
+    ] {
+        NESTINGS.set(0);
+        assert_eq!(outcome(&entries), "9");
+        assert!(NESTINGS.get() >= 10, "{entries:?}");
+    }
+}
+
+#[test]
+fn a_tower_of_lazy_sequences_is_freed_on_a_small_stack() {
+    let tower = "(first (reduce (fn [below _] (map inc below)) [1] (range 200000)))";
+    assert!(Shell::new(options()).eval(tower).unwrap_err().to_string().contains("stack limit"));
 }

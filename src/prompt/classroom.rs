@@ -121,20 +121,26 @@ impl Classroom {
         self.workspace.shell.hurry(None);
     }
 
-    /// Saves before it shows, so that whatever the learner has seen is kept.
-    pub fn save_and_say(&mut self, text: &Text) {
+    /// After the first failure, the lesson goes on without its file.
+    fn while_saving(&mut self, work: fn(&mut Lesson) -> Result<(), Error>) {
         if self.is_saving
-            && let Err(error) = self.lesson.save()
+            && let Err(error) = work(&mut self.lesson)
         {
             self.workspace.console().warn(&format!("{error}; your progress will not be kept"));
             self.is_saving = false;
         }
+    }
+
+    /// Saves before it shows, so that whatever the learner has seen is kept.
+    pub fn save_and_say(&mut self, text: &Text) {
+        self.while_saving(Lesson::save);
         if !text.is_empty() {
             self.workspace.console().say(text);
         }
     }
 
     pub fn take(&mut self, entry: Source) -> Result<Outcome, Error> {
+        self.while_saving(Lesson::catch_up);
         let text = entry.text.clone();
         let (name, argument) = commands::parse(&text).unwrap_or_default();
         self.workspace.preferred = Some(self.lesson.progress.language);

@@ -9,7 +9,7 @@ use crate::phrases::{self, Phrase, Tongue};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Options, Shell};
 use crate::track::skat_list::{Scoring, SkatList};
-use crate::track::{self, Log, Money, settle};
+use crate::track::{Log, Money, settle};
 
 /// How many games of the list are shown after each.
 const LAST_GAMES: usize = 5;
@@ -26,17 +26,22 @@ type Told = Option<(String, Score)>;
 impl Evening {
     pub const LABEL: &str = "skat> ";
 
-    /// With names it starts a list, and without it takes up the latest.
+    pub fn new(options: &Options) -> Self {
+        Self { shell: Shell::new(options.clone()), tongue: options.tongue }
+    }
+
+    pub fn start_list(&self, names: &[String], scoring: Scoring) -> Result<(), Error> {
+        let args = [json!(names), json!({ "scoring": scoring.name() })];
+        self.shell.call("skat_table", &args).map(drop)
+    }
+
+    /// With names it starts a list, and without it takes up the latest. It shows the list.
     pub fn open(options: &Options, names: &[String], scoring: Scoring) -> Result<Self, Error> {
-        let evening = Self { shell: Shell::new(options.clone()), tongue: options.tongue };
+        let evening = Self::new(options);
         if !names.is_empty() {
-            evening
-                .shell
-                .call("skat_table", &[json!(names), json!({ "scoring": scoring.name() })])?;
-        } else if evening.with_log(Log::skat_lists)?.is_empty() {
-            return Err(evening.error(phrases::NO_LIST));
+            evening.start_list(names, scoring)?;
         }
-        let list = evening.list()?;
+        let list = evening.latest()?.ok_or_else(|| evening.error(phrases::NO_LIST))?;
         evening.show(&list, 1);
         evening.say(&Text::prose(&options.tongue.say(phrases::HOW_TO_CALL, &[&list.players[1]])));
         Ok(evening)
@@ -50,15 +55,13 @@ impl Evening {
         self.shell.options().console.say(text);
     }
 
-    fn with_log<T>(&self, work: impl FnOnce(&mut Log) -> track::Result<T>) -> Result<T, Error> {
-        self.shell
-            .options()
-            .watch(|| work(&mut self.shell.context().log.borrow_mut()))
-            .map_err(Error::new)
+    /// None if no list has been started.
+    pub fn latest(&self) -> Result<Option<SkatList>, Error> {
+        Ok(self.shell.with_log(Log::skat_lists)?.pop())
     }
 
     fn list(&self) -> Result<SkatList, Error> {
-        self.with_log(|log| log.skat_list(None))
+        self.shell.with_log(|log| log.skat_list(None))
     }
 
     fn show(&self, list: &SkatList, first: usize) {
@@ -89,30 +92,17 @@ impl Evening {
                 self.say(&Text::join(help, "\n"));
             }
             ("list" | "liste", []) => self.show(&list, 1),
-            ("undo" | "zurueck", []) => self.undo(&list)?,
-            ("settle" | "abrechnen", stake) => self.settle(&list, &stake.join(" "))?,
+            ("undo" | "zurueck", []) => self.show_since(self.undo()?)?,
+            ("settle" | "abrechnen", stake) => self.say(&self.settle(&stake.join(" "))?),
             ("delete" | "remove" | "loesche" | "loeschen" | "streiche", [number]) => {
                 let number = self.row(number)?;
-                self.shell.call("delete_skat_game", &[number.into()])?;
+                self.delete(number)?;
                 self.show_since(number)?;
             }
             ("correct" | "edit" | "korrigiere" | "korrigieren", [number, game @ ..]) => {
-                let number = self.row(number)?;
-                let told = self.told(&list, game)?;
-                self.write(
-                    "edit_skat_game",
-                    &[&[number.into()], &arguments(&told)[..]].concat(),
-                    &told,
-                )?;
-                self.show_since(number)?;
+                self.record_and_show(Some(self.row(number)?), game)?;
             }
-            _ => {
-                match self.told(&list, &words)? {
-                    None => self.write("passed_in", &[], &None)?,
-                    told => self.write("skat_game", &arguments(&told), &told)?,
-                }
-                self.show_since(usize::MAX)?;
-            }
+            _ => self.record_and_show(None, &words)?,
         }
         Ok(Flow::Continue)
     }
@@ -135,37 +125,56 @@ impl Evening {
         Ok(Some((name, score.map_err(Error::new)?)))
     }
 
-    fn write(&self, builtin: &str, args: &[Json], told: &Told) -> Result<(), Error> {
-        self.shell.call(builtin, args)?;
-        told.iter().for_each(|(_, score)| self.say(&score.working.indented(Style::Faint, "│ ")));
-        Ok(())
+    /// Adds a game as it is called, or puts it in the place of another. It gives the working.
+    pub fn record(&self, row: Option<usize>, words: &[&str]) -> Result<Option<Text>, Error> {
+        let told = self.told(&self.list()?, words)?;
+        let game = arguments(&told);
+        match (row, &told) {
+            (Some(row), _) => {
+                self.shell.call("edit_skat_game", &[&[row.into()], &game[..]].concat())
+            }
+            (None, Some(_)) => self.shell.call("skat_game", &game),
+            (None, None) => self.shell.call("passed_in", &[]),
+        }?;
+        Ok(told.map(|(_, score)| score.working))
     }
 
-    /// The log's `undo` alone might take back a poker session.
-    fn undo(&self, list: &SkatList) -> Result<(), Error> {
-        if !self.with_log(|log| log.has_last_changed(list))? {
+    fn record_and_show(&self, row: Option<usize>, words: &[&str]) -> Result<(), Error> {
+        if let Some(working) = self.record(row, words)? {
+            self.say(&working.indented(Style::Faint, "│ "));
+        }
+        self.show_since(row.unwrap_or(usize::MAX))
+    }
+
+    pub fn delete(&self, row: usize) -> Result<(), Error> {
+        self.shell.call("delete_skat_game", &[row.into()]).map(drop)
+    }
+
+    /// Gives the first game that has changed. The log's `undo` alone might take back a poker session.
+    pub fn undo(&self) -> Result<usize, Error> {
+        let before = self.list()?;
+        if !self.shell.with_log(|log| log.has_last_changed(&before))? {
             return Err(self.error(phrases::NOTHING_TO_UNDO));
         }
-        self.with_log(Log::undo)?;
+        self.shell.with_log(Log::undo)?;
         let now = self.list()?;
-        self.show_since(
-            1 + list.entries().iter().zip(now.entries()).take_while(|(a, b)| a == b).count(),
-        )
+        Ok(1 + before.entries().iter().zip(now.entries()).take_while(|(a, b)| a == b).count())
     }
 
-    fn settle(&self, list: &SkatList, stake: &str) -> Result<(), Error> {
+    /// Who pays whom, at this stake for a point.
+    pub fn settle(&self, stake: &str) -> Result<Text, Error> {
         let stake = stake.replace(',', ".").parse().ok().and_then(|it| Money::from_f64(it).ok());
-        let winnings = list.winnings(stake.unwrap_or_default()).map_err(Error::new)?;
+        let winnings = self.list()?.winnings(stake.unwrap_or_default()).map_err(Error::new)?;
         let payments = settle(&winnings).map_err(Error::new)?;
-        for it in &payments {
+        if payments.is_empty() {
+            return Ok(Text::plain(self.tongue.word(phrases::NOBODY_PAYS)));
+        }
+        let lines = payments.iter().map(|it| {
             let amount = format!("{:.2}", it.amount.to_f64())
                 .replace('.', self.tongue.word(phrases::DECIMAL_MARK));
-            self.say(&Text::plain(self.tongue.say(phrases::PAYS, &[&it.from, &it.to, &amount])));
-        }
-        if payments.is_empty() {
-            self.say(&Text::plain(self.tongue.word(phrases::NOBODY_PAYS)));
-        }
-        Ok(())
+            Text::plain(self.tongue.say(phrases::PAYS, &[&it.from, &it.to, &amount]))
+        });
+        Ok(Text::join(lines, "\n"))
     }
 
     /// What is said of a line that was refused.

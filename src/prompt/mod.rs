@@ -7,7 +7,9 @@ mod assistant;
 mod classroom;
 mod commands;
 mod evening;
+mod history;
 mod quiz;
+pub mod scripts;
 mod test_run;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ mod workspace;
 pub use assistant::{Assistant, Completion};
 pub use classroom::listing;
 pub use evening::Evening;
+pub use history::History;
 pub use quiz::Quiz;
 pub use test_run::{TestRun, files_in, is_test_file, test_files};
 pub use typing::Typing;
@@ -68,14 +71,13 @@ impl Prompt {
     }
 
     /// Opens the conversation with a person: a greeting, the running session, and the init scripts.
-    pub fn greet(&mut self, uses_init: bool) {
+    pub fn greet(&mut self, advice: &str, uses_init: bool) {
         let workspace = &mut self.workspace;
         if workspace.echo == Echo::Plain {
             workspace.echo = Echo::Prompt;
         }
-        let advice = "  Type Rhai or Lisp. :help explains, :learn teaches, Ctrl-D leaves.";
         let title = Text::styled(Style::Strong, concat!("cardsh ", env!("CARGO_PKG_VERSION")));
-        workspace.console().say(&title.with(Style::Faint, advice));
+        workspace.console().say(&title.with(Style::Faint, format!("  {advice}")));
         let status = workspace
             .shell
             .call("status", &[])
@@ -176,7 +178,7 @@ impl Prompt {
             Error::new(format!("nothing was run: {why}"))
                 .with_help("VISUAL or EDITOR names the editor, as in EDITOR=nano")
         })?;
-        let after = after.replace("\r\n", "\n");
+        let Some(after) = after.map(|it| it.replace("\r\n", "\n")) else { return Ok(None) };
         if after.trim() == before.trim() {
             workspace
                 .remark(&Text::styled(Style::Faint, "Nothing was changed, so nothing was run."));

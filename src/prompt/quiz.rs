@@ -3,27 +3,22 @@
 use std::rc::Rc;
 
 use super::Flow;
-use crate::games::cards::Rank;
+use crate::games::cards::{Card, Rank};
+use crate::games::skat::Bid;
 use crate::phrases::{self, Tongue};
 use crate::report::{Console, Style, Text};
 use crate::shell::Options;
 use crate::tutor::drill::{Drill, Question, parse_bid};
 
-fn rule(tongue: Tongue) -> Text {
-    let steps = [phrases::RULE_TRUMP, phrases::RULE_PLAY, phrases::RULE_JACKS, phrases::RULE_BASE];
-    let steps = Text::join(steps.map(|step| Text::plain(tongue.word(step))), "\n");
-    Text::join([steps, Text::prose(tongue.word(phrases::HOW_TO_BID))], "\n\n")
-}
-
 pub struct Quiz {
     console: Rc<dyn Console>,
-    tongue: Tongue,
+    pub tongue: Tongue,
     drill: Drill,
     /// The hand on the table.
     question: Question,
     hands: u32,
-    answered: u32,
-    right: u32,
+    /// Whether each answer so far was right.
+    marks: Vec<bool>,
     hints_given: usize,
 }
 
@@ -33,35 +28,60 @@ impl Quiz {
         self.tongue.word(phrases::YOUR_BID)
     }
 
-    /// States the rule, and deals the first of so many hands.
-    pub fn start(options: &Options, hands: u32) -> Self {
-        let console = Rc::clone(&options.console);
+    /// Deals the first of so many hands, and says nothing.
+    pub fn new(options: &Options, hands: u32) -> Self {
         let mut drill = Drill::new(options.random(), options.seed.is_none());
-        console.say(&rule(options.tongue));
-        let quiz = Self {
-            console,
+        Self {
+            console: Rc::clone(&options.console),
             tongue: options.tongue,
             question: drill.deal(),
             drill,
             hands,
-            answered: 0,
-            right: 0,
+            marks: Vec::new(),
             hints_given: 0,
-        };
-        quiz.show_hand();
+        }
+    }
+
+    /// States the rule, and shows the first hand.
+    pub fn start(options: &Options, hands: u32) -> Self {
+        let quiz = Self::new(options, hands);
+        quiz.explain();
         quiz
     }
 
-    fn show_hand(&self) {
-        let groups = self.question.cards.chunk_by(|a, b| {
+    /// The steps of the teaching rule.
+    pub fn rule(&self) -> [&'static str; 4] {
+        [phrases::RULE_TRUMP, phrases::RULE_PLAY, phrases::RULE_JACKS, phrases::RULE_BASE]
+            .map(|step| self.tongue.word(step))
+    }
+
+    fn explain(&self) {
+        let steps = Text::join(self.rule().map(Text::plain), "\n");
+        let how = Text::prose(self.tongue.word(phrases::HOW_TO_BID));
+        self.console.say(&Text::join([steps, how], "\n\n"));
+        self.show_hand();
+    }
+
+    /// The hand on the table: its jacks, then each suit.
+    pub fn groups(&self) -> impl Iterator<Item = &[Card]> {
+        self.question.cards.chunk_by(|a, b| {
             if a.rank == Rank::Jack { b.rank == Rank::Jack } else { a.suit == b.suit }
-        });
-        let groups = groups
+        })
+    }
+
+    pub fn title(&self) -> String {
+        self.tongue.say(phrases::HAND_NUMBER, &[&(self.marks.len() + 1)])
+    }
+
+    pub fn marks(&self) -> &[bool] {
+        &self.marks
+    }
+
+    fn show_hand(&self) {
+        let groups = self
+            .groups()
             .map(|group| Text::join(group.iter().map(|card| card.to_text_in(self.tongue)), " "));
-        let title = Text::styled(
-            Style::Faint,
-            format!("\n{}", self.tongue.say(phrases::HAND_NUMBER, &[&(self.answered + 1)])),
-        );
+        let title = Text::styled(Style::Faint, format!("\n{}:", self.title()));
         self.console.say(&Text::join([title, Text::join(groups, "   ")], "  "));
     }
 
@@ -69,10 +89,13 @@ impl Quiz {
     pub fn enter(&mut self, typed: &str) -> Flow {
         match typed.trim().trim_start_matches(':').to_lowercase().as_str() {
             "q" | "quit" | "exit" | "ende" => return self.leave(),
-            "hint" | "tipp" => return self.hint(),
+            "hint" | "tipp" => {
+                let hint = self.hint();
+                self.console.say(&hint);
+                return Flow::Continue;
+            }
             "help" | "rule" | "?" | "hilfe" | "regel" => {
-                self.console.say(&rule(self.tongue));
-                self.show_hand();
+                self.explain();
                 return Flow::Continue;
             }
             _ => {}
@@ -82,41 +105,50 @@ impl Quiz {
             self.console.say(&Text::styled(Style::Warning, advice));
             return Flow::Continue;
         };
-        self.answered += 1;
-        if self.drill.mark(&self.question, bid) {
-            self.right += 1;
-            self.console.say(&Text::styled(Style::Good, self.tongue.word(phrases::RIGHT)));
-        } else {
-            let appraisal = &self.question.appraisal;
-            let verdict = Text::styled(Style::Bad, self.tongue.word(phrases::NOT_QUITE));
-            self.console.say(&verdict.with(Style::Strong, appraisal.bid().said_in(self.tongue)));
-            self.console.say(&appraisal.working(self.tongue).indented(Style::Faint, "│ "));
-        }
-        if self.answered == self.hands {
+        let verdict = self.mark(bid);
+        self.console.say(&verdict);
+        if self.is_over() {
             return self.leave();
         }
-        self.question = self.drill.deal();
-        self.hints_given = 0;
         self.show_hand();
         Flow::Continue
     }
 
+    /// The verdict on a bid. It deals the next hand.
+    pub fn mark(&mut self, bid: Bid) -> Text {
+        let is_right = self.drill.mark(&self.question, bid);
+        self.marks.push(is_right);
+        self.hints_given = 0;
+        let Question { appraisal, .. } = std::mem::replace(&mut self.question, self.drill.deal());
+        if is_right {
+            return Text::styled(Style::Good, self.tongue.word(phrases::RIGHT));
+        }
+        let verdict = Text::styled(Style::Bad, self.tongue.word(phrases::NOT_QUITE))
+            .with(Style::Strong, appraisal.bid().said_in(self.tongue));
+        let working = appraisal.working(self.tongue).indented(Style::Faint, "│ ");
+        Text::join([verdict, working], "\n")
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.marks.len() == self.hands as usize
+    }
+
     /// Each hint takes one more step of the rule; the last is repeated.
-    fn hint(&mut self) -> Flow {
+    pub fn hint(&mut self) -> Text {
         let hints = self.question.hints(self.tongue);
-        let hint = &hints[self.hints_given.min(hints.len() - 1)];
         self.hints_given += 1;
-        self.console.say(&Text::prose(hint));
-        Flow::Continue
+        Text::prose(&hints[self.hints_given.min(hints.len()) - 1])
+    }
+
+    pub fn score(&self) -> Text {
+        let right = self.marks.iter().filter(|&&is_right| is_right).count();
+        let score = format!("{right}/{}", self.marks.len());
+        Text::plain(self.tongue.word(phrases::YOUR_SCORE)).with(Style::Strong, score)
     }
 
     /// Ends with the score so far.
     pub fn leave(&self) -> Flow {
-        let score = format!("{}/{}", self.right, self.answered);
-        self.console.say(
-            &Text::plain(format!("\n{}", self.tongue.word(phrases::YOUR_SCORE)))
-                .with(Style::Strong, score),
-        );
+        self.console.say(&Text::join([Text::new(), self.score()], "\n"));
         Flow::Quit
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Style, Text};
+use super::{Document, Style, Text};
 use crate::platform::Streams;
 
 /// A front end's streams. Unless it knows better, styles are dropped.
@@ -17,6 +17,11 @@ pub trait Console: Streams {
         self.write_error(&format!("{text}\n"))
     }
 
+    /// Shows a chart or a report, as text unless it can be drawn.
+    fn present(&self, document: &Document) -> io::Result<()> {
+        self.show(&document.to_text(self.width()))
+    }
+
     /// Ends a line that a script left open, and shows all that was written.
     fn settle(&self) {}
 
@@ -25,8 +30,9 @@ pub trait Console: Streams {
         80
     }
 
-    /// Lets the user change `text` in an editor, as a file with this ending.
-    fn edit(&self, _text: &str, _ending: &str) -> io::Result<String> {
+    /// Lets the user change `text` in an editor, as a file with this ending. None if the front end
+    /// cannot wait for that, and will enter the new text itself.
+    fn edit(&self, _text: &str, _ending: &str) -> io::Result<Option<String>> {
         Err(io::Error::other("there is no editor here"))
     }
 

@@ -15,9 +15,9 @@ pub enum Align {
 
 #[derive(Debug, Clone)]
 pub struct Table {
-    pub(super) aligns: Vec<Align>,
+    pub aligns: Vec<Align>,
     /// The header comes first.
-    pub(super) rows: Vec<Vec<Text>>,
+    pub rows: Vec<Vec<Text>>,
     widest_cell: usize,
 }
 
@@ -65,7 +65,7 @@ impl Table {
         let widths = self.widths();
         let mut lines: Vec<Text> = self.rows.iter().map(|row| self.line(row, &widths)).collect();
         let rule: Vec<String> = widths.iter().map(|&width| "─".repeat(width)).collect();
-        lines.insert(1, Text::styled(Style::Faint, rule.join(GAP)));
+        lines.insert(1, Text::styled(Style::Rule, rule.join(GAP)));
         Text::join(lines, "\n")
     }
 

@@ -23,6 +23,10 @@ pub enum Style {
     Code,
     /// The partner of the bracket at the cursor.
     Marked,
+    /// A line end, with its margin, that is there only to fit a width.
+    Fold,
+    /// The line under a table's header.
+    Rule,
     RedSuit,
     BlackSuit,
     /// One of the rainbow's seven bands, counted from red and wrapping round.
@@ -66,7 +70,7 @@ impl Text {
                     " "
                 };
                 column = if gap == " " { column + 1 } else { 0 } + word.width();
-                wrapped.push(Style::Plain, gap);
+                wrapped.push(if gap == " " { Style::Plain } else { Style::Fold }, gap);
                 for piece in word.split_inclusive('`') {
                     wrapped.push(
                         if is_code || piece == "`" { Style::Code } else { Style::Plain },
@@ -112,6 +116,8 @@ impl Text {
     pub fn indented(&self, margin_style: Style, margin: &str) -> Self {
         let mut indented = Self::styled(margin_style, margin);
         for (style, piece) in self.pieces() {
+            // With a margin after it, a fold has to stay.
+            let style = if style == Style::Fold { Style::Plain } else { style };
             for line in piece.split_inclusive('\n') {
                 indented
                     .push(style, line)
@@ -133,7 +139,7 @@ impl Text {
             depth += i32::from(c == '{') - i32::from(c == '}');
             c == ' ' && depth <= 0
         });
-        let is_too_wide = |group: &str| margin.width() + group.width() > width;
+        let is_too_wide = |group: &str| margin.width() + group.trim_end().width() > width;
         for word in groups.flat_map(|it| it.split_inclusive(move |c| c == ' ' && is_too_wide(it))) {
             if start > 0 && column + word.trim_end().width() > width {
                 breaks.push(start - 1);
@@ -147,7 +153,7 @@ impl Text {
             self.pieces().flat_map(|(style, piece)| piece.chars().map(move |c| (style, c)));
         for ((style, c), (at, _)) in styled.zip(line.char_indices()) {
             match breaks.contains(&at) {
-                true => wrapped.push(Style::Plain, format!("\n{margin}")),
+                true => wrapped.push(Style::Fold, format!("\n{margin}")),
                 false => wrapped.push(style, c.encode_utf8(&mut [0; 4])),
             };
         }

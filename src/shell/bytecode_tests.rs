@@ -7,15 +7,18 @@ use super::bytecode::RUNS;
 use super::{Options, Shell};
 use crate::builtins;
 use crate::games::random::Random;
+use crate::guard::MoreStack;
 use crate::report::Transcript;
 use crate::source::Source;
 
 type Run = fn(&mut Shell, Source, Option<super::Language>) -> Result<super::Answer, super::Error>;
 
 /// All that a script prints, gives and fails with.
-fn behaviour(script: &str, run: Run) -> String {
+fn behaviour(script: &str, run: Run, more_stack: Option<MoreStack>) -> String {
     let transcript = Rc::new(Transcript::default());
-    let options = Options { console: transcript.clone(), seed: Some(1), ..Options::default() };
+    let mut options = Options { console: transcript.clone(), seed: Some(1), ..Options::default() };
+    options.platform.files = options.platform.files.read_only();
+    options.platform.more_stack = more_stack;
     let source =
         Source { folder: "tests/fixtures/modules".into(), ..Source::new("a.rhai", script) };
     let answer = run(&mut Shell::new(options), source, None).and_then(|answer| answer.text());
@@ -25,9 +28,10 @@ fn behaviour(script: &str, run: Run) -> String {
 /// Runs `script` as a program and as a loaded file, and says whether the machine took the first.
 fn agrees_on_the_machine(script: &str) -> bool {
     let before = RUNS.get();
-    let loaded = behaviour(script, Shell::run_script);
+    let loaded = behaviour(script, Shell::run_script, None);
+    assert_eq!(behaviour(script, Shell::run_script, Some(|work| work())), loaded, "{script}");
     assert_eq!(RUNS.get(), before, "a loaded file must be interpreted");
-    assert_eq!(behaviour(script, Shell::run_program), loaded, "{script}");
+    assert_eq!(behaviour(script, Shell::run_program, None), loaded, "{script}");
     RUNS.get() > before
 }
 
@@ -143,11 +147,11 @@ fn probes_run_alike_and_on_the_machine_that_they_name() {
 
 #[test]
 fn the_examples_and_bundled_scripts_run_alike() {
-    // Examples that touch files, or whose result depends on the clock, cannot be compared.
+    // Examples whose result depends on the clock cannot be compared.
     let examples = builtins::all()
         .filter(|builtin| !builtin.example.gives.is_empty())
         .map(|builtin| builtin.example.rhai)
-        .filter(|code| !["_csv", "save_plot", "sit("].iter().any(|name| code.contains(name)));
+        .filter(|code| !code.contains("sit("));
     let scripts = files("scripts", "rhai");
     assert!(scripts.len() >= 3);
     let all = scripts.iter().map(String::as_str).chain(examples);

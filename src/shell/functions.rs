@@ -11,7 +11,7 @@ use super::interpreter::RhaiResult;
 use super::library::{CALL_LISP, is_closure, written_name};
 use super::runtime::Runtime;
 use super::{Language, names, rhai_errors};
-use crate::builtins::{Builtin, InLisp, Record};
+use crate::builtins::{Builtin, InLisp};
 use crate::lisp::{self, Value, Var};
 use crate::source::Source;
 
@@ -173,13 +173,8 @@ fn keep_pointers(runtime: &Runtime, name: &str) {
     }
 }
 
-/// Calls a function by its Rhai name. A result that prints as words, such as a bid, is that text.
-pub fn call_by_name(
-    runtime: &Runtime,
-    name: &str,
-    args: &[serde_json::Value],
-) -> lisp::Result<Held> {
-    let mut args: Array = args.iter().map(convert::from_json).collect();
+/// Calls a function by its Rhai name.
+pub fn call_by_name(runtime: &Runtime, name: &str, mut args: Array) -> lisp::Result<Held> {
     let in_lisp = runtime.names().lisp_function(name);
     if let Some(var) = in_lisp {
         let args = args.iter().map(|arg| to_lisp(runtime, arg));
@@ -188,7 +183,5 @@ pub fn call_by_name(
     let call =
         |rhai: &NativeCallContext| rhai.call_fn_raw(name, false, false, &mut borrowed(&mut args));
     let result = runtime.rhai().with_context(call);
-    let result = result.map_err(|error| rhai_errors::to_lisp(runtime, error, None))?;
-    let words = result.read_lock::<Record>().map(|record| record.text());
-    Ok(Held::Rhai(words.map_or(result, Dynamic::from)))
+    result.map(Held::Rhai).map_err(|error| rhai_errors::to_lisp(runtime, error, None))
 }

@@ -33,8 +33,14 @@ pub struct Library {
     stale: BTreeMap<String, Rc<Var>>,
     /// What the stubs call, by number.
     targets: Vec<Rc<Var>>,
-    /// The functions as they were when a trace last ran, and its copies of them.
-    traced: Option<(Rc<Module>, Rc<Module>)>,
+    wrapped: Option<Wrapped>,
+}
+
+/// Copies of the functions as they were at one time.
+struct Wrapped {
+    plain: Rc<Module>,
+    is_traced: bool,
+    copies: Rc<Module>,
 }
 
 impl Default for Library {
@@ -42,7 +48,7 @@ impl Default for Library {
         // Rhai keeps a constant for `global::` only if its library is not empty.
         let mut module = Module::new();
         module.set_var("", ());
-        let (sources, held, copies_made, stale, targets, traced) = Default::default();
+        let (sources, held, copies_made, stale, targets, wrapped) = Default::default();
         Self {
             functions: AST::new_from_module(module),
             sources,
@@ -50,7 +56,7 @@ impl Default for Library {
             copies_made,
             stale,
             targets,
-            traced,
+            wrapped,
         }
     }
 }
@@ -81,18 +87,18 @@ impl Library {
             self.functions.combine(stubs);
         }
         let plain: Rc<Module> = Rc::clone(self.functions.as_ref());
-        if !trace::is_on() {
-            self.traced = None;
+        if !tracing::wants_copies() {
+            self.wrapped = None;
             return plain;
         }
-        let known = self.traced.take().filter(|(known, _)| Rc::ptr_eq(known, &plain));
-        let copies = || {
+        let is_traced = trace::is_on();
+        let is_current = |it: &Wrapped| Rc::ptr_eq(&it.plain, &plain) && it.is_traced == is_traced;
+        let wrapped = self.wrapped.take().filter(is_current).unwrap_or_else(|| {
             let mut copies = self.functions.clone();
             copies.combine(tracing::functions(&self.functions, |name| self.source("", name)));
-            (plain, Rc::clone(copies.as_ref()))
-        };
-        let both = known.unwrap_or_else(copies);
-        Rc::clone(&self.traced.insert(both).1)
+            Wrapped { plain, is_traced, copies: Rc::clone(copies.as_ref()) }
+        });
+        Rc::clone(&self.wrapped.insert(wrapped).copies)
     }
 
     pub fn closures(&self) -> Rc<Module> {

@@ -45,9 +45,11 @@ pub use vocabulary::Vocabulary;
 use self::answer::Held;
 use self::interpreter::Afterwards;
 use self::runtime::Runtime;
+use crate::builtins::Record;
 use crate::guard::{Interrupt, Limits};
 use crate::lisp;
 use crate::source::{Source, Span};
+use crate::track::{self, Log};
 
 /// One of the shell's two languages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -198,12 +200,18 @@ impl Shell {
         self.answer(|| self.runtime.run(&Rc::new(source), language, Afterwards::Ends))
     }
 
-    /// Calls a function by its Rhai name. A result that prints as words, such as a bid, is that text.
+    /// Calls a function by its Rhai name.
     pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
+        self.call_with(name, args.iter().map(convert::from_json).collect())
+    }
+
+    /// The same for arguments that JSON cannot hold, such as money.
+    pub(crate) fn call_with(&self, name: &str, args: rhai::Array) -> Result<Answer, Error> {
         self.answer(|| functions::call_by_name(&self.runtime, name, args))
     }
 
     /// The same as plain data; an error if that is a Lisp value of more than `most_items`.
+    /// A result that prints as words, such as a bid, is that text.
     pub(crate) fn call_for_data(
         &self,
         name: &str,
@@ -211,7 +219,14 @@ impl Shell {
         most_items: usize,
     ) -> Result<Json, Error> {
         self.runtime.guarded(|| {
-            functions::call_by_name(&self.runtime, name, args)?.to_json(&self.runtime, most_items)
+            let args = args.iter().map(convert::from_json).collect();
+            let held = functions::call_by_name(&self.runtime, name, args)?;
+            if let Held::Rhai(value) = &held
+                && let Some(record) = value.read_lock::<Record>()
+            {
+                return Ok(record.text().into());
+            }
+            held.to_json(&self.runtime, most_items)
         })
     }
 
@@ -265,6 +280,14 @@ impl Shell {
     /// Runs `work`, and gives what it prints instead of showing that.
     pub(crate) fn capturing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, String) {
         Rc::clone(self.runtime.context()).capture(|| work(self))
+    }
+
+    /// Runs `work` on the log, within the limits. No house rule sees what it writes.
+    pub(crate) fn with_log<T>(
+        &self,
+        work: impl FnOnce(&mut Log) -> track::Result<T>,
+    ) -> Result<T, Error> {
+        self.options().watch(|| work(&mut self.context().log.borrow_mut())).map_err(Error::new)
     }
 
     pub(crate) fn context(&self) -> &crate::builtins::Context {

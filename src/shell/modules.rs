@@ -185,9 +185,9 @@ fn run_module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>
     let mut ast = runtime.compile(source)?;
     ast.set_source(&source.name);
     runtime.rhai().library().announce_module(&ast, source);
-    if crate::trace::is_on() {
-        let traced = super::tracing::functions(&ast, |_| Some(Rc::clone(source)));
-        ast.combine(traced).set_source(&source.name);
+    if super::tracing::wants_copies() {
+        let copies = super::tracing::functions(&ast, |_| Some(Rc::clone(source)));
+        ast.combine(copies).set_source(&source.name);
     }
     let module = Module::eval_ast_as_new(Scope::new(), &ast, &runtime.rhai().engine());
     let module =

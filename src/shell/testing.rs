@@ -37,7 +37,9 @@ impl Shell {
     pub(crate) fn run_test(&self, test: &Test) -> Vec<Error> {
         let runtime = &self.runtime;
         let failures = runtime.guarded(|| match test.language {
-            Language::Rhai => functions::call_by_name(runtime, &test.name, &[]).map(|_| Vec::new()),
+            Language::Rhai => {
+                functions::call_by_name(runtime, &test.name, Vec::new()).map(|_| Vec::new())
+            }
             Language::Lisp => runtime.lisp().test_failures(&test.name),
         });
         failures.map_or_else(|error| vec![error], |all| all.into_iter().map(Error::from).collect())

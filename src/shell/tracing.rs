@@ -1,7 +1,8 @@
 //! Rhai code that tells a trace what it does.
 //!
 //! Rhai's debugger would cost time in every run. Instead, a trace runs copies of the code in which
-//! the interesting parts are wrapped in a custom syntax.
+//! the interesting parts are wrapped in a custom syntax. A wrapped function's body is also the one
+//! place where Rhai's recursion can change to a new stack.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -16,6 +17,7 @@ use super::library::{is_closure, written_name};
 use super::rhai_errors::span;
 use super::{Language, syntax};
 use crate::builtins::notation::{Printer, natively};
+use crate::guard;
 use crate::source::{Source, Span};
 use crate::trace::{self, Bindings, Event, MOST_ITEMS, Shown};
 
@@ -75,7 +77,7 @@ impl Site {
     fn run(&self, context: &mut EvalContext) -> RhaiResult {
         let run = |context: &mut EvalContext| context.eval_expression_tree(&(&self.inner).into());
         if !trace::is_on() {
-            return run(context);
+            return guard::deeper(|| run(context));
         }
         let span = self.span.as_ref();
         match &self.kind {
@@ -89,7 +91,7 @@ impl Site {
                     }
                     Err(_) => None,
                 };
-                trace::call((name, args, false), span, || run(context), outcome)
+                trace::call((name, args, false), span, || guard::deeper(|| run(context)), outcome)
             }
             Kind::Loop => trace::repeating(|| run(context)),
             Kind::Turn => trace::turn(self.bindings(context), span, || run(context)),
@@ -123,7 +125,12 @@ pub fn statements(ast: &AST, source: &Rc<Source>) -> AST {
     AST::new(block.iter().cloned(), Module::new())
 }
 
-/// The AST's functions, of which those that have a source tell of their calls.
+/// Whether functions should run as [`functions`] makes them.
+pub fn wants_copies() -> bool {
+    trace::is_on() || guard::more_stack().is_some()
+}
+
+/// The AST's functions, of which those that have a source are wrapped: in a trace, inside too.
 pub fn functions(ast: &AST, source_of: impl Fn(&str) -> Option<Rc<Source>>) -> AST {
     // Rhai lets nobody build a function's body, so one is parsed that holds the next site.
     let next = Rc::new(RefCell::new(Dynamic::UNIT));
@@ -197,7 +204,9 @@ impl Wrapper<'_> {
             }
             true
         });
-        self.block(&mut body);
+        if trace::is_on() {
+            self.block(&mut body);
+        }
         let at = function.body.start_position();
         let mut params: Vec<Rc<str>> =
             function.params.iter().map(|name| name.as_str().into()).collect();

@@ -119,9 +119,9 @@ impl Console for Terminal {
         let _ = self.output.flush();
     }
 
-    fn edit(&self, text: &str, ending: &str) -> io::Result<String> {
+    fn edit(&self, text: &str, ending: &str) -> io::Result<Option<String>> {
         self.settle();
-        super::external::edit(text, ending)
+        super::external::edit(text, ending).map(Some)
     }
 
     fn width(&self) -> usize {

@@ -7,7 +7,6 @@ pub mod conversation;
 mod editor;
 mod external;
 mod helper;
-mod history;
 mod input;
 mod lines;
 mod output;

@@ -18,9 +18,9 @@ pub fn painted(style: Style, piece: &str) -> String {
     const RAINBOW: [u8; 7] = [196, 208, 178, 34, 33, 63, 129];
     colored::control::set_override(true);
     match style {
-        Style::Plain => return piece.to_owned(),
+        Style::Plain | Style::Fold => return piece.to_owned(),
         Style::Strong | Style::BlackSuit => piece.bold(),
-        Style::Faint => piece.dimmed(),
+        Style::Faint | Style::Rule => piece.dimmed(),
         Style::Good => piece.green().bold(),
         Style::Bad => piece.red(),
         Style::RedSuit => piece.red().bold(),

@@ -74,8 +74,9 @@ impl Step {
         ))
     }
 
-    fn account(&self, width: usize) -> Text {
-        let (style, words) = match &self.event {
+    /// What happened.
+    pub fn words(&self) -> (Style, String) {
+        match &self.event {
             Event::Call { function, args, is_lisp } => {
                 let args: Vec<String> = args.iter().map(ToString::to_string).collect();
                 let call = match is_lisp {
@@ -98,7 +99,11 @@ impl Step {
             Event::Test { code, holds } => (Style::Code, format!("{code} is {holds}")),
             Event::Branch { code } => (Style::Code, format!("chooses {code}")),
             Event::Printed(text) => (Style::Quoted, format!("prints {}", text.trim_end())),
-        };
+        }
+    }
+
+    fn account(&self, width: usize) -> Text {
+        let (style, words) = self.words();
         let mut margin = "│ ".repeat(self.depth.min(DEEPEST_INDENT));
         if self.depth > DEEPEST_INDENT {
             margin += &format!("({} deep) ", self.depth);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Currency;
+use super::import::Question;
 use crate::guard::{self, Stop};
 use crate::platform::FileError;
 
@@ -20,8 +21,9 @@ pub enum Error {
     )]
     MixedCurrencies(Currency, Currency),
     /// A file can be imported once these questions are answered, each by an option.
-    #[error("nothing was imported, as the file leaves something open:\n  - {}", .0.join("\n  - "))]
-    Ambiguous(Vec<String>),
+    #[error("nothing was imported, as the file leaves something open:\n  - {}", 
+        .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n  - "))]
+    Ambiguous(Vec<Question>),
     #[error("cannot use the log {}: {fault}", path.display())]
     Store { path: PathBuf, fault: StoreFault },
     /// Turned into [`Error::Store`] where the path is known.

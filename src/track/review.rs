@@ -1,7 +1,7 @@
 //! What `cardsh report` says.
 
 use super::overview::{balance, curve, figures, rate, signed, split, title};
-use super::{Books, Grouping, Result, Session, Stats};
+use super::{Books, Currency, Grouping, Result, Session, Stats};
 use crate::report::{Align, Block, Document, Style, Table, Text, with_thousands};
 
 /// The splits that fit a terminal, and those of a page.
@@ -10,6 +10,16 @@ pub const FULL: &[&str] = &["venue", "stakes", "game", "kind", "tag", "year", "m
 
 const HOW_TO_BEGIN: &str = "The log has no finished sessions yet. \
     Start one with sit(\"Bellagio\", 300), or bring in your history with: cardsh import FILE";
+
+/// The bankroll alone, in each currency that cannot be combined.
+pub fn of_bankroll(books: Books) -> Result<Document> {
+    let block = |(currency, books): (Option<Currency>, Books)| {
+        let figures = balance(&books.bankroll()?, None);
+        Ok(Block::Figures { heading: title("Bankroll", currency), figures })
+    };
+    let blocks = books.converted()?.by_currency().into_iter().map(block);
+    Ok(Document { blocks: blocks.collect::<Result<_>>()? })
+}
 
 /// For each currency that is left after converting: the figures, the bankroll, the curve and the splits.
 pub fn of(books: Books, splits: &[&str]) -> Result<Document> {

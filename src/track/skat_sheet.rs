@@ -50,19 +50,25 @@ impl Entered {
 }
 
 impl SkatList {
+    pub fn title(&self) -> Text {
+        let title = self.tongue.say(phrases::LIST_TITLE, &[&self.number, &self.date]);
+        Text::styled(Style::Strong, title)
+    }
+
+    pub fn what_is_next(&self) -> Text {
+        let ends_series = self.lines().last().as_ref().is_some_and(Entered::ends_series);
+        what_is_next(ends_series, self.next_dealer(), self.tongue)
+    }
+
+    /// A row for each game.
+    pub fn to_table(&self) -> Table {
+        self.table(&self.lines().collect::<Vec<_>>(), true, Some(usize::MAX))
+    }
+
     /// Its games from the one with the number `first` on, and who deals.
     pub fn to_text(&self, first: usize, width: usize) -> Text {
-        let tongue = self.tongue;
-        let title = Text::styled(
-            Style::Strong,
-            tongue.say(phrases::LIST_TITLE, &[&self.number, &self.date]),
-        );
+        let [title, next] = [self.title(), self.what_is_next()];
         let lines: Vec<Entered> = self.lines().filter(|line| line.game >= first).collect();
-        let next = what_is_next(
-            lines.last().is_some_and(Entered::ends_series),
-            self.next_dealer(),
-            tongue,
-        );
         if lines.is_empty() {
             return Text::join(
                 [title.with(Style::Plain, format!(": {}.", self.players.join(", "))), next],

@@ -14,7 +14,7 @@ use crate::spelling;
 use crate::suggest::nearest;
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/courses");
-const FILE: &str = "course.toml";
+pub const FILE: &str = "course.toml";
 /// Any other bundled course gives way to a folder of its name, which a teacher may have had first.
 const FIRST_BUNDLED: [&str; 3] = ["card-games", "rainbow", "skat"];
 const TEMPLATE: &str = include_str!("template.toml");
@@ -250,7 +250,7 @@ impl Course {
         Ok(Self { folder: Some(real), ..course })
     }
 
-    fn parse(name: &str, key: String, text: &str) -> Result<Self, Error> {
+    pub fn parse(name: &str, key: String, text: &str) -> Result<Self, Error> {
         let faulty =
             |why: &str| Error::new(format!("the course {name} cannot be used: {}", why.trim_end()));
         let course = Self {

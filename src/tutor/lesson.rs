@@ -11,6 +11,7 @@ use crate::platform::{Platform, Writing};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language, Options, Shell};
 use crate::source::Source;
+use crate::trace::Trace;
 
 /// What a screen of 24 lines has room for, above the prompt.
 const STEP_LINES: usize = 22;
@@ -20,11 +21,18 @@ const HANDED_IN: &str = "Handed in for";
 pub struct Lesson {
     pub course: Course,
     pub progress: Progress,
-    index: usize,
+    pub(super) index: usize,
     hints_given: usize,
     /// Whether the learner works in a file, which holds the starters already.
     is_in_file: bool,
-    options: Options,
+    pub(super) options: Options,
+}
+
+/// The learner's function at work on one case.
+pub struct Traced {
+    pub trace: Trace,
+    /// How it failed and what it should give, or why it could not be run.
+    pub conclusion: Text,
 }
 
 impl Lesson {
@@ -47,6 +55,11 @@ impl Lesson {
         self.progress.save(&self.options.platform, &self.course)
     }
 
+    /// Takes in what another terminal or tab has saved, which the next save would write over.
+    pub fn catch_up(&mut self) -> Result<(), Error> {
+        self.progress.catch_up(&self.options.platform, &self.course)
+    }
+
     pub fn restart(&mut self) -> Result<(), Error> {
         Progress::set_aside(&self.options.platform, &self.course)?;
         (self.progress.passed, self.progress.code) = Default::default();
@@ -62,8 +75,12 @@ impl Lesson {
         &self.course.steps[self.index]
     }
 
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
     /// The first step that is not passed, looking onwards from this one and then from the start.
-    fn next_open(&self) -> Option<usize> {
+    pub fn next_open(&self) -> Option<usize> {
         (self.index..self.course.steps.len())
             .chain(0..self.index)
             .find(|&index| !self.progress.passed.contains(&self.course.steps[index].id))
@@ -73,13 +90,13 @@ impl Lesson {
         self.next_open().is_none()
     }
 
-    fn move_to(&mut self, index: usize) {
+    pub fn move_to(&mut self, index: usize) {
         self.hints_given *= usize::from(index == self.index);
         self.index = index;
         self.progress.current = Some(self.step().id.clone());
     }
 
-    fn checker(&self, index: usize) -> Result<Checker<'_>, Error> {
+    pub(super) fn checker(&self, index: usize) -> Result<Checker<'_>, Error> {
         Checker::new(&self.course, index, &self.options)
     }
 
@@ -130,7 +147,7 @@ impl Lesson {
         Ok(Text::join([Text::new(), Text::join_present(parts, "\n\n")], "\n"))
     }
 
-    fn ending(&self) -> Text {
+    pub fn ending(&self) -> Text {
         let praise = Text::styled(Style::Good, "You have finished the course. Well done!");
         let line = Text::join([self.progress.bar(&self.course), praise], " ");
         Text::join_present([line, Text::prose(&self.course.ending)], "\n\n")
@@ -182,25 +199,24 @@ impl Lesson {
 
     /// What the present step builds on: the learner's code, and the solutions of the steps they skipped.
     pub fn code(&self) -> Vec<Code> {
+        self.among_solutions(self.progress.code.iter().map(Written::to_code).collect())
+    }
+
+    pub(super) fn among_solutions(&self, own: Vec<Code>) -> Vec<Code> {
         let skipped = self.course.steps[..self.index]
             .iter()
             .filter(|step| !self.progress.passed.contains(&step.id));
         let solutions: Vec<Code> =
             skipped.map(|step| step.solution(self.progress.language)).collect();
         // The solutions come first for what needs them to load, and again last, to replace any wrong attempts.
-        solutions
-            .iter()
-            .cloned()
-            .chain(self.progress.code.iter().map(Written::to_code))
-            .chain(solutions.clone())
-            .collect()
+        [solutions.clone(), own, solutions].concat()
     }
 
     pub fn remember(&mut self, language: Language, text: String) {
         self.progress.code.push(Written { step: self.step().id.clone(), language, text });
     }
 
-    fn portfolio(&self) -> Portfolio {
+    pub(super) fn portfolio(&self) -> Portfolio {
         Portfolio::of(&self.progress.code, &Shell::new(self.options.clone()))
     }
 
@@ -219,6 +235,11 @@ impl Lesson {
 
     /// Each step of the function in `code` on a case that it gets wrong, or else on the first example.
     pub fn trace(&self, code: &[Code]) -> Result<Text, Error> {
+        let Traced { trace, conclusion } = self.traced(code)?;
+        Ok(Text::join_present([trace.to_text(self.options.console.width()), conclusion], "\n"))
+    }
+
+    pub(super) fn traced(&self, code: &[Code]) -> Result<Traced, Error> {
         let checker = self.checker(self.index)?;
         let (language, case, expected) = match checker.check(code)? {
             Verdict::Failed(failure) => (failure.language, failure.case, failure.expected),
@@ -226,7 +247,10 @@ impl Lesson {
                 let (case, expected) = checker.examples()[0].clone();
                 (self.progress.language, case, expected)
             }
-            other => return Ok(other.to_text(self.step(), self.progress.language)),
+            other => {
+                let conclusion = other.to_text(self.step(), self.progress.language);
+                return Ok(Traced { trace: Trace::default(), conclusion });
+            }
         };
         let (answer, trace) = checker.trace(code, &case);
         let expected = Text::join(
@@ -234,16 +258,22 @@ impl Lesson {
             " ",
         );
         let failure = answer.err().map(|error| error.to_text()).unwrap_or_default();
-        let width = self.options.console.width();
-        Ok(Text::join_present([trace.to_text(width), failure, expected.wrapped(width, "  ")], "\n"))
+        let expected = expected.wrapped(self.options.console.width(), "  ");
+        Ok(Traced { trace, conclusion: Text::join_present([failure, expected], "\n") })
     }
 
-    /// Writes the learner's code to a new file, or over one that was handed in before.
-    pub fn hand_in(&self, path: &Path) -> Result<Text, Error> {
+    /// All the learner's code, as the text of a file with this name.
+    pub fn handed_in(&self, path: &Path) -> Result<String, Error> {
         let portfolio = self.portfolio();
         if portfolio.is_empty() {
             return Err(Error::new("you have written nothing in this course yet"));
         }
+        Ok(portfolio
+            .to_file(&format!("{HANDED_IN} {}", self.course.title), Language::of_file(path)))
+    }
+
+    /// Writes the learner's code to a new file, or over one that was handed in before.
+    pub fn hand_in(&self, path: &Path) -> Result<Text, Error> {
         let ending = self.progress.language.ending();
         let path =
             if path.extension().is_some() { path.to_owned() } else { path.with_extension(ending) };
@@ -257,9 +287,7 @@ impl Lesson {
                 Error::new(format!("{} exists, and :handin did not write it", path.display()));
             return Err(error.with_help("choose another name"));
         }
-        let text = portfolio
-            .to_file(&format!("{HANDED_IN} {}", self.course.title), Language::of_file(&path));
-        files.write(&path, text.as_bytes(), Writing::Replace)?;
+        files.write(&path, self.handed_in(&path)?.as_bytes(), Writing::Replace)?;
         Ok(Text::plain(format!("Wrote your code to {}.", path.display())))
     }
 
@@ -311,7 +339,7 @@ impl Lesson {
         Ok(Text::join(parts.into_iter().chain([self.ending()]), "\n"))
     }
 
-    fn note(&mut self, index: usize, verdict: &Verdict) -> Text {
+    pub(super) fn note(&mut self, index: usize, verdict: &Verdict) -> Text {
         let step = &self.course.steps[index];
         if verdict.is_passed() {
             self.progress.passed.insert(step.id.clone());

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod course;
 pub mod drill;
+mod editing;
 pub mod feedback;
 pub mod lesson;
 pub mod marks;

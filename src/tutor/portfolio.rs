@@ -85,6 +85,14 @@ impl Portfolio {
         self.0.iter().rfind(|piece| name(piece) == Some(function))
     }
 
+    pub fn remove(&mut self, function: &str) {
+        self.0.retain(|piece| name(piece) != Some(function));
+    }
+
+    pub fn texts_in(&self, language: Language) -> Vec<String> {
+        self.0.iter().filter(|piece| piece.language == language).map(Piece::terminated).collect()
+    }
+
     /// Adds the starter of each step that has no code yet, before the code of the later steps.
     pub fn fill_in(&mut self, course: &Course, language: Language) {
         let mut next = self.0.len();

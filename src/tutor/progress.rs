@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::course::{Code, Course};
-use crate::platform::{Platform, Writing};
+use crate::platform::{About, Platform, Writing};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language};
 
@@ -26,6 +26,9 @@ pub struct Progress {
     pub passed: BTreeSet<String>,
     /// In the order in which it was written.
     pub code: Vec<Written>,
+    /// The file as it was last read or written.
+    #[serde(skip)]
+    seen: Option<About>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -77,7 +80,17 @@ impl Progress {
         if json["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
             return Err(unusable("was saved by a newer cardsh"));
         }
-        serde_json::from_value(json).map_err(|_| unusable("is damaged"))
+        let progress = serde_json::from_value(json).map_err(|_| unusable("is damaged"))?;
+        Ok(Self { seen: platform.files.about(&path).ok(), ..progress })
+    }
+
+    /// Takes the steps and the code from the file, if that has changed since it was last seen.
+    pub fn catch_up(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
+        if path(platform, course).is_ok_and(|path| platform.files.about(&path).ok() != self.seen) {
+            let Self { passed, code, seen, .. } = Self::load(platform, course)?;
+            (self.passed, self.code, self.seen) = (passed, code, seen);
+        }
+        Ok(())
     }
 
     pub fn save(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
@@ -86,7 +99,9 @@ impl Progress {
         let path = path(platform, course)?;
         let text = serde_json::to_string_pretty(self).map_err(Error::new)?;
         platform.files.make_folder_for(&path)?;
-        Ok(platform.files.write(&path, text.as_bytes(), Writing::Replace)?)
+        platform.files.write(&path, text.as_bytes(), Writing::Replace)?;
+        self.seen = platform.files.about(&path).ok();
+        Ok(())
     }
 
     /// Starts the course again. The old file is kept beside the new one, until the next reset.

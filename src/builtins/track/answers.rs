@@ -103,7 +103,7 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let (subject, [key]) = Subject::of(call)?;
-            call.draw(&profit_chart(subject, key)?)
+            call.draw(profit_chart(subject, key)?)
         },
     },
     Builtin {
@@ -130,8 +130,7 @@ pub static BUILTINS: &[Builtin] = &[
         example: Example { rhai: "report()", lisp: "(report)", gives: "" },
         run: |call| {
             let (Subject { books, .. }, []) = Subject::of(call)?;
-            let report = review::of(books, review::BRIEF)?;
-            call.context.show(&report.to_text(call.context.console.width()))?;
+            call.context.present(&review::of(books, review::BRIEF)?)?;
             Ok(Dynamic::UNIT)
         },
     },

@@ -33,8 +33,12 @@ impl Suit {
         )
     }
 
-    fn symbol(self) -> char {
+    pub(crate) fn symbol(self) -> char {
         ['♦', '♥', '♠', '♣'][self as usize]
+    }
+
+    pub(crate) fn is_red(self) -> bool {
+        matches!(self, Suit::Hearts | Suit::Diamonds)
     }
 
     pub(crate) fn from_char(c: char) -> Option<Suit> {
@@ -72,6 +76,14 @@ impl Rank {
         ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"][self as usize]
     }
 
+    pub(crate) fn label_in(self, tongue: Tongue) -> &'static str {
+        match self {
+            Rank::Jack => tongue.word(phrases::JACK_LETTER),
+            Rank::Queen => tongue.word(phrases::QUEEN_LETTER),
+            other => other.label(),
+        }
+    }
+
     fn from_char(c: char) -> Option<Rank> {
         Some(match c.to_ascii_uppercase() {
             '2' => Rank::Two,
@@ -107,14 +119,8 @@ impl Card {
     }
 
     pub(crate) fn to_text_in(self, tongue: Tongue) -> Text {
-        let rank = match self.rank {
-            Rank::Jack => tongue.word(phrases::JACK_LETTER),
-            Rank::Queen => tongue.word(phrases::QUEEN_LETTER),
-            other => other.label(),
-        };
-        let is_red = matches!(self.suit, Suit::Hearts | Suit::Diamonds);
-        let style = if is_red { Style::RedSuit } else { Style::BlackSuit };
-        Text::styled(style, format!("{rank}{}", self.suit.symbol()))
+        let style = if self.suit.is_red() { Style::RedSuit } else { Style::BlackSuit };
+        Text::styled(style, format!("{}{}", self.rank.label_in(tongue), self.suit.symbol()))
     }
 }
 

@@ -24,6 +24,11 @@ pub enum Bid {
 }
 
 impl Bid {
+    /// All that the teaching rule can give in a suit: with or without one jack, up to four.
+    pub(crate) fn values_in(trump: Suit) -> [u32; 4] {
+        [1, 2, 3, 4].map(|run| (run + 1) * trump.base_value())
+    }
+
     pub(crate) fn said_in(self, tongue: Tongue) -> String {
         match self {
             Bid::Pass => tongue.word(phrases::PASS).to_owned(),

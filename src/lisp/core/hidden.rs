@@ -68,7 +68,7 @@ pub static FOR_ALL: Definition = plain("for", "f coll", "", |args| Ok(joined(for
 fn for_level(args: &mut [Value]) -> Result<Cursor> {
     let level = args[0].take();
     let mut items = Cursor::new(args[1].take())?;
-    Ok(Cursor::Computed(Box::new(move || {
+    Ok(Cursor::computed(move || {
         while let Some(item) = items.next()? {
             match level.call_with([item])? {
                 Value::Core(signal) if std::ptr::eq(signal, &SKIP) => {}
@@ -77,7 +77,7 @@ fn for_level(args: &mut [Value]) -> Result<Cursor> {
             }
         }
         Ok(None)
-    })))
+    }))
 }
 
 /// The items of each collection in turn, lazily.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::collections::walk;
 use super::hidden::{joined, taken};
 use super::{Definition, plain};
+use crate::guard;
 use crate::lisp::data::compare::equal;
 use crate::lisp::data::number;
 use crate::lisp::{Cursor, Error, Map, Operator, Result, Seq, Value};
@@ -100,7 +101,7 @@ fn iterate(args: &mut [Value]) -> Result<Value> {
 
 fn limited(args: &mut [Value], make: fn(Value) -> Result<Value>) -> Result<Value> {
     let (mut left, seed) = match args {
-        [count, seed] => (usize::try_from(count.truncated()?).unwrap_or(0), seed.take()),
+        [count, seed] => (guard::as_count(count.truncated()?), seed.take()),
         _ => (usize::MAX, args[0].take()),
     };
     Ok(Seq::lazy(move || count_down(&mut left).then(|| make(seed.copy())).transpose()))

@@ -158,7 +158,7 @@ fn all_matches(args: &mut [Value]) -> Result<Value> {
         Ok(next_match(&pattern.anywhere, text.as_str()?, &mut from)?
             .map(|(_, found)| groups(&found)))
     };
-    Cursor::Computed(Box::new(matches)).into_seq_or_nil()
+    Cursor::computed(matches).into_seq_or_nil()
 }
 
 fn split(args: &mut [Value]) -> Result<Value> {

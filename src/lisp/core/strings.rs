@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 use super::collections::{bounds, walk};
 use super::format::format;
 use super::{Definition, plain};
+use crate::guard;
 use crate::lisp::data::print::Printer;
 use crate::lisp::{Error, Name, Result, Value};
 
@@ -147,7 +148,9 @@ fn last_index_of(args: &mut [Value]) -> Result<Value> {
     let whole = args[0].as_str()?;
     let part = text(&args[1])?;
     let from = args.get(2).map_or(Ok(i64::MAX), Value::truncated)?;
-    let Ok(from) = usize::try_from(from) else { return Ok(Value::Nil) };
-    let end = byte_of(whole, from.saturating_add(part.chars().count()));
+    if from < 0 {
+        return Ok(Value::Nil);
+    }
+    let end = byte_of(whole, guard::as_count(from).saturating_add(part.chars().count()));
     Ok(whole[..end].rfind(&part).map(|at| whole[..at].chars().count()).into())
 }

@@ -6,6 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::Value;
 use super::exact::{fraction, from_fraction};
+use crate::guard;
 use crate::lisp::{Class, Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -175,7 +176,7 @@ impl Value {
     /// How many items a number asks for: rounded up, and never below none.
     pub fn as_count(&self) -> Result<usize> {
         match self {
-            Value::Int(whole) => Ok(usize::try_from(*whole).unwrap_or(0)),
+            Value::Int(whole) => Ok(guard::as_count(*whole)),
             _ => Ok(self.as_float()?.ceil() as usize),
         }
     }

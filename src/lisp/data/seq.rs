@@ -39,7 +39,14 @@ enum State {
     Failed(Error),
 }
 
-type Step = Box<dyn FnMut() -> Result<Option<Value>>>;
+/// Computes the next item. It may hold another cursor, and that another, to any depth.
+pub struct Step(Box<dyn FnMut() -> Result<Option<Value>>>);
+
+impl Drop for Step {
+    fn drop(&mut self) {
+        drop_nested(mem::replace(&mut self.0, Box::new(|| Ok(None))));
+    }
+}
 
 /// A position in a collection.
 #[derive(Default)]
@@ -88,7 +95,7 @@ impl Seq {
 
     /// The sequence of what `step` gives, call after call, until it gives none.
     pub fn lazy(step: impl FnMut() -> Result<Option<Value>> + 'static) -> Value {
-        Cursor::Computed(Box::new(step)).into_seq()
+        Cursor::computed(step).into_seq()
     }
 
     pub fn deferred(body: Value) -> Value {
@@ -227,6 +234,10 @@ impl From<Vec<Value>> for Cursor {
 }
 
 impl Cursor {
+    pub fn computed(step: impl FnMut() -> Result<Option<Value>> + 'static) -> Self {
+        Cursor::Computed(Step(Box::new(step)))
+    }
+
     pub fn new(collection: Value) -> Result<Self> {
         Ok(match collection {
             Value::Nil => Cursor::Done,
@@ -247,7 +258,7 @@ impl Cursor {
     }
 
     pub fn over(mut items: impl Iterator<Item = Value> + 'static) -> Self {
-        Cursor::Computed(Box::new(move || Ok(items.next())))
+        Cursor::computed(move || Ok(items.next()))
     }
 
     fn entering(mut seq: Rc<Seq>) -> Self {
@@ -309,7 +320,7 @@ impl Cursor {
                 Ok(item)
             }
             Cursor::Computed(step) => {
-                let item = step()?;
+                let item = step.0()?;
                 if item.is_none() {
                     *self = Cursor::Done;
                 }

@@ -26,6 +26,8 @@ pub fn platform() -> Platform {
         entropy: || RandomState::new().hash_one(0),
         stack: stack::enter,
         most_megabytes: stack::room_beside() >> 20,
+        lookout: None,
+        more_stack: None,
     }
 }
 

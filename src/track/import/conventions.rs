@@ -10,7 +10,7 @@ use super::columns::Columns;
 use super::fields::Field;
 use super::options::Unit;
 use super::sheet::{Sheet, is_date};
-use super::{Findings, Options};
+use super::{Findings, Options, Question};
 use crate::guard;
 use crate::track::time::spelling::{DateOrder, Day, Written};
 use crate::track::words::quoted;
@@ -69,9 +69,12 @@ impl Conventions {
         findings: &mut Findings,
     ) -> Result<Self> {
         if columns.is_ledger() && options.unit.is_none() {
-            let ask =
-                "a ledger does not say whether 4000 means 40.00: add --unit cents or --unit whole";
-            findings.questions.push(ask.into());
+            let doubt = "a ledger does not say whether 4000 means 40.00";
+            findings.questions.push(
+                Question::new(doubt, "add --unit cents or --unit whole")
+                    .offering("It is 40.00", "unit", "cents")
+                    .offering("It is 4,000", "unit", "whole"),
+            );
         }
         let dates = options
             .dates
@@ -155,10 +158,14 @@ fn thousands_by_custom(
         Some(_) => {
             findings.summary.notes.push(format!("{} is read as thousands.", quoted(witness.1)))
         }
-        None => findings.questions.push(format!(
-            "{}, which may be thousands or decimals: add --decimal point or --decimal comma",
-            cite(witness)
-        )),
+        None => findings.questions.push(
+            Question::new(
+                format!("{}, which may be thousands or decimals", cite(witness)),
+                "add --decimal point or --decimal comma",
+            )
+            .offering("Decimals follow a point", "decimal", "point")
+            .offering("Decimals follow a comma", "decimal", "comma"),
+        ),
     }
     mark
 }
@@ -198,7 +205,10 @@ pub fn date_order<'a>(
         }
         (None, doubtful) => {
             findings.questions.extend(doubtful.map(|witness| {
-                format!("{}, which may be two days: add --dates dmy or --dates mdy", cite(witness))
+                let doubt = format!("{}, which may be two days", cite(witness));
+                Question::new(doubt, "add --dates dmy or --dates mdy")
+                    .offering("The day comes first", "dates", "dmy")
+                    .offering("The month comes first", "dates", "mdy")
             }));
             return Ok(DateOrder::Dmy);
         }

@@ -10,7 +10,7 @@ use super::fields::Field;
 use super::rows::{Entry, Reader, at_line};
 use super::sheet::Sheet;
 use super::summary::{Skip, Summary};
-use super::{Findings, Options};
+use super::{Findings, Options, Question};
 use crate::suggest::nearest;
 use crate::track::time::{Moment, When};
 use crate::track::words::{choices, folded, listed, quoted};
@@ -46,11 +46,16 @@ pub fn choose(
     let Some(typed) = options.player.as_deref() else {
         if names.len() > 1 {
             let otherwise = if is_wide { "--column net=HEADER" } else { "--column player=" };
-            findings.questions.push(format!(
-                "it holds a group's results: add --player NAME, with one of: {} \
-                 (if these are not players, add {otherwise})",
+            let flags = format!(
+                "add --player NAME, with one of: {} (if these are not players, add {otherwise})",
                 listed(&names)
-            ));
+            );
+            let question =
+                Question::new("it holds a group's results", flags).offering_each("player", &names);
+            findings.questions.push(match is_wide {
+                true => question,
+                false => question.offering_column("These are not players", Field::Player, ""),
+            });
         }
         return Ok(match columns.get(Field::PlayerId).filter(|_| columns.is_ledger()) {
             Some(ids) => {
@@ -71,12 +76,15 @@ pub fn choose(
         let ids: BTreeSet<&str> = own_rows.map(|row| row.cell(id)).collect();
         if ids.len() > 1 {
             let ids = Vec::from_iter(ids.clone());
-            findings.questions.push(format!(
-                "{} is the name of several players: add --player with one of their ids, \
-                 or with all that are yours, as in --player {}",
-                quoted(typed),
-                ids.join(",")
-            ));
+            let all = ids.join(",");
+            let question = Question::new(
+                format!("{} is the name of several players", quoted(typed)),
+                format!(
+                    "add --player with one of their ids, or with all that are yours, as in --player {all}"
+                ),
+            );
+            let question = question.offering_each("player", &ids);
+            findings.questions.push(question.offering("All of them", "player", &all));
         }
         let ids = if ids.is_empty() { typed.split(',').collect() } else { ids };
         let ids: BTreeSet<String> = ids.into_iter().map(folded).collect();

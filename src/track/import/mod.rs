@@ -20,6 +20,7 @@ mod group;
 mod merge;
 mod options;
 mod own_fields;
+mod question;
 mod rows;
 mod separated;
 mod sheet;
@@ -43,6 +44,7 @@ use columns::Columns;
 use conventions::Conventions;
 use fields::Field;
 pub use options::Options;
+pub use question::Question;
 use sheet::Sheet;
 use source::Source;
 pub use summary::Summary;
@@ -60,7 +62,7 @@ pub type OnProgress<'a> = &'a mut dyn FnMut(usize, usize);
 struct Findings {
     summary: Summary,
     /// What only an option can settle. They are collected, so that all are asked at once.
-    questions: Vec<String>,
+    questions: Vec<Question>,
 }
 
 impl Log {

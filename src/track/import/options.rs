@@ -71,6 +71,14 @@ impl Options {
         Ok(())
     }
 
+    /// As [`Self::set`], and `column` takes `FIELD=HEADER`.
+    pub fn answer(&mut self, name: &str, value: &str) -> Result<()> {
+        match value.split_once('=').filter(|_| name == "column") {
+            Some((field, header)) => self.map_column(field, header),
+            None => self.set(name, value),
+        }
+    }
+
     /// Reads the column called `header` as `field`.
     pub fn map_column(&mut self, field: &str, header: &str) -> Result<()> {
         self.columns.push((field.parse()?, header.trim().to_owned()));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::sheet::Row;
-use super::{Options, workbook};
+use super::{Options, Question, workbook};
 use crate::guard;
 use crate::platform::{FileError, Files, text};
 use crate::track::words::{choices, folded, listed, quoted};
@@ -68,9 +68,11 @@ impl Source {
 }
 
 /// The question to ask when several sheets would do.
-pub fn which_sheet<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
-    let names: Vec<String> = names.into_iter().map(|name| quoted(name)).collect();
-    format!("it has several sheets: add --sheet NAME, with one of: {}", listed(&names))
+pub fn which_sheet<'a>(names: impl IntoIterator<Item = &'a String>) -> Question {
+    let names = Vec::from_iter(names);
+    let shown = listed(&names.iter().map(|name| quoted(name)).collect::<Vec<_>>());
+    Question::new("it has several sheets", format!("add --sheet NAME, with one of: {shown}"))
+        .offering_each("sheet", &names)
 }
 
 pub fn failed(why: String) -> Error {

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::conventions::date_order;
 use super::sheet::Sheet;
-use super::{Findings, Options};
+use super::{Findings, Options, Question};
 use crate::track::time::spelling::{Day, Written};
 use crate::track::words::quoted;
 use crate::track::{Result, refusal};
@@ -41,11 +41,11 @@ pub fn complete(
     };
     let order = options.dates.map_or_else(|| date_order(lacking.clone(), findings), Ok)?;
     let Some(year) = options.year else {
-        let ask = format!(
-            "line {line} has {}, without a year: add --year, with that of the first date",
-            quoted(cell)
+        let question = Question::new(
+            format!("line {line} has {}, without a year", quoted(cell)),
+            "add --year, with that of the first date",
         );
-        findings.questions.push(ask);
+        findings.questions.push(question.asking_for("The year of the first date", "year"));
         return Ok(());
     };
     let days: Vec<Date> = lacking.filter_map(|(_, day)| day.to_date(order)).collect();

@@ -1,6 +1,7 @@
 //! Headers that are often used for something else than they say.
 
 use super::Mapper;
+use crate::track::import::Question;
 use crate::track::import::amounts::{Figure, is_blank, is_nothing};
 use crate::track::import::fields::Field;
 use crate::track::import::sheet::Row;
@@ -41,10 +42,8 @@ impl Mapper<'_> {
                  if it is the result, add --column net={name}"
             ));
         } else {
-            self.findings.questions.push(format!(
-                "{name} may be the result or the cash-out: \
-                 add --column net={name} or --column cash_out={name}"
-            ));
+            let readings = [("The result", Field::Net), ("The cash-out", Field::CashOut)];
+            self.ask_which(column, "may be the result or the cash-out", readings);
         }
     }
 
@@ -102,10 +101,8 @@ impl Mapper<'_> {
                  if it is their cost, add --column rebuy_cost={name}"
             ));
         } else {
-            self.findings.questions.push(format!(
-                "{name} may be a cost or a count: \
-                 add --column rebuy_cost={name} or --column rebuy_count={name}"
-            ));
+            let readings = [("A cost", Field::RebuyCost), ("A count", Field::RebuyCount)];
+            self.ask_which(column, "may be a cost or a count", readings);
         }
     }
 
@@ -116,11 +113,17 @@ impl Mapper<'_> {
         let says_unit = header.hours.is_some() || header.word.contains("hours");
         let is_days = |cell: &str| read_duration(cell, 1.0).is_some_and(|it| it.as_hours() > 24);
         if !says_unit && !self.is_chosen(Field::Hours) && self.is_mostly(column, is_days) {
-            let name = self.name(column);
-            self.findings.questions.push(format!(
-                "{name} looks too long for hours: \
-                 add --column minutes={name} or --column hours={name}"
-            ));
+            let readings = [("Minutes", Field::Minutes), ("Hours", Field::Hours)];
+            self.ask_which(column, "looks too long for hours", readings);
         }
+    }
+
+    fn ask_which(&mut self, column: usize, doubt: &str, readings: [(&str, Field); 2]) {
+        let name = self.name(column);
+        let [one, other] = readings.map(|(_, field)| format!("--column {}={name}", field.name()));
+        let question = Question::new(format!("{name} {doubt}"), format!("add {one} or {other}"));
+        let header = &self.sheet.headers[column].text;
+        let offer = |it: Question, (label, field)| it.offering_column(label, field, header);
+        self.findings.questions.push(readings.into_iter().fold(question, offer));
     }
 }

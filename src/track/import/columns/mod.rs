@@ -10,7 +10,7 @@ use super::sheet::{Row, Sheet, is_date};
 use super::skips::says_total;
 use super::transfers::{Labelling, Transfer};
 use super::years::yearless;
-use super::{Findings, Options, READ_IT_YOURSELF};
+use super::{Findings, Options, Question, READ_IT_YOURSELF};
 use crate::track::session::known_kind;
 use crate::track::time::spelling::Written;
 use crate::track::words::{choices, folded, is_among, listed, quoted};
@@ -256,14 +256,18 @@ impl<'a> Mapper<'a> {
         let differs =
             self.sample(second).next().is_some() && self.sample(first).ne(self.sample(second));
         if a.word == b.word && matters && differs {
-            self.findings.questions.push(format!(
-                "columns {} and {} are both called {}: choose one, as in --column {}={}",
-                first + 1,
-                second + 1,
-                self.name(first),
-                field.name(),
-                first + 1
-            ));
+            let [one, other] = [first, second].map(|column| (column + 1).to_string());
+            let question = Question::new(
+                format!("columns {one} and {other} are both called {}", self.name(first)),
+                format!("choose one, as in --column {}={one}", field.name()),
+            );
+            self.findings.questions.push(
+                question.offering_column(&format!("Column {one}"), field, &one).offering_column(
+                    &format!("Column {other}"),
+                    field,
+                    &other,
+                ),
+            );
         }
     }
 
@@ -374,23 +378,37 @@ impl<'a> Mapper<'a> {
     fn conclude(&mut self) {
         let columns = &self.columns;
         let headers = &self.sheet.headers;
-        let names = headers.iter().map(|header| header.text.as_str()).filter(|it| !it.is_empty());
-        let names = listed(&names.collect::<Vec<_>>());
+        let texts = headers.iter().map(|header| header.text.as_str());
+        let texts: Vec<&str> = texts.filter(|it| !it.is_empty()).collect();
+        let names = listed(&texts);
+        let offering = |question: Question, (field, role): (Field, &str)| {
+            texts.iter().fold(question, |question, header| {
+                question.offering_column(&format!("{header} is the {role}"), field, header)
+            })
+        };
         let is_dated = self.is_dated();
         if !is_dated && self.options.date.is_none() {
-            self.findings.questions.push(format!(
-                "no column is known to be the date: for one night's results, add --date YYYY-MM-DD; \
+            let flags = format!(
+                "for one night's results, add --date YYYY-MM-DD; \
                  or else --column date=HEADER, with one of: {names}"
-            ));
+            );
+            let question = Question::new("no column is known to be the date", flags)
+                .asking_for("All of it is one night, on", "date");
+            self.findings.questions.push(offering(question, (Field::Date, "date")));
         } else if is_dated && self.options.date.is_some() {
-            self.findings.questions.push("it has dates of its own: leave out --date".into());
+            let question = Question::new("it has dates of its own", "leave out --date");
+            self.findings.questions.push(question);
         }
         if !columns.has_result() && columns.players.is_empty() {
-            let ask = "no column is known to be the result: add --column net=HEADER, \
-                       or --column buy_in=HEADER and --column cash_out=HEADER";
-            self.findings
-                .questions
-                .push(format!("{ask}, with one of: {names}; {READ_IT_YOURSELF}"));
+            let flags = format!(
+                "add --column net=HEADER, or --column buy_in=HEADER and --column cash_out=HEADER, \
+                 with one of: {names}; {READ_IT_YOURSELF}"
+            );
+            let roles =
+                [(Field::Net, "result"), (Field::BuyIn, "buy-in"), (Field::CashOut, "cash-out")];
+            let open = roles.into_iter().filter(|(field, _)| columns.get(*field).is_none());
+            let question = Question::new("no column is known to be the result", flags);
+            self.findings.questions.push(open.fold(question, offering));
         }
         for (column, header) in headers.iter().enumerate() {
             let fields = FIELDS.iter().filter(|(field, ..)| columns.get(*field) == Some(column));

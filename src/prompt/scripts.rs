@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+use super::is_test_file;
 use crate::platform::{FileKind, Platform};
-use crate::prompt::is_test_file;
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::suggest::nearest;
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
-const FOLDER: &str = "scripts";
+pub const FOLDER: &str = "scripts";
 
 /// Where the user's scripts are, the one that comes first at the start.
 fn folders(platform: &Platform) -> Vec<PathBuf> {
@@ -48,7 +48,7 @@ fn bundled(file: &str) -> Option<Source> {
 }
 
 /// Each script's file name, with the first line of its opening comment. The user's own come out on top.
-fn available(platform: &Platform) -> BTreeMap<String, String> {
+pub fn available(platform: &Platform) -> BTreeMap<String, String> {
     let files = &platform.files;
     let ours = BUNDLED.files().filter_map(|file| bundled(file.path().to_str()?));
     let paths = folders(platform).into_iter().rev().filter_map(|it| files.list(&it).ok()).flatten();

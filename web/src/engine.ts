@@ -1,0 +1,130 @@
+// The engine as a screen sees it: requests wait their turn, and a dead worker is replaced.
+
+import { download } from "./dom.ts";
+import type { Piece, Requests, Text, Tongue } from "./protocol.ts";
+import { type Done, Thread } from "./thread.ts";
+
+/** Where a request shows what it prints. */
+export interface Sink {
+  columns(): number;
+  show(piece: Piece): void;
+}
+
+export interface Extras {
+  sink?: Sink;
+  tongue?: Tongue;
+  upload?: Blob;
+}
+
+export class Refusal extends Error {
+  constructor(readonly text: Text) {
+    super(text.map(([, piece]) => piece).join(""));
+  }
+}
+
+const USUAL_COLUMNS = 80;
+const MOST_UPLOAD_MEGABYTES = 64;
+const TURN_MILLISECONDS = 500;
+
+/** The engines that have a request. It sends `change` when that changes. */
+export const working = Object.assign(new EventTarget(), { engines: new Set<Engine>() });
+
+/** It sends `write` when something has been stored, and `restart` when it has lost its state. */
+export class Engine extends EventTarget {
+  private thread: Thread;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  /** Unless it `isStored`, it starts with no files and an empty log, and keeps nothing. */
+  constructor(private readonly isStored: boolean) {
+    super();
+    this.thread = new Thread(isStored);
+  }
+
+  get storageFault(): Promise<string | null> {
+    return this.thread.ready;
+  }
+
+  ask<Name extends keyof Requests>(
+    name: Name,
+    args: Requests[Name][0],
+    extras: Extras = {},
+  ): Promise<Requests[Name][1]> {
+    const [screen = "", action] = name.split(".");
+    const request = { [screen]: action ? { [action]: args } : args };
+    const answered = this.queue.then(() => this.answer(request, extras));
+    this.queue = answered.catch(() => {});
+    return answered as Promise<Requests[Name][1]>;
+  }
+
+  stop(): void {
+    this.thread.stop();
+  }
+
+  close(): void {
+    this.thread.kill("it was closed");
+  }
+
+  private async answer(request: object, extras: Extras): Promise<unknown> {
+    const { sink, tongue = "en", upload = new Blob() } = extras;
+    if (upload.size > MOST_UPLOAD_MEGABYTES * 2 ** 20) {
+      throw new Error(`the page takes no file of more than ${MOST_UPLOAD_MEGABYTES} MB`);
+    }
+    const bytes = new Uint8Array(upload.size > 0 ? await upload.arrayBuffer() : []);
+    const envelope = JSON.stringify({ columns: sink?.columns() ?? USUAL_COLUMNS, tongue, request });
+    const done = await this.run(envelope, bytes, (piece) => sink?.show(piece));
+    if (done.hasWritten) this.dispatchEvent(new Event("write"));
+    if ("error" in done.reply) throw new Refusal(done.reply.error);
+    if (done.download) download(String(done.reply.ok), done.download);
+    return done.reply.ok;
+  }
+
+  private async run(envelope: string, upload: Uint8Array, show: Sink["show"]): Promise<Done> {
+    const isKept = (await this.thread.ready) === null && this.isStored;
+    const endTurn = isKept ? await turnAmongTabs() : undefined;
+    this.setWorking(true);
+    try {
+      return await this.thread.ask(envelope, upload, show);
+    } catch (death) {
+      this.thread = new Thread(this.isStored);
+      this.dispatchEvent(new Event("restart"));
+      throw new Error(whatWasLost(death, isKept));
+    } finally {
+      endTurn?.();
+      this.setWorking(false);
+    }
+  }
+
+  private setWorking(isWorking: boolean): void {
+    if (isWorking) working.engines.add(this);
+    else working.engines.delete(this);
+    working.dispatchEvent(new Event("change"));
+  }
+}
+
+function whatWasLost(death: unknown, isKept: boolean): string {
+  const cause = death instanceof Error ? death.message : String(death);
+  const loss = isKept
+    ? "Lost are the prompt's variables and functions, and whatever this last action wrote. " +
+      "The log, your files and your progress are as they were before it."
+    : "Since nothing was stored, all that it held is lost.";
+  return `the engine had to be started again (${cause}). ${loss}`;
+}
+
+/**
+ * Lets short requests of several tabs take turns, and gives the function that ends the turn.
+ * It only spares them a refusal: the versions in storage are what keeps the files whole.
+ */
+function turnAmongTabs(): Promise<() => void> {
+  return new Promise((begin) => {
+    const hold = (): Promise<void> =>
+      new Promise((end) => {
+        setTimeout(end, TURN_MILLISECONDS);
+        begin(end);
+      });
+    const signal = AbortSignal.timeout(4 * TURN_MILLISECONDS);
+    const held = navigator.locks?.request("cardsh", { signal }, hold) ?? Promise.reject();
+    held.catch(() => begin(() => {}));
+  });
+}
+
+export const engine = new Engine(true);

@@ -1,0 +1,71 @@
+// Advice on ten cards, tapped out of the deck.
+
+import { aside, button, choice, fill, h, row } from "../dom.ts";
+import { engine } from "../engine.ts";
+import { Output } from "../output.ts";
+import type { Card } from "../protocol.ts";
+import { card, prose } from "../render.ts";
+import type { Screen } from "../screen.ts";
+import type { Speech } from "./skat.ts";
+
+const SEATS = ["forehand", "middlehand", "rearhand"] as const;
+
+/** These outlast a change of language. */
+const chosen = new Set<string>();
+let seat: (typeof SEATS)[number] = "forehand";
+
+export function advice({ tongue, labels }: Speech): Screen {
+  let handSize = 0;
+  const heading = h("h2");
+  const deck = h("div", { class: "felt deck" });
+  const result = h("div", { role: "status" });
+
+  function update(): void {
+    heading.textContent = `${labels.tapTen}: ${chosen.size}/${handSize}`;
+    for (const key of deck.querySelectorAll("button"))
+      key.ariaPressed = String(chosen.has(key.value));
+    // Each hand gets an output of its own, so late advice on an earlier one is never seen.
+    const output = new Output({});
+    fill(result, output.element);
+    if (chosen.size === handSize) void output.attempt(() => advise(output));
+  }
+
+  async function advise(output: Output): Promise<void> {
+    output.add(aside(labels.thinking));
+    const asked = engine.ask("advice.advise", { cards: [...chosen], seat }, { tongue });
+    const text = await asked.finally(() => output.clear());
+    output.add(h("div", { class: "panel" }, prose(text)));
+    output.reveal();
+  }
+
+  function key(shown: Card): HTMLElement {
+    const toggle = (): void => {
+      if (!chosen.delete(shown.code)) {
+        if (chosen.size === handSize) return;
+        chosen.add(shown.code);
+      }
+      update();
+    };
+    return button(card(shown), toggle, { value: shown.code });
+  }
+
+  const names = SEATS.map((it): [typeof it, string] => [it, labels[it]]);
+  const seats = choice(labels.seat, names, seat, (it) => {
+    seat = it;
+    update();
+  });
+  const clear = button(labels.clear, () => {
+    chosen.clear();
+    update();
+  });
+
+  return {
+    element: h("div", { class: "narrow" }, row(heading, clear), deck, row(seats), result),
+    async show() {
+      const found = await engine.ask("advice.deck", {}, { tongue });
+      handSize = found.handSize;
+      fill(deck, ...found.rows.flat().map(key));
+      update();
+    },
+  };
+}

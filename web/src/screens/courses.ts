@@ -1,0 +1,66 @@
+// The courses, or the lesson that the address names.
+
+import { aside, button, filePicker, fill, h, panel, row } from "../dom.ts";
+import { engine } from "../engine.ts";
+import { Output } from "../output.ts";
+import type { Requests } from "../protocol.ts";
+import { pips } from "../render.ts";
+import type { Screen } from "../screen.ts";
+import { dropDrafts, lesson } from "./lesson.ts";
+
+type Course = Requests["learn.courses"][1][number];
+
+function addressOf(course: string): string {
+  return `#learn/${encodeURIComponent(course)}`;
+}
+
+export function courses(): Screen {
+  const output = new Output();
+  const element = h("div");
+  const list = h("div");
+
+  function reset({ name, title }: Course): Promise<void> {
+    return output.attempt(async () => {
+      if (!confirm(`Start ${title} again, without your code and progress?`)) return;
+      await dropDrafts(name);
+      await engine.ask("learn.reset", { course: name });
+      await refresh();
+    });
+  }
+
+  function card(course: Course): HTMLElement {
+    const { name, title, passed } = course;
+    const isBegun = passed.includes(true);
+    const verb = isBegun ? "Go on" : "Start";
+    const link = {
+      class: "button primary",
+      href: addressOf(name),
+      "aria-label": `${verb}: ${title}`,
+    };
+    const marks = passed.map((isPassed) => isPassed || undefined);
+    const actions = row(h("a", link, verb), isBegun && button("Start again", () => reset(course)));
+    return panel(h("h2", {}, title), pips(marks, passed.length), actions);
+  }
+
+  async function refresh(): Promise<void> {
+    fill(list, ...(await engine.ask("learn.courses", {})).map(card));
+  }
+
+  const picker = filePicker("Open a teacher's course file", (upload) =>
+    output.attempt(async () => {
+      location.hash = addressOf(await engine.ask("learn.add", {}, { upload }));
+    }),
+  );
+  const about = aside("Each step asks for one small function, in Rhai or in Lisp.");
+  const overview = h("div", { class: "narrow" }, about, list, picker, output.element);
+
+  return {
+    element,
+    refresh,
+    async show(rest) {
+      if (rest) return lesson(element, { course: decodeURIComponent(rest) });
+      fill(element, overview);
+      await refresh();
+    },
+  };
+}

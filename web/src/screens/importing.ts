@@ -1,0 +1,100 @@
+// Bringing in a sheet: its open questions, then its mapping, and only then the sessions.
+
+import {
+  aside,
+  button,
+  field,
+  filePicker,
+  fill,
+  form,
+  h,
+  input,
+  panel,
+  row,
+  select,
+} from "../dom.ts";
+import { engine } from "../engine.ts";
+import { Output } from "../output.ts";
+import type { Answer, Question } from "../protocol.ts";
+import { lines } from "../render.ts";
+import type { Screen } from "../screen.ts";
+
+export function importing(): Screen {
+  let sheet: File | undefined;
+  let answers: Answer[] = [];
+  const output = new Output();
+  const given = row();
+  const option = select([]);
+  const value = input({ required: true, autocapitalize: "off" });
+
+  function answer(added: Answer): Promise<void> {
+    answers = [...answers, added];
+    return read(false);
+  }
+
+  function question({ doubt, choices }: Question): HTMLElement {
+    const controls = choices.map(({ label, option, value }) => {
+      if (value !== null) return button(label, () => answer([option, value]));
+      const typed = input({ required: true });
+      return form(
+        () => answer([option, typed.value]),
+        row(field(label, typed), h("button", {}, "Use")),
+      );
+    });
+    return panel(h("p", { class: "doubt" }, doubt), row(...controls));
+  }
+
+  function chip(taken: Answer): HTMLElement {
+    const words = `${taken[0]}: ${taken[1]}`;
+    const takeBack = (): unknown => {
+      answers = answers.filter((it) => it !== taken);
+      return read(false);
+    };
+    return button(`${words} ✗`, takeBack, { "aria-label": `Take back ${words}` });
+  }
+
+  function read(isStored: boolean): Promise<void> {
+    const upload = sheet;
+    return output.attempt(async () => {
+      if (!upload) return;
+      fill(given, h("h2", {}, upload.name), ...answers.map(chip));
+      telling.hidden = isStored;
+      const request = { name: upload.name, answers, isStored };
+      const reply = await engine.ask("import.read", request, { upload, sink: output });
+      // A later request has taken this one's place.
+      if (upload !== sheet || request.answers !== answers) return;
+      output.clear();
+      if ("questions" in reply) return output.add(...reply.questions.map(question));
+      const store = button("Store it", () => read(true), { class: "primary large" });
+      const onward = h("a", { class: "button", href: "#log/report" }, "See the report");
+      output.add(panel(lines(reply.summary)), isStored ? onward : reply.hasNews && store);
+    });
+  }
+
+  const picker = filePicker(
+    "Drop a sheet here, or choose one: CSV, .xlsx, .xls or .ods",
+    (file) => {
+      sheet = file;
+      answers = [];
+      return read(false);
+    },
+  );
+  const telling = h(
+    "details",
+    { hidden: true },
+    h("summary", {}, "Tell it how to read the sheet"),
+    aside("These are the flags that its messages name. A column is given as net=Result."),
+    form(
+      () => answer([option.value, value.value]),
+      row(field("Option", option), field("Value", value), h("button", {}, "Apply")),
+    ),
+  );
+
+  return {
+    element: h("div", { class: "narrow" }, picker, given, output.element, telling),
+    async show() {
+      const names = await engine.ask("import.options", {});
+      fill(option, ...names.map((name) => h("option", { value: name }, `--${name}`)));
+    },
+  };
+}

@@ -1,0 +1,136 @@
+// One step of a course: the task beside an editor.
+
+import { aside, button, choice, fill, h, row } from "../dom.ts";
+import { Editor, presses } from "../editor.ts";
+import { engine } from "../engine.ts";
+import { Output } from "../output.ts";
+import type { Ending, Lesson, Position, Progress } from "../protocol.ts";
+import { recall, remember } from "../remembered.ts";
+import { lines, prose } from "../render.ts";
+import { stepper } from "./stepper.ts";
+
+const NO_VALUE = "It ran. To see a value, call your function in a last line of its own.";
+const LANGUAGES: [Ending, string][] = [
+  ["rhai", "Rhai"],
+  ["clj", "Lisp"],
+];
+
+function draftKey(course: string, stepId: string | undefined, ending: Ending): string {
+  return `draft ${course} ${stepId} ${ending}`;
+}
+
+export async function dropDrafts(course: string): Promise<void> {
+  const { progress } = await engine.ask("learn.open", { course });
+  for (const { id } of progress.steps) {
+    for (const [ending] of LANGUAGES) remember(draftKey(course, id, ending), undefined);
+  }
+}
+
+/** One hint after another, and at last the solution. */
+function helper({ hints, solution }: Lesson): HTMLElement {
+  const given = h("div", { class: "hints", role: "status" });
+  const name = (): string =>
+    given.childElementCount < hints.length ? "Give me a hint" : "Show a solution";
+  const more = button(name(), () => {
+    const hint = hints[given.childElementCount];
+    given.append(hint ? prose(hint) : lines(solution));
+    more.textContent = name();
+    more.hidden = !hint;
+  });
+  return h("div", {}, given, more);
+}
+
+export async function lesson(
+  place: HTMLElement,
+  wanted: Partial<Position> & { course: string },
+): Promise<void> {
+  const shown = await engine.ask("learn.open", wanted);
+  const at: Position = { course: wanted.course, step: shown.step, ending: shown.ending };
+  const key = draftKey(at.course, shown.progress.steps[at.step]?.id, at.ending);
+  const output = new Output();
+  const steps = h("nav", { class: "steps", "aria-label": "Steps" });
+  const checkButton = button("Check", check, { class: "primary", title: "Ctrl-Enter" });
+  const editor = new Editor({
+    label: "Your code",
+    ending: () => at.ending,
+    hasLineNumbers: true,
+    onChange: (text) => remember(key, text),
+    keys: [{ key: "Mod-Enter", run: presses(checkButton) }],
+  });
+
+  function go(to: Partial<Position>): Promise<void> {
+    return output.attempt(async () => {
+      await lesson(place, { ...at, ...to });
+      place.querySelector("h2")?.focus();
+    });
+  }
+
+  function showSteps(progress: Progress): void {
+    const buttons = progress.steps.map(({ id, isPassed }, step) =>
+      button(String(step + 1), () => go({ step }), {
+        class: isPassed ? "won" : undefined,
+        title: id,
+        "aria-label": `Step ${step + 1}${isPassed ? ", passed" : ""}`,
+        "aria-current": step === at.step && "step",
+      }),
+    );
+    fill(steps, ...buttons);
+  }
+
+  function check(): Promise<void> {
+    editor.mark(null);
+    return output.attempt(async () => {
+      const text = editor.text;
+      const checked = await engine.ask("learn.check", { at, text }, { sink: output });
+      const { next, praise } = checked.progress;
+      showSteps(checked.progress);
+      output.add(lines(checked.verdict));
+      if (checked.isPassed && editor.text === text) remember(key, undefined);
+      if (checked.isPassed && praise) output.add(prose(praise));
+      if (checked.isPassed && next !== null) {
+        const onward = button("Next step", () => go({ step: next }), { class: "primary" });
+        output.add(onward);
+        onward.focus();
+      }
+      output.reveal();
+    });
+  }
+
+  function run(): Promise<void> {
+    editor.mark(null);
+    return output.attempt(async () => {
+      const value = await engine.ask("learn.run", { at, text: editor.text }, { sink: output });
+      if (value) output.add(lines(value));
+      if (!output.element.hasChildNodes()) output.add(aside(NO_VALUE));
+      output.reveal();
+    });
+  }
+
+  function trace(): Promise<void> {
+    return output.attempt(async () => {
+      const traced = await engine.ask("learn.trace", { at, text: editor.text }, { sink: output });
+      output.add(stepper(traced, (line) => editor.mark(line)));
+      output.reveal();
+    });
+  }
+
+  const handIn = (): unknown => output.attempt(() => engine.ask("learn.handIn", { at }));
+  const languages = LANGUAGES.filter(([ending]) => shown.endings.includes(ending));
+  const top = row(
+    h("h2", { tabindex: -1 }, shown.title),
+    steps,
+    choice("Language", languages, at.ending, (ending) => go({ ending })),
+  );
+  const texts = [shown.story, shown.task, shown.ideas].filter((text) => text.length > 0);
+  const task = h("div", { class: "panel task" }, ...texts.map(prose), helper(shown));
+  const actions = row(
+    checkButton,
+    button("Run", run),
+    button("Step through", trace),
+    button("Download to hand in", handIn),
+  );
+  const work = h("div", {}, editor.element, actions, output.element);
+  showSteps(shown.progress);
+  editor.text = recall(key) ?? shown.draft;
+  fill(place, top, h("div", { class: "halves" }, task, work));
+}

@@ -1,0 +1,72 @@
+// At the table, with one thumb: sit, rebuy, pause and cash out.
+
+import { button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
+import { engine } from "../engine.ts";
+import type { Running, Suggestions } from "../protocol.ts";
+import { prose } from "../render.ts";
+import type { Screen } from "../screen.ts";
+import { Receipt } from "./receipt.ts";
+
+const CLOCK_MILLISECONDS = 30_000;
+
+function amountInput(): HTMLInputElement {
+  return input({ inputmode: "decimal", required: true, class: "large" });
+}
+
+export function table(): Screen {
+  /** What the controls were drawn for. They are kept while it holds, with what is typed in them. */
+  let drawnFor = "";
+  const receipt = new Receipt(show);
+  const status = h("div", { class: "felt status", hidden: true });
+  const controls = h("div");
+
+  function sitting({ venues, stakes: usualStakes }: Suggestions): HTMLElement {
+    const [venue, stakes] = [input({ value: venues[0] }), input({ value: usualStakes[0] })];
+    const buyIn = amountInput();
+    const sit = (): unknown => {
+      const typed = { venue: venue.value, stakes: stakes.value, buy_in: buyIn.value };
+      return receipt.write((it) => engine.ask("log.sit", { typed }, it));
+    };
+    const where = row(field("Venue", venue, venues), field("Stakes", stakes, usualStakes));
+    return form(sit, panel(where, field("Buy-in", buyIn), submit("Sit down")));
+  }
+
+  function playing({ isPaused }: Running): HTMLElement {
+    const [more, stack] = [amountInput(), amountInput()];
+    const time = input({ placeholder: "now" });
+    const rebuy = async (): Promise<void> => {
+      const amount = more.value;
+      if (await receipt.write((it) => engine.ask("log.rebuy", { amount }, it))) more.value = "";
+    };
+    const cashOut = (): unknown =>
+      receipt.write((it) =>
+        engine.ask("log.cashOut", { amount: stack.value, time: time.value }, it),
+      );
+    const pause = (): unknown =>
+      receipt.write((it) => engine.ask(isPaused ? "log.resume" : "log.pause", {}, it));
+    const leaving = row(field("Leaving with", stack), field("At (23:30)", time));
+    return h(
+      "div",
+      {},
+      button(isPaused ? "Resume" : "Pause", pause, { class: "large" }),
+      form(rebuy, panel(row(field("Adding", more), h("button", {}, "Rebuy")))),
+      form(cashOut, panel(leaving, submit("Cash out"))),
+    );
+  }
+
+  async function show(): Promise<void> {
+    const state = await engine.ask("log.table", {});
+    const isRunning = "id" in state;
+    status.hidden = !isRunning;
+    if (isRunning) fill(status, prose(state.status));
+    const now = JSON.stringify(isRunning ? [state.id, state.isPaused] : state);
+    if (now !== drawnFor) fill(controls, isRunning ? playing(state) : sitting(state));
+    drawnFor = now;
+  }
+
+  setInterval(() => {
+    if (status.isConnected && !status.hidden) show().catch((error) => receipt.complain(error));
+  }, CLOCK_MILLISECONDS);
+  const element = h("div", { class: "narrow thumb" }, status, receipt.element, controls);
+  return { element, show, refresh: show };
+}

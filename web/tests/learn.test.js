@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { cardsh, choose, downloaded, follow, press, see, type, visits } from "./rig.js";
+
+const visit = visits();
+
+async function check(page, code) {
+  await type(page, "Your code", code);
+  await press(page, "Check");
+}
+
+visit("a step is failed, hinted at, passed, kept and handed in", async ({ open, folder }) => {
+  const page = await open("learn");
+  await page.getByRole("link", { name: "Start: Card games" }).click();
+  await see(page, "Poker rounds are numbered");
+  await check(page, "fn rounds(n) { [n, n + 1] }");
+  await see(page, "The third round is missing");
+  await press(page, "Give me a hint");
+  await see(page, "The round after");
+  await check(page, "fn rounds(n) { loop {} }");
+  await see(page, "1 s");
+  await check(page, "fn rounds(n) { rounds(n) }");
+  await see(page, "too deep");
+  await type(page, "Your code", "fn double(n) { n * 2 }\n[5, 5 + 1, double(5)]");
+  await press(page, "Run");
+  await see(page, "[5, 6, 10]");
+  await check(page, "fn rounds(n) { [n, n + 1, n + 2] }");
+  await press(page, "Next step");
+  await page.getByLabel("Your code").getByText("concat_rounds").waitFor();
+  await press(page, "Lisp");
+  await page.getByLabel("Your code").getByText("defn").waitFor();
+  await check(page, "(defn concat-rounds [a b] (concat a b))");
+  await page.getByRole("button", { name: "Step 2, passed" }).waitFor();
+  await page.close();
+
+  const later = await open("learn/card-games");
+  await later.getByRole("button", { name: "Step 1, passed" }).waitFor();
+  const handedIn = await downloaded(later, "Download to hand in", folder);
+  assert.equal(JSON.parse(cardsh(folder, ["--json", "check", "card-games", handedIn])).passed, 2);
+});
+
+visit("a trace is stepped through with its line marked", async ({ open }) => {
+  const page = await open("learn/card-games");
+  await type(page, "Your code", "fn rounds(n) {\n  let next = n + 1;\n  [n, next]\n}");
+  await press(page, "Step through");
+  await see(page, "Step 1 of");
+  await press(page, "Forward");
+  assert.equal(await page.locator(".trace [aria-current]").innerText(), "│ next = 2");
+  assert.equal((await page.locator(".traced").innerText()).trim(), "let next = n + 1;");
+});
+
+visit("unchecked code is kept, until the course is started again", async ({ open }) => {
+  const page = await open("learn/card-games");
+  await check(page, "fn rounds(n) { [n, n + 1, n + 2] }");
+  await press(page, "Next step");
+  await page.getByLabel("Your code").getByText("concat_rounds").waitFor();
+  await type(page, "Your code", "// half a thought");
+  await page.reload();
+  await see(page, "half a thought");
+  await follow(page, "Learn");
+  await press(page, "Start again");
+  await page.getByRole("link", { name: "Start: Card games" }).click();
+  await press(page, "Step 2");
+  await page.getByLabel("Your code").getByText("concat_rounds").waitFor();
+});
+
+visit("a teacher's course file is opened", async ({ open, folder }) => {
+  cardsh(folder, ["learn", "--new", "pots"]);
+  const course = readFileSync(join(folder, "pots/course.toml"), "utf8");
+  const page = await open("learn");
+  await choose(page, "course.toml", "title = 5");
+  await page.getByRole("alert").getByText("title").first().waitFor();
+  await choose(page, "course.toml", `\ufeff${course.replaceAll("\n", "\r\n")}`);
+  const more = page.getByRole("button", { name: /Give me a hint|Show a solution/ });
+  do await more.click();
+  while (await more.isVisible());
+  await check(page, await page.locator(".hints pre").innerText());
+  await page.getByRole("button", { name: "Step 1, passed" }).waitFor();
+});

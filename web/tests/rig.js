@@ -1,0 +1,163 @@
+// A plain static host on loopback, with the page under a sub-path, and Chromium to open it.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { delimiter, extname, join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+export const NO_CACHE = { serviceWorkers: "block" };
+
+const PATH = "/some/where/";
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const candidates = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
+  assert(found, "Chromium is missing: apt install chromium, or set CHROMIUM to its path");
+  return found;
+}
+
+export async function host() {
+  const server = createServer((request, response) => {
+    const name = request.url.replace(PATH, "") || "index.html";
+    const file = join(ROOT, "web/dist", name);
+    if (name.includes("/") || !existsSync(file)) return response.writeHead(404).end();
+    const type = TYPES[extname(name)] ?? "application/octet-stream";
+    response.writeHead(200, { "content-type": type }).end(readFileSync(file));
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  const close = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { url: `http://127.0.0.1:${server.address().port}${PATH}`, close };
+}
+
+export function launch() {
+  const args = ["background-networking", "component-update", "sync", "quic"];
+  return chromium.launch({
+    executablePath: findChromium(),
+    args: args.map((it) => `--disable-${it}`),
+  });
+}
+
+/** Gives `visit(name, options?, job)`, a test in a browser profile of its own. */
+export function visits() {
+  let browser;
+  before(async () => {
+    browser = await launch();
+  });
+  after(() => browser.close());
+
+  return (name, ...rest) =>
+    test(name, async () => {
+      const job = rest.pop();
+      const server = await host();
+      const context = await browser.newContext({ locale: "en-GB", timezoneId: "UTC", ...rest[0] });
+      const faults = [];
+      context.setDefaultTimeout(Number(process.env.T ?? 30_000));
+      context.on("weberror", (error) => faults.push(error.error().message));
+      context.on("request", (request) => {
+        const url = request.url();
+        if (!url.startsWith(server.url) && !url.startsWith("blob:")) faults.push(url);
+      });
+      const open = async (address = "") => {
+        const page = await context.newPage();
+        page.on("dialog", (dialog) => dialog.accept());
+        await page.goto(`${server.url}#${address}`);
+        await page.getByRole("navigation", { name: "Main" }).waitFor();
+        return page;
+      };
+      try {
+        await inFolder((folder) => job({ open, context, server, folder }));
+        assert.deepEqual(faults, []);
+      } finally {
+        await context.close();
+        server.close();
+      }
+    });
+}
+
+export async function inFolder(job) {
+  const folder = mkdtempSync(join(tmpdir(), "cardsh-page-"));
+  try {
+    return await job(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** Runs the terminal's cardsh with `folder` as its home, and gives its output. */
+export function cardsh(folder, args) {
+  const env = { CARDSH_HOME: folder, TZ: "UTC" };
+  const run = spawnSync(process.env.CARDSH, args, { cwd: folder, env, encoding: "utf8" });
+  assert.ifError(run.error);
+  assert.doesNotMatch(run.stderr, /^error:/m);
+  return run.stdout.trim();
+}
+
+/** Has `code` run first in each worker. It needs `NO_CACHE`. */
+export function prefaceWorker(context, code) {
+  return context.route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: code + (await response.text()) });
+  });
+}
+
+export function press(page, name) {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
+export function follow(page, name) {
+  return page.getByRole("link", { name, exact: true }).click();
+}
+
+export function type(page, label, text) {
+  return page.getByLabel(label, { exact: true }).fill(text);
+}
+
+export function see(page, text) {
+  return page.getByText(text).first().waitFor();
+}
+
+export async function begin(page, text) {
+  await type(page, "Entry", text);
+  await page.keyboard.press("Control+Enter");
+}
+
+export async function result(page) {
+  await page.locator(".entry:last-child:not([aria-busy])").waitFor();
+  return (await page.locator(".entry:last-child > .output").innerText()).trim();
+}
+
+/** Runs an entry at the prompt, and gives what it showed. */
+export async function enter(page, text) {
+  await begin(page, text);
+  return result(page);
+}
+
+export async function downloaded(page, name, folder) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  const path = join(folder, download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+export function choose(page, name, text) {
+  const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(text) };
+  return page.locator("input[type=file]").setInputFiles(file);
+}

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { cardsh, enter, follow, PHONE, press, see, type, visits } from "./rig.js";
+
+const visit = visits();
+
+async function lastRow(page) {
+  return (await page.locator(".sheet tbody tr:has(button)").last().innerText()).split(/\s+/);
+}
+
+visit("the drill marks ten hands as the teaching rule does", PHONE, async ({ open, folder }) => {
+  const page = await open("skat/drill");
+  for (let hand = 1; hand <= 10; hand++) {
+    await see(page, `Hand ${hand}`);
+    const names = await page
+      .locator(".hand .card")
+      .evaluateAll((all) => all.map((it) => it.ariaLabel));
+    const right = cardsh(folder, ["-e", `game_value("${names.join(", ")}")`]);
+    const wrong = right === "pass" ? "24 Clubs" : "pass";
+    await page.getByRole("button", { name: hand === 3 ? wrong : right }).tap();
+    if (hand < 10) await press(page, "Next hand");
+  }
+  await page.getByRole("img", { name: "✓ 9 / 10" }).waitFor();
+  await press(page, "Play again");
+  await see(page, "Hand 1");
+});
+
+visit("ten tapped cards get advice, in either language", PHONE, async ({ open }) => {
+  const page = await open("skat/advice");
+  const hand = "Hearts J,Diamonds J,Clubs A,Clubs 10,Clubs K,Clubs 9,Hearts A,Hearts 10,Spades 7";
+  for (const card of [...hand.split(","), "Diamonds 8"]) await press(page, card);
+  await see(page, /^Bid up to 72, for Grand/);
+  await press(page, "Deutsch");
+  await see(page, /Reize bis 72/);
+});
+
+visit("a list is kept, corrected, settled and printed", PHONE, async ({ open }) => {
+  const page = await open("skat/list");
+  for (const [at, name] of ["Ann", "Ben", "Cy"].entries())
+    await type(page, `Player ${at + 1}`, name);
+  await press(page, "Start the list");
+  for (const key of ["Ann", "Spades", "with 2", "Hand", "Enter"]) await press(page, key);
+  await page.getByRole("button", { name: "Correct game 1" }).waitFor();
+  assert.deepEqual((await lastRow(page)).slice(-4), ["+44", "94", "0", "0"]);
+
+  await type(page, "The game, as it is called", "Ben Nul");
+  await press(page, "Enter");
+  await see(page, /did you mean/i);
+  await type(page, "The game, as it is called", "Ben Null");
+  await press(page, "Enter");
+  await press(page, "Correct game 2");
+  for (const key of ["lost", "Enter"]) await press(page, key);
+  await page.locator(".sheet").getByText("-46").first().waitFor();
+
+  await page.reload();
+  await press(page, "Settle");
+  await see(page, /Ben.*Ann.*1\.34/);
+  await page.emulateMedia({ media: "print" });
+  assert(await page.getByRole("table").isVisible());
+  assert(!(await page.getByRole("button", { name: "Enter" }).isVisible()));
+  await page.emulateMedia({ media: "screen" });
+  await follow(page, "Prompt");
+  assert.equal(await enter(page, "skat_standings().map(|it| it.points)"), "[44, 0, -46]");
+});
+
+visit("a German browser gets German", { locale: "de-DE" }, async ({ open }) => {
+  const page = await open("skat/list");
+  for (const [at, name] of ["Lena", "Papa", "Jürgen"].entries()) {
+    await type(page, `Spieler ${at + 1}`, name);
+  }
+  await press(page, "Liste beginnen");
+  for (const key of ["Jürgen", "Karo", "ohne 3", "verloren", "Eintragen"]) await press(page, key);
+  await page.locator(".sheet").getByText("-72").first().waitFor();
+  await press(page, "Zurück");
+  await page.getByText("-72").first().waitFor({ state: "detached" });
+});
