@@ -69,7 +69,7 @@ export function visits() {
       const server = await host();
       const context = await browser.newContext({ locale: "en-GB", timezoneId: "UTC", ...rest[0] });
       const faults = [];
-      context.setDefaultTimeout(Number(process.env.T ?? 30_000));
+      context.setDefaultTimeout(30_000);
       context.on("weberror", (error) => faults.push(error.error().message));
       context.on("request", (request) => {
         const url = request.url();

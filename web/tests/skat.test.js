@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cardsh, enter, follow, PHONE, press, see, type, visits } from "./rig.js";
+import { cardsh, enter, follow, PHONE, press, ROOT, see, type, visits } from "./rig.js";
 
 const visit = visits();
 
@@ -14,6 +14,9 @@ visit("the drill marks ten hands as the teaching rule does", PHONE, async ({ ope
     const names = await page
       .locator(".hand .card")
       .evaluateAll((all) => all.map((it) => it.ariaLabel));
+    if (hand === 4 && process.env.UPDATE_PICTURE) {
+      await page.screenshot({ path: `${ROOT}/docs/page.png` });
+    }
     const right = cardsh(folder, ["-e", `game_value("${names.join(", ")}")`]);
     const wrong = right === "pass" ? "24 Clubs" : "pass";
     await page.getByRole("button", { name: hand === 3 ? wrong : right }).tap();
