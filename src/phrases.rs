@@ -232,6 +232,13 @@ pub const LABELS: &[(&str, Phrase)] = &[
     ("rearhand", Phrase(["Rearhand", "Hinterhand"])),
     ("thinking", Phrase(["Trying out deals…", "Verteilungen werden durchgespielt …"])),
     ("newList", Phrase(["New list", "Neue Liste"])),
+    (
+        "endList",
+        Phrase([
+            "Start a new list? This one stays in the log, but can no longer be corrected or settled here.",
+            "Eine neue Liste beginnen? Diese bleibt gespeichert, lässt sich hier aber nicht mehr korrigieren oder abrechnen.",
+        ]),
+    ),
     ("player", Phrase(["Player", "Spieler"])),
     (
         "seating",

@@ -81,7 +81,7 @@ fn view(list: &SkatList) -> Json {
     })
 }
 
-/// The words of a call, in rows. A call has at most one word of a row that `isChoice`.
+/// The words of a call in rows, the declarers first. It has at most one of a row that `isChoice`.
 fn keys(list: &SkatList) -> Json {
     let word = |phrase| list.tongue.word(phrase);
     let mut declarers = list.players.clone();
@@ -90,10 +90,12 @@ fn keys(list: &SkatList) -> Json {
         .map(|it| [1, 2, 3, 4].map(|n| format!("{} {n}", word(it))));
     let extras =
         ["Hand", "Schneider", "Schwarz", "Ouvert", "Kontra", "Re", "Bock", word(phrases::LOST)];
+    let announced = ["Schneider", "Schwarz"].map(|it| format!("{it} {}", word(phrases::ANNOUNCED)));
     json!([
         { "isChoice": true, "words": declarers },
         { "isChoice": true, "words": Game::ALL.map(|game| game.name_in(list.tongue)) },
         { "isChoice": true, "words": counts.concat() },
         { "isChoice": false, "words": extras },
+        { "isChoice": true, "words": announced },
     ])
 }

@@ -135,6 +135,7 @@ export type Labels = Record<
   | "rearhand"
   | "thinking"
   | "newList"
+  | "endList"
   | "player"
   | "seating"
   | "isPlain"

@@ -65,6 +65,37 @@ visit("a list is kept, corrected, settled and printed", PHONE, async ({ open }) 
   assert.equal(await enter(page, "skat_standings().map(|it| it.points)"), "[44, 0, -46]");
 });
 
+visit("a key changes only its own words of a call", PHONE, async ({ open }) => {
+  const page = await open("skat/list");
+  const call = page.getByLabel("The game, as it is called");
+  for (const [at, name] of ["Ann", "Schwarz", "Cy Re"].entries()) {
+    await type(page, `Player ${at + 1}`, name);
+  }
+  await press(page, "Start the list");
+  const key = (line, name) =>
+    page.locator(".pad > div").nth(line).getByRole("button", { name, exact: true });
+
+  await call.fill("ann grand with 2 Hand Schneider announced");
+  await key(3, "Schwarz").click();
+  await press(page, "Enter");
+  await page.locator(".sheet").getByText("+168").waitFor();
+
+  await call.fill("Schwarz Null ouvert bid 30");
+  const lit = await page.locator(".pad [aria-pressed=true]").allInnerTexts();
+  assert.deepEqual(lit, ["Schwarz", "Null", "Ouvert"]);
+  await key(0, "Cy Re").click();
+  await key(3, "Kontra").click();
+  await key(3, "Re").click();
+  await key(3, "Ouvert").click();
+  assert.equal(await call.inputValue(), "Cy Re Null bid 30 Kontra Re");
+
+  page.removeAllListeners("dialog").on("dialog", (dialog) => dialog.dismiss());
+  await page.getByText("New list", { exact: true }).click();
+  await press(page, "Start the list");
+  await page.reload();
+  await page.locator(".sheet").getByText("+168").waitFor();
+});
+
 visit("a German browser gets German", { locale: "de-DE" }, async ({ open }) => {
   const page = await open("skat/list");
   for (const [at, name] of ["Lena", "Papa", "Jürgen"].entries()) {

@@ -91,6 +91,7 @@ export function list({ tongue, labels }: Speech): Screen {
   const names = SEATS.map(() => input({ autocapitalize: "words" }));
   const isPlain = input({ type: "checkbox" });
   async function start(): Promise<void> {
+    if (shown?.calls.length && !confirm(labels.endList)) return;
     const seated = { names: names.map((name) => name.value), isPlain: isPlain.checked };
     if (!(await act(() => engine.ask("list.start", seated, extras)))) return;
     starting.open = false;

@@ -5,6 +5,13 @@ import type { SkatList } from "../protocol.ts";
 
 type Keys = SkatList["keys"];
 
+/** Words of a call as they were typed, and the key that they are, if any. */
+interface Part {
+  text: string;
+  line?: number;
+  key?: string;
+}
+
 export interface Pad {
   element: HTMLElement;
   text(): string;
@@ -12,12 +19,28 @@ export interface Pad {
   offer(keys: Keys): void;
 }
 
-function has(text: string, word: string): boolean {
-  return ` ${text} `.includes(` ${word} `);
+const DECLARERS = 0;
+
+function wordsOf(text: string): string[] {
+  return text.split(/[\s,;]+/).filter((word) => word !== "");
 }
 
-function without(text: string, word: string): string {
-  return ` ${text} `.replace(` ${word} `, " ").trim();
+/** The longest key wins, and only the first part names the declarer, who may be called Schwarz. */
+function partsOf(text: string, keys: Keys): Part[] {
+  const longestFirst = keys
+    .flatMap(({ words }, line) => words.map((key) => ({ line, key, size: wordsOf(key).length })))
+    .sort((a, b) => b.size - a.size);
+  const words = wordsOf(text);
+  const parts: Part[] = [];
+  while (words.length > 0) {
+    const found = longestFirst.find(
+      ({ line, key, size }) =>
+        (line !== DECLARERS || parts.length === 0) &&
+        words.slice(0, size).join().toLowerCase() === wordsOf(key).join().toLowerCase(),
+    );
+    parts.push({ ...found, text: words.splice(0, found?.size ?? 1).join(" ") });
+  }
+  return parts;
 }
 
 export function callPad(label: string): Pad {
@@ -25,34 +48,32 @@ export function callPad(label: string): Pad {
   const call = input({ required: true });
   const board = h("div", { class: "pad" });
 
-  /** The words of each row that the call has, and what else was typed. */
-  function read(): { pressed: string[][]; rest: string } {
-    let rest = call.value.trim();
-    const pressed = keys.map(({ words, isChoice }) => {
-      const found = words.filter((word) => has(rest, word)).sort((a, b) => b.length - a.length);
-      const taken = isChoice ? found.slice(0, 1) : found;
-      rest = taken.reduce(without, rest);
-      return words.filter((word) => taken.includes(word));
-    });
-    return { pressed, rest };
-  }
-
-  function set(text: string): void {
-    call.value = text;
-    const { pressed } = read();
-    [...board.children].forEach((line, index) => {
-      for (const key of line.children) {
-        key.ariaPressed = String(pressed[index]?.includes(key.textContent));
+  function light(): void {
+    const parts = partsOf(call.value, keys);
+    [...board.children].forEach((row, line) => {
+      for (const key of row.children) {
+        key.ariaPressed = String(
+          parts.some((it) => it.line === line && it.key === key.textContent),
+        );
       }
     });
   }
 
-  function press(line: number, word: string): void {
-    const { pressed, rest } = read();
-    const before = pressed[line] ?? [];
-    const others = keys[line]?.isChoice ? [] : before.filter((it) => it !== word);
-    pressed[line] = before.includes(word) ? others : [...others, word];
-    set([...pressed.flat(), rest].join(" ").trim());
+  function set(text: string): void {
+    call.value = text;
+    light();
+  }
+
+  /** The other words keep their order, since some belong together. */
+  function press(line: number, key: string): void {
+    const parts = partsOf(call.value, keys);
+    const at = parts.findIndex(
+      (it) => it.line === line && (it.key === key || keys[line]?.isChoice),
+    );
+    const texts = parts.map((it) => it.text);
+    if (at >= 0) texts.splice(at, 1, ...(parts[at]?.key === key ? [] : [key]));
+    else texts.splice(line === DECLARERS ? 0 : texts.length, 0, key);
+    set(texts.join(" "));
   }
 
   function offer(next: Keys): void {
@@ -62,9 +83,9 @@ export function callPad(label: string): Pad {
       h("div", {}, ...words.map((word) => button(word, () => press(line, word)))),
     );
     fill(board, ...lines);
-    set(call.value);
+    light();
   }
 
-  call.oninput = () => set(call.value);
+  call.oninput = light;
   return { element: h("div", {}, board, field(label, call)), text: () => call.value, set, offer };
 }
