@@ -12,7 +12,7 @@ use crate::shell::{Error, Options};
 use crate::source::Source;
 use crate::trace::Step;
 use crate::track::Place;
-use crate::tutor::course::{self, Course};
+use crate::tutor::course::{self, Code, Course};
 use crate::tutor::feedback;
 use crate::tutor::lesson::{Lesson, Traced};
 use crate::tutor::progress::Progress;
@@ -103,14 +103,21 @@ impl Page {
                     json!({ "steps": steps, "length": trace.length, "conclusion": wire::text(&conclusion) }),
                 )
             }
-            Action::HandIn { at } => {
-                let lesson = self.lesson_at(at)?;
-                let stem = lesson.course.name.rsplit('/').next().unwrap_or_default();
-                let name = format!("{stem}.{}", lesson.progress.language.ending());
-                let text = lesson.handed_in(Path::new(&name))?;
-                self.offer(&name, text)
-            }
+            Action::HandIn { at } => self.hand_in(at),
         }
+    }
+
+    /// Also says how the file will be marked.
+    fn hand_in(&mut self, at: Position) -> Reply {
+        let lesson = self.lesson_at(at)?;
+        let language = lesson.progress.language;
+        let stem = lesson.course.name.rsplit('/').next().unwrap_or_default();
+        let name = format!("{stem}.{}", language.ending());
+        let text = lesson.handed_in(Path::new(&name))?;
+        let count = lesson.steps_passed_by(Code::new(language, &name, &text))?;
+        let words = format!("Downloaded {name}, which passes {count} steps.");
+        self.screen.show(&Text::plain(words)).map_err(Error::new)?;
+        self.offer(&name, text)
     }
 
     fn courses(&self) -> impl Iterator<Item = String> {

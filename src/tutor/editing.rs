@@ -1,9 +1,12 @@
 //! Taking a step in an editor, which holds that step's code alone.
 
+use std::path::PathBuf;
+
 use super::check::Verdict;
 use super::course::Code;
 use super::feedback;
 use super::lesson::{Lesson, Traced};
+use super::marks::{Class, Marks};
 use super::portfolio::Portfolio;
 use super::progress::Written;
 use crate::report::Text;
@@ -66,10 +69,12 @@ impl Lesson {
         code
     }
 
-    /// Checks the editor's text, keeps it if it has the step's function, and stays on the step.
+    /// Checks the editor's text, keeps it if it is a try at the step's function, and stays on the step.
     pub fn submit(&mut self, text: &str) -> Result<(bool, Text), Error> {
         let verdict = self.checker(self.index)?.check(&self.attempt(text))?;
-        if !matches!(verdict, Verdict::Passed { .. } | Verdict::Failed(_)) {
+        // The other language's untouched starter must not take the place of an answer.
+        let is_starter = text.trim() == self.step().version(self.language()).1.starter.trim();
+        if !verdict.is_passed() && (is_starter || !matches!(verdict, Verdict::Failed(_))) {
             return Ok((false, verdict.to_text(self.step(), self.language())));
         }
         while self.progress.code.last().is_some_and(|last| self.is_in_editor(last)) {
@@ -77,6 +82,12 @@ impl Lesson {
         }
         self.remember(self.language(), text.to_owned());
         Ok((verdict.is_passed(), self.note(self.index, &verdict)))
+    }
+
+    /// Such as `2/7`: how a teacher's check would mark the file.
+    pub fn steps_passed_by(&self, file: Code) -> Result<String, Error> {
+        let class = Class::mark(&self.course, vec![(PathBuf::new(), Ok(file))], &self.options)?;
+        Ok(class.pupils.iter().map(Marks::count).collect())
     }
 
     /// Runs the editor's text as a script, with nothing checked or kept.
@@ -118,5 +129,10 @@ mod tests {
             assert!(!lesson.submit(wrong).unwrap().0, "{wrong}");
         }
         assert_eq!(lesson.draft().trim(), right);
+
+        lesson.progress.language = Language::Rhai;
+        assert!(!lesson.submit(&lesson.draft()).unwrap().0);
+        assert!(lesson.progress.passed.contains(&lesson.step().id));
+        assert!(lesson.handed_in("mine.clj".as_ref()).unwrap().contains(right));
     }
 }

@@ -44,7 +44,7 @@ impl Marks<'_> {
         !matches!(verdict, Verdict::Undefined(None)) && !step.has_starter_in(&self.text)
     }
 
-    fn count(&self) -> String {
+    pub(super) fn count(&self) -> String {
         format!("{}/{}", self.passed(), self.verdicts.len())
     }
 

@@ -40,6 +40,15 @@ visit("a step is failed, hinted at, passed, kept and handed in", async ({ open, 
   assert.equal(JSON.parse(cardsh(folder, ["--json", "check", "card-games", handedIn])).passed, 2);
 });
 
+visit("the file to hand in has what is in the editor", async ({ open, folder }) => {
+  const page = await open("learn/card-games");
+  await type(page, "Your code", "fn rounds(n) { [n, n + 1, n + 2] }");
+  const handedIn = await downloaded(page, "Download to hand in", folder);
+  const { passed, total } = JSON.parse(cardsh(folder, ["--json", "check", "card-games", handedIn]));
+  assert.equal(passed, 1);
+  await see(page, `which passes 1/${total} steps`);
+});
+
 visit("a trace is stepped through with its line marked", async ({ open }) => {
   const page = await open("learn/card-games");
   await type(page, "Your code", "fn rounds(n) {\n  let next = n + 1;\n  [n, next]\n}");

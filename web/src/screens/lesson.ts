@@ -47,6 +47,7 @@ export async function lesson(
   const shown = await engine.ask("learn.open", wanted);
   const at: Position = { course: wanted.course, step: shown.step, ending: shown.ending };
   const key = draftKey(at.course, shown.progress.steps[at.step]?.id, at.ending);
+  let submitted = shown.draft;
   const output = new Output();
   const steps = h("nav", { class: "steps", "aria-label": "Steps" });
   const checkButton = button("Check", check, { class: "primary", title: "Ctrl-Enter" });
@@ -82,6 +83,7 @@ export async function lesson(
     return output.attempt(async () => {
       const text = editor.text;
       const checked = await engine.ask("learn.check", { at, text }, { sink: output });
+      submitted = text;
       const { next, praise } = checked.progress;
       showSteps(checked.progress);
       output.add(lines(checked.verdict));
@@ -89,7 +91,7 @@ export async function lesson(
       if (checked.isPassed && praise) output.add(prose(praise));
       if (checked.isPassed && next !== null) {
         const onward = button("Next step", () => go({ step: next }), { class: "primary" });
-        output.add(onward);
+        output.add(row(onward));
         onward.focus();
       }
       output.reveal();
@@ -114,7 +116,14 @@ export async function lesson(
     });
   }
 
-  const handIn = (): unknown => output.attempt(() => engine.ask("learn.handIn", { at }));
+  /** What is in the editor is checked first, so that the file is never behind it. */
+  async function handIn(): Promise<void> {
+    if (editor.text !== submitted) await check();
+    else output.clear();
+    await engine.ask("learn.handIn", { at }, { sink: output }).catch((it) => output.complain(it));
+    output.reveal();
+  }
+
   const languages = LANGUAGES.filter(([ending]) => shown.endings.includes(ending));
   const top = row(
     h("h2", { tabindex: -1 }, shown.title),
