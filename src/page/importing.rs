@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::{PASSING, Page, Reply, wire};
 use crate::builtins::Fields;
+use crate::report::Text;
 use crate::shell::Error;
 use crate::track;
 use crate::track::import::{Options, Question};
@@ -36,7 +37,13 @@ impl Page {
                 summary => {
                     let summary = summary?;
                     let has_news = summary.added + summary.transactions > 0;
-                    json!({ "summary": wire::text(&summary.view()), "hasNews": has_news })
+                    // So that a wrong answer about the dates is seen before it is stored.
+                    let span = summary.span.map(|(first, last)| {
+                        let [first, last] = [first, last].map(|day| day.strftime("%-d %B %Y"));
+                        Text::plain(format!("The sessions are from {first} to {last}."))
+                    });
+                    let text = Text::join([summary.view()].into_iter().chain(span), "\n");
+                    json!({ "summary": wire::text(&text), "hasNews": has_news })
                 }
             })
         });

@@ -37,7 +37,7 @@ pub enum Action {
     Undo {
         change: String,
     },
-    /// So many, the latest first.
+    /// So many, the latest first, and the running one before all.
     Sessions {
         count: usize,
     },
@@ -101,7 +101,8 @@ impl Page {
             }
             Action::Undo { .. } => self.write("undo", []),
             Action::Sessions { count } => {
-                let Books { sessions, usual, .. } = self.books(None)?;
+                let Books { mut sessions, usual, .. } = self.books(None)?;
+                sessions.extend(keeper.with_log(Log::running)?);
                 let rows: Json =
                     sessions.iter().rev().take(count).map(|it| row(it, usual)).collect();
                 Ok(json!({ "rows": rows, "total": sessions.len() }))
@@ -242,7 +243,10 @@ fn row(session: &Session, usual: Option<Currency>) -> Json {
     let hours = session.played.map(|played| format!("{} h", overview::rounded(in_hours(played))));
     let what =
         [session.labels.venue.as_deref(), session.labels.stakes.as_deref(), hours.as_deref()];
-    let net = overview::result(Money::new(session.net, session.currency.or(usual)));
+    let net = match session.state {
+        State::Finished => overview::result(Money::new(session.net, session.currency.or(usual))),
+        _ => Text::plain("running"),
+    };
     listed(session.id.0, session.date.to_string(), &what, &net)
 }
 

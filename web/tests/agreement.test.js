@@ -39,7 +39,10 @@ visit("the Lisp gives Clojure's values", async ({ open }) => {
   const page = await open();
   const wrong = [];
   for (const { expr, want, error } of cases) {
-    const shown = await printed(page, `:reset\n(do ${expr}\n)\n(prn *1)`);
+    // The prompt cuts a value short or draws it as a table, so it is printed again in full.
+    const code = `:reset\n(do ${expr}\n)`;
+    const isWhole = error || want === "nil";
+    const shown = await (isWhole ? enter(page, code) : printed(page, `${code}\n(prn *1)`));
     const isRight = error ? /^error: (?!the engine)/m.test(shown) : shown.endsWith(`\n${want}`);
     if (!isRight) wrong.push({ expr, want, shown });
   }

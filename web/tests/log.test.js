@@ -52,6 +52,27 @@ visit("a night is played, corrected and reported", PHONE, async ({ open }) => {
   await page.locator("figure svg").first().waitFor();
 });
 
+visit("a running session is corrected, and a slip taken back later", PHONE, async ({ open }) => {
+  const page = await open("log/table");
+  await send(page, { "Buy-in": "3000" }, "Sit down");
+  await send(page, { "Leaving with": "450" }, "Pause");
+  await press(page, "Resume");
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  assert.equal(await page.getByLabel("Leaving with").inputValue(), "450");
+
+  await follow(page, "Sessions");
+  await press(page, "Edit session 1");
+  await send(page, { "Buy-in": "300" }, "Save");
+  await page.locator(".receipt").waitFor();
+  await follow(page, "Table");
+  await press(page, "Cash out");
+  await page.locator(".receipt").getByText("150").waitFor();
+
+  const later = await open("log/sessions");
+  await later.getByRole("button", { name: "Take back" }).click();
+  await later.locator(".rows").getByText("running").waitFor();
+});
+
 visit("the house rules hold at the table", PHONE, async ({ open }) => {
   const page = await open();
   await enter(page, 'write_text("rules.rhai", `on("rebuy", |it| { throw "go home" });`)');
@@ -69,11 +90,16 @@ visit("a sheet's questions and mapping come before it is stored", async ({ open 
   await choose(page, "nights.csv", sheet);
   await press(page, "The day comes first");
   await see(page, "Room");
+  await see(page, "from 3 April 2026 to 5 April 2026");
   assert.equal(await enter(other, "sessions().len()"), "0");
   await press(page, "Store it");
   await follow(page, "See the report");
   await see(page, "Wynn");
   assert.equal(await enter(other, "sessions()[0].date"), '"2026-04-03"');
+  await follow(page, "Import");
+  await press(page, "Undo");
+  await page.getByRole("button", { name: "Undo" }).waitFor({ state: "detached" });
+  assert.equal(await enter(other, "sessions().len()"), "0");
 });
 
 visit("a workbook is imported as the terminal imports it", async ({ open, folder }) => {

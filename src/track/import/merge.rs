@@ -103,6 +103,8 @@ pub fn store(
     summary: &mut Summary,
     on_progress: OnProgress,
 ) -> Result<()> {
+    let days = arrivals.sessions.iter().map(|arrival| arrival.item.date);
+    summary.span = days.clone().min().zip(days.max());
     summary.added = arrivals.sessions.len();
     summary.transactions = arrivals.transactions.len();
     if summary.dry_run || summary.added + summary.transactions == 0 {

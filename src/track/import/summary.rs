@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::civil::Date;
+
 use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
 use crate::track::words::listed;
 
@@ -47,6 +49,8 @@ pub struct Summary {
     pub added: usize,
     pub transactions: usize,
     pub already_there: usize,
+    /// The days of the file's first and last session.
+    pub span: Option<(Date, Date)>,
     skips: BTreeMap<Skip, Vec<usize>>,
     remarks: BTreeMap<Remark, BTreeSet<usize>>,
     warnings: Vec<String>,

@@ -18,18 +18,20 @@ import { Output } from "../output.ts";
 import type { Answer, Question } from "../protocol.ts";
 import { lines } from "../render.ts";
 import type { Screen } from "../screen.ts";
+import { Receipt } from "./receipt.ts";
 
 export function importing(): Screen {
   let sheet: File | undefined;
   let answers: Answer[] = [];
   const output = new Output();
+  const receipt = new Receipt(async () => {});
   const given = row();
   const option = select([]);
   const value = input({ required: true, autocapitalize: "off" });
 
   function answer(added: Answer): Promise<void> {
     answers = [...answers, added];
-    return read(false);
+    return preview();
   }
 
   function question({ doubt, choices }: Question): HTMLElement {
@@ -48,27 +50,41 @@ export function importing(): Screen {
     const words = `${taken[0]}: ${taken[1]}`;
     const takeBack = (): unknown => {
       answers = answers.filter((it) => it !== taken);
-      return read(false);
+      return preview();
     };
     return button(`${words} ✗`, takeBack, { "aria-label": `Take back ${words}` });
   }
 
-  function read(isStored: boolean): Promise<void> {
+  function preview(): Promise<void> {
     const upload = sheet;
+    receipt.clear();
     return output.attempt(async () => {
       if (!upload) return;
       fill(given, h("h2", {}, upload.name), ...answers.map(chip));
-      telling.hidden = isStored;
-      const request = { name: upload.name, answers, isStored };
+      telling.hidden = false;
+      const request = { name: upload.name, answers, isStored: false };
       const reply = await engine.ask("import.read", request, { upload, sink: output });
       // A later request has taken this one's place.
       if (upload !== sheet || request.answers !== answers) return;
       output.clear();
       if ("questions" in reply) return output.add(...reply.questions.map(question));
-      const store = button("Store it", () => read(true), { class: "primary large" });
-      const onward = h("a", { class: "button", href: "#log/report" }, "See the report");
-      output.add(panel(lines(reply.summary)), isStored ? onward : reply.hasNews && store);
+      const onward = button("Store it", () => store(upload), { class: "primary large" });
+      output.add(panel(lines(reply.summary)), reply.hasNews && onward);
     });
+  }
+
+  async function store(upload: File): Promise<void> {
+    const request = { name: upload.name, answers, isStored: true };
+    const isStored = await receipt.write(async (extras) => {
+      await engine.ask("import.read", request, { ...extras, upload });
+      return [];
+    });
+    if (!isStored || upload !== sheet) return;
+    sheet = undefined;
+    telling.hidden = true;
+    fill(given);
+    output.clear();
+    receipt.add(row(h("a", { class: "button", href: "#log/report" }, "See the report")));
   }
 
   const picker = filePicker(
@@ -76,7 +92,7 @@ export function importing(): Screen {
     (file) => {
       sheet = file;
       answers = [];
-      return read(false);
+      return preview();
     },
   );
   const telling = h(
@@ -91,7 +107,7 @@ export function importing(): Screen {
   );
 
   return {
-    element: h("div", { class: "narrow" }, picker, given, output.element, telling),
+    element: h("div", { class: "narrow" }, picker, given, output.element, receipt.element, telling),
     async show() {
       const names = await engine.ask("import.options", {});
       fill(option, ...names.map((name) => h("option", { value: name }, `--${name}`)));

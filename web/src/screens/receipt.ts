@@ -23,7 +23,7 @@ export class Receipt extends Output {
       isWritten = true;
       const change = await engine.ask("log.lastChange", {});
       const undo = mayUndo && change !== null && this.undo(change);
-      const words = said.length > 0 || change === before ? prose(said) : change;
+      const words = said.length > 0 || change === before ? prose(said) : `Stored: ${change}`;
       this.add(h("div", { class: "receipt" }, words, undo));
       await this.redraw();
       this.reveal();
@@ -31,9 +31,9 @@ export class Receipt extends Output {
     return isWritten;
   }
 
-  private undo(change: string): HTMLElement {
+  undo(change: string, label = "Undo"): HTMLElement {
     const undo = (): unknown => this.write((it) => engine.ask("log.undo", { change }, it), false);
-    return button("Undo", undo, { title: change });
+    return button(label, undo, { title: change });
   }
 }
 

@@ -52,6 +52,7 @@ export function sessions(): Screen {
 
   async function show(): Promise<void> {
     const { rows, total } = await engine.ask("log.sessions", { count });
+    const change = await engine.ask("log.lastChange", {});
     const more = (): unknown => {
       count += 4 * PAGE;
       return receipt.attempt(show);
@@ -62,7 +63,10 @@ export function sessions(): Screen {
       row(h("h2", {}, total === 1 ? "1 session" : `${total.toLocaleString("en")} sessions`), add),
       total === 0 && aside(HOW_TO_BEGIN),
       h("ul", { class: "rows" }, ...rows.map(line)),
-      total > rows.length && button("Show earlier ones", more),
+      row(
+        total > rows.length && button("Show earlier ones", more),
+        change !== null && receipt.undo(change, `Take back ${change}`),
+      ),
     );
   }
 

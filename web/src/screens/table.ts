@@ -2,7 +2,7 @@
 
 import { button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine } from "../engine.ts";
-import type { Running, Suggestions } from "../protocol.ts";
+import type { Suggestions } from "../protocol.ts";
 import { prose } from "../render.ts";
 import type { Screen } from "../screen.ts";
 import { Receipt } from "./receipt.ts";
@@ -17,21 +17,25 @@ export function table(): Screen {
   /** What the controls were drawn for. They are kept while it holds, with what is typed in them. */
   let drawnFor = "";
   const receipt = new Receipt(show);
-  const status = h("div", { class: "felt status", hidden: true });
+  const status = h("div", { class: "felt status", tabindex: -1, hidden: true });
   const controls = h("div");
+  let isPaused = false;
+  const pause = (): unknown =>
+    receipt.write((it) => engine.ask(isPaused ? "log.resume" : "log.pause", {}, it));
+  const pauseButton = button("", pause, { class: "large" });
 
   function sitting({ venues, stakes: usualStakes }: Suggestions): HTMLElement {
     const [venue, stakes] = [input({ value: venues[0] }), input({ value: usualStakes[0] })];
     const buyIn = amountInput();
-    const sit = (): unknown => {
+    const sit = async (): Promise<void> => {
       const typed = { venue: venue.value, stakes: stakes.value, buy_in: buyIn.value };
-      return receipt.write((it) => engine.ask("log.sit", { typed }, it));
+      if (await receipt.write((it) => engine.ask("log.sit", { typed }, it))) status.focus();
     };
     const where = row(field("Venue", venue, venues), field("Stakes", stakes, usualStakes));
     return form(sit, panel(where, field("Buy-in", buyIn), submit("Sit down")));
   }
 
-  function playing({ isPaused }: Running): HTMLElement {
+  function playing(): HTMLElement {
     const [more, stack] = [amountInput(), amountInput()];
     const time = input({ placeholder: "now" });
     const rebuy = async (): Promise<void> => {
@@ -42,13 +46,11 @@ export function table(): Screen {
       receipt.write((it) =>
         engine.ask("log.cashOut", { amount: stack.value, time: time.value }, it),
       );
-    const pause = (): unknown =>
-      receipt.write((it) => engine.ask(isPaused ? "log.resume" : "log.pause", {}, it));
     const leaving = row(field("Leaving with", stack), field("At (23:30)", time));
     return h(
       "div",
       {},
-      button(isPaused ? "Resume" : "Pause", pause, { class: "large" }),
+      pauseButton,
       form(rebuy, panel(row(field("Adding", more), h("button", {}, "Rebuy")))),
       form(cashOut, panel(leaving, submit("Cash out"))),
     );
@@ -59,8 +61,10 @@ export function table(): Screen {
     const isRunning = "id" in state;
     status.hidden = !isRunning;
     if (isRunning) fill(status, prose(state.status));
-    const now = JSON.stringify(isRunning ? [state.id, state.isPaused] : state);
-    if (now !== drawnFor) fill(controls, isRunning ? playing(state) : sitting(state));
+    isPaused = isRunning && state.isPaused;
+    pauseButton.textContent = isPaused ? "Resume" : "Pause";
+    const now = JSON.stringify(isRunning ? state.id : state);
+    if (now !== drawnFor) fill(controls, isRunning ? playing() : sitting(state));
     drawnFor = now;
   }
 
