@@ -102,10 +102,11 @@ impl Labelling {
     /// What kind of transfer the row is, and the label that says so.
     pub fn read<'a>(&self, row: &'a Row, columns: &Columns) -> Option<(Transfer, &'a str)> {
         use Field::*;
-        if columns.is_export() || columns.is_ledger() {
+        let cell = |field| columns.get(field).map_or("", |column| row.cell(column));
+        let has_buy_in = !is_nothing(cell(BuyIn));
+        if columns.is_export() || columns.is_ledger() || has_buy_in && !is_nothing(cell(CashOut)) {
             return None;
         }
-        let cell = |field| columns.get(field).map_or("", |column| row.cell(column));
         let is_bare = || {
             [Player, Game, Stakes, Kind, End, Hours, Minutes]
                 .into_iter()
@@ -134,10 +135,7 @@ impl Labelling {
                 .and_then(with(Transfer::read_strictly))
         };
         let found = typed.or_else(named).or_else(noted)?;
-        let was_played = match found.0 {
-            Transfer::Known(TransactionKind::Bonus) => !is_nothing(cell(BuyIn)),
-            _ => !is_nothing(cell(BuyIn)) && !is_nothing(cell(CashOut)),
-        };
+        let was_played = has_buy_in && found.0 == Transfer::Known(TransactionKind::Bonus);
         (!was_played).then_some(found)
     }
 }
