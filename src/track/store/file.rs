@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
 use super::{Open, migration};
@@ -20,23 +21,27 @@ const MOST_RETRIES: i32 = 30_000;
 
 /// The log at `path`, or one in memory: searched for damage, and brought up to date.
 pub fn open(files: &Files, path: Option<&Path>) -> Result<Open> {
-    let opened = |db, unwritable| Open { db, seen: None, unwritable, recent: Default::default() };
-    let Some(path) = path else { return Ok(opened(Connection::open_in_memory()?, None)) };
+    let opened = |db: Connection, unwritable| {
+        // Or else a query that might use a partial index is compiled anew for each set of arguments.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+        Ok(Open { db, seen: None, unwritable, recent: Default::default() })
+    };
+    let Some(path) = path else { return opened(Connection::open_in_memory()?, None) };
     files.make_folder_for(&files.absolute(path)).map_err(|error| {
         StoreFault::Unreachable(format!("its folder cannot be made ({})", error.why()))
     })?;
     let mut db =
         connect(files, path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     if verify(&mut db, files, path)? != migration::FROM {
-        return Ok(opened(db, None));
+        return opened(db, None);
     }
     match migration::in_place(&mut db, files, path) {
-        Ok(()) => Ok(opened(db, None)),
+        Ok(()) => opened(db, None),
         Err(error) if guard::halted().is_some() => Err(error),
         Err(error) => {
             let reason =
                 format!("it is in an older format, and cannot be brought up to date ({error})");
-            Ok(opened(in_memory(&mut db)?, Some(reason)))
+            opened(in_memory(&mut db)?, Some(reason))
         }
     }
 }

@@ -47,12 +47,17 @@ impl Log {
 
 /// The change's own row stays, so that a merge takes it back in other logs too.
 fn retract(db: &Connection, id: i64) -> Result<()> {
-    for sql in [
-        "UPDATE versions SET is_current = 1
-         WHERE (kind, number, change) IN (SELECT kind, number, replaces FROM versions WHERE change = ?1)",
-        "DELETE FROM versions WHERE change = ?1",
-        "UPDATE changes SET undone = ?1 WHERE id = ?1",
-    ] {
+    // One at a time, since a subquery would have SQLite set up a temporary table for every undo.
+    let sql = "SELECT kind, number, replaces FROM versions WHERE change = ? AND replaces NOT NULL";
+    let replaced: Vec<(String, i64, i64)> =
+        db.prepare_cached(sql)?.query_map([id], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    for version in replaced {
+        let sql = "UPDATE versions SET is_current = 1 WHERE (kind, number, change) = (?, ?, ?)";
+        db.prepare_cached(sql)?.execute(version)?;
+    }
+    for sql in
+        ["DELETE FROM versions WHERE change = ?1", "UPDATE changes SET undone = ?1 WHERE id = ?1"]
+    {
         db.prepare_cached(sql)?.execute([id])?;
     }
     Ok(())
