@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::Typing;
 use crate::lisp::token::ends_word;
 use crate::report::printable;
+use crate::shell::Language;
 use crate::shell::Vocabulary;
-use crate::shell::syntax::{self, Kind};
-use crate::shell::{Language, entries};
+use crate::shell::editing::entries;
+use crate::shell::editing::syntax::{self, Kind};
 use crate::spelling;
 
 pub struct Assistant {

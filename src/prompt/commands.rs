@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::workspace::{Echo, Outcome, Workspace};
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language, entries, help};
+use crate::shell::editing::{entries, help};
+use crate::shell::{Error, Language};
 use crate::source::Source;
 use crate::suggest::nearest;
 use crate::trace;

@@ -31,7 +31,8 @@ use self::classroom::Classroom;
 use self::workspace::Outcome;
 use crate::guard::Stop;
 use crate::report::{Console, Style, Text};
-use crate::shell::{Error, Language, Options, entries};
+use crate::shell::editing::entries;
+use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::tutor::course::Course;
 

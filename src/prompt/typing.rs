@@ -1,8 +1,9 @@
 //! The shape of half-typed text: where it ends, how it is indented, and its colours.
 
 use crate::report::Style;
-use crate::shell::syntax::{self, Kind};
-use crate::shell::{Language, entries};
+use crate::shell::Language;
+use crate::shell::editing::entries;
+use crate::shell::editing::syntax::{self, Kind};
 
 /// It needs no shell, so an editor's key handlers can keep one.
 #[derive(Debug, Clone, Copy, Default)]

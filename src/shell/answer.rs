@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use super::convert::ToRhai;
+use super::bridge::convert::ToRhai;
 use super::runtime::Runtime;
 use super::{Error, Language};
 use crate::builtins::json::to_json;
@@ -16,7 +16,7 @@ use crate::source::Span;
 
 /// A value in the language that made it.
 #[derive(Clone)]
-pub(super) enum Held {
+pub enum Held {
     Rhai(Dynamic),
     Lisp(Value),
 }

@@ -73,7 +73,7 @@ impl From<lisp::Error> for Error {
         };
         let place =
             error.frames.iter().map(|frame| &frame.span).chain([&error.span]).flatten().next();
-        let habit = place.and_then(|place| super::habits::advice(&error.message, place));
+        let habit = place.and_then(|place| super::editing::habits::advice(&error.message, place));
         // What the parser hoped for after a foreign word would only mislead.
         let message = match habit.is_some() && error.message.starts_with("syntax error: expecting")
         {

@@ -7,9 +7,12 @@ use std::rc::Rc;
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use super::answer::Held;
-use super::convert::{Keys, LispOnly, to_lisp};
+use super::bridge::convert::{Keys, LispOnly, to_lisp};
+use super::bridge::{functions, names, variables};
+use super::editing::help;
+use super::rhai::{errors as rhai_errors, modules};
 use super::runtime::Runtime;
-use super::{Language, functions, help, modules, names, rhai_errors, rules, variables, view};
+use super::{Language, rules, view};
 use crate::builtins::track::hooks::{Hook, Reaction};
 use crate::builtins::{self, Builtin};
 use crate::games::random::Random;

@@ -1,49 +1,33 @@
 //! The shell: one Rhai engine and one Lisp that see each other's names.
 
 mod answer;
-mod bytecode;
-#[cfg(test)]
-mod bytecode_tests;
-mod convert;
-mod detect;
+mod bridge;
 mod diagnostic;
-pub mod entries;
-mod functions;
-mod habits;
-mod handles;
-pub mod help;
+pub mod editing;
 mod host;
-mod interpreter;
-mod library;
-mod modules;
-mod names;
 mod options;
-pub mod outline;
-mod rhai_errors;
+mod rhai;
 mod rules;
 mod runtime;
-mod shapes;
-pub mod syntax;
 pub mod testing;
-mod tracing;
-mod variables;
 pub mod view;
-mod vocabulary;
 
 use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rhai::{RhaiNativeFunc, Variant};
+use ::rhai::{RhaiNativeFunc, Variant};
 use serde_json::Value as Json;
 
 pub use answer::Answer;
 pub use diagnostic::Error;
+pub use editing::vocabulary::Vocabulary;
 pub use options::Options;
-pub use vocabulary::Vocabulary;
 
 use self::answer::Held;
-use self::interpreter::Afterwards;
+use self::bridge::{convert, functions, variables};
+use self::editing::{detect, vocabulary};
+use self::rhai::interpreter::Afterwards;
 use self::runtime::Runtime;
 use crate::builtins::Record;
 use crate::guard::{Interrupt, Limits};
@@ -135,7 +119,7 @@ impl Shell {
 
     /// Adds a native function that both languages can call. Lisp spells `house_rake` as `house-rake`.
     ///
-    /// The function may be anything that [`rhai::Engine::register_fn`] takes.
+    /// The function may be anything that [`::rhai::Engine::register_fn`] takes.
     pub fn register_fn<
         A: 'static,
         const N: usize,
@@ -206,7 +190,7 @@ impl Shell {
     }
 
     /// The same for arguments that JSON cannot hold, such as money.
-    pub(crate) fn call_with(&self, name: &str, args: rhai::Array) -> Result<Answer, Error> {
+    pub(crate) fn call_with(&self, name: &str, args: ::rhai::Array) -> Result<Answer, Error> {
         self.answer(|| functions::call_by_name(&self.runtime, name, args))
     }
 

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::interpreter::Afterwards;
+use super::rhai::interpreter::Afterwards;
 use super::runtime::Runtime;
 use super::{Language, Options};
 use crate::builtins::track::hooks::Hook;

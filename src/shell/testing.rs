@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use rhai::ScriptFuncDef;
 
+use super::bridge::functions;
 use super::runtime::Runtime;
-use super::{Afterwards, Error, Language, Shell, functions};
+use super::{Afterwards, Error, Language, Shell};
 use crate::lisp;
 use crate::source::Source;
 

@@ -2,10 +2,11 @@
 
 use rhai::{Array, Dynamic, Map, NativeCallContext};
 
+use super::Language;
 use super::answer::Held;
-use super::convert::ToRhai;
+use super::bridge::convert::ToRhai;
+use super::editing::syntax;
 use super::runtime::Runtime;
-use super::{Language, syntax};
 use crate::builtins::notation::{self, Printer};
 use crate::builtins::track::views;
 use crate::builtins::{Record, columns};

@@ -13,7 +13,8 @@ use crate::guard::Interrupt;
 use crate::platform::native::waiting::{Direction, is_ready, until_ready};
 use crate::platform::{LineReader, Streams};
 use crate::report::{Console, Text};
-use crate::shell::{Error, entries};
+use crate::shell::Error;
+use crate::shell::editing::entries;
 
 pub struct Terminal {
     output: Output,

@@ -10,7 +10,8 @@ use super::helper::Helper;
 use crate::platform::{Platform, Streams};
 use crate::prompt::{History, Prompt};
 use crate::report::Console;
-use crate::shell::{Error, entries};
+use crate::shell::Error;
+use crate::shell::editing::entries;
 use crate::source::{self, MOST_BYTES, Source};
 
 pub struct Input<'a> {

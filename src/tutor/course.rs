@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::platform::{Files, Writing};
-use crate::shell::{Error, Language, Options, entries};
+use crate::shell::editing::entries;
+use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::spelling;
 use crate::suggest::nearest;

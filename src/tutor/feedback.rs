@@ -8,7 +8,7 @@ use super::notation::{call, value};
 use crate::builtins::LISP_FUNCTION;
 use crate::report::{PROSE_WIDTH, Style, Text, count_of};
 use crate::shell::Language;
-use crate::shell::help::highlighted;
+use crate::shell::editing::help::highlighted;
 use crate::spelling;
 
 /// The columns for what stands behind a margin of four.

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::course::{Case, Step};
 use crate::report::Text;
 use crate::shell::Language;
-use crate::shell::help::highlighted;
+use crate::shell::editing::help::highlighted;
 use crate::spelling;
 
 /// A longer list is cut short.

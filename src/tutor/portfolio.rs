@@ -2,8 +2,9 @@
 
 use super::course::Course;
 use super::progress::Written;
-use crate::shell::outline::{Piece, pieces};
-use crate::shell::{Language, Shell, entries};
+use crate::shell::editing::entries;
+use crate::shell::editing::outline::{Piece, pieces};
+use crate::shell::{Language, Shell};
 
 /// The pieces of code that are in force, in an order in which they load.
 pub struct Portfolio(Vec<Piece>);

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Language::{self, Lisp, Rhai};
 use super::syntax::{self, Kind};
+use crate::shell::Language::{self, Lisp, Rhai};
 use crate::source::Span;
 
 /// What shows that an error comes from a habit.

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Language;
 use crate::lisp;
 pub use crate::lisp::token::Kind;
 use crate::report::Style;
+use crate::shell::Language;
 use crate::source::MOST_NESTING;
 
 pub const RHAI_KEYWORDS: [&str; 25] = [

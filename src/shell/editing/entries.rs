@@ -1,8 +1,8 @@
 //! Where one entry ends and the next begins.
 
-use super::Language;
 pub use super::detect::by_look;
 use super::syntax::{Kind, tokens};
+use crate::shell::Language;
 
 /// The commands that take code, which may go on for several lines.
 const BEFORE_CODE: [&str; 3] = [":explain ", ":trace ", ":time "];

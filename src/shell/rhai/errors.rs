@@ -5,11 +5,13 @@ use std::rc::Rc;
 use rhai::{Dynamic, EvalAltResult as Rhai, ParseError, ParseErrorType, Position};
 
 use super::library::{is_closure, written_name};
-use super::runtime::Runtime;
-use super::{Language, convert, habits, syntax, vocabulary};
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Class, Error, Value};
+use crate::shell::Language;
+use crate::shell::bridge::convert;
+use crate::shell::editing::{habits, syntax, vocabulary};
+use crate::shell::runtime::Runtime;
 use crate::source::{Source, Span};
 use crate::suggest::nearest;
 

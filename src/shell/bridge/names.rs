@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use super::Language;
 use crate::builtins::{self, Builtin};
 use crate::lisp::{self, Name, Var};
+use crate::shell::Language;
 use crate::spelling;
 
 /// The last result.

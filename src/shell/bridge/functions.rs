@@ -5,14 +5,16 @@ use std::rc::{Rc, Weak};
 
 use rhai::{AST, Array, Dynamic, Engine, FnPtr, ImmutableString, NativeCallContext};
 
-use super::answer::Held;
 use super::convert::{self, Keys, ToRhai, to_lisp, to_rhai};
-use super::interpreter::RhaiResult;
-use super::library::{CALL_LISP, is_closure, written_name};
-use super::runtime::Runtime;
-use super::{Language, names, rhai_errors};
+use super::names;
 use crate::builtins::{Builtin, InLisp};
 use crate::lisp::{self, Value, Var};
+use crate::shell::Language;
+use crate::shell::answer::Held;
+use crate::shell::rhai::errors as rhai_errors;
+use crate::shell::rhai::interpreter::RhaiResult;
+use crate::shell::rhai::library::{CALL_LISP, is_closure, written_name};
+use crate::shell::runtime::Runtime;
 use crate::source::Source;
 
 pub fn install(engine: &mut Engine, runtime: &Weak<Runtime>) {
@@ -122,7 +124,7 @@ pub fn builtin(runtime: &Runtime, builtin: &'static Builtin) -> Value {
             args[0] = convert::as_is(args[0].take());
         } else if columns_at == Some(args.len()) {
             // Rhai's maps would lose the order in which the keys were written.
-            let order = super::view::written_order(&args[args.len() - 1])?;
+            let order = crate::shell::view::written_order(&args[args.len() - 1])?;
             args.extend(
                 order.map(|keys| Value::vector(keys.into_iter().map(Value::from).collect())),
             );

@@ -1,7 +1,7 @@
 //! Source as a row of functions, and of the code between them.
 
 use super::syntax::{self, Kind};
-use super::{Language, Shell};
+use crate::shell::{Language, Shell};
 use crate::spelling;
 
 #[derive(Debug, Clone, PartialEq)]

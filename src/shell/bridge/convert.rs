@@ -8,10 +8,11 @@ use std::rc::{Rc, Weak};
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 use serde_json::Value as Json;
 
-use super::runtime::Runtime;
-use super::{functions, rhai_errors};
+use super::functions;
 use crate::builtins::{LISP_FUNCTION, Lines, Record, is_keyed_by_names, notation};
 use crate::lisp::{self, Cursor, Error, Foreign, Map, Name, Operator, Seq, Value};
+use crate::shell::rhai::errors as rhai_errors;
+use crate::shell::runtime::Runtime;
 use crate::{guard, spelling};
 
 /// What a map's keys are.

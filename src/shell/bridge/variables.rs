@@ -6,14 +6,14 @@ use std::rc::Rc;
 use rhai::{AST, ASTNode, Dynamic, Expr, FnPtr, NativeCallContext, Scope, Stmt};
 use rustc_hash::FxHashSet;
 
-use super::Language;
-use super::answer::Held;
 use super::convert::{to_lisp, to_rhai};
 use super::names::{self, ANSWER, LISP_ANSWER};
-use super::runtime::Runtime;
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Fetch, Name, Value, Var};
+use crate::shell::Language;
+use crate::shell::answer::Held;
+use crate::shell::runtime::Runtime;
 use crate::spelling;
 
 /// The Lisp's variables, lent to one Rhai entry.

@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use super::Language;
-use super::runtime::Runtime;
 use super::syntax::RHAI_KEYWORDS;
 use crate::lisp::{self, Meaning, Name};
+use crate::shell::Language;
+use crate::shell::runtime::Runtime;
 use crate::suggest::nearest_function;
 use crate::{builtins, spelling};
 
 /// A view of a shell's names, for the line editor to keep while the shell runs on.
 #[derive(Clone)]
-pub struct Vocabulary(pub(super) Rc<Runtime>);
+pub struct Vocabulary(pub(in crate::shell) Rc<Runtime>);
 
 impl Vocabulary {
-    pub(super) fn of(runtime: &Rc<Runtime>) -> Self {
+    pub(in crate::shell) fn of(runtime: &Rc<Runtime>) -> Self {
         Self(Rc::clone(runtime))
     }
 
@@ -41,7 +41,10 @@ impl Vocabulary {
 }
 
 /// Rhai's own functions, and the embedder's, with their parameters and documentation.
-pub(super) fn natives(runtime: &Runtime, wanted: Option<&str>) -> Vec<(String, String, String)> {
+pub(in crate::shell) fn natives(
+    runtime: &Runtime,
+    wanted: Option<&str>,
+) -> Vec<(String, String, String)> {
     let describe = |function: rhai::FuncInfo| {
         let about = function.metadata;
         let name = about.name.strip_prefix("get$").unwrap_or(&about.name);
@@ -65,7 +68,7 @@ pub(super) fn natives(runtime: &Runtime, wanted: Option<&str>) -> Vec<(String, S
     runtime.rhai().engine().collect_fn_metadata(None, describe, true)
 }
 
-pub(super) fn rhai_functions(runtime: &Runtime) -> Vec<String> {
+pub(in crate::shell) fn rhai_functions(runtime: &Runtime) -> Vec<String> {
     let builtins = runtime.builtins().map(|builtin| builtin.name.to_owned());
     let natives = natives(runtime, None).into_iter().map(|(name, ..)| name);
     builtins
@@ -76,12 +79,12 @@ pub(super) fn rhai_functions(runtime: &Runtime) -> Vec<String> {
 }
 
 /// The function that a misspelt name stands for.
-pub(super) fn similar_function(runtime: &Runtime, typed: &str) -> Option<String> {
+pub(in crate::shell) fn similar_function(runtime: &Runtime, typed: &str) -> Option<String> {
     let own = [Language::Rhai, Language::Lisp].map(|language| runtime.names().functions(language));
     nearest_function(typed, &own.concat(), rhai_functions(runtime))
 }
 
-pub(super) fn rhai_variables(runtime: &Runtime) -> Vec<String> {
+pub(in crate::shell) fn rhai_variables(runtime: &Runtime) -> Vec<String> {
     let lisps = runtime.names().lisp_definitions().into_iter().filter(|var| var.holds_data());
     lisps
         .filter_map(|var| spelling::in_rhai(var.name.as_str()))
@@ -89,7 +92,7 @@ pub(super) fn rhai_variables(runtime: &Runtime) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn usages(runtime: &Runtime, name: &str, language: Language) -> Vec<String> {
+pub(in crate::shell) fn usages(runtime: &Runtime, name: &str, language: Language) -> Vec<String> {
     let rhai_name = spelling::in_rhai(name).unwrap_or_default();
     let written = |params: Vec<&str>| {
         language.pick(

@@ -7,12 +7,14 @@ use std::rc::{Rc, Weak};
 
 use rhai::{AST, Engine, GlobalRuntimeState, Module, ModuleResolver, Position, Scope};
 
-use super::answer::Held;
-use super::convert::{Keys, ToRhai, to_lisp};
+use super::errors as rhai_errors;
 use super::interpreter::{self, Afterwards, RhaiResult};
-use super::runtime::Runtime;
-use super::{Language, functions, names, rhai_errors};
 use crate::lisp::{self, Error, Host, Namespace};
+use crate::shell::Language;
+use crate::shell::answer::Held;
+use crate::shell::bridge::convert::{Keys, ToRhai, to_lisp};
+use crate::shell::bridge::{functions, names};
+use crate::shell::runtime::Runtime;
 use crate::source::Source;
 use crate::spelling;
 

@@ -4,14 +4,18 @@ use std::fs;
 use std::rc::Rc;
 
 use super::bytecode::RUNS;
-use super::{Options, Shell};
 use crate::builtins;
 use crate::games::random::Random;
 use crate::guard::MoreStack;
 use crate::report::Transcript;
+use crate::shell::{Options, Shell};
 use crate::source::Source;
 
-type Run = fn(&mut Shell, Source, Option<super::Language>) -> Result<super::Answer, super::Error>;
+type Run = fn(
+    &mut Shell,
+    Source,
+    Option<crate::shell::Language>,
+) -> Result<crate::shell::Answer, crate::shell::Error>;
 
 /// All that a script prints, gives and fails with.
 fn behaviour(script: &str, run: Run, more_stack: Option<MoreStack>) -> String {
@@ -139,7 +143,7 @@ fn every_listed_construct_runs_alike_in_random_programs() {
 
 #[test]
 fn probes_run_alike_and_on_the_machine_that_they_name() {
-    let probes = include_str!("../../tests/cases/bytecode.txt").lines();
+    let probes = include_str!("../../../tests/cases/bytecode.txt").lines();
     for (machine, script) in probes.map(|line| line.split_once(": ").unwrap()) {
         assert_eq!(agrees_on_the_machine(script), machine == "bytecode", "{script}");
     }

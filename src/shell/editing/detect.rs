@@ -1,9 +1,11 @@
 //! Which language an entry is in.
 
-use super::runtime::Runtime;
 use super::syntax::{self, Kind};
-use super::{Language, variables, vocabulary};
+use super::vocabulary;
 use crate::lisp::{self, Cursor, Meaning, Value};
+use crate::shell::Language;
+use crate::shell::bridge::variables;
+use crate::shell::runtime::Runtime;
 
 const INFIX: [&str; 19] = [
     "+", "-", "*", "/", "%", "**", "==", "!=", "<", ">", "<=", ">=", "&&", "||", "&", "|", "..",

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::answer::Held;
-use super::names::LISP_ANSWER;
-use super::runtime::Runtime;
-use super::view::coloured;
 use super::vocabulary::{self, Vocabulary, natives};
-use super::{Error, Language, Shell};
 use crate::builtins::{self, Builtin};
 use crate::lisp::{self, Meaning, Name};
 use crate::report::{Style, Text};
+use crate::shell::answer::Held;
+use crate::shell::bridge::names::LISP_ANSWER;
+use crate::shell::runtime::Runtime;
+use crate::shell::view::coloured;
+use crate::shell::{Error, Language, Shell};
 use crate::spelling;
 use crate::suggest::nearest;
 
@@ -135,7 +135,11 @@ pub fn overview(language: Language) -> Text {
 }
 
 /// All that is known of a name. Where both languages have one of their own, `preferred` leaves the other out.
-pub(super) fn on(runtime: &Runtime, name: &str, preferred: Option<Language>) -> Option<Text> {
+pub(in crate::shell) fn on(
+    runtime: &Runtime,
+    name: &str,
+    preferred: Option<Language>,
+) -> Option<Text> {
     let builtin = spelling::in_rhai(name).and_then(|name| builtins::find(&name)).map(builtin_help);
     let [in_lisp, in_rhai] = match (preferred, core_help(runtime, name), rhai_help(runtime, name)) {
         (Some(language), Some(lisp), Some(rhai)) => [Some(language.pick(rhai, lisp)), None],

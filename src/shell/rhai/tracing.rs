@@ -12,12 +12,13 @@ use rhai::{
     Module, Position, ScriptFuncDef, Stmt, StmtBlock,
 };
 
+use super::errors::span;
 use super::interpreter::RhaiResult;
 use super::library::{is_closure, written_name};
-use super::rhai_errors::span;
-use super::{Language, syntax};
 use crate::builtins::notation::{Printer, natively};
 use crate::guard;
+use crate::shell::Language;
+use crate::shell::editing::syntax;
 use crate::source::{Source, Span};
 use crate::trace::{self, Bindings, Event, MOST_ITEMS, Shown};
 

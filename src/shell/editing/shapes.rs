@@ -2,10 +2,10 @@
 
 use rhai::{Dynamic, Map};
 
-use super::convert::ToRhai;
 use super::syntax::{self, Kind};
-use super::{Language, Vocabulary};
 use crate::builtins::{Record, shapes};
+use crate::shell::bridge::convert::ToRhai;
+use crate::shell::{Language, Vocabulary};
 use crate::spelling;
 
 /// A Lisp value with more parts than this is not looked into.
