@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use super::notation::{self, Printer};
-use super::{Builtin, Call, Example, InLisp, Reply};
+use super::{Builtin, Call, CallResult, Example, InLisp};
 use crate::lisp::{Class, Error};
 
 /// How many items of a value a failure shows.
@@ -44,7 +44,7 @@ pub static BUILTINS: &[Builtin] = &[
 ];
 
 /// The script's own message is the argument at `index`.
-fn fail(call: &Call, index: usize, details: String) -> Reply {
+fn fail(call: &Call, index: usize, details: String) -> CallResult {
     let own = call.if_given(index).map(|it| format!(": {}", notation::plain(call.rhai, it.value)));
     let message = format!("assertion failed{}{details}", own.unwrap_or_default());
     Err(call.raise(Error::new(Class::Assertion, message)))

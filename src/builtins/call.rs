@@ -8,14 +8,14 @@ use jiff::ZonedDateTime;
 use rhai::{Array, Dynamic, EvalAltResult, FnPtr, ImmutableString, NativeCallContext};
 
 use super::context::stopped;
-use super::{Builtin, Context, Host, notation};
+use super::{Builtin, Context, Services, notation};
 use crate::games::cards::{Card, parse_cards};
 use crate::guard;
 use crate::lisp;
 use crate::platform::Writing;
 use crate::report::{Style, Text};
 
-pub type Reply<T = Dynamic> = Result<T, Box<dyn Error>>;
+pub type CallResult<T = Dynamic> = Result<T, Box<dyn Error>>;
 
 /// An argument is not of the kind that the function takes, so its signature will help.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +25,7 @@ struct WrongKind(String);
 pub struct Call<'a> {
     pub context: &'a Context,
     pub rhai: &'a NativeCallContext<'a>,
-    host: &'a Weak<dyn Host>,
+    shell: &'a Weak<dyn Services>,
     builtin: &'static Builtin,
     args: &'a [&'a mut Dynamic],
 }
@@ -34,11 +34,11 @@ impl<'a> Call<'a> {
     pub(super) fn run(
         builtin: &'static Builtin,
         context: &'a Context,
-        host: &'a Weak<dyn Host>,
+        shell: &'a Weak<dyn Services>,
         rhai: &'a NativeCallContext<'a>,
         args: &'a [&'a mut Dynamic],
     ) -> Result<Dynamic, Box<EvalAltResult>> {
-        (builtin.run)(&Call { context, rhai, host, builtin, args }).map_err(|error| {
+        (builtin.run)(&Call { context, rhai, shell, builtin, args }).map_err(|error| {
             if let Some(stop) = guard::halted() {
                 return stopped(stop);
             }
@@ -53,8 +53,8 @@ impl<'a> Call<'a> {
         })
     }
 
-    pub fn host(&self) -> Reply<Rc<dyn Host>> {
-        Ok(self.host.upgrade().ok_or("the shell is gone")?)
+    pub fn shell(&self) -> CallResult<Rc<dyn Services>> {
+        Ok(self.shell.upgrade().ok_or("the shell is gone")?)
     }
 
     /// An error that keeps its class, its place and its help.
@@ -63,11 +63,11 @@ impl<'a> Call<'a> {
     }
 
     /// An error if the time zone is not known.
-    pub fn now(&self) -> Reply<ZonedDateTime> {
+    pub fn now(&self) -> CallResult<ZonedDateTime> {
         Ok(self.context.platform.clock.checked_now()?)
     }
 
-    pub fn save_file(&self, path: &str, contents: &str) -> Reply<()> {
+    pub fn save_file(&self, path: &str, contents: &str) -> CallResult<()> {
         let files = &self.context.platform.files;
         Ok(files.write(Path::new(path), contents.as_bytes(), Writing::Replace)?)
     }
@@ -108,33 +108,33 @@ impl<'a> Call<'a> {
         )))
     }
 
-    pub fn int(&self, index: usize) -> Reply<i64> {
+    pub fn int(&self, index: usize) -> CallResult<i64> {
         self.value(index).as_int().map_err(|_| self.wrong(index, "a whole number"))
     }
 
     /// An integer, a float or an amount.
-    pub fn number(&self, index: usize) -> Reply<f64> {
+    pub fn number(&self, index: usize) -> CallResult<f64> {
         notation::number(self.rhai, self.value(index)).ok_or_else(|| self.wrong(index, "a number"))
     }
 
-    pub fn text(&self, index: usize) -> Reply<ImmutableString> {
+    pub fn text(&self, index: usize) -> CallResult<ImmutableString> {
         self.value(index)
             .as_immutable_string_ref()
             .map(|text| text.clone())
             .map_err(|_| self.wrong(index, "text"))
     }
 
-    pub fn function(&self, index: usize) -> Reply<FnPtr> {
+    pub fn function(&self, index: usize) -> CallResult<FnPtr> {
         let function = self.value(index).read_lock::<FnPtr>().map(|function| function.clone());
         function.ok_or_else(|| self.wrong(index, "a function"))
     }
 
-    pub fn list(&self, index: usize) -> Reply<impl std::ops::Deref<Target = Array>> {
+    pub fn list(&self, index: usize) -> CallResult<impl std::ops::Deref<Target = Array>> {
         self.value(index).as_array_ref().map_err(|_| self.wrong(index, "a list"))
     }
 
     /// A list of whole numbers. Lisp's nil is an empty list, and a range is a list too.
-    pub fn ints(&self, index: usize) -> Reply<Vec<i64>> {
+    pub fn ints(&self, index: usize) -> CallResult<Vec<i64>> {
         let value = self.value(index);
         if let Some(range) = notation::range(value) {
             guard::reserve(range.size_hint().0.saturating_mul(size_of::<Dynamic>()))?;
@@ -152,7 +152,7 @@ impl<'a> Call<'a> {
     }
 
     /// A list of cards, or one text that holds them.
-    pub fn cards(&self, index: usize) -> Reply<Vec<Card>> {
+    pub fn cards(&self, index: usize) -> CallResult<Vec<Card>> {
         if let Ok(text) = self.value(index).as_immutable_string_ref() {
             return Ok(parse_cards(&text)?);
         }
@@ -168,7 +168,7 @@ impl<'a> Call<'a> {
     }
 
     /// Shows how the answer came about, if the user asked for that.
-    pub fn explain(&self, working: impl FnOnce() -> Text) -> Reply<()> {
+    pub fn explain(&self, working: impl FnOnce() -> Text) -> CallResult<()> {
         if self.context.explains.get() {
             self.context.show(&working().indented(Style::Faint, "│ "))?;
         }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use rhai::{Dynamic, Map};
 
-use super::{Call, Record, Reply};
+use super::{Call, CallResult, Record};
 use crate::spelling;
 use crate::suggest::nearest;
 
 impl Call<'_> {
     /// The names in an argument, unless it is empty or was left out.
-    pub(super) fn column_names(&self, index: usize) -> Reply<Option<Vec<String>>> {
+    pub(super) fn column_names(&self, index: usize) -> CallResult<Option<Vec<String>>> {
         self.if_given(index)
             .map(|given| given.named("a column").each(|name| name.label()))
             .transpose()

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic, FnPtr, Map};
 
 use super::ordering::{compare, ranking};
-use super::{Builtin, Call, Example, InLisp, Record, Reply, keyed_by_names, notation};
+use super::{Builtin, Call, CallResult, Example, InLisp, Record, keyed_by_names, notation};
 use crate::report::{fixed, with_thousands};
 use crate::suggest::nearest;
 use crate::{guard, spelling};
@@ -161,7 +161,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn flatten(items: &Array, flat: &mut Array) -> Reply<()> {
+fn flatten(items: &Array, flat: &mut Array) -> CallResult<()> {
     items.iter().try_for_each(|item| {
         guard::check()?;
         match item.as_array_ref() {
@@ -172,7 +172,7 @@ fn flatten(items: &Array, flat: &mut Array) -> Reply<()> {
     })
 }
 
-fn join(call: &Call) -> Reply {
+fn join(call: &Call) -> CallResult {
     let separator = match call.optional(1) {
         Some(separator) if separator.is_char() => separator.to_string(),
         Some(_) => call.text(1)?.into(),
@@ -195,7 +195,7 @@ fn as_text(call: &Call, value: &Dynamic) -> String {
     }
 }
 
-fn median(call: &Call) -> Reply {
+fn median(call: &Call) -> CallResult {
     let mut numbers = Array::new();
     for (place, key) in keys(call)?.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         if notation::number(call.rhai, &key).is_none_or(f64::is_nan) {
@@ -215,7 +215,7 @@ fn median(call: &Call) -> Reply {
     })
 }
 
-fn rounded(call: &Call) -> Reply<String> {
+fn rounded(call: &Call) -> CallResult<String> {
     let places = call.int(1)?;
     if !(0..=MOST_PLACES).contains(&places) {
         return Err(call.wrong(1, &format!("from 0 to {MOST_PLACES}")));
@@ -226,7 +226,7 @@ fn rounded(call: &Call) -> Reply<String> {
 }
 
 /// The key of each item in the list; with no key given, the items themselves.
-fn keys(call: &Call) -> Reply<Array> {
+fn keys(call: &Call) -> CallResult<Array> {
     let items = call.list(0)?;
     let Some(key) = call.optional(1) else { return Ok(items.clone()) };
     let function = key.read_lock::<FnPtr>();
@@ -241,7 +241,7 @@ fn keys(call: &Call) -> Reply<Array> {
     items.iter().enumerate().map(key_of).collect()
 }
 
-fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> Reply {
+fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> CallResult {
     let missing = |known: Vec<&str>| {
         let hint = nearest(name, known)
             .map(|known| format!("; did you mean `{known}`?"))
@@ -260,7 +260,7 @@ fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> Reply {
 }
 
 /// The sum of the keys that are not empty, and how many those are.
-fn total(call: &Call) -> Reply<(Dynamic, usize)> {
+fn total(call: &Call) -> CallResult<(Dynamic, usize)> {
     let mut sum = Dynamic::ZERO;
     let mut count = 0;
     for (place, key) in keys(call)?.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
@@ -279,7 +279,7 @@ fn total(call: &Call) -> Reply<(Dynamic, usize)> {
     Ok((sum, count))
 }
 
-fn best(call: &Call, wanted: Ordering) -> Reply {
+fn best(call: &Call, wanted: Ordering) -> CallResult {
     let keys = keys(call)?;
     let mut best = None;
     for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_unit()) {
@@ -291,7 +291,7 @@ fn best(call: &Call, wanted: Ordering) -> Reply {
     Ok(best.map_or(Dynamic::UNIT, |index| items[index].clone()))
 }
 
-fn groups(call: &Call, sum_up: fn(Array) -> Dynamic) -> Reply {
+fn groups(call: &Call, sum_up: fn(Array) -> Dynamic) -> CallResult {
     let mut groups = std::collections::BTreeMap::<String, Array>::new();
     for (key, item) in keys(call)?.iter().zip(call.list(0)?.iter()) {
         guard::check()?;

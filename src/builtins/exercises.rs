@@ -2,7 +2,7 @@
 
 use rhai::Dynamic;
 
-use super::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
+use super::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
 use crate::games::black_joe::{self, Estimates, Halves, Mean};
 use crate::games::skat::{Appraisal, Bid};
 use crate::games::{rainbow, rounds};
@@ -151,7 +151,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn rainbow(call: &Call) -> Reply {
+fn rainbow(call: &Call) -> CallResult {
     let (size, list) =
         if call.value(0).is_array() && call.value(1).is_int() { (1, 0) } else { (0, 1) };
     let size = guard::as_count(call.int(size)?);
@@ -161,7 +161,7 @@ fn rainbow(call: &Call) -> Reply {
     Ok(sorted.into())
 }
 
-impl Fields for Bid {
+impl RecordType for Bid {
     fn text(&self) -> String {
         self.to_string()
     }

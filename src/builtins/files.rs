@@ -7,10 +7,10 @@ use serde_json::Value as Json;
 
 use super::json::{parse_json, to_json};
 use super::keys::map_of;
-use super::{Builtin, Call, Example, InLisp, Reply, columns};
+use super::{Builtin, Call, CallResult, Example, InLisp, columns};
 use crate::guard;
 use crate::track::export::{self, cell};
-use crate::track::import::{AnyTable, Options};
+use crate::track::import::{AnyTable, ImportOptions};
 
 pub const CSV_OPTIONS: [&str; 3] = ["sheet", "encoding", "header_line"];
 
@@ -95,16 +95,16 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn read_text(call: &Call) -> Reply<String> {
+fn read_text(call: &Call) -> CallResult<String> {
     Ok(call.context.platform.files.read_data(Path::new(call.text(0)?.as_str()))?)
 }
 
-fn write(call: &Call, contents: &str) -> Reply {
+fn write(call: &Call, contents: &str) -> CallResult {
     call.save_file(&call.text(0)?, contents).map(|()| Dynamic::UNIT)
 }
 
-fn read_csv(call: &Call) -> Reply {
-    let mut options = Options::default();
+fn read_csv(call: &Call) -> CallResult {
+    let mut options = ImportOptions::default();
     let mut header_line = None;
     if let Some(given) = call.if_given(1) {
         given.keys(&CSV_OPTIONS, |key, given| match key {
@@ -120,10 +120,10 @@ fn read_csv(call: &Call) -> Reply {
         guard::check()?;
         Ok(map_of(headers.iter().map(String::as_str).zip(row.into_iter().map(Dynamic::from))))
     };
-    Ok(rows.into_iter().map(record).collect::<Reply<Array>>()?.into())
+    Ok(rows.into_iter().map(record).collect::<CallResult<Array>>()?.into())
 }
 
-fn write_csv(call: &Call) -> Reply {
+fn write_csv(call: &Call) -> CallResult {
     let record = |(place, item)| {
         guard::check()?;
         columns::as_record(item).ok_or_else(|| call.wrong_item(1, place, item, "a map"))
@@ -135,7 +135,7 @@ fn write_csv(call: &Call) -> Reply {
         .flat_map(|items| items.iter())
         .enumerate()
         .map(record)
-        .collect::<Reply<_>>()?;
+        .collect::<CallResult<_>>()?;
     let records: Vec<&Map> = records.iter().collect();
     let names = call.column_names(2)?;
     let keys = match &names {
@@ -145,12 +145,12 @@ fn write_csv(call: &Call) -> Reply {
     let mut rows = vec![keys.iter().map(|key| cell::guard(key)).collect()];
     for record in records {
         let cell = |key: &&str| record.get(*key).map_or(Ok(String::new()), |it| csv_cell(call, it));
-        rows.push(keys.iter().map(cell).collect::<Reply<_>>()?);
+        rows.push(keys.iter().map(cell).collect::<CallResult<_>>()?);
     }
     write(call, &export::marked(&export::lines(rows.into_iter())?))
 }
 
-fn csv_cell(call: &Call, value: &Dynamic) -> Reply<String> {
+fn csv_cell(call: &Call, value: &Dynamic) -> CallResult<String> {
     // What `read_csv` gave as "-5" must be a number in the spreadsheet again.
     let is_number = |text: &str| {
         let digits = text.strip_prefix('-').unwrap_or(text);

@@ -2,7 +2,7 @@
 
 use rhai::{Array, Dynamic, Map};
 
-use super::{Call, Reply, describe};
+use super::{Call, CallResult, describe};
 use crate::games::cards::{Card, parse_cards};
 use crate::suggest::nearest;
 
@@ -39,16 +39,16 @@ impl<'a> Given<'a> {
     }
 
     /// What `read` makes of the value, unless it is empty.
-    pub fn maybe<T>(self, read: impl FnOnce(Self) -> Reply<T>) -> Reply<Option<T>> {
+    pub fn maybe<T>(self, read: impl FnOnce(Self) -> CallResult<T>) -> CallResult<Option<T>> {
         self.present().map(read).transpose()
     }
 
-    pub fn wrong<T>(self, wanted: &str) -> Reply<T> {
+    pub fn wrong<T>(self, wanted: &str) -> CallResult<T> {
         let found = describe(self.call.rhai.engine(), self.value);
         Err(format!("`{}` must be {wanted}, but it is {found}", self.name).into())
     }
 
-    pub fn int<T: TryFrom<i64>>(self) -> Reply<T> {
+    pub fn int<T: TryFrom<i64>>(self) -> CallResult<T> {
         match self.value.as_int().map(T::try_from) {
             Ok(Ok(whole)) => Ok(whole),
             Ok(Err(_)) => self.wrong("much nearer to zero"),
@@ -56,11 +56,11 @@ impl<'a> Given<'a> {
         }
     }
 
-    pub fn bool(self) -> Reply<bool> {
+    pub fn bool(self) -> CallResult<bool> {
         self.value.as_bool().or_else(|_| self.wrong("true or false"))
     }
 
-    pub fn text(self) -> Reply<String> {
+    pub fn text(self) -> CallResult<String> {
         self.value
             .as_immutable_string_ref()
             .map(|text| text.to_string())
@@ -68,7 +68,7 @@ impl<'a> Given<'a> {
     }
 
     /// Text, or a number that serves as a name.
-    pub fn label(self) -> Reply<String> {
+    pub fn label(self) -> CallResult<String> {
         if self.value.is_int() || self.value.is_float() {
             Ok(self.value.to_string())
         } else {
@@ -77,7 +77,7 @@ impl<'a> Given<'a> {
     }
 
     /// What `read` makes of each item. A single value counts as a list of one.
-    pub fn each<T>(self, mut read: impl FnMut(Given) -> Reply<T>) -> Reply<Vec<T>> {
+    pub fn each<T>(self, mut read: impl FnMut(Given) -> CallResult<T>) -> CallResult<Vec<T>> {
         let Ok(items) = self.value.as_array_ref() else {
             return Ok(Vec::from_iter(self.maybe(read)?));
         };
@@ -88,7 +88,7 @@ impl<'a> Given<'a> {
         items.iter().map(read_item).collect()
     }
 
-    pub fn cards(self) -> Reply<Vec<Card>> {
+    pub fn cards(self) -> CallResult<Vec<Card>> {
         let read = |given: Given| {
             Ok(parse_cards(&given.text().or_else(|_| given.wrong("cards, as in \"JC 10H\""))?)?)
         };
@@ -96,7 +96,7 @@ impl<'a> Given<'a> {
     }
 
     /// Visits each entry of a map.
-    pub fn entries(self, mut visit: impl FnMut(&str, Given) -> Reply<()>) -> Reply<()> {
+    pub fn entries(self, mut visit: impl FnMut(&str, Given) -> CallResult<()>) -> CallResult<()> {
         let map = self.value.as_map_ref().or_else(|_| self.wrong("a map"))?;
         map.iter().try_for_each(|(name, value)| visit(name, Given { name, value, ..self }))
     }
@@ -105,8 +105,8 @@ impl<'a> Given<'a> {
     pub fn keys(
         self,
         known: &[&str],
-        mut visit: impl FnMut(&str, Given) -> Reply<()>,
-    ) -> Reply<()> {
+        mut visit: impl FnMut(&str, Given) -> CallResult<()>,
+    ) -> CallResult<()> {
         self.entries(|key, given| {
             if known.contains(&key) {
                 return visit(key, given);

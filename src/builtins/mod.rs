@@ -11,13 +11,13 @@ mod data;
 mod dates;
 mod exercises;
 mod files;
-mod host;
 pub mod json;
 mod keys;
 pub mod notation;
 mod ordering;
 mod record;
 mod script;
+mod services;
 pub mod shapes;
 mod showing;
 mod skat;
@@ -29,12 +29,12 @@ use std::rc::{Rc, Weak};
 
 use rhai::{Dynamic, Engine, FuncRegistration, Module, NativeCallContext, RhaiFunc};
 
-pub use call::{Call, Reply, describe};
+pub use call::{Call, CallResult, describe};
 pub use callback::LISP_FUNCTION;
 pub use context::Context;
-pub use host::Host;
-pub use record::{Fields, Record};
+pub use record::{Record, RecordType};
 pub use script::Lines;
+pub use services::Services;
 
 use crate::{lisp, spelling};
 
@@ -46,7 +46,7 @@ pub struct Builtin {
     pub in_lisp: InLisp,
     pub doc: &'static str,
     pub example: Example,
-    pub run: fn(&Call) -> Reply,
+    pub run: fn(&Call) -> CallResult,
 }
 
 /// What the Lisp must know of a built-in, beyond its name.
@@ -57,7 +57,7 @@ pub enum InLisp {
     Predicate,
     /// The keys of the maps that it takes are names, so they reach it as they are written.
     TakesNames,
-    /// Its first argument reaches it as the Lisp's own value, for the host to look at.
+    /// Its first argument reaches it as the Lisp's own value, for the shell to look at.
     TakesAsIs,
     /// The Lisp has a way of its own, which the example shows.
     Absent,
@@ -145,16 +145,16 @@ impl Builtin {
 pub fn install(
     engine: &mut Engine,
     context: &Rc<Context>,
-    host: &Weak<dyn Host>,
+    shell: &Weak<dyn Services>,
     hidden: Option<&str>,
 ) {
     let mut module = Module::new();
     for builtin in all().filter(|builtin| Some(builtin.name) != hidden) {
         let context = Rc::clone(context);
-        let host = Weak::clone(host);
+        let shell = Weak::clone(shell);
         let body =
             Rc::new(move |rhai: Option<NativeCallContext>, args: &mut [&mut Dynamic]| match rhai {
-                Some(rhai) => Call::run(builtin, &context, &host, &rhai, args),
+                Some(rhai) => Call::run(builtin, &context, &shell, &rhai, args),
                 None => Err("a built-in was called without its context".into()),
             });
         // Any type is let in, so that a wrong one gets our message. As a pure method, the function

@@ -9,7 +9,7 @@ use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString};
 use super::reader;
 use crate::report::Text;
 
-pub trait Fields: Any {
+pub trait RecordType: Any {
     /// What it prints as, and equals.
     fn text(&self) -> String;
 
@@ -23,15 +23,15 @@ pub trait Fields: Any {
 }
 
 #[derive(Clone)]
-pub struct Record(Rc<dyn Fields>);
+pub struct Record(Rc<dyn RecordType>);
 
 impl Record {
-    pub fn of(fields: impl Fields + 'static) -> Dynamic {
+    pub fn of(fields: impl RecordType + 'static) -> Dynamic {
         Dynamic::from(Record(Rc::new(fields)))
     }
 
     /// The result behind it, if that is a `T`.
-    pub fn behind<T: Fields>(&self) -> Option<&T> {
+    pub fn behind<T: RecordType>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
     }
 
@@ -48,7 +48,7 @@ impl Record {
 }
 
 impl Deref for Record {
-    type Target = dyn Fields;
+    type Target = dyn RecordType;
 
     fn deref(&self) -> &Self::Target {
         &*self.0

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Engine, EvalAltResult};
 
 use super::context::stopped;
-use super::{Builtin, Call, Context, Example, InLisp, Reply, notation, reader};
+use super::{Builtin, Call, CallResult, Context, Example, InLisp, notation, reader};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::platform::FileError;
@@ -119,7 +119,7 @@ impl Iterator for Lines {
     }
 }
 
-fn lines(call: &Call) -> Reply {
+fn lines(call: &Call) -> CallResult {
     if call.optional(0).is_none() {
         let console = Rc::clone(&call.context.console);
         let read = move || {

@@ -3,7 +3,7 @@
 use super::track::{bankroll, files as log_files, live, records};
 use super::{files, showing, skat, skat_play};
 use crate::track::Filter;
-use crate::track::import::Options;
+use crate::track::import::ImportOptions;
 
 pub fn keys_taken(builtin: &str) -> Vec<&'static str> {
     match builtin {
@@ -16,7 +16,7 @@ pub fn keys_taken(builtin: &str) -> Vec<&'static str> {
         | "risk_of_ruin" | "plot" | "save_plot" | "report" => {
             [&Filter::KEYS[..], &["fields"]].concat()
         }
-        "import_csv" => [&Options::NAMES[..], &log_files::MORE_OPTIONS].concat(),
+        "import_csv" => [&ImportOptions::NAMES[..], &log_files::MORE_OPTIONS].concat(),
         "export_csv" => vec!["transactions"],
         "read_csv" => files::CSV_OPTIONS.into(),
         "chart" | "save_chart" => showing::OPTIONS.into(),

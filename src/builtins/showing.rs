@@ -5,7 +5,7 @@ use std::path::Path;
 use rhai::{Array, Dynamic};
 
 use super::ordering::compare;
-use super::{Builtin, Call, Example, InLisp, Reply, describe, notation};
+use super::{Builtin, Call, CallResult, Example, InLisp, describe, notation};
 use crate::guard;
 use crate::report::chart::{Bars, Chart, Curve, LARGEST, WIDE};
 use crate::report::{Block, Document};
@@ -24,7 +24,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            let view = call.host()?.view(call.value(0), call.column_names(1)?.as_deref());
+            let view = call.shell()?.view(call.value(0), call.column_names(1)?.as_deref());
             if let Some(text) = view.map_err(|error| call.raise(error))? {
                 call.context.show(&text)?;
             }
@@ -59,12 +59,16 @@ pub static BUILTINS: &[Builtin] = &[
 ];
 
 impl Call<'_> {
-    pub(super) fn draw(&self, chart: Chart) -> Reply {
+    pub(super) fn draw(&self, chart: Chart) -> CallResult {
         self.context.present(&Document { blocks: vec![Block::Chart(chart)] })?;
         Ok(Dynamic::UNIT)
     }
 
-    pub(super) fn save_chart(&self, file: &str, chart: impl FnOnce() -> Reply<Chart>) -> Reply {
+    pub(super) fn save_chart(
+        &self,
+        file: &str,
+        chart: impl FnOnce() -> CallResult<Chart>,
+    ) -> CallResult {
         if Path::new(file).extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
             return Err(format!("a chart is saved as SVG, so {file:?} should end in .svg").into());
         }
@@ -81,7 +85,7 @@ enum Kind {
 }
 
 /// The chart of the argument at `index`, with the options that follow it.
-fn chart(call: &Call, index: usize) -> Reply<Chart> {
+fn chart(call: &Call, index: usize) -> CallResult<Chart> {
     let (labels, values) = points(call, index)?;
     let mut kind = if labels.is_some() { Kind::Bar } else { Kind::Line };
     let mut title = String::new();
@@ -115,7 +119,7 @@ fn chart(call: &Call, index: usize) -> Reply<Chart> {
 }
 
 /// The labels, if there are any, and at least one number.
-fn points(call: &Call, index: usize) -> Reply<(Option<Vec<String>>, Vec<f64>)> {
+fn points(call: &Call, index: usize) -> CallResult<(Option<Vec<String>>, Vec<f64>)> {
     let data = call.value(index);
     let (labels, items): (Option<Vec<String>>, Array) = if let Ok(map) = data.as_map_ref() {
         let mut entries: Vec<_> =

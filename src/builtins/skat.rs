@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use super::keys::{Given, cards_of, list_of, map_of};
-use super::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
+use super::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
 use crate::games::skat::{self, Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;
@@ -40,7 +40,7 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             let tongue = call.context.tongue;
             Ok(Record::of(match call.text(0) {
-                Ok(said) => skat::Call::parse(&said, tongue)?.score(tongue)?,
+                Ok(said) => skat::CalledGame::parse(&said, tongue)?.score(tongue)?,
                 Err(_) if call.value(0).is_map() => played(call)?.score_in(tongue)?,
                 Err(_) => return Err(call.wrong(0, "a call such as \"Spades with 2\", or a map")),
             }))
@@ -104,7 +104,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn played(call: &Call) -> Reply<Played> {
+fn played(call: &Call) -> CallResult<Played> {
     let mut played = Played::new(Game::Null);
     let mut game = None;
     let mut cards = None;
@@ -129,7 +129,7 @@ fn played(call: &Call) -> Reply<Played> {
     played.game =
         game.ok_or("`game` is missing: give clubs, spades, hearts, diamonds, grand or null")?;
     let counted = cards.map(|cards| match (played.game.matadors(&cards)?, cards.len()) {
-        (matadors, CARDS_WITH_SKAT) => Reply::Ok(matadors),
+        (matadors, CARDS_WITH_SKAT) => CallResult::Ok(matadors),
         (_, other) => {
             Err(format!("`cards` must be the declarer's 12, the skat included, not {other}").into())
         }
@@ -152,7 +152,7 @@ fn played(call: &Call) -> Reply<Played> {
     Ok(played)
 }
 
-pub fn game_named(given: Given) -> Reply<Game> {
+pub fn game_named(given: Given) -> CallResult<Game> {
     let typed = given.text()?;
     let names = Game::ALL.map(|game| game.to_string().to_lowercase());
     match (Game::named(&typed), nearest(&typed, &names)) {
@@ -164,7 +164,7 @@ pub fn game_named(given: Given) -> Reply<Game> {
     }
 }
 
-impl Fields for Score {
+impl RecordType for Score {
     fn text(&self) -> String {
         self.to_string()
     }

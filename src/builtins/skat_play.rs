@@ -4,7 +4,7 @@ use rhai::Dynamic;
 
 use super::keys::{Given, list_of, map_of};
 use super::skat::game_named;
-use super::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
+use super::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
 use crate::games::cards::{Card, names};
 use crate::games::skat::advice::{Advice, Prospect};
 use crate::games::skat::{Game, Hand, OpenGame, Solver, TO_WIN, deck};
@@ -55,7 +55,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn seat_named(given: Given) -> Reply<usize> {
+fn seat_named(given: Given) -> CallResult<usize> {
     let name = given.label().map(|name| names::folded(name.trim())).unwrap_or_default();
     let seat =
         (0..).zip(SEATS).find(|(seat, names)| names.contains(&&*name) || name == format!("{seat}"));
@@ -65,7 +65,7 @@ fn seat_named(given: Given) -> Reply<usize> {
     )
 }
 
-fn solve(call: &Call) -> Reply {
+fn solve(call: &Call) -> CallResult {
     let mut hands = Vec::new();
     let mut skat = None;
     let mut declarer = None;
@@ -126,7 +126,7 @@ fn prospect_fields(prospect: &Prospect, is_played: bool) -> Vec<(&'static str, D
     ]
 }
 
-impl Fields for Advised {
+impl RecordType for Advised {
     fn text(&self) -> String {
         self.view().to_string()
     }

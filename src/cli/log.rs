@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::builtins::json::to_json;
 use crate::builtins::notation::natively;
-use crate::builtins::{Fields, Record};
+use crate::builtins::{Record, RecordType};
 use crate::lisp;
 use crate::platform::Writing;
 use crate::report::{Text, count_of};
@@ -115,13 +115,13 @@ pub fn with_log<T>(
 }
 
 impl Import {
-    fn options(&self, shell: &Options) -> track::Result<import::Options> {
-        let mut options = import::Options::default();
+    fn options(&self, shell: &Options) -> track::Result<import::ImportOptions> {
+        let mut options = import::ImportOptions::default();
         options.dry_run = self.dry_run;
         options.no_fields = self.no_fields;
         let Self { player, unit, dates, decimal, currency, sheet, encoding, year, .. } = self;
         let date = &with_day(&self.date, shell)?;
-        for (name, value) in import::Options::NAMES
+        for (name, value) in import::ImportOptions::NAMES
             .into_iter()
             .zip([player, unit, dates, decimal, currency, sheet, encoding, date, year])
         {

@@ -18,7 +18,7 @@ use clap::{CommandFactory, Parser};
 use self::args::{Args, Command};
 use crate::guard::{self, Limits};
 use crate::platform::native;
-use crate::prompt::{Echo, Evening, Prompt, Workspace, report, scripts};
+use crate::prompt::{Echo, Prompt, SkatTable, Workspace, report, scripts};
 use crate::report::{Console, Text};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
@@ -98,7 +98,7 @@ impl<'a> Program<'a> {
             }
             Some(Command::Skat { names, plain }) => {
                 let scoring = if *plain { Scoring::Plain } else { Scoring::Tournament };
-                self.terminal.keep_list(&Evening::open(options, names, scoring)?)?;
+                self.terminal.keep_list(&SkatTable::open(options, names, scoring)?)?;
             }
             None if self.args.entries.is_empty() => {
                 let mut prompt = kept(Prompt::new(options.clone(), self.pinned, self.echo()));

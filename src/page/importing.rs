@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::{PASSING, Page, Reply, wire};
-use crate::builtins::Fields;
+use crate::builtins::RecordType;
 use crate::report::Text;
 use crate::shell::Error;
 use crate::track;
-use crate::track::import::{Options, Question};
+use crate::track::import::{ImportOptions, Question};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -22,12 +22,12 @@ pub enum Action {
 impl Page {
     pub(super) fn import(&self, action: Action) -> Reply {
         let Action::Read { name, answers, is_stored } = action else {
-            return Ok(["column"].into_iter().chain(Options::NAMES).collect());
+            return Ok(["column"].into_iter().chain(ImportOptions::NAMES).collect());
         };
         let path = self.uploaded(&name)?;
         let now = self.options.platform.clock.checked_now().map_err(Error::new)?;
         let read = self.keeper().with_log(|log| {
-            let mut options = Options::default();
+            let mut options = ImportOptions::default();
             options.dry_run = !is_stored;
             answers.iter().try_for_each(|(option, value)| options.answer(option, value))?;
             Ok(match log.import(&path, &options, now.time_zone(), &mut |_, _| ()) {

@@ -10,7 +10,7 @@ use crate::platform::Writing;
 use crate::report::{Console, Text};
 use crate::shell::{Error, Options};
 use crate::source::Source;
-use crate::trace::Step;
+use crate::trace::TraceStep;
 use crate::track::Place;
 use crate::tutor::course::{self, Code, Course};
 use crate::tutor::feedback;
@@ -220,7 +220,7 @@ fn progress(lesson: &Lesson) -> Json {
 }
 
 /// It has a line only if it happened in the editor's text.
-fn step(step: &Step, editor: &str) -> Json {
+fn step(step: &TraceStep, editor: &str) -> Json {
     let (style, words) = step.words();
     let span = step.span.as_ref().filter(|span| span.source.name == editor);
     json!({

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::{Page, Reply, wire};
 use crate::games::skat::Game;
 use crate::phrases::{self, Tongue};
-use crate::prompt::Evening;
+use crate::prompt::SkatTable;
 use crate::report::Text;
 use crate::shell::Error;
 use crate::track::skat_list::{Entered, Scoring, SkatList};
@@ -37,30 +37,30 @@ impl Page {
     /// Gives the latest list, and what is said of the action. A refusal is said in the same tongue.
     pub(super) fn keep_list(&mut self, action: Action, tongue: Tongue) -> Reply {
         let options = self.speaking(tongue);
-        self.evening.take_if(|(spoken, _)| *spoken != tongue);
-        let (_, evening) = self.evening.get_or_insert_with(|| (tongue, Evening::new(&options)));
-        let done = act(evening, action);
+        self.table.take_if(|(spoken, _)| *spoken != tongue);
+        let (_, table) = self.table.get_or_insert_with(|| (tongue, SkatTable::new(&options)));
+        let done = act(table, action);
         let is_refused = done.is_err();
-        let said = done.unwrap_or_else(|error| Some(evening.complaint(&error))).unwrap_or_default();
-        let list = evening.latest()?.as_ref().map(view);
+        let said = done.unwrap_or_else(|error| Some(table.complaint(&error))).unwrap_or_default();
+        let list = table.latest()?.as_ref().map(view);
         Ok(json!({ "list": list, "said": wire::text(&said), "isRefused": is_refused }))
     }
 }
 
-fn act(evening: &Evening, action: Action) -> Result<Option<Text>, Error> {
+fn act(table: &SkatTable, action: Action) -> Result<Option<Text>, Error> {
     match action {
         Action::Look {} => {}
         Action::Start { mut names, is_plain } => {
             names.retain(|name| !name.trim().is_empty());
-            evening
+            table
                 .start_list(&names, if is_plain { Scoring::Plain } else { Scoring::Tournament })?;
         }
         Action::Record { row, call } => {
-            return evening.record(row, &call.split_whitespace().collect::<Vec<_>>());
+            return table.record(row, &call.split_whitespace().collect::<Vec<_>>());
         }
-        Action::Delete { row } => evening.delete(row)?,
-        Action::Undo {} => _ = evening.undo()?,
-        Action::Settle { stake } => return evening.settle(stake.trim()).map(Some),
+        Action::Delete { row } => table.delete(row)?,
+        Action::Undo {} => _ = table.undo()?,
+        Action::Settle { stake } => return table.settle(stake.trim()).map(Some),
     }
     Ok(None)
 }

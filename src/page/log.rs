@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::session_form::{self, Typed};
 use super::{Page, Reply, wire};
-use crate::builtins::Fields;
+use crate::builtins::RecordType;
 use crate::report::{Console, Text};
 use crate::shell::Error;
 use crate::track::time::in_hours;

@@ -26,7 +26,7 @@ use self::screen::Screen;
 pub use crate::guard::{Counting, MoreStack};
 use crate::phrases::{self, Tongue};
 pub use crate::platform::{About, Clock, Disk, FileKind, Files, Lookout, Platform, Writing};
-use crate::prompt::{Evening, Quiz};
+use crate::prompt::{Quiz, SkatTable};
 use crate::shell::{Error, Options, Shell};
 use crate::tutor::lesson::Lesson;
 
@@ -65,7 +65,7 @@ pub struct Page {
     conversation: Option<conversation::Conversation>,
     lesson: Option<Lesson>,
     quiz: Option<Quiz>,
-    evening: Option<(Tongue, Evening)>,
+    table: Option<(Tongue, SkatTable)>,
     /// Writes to the log go through a shell, so that the house rules see them.
     keeper: OnceCell<Shell>,
     /// The bytes that came with the request.
@@ -86,7 +86,7 @@ impl Page {
             conversation: None,
             lesson: None,
             quiz: None,
-            evening: None,
+            table: None,
             keeper: OnceCell::new(),
             upload: Vec::new(),
             download: RefCell::default(),

@@ -108,7 +108,7 @@ impl Classroom {
     /// Gives the prompt the definitions that the checker will see.
     fn restore(&mut self) {
         self.workspace.reset();
-        self.workspace.shell.hurry(Some(TIME_TO_RESTORE));
+        self.workspace.shell.limit_time(Some(TIME_TO_RESTORE));
         let files = self.lesson.platform().files.clone();
         for (source, language) in self.lesson.code().iter().flat_map(|code| code.entries(&files)) {
             // The checker reports whatever else matters of a failure here.
@@ -119,7 +119,7 @@ impl Classroom {
                     .warn("some of your saved code does not end, so it was stopped");
             }
         }
-        self.workspace.shell.hurry(None);
+        self.workspace.shell.limit_time(None);
     }
 
     /// After the first failure, the lesson goes on without its file.

@@ -6,10 +6,10 @@
 mod assistant;
 mod classroom;
 mod commands;
-mod evening;
 mod history;
 mod quiz;
 pub mod scripts;
+mod skat_table;
 mod test_run;
 #[cfg(test)]
 mod tests;
@@ -19,9 +19,9 @@ mod workspace;
 
 pub use assistant::{Assistant, Completion};
 pub use classroom::listing;
-pub use evening::Evening;
 pub use history::History;
 pub use quiz::Quiz;
+pub use skat_table::SkatTable;
 pub use test_run::{TestRun, files_in, is_test_file, test_files};
 pub use typing::Typing;
 pub use watcher::Watcher;

@@ -16,21 +16,21 @@ use crate::source::Span;
 
 /// A value in the language that made it.
 #[derive(Clone)]
-pub enum Held {
+pub enum EitherValue {
     Rhai(Dynamic),
     Lisp(Value),
 }
 
-impl Held {
+impl EitherValue {
     pub fn is_nothing(&self) -> bool {
         match self {
-            Held::Rhai(value) => value.is_unit(),
-            Held::Lisp(value) => matches!(value, Value::Nil | Value::Var(_)),
+            EitherValue::Rhai(value) => value.is_unit(),
+            EitherValue::Lisp(value) => matches!(value, Value::Nil | Value::Var(_)),
         }
     }
 
     pub fn language(&self) -> Language {
-        if let Held::Rhai(_) = self { Language::Rhai } else { Language::Lisp }
+        if let EitherValue::Rhai(_) = self { Language::Rhai } else { Language::Lisp }
     }
 
     /// An error if it is a Lisp value of more than `most_items`.
@@ -39,18 +39,20 @@ impl Held {
             |value: &Dynamic| Ok(runtime.rhai().with_context(|rhai| to_json(rhai, value))?);
         match self {
             _ if self.is_nothing() => Ok(serde_json::Value::Null),
-            Held::Rhai(value) => json(value),
-            Held::Lisp(value) => json(&ToRhai::new(runtime).within(most_items).value(value)?),
+            EitherValue::Rhai(value) => json(value),
+            EitherValue::Lisp(value) => {
+                json(&ToRhai::new(runtime).within(most_items).value(value)?)
+            }
         }
     }
 
     /// In its language's notation, cut short after `room` items.
     pub fn printed(&self, runtime: &Runtime, room: usize) -> lisp::Result<String> {
         match self {
-            Held::Rhai(value) => Ok(runtime.rhai().with_context(|rhai| {
+            EitherValue::Rhai(value) => Ok(runtime.rhai().with_context(|rhai| {
                 Printer::new(rhai, room).finish(|printer| printer.value(value))
             })),
-            Held::Lisp(value) => value.printed(room),
+            EitherValue::Lisp(value) => value.printed(room),
         }
     }
 }
@@ -61,13 +63,13 @@ impl Held {
 /// computed then.
 pub struct Answer {
     runtime: Rc<Runtime>,
-    held: Held,
+    held: EitherValue,
     /// The entry, for an error that has no place of its own.
     pub(super) origin: Option<Span>,
 }
 
 impl Answer {
-    pub(super) fn new(runtime: &Rc<Runtime>, held: Held) -> Self {
+    pub(super) fn new(runtime: &Rc<Runtime>, held: EitherValue) -> Self {
         Self { runtime: Rc::clone(runtime), held, origin: None }
     }
 
@@ -114,7 +116,7 @@ impl fmt::Debug for Answer {
 
 impl Drop for Answer {
     fn drop(&mut self) {
-        if let Held::Rhai(value) = &mut self.held
+        if let EitherValue::Rhai(value) = &mut self.held
             && (value.is_array() || value.is_map() || value.is_fnptr())
         {
             self.runtime.options().platform.drop_deep(value.take());

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
-use super::answer::Held;
+use super::answer::EitherValue;
 use super::bridge::convert::{Keys, LispOnly, to_lisp};
 use super::bridge::{functions, names, variables};
 use super::editing::help;
@@ -95,8 +95,8 @@ impl Host for Runtime {
 
     fn load_file(&self, path: &str) -> lisp::Result<Value> {
         match modules::load(self, Path::new(path))? {
-            Held::Lisp(value) => Ok(value),
-            Held::Rhai(value) => to_lisp(self, &value),
+            EitherValue::Lisp(value) => Ok(value),
+            EitherValue::Rhai(value) => to_lisp(self, &value),
         }
     }
 
@@ -109,10 +109,11 @@ impl Host for Runtime {
     }
 }
 
-impl builtins::Host for Runtime {
+impl builtins::Services for Runtime {
     fn view(&self, value: &Dynamic, columns: Option<&[String]>) -> lisp::Result<Option<Text>> {
-        let in_lisp = value.read_lock::<LispOnly>().map(|wrapped| Held::Lisp(wrapped.0.clone()));
-        let held = in_lisp.unwrap_or_else(|| Held::Rhai(value.flatten_clone()));
+        let in_lisp =
+            value.read_lock::<LispOnly>().map(|wrapped| EitherValue::Lisp(wrapped.0.clone()));
+        let held = in_lisp.unwrap_or_else(|| EitherValue::Rhai(value.flatten_clone()));
         (!value.is_unit()).then(|| view::uncut(self, &held, columns)).transpose()
     }
 

@@ -24,7 +24,7 @@ pub use diagnostic::Error;
 pub use editing::vocabulary::Vocabulary;
 pub use options::Options;
 
-use self::answer::Held;
+use self::answer::EitherValue;
 use self::bridge::{convert, functions, variables};
 use self::editing::{detect, vocabulary};
 use self::rhai::interpreter::Afterwards;
@@ -205,7 +205,7 @@ impl Shell {
         self.runtime.guarded(|| {
             let args = args.iter().map(convert::from_json).collect();
             let held = functions::call_by_name(&self.runtime, name, args)?;
-            if let Held::Rhai(value) = &held
+            if let EitherValue::Rhai(value) = &held
                 && let Some(record) = value.read_lock::<Record>()
             {
                 return Ok(record.text().into());
@@ -249,7 +249,7 @@ impl Shell {
     }
 
     /// Lets no entry take longer than `time`; with none, the options' own limit holds again.
-    pub(crate) fn hurry(&self, time: Option<Duration>) {
+    pub(crate) fn limit_time(&self, time: Option<Duration>) {
         let usual = self.options().limits;
         self.runtime
             .limits()
@@ -282,7 +282,7 @@ impl Shell {
         self.runtime.options()
     }
 
-    fn answer(&self, work: impl FnOnce() -> lisp::Result<Held>) -> Result<Answer, Error> {
+    fn answer(&self, work: impl FnOnce() -> lisp::Result<EitherValue>) -> Result<Answer, Error> {
         self.runtime.names_mut().begin_entry();
         self.runtime.guarded(work).map(|held| Answer::new(&self.runtime, held))
     }

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 
 use rhai::{AST, Dynamic, Engine, Scope};
 
-use super::answer::Held;
+use super::answer::EitherValue;
 use super::bridge::functions;
 use super::bridge::names::Names;
 use super::bridge::variables::Loan;
@@ -50,7 +50,7 @@ impl Runtime {
                 .set_max_call_levels(usize::MAX)
                 .set_max_expr_depths(5 * MOST_NESTING, 5 * MOST_NESTING);
             engine.on_progress(|_| guard::check().is_err().then_some(Dynamic::UNIT));
-            let host = Weak::clone(me) as Weak<dyn builtins::Host>;
+            let host = Weak::clone(me) as Weak<dyn builtins::Services>;
             builtins::install(&mut engine, &context, &host, options.hidden.as_deref());
             functions::install(&mut engine, me);
             modules::install(&mut engine, me);
@@ -143,14 +143,14 @@ impl Runtime {
         source: &Rc<Source>,
         language: Language,
         afterwards: Afterwards,
-    ) -> lisp::Result<Held> {
+    ) -> lisp::Result<EitherValue> {
         if source.text.len() > MOST_BYTES {
             let message = format!("cannot run {}: {}", source.name, source::too_large());
             return Err(lisp::Error::plain(message));
         }
         self.modules.while_running(source, || match language {
-            Language::Lisp => self.lisp.run(source).map(Held::Lisp),
-            Language::Rhai => self.run_rhai(source, afterwards).map(Held::Rhai),
+            Language::Lisp => self.lisp.run(source).map(EitherValue::Lisp),
+            Language::Rhai => self.run_rhai(source, afterwards).map(EitherValue::Rhai),
         })
     }
 

@@ -3,7 +3,7 @@
 use rhai::{Array, Dynamic, Map, NativeCallContext};
 
 use super::Language;
-use super::answer::Held;
+use super::answer::EitherValue;
 use super::bridge::convert::ToRhai;
 use super::editing::syntax;
 use super::runtime::Runtime;
@@ -39,13 +39,13 @@ impl Frame<'_> {
     }
 }
 
-pub(super) fn view(runtime: &Runtime, held: &Held, width: usize) -> lisp::Result<Text> {
+pub(super) fn view(runtime: &Runtime, held: &EitherValue, width: usize) -> lisp::Result<Text> {
     framed(runtime, held, Some(width), None)
 }
 
 pub(super) fn uncut(
     runtime: &Runtime,
-    held: &Held,
+    held: &EitherValue,
     columns: Option<&[String]>,
 ) -> lisp::Result<Text> {
     framed(runtime, held, None, columns)
@@ -53,7 +53,7 @@ pub(super) fn uncut(
 
 fn framed(
     runtime: &Runtime,
-    held: &Held,
+    held: &EitherValue,
     width: Option<usize>,
     columns: Option<&[String]>,
 ) -> lisp::Result<Text> {
@@ -61,10 +61,10 @@ fn framed(
     let special =
         |value: &Dynamic, frame| runtime.rhai().with_context(|rhai| special(rhai, value, frame));
     let shown = match held {
-        Held::Lisp(value @ (Value::Nil | Value::Var(_))) => {
+        EitherValue::Lisp(value @ (Value::Nil | Value::Var(_))) => {
             Some(Text::styled(Style::Faint, value.printed(0)?))
         }
-        Held::Lisp(value) if columns.is_some() || may_hold_records(value)? => {
+        EitherValue::Lisp(value) if columns.is_some() || may_hold_records(value)? => {
             match ToRhai::new(runtime).within(frame.most(MOST_INSPECTED)).value(value) {
                 Ok(converted) => {
                     let order = written_order(value)?;
@@ -73,8 +73,8 @@ fn framed(
                 Err(_) => None,
             }
         }
-        Held::Lisp(_) => None,
-        Held::Rhai(value) => special(value, frame)?,
+        EitherValue::Lisp(_) => None,
+        EitherValue::Rhai(value) => special(value, frame)?,
     };
     let notation = || Ok(coloured(&held.printed(runtime, frame.most(MOST_ITEMS))?, frame.language));
     shown.map_or_else(notation, Ok)

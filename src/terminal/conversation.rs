@@ -8,7 +8,7 @@ use super::input::{Arrival, Input};
 use super::lines::Lines;
 use crate::guard::Stop;
 use crate::platform::{Platform, Streams};
-use crate::prompt::{Evening, Flow, Prompt, Quiz, Watcher, report};
+use crate::prompt::{Flow, Prompt, Quiz, SkatTable, Watcher, report};
 use crate::report::{Console, Text};
 use crate::shell::Error;
 
@@ -75,11 +75,11 @@ impl Terminal {
     }
 
     /// A bad line ends nothing, not even through a pipe.
-    pub fn keep_list(&self, evening: &Evening) -> Result<(), Error> {
-        let mut lines = Lines::new(self, Evening::LABEL);
+    pub fn keep_list(&self, table: &SkatTable) -> Result<(), Error> {
+        let mut lines = Lines::new(self, SkatTable::LABEL);
         while !self.is_closed() {
             let flow = match lines.next() {
-                Ok(Some(line)) => evening.enter(&line),
+                Ok(Some(line)) => table.enter(&line),
                 Ok(None) => break,
                 Err(cause) if cause.kind() == io::ErrorKind::InvalidData => Err(Error::new(cause)),
                 Err(cause) => return Err(Error::new(format!("cannot read the input: {cause}"))),
@@ -87,7 +87,7 @@ impl Terminal {
             match flow {
                 Ok(Flow::Continue) => {}
                 Ok(Flow::Quit) => break,
-                Err(error) => drop(self.show_error(&evening.complaint(&error))),
+                Err(error) => drop(self.show_error(&table.complaint(&error))),
             }
         }
         Ok(())

@@ -69,7 +69,7 @@ pub enum Event {
 }
 
 #[derive(Clone)]
-pub struct Step {
+pub struct TraceStep {
     /// Its place in the whole run, counted from 0.
     pub number: usize,
     /// How many calls and turns it is inside.
@@ -80,19 +80,19 @@ pub struct Step {
 
 #[derive(Default)]
 pub struct Trace {
-    pub first: Vec<Step>,
+    pub first: Vec<TraceStep>,
     /// Those after `first`, or the last of them.
-    pub last: VecDeque<Step>,
+    pub last: VecDeque<TraceStep>,
     pub length: usize,
     /// If the run ended in an error, the calls that led to it.
-    pub way_to_error: Vec<Step>,
+    pub way_to_error: Vec<TraceStep>,
 }
 
 #[derive(Default)]
 struct Recording {
     trace: Trace,
     depth: usize,
-    calls: Vec<Step>,
+    calls: Vec<TraceStep>,
     /// The turns so far of each loop that is running.
     loops: Vec<usize>,
 }
@@ -117,9 +117,9 @@ pub fn record<T>(work: impl FnOnce() -> T) -> (T, Trace) {
 }
 
 impl Recording {
-    fn add(&mut self, event: Event, span: Option<&Span>) -> &Step {
+    fn add(&mut self, event: Event, span: Option<&Span>) -> &TraceStep {
         let Trace { first, last, length, way_to_error } = &mut self.trace;
-        let step = Step { number: *length, depth: self.depth, event, span: span.cloned() };
+        let step = TraceStep { number: *length, depth: self.depth, event, span: span.cloned() };
         *length += 1;
         way_to_error.clear();
         if first.len() < MOST_KEPT {

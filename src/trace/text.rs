@@ -1,6 +1,6 @@
 //! A trace as an indented account, folded to a screenful or two.
 
-use super::{Bindings, Event, Step, Trace};
+use super::{Bindings, Event, Trace, TraceStep};
 use crate::report::{Style, Text, count_of, printable};
 
 const FROM_START: usize = 24;
@@ -16,7 +16,7 @@ impl Trace {
             true => FROM_START..self.length - FROM_END,
             false => 0..0,
         };
-        let mut steps: Vec<&Step> = self
+        let mut steps: Vec<&TraceStep> = self
             .first
             .iter()
             .chain(&self.last)
@@ -63,7 +63,7 @@ fn listed(bindings: &Bindings) -> String {
     bindings.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
 }
 
-impl Step {
+impl TraceStep {
     /// `3: let total = a + b;`.
     fn source_line(&self) -> Option<String> {
         let span = self.span.as_ref()?;

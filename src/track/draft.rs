@@ -163,7 +163,7 @@ impl Session {
         Ok(Session {
             id: self.id,
             uid: self.uid,
-            new_shelf: self.new_shelf,
+            parts_group: self.parts_group,
             state: self.state.clone(),
             ..edited
         })

@@ -61,8 +61,8 @@ pub struct Session {
     #[serde(skip_serializing_if = "is_default")]
     pub play: Play,
     /// What the store keeps further play under, once an edit has replaced the earlier.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) new_shelf: Option<Uid>,
+    #[serde(rename = "new_shelf", skip_serializing_if = "is_default")]
+    pub(super) parts_group: Option<Uid>,
     /// The net in its own currency, if the amounts were converted.
     #[serde(skip)]
     pub converted: Option<(Amount, Currency)>,

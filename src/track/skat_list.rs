@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::words::{folded, quoted};
 use super::{Error, Money, Result, Uid};
-use crate::games::skat::{Call, Score};
+use crate::games::skat::{CalledGame, Score};
 use crate::phrases::{self, Phrase, Tongue};
 use crate::suggest::nearest;
 
@@ -69,7 +69,7 @@ pub enum Entry {
 pub struct Reported {
     pub declarer: String,
     pub value: i64,
-    pub call: Option<Call>,
+    pub call: Option<CalledGame>,
 }
 
 impl Reported {
@@ -133,7 +133,7 @@ impl Entry {
             Entry::Ramsch { called, .. } => called,
         };
         Some(
-            Call::parse(stored, tongue)
+            CalledGame::parse(stored, tongue)
                 .map_or_else(|_| stored.clone(), |call| call.said_in(tongue)),
         )
     }

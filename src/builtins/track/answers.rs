@@ -5,7 +5,7 @@ use rhai::{Array, Dynamic};
 use super::records::{self, STATS_KEYS};
 use super::subject::{GROUP, Subject};
 use crate::builtins::keys::{Given, list_of, map_of, or_empty};
-use crate::builtins::{Builtin, Example, InLisp, Reply};
+use crate::builtins::{Builtin, CallResult, Example, InLisp};
 use crate::report::chart::Chart;
 use crate::track::import::read_money;
 use crate::track::{Amount, Books, Filter, Money, Stats, overview, review, settle};
@@ -57,7 +57,7 @@ pub static BUILTINS: &[Builtin] = &[
                 .split(&books.played())
                 .into_iter()
                 .map(record)
-                .collect::<Reply<Array>>()
+                .collect::<CallResult<Array>>()
                 .map(Dynamic::from)
         },
     },
@@ -173,7 +173,7 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn profit_chart(mut subject: Subject, key: Option<Given>) -> Reply<Chart> {
+fn profit_chart(mut subject: Subject, key: Option<Given>) -> CallResult<Chart> {
     let grouping = key.map(|key| subject.grouping(key)).transpose()?;
     let books = subject.books.converted()?;
     Ok(match grouping {
@@ -183,7 +183,7 @@ fn profit_chart(mut subject: Subject, key: Option<Given>) -> Reply<Chart> {
 }
 
 /// The report as data: a record for each of its currencies.
-pub fn report_records(books: Books) -> Reply {
+pub fn report_records(books: Books) -> CallResult {
     let mut parts = Vec::from_iter(books.converted()?.by_currency());
     parts.sort_by_key(|(currency, _)| currency.is_none());
     let record = |(currency, books): (Option<crate::track::Currency>, Books)| {
@@ -194,11 +194,11 @@ pub fn report_records(books: Books) -> Reply {
         ];
         Ok(map_of(records::stats(&Stats::of(&books.played())?).chain(more)))
     };
-    parts.into_iter().map(record).collect::<Reply<Array>>().map(Dynamic::from)
+    parts.into_iter().map(record).collect::<CallResult<Array>>().map(Dynamic::from)
 }
 
 /// The records of the fewest payments that even out the results.
-pub(super) fn payments(results: &[(String, Money)]) -> Reply {
+pub(super) fn payments(results: &[(String, Money)]) -> CallResult {
     Ok(list_of(settle(results)?, |it| {
         map_of([
             ("from", it.from.into()),

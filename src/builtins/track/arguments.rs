@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use jiff::civil::Date;
 
-use crate::builtins::Reply;
+use crate::builtins::CallResult;
 use crate::builtins::keys::Given;
 use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
@@ -12,7 +12,7 @@ use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session}
 use crate::track::{Error, FieldValue, set_field};
 
 impl Given<'_> {
-    pub(super) fn money(self) -> Reply<Money> {
+    pub(super) fn money(self) -> CallResult<Money> {
         match (self.value.as_int(), self.value.as_float(), self.value.read_lock::<Money>()) {
             (Ok(whole), ..) => Ok(Money::from_whole(whole)),
             (_, Ok(float), _) => Ok(Money::from_f64(float)?),
@@ -22,36 +22,36 @@ impl Given<'_> {
     }
 
     /// An amount of a session in `currency`, which takes on the amount's own if it has none yet.
-    pub(super) fn amount(self, currency: &mut Option<Currency>) -> Reply<Amount> {
+    pub(super) fn amount(self, currency: &mut Option<Currency>) -> CallResult<Amount> {
         let money = self.money()?.in_currency(*currency)?;
         *currency = money.currency;
         Ok(money.to_amount()?)
     }
 
-    pub(super) fn currency(self) -> Reply<Currency> {
+    pub(super) fn currency(self) -> CallResult<Currency> {
         Ok(self.text()?.parse()?)
     }
 
-    pub(in crate::builtins) fn date(self) -> Reply<Date> {
+    pub(in crate::builtins) fn date(self) -> CallResult<Date> {
         Ok(self.date_and_time()?.0)
     }
 
-    fn date_and_time(self) -> Reply<(Date, Option<When>)> {
+    fn date_and_time(self) -> CallResult<(Date, Option<When>)> {
         Ok(parse_date(&self.dated_text("a date in quotes, such as \"2026-03-06\"")?)?)
     }
 
-    pub(super) fn when(self) -> Reply<When> {
+    pub(super) fn when(self) -> CallResult<When> {
         Ok(parse_when(&self.dated_text("a time in quotes, such as \"19:30\"")?)?)
     }
 
-    fn dated_text(self, wanted: &str) -> Reply<String> {
+    fn dated_text(self, wanted: &str) -> CallResult<String> {
         let clock = &self.call.context.platform.clock;
         let today = || Ok(clock.checked_now().map_err(Error::Refused)?.date());
         Ok(with_day_spelt_out(&self.text().or_else(|_| self.wrong(wanted))?, today)?)
     }
 
     /// A number of units of so many hours, or text such as `2:30`.
-    fn duration(self, unit: f64) -> Reply<SignedDuration> {
+    fn duration(self, unit: f64) -> CallResult<SignedDuration> {
         if let Ok(number) = self.value.as_float().or(self.value.as_int().map(|whole| whole as f64))
         {
             return Ok(from_hours(number * unit)?);
@@ -61,7 +61,7 @@ impl Given<'_> {
     }
 
     /// Black Joe values or poker cards.
-    pub(super) fn hand_cards(self) -> Reply<Cards> {
+    pub(super) fn hand_cards(self) -> CallResult<Cards> {
         match (self.text(), self.each(|item| item.int()), self.each(|item| item.text())) {
             (Ok(text), ..) => Ok(text.parse()?),
             (_, Ok(values), _) => Ok(Cards::BlackJoe(values)),
@@ -70,7 +70,7 @@ impl Given<'_> {
         }
     }
 
-    fn hand(self, currency: &mut Option<Currency>) -> Reply<Hand> {
+    fn hand(self, currency: &mut Option<Currency>) -> CallResult<Hand> {
         let mut round = None;
         let mut cards = None;
         let mut net = None;
@@ -89,12 +89,12 @@ impl Given<'_> {
     }
 
     /// An id, or the record that has it.
-    pub(super) fn id(self) -> Reply<i64> {
+    pub(super) fn id(self) -> CallResult<i64> {
         let own = self.value.as_map_ref().ok().and_then(|record| record.get("id")?.as_int().ok());
         own.map_or_else(|| self.int(), Ok)
     }
 
-    pub(super) fn field_value(self) -> Reply<FieldValue> {
+    pub(super) fn field_value(self) -> CallResult<FieldValue> {
         let value = self.value;
         let amount = || value.read_lock::<Money>().map(|money| FieldValue::Float(money.to_f64()));
         let read = value.as_bool().map(FieldValue::Bool).or(value.as_int().map(FieldValue::Whole));
@@ -106,7 +106,7 @@ impl Given<'_> {
     }
 
     /// Writes the map's entries into `draft`. An empty value clears what was there.
-    pub(super) fn describe(self, known: &[&str], draft: &mut Draft) -> Reply<()> {
+    pub(super) fn describe(self, known: &[&str], draft: &mut Draft) -> CallResult<()> {
         // First, as the amounts must agree with it.
         self.keys(
             known,
@@ -115,7 +115,7 @@ impl Given<'_> {
         self.entries(|key, given| if key == "currency" { Ok(()) } else { given.set(key, draft) })
     }
 
-    fn set(self, key: &str, draft: &mut Draft) -> Reply<()> {
+    fn set(self, key: &str, draft: &mut Draft) -> CallResult<()> {
         let Draft { labels, play, currency, .. } = draft;
         match key {
             "date" => {
@@ -151,7 +151,7 @@ impl Given<'_> {
         Ok(())
     }
 
-    pub(super) fn filter(self) -> Reply<Filter> {
+    pub(super) fn filter(self) -> CallResult<Filter> {
         let mut filter = Filter::default();
         self.keys(&[&Filter::KEYS[..], &["fields"]].concat(), |key, given| match key {
             "currency" => given.maybe(Given::currency).map(|it| filter.currency = Some(it)),
@@ -168,7 +168,7 @@ impl Given<'_> {
 
     /// As much of each record as statistics need, oldest first, with its place in the list.
     /// Scripts may have made or changed the records, so only a result is required.
-    pub(super) fn results(self) -> Reply<(Vec<usize>, Vec<Session>)> {
+    pub(super) fn results(self) -> CallResult<(Vec<usize>, Vec<Session>)> {
         let results = self.each(|record| {
             let mut draft = Draft { date: Some(Session::UNDATED), ..Draft::default() };
             let mut order = (None, None);

@@ -5,7 +5,7 @@ use rhai::Dynamic;
 
 use super::records;
 use crate::builtins::keys::{Given, list_of, or_empty};
-use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
+use crate::builtins::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
 use crate::track::{Rate, Transaction, TransactionId, TransactionKind};
 
 pub const KEYS: [&str; 5] = ["amount", "date", "currency", "note", "tags"];
@@ -162,11 +162,11 @@ pub static BUILTINS: &[Builtin] = &[
 ];
 
 /// The date in an argument, or else today.
-fn day(call: &Call, index: usize) -> Reply<Date> {
+fn day(call: &Call, index: usize) -> CallResult<Date> {
     call.if_given(index).map_or_else(|| Ok(call.now()?.date()), Given::date)
 }
 
-fn add(call: &Call, kind: TransactionKind) -> Reply {
+fn add(call: &Call, kind: TransactionKind) -> CallResult {
     let mut new = Transaction { kind, ..Transaction::default() };
     let mut date = None;
     if call.value(0).is_map() {
@@ -192,7 +192,7 @@ fn add(call: &Call, kind: TransactionKind) -> Reply {
     Ok(records::transaction(&call.log().add_transaction(new)?, &from))
 }
 
-impl Fields for Rate {
+impl RecordType for Rate {
     fn text(&self) -> String {
         format!("1 {} is {} {} from {}", self.currency, self.price, self.home, self.date)
     }

@@ -5,9 +5,9 @@ use std::path::Path;
 use rhai::Dynamic;
 
 use crate::builtins::keys::{count, list_of, map_of};
-use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply};
+use crate::builtins::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
 use crate::report::{Style, Text, count_of};
-use crate::track::import::{Options, Summary};
+use crate::track::import::{ImportOptions, Summary};
 use crate::track::{Error, Filter, Merged, export};
 
 /// The options of an import that are no text.
@@ -84,11 +84,12 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn import_csv(call: &Call) -> Reply {
-    let mut options = Options::default();
+fn import_csv(call: &Call) -> CallResult {
+    let mut options = ImportOptions::default();
     if let Some(given) = call.if_given(1) {
-        given.keys(&[&Options::NAMES[..], &MORE_OPTIONS, &["column"]].concat(), |key, given| {
-            match key {
+        given.keys(
+            &[&ImportOptions::NAMES[..], &MORE_OPTIONS, &["column"]].concat(),
+            |key, given| match key {
                 _ if given.value.is_unit() => Ok(()),
                 "dry_run" => given.bool().map(|dry_run| options.dry_run = dry_run),
                 "no_fields" => given.bool().map(|unwanted| options.no_fields = unwanted),
@@ -97,8 +98,8 @@ fn import_csv(call: &Call) -> Reply {
                 }
                 "date" => Ok(options.set(key, &given.date()?.to_string())?),
                 _ => Ok(options.set(key, &given.label()?)?),
-            }
-        })?;
+            },
+        )?;
     }
     let path = call.text(0)?;
     let summary = call.log().import(
@@ -116,7 +117,7 @@ fn import_csv(call: &Call) -> Reply {
     })
 }
 
-impl Fields for Summary {
+impl RecordType for Summary {
     fn text(&self) -> String {
         self.view().to_string()
     }
@@ -159,7 +160,7 @@ impl Merged {
     }
 }
 
-impl Fields for Merged {
+impl RecordType for Merged {
     fn text(&self) -> String {
         self.view().to_string()
     }

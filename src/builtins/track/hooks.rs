@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
+use crate::builtins::{Builtin, Call, CallResult, Example, InLisp};
 use crate::suggest::nearest;
 use crate::{lisp, spelling};
 
@@ -22,7 +22,7 @@ pub static BUILTINS: &[Builtin] = &[Builtin {
     },
     run: |call| {
         let event = Event::named(&call.text(0)?)?;
-        let react = call.host()?.keep(call.function(1)?, call.rhai);
+        let react = call.shell()?.keep(call.function(1)?, call.rhai);
         if call.context.hooks.are_running.get() {
             return Err("a hook cannot add a hook: call `on` outside it".into());
         }
@@ -89,7 +89,11 @@ pub(super) struct Written {
 
 impl Call<'_> {
     /// Makes a write, and shows the record that it gives to the event's hooks before it is stored.
-    pub(super) fn hooked(&self, event: Event, write: impl FnOnce() -> Reply) -> Reply<Written> {
+    pub(super) fn hooked(
+        &self,
+        event: Event,
+        write: impl FnOnce() -> CallResult,
+    ) -> CallResult<Written> {
         let hooks = self.hooks_of(event)?;
         if hooks.is_empty() {
             return Ok(Written { record: write()?, were_hooks_run: false });
@@ -107,13 +111,13 @@ impl Call<'_> {
         Ok(Written { record, were_hooks_run: true })
     }
 
-    fn hooks_of(&self, event: Event) -> Reply<Vec<Hook>> {
+    fn hooks_of(&self, event: Event) -> CallResult<Vec<Hook>> {
         let Hooks { added, are_running } = &self.context.hooks;
         if are_running.get() {
             return Ok(Vec::new());
         }
         let is_throwaway = self.log().is_throwaway();
-        let rules = if is_throwaway { Ok(Vec::new()) } else { self.host()?.house_rules() };
+        let rules = if is_throwaway { Ok(Vec::new()) } else { self.shell()?.house_rules() };
         let mut hooks = rules.map_err(|error| self.raise(error))?;
         hooks.extend(added.borrow().iter().cloned());
         hooks.retain(|hook| hook.event == event);

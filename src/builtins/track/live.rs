@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::hooks::Event;
 use super::records;
 use crate::builtins::keys::Given;
-use crate::builtins::{Builtin, Call, Example, InLisp, Reply};
+use crate::builtins::{Builtin, Call, CallResult, Example, InLisp};
 use crate::track::time::When;
 use crate::track::{Draft, Hand, Log, Play, Session};
 
@@ -140,7 +140,10 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-pub(super) fn answer(call: &Call, work: impl FnOnce(&mut Log) -> Reply<Session>) -> Reply {
+pub(super) fn answer(
+    call: &Call,
+    work: impl FnOnce(&mut Log) -> CallResult<Session>,
+) -> CallResult {
     let from = call.viewpoint()?;
     Ok(records::session(&work(&mut call.log())?, &from))
 }
@@ -149,8 +152,8 @@ pub(super) fn answer(call: &Call, work: impl FnOnce(&mut Log) -> Reply<Session>)
 pub(super) fn hooked(
     call: &Call,
     event: Event,
-    work: impl FnOnce(&mut Log) -> Reply<Session>,
-) -> Reply {
+    work: impl FnOnce(&mut Log) -> CallResult<Session>,
+) -> CallResult {
     let mut id = None;
     let written =
         call.hooked(event, || answer(call, |log| work(log).inspect(|it| id = Some(it.id))))?;
@@ -159,16 +162,16 @@ pub(super) fn hooked(
     Ok(edited.unwrap_or(written.record))
 }
 
-fn time(call: &Call, index: usize) -> Reply<Option<When>> {
+fn time(call: &Call, index: usize) -> CallResult<Option<When>> {
     call.if_given(index).map(Given::when).transpose()
 }
 
-fn record(call: &Call, play: Play) -> Reply {
+fn record(call: &Call, play: Play) -> CallResult {
     let from = call.viewpoint()?;
     Ok(records::session(&*call.log().record(play, None)?, &from))
 }
 
-fn sit(call: &Call) -> Reply {
+fn sit(call: &Call) -> CallResult {
     let mut draft = Draft::default();
     if call.value(0).is_map() {
         call.given(0).describe(&SIT_KEYS, &mut draft)?;
@@ -184,7 +187,7 @@ fn sit(call: &Call) -> Reply {
     hooked(call, Event::Sit, |log| Ok(log.sit(draft, &call.now()?)?))
 }
 
-fn record_hand(call: &Call) -> Reply {
+fn record_hand(call: &Call) -> CallResult {
     // A note may stand in the place of the net.
     let (net, note) = match (call.if_given(2), call.if_given(3)) {
         (Some(note), None) if note.value.is_string() => (None, Some(note)),

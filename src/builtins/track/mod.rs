@@ -16,7 +16,7 @@ pub mod views;
 use std::cell::RefMut;
 
 use super::keys::Given;
-use super::{Call, Reply};
+use super::{Call, CallResult};
 use crate::track::{Books, Log};
 
 impl Call<'_> {
@@ -24,7 +24,7 @@ impl Call<'_> {
         self.context.log.borrow_mut()
     }
 
-    fn viewpoint(&self) -> Reply<records::Viewpoint> {
+    fn viewpoint(&self) -> CallResult<records::Viewpoint> {
         Ok(records::Viewpoint {
             now: self.context.platform.clock.now(),
             home: self.log().home_currency()?,
@@ -32,7 +32,7 @@ impl Call<'_> {
     }
 
     /// The log, or what the filter in the first argument admits of it.
-    fn books(&self) -> Reply<Books> {
+    fn books(&self) -> CallResult<Books> {
         let filter = self.if_given(0).map(Given::filter).transpose()?;
         Ok(self.log().books(&filter.unwrap_or_default())?)
     }

@@ -6,7 +6,7 @@ use super::hooks::Event;
 use super::live::{answer, hooked};
 use super::records::{self, SESSION_KEYS};
 use crate::builtins::keys::{Given, list_of, map_of, or_empty};
-use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record};
+use crate::builtins::{Builtin, Call, Example, InLisp, Record, RecordType};
 use crate::guard;
 use crate::track::time::Moment;
 use crate::track::{Draft, Error, Log, Place, SessionId};
@@ -187,7 +187,7 @@ impl Drop for SetAside<'_> {
 /// The words for what `undo` reversed.
 struct Undone(String);
 
-impl Fields for Undone {
+impl RecordType for Undone {
     fn text(&self) -> String {
         format!("Undid {}", self.0)
     }

@@ -5,7 +5,9 @@ use rhai::Dynamic;
 use super::answers::payments;
 use super::hooks::Event;
 use crate::builtins::keys::{Given, count, list_of, map_of, or_empty};
-use crate::builtins::{Builtin, Call, Example, Fields, InLisp, Record, Reply, keyed_by_names};
+use crate::builtins::{
+    Builtin, Call, CallResult, Example, InLisp, Record, RecordType, keyed_by_names,
+};
 use crate::games::skat::{self, Score};
 use crate::phrases::Tongue;
 use crate::report::{PROSE_WIDTH, Text};
@@ -164,23 +166,26 @@ pub static BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn list(call: &Call, index: usize) -> Reply<SkatList> {
+fn list(call: &Call, index: usize) -> CallResult<SkatList> {
     Ok(call.log().skat_list(call.if_given(index).map(Given::int).transpose()?)?)
 }
 
-fn scoring_named(given: Given) -> Reply<Scoring> {
+fn scoring_named(given: Given) -> CallResult<Scoring> {
     let name = given.text()?;
     let found = Scoring::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name.trim()));
     found.map_or_else(|| given.wrong("\"tournament\" or \"plain\""), Ok)
 }
 
 /// The declarer in this argument, and the score in the next.
-fn reported(call: &Call, index: usize) -> Reply<Reported> {
+fn reported(call: &Call, index: usize) -> CallResult<Reported> {
     let declarer = call.text(index)?.to_string();
     let score = call.value(index + 1);
     if let Ok(said) = score.as_immutable_string_ref() {
         let tongue = call.context.tongue;
-        return Ok(Reported::scored(declarer, &skat::Call::parse(&said, tongue)?.score(tongue)?));
+        return Ok(Reported::scored(
+            declarer,
+            &skat::CalledGame::parse(&said, tongue)?.score(tongue)?,
+        ));
     }
     let record = score.read_lock::<Record>();
     if let Some(score) = record.as_ref().and_then(|record| record.behind::<Score>()) {
@@ -215,7 +220,7 @@ fn line_fields(line: &Entered) -> Vec<(&'static str, Dynamic)> {
     ]
 }
 
-impl Fields for SkatList {
+impl RecordType for SkatList {
     fn text(&self) -> String {
         self.view().to_string()
     }
@@ -233,7 +238,7 @@ impl Fields for SkatList {
     }
 }
 
-impl Fields for Entered {
+impl RecordType for Entered {
     fn text(&self) -> String {
         self.view().to_string()
     }

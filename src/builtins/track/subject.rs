@@ -6,7 +6,7 @@ use rhai::{Dynamic, FnPtr};
 
 use super::records;
 use crate::builtins::keys::Given;
-use crate::builtins::{Call, Reply, notation};
+use crate::builtins::{Call, CallResult, notation};
 use crate::guard;
 use crate::track::{Books, FieldValue, Filter, Grouping, set_field};
 
@@ -29,7 +29,7 @@ impl<'a> Subject<'a> {
     /// `(->> (sessions) (plot "venue"))` both read well. Without one, they are the whole log.
     pub fn of<const OTHERS: usize>(
         call: &'a Call<'a>,
-    ) -> Reply<(Self, [Option<Given<'a>>; OTHERS])> {
+    ) -> CallResult<(Self, [Option<Given<'a>>; OTHERS])> {
         let mut given: Vec<Given> =
             (0..=OTHERS).map_while(|at| call.optional(at).map(|_| call.given(at))).collect();
         // Lisp's nil is an empty list.
@@ -54,7 +54,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The grouping by a name, or by a function of a session's record.
-    pub fn grouping(&mut self, key: Given) -> Reply<Grouping> {
+    pub fn grouping(&mut self, key: Given) -> CallResult<Grouping> {
         if let Some(function) = key.value.read_lock::<FnPtr>().map(|function| function.clone()) {
             self.label_with(&function)?;
             return Ok(Grouping::by_field(GROUP));
@@ -68,7 +68,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Makes the function's answer each session's only field.
-    fn label_with(&mut self, function: &FnPtr) -> Reply<()> {
+    fn label_with(&mut self, function: &FnPtr) -> CallResult<()> {
         let call = self.call;
         let from = call.viewpoint()?;
         for (index, session) in self.books.sessions.iter_mut().enumerate() {

@@ -12,7 +12,7 @@ use crate::suggest::nearest;
 
 /// Such as `Grand ohne 1 Hand verloren Kontra`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Call {
+pub struct CalledGame {
     contest: Contest,
     has_kontra: bool,
     has_re: bool,
@@ -179,7 +179,7 @@ fn declared(said: &mut Said, tongue: Tongue) -> Result<Played, String> {
     })
 }
 
-impl Call {
+impl CalledGame {
     pub(super) fn of(played: Played) -> Self {
         Self { contest: Contest::Declared(played), has_kontra: false, has_re: false, bocks: 0 }
     }
@@ -304,7 +304,7 @@ mod tests {
     use super::*;
 
     fn value(text: &str) -> Result<i32, String> {
-        Ok(Call::parse(text, Tongue::English)?.score(Tongue::English)?.value)
+        Ok(CalledGame::parse(text, Tongue::English)?.score(Tongue::English)?.value)
     }
 
     #[test]

@@ -12,7 +12,7 @@ mod solver;
 
 pub(crate) use bid::{Appraisal, FEWEST_TRUMPS};
 pub use bid::{Bid, HandError, game_value};
-pub(crate) use call::Call;
+pub(crate) use call::CalledGame;
 pub use deal::Deal;
 pub(crate) use game::is_list_value;
 pub use game::{Game, bids};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::game::{BIDS, Game, NULL_VALUES, covering};
-use super::{Call, deck};
+use super::{CalledGame, deck};
 use crate::phrases::{self, Tongue};
 use crate::report::{Style, Text};
 
@@ -103,7 +103,7 @@ pub struct Score {
     /// Whether the game was worth less than the bid.
     pub overbid: bool,
     /// The shortest call that scores the same.
-    pub(crate) call: Call,
+    pub(crate) call: CalledGame,
     /// It ends with the value.
     pub(crate) working: Text,
 }
@@ -152,9 +152,9 @@ impl Played {
     }
 
     /// The same game with no more than a call says of it.
-    fn as_called(&self, won: bool, defeat: Defeat, is_overbid: bool) -> Call {
+    fn as_called(&self, won: bool, defeat: Defeat, is_overbid: bool) -> CalledGame {
         let bid = if is_overbid { self.bid } else { *BIDS.start() };
-        Call::of(Self { points: None, tricks: None, won: Some(won), defeat, bid, ..*self })
+        CalledGame::of(Self { points: None, tricks: None, won: Some(won), defeat, bid, ..*self })
     }
 
     fn score_null(&self, tongue: Tongue) -> Result<Score, ScoreError> {
@@ -425,7 +425,7 @@ mod tests {
                     {
                         let said = score.call.said_in(tongue);
                         assert_eq!(
-                            Call::parse(&said, tongue).unwrap().score(tongue).unwrap().value,
+                            CalledGame::parse(&said, tongue).unwrap().score(tongue).unwrap().value,
                             score.value,
                             "{said}"
                         );

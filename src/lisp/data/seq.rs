@@ -40,9 +40,9 @@ enum State {
 }
 
 /// Computes the next item. It may hold another cursor, and that another, to any depth.
-pub struct Step(Box<dyn FnMut() -> Result<Option<Value>>>);
+pub struct Producer(Box<dyn FnMut() -> Result<Option<Value>>>);
 
-impl Drop for Step {
+impl Drop for Producer {
     fn drop(&mut self) {
         drop_nested(mem::replace(&mut self.0, Box::new(|| Ok(None))));
     }
@@ -63,7 +63,7 @@ pub enum Cursor {
     Seq(Rc<Seq>),
     /// One collection's items, and the collections that follow.
     Chain(Box<(Cursor, std::vec::IntoIter<Value>)>),
-    Computed(Step),
+    Computed(Producer),
 }
 
 impl Seq {
@@ -235,7 +235,7 @@ impl From<Vec<Value>> for Cursor {
 
 impl Cursor {
     pub fn computed(step: impl FnMut() -> Result<Option<Value>> + 'static) -> Self {
-        Cursor::Computed(Step(Box::new(step)))
+        Cursor::Computed(Producer(Box::new(step)))
     }
 
     pub fn new(collection: Value) -> Result<Self> {

@@ -10,7 +10,7 @@ use super::names;
 use crate::builtins::{Builtin, InLisp};
 use crate::lisp::{self, Value, Var};
 use crate::shell::Language;
-use crate::shell::answer::Held;
+use crate::shell::answer::EitherValue;
 use crate::shell::rhai::errors as rhai_errors;
 use crate::shell::rhai::interpreter::RhaiResult;
 use crate::shell::rhai::library::{CALL_LISP, is_closure, written_name};
@@ -71,7 +71,7 @@ pub fn for_lisp(
     })
 }
 
-/// The user's Rhai function as it is now. Held as a value, it stays that function.
+/// The user's Rhai function as it is now. EitherValue as a value, it stays that function.
 pub fn users(runtime: &Runtime, name: &str) -> Value {
     pointer(runtime, name, Vec::new())
 }
@@ -176,14 +176,17 @@ fn keep_pointers(runtime: &Runtime, name: &str) {
 }
 
 /// Calls a function by its Rhai name.
-pub fn call_by_name(runtime: &Runtime, name: &str, mut args: Array) -> lisp::Result<Held> {
+pub fn call_by_name(runtime: &Runtime, name: &str, mut args: Array) -> lisp::Result<EitherValue> {
     let in_lisp = runtime.names().lisp_function(name);
     if let Some(var) = in_lisp {
         let args = args.iter().map(|arg| to_lisp(runtime, arg));
-        return var.callee()?.call(&mut args.collect::<lisp::Result<Vec<_>>>()?).map(Held::Lisp);
+        return var
+            .callee()?
+            .call(&mut args.collect::<lisp::Result<Vec<_>>>()?)
+            .map(EitherValue::Lisp);
     }
     let call =
         |rhai: &NativeCallContext| rhai.call_fn_raw(name, false, false, &mut borrowed(&mut args));
     let result = runtime.rhai().with_context(call);
-    result.map(Held::Rhai).map_err(|error| rhai_errors::to_lisp(runtime, error, None))
+    result.map(EitherValue::Rhai).map_err(|error| rhai_errors::to_lisp(runtime, error, None))
 }

@@ -12,7 +12,7 @@ use crate::builtins::notation;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Fetch, Name, Value, Var};
 use crate::shell::Language;
-use crate::shell::answer::Held;
+use crate::shell::answer::EitherValue;
 use crate::shell::runtime::Runtime;
 use crate::spelling;
 
@@ -134,16 +134,16 @@ pub fn for_lisp(runtime: &Runtime, lisp_name: &str) -> Option<(Fetch, bool)> {
 }
 
 /// Keeps an entry's value as `ans` and `*1`.
-pub fn remember(runtime: &Runtime, held: &Held) {
+pub fn remember(runtime: &Runtime, held: &EitherValue) {
     match held {
         _ if held.is_nothing() => {}
-        Held::Rhai(value) => {
+        EitherValue::Rhai(value) => {
             if let Some(mut scope) = runtime.rhai().scope_mut() {
                 replace(&mut scope, ANSWER, value.clone());
                 give_to_rhai(runtime, ANSWER, &scope);
             }
         }
-        Held::Lisp(value) => {
+        EitherValue::Lisp(value) => {
             for name in [LISP_ANSWER, ANSWER].map(Name::new) {
                 let var = runtime.lisp().intern(name);
                 var.define(value.clone());

@@ -6,7 +6,7 @@ use super::vocabulary::{self, Vocabulary, natives};
 use crate::builtins::{self, Builtin};
 use crate::lisp::{self, Meaning, Name};
 use crate::report::{Style, Text};
-use crate::shell::answer::Held;
+use crate::shell::answer::EitherValue;
 use crate::shell::bridge::names::LISP_ANSWER;
 use crate::shell::runtime::Runtime;
 use crate::shell::view::coloured;
@@ -184,7 +184,11 @@ impl Shell {
             {
                 lines.insert(
                     name.to_owned(),
-                    shown(name, Held::Rhai(value.clone()).printed(runtime, 8)?, Language::Rhai),
+                    shown(
+                        name,
+                        EitherValue::Rhai(value.clone()).printed(runtime, 8)?,
+                        Language::Rhai,
+                    ),
                 );
             }
             for name in runtime.names().functions(Language::Rhai) {

@@ -11,7 +11,7 @@ use super::errors as rhai_errors;
 use super::interpreter::{self, Afterwards, RhaiResult};
 use crate::lisp::{self, Error, Host, Namespace};
 use crate::shell::Language;
-use crate::shell::answer::Held;
+use crate::shell::answer::EitherValue;
 use crate::shell::bridge::convert::{Keys, ToRhai, to_lisp};
 use crate::shell::bridge::{functions, names};
 use crate::shell::runtime::Runtime;
@@ -117,7 +117,7 @@ fn read_unless_running(runtime: &Runtime, path: &Path) -> lisp::Result<Source> {
 }
 
 /// Runs a file in the shared namespace. It is looked for in the working folder, then beside the script.
-pub fn load(runtime: &Runtime, path: &Path) -> lisp::Result<Held> {
+pub fn load(runtime: &Runtime, path: &Path) -> lisp::Result<EitherValue> {
     let beside = runtime.modules().folder_of(None).join(path);
     let is_beside = runtime.files().kind(path).is_none() && runtime.files().kind(&beside).is_some();
     let source = read_unless_running(runtime, if is_beside { &beside } else { path })?;

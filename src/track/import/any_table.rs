@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::sheet::Row;
 use super::source::{Source, which_sheet};
-use super::{Options, separated};
+use super::{ImportOptions, separated};
 use crate::platform::Files;
 use crate::track::export::cell;
 use crate::track::words::composed;
@@ -27,7 +27,7 @@ impl AnyTable {
     pub fn read(
         files: &Files,
         path: &Path,
-        options: &Options,
+        options: &ImportOptions,
         header_line: Option<usize>,
     ) -> Result<Self> {
         let source = Source::read(files, path, options);

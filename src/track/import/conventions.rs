@@ -10,7 +10,7 @@ use super::columns::Columns;
 use super::fields::Field;
 use super::options::Unit;
 use super::sheet::{Sheet, is_date};
-use super::{Findings, Options, Question};
+use super::{Findings, ImportOptions, Question};
 use crate::guard;
 use crate::track::time::spelling::{DateOrder, Day, Written};
 use crate::track::words::quoted;
@@ -65,7 +65,7 @@ impl Conventions {
     pub fn decide(
         sheet: &Sheet,
         columns: &Columns,
-        options: &Options,
+        options: &ImportOptions,
         findings: &mut Findings,
     ) -> Result<Self> {
         if columns.is_ledger() && options.unit.is_none() {

@@ -1,6 +1,6 @@
 //! What the file's other columns say about the one that is taken for the result.
 
-use super::Options;
+use super::ImportOptions;
 use super::amounts::{DecimalMark, Figure, is_nothing};
 use super::columns::Columns;
 use super::fields::Field;
@@ -77,7 +77,7 @@ pub fn refuse_account_history(sheet: &Sheet, columns: &Columns) -> Result<()> {
 pub fn weigh(
     entries: &[Entry],
     reader: &Reader,
-    options: &Options,
+    options: &ImportOptions,
     summary: &mut Summary,
 ) -> Result<()> {
     let Reader { sheet, columns, .. } = reader;
@@ -152,7 +152,7 @@ fn cents(cell: &str, mark: DecimalMark) -> Option<i64> {
 fn reversed(
     balance: &str,
     reader: &Reader,
-    options: &Options,
+    options: &ImportOptions,
     summary: &mut Summary,
 ) -> Result<()> {
     let title = |field| reader.columns.get(field).map(|column| quoted(&reader.sheet.title(column)));

@@ -10,7 +10,7 @@ use super::fields::Field;
 use super::rows::{Entry, Reader, at_line};
 use super::sheet::Sheet;
 use super::summary::{Skip, Summary};
-use super::{Findings, Options, Question};
+use super::{Findings, ImportOptions, Question};
 use crate::suggest::nearest;
 use crate::track::time::{Moment, When};
 use crate::track::words::{choices, folded, listed, quoted};
@@ -32,7 +32,7 @@ pub enum Chosen {
 pub fn choose(
     sheet: &Sheet,
     columns: &Columns,
-    options: &Options,
+    options: &ImportOptions,
     findings: &mut Findings,
 ) -> Result<Chosen> {
     let is_wide = !columns.players.is_empty();

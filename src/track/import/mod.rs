@@ -43,7 +43,7 @@ pub use any_table::AnyTable;
 use columns::Columns;
 use conventions::Conventions;
 use fields::Field;
-pub use options::Options;
+pub use options::ImportOptions;
 pub use question::Question;
 use sheet::Sheet;
 use source::Source;
@@ -70,7 +70,7 @@ impl Log {
     pub fn import(
         &mut self,
         path: &Path,
-        options: &Options,
+        options: &ImportOptions,
         here: &TimeZone,
         on_progress: OnProgress,
     ) -> Result<Summary> {
@@ -91,7 +91,7 @@ impl Log {
         self.import_source(
             Source::Text(csv.into(), None),
             "a.csv",
-            &Options::default(),
+            &ImportOptions::default(),
             &TimeZone::UTC,
             &mut |_, _| (),
         )
@@ -101,7 +101,7 @@ impl Log {
         &mut self,
         source: Source,
         name: &str,
-        options: &Options,
+        options: &ImportOptions,
         here: &TimeZone,
         on_progress: OnProgress,
     ) -> Result<Summary> {
@@ -139,7 +139,7 @@ impl Log {
 type Table = (Sheet, Columns, Findings);
 
 /// The table to import: in a workbook, that of the only sheet with results.
-fn table_in(source: Source, options: &Options) -> Result<Table> {
+fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
     let mapped = |find: &mut dyn FnMut(&mut Findings) -> Result<Sheet>, note: Option<String>| {
         let mut findings = Findings::default();
         findings.summary.notes.extend(note);

@@ -17,7 +17,7 @@ pub enum Unit {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Options {
+pub struct ImportOptions {
     pub dry_run: bool,
     /// Whether the columns that match no field are left out.
     pub no_fields: bool,
@@ -36,7 +36,7 @@ pub struct Options {
     pub(super) columns: Vec<(Field, String)>,
 }
 
-impl Options {
+impl ImportOptions {
     /// The options that [`Self::set`] takes.
     pub const NAMES: [&str; 9] =
         ["player", "unit", "dates", "decimal", "currency", "sheet", "encoding", "date", "year"];

@@ -13,7 +13,7 @@ pub struct Question {
     pub choices: Vec<Choice>,
 }
 
-/// A value for one of [`Options::answer`](super::Options::answer)'s options.
+/// A value for one of [`ImportOptions::answer`](super::ImportOptions::answer)'s options.
 #[derive(Debug, Clone)]
 pub struct Choice {
     pub label: String,

@@ -7,7 +7,7 @@ use csv::StringRecord;
 use super::amounts::Figure;
 use super::fields::{Field, Header};
 use super::summary::Skip;
-use super::{Findings, Options, READ_IT_YOURSELF, separated};
+use super::{Findings, ImportOptions, READ_IT_YOURSELF, separated};
 use crate::track::time::spelling::Written;
 use crate::track::words::quoted;
 use crate::track::{Error, Result, refusal};
@@ -73,14 +73,18 @@ pub fn is_date(cell: &str) -> bool {
 }
 
 impl Sheet {
-    pub fn in_text(text: String, options: &Options, findings: &mut Findings) -> Result<Self> {
+    pub fn in_text(text: String, options: &ImportOptions, findings: &mut Findings) -> Result<Self> {
         let merit =
             |rows: &[Row]| find_top(rows, options).map(|(merit, index, _)| (merit, Reverse(index)));
         let (rows, separator) = separated::rows(text, MOST_TITLES, merit)?.ok_or_else(no_table)?;
         Ok(Self { separator: Some(separator), ..Self::among(rows, options, findings)? })
     }
 
-    pub fn among(mut rows: Vec<Row>, options: &Options, findings: &mut Findings) -> Result<Self> {
+    pub fn among(
+        mut rows: Vec<Row>,
+        options: &ImportOptions,
+        findings: &mut Findings,
+    ) -> Result<Self> {
         let (_, index, kind) =
             find_top(&rows[..rows.len().min(MOST_TITLES)], options).ok_or_else(no_table)?;
         for title in rows.drain(..index.min(rows.len().saturating_sub(1))) {
@@ -147,7 +151,7 @@ enum Top {
 type Merit = (bool, bool, usize, usize);
 
 /// The row that most looks like the top of a table. What is above it is titles.
-fn find_top(rows: &[Row], options: &Options) -> Option<(Merit, usize, Top)> {
+fn find_top(rows: &[Row], options: &ImportOptions) -> Option<(Merit, usize, Top)> {
     let has_amount = |row: &Row| row.filled().any(|it| !is_date(it) && Figure::read(it).is_some());
     let data = rows.iter().position(|row| row.dates() > 0 && has_amount(row)).unwrap_or(rows.len());
     let names_field = |header: &Header| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::sheet::Row;
-use super::{Options, Question, workbook};
+use super::{ImportOptions, Question, workbook};
 use crate::guard;
 use crate::platform::{FileError, Files, text};
 use crate::track::words::{choices, folded, listed, quoted};
@@ -19,7 +19,7 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn read(files: &Files, path: &Path, options: &Options) -> Result<Self> {
+    pub fn read(files: &Files, path: &Path, options: &ImportOptions) -> Result<Self> {
         let limit = MOST_MEGABYTES << 20;
         let unreadable = |error: FileError| failed(format!("it cannot be read: {}", error.why()));
         let size = files.about(path).map_err(unreadable)?.size;
@@ -32,7 +32,7 @@ impl Source {
         Self::of(&bytes, options)
     }
 
-    pub fn of(bytes: &[u8], options: &Options) -> Result<Self> {
+    pub fn of(bytes: &[u8], options: &ImportOptions) -> Result<Self> {
         if bytes.starts_with(b"SQLite format 3\0") {
             refuse!("it is a database, not a sheet; `cardsh merge` brings in another log");
         }

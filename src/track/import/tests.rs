@@ -12,9 +12,9 @@ const LEDGER: &str = include_str!("../../../tests/fixtures/import/pokernow_ledge
 
 /// `settings` are written as `player=Ann`, or as `net=Header` for a column.
 fn import_in(log: &mut Log, zone: &TimeZone, csv: &[u8], settings: &[&str]) -> Result<Summary> {
-    let mut options = Options::default();
+    let mut options = ImportOptions::default();
     for (name, value) in settings.iter().filter_map(|setting| setting.split_once('=')) {
-        let is_option = Options::NAMES.contains(&name);
+        let is_option = ImportOptions::NAMES.contains(&name);
         if is_option { options.set(name, value)? } else { options.map_column(name, value)? }
     }
     log.import_source(Source::of(csv, &options)?, "a.csv", &options, zone, &mut |_, _| ())
@@ -180,7 +180,7 @@ fn encodings_do_not_matter() {
     let windows = encoding_rs::WINDOWS_1252.encode(text).0;
     for bytes in [format!("\u{feff}{text}").as_bytes(), &utf16, &utf16[2..], &windows] {
         assert!(
-            matches!(Source::of(bytes, &Options::default()), Ok(Source::Text(read, _)) if read == text)
+            matches!(Source::of(bytes, &ImportOptions::default()), Ok(Source::Text(read, _)) if read == text)
         );
     }
 }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::conventions::date_order;
 use super::sheet::Sheet;
-use super::{Findings, Options, Question};
+use super::{Findings, ImportOptions, Question};
 use crate::track::time::spelling::{Day, Written};
 use crate::track::words::quoted;
 use crate::track::{Result, refusal};
@@ -27,7 +27,7 @@ pub fn yearless(cell: &str) -> Option<(Day, &str)> {
 pub fn complete(
     sheet: &mut Sheet,
     column: usize,
-    options: &Options,
+    options: &ImportOptions,
     findings: &mut Findings,
 ) -> Result<()> {
     let dated = sheet.column(column).filter(|(_, cell)| cell.contains(char::is_numeric));

@@ -85,8 +85,8 @@ impl Session {
     }
 
     /// What its parts are stored under.
-    fn shelf(&self) -> Uid {
-        self.new_shelf.unwrap_or(self.uid)
+    fn group_of_parts(&self) -> Uid {
+        self.parts_group.unwrap_or(self.uid)
     }
 
     pub(super) fn under(&self) -> Option<Uid> {
@@ -117,12 +117,12 @@ impl Snapshot<'_> {
     }
 
     fn complete<'s>(&self, sessions: impl IntoIterator<Item = &'s mut Session>) -> Result<()> {
-        let mut shelves = FxHashMap::<Option<Uid>, Play>::default();
+        let mut groups = FxHashMap::<Option<Uid>, Play>::default();
         for part in self.all()? {
-            shelves.entry(part.under).or_default().extend(part.value);
+            groups.entry(part.under).or_default().extend(part.value);
         }
         for session in sessions {
-            if let Some(parts) = shelves.get(&Some(session.shelf())) {
+            if let Some(parts) = groups.get(&Some(session.group_of_parts())) {
                 session.play.extend(parts.clone());
             }
         }
@@ -144,7 +144,9 @@ impl Snapshot<'_> {
     }
 
     fn with_parts(&self, mut session: Session) -> Result<Session> {
-        self.under(session.shelf())?.into_iter().for_each(|part| session.play.extend(part.value));
+        self.under(session.group_of_parts())?
+            .into_iter()
+            .for_each(|part| session.play.extend(part.value));
         Ok(session)
     }
 }
@@ -160,11 +162,11 @@ impl Change<'_> {
     pub fn replace(&self, old: &Session, new: &Session) -> Result<()> {
         let stored = self.one::<Session>(old.id.0)?.ok_or_else(|| unknown(old.id))?;
         // A changed play is written whole, and leaves the old parts behind.
-        let (play, new_shelf) = match new.play == old.play {
-            true => (stored.value.play, stored.value.new_shelf),
+        let (play, parts_group) = match new.play == old.play {
+            true => (stored.value.play, stored.value.parts_group),
             false => (new.play.clone(), Some(self.new_uid())),
         };
-        self.put(stored.key, new.under(), Some(&Session { play, new_shelf, ..new.clone() }))
+        self.put(stored.key, new.under(), Some(&Session { play, parts_group, ..new.clone() }))
     }
 
     pub(super) fn remove<T: Item>(&self, number: i64) -> Result<()> {
@@ -172,7 +174,7 @@ impl Change<'_> {
     }
 
     pub(super) fn add_part(&self, session: &Session, part: &Play) -> Result<()> {
-        self.add(Key::unnumbered(self.new_uid()), Some(session.shelf()), part)
+        self.add(Key::unnumbered(self.new_uid()), Some(session.group_of_parts()), part)
     }
 
     /// Appends to the running session, if there is one, in a time that does not grow with it.

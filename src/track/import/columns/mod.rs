@@ -10,7 +10,7 @@ use super::sheet::{Row, Sheet, is_date};
 use super::skips::says_total;
 use super::transfers::{Labelling, Transfer};
 use super::years::yearless;
-use super::{Findings, Options, Question, READ_IT_YOURSELF};
+use super::{Findings, ImportOptions, Question, READ_IT_YOURSELF};
 use crate::track::session::known_kind;
 use crate::track::time::spelling::Written;
 use crate::track::words::{choices, folded, is_among, listed, quoted};
@@ -90,7 +90,7 @@ impl Columns {
         self.has(Field::Net) || (self.has(Field::BuyIn) && self.has(Field::CashOut))
     }
 
-    pub fn map(sheet: &Sheet, options: &Options, findings: &mut Findings) -> Result<Self> {
+    pub fn map(sheet: &Sheet, options: &ImportOptions, findings: &mut Findings) -> Result<Self> {
         let has = |word: &&str| sheet.headers.iter().any(|header| header.word == *word);
         let is_from_tracker = ["id", "playingminutes", "netprofit"].iter().all(has);
         let columns = Self { by_field: [None; FIELDS.len()], players: Vec::new(), is_from_tracker };
@@ -112,7 +112,7 @@ impl Columns {
 
 struct Mapper<'a> {
     sheet: &'a Sheet,
-    options: &'a Options,
+    options: &'a ImportOptions,
     findings: &'a mut Findings,
     columns: Columns,
 }

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::Flow;
 use crate::games::cards::names::folded;
-use crate::games::skat::{Call, Score};
+use crate::games::skat::{CalledGame, Score};
 use crate::phrases::{self, Phrase, Tongue};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Options, Shell};
@@ -15,7 +15,7 @@ use crate::track::{Log, Money, settle};
 const LAST_GAMES: usize = 5;
 
 /// Games are written through the shell, so that the house rules see them.
-pub struct Evening {
+pub struct SkatTable {
     shell: Shell,
     tongue: Tongue,
 }
@@ -23,7 +23,7 @@ pub struct Evening {
 /// A declarer and a score; none if the game was passed in.
 type Told = Option<(String, Score)>;
 
-impl Evening {
+impl SkatTable {
     pub const LABEL: &str = "skat> ";
 
     pub fn new(options: &Options) -> Self {
@@ -37,14 +37,14 @@ impl Evening {
 
     /// With names it starts a list, and without it takes up the latest. It shows the list.
     pub fn open(options: &Options, names: &[String], scoring: Scoring) -> Result<Self, Error> {
-        let evening = Self::new(options);
+        let table = Self::new(options);
         if !names.is_empty() {
-            evening.start_list(names, scoring)?;
+            table.start_list(names, scoring)?;
         }
-        let list = evening.latest()?.ok_or_else(|| evening.error(phrases::NO_LIST))?;
-        evening.show(&list, 1);
-        evening.say(&Text::prose(&options.tongue.say(phrases::HOW_TO_CALL, &[&list.players[1]])));
-        Ok(evening)
+        let list = table.latest()?.ok_or_else(|| table.error(phrases::NO_LIST))?;
+        table.show(&list, 1);
+        table.say(&Text::prose(&options.tongue.say(phrases::HOW_TO_CALL, &[&list.players[1]])));
+        Ok(table)
     }
 
     fn error(&self, phrase: Phrase) -> Error {
@@ -121,7 +121,7 @@ impl Evening {
             let players = list.instead_of(words.first().unwrap_or(&""));
             return Err(Error::new(self.tongue.say(phrases::START_WITH_NAME, &[&players])));
         };
-        let score = Call::parse(&call, self.tongue).and_then(|call| call.score(self.tongue));
+        let score = CalledGame::parse(&call, self.tongue).and_then(|call| call.score(self.tongue));
         Ok(Some((name, score.map_err(Error::new)?)))
     }
 

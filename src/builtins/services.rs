@@ -6,7 +6,7 @@ use super::track::hooks::{Hook, Reaction};
 use crate::lisp;
 use crate::report::Text;
 
-pub trait Host {
+pub trait Services {
     /// The value as the prompt shows it, but uncut; none if the prompt would show nothing.
     fn view(&self, value: &Dynamic, columns: Option<&[String]>) -> lisp::Result<Option<Text>>;
 
