@@ -89,14 +89,14 @@ impl Workspace {
         Ok(())
     }
 
-    /// Runs a script as the whole of a program: nothing may be run after it.
+    /// Runs a script as the whole of a program.
     /// Its value is shown only as JSON, and only if that was asked for.
     pub fn run_program(&mut self, script: Source) -> Result<(), Error> {
         let value = self.tracing(|this| {
             if is_saved_session(&script.text) {
                 return this.run_script(script).map(|()| None);
             }
-            let answer = this.shell.run_program(script, this.pinned)?;
+            let answer = this.shell.run_script(script, this.pinned)?;
             if this.echo == Echo::Json { this.written(&answer) } else { Ok(None) }
         })?;
         self.show(value)

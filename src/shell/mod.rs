@@ -27,7 +27,6 @@ pub use options::Options;
 use self::answer::EitherValue;
 use self::bridge::{convert, functions, variables};
 use self::editing::{detect, vocabulary};
-use self::rhai::interpreter::Afterwards;
 use self::runtime::Runtime;
 use crate::builtins::Record;
 use crate::guard::{Interrupt, Limits};
@@ -155,7 +154,7 @@ impl Shell {
         let source = Rc::new(source);
         let mut answer = self.answer(|| {
             let language = pinned.unwrap_or_else(|| detect::detect(runtime, &source.text));
-            let held = runtime.run(&source, language, Afterwards::GoesOn)?;
+            let held = runtime.run(&source, language)?;
             variables::remember(runtime, &held);
             Ok(held)
         })?;
@@ -171,17 +170,7 @@ impl Shell {
         pinned: Option<Language>,
     ) -> Result<Answer, Error> {
         let language = Language::of_script(&source, pinned);
-        self.answer(|| self.runtime.run(&Rc::new(source), language, Afterwards::GoesOn))
-    }
-
-    /// The same for a script after which nothing else will run, whether it succeeds or fails.
-    pub(crate) fn run_program(
-        &mut self,
-        source: Source,
-        pinned: Option<Language>,
-    ) -> Result<Answer, Error> {
-        let language = Language::of_script(&source, pinned);
-        self.answer(|| self.runtime.run(&Rc::new(source), language, Afterwards::Ends))
+        self.answer(|| self.runtime.run(&Rc::new(source), language))
     }
 
     /// Calls a function by its Rhai name.

@@ -6,7 +6,6 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::rhai::interpreter::Afterwards;
 use super::runtime::Runtime;
 use super::{Language, Options};
 use crate::builtins::track::hooks::Hook;
@@ -52,7 +51,7 @@ fn load(outer: &Runtime, files: Vec<(PathBuf, Option<About>)>) -> lisp::Result<L
     let ran = files.iter().try_for_each(|(path, _)| {
         let run = || {
             let source = Rc::new(Source::read(&runtime.options().platform.files, path)?);
-            runtime.run(&source, Language::of_script(&source, None), Afterwards::GoesOn)
+            runtime.run(&source, Language::of_script(&source, None))
         };
         run().map(drop).map_err(|error| {
             error.with_help(format!(

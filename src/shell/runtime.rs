@@ -11,7 +11,7 @@ use super::bridge::functions;
 use super::bridge::names::Names;
 use super::bridge::variables::Loan;
 use super::editing::syntax;
-use super::rhai::interpreter::{Afterwards, Interpreter};
+use super::rhai::interpreter::Interpreter;
 use super::rhai::modules::Modules;
 use super::rhai::{errors as rhai_errors, modules, tracing};
 use super::rules::Rules;
@@ -138,19 +138,14 @@ impl Runtime {
         })
     }
 
-    pub fn run(
-        &self,
-        source: &Rc<Source>,
-        language: Language,
-        afterwards: Afterwards,
-    ) -> lisp::Result<EitherValue> {
+    pub fn run(&self, source: &Rc<Source>, language: Language) -> lisp::Result<EitherValue> {
         if source.text.len() > MOST_BYTES {
             let message = format!("cannot run {}: {}", source.name, source::too_large());
             return Err(lisp::Error::plain(message));
         }
         self.modules.while_running(source, || match language {
             Language::Lisp => self.lisp.run(source).map(EitherValue::Lisp),
-            Language::Rhai => self.run_rhai(source, afterwards).map(EitherValue::Rhai),
+            Language::Rhai => self.run_rhai(source).map(EitherValue::Rhai),
         })
     }
 
@@ -162,14 +157,12 @@ impl Runtime {
         ast.map_err(|error| rhai_errors::of_parsing(self, error, source))
     }
 
-    fn run_rhai(&self, source: &Rc<Source>, afterwards: Afterwards) -> lisp::Result<Dynamic> {
+    fn run_rhai(&self, source: &Rc<Source>) -> lisp::Result<Dynamic> {
         let ast = self.compile(source)?;
         functions::define_in_rhai(self, &ast, source);
         let traced = trace::is_on().then(|| tracing::statements(&ast, source));
-        let evaluate = |scope: &mut Scope| match &traced {
-            Some(traced) => self.rhai.evaluate(traced, scope, Afterwards::GoesOn),
-            None => self.rhai.evaluate(&ast, scope, afterwards),
-        };
+        let evaluate =
+            |scope: &mut Scope| self.rhai.evaluate(traced.as_ref().unwrap_or(&ast), scope);
         let result = match self.rhai.scope_mut() {
             Some(mut scope) => {
                 let loan = Loan::begin(self, &ast, &mut scope)?;

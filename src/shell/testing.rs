@@ -6,7 +6,7 @@ use rhai::ScriptFuncDef;
 
 use super::bridge::functions;
 use super::runtime::Runtime;
-use super::{Afterwards, Error, Language, Shell};
+use super::{Error, Language, Shell};
 use crate::lisp;
 use crate::source::Source;
 
@@ -25,7 +25,7 @@ impl Shell {
         let source = Rc::new(source);
         runtime.guarded(|| {
             runtime.lisp().expect_runner();
-            runtime.run(&source, language, Afterwards::GoesOn)?;
+            runtime.run(&source, language)?;
             if language == Language::Rhai {
                 return rhai_tests(runtime, &source);
             }

@@ -8,18 +8,9 @@ use rhai::{
     NativeCallContext, OptimizationLevel, Position, Scope, StmtBlock,
 };
 
-use super::bytecode;
 use super::library::Library;
 
 pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
-
-/// What becomes of the shell when a piece of code has run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Afterwards {
-    GoesOn,
-    /// Nothing else runs, whether the code succeeds or fails.
-    Ends,
-}
 
 pub struct Interpreter {
     engine: RefCell<Engine>,
@@ -78,19 +69,7 @@ impl Interpreter {
         self.scope().map(names).unwrap_or_default()
     }
 
-    pub fn evaluate(&self, ast: &AST, scope: &mut Scope, afterwards: Afterwards) -> RhaiResult {
-        let result = if afterwards == Afterwards::Ends && bytecode::suits(ast) {
-            bytecode::run(&self.engine(), self.fresh_global(), scope, ast)
-        } else {
-            self.interpret(ast, scope)
-        };
-        match result.map_err(|error| *error) {
-            Ok(value) | Err(EvalAltResult::Return(value, _)) => Ok(value.flatten()),
-            Err(error) => Err(error.into()),
-        }
-    }
-
-    fn interpret(&self, ast: &AST, scope: &mut Scope) -> RhaiResult {
+    pub fn evaluate(&self, ast: &AST, scope: &mut Scope) -> RhaiResult {
         let engine = self.engine();
         let mut global = self.fresh_global();
         let statements = ast.statements().iter().cloned();
@@ -104,7 +83,10 @@ impl Interpreter {
         copy_imports(&global, &mut lasting);
         lasting.constants = global.constants;
         self.lasting.replace(lasting);
-        result
+        match result.map_err(|error| *error) {
+            Ok(value) | Err(EvalAltResult::Return(value, _)) => Ok(value.flatten()),
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// The state for a new entry: all functions so far, Lisp's among them, and all imports.

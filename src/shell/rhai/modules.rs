@@ -8,7 +8,7 @@ use std::rc::{Rc, Weak};
 use rhai::{AST, Engine, GlobalRuntimeState, Module, ModuleResolver, Position, Scope};
 
 use super::errors as rhai_errors;
-use super::interpreter::{self, Afterwards, RhaiResult};
+use super::interpreter::{self, RhaiResult};
 use crate::lisp::{self, Error, Host, Namespace};
 use crate::shell::Language;
 use crate::shell::answer::EitherValue;
@@ -122,7 +122,7 @@ pub fn load(runtime: &Runtime, path: &Path) -> lisp::Result<EitherValue> {
     let is_beside = runtime.files().kind(path).is_none() && runtime.files().kind(&beside).is_some();
     let source = read_unless_running(runtime, if is_beside { &beside } else { path })?;
     let language = Language::of_script(&source, None);
-    runtime.run(&Rc::new(source), language, Afterwards::GoesOn)
+    runtime.run(&Rc::new(source), language)
 }
 
 /// Where a Clojure project keeps its namespaces: `src` and `test`, seen from in or beside one of them.
