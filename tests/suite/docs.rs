@@ -1,6 +1,6 @@
 //! The examples in the README and in docs/ are true, and the reference is up to date.
 
-mod common;
+use crate::common;
 
 use std::fs;
 

@@ -1,19 +1,18 @@
 //! The program from outside. The cases are data, in `tests/cases/*.toml`.
 //!
 //! A case is one run, or several under `run`, in an empty folder that holds its `files`.
-//! Each is a test of its own: `cargo test --test commands "core::a blob"`.
-
-mod common;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::{Failed, Trial};
 use regex::RegexBuilder;
 use serde::Deserialize;
 use serde_json::Value as Json;
+
+use crate::common;
 
 #[derive(Deserialize)]
 struct Suite {
@@ -108,7 +107,7 @@ fn check(case: &Run) -> Result<(), Failed> {
     runs.iter().find_map(|run| fault(run, folder.path())).map_or(Ok(()), |fault| Err(fault.into()))
 }
 
-fn main() -> std::process::ExitCode {
+pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for path in fs::read_dir("tests/cases").unwrap().map(|entry| entry.unwrap().path()) {
         let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".toml"))
@@ -123,5 +122,5 @@ fn main() -> std::process::ExitCode {
         }));
     }
     assert!(trials.len() >= 100, "only {} cases were found", trials.len());
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    trials
 }

@@ -1,20 +1,20 @@
 //! The Lisp agrees with Clojure. The expressions are model-written; their values come from Clojure 1.11.1.
 
 use cardsh::{Language, Shell};
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::{Failed, Trial};
 use serde_json::Value as Json;
 
-fn main() -> std::process::ExitCode {
+pub fn trials() -> Vec<Trial> {
     let trial = |line: &str| {
         let case: Json = serde_json::from_str(line).unwrap();
-        let name = case["expr"].as_str().unwrap().replace('\n', " ");
+        let name = format!("clojure::{}", case["expr"].as_str().unwrap().replace('\n', " "));
         Trial::test(name, move || gives_what_clojure_gives(&case))
     };
-    let mut trials: Vec<Trial> = include_str!("cases/clojure.jsonl").lines().map(trial).collect();
+    let mut trials: Vec<Trial> = include_str!("clojure.jsonl").lines().map(trial).collect();
     assert!(trials.len() >= 550, "only {} cases were found", trials.len());
     trials.push(Trial::test("what_is_left_out_says_so", what_is_left_out_says_so));
     trials.push(Trial::test("a_stop_ends_a_binding", a_stop_ends_a_binding));
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    trials
 }
 
 fn gives_what_clojure_gives(case: &Json) -> Result<(), Failed> {

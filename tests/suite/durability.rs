@@ -105,7 +105,7 @@ fn a_kill_in_the_middle_of_an_import_or_a_merge_leaves_none_of_it() {
 fn a_kill_in_the_middle_of_the_migration_loses_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log.db");
-    fs::write(&path, include_bytes!("fixtures/log_v1.db")).unwrap();
+    fs::write(&path, include_bytes!("../fixtures/log_v1.db")).unwrap();
     let more = format!(
         "INSERT INTO changes VALUES (100, 'the import of many');
          UPDATE last_session SET id = 100 + {ROWS};
@@ -181,9 +181,12 @@ fn the_time_limit_ends_the_wait_for_a_locked_log() {
 fn a_log_saved_in_format_1_is_read_continued_and_undone() {
     let folder = tempfile::tempdir().unwrap();
     let ask = |entry: &str| ask(folder.path(), entry);
-    fs::write(folder.path().join("log.db"), include_bytes!("fixtures/log_v1.db")).unwrap();
-    fs::write(folder.path().join("old.csv"), include_bytes!("fixtures/import/two_currencies.csv"))
-        .unwrap();
+    fs::write(folder.path().join("log.db"), include_bytes!("../fixtures/log_v1.db")).unwrap();
+    fs::write(
+        folder.path().join("old.csv"),
+        include_bytes!("../fixtures/import/two_currencies.csv"),
+    )
+    .unwrap();
 
     assert_eq!(ask("sessions().map(|s| s.net)"), json!([22.7, -5, -11.25, 515.25]));
     let night = ask("let s = sessions()[3]; [s.start, s.hours, s.tables, s.rounds, s.hands]");

@@ -92,7 +92,7 @@ fn no_core_function_panics_on_odd_arguments() {
         "#\"\"",
         "vector",
     ];
-    let forms = include_str!("../docs/reference.md")
+    let forms = include_str!("../../docs/reference.md")
         .lines()
         .filter_map(|line| line.strip_prefix("| `(")?.split([' ', ')']).next());
     let mut shell = patient_shell();

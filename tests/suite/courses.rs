@@ -1,6 +1,6 @@
 //! In every bundled course, each starter fails, each solution passes and each mistake is caught.
 
-mod common;
+use crate::common;
 
 fn verify(course: &str) {
     let folder = tempfile::tempdir().unwrap();

@@ -1,0 +1,15 @@
+//! The tests that are written in Rust. They are one program, since each program takes long to link.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod courses;
+mod csv;
+mod diagnostics;
+mod docs;
+mod durability;
+mod embedding;
+mod layers;
+mod log;
+mod properties;
+mod repl;
+mod rules;
