@@ -175,7 +175,7 @@ impl Page {
     }
 
     fn last_change(&self) -> Result<Option<String>, Error> {
-        Ok(self.keeper().with_log(Log::changes)?.pop().map(|(change, _)| change))
+        Ok(self.keeper().with_log(Log::last_change)?.map(|change| change.action))
     }
 
     fn usual(&self, own: Option<Currency>) -> Result<Option<Currency>, Error> {

@@ -153,10 +153,9 @@ impl SkatTable {
     /// Gives the first game that has changed. The log's `undo` alone might take back a poker session.
     pub fn undo(&self) -> Result<usize, Error> {
         let before = self.list()?;
-        if !self.shell.with_log(|log| log.has_last_changed(&before))? {
-            return Err(self.error(phrases::NOTHING_TO_UNDO));
-        }
-        self.shell.with_log(Log::undo)?;
+        let change = self.shell.with_log(|log| log.last_change_to(&before))?;
+        let change = change.ok_or_else(|| self.error(phrases::NOTHING_TO_UNDO))?;
+        self.shell.with_log(|log| log.undo_only(Some(change)))?;
         let now = self.list()?;
         Ok(1 + before.entries().iter().zip(now.entries()).take_while(|(a, b)| a == b).count())
     }

@@ -42,7 +42,7 @@ pub use money::Money;
 pub use session::{Cards, Hand, Labels, Play, Session, SessionId, State};
 pub use settle::settle;
 pub use stats::Stats;
-pub use store::{Log, Merged, Place};
+pub use store::{Log, Logged, Merged, Place};
 pub use transaction::{Transaction, TransactionId, TransactionKind};
 
 /// Has a type stored as the text that it prints and parses.

@@ -78,7 +78,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (rebuy 500) (undo))"#,
             gives: "Undid the rebuy of 500",
         },
-        run: |call| Ok(Record::of(Undone(call.log().undo()?))),
+        run: |call| Ok(Record::of(Undone(call.log().undo_only(None)?))),
     },
     Builtin {
         name: "changes",
@@ -92,10 +92,13 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let now = call.context.platform.clock.now();
-            Ok(list_of(call.log().changes()?, |(change, time)| {
-                let time = time.map(|time| Moment::at(time, now.time_zone()).to_the_minute());
-                map_of([("change", change.into()), ("time", or_empty(time))])
-            }))
+            Ok(list_of(
+                call.log().changes()?,
+                |crate::track::Logged { action: change, time, .. }| {
+                    let time = time.map(|time| Moment::at(time, now.time_zone()).to_the_minute());
+                    map_of([("change", change.into()), ("time", or_empty(time))])
+                },
+            ))
         },
     },
     Builtin {

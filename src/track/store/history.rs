@@ -192,8 +192,8 @@ impl Snapshot<'_> {
 #[derive(Debug, Clone, Copy)]
 pub struct Stamp {
     id: i64,
-    uid: Uid,
-    time: i64,
+    pub(super) uid: Uid,
+    pub(super) time: i64,
     /// How many ticks have been handed out after `time`.
     ticks: i64,
 }

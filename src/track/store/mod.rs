@@ -26,6 +26,7 @@ use rusqlite::{Connection, TransactionBehavior};
 pub(super) use history::{Change, Item, Past, Role, Snapshot};
 pub use merge::Merged;
 use together::Joint;
+pub use undo::{ChangeId, Logged};
 
 use self::history::Stamp;
 use super::error::StoreFault;
@@ -55,6 +56,8 @@ pub struct Log {
     open: Option<Open>,
     /// Set while several writes are being made as one change.
     joint: Option<Joint>,
+    /// The change that the last write made or joined, for the keeper to take.
+    pub(super) made: Option<Logged>,
 }
 
 struct Open {
@@ -76,7 +79,7 @@ pub(super) struct Recent {
 
 impl Log {
     pub fn new(place: Place, platform: Platform) -> Self {
-        Self { tongue: Tongue::default(), place, platform, open: None, joint: None }
+        Self { tongue: Tongue::default(), place, platform, open: None, joint: None, made: None }
     }
 
     pub fn is_throwaway(&self) -> bool {
@@ -125,7 +128,7 @@ impl Log {
         let uid = Uid((self.platform.entropy)() as i64);
         let clock = Rc::clone(&self.platform.clock);
         let begun = self.joint.as_ref().and_then(|joint| joint.stamp);
-        let (outcome, stamp) = self.transact(|db, recent| {
+        let (outcome, stamp, action) = self.transact(|db, recent| {
             let now = clock.now().timestamp().as_microsecond();
             let stamp = begun.map_or_else(|| Stamp::next(db, uid, now), Ok)?;
             let change = Change::begin(db, stamp, recent);
@@ -136,8 +139,9 @@ impl Log {
                 true => begun,
                 false => Some(change.record(role, &action)?),
             };
-            Ok(((outcome, stamp), change.leaves.take()))
+            Ok(((outcome, stamp, action), change.leaves.take()))
         })?;
+        self.made = stamp.map(|stamp| Logged::new(stamp.uid, action, stamp.time));
         if let Some(joint) = &mut self.joint {
             joint.stamp = stamp;
         }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::history::{Item, Key, Version};
-use super::{Change, Log, Snapshot};
+use super::{Change, ChangeId, Log, Snapshot};
 use crate::phrases::{self, Tongue};
 use crate::report::count_of;
 use crate::track::error::StoreFault;
@@ -94,10 +94,14 @@ impl Log {
         })
     }
 
-    /// Whether `undo` would take back a change to the games of this list.
-    pub fn has_last_changed(&mut self, list: &SkatList) -> Result<bool> {
-        let ending = format!(" of Skat list {}", list.number);
-        Ok(self.changes()?.last().is_some_and(|(action, _)| action.ends_with(&ending)))
+    /// The change that `undo` would take back, if it is one to the games of this list.
+    pub fn last_change_to(&mut self, list: &SkatList) -> Result<Option<ChangeId>> {
+        self.read(|log| {
+            let Some(last) = log.last_change()? else { return Ok(None) };
+            let sql = "SELECT 1 FROM versions WHERE kind = ? AND under = ?
+                       AND change = (SELECT id FROM changes WHERE uid = ?)";
+            Ok(log.0.prepare(sql)?.exists((Entry::KIND, list.uid, last.id.0))?.then_some(last.id))
+        })
     }
 
     /// The list with this number, or else the latest.

@@ -4,37 +4,79 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::history::{FIRST_REAL_TIME, Role};
-use super::{Log, Recent};
+use super::{Log, Recent, Snapshot};
 use crate::guard;
-use crate::track::{Result, refusal};
+use crate::track::{Result, Uid, refusal, refuse};
 
 const UNDOABLE: &str = "FROM changes INDEXED BY undoable WHERE brought IS NULL AND undone IS NULL";
 
+/// What a change is known by, in every log that has it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ChangeId(pub Uid);
+
+/// A write that `undo` can reverse.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Logged {
+    pub id: ChangeId,
+    /// "the rebuy of 500".
+    pub action: String,
+    /// The log's first format kept none.
+    pub time: Option<Timestamp>,
+}
+
+impl Logged {
+    pub(super) fn new(uid: Uid, action: String, time: i64) -> Self {
+        let time = Timestamp::from_microsecond(time).ok().filter(|_| time >= FIRST_REAL_TIME);
+        Self { id: ChangeId(uid), action, time }
+    }
+}
+
+impl Snapshot<'_> {
+    /// The latest `most` of the writes that `undo` would reverse, the latest last.
+    fn undoable(&self, most: i64) -> Result<Vec<Logged>> {
+        let sql = format!("SELECT uid, action, time {UNDOABLE} ORDER BY id DESC LIMIT ?");
+        let logged = |row: &rusqlite::Row| Ok(Logged::new(row.get(0)?, row.get(1)?, row.get(2)?));
+        let mut query = self.0.prepare_cached(&sql)?;
+        let mut changes = query.query_map([most], logged)?.collect::<Result<Vec<_>, _>>()?;
+        changes.reverse();
+        Ok(changes)
+    }
+
+    pub(super) fn last_change(&self) -> Result<Option<Logged>> {
+        Ok(self.undoable(1)?.pop())
+    }
+}
+
 impl Log {
-    /// The writes that `undo` would reverse, the latest last, each with its time if that is known.
-    pub fn changes(&mut self) -> Result<Vec<(String, Option<Timestamp>)>> {
-        self.read(|log| {
-            let mut query =
-                log.0.prepare(&format!("SELECT action, time {UNDOABLE} ORDER BY id"))?;
-            let real = |time: i64| {
-                Timestamp::from_microsecond(time).ok().filter(|_| time >= FIRST_REAL_TIME)
-            };
-            let changes = query.query_map([], |row| Ok((row.get(0)?, real(row.get(1)?))))?;
-            Ok(changes.collect::<Result<_, _>>()?)
-        })
+    /// The writes that `undo` would reverse, the latest last.
+    pub fn changes(&mut self) -> Result<Vec<Logged>> {
+        self.read(|log| log.undoable(i64::MAX))
+    }
+
+    pub fn last_change(&mut self) -> Result<Option<Logged>> {
+        self.read(|log| log.last_change())
     }
 
     /// Reverses the latest write that still stands, and says what it was.
+    #[cfg(test)]
     pub fn undo(&mut self) -> Result<String> {
+        self.undo_only(None)
+    }
+
+    /// Reverses the latest write, unless another one is `expected`, and says what it was.
+    pub fn undo_only(&mut self, expected: Option<ChangeId>) -> Result<String> {
         self.refuse_in_joint("undo")?;
         let nothing = || refusal!("there is nothing to undo");
         if !self.exists() {
             return Err(nothing());
         }
         self.transact(|db, _| {
-            let sql = format!("SELECT id, role, action {UNDOABLE} ORDER BY id DESC LIMIT 1");
+            let sql = format!("SELECT id, uid, role, action {UNDOABLE} ORDER BY id DESC LIMIT 1");
             let latest = db.prepare_cached(&sql)?.query_row([], |row| row.try_into()).optional()?;
-            let (id, role, action): (i64, String, String) = latest.ok_or_else(nothing)?;
+            let (id, uid, role, action): (i64, Uid, String, String) = latest.ok_or_else(nothing)?;
+            if expected.is_some_and(|expected| expected != ChangeId(uid)) {
+                refuse!("the log has changed since, so nothing was undone");
+            }
             if role == Role::Merge.name() {
                 forget_merge(db, id)?
             } else {
