@@ -14,6 +14,7 @@ mod identity;
 pub mod import;
 mod live;
 mod money;
+pub mod number;
 pub mod overview;
 pub mod review;
 mod session;

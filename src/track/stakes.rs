@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::number::Figure;
 use super::words::folded;
 
 /// An amount, perhaps with a currency's sign or a mark for cents.
@@ -40,10 +41,8 @@ fn read(text: &str) -> Option<Stakes> {
 
 fn amount(digits: &str, unit: Option<&str>) -> Option<f64> {
     // No blind has three decimals, so those are thousands.
-    let is_grouped = !digits.starts_with(['0', '.', ','])
-        && digits.split(['.', ',']).skip(1).all(|group| group.len() == 3);
-    let digits = if is_grouped { digits.replace(['.', ','], "") } else { digits.replace(',', ".") };
-    let number: f64 = digits.parse().ok()?;
+    let figure = Figure::read(digits)?;
+    let number = figure.to_f64(Some(figure.mark_for_thousands()))?;
     Some(match unit {
         Some("k") => number * 1000.0,
         Some(_) => number / 100.0,

@@ -56,8 +56,11 @@ impl Given<'_> {
         {
             return Ok(from_hours(number * unit)?);
         }
-        let read = self.text().ok().and_then(|text| read_duration(&text, unit));
-        read.map_or_else(|| self.wrong("a length of time, such as 2.5 or \"2:30\""), Ok)
+        let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
+        read.map_or_else(
+            || self.wrong("a length of time, such as 2.5, \"2:30\" or \"1080 min\""),
+            Ok,
+        )
     }
 
     /// Black Joe values or poker cards.

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 
-use super::amounts::{DecimalMark, Figure};
 use super::bare_times::BareTimes;
 use super::columns::Columns;
 use super::fields::Field;
 use super::options::Unit;
+use super::rows::MINUTE;
 use super::sheet::{Sheet, is_date};
 use super::{Findings, ImportOptions, Question};
 use crate::guard;
-use crate::track::time::spelling::{DateOrder, Day, Written};
+use crate::track::number::{DecimalMark, Figure, is_dollar};
+use crate::track::time::spelling::{DateOrder, Day, Written, read_duration};
 use crate::track::words::quoted;
 use crate::track::{Currency, Result, refuse};
 
@@ -20,6 +21,8 @@ use crate::track::{Currency, Result, refuse};
 pub struct Conventions {
     pub dates: DateOrder,
     pub decimal: DecimalMark,
+    /// What settles a figure such as 1,200 outside the amounts, if anything does.
+    pub usual_mark: Option<DecimalMark>,
     pub unit: Option<Unit>,
     /// For the rows that name none.
     pub currency: Option<Currency>,
@@ -96,6 +99,7 @@ impl Conventions {
                 }
             }
         }
+        let doubtful = doubtful.or_else(|| Some((doubtful_length(sheet, columns)?, None)));
         let decimal = options.decimal.or(marks.proved()).or_else(|| {
             let (witness, currency) = doubtful?;
             thousands_by_custom(witness, currency, sheet.separator, findings)
@@ -107,7 +111,7 @@ impl Conventions {
         let has_negative_buy_ins = buy_ins.by_ref().take(2).filter(|it| it.is_negative).count()
             == 2
             && buy_ins.all(|it| it.is_negative);
-        let dollar = options.currency.filter(|it| super::amounts::is_dollar(*it));
+        let dollar = options.currency.filter(|it| is_dollar(*it));
         if let Some((asked, sign)) = options.currency.zip(only_sign)
             && asked != sign
             && !(dollar.is_some() && sign.code() == "USD")
@@ -117,6 +121,7 @@ impl Conventions {
         Ok(Self {
             dates,
             decimal: decimal.unwrap_or(DecimalMark::Point),
+            usual_mark: decimal.or(mark_beside(sheet.separator)),
             unit: options.unit,
             currency: options.currency.or(only_sign.filter(|_| !columns.has(Field::Currency))),
             dollar,
@@ -141,6 +146,27 @@ fn dates_each_night_once(sheet: &Sheet, columns: &Columns) -> bool {
     !repeats && undated.take(least).count() == least
 }
 
+/// A length of play such as 1,080 minutes.
+fn doubtful_length<'a>(sheet: &'a Sheet, columns: &Columns) -> Option<Witness<'a>> {
+    [(Field::Hours, 1.0), (Field::Minutes, MINUTE)].into_iter().find_map(|(field, unit)| {
+        let column = columns.get(field)?;
+        let read =
+            |cell, mark| read_duration(cell, sheet.headers[column].hours.unwrap_or(unit), mark);
+        let mut cells = sheet.column(column);
+        cells
+            .find(|it| read(it.1, None).is_none() && read(it.1, Some(DecimalMark::Point)).is_some())
+    })
+}
+
+/// The decimal mark of the places that separate cells so.
+fn mark_beside(separator: Option<u8>) -> Option<DecimalMark> {
+    match separator? {
+        b',' => Some(DecimalMark::Point),
+        b';' => Some(DecimalMark::Comma),
+        _ => None,
+    }
+}
+
 /// Reads 1,200 or 1.200 as thousands where the file's other habits agree, and else asks.
 fn thousands_by_custom(
     witness: Witness,
@@ -148,11 +174,10 @@ fn thousands_by_custom(
     separator: Option<u8>,
     findings: &mut Findings,
 ) -> Option<DecimalMark> {
-    let custom = match (currency.and_then(DecimalMark::customary), separator) {
-        (Some(DecimalMark::Point), _) | (_, Some(b',')) => Some(DecimalMark::Point),
-        (Some(DecimalMark::Comma), _) | (_, Some(b';')) => Some(DecimalMark::Comma),
-        _ => None,
-    };
+    let customs = [currency.and_then(DecimalMark::customary), mark_beside(separator)];
+    let custom = [DecimalMark::Point, DecimalMark::Comma]
+        .into_iter()
+        .find(|it| customs.contains(&Some(*it)));
     let mark = custom.filter(|mark| !witness.1.contains(mark.symbol()));
     match mark {
         Some(_) => {

@@ -1,14 +1,14 @@
 //! What the file's other columns say about the one that is taken for the result.
 
 use super::ImportOptions;
-use super::amounts::{DecimalMark, Figure, is_nothing};
 use super::columns::Columns;
 use super::fields::Field;
 use super::rows::{Entry, Reader};
-use super::sheet::{Row, Sheet};
+use super::sheet::{Row, Sheet, is_nothing};
 use super::summary::Summary;
 use super::transfers::{Labelling, signed_amount};
 use crate::guard;
+use crate::track::number::{DecimalMark, Figure};
 use crate::track::words::{is_among, keyword, quoted, words_of};
 use crate::track::{Result, refuse};
 

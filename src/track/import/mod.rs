@@ -9,7 +9,6 @@
 //! 7. [`evidence`] holds the results against the other columns, and [`own_fields`] keeps those.
 //! 8. [`merge`] adds what the log does not have yet.
 
-mod amounts;
 mod any_table;
 mod bare_times;
 mod columns;
@@ -38,7 +37,6 @@ use std::path::Path;
 
 use jiff::tz::TimeZone;
 
-pub use amounts::read_money;
 pub use any_table::AnyTable;
 use columns::Columns;
 use conventions::Conventions;
@@ -49,6 +47,7 @@ use sheet::Sheet;
 use source::Source;
 pub use summary::Summary;
 
+pub use super::number::read_money;
 use super::words::{listed, quoted};
 use super::{Error, Log, Result, refusal};
 
@@ -126,7 +125,7 @@ impl Log {
         let mut entries = group::pick(entries, &chosen, &reader, here, &mut summary)?;
         evidence::weigh(&entries, &reader, options, &mut summary)?;
         if !options.no_fields {
-            own_fields::add(&mut entries, &sheet, &columns, conventions.decimal, &mut summary)?;
+            own_fields::add(&mut entries, &sheet, &columns, conventions.usual_mark, &mut summary)?;
         }
         let arrivals = merge::finish(entries, here)?;
         let mut on_stored =

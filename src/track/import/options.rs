@@ -3,8 +3,8 @@
 use encoding_rs::Encoding;
 use jiff::civil::Date;
 
-use super::amounts::DecimalMark;
 use super::fields::Field;
+use crate::track::number::DecimalMark;
 use crate::track::time::calendar::parse_year;
 use crate::track::time::spelling::{DateOrder, parse_date};
 use crate::track::words::{keyword, quoted};

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::amounts::{DecimalMark, Figure, is_blank, is_nothing};
 use super::columns::Columns;
 use super::rows::Entry;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, is_blank, is_nothing};
 use super::summary::Summary;
 use crate::guard;
 use crate::track::export::{FIELD_PREFIX, cell};
+use crate::track::number::{DecimalMark, Figure};
 use crate::track::words::{composed, is_among, plain};
 use crate::track::{FieldValue, Result, set_field};
 
@@ -20,7 +20,7 @@ const TRACKER_INTERNALS: &str = "id notes chipgraph updatetimes exchangerate cas
 enum Reading {
     Exported,
     Truth,
-    Number(DecimalMark),
+    Number(Option<DecimalMark>),
     Text,
 }
 
@@ -31,8 +31,9 @@ impl Reading {
             Reading::Exported => Some(cell::read_field(text)),
             Reading::Truth => text.to_lowercase().parse().ok().map(FieldValue::Bool),
             Reading::Number(mark) => {
-                let number = Figure::read(text.strip_suffix('%').unwrap_or(text).trim_end())?
-                    .to_exact_f64(mark)?;
+                let number = Figure::read(text.strip_suffix('%').unwrap_or(text).trim_end())
+                    .filter(|it| !it.is_code())?
+                    .to_f64(mark)?;
                 let whole = number as i64;
                 Some(if whole as f64 == number {
                     FieldValue::Whole(whole)
@@ -50,7 +51,7 @@ pub fn add(
     entries: &mut [Entry],
     sheet: &Sheet,
     columns: &Columns,
-    decimal: DecimalMark,
+    usual_mark: Option<DecimalMark>,
     summary: &mut Summary,
 ) -> Result<()> {
     let mut names = BTreeSet::new();
@@ -65,7 +66,11 @@ pub fn add(
         let cells: Vec<&str> =
             sessions.map(|entry| entry.row.cell(column)).filter(is_filled).collect();
         let reads_all = |reading: &Reading| cells.iter().all(|text| reading.value(text).is_some());
-        let typed = [Reading::Truth, Reading::Number(decimal), Reading::Number(decimal.other())];
+        // A column may show a mark of its own, as 2.5 does beside 2.125.
+        let figures = cells.iter().filter_map(|text| Figure::read(text.trim_end_matches('%')));
+        let shown =
+            figures.filter(|it| it.possible_marks().count() == 1).find_map(|it| it.mark(None));
+        let typed = [Reading::Truth, Reading::Number(shown.or(usual_mark))];
         let reading = match exported {
             Some(_) => Reading::Exported,
             None => typed.into_iter().find(reads_all).unwrap_or(Reading::Text),

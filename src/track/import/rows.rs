@@ -4,17 +4,17 @@ use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 
 use super::OnProgress;
-use super::amounts::{Figure, is_blank, is_nothing};
 use super::columns::Columns;
 use super::conventions::Conventions;
 use super::fields::Field;
 use super::options::Unit;
-use super::sheet::{Row, Sheet};
+use super::sheet::{Row, Sheet, is_blank, is_nothing};
 use super::skips::{is_placeholder, says_total};
 use super::summary::{Remark, Skip, Summary};
 use super::transfers::{Labelling, Transfer};
 use crate::guard;
 use crate::track::export::{self, cell};
+use crate::track::number::Figure;
 use crate::track::session::known_kind;
 use crate::track::time::When;
 use crate::track::time::spelling::{Written, read_duration};
@@ -22,7 +22,7 @@ use crate::track::words::{composed, quoted};
 use crate::track::{Amount, Currency, Draft, Error, Labels, Play, Result, Uid, refusal, refuse};
 
 /// In hours.
-const MINUTE: f64 = 1.0 / 60.0;
+pub const MINUTE: f64 = 1.0 / 60.0;
 
 /// A row that holds a session or a transaction.
 #[derive(Debug)]
@@ -273,7 +273,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<SignedDuration>> {
         let named = self.columns.get(field).and_then(|column| self.sheet.headers[column].hours);
         self.value(row, field, "a length of time", |text| {
-            read_duration(text, named.unwrap_or(usual_hours))
+            read_duration(text, named.unwrap_or(usual_hours), self.conventions.usual_mark)
         })
     }
 
@@ -365,7 +365,7 @@ impl<'a> Reader<'a> {
 /// A blind in one spelling, so that `0,5` and `0.50` are the same stakes.
 fn blind(text: String) -> String {
     let is_thousands = text.rsplit_once([',', '.']).is_some_and(|(_, last)| last.len() == 3);
-    let number = text.replace(',', ".").parse::<f64>().ok().filter(|_| !is_thousands);
+    let number = Figure::bare(&text).filter(|_| !is_thousands).and_then(|it| it.to_f64(None));
     number.map_or(text, |number| number.to_string())
 }
 

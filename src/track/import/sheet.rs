@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use csv::StringRecord;
 
-use super::amounts::Figure;
 use super::fields::{Field, Header};
 use super::summary::Skip;
 use super::{Findings, ImportOptions, READ_IT_YOURSELF, separated};
+use crate::track::number::Figure;
 use crate::track::time::spelling::Written;
 use crate::track::words::quoted;
 use crate::track::{Error, Result, refusal};
@@ -65,6 +65,17 @@ impl Row {
     pub fn dates(&self) -> usize {
         self.filled().filter(|cell| is_date(cell)).count()
     }
+}
+
+/// Whether a cell that could hold a number says that there is none.
+pub fn is_blank(cell: &str) -> bool {
+    let marks = ["", "-", "--", "–", "—", "n/a", "na", "null", "none", "nil"];
+    marks.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
+}
+
+/// Whether a cell is blank or zero.
+pub fn is_nothing(cell: &str) -> bool {
+    is_blank(cell) || Figure::read(cell).is_some_and(|figure| figure.is_zero())
 }
 
 /// Whether `cell` is written as a date. A bare number may be one, but does not look it.

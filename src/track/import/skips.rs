@@ -1,10 +1,10 @@
 //! Telling the rows that are no session from those that are merely unreadable.
 
-use super::amounts::{Figure, is_blank, is_nothing};
 use super::fields::Field;
 use super::rows::{Entry, Reader};
-use super::sheet::Row;
+use super::sheet::{Row, is_blank, is_nothing};
 use super::summary::Skip;
+use crate::track::number::Figure;
 use crate::track::words::{is_among, keyword};
 use crate::track::{Result, refuse};
 

@@ -83,6 +83,21 @@ fn other_ordinary_layouts_give_it_too() {
 }
 
 #[test]
+fn a_length_or_a_field_is_read_by_the_files_own_mark() {
+    for csv in ["date,minutes,net\n2026-01-02,\"1,080\",5", "date;minutes;net\n2026-01-02;1.080;5"]
+    {
+        assert_eq!(read(csv, &[]), "2026-01-02 5 in 18", "{csv}");
+    }
+    assert_eq!(read("date;hours;net\n2026-01-02;2.125;5", &[]), "2026-01-02 5 in 2.125");
+    assert!(read("date\tminutes\tnet\n2026-01-02\t1,080\t5", &[]).contains("--decimal"));
+    let mut log = Log::in_memory();
+    import(&mut log, "date|net|open|shown\n2026-01-02|1|1,080|2,125\n2026-01-03|1|7|2,5", &[])
+        .unwrap();
+    let fields = serde_json::to_string(&stored(&mut log)[0].labels.fields).unwrap();
+    assert_eq!(fields, r#"{"open":"1,080","shown":2.125}"#);
+}
+
+#[test]
 fn a_missing_day_or_year_is_given() {
     let night = "Name,Buy In,Cash Out\nAnn,20,33.5\nBen,40,26.5\n,60,60\nTotal,60,60";
     assert_eq!(read(night, &["player=Ann", "date=2024-03-15"]), "2024-03-15 13.50");

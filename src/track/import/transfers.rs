@@ -1,9 +1,8 @@
 //! Rows that move money without being a session.
 
-use super::amounts::is_nothing;
 use super::columns::Columns;
 use super::fields::Field;
-use super::sheet::{Row, Sheet};
+use super::sheet::{Row, Sheet, is_nothing};
 use crate::track::session::known_kind;
 use crate::track::words::{is_among, words_of};
 use crate::track::{Amount, Draft, Result, Transaction, TransactionKind};

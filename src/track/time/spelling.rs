@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Span, Timestamp};
 use regex::Regex;
 
 use super::{Moment, When, from_hours};
+use crate::track::number::{DecimalMark, Figure};
 use crate::track::words::{is_among, plain, quoted};
 use crate::track::{Result, refusal, refuse};
 
@@ -316,10 +317,22 @@ pub fn hours_in(word: &str) -> Option<f64> {
 }
 
 /// Reads `2.5`, `2:30`, `2h 30m` or `150 min`. A bare number counts in units of `bare_hours`.
-pub fn read_duration(text: &str, bare_hours: f64) -> Option<SignedDuration> {
-    let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
-    if let Some(bare) = text.parse().ok().or_else(|| number(text)) {
-        return from_hours(bare * bare_hours).ok();
+/// Only the `usual` mark can settle `1,080 min`.
+pub fn read_duration(
+    text: &str,
+    bare_hours: f64,
+    usual: Option<DecimalMark>,
+) -> Option<SignedDuration> {
+    const WEEK: f64 = 168.0;
+    let in_hours = |count: &str, unit: f64| {
+        let figure = Figure::bare(count)?;
+        let thousands = figure.mark_for_thousands();
+        // Nobody plays for 4.333 thousand hours.
+        let is_too_long = figure.to_f64(Some(thousands))? * unit > WEEK;
+        Some(figure.to_f64(if is_too_long { Some(thousands.other()) } else { usual })? * unit)
+    };
+    if let Some(hours) = in_hours(text.trim(), bare_hours) {
+        return from_hours(hours).ok();
     }
     let text = plain(text).to_lowercase();
     let mut rest = text.trim().trim_start_matches("pt").trim_end_matches('.');
@@ -335,7 +348,7 @@ pub fn read_duration(text: &str, bare_hours: f64) -> Option<SignedDuration> {
             _ if hours.is_some() && text.contains(':') => {}
             word => unit = hours_in(word)?,
         }
-        hours = Some(hours.unwrap_or(0.0) + number(count)? * unit);
+        hours = Some(hours.unwrap_or(0.0) + in_hours(count, unit)?);
         // What follows hours without a unit is minutes, as in 2h30.
         (rest, unit) = (after, unit / 60.0);
     }
@@ -375,10 +388,20 @@ mod tests {
     #[test]
     fn every_usual_spelling_gives_the_same_duration() {
         for text in "2.5|2,5|2:30|02:30:00|2:30 h|2h 30m|2h30|150 min|2.5 hrs|PT2H30M".split('|') {
-            assert_eq!(read_duration(text, 1.0), Some(SignedDuration::from_mins(150)), "{text}");
+            assert_eq!(
+                read_duration(text, 1.0, None),
+                Some(SignedDuration::from_mins(150)),
+                "{text}"
+            );
         }
         for text in ["-1", "long", "2 weeks", "NaN", "inf", "2 ½"] {
-            assert_eq!(read_duration(text, 1.0), None, "{text}");
+            assert_eq!(read_duration(text, 1.0, None), None, "{text}");
         }
+        let minutes = |text, usual| Some(read_duration(text, 1.0, usual)?.as_mins());
+        assert_eq!(minutes("1,080 min", Some(DecimalMark::Point)), Some(1080));
+        assert_eq!(
+            ["1,080 min", "2.500", "2,500"].map(|it| minutes(it, None)),
+            [None, Some(150), Some(150)]
+        );
     }
 }

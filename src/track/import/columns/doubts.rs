@@ -2,9 +2,9 @@
 
 use super::Mapper;
 use crate::track::import::Question;
-use crate::track::import::amounts::{Figure, is_blank, is_nothing};
 use crate::track::import::fields::Field;
-use crate::track::import::sheet::Row;
+use crate::track::import::sheet::{Row, is_blank, is_nothing};
+use crate::track::number::Figure;
 use crate::track::time::spelling::read_duration;
 use crate::track::words::is_among;
 
@@ -111,7 +111,8 @@ impl Mapper<'_> {
         let Some(column) = self.columns.get(Field::Hours) else { return };
         let header = &self.sheet.headers[column];
         let says_unit = header.hours.is_some() || header.word.contains("hours");
-        let is_days = |cell: &str| read_duration(cell, 1.0).is_some_and(|it| it.as_hours() > 24);
+        let is_days =
+            |cell: &str| read_duration(cell, 1.0, None).is_some_and(|it| it.as_hours() > 24);
         if !says_unit && !self.is_chosen(Field::Hours) && self.is_mostly(column, is_days) {
             let readings = [("Minutes", Field::Minutes), ("Hours", Field::Hours)];
             self.ask_which(column, "looks too long for hours", readings);

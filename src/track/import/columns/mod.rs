@@ -4,17 +4,17 @@ mod doubts;
 
 use std::collections::BTreeMap;
 
-use super::amounts::{DecimalMark, Figure, is_blank};
 use super::fields::{FIELDS, Field};
-use super::sheet::{Row, Sheet, is_date};
+use super::sheet::{Row, Sheet, is_blank, is_date};
 use super::skips::says_total;
 use super::transfers::{Labelling, Transfer};
 use super::years::yearless;
 use super::{Findings, ImportOptions, Question, READ_IT_YOURSELF};
+use crate::track::number::Figure;
 use crate::track::session::known_kind;
 use crate::track::time::spelling::Written;
 use crate::track::words::{choices, folded, is_among, listed, quoted};
-use crate::track::{Amount, Result, Uid, refuse};
+use crate::track::{Result, Uid, refuse};
 
 /// The headers of number columns in a group's sheet that are no player.
 const NOT_PLAYERS: &str = "total totals sum summe totale check checksum balance diff difference \
@@ -162,8 +162,7 @@ impl<'a> Mapper<'a> {
     fn numbers(&self, column: usize) -> impl Iterator<Item = f64> {
         self.sessions().filter_map(move |row| {
             let figure = Figure::read(row.cell(column))?;
-            let mark = figure.possible_marks().last().unwrap_or(DecimalMark::Point);
-            figure.to_amount(mark, false).map(|(amount, _)| Amount::to_f64(amount))
+            figure.to_f64(Some(figure.mark_for_thousands()))
         })
     }
 

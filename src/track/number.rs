@@ -1,9 +1,9 @@
-//! Amounts as spreadsheets show them: `$1,110.00`, `($785.00)`, `1.255,50 €`, `37.50-`.
+//! The one reader of a typed figure: `$1,110.00`, `($785.00)`, `1.255,50 €`, `37.50-`.
 
 use std::borrow::Cow;
 
-use crate::track::words::{plain, quoted};
-use crate::track::{Amount, Currency, Money, Result, refusal, refuse};
+use super::words::{plain, quoted};
+use super::{Amount, Currency, Money, Result, refusal};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DecimalMark {
@@ -30,49 +30,35 @@ impl DecimalMark {
     }
 }
 
-/// Whether a cell that could hold a number says that there is none.
-pub fn is_blank(cell: &str) -> bool {
-    let marks = ["", "-", "--", "–", "—", "n/a", "na", "null", "none", "nil"];
-    marks.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
-}
-
-/// Whether a cell is blank or zero.
-pub fn is_nothing(cell: &str) -> bool {
-    is_blank(cell) || Figure::read(cell).is_some_and(|figure| figure.is_zero())
-}
-
 /// Whether `$` is also the sign of this currency.
 pub fn is_dollar(currency: Currency) -> bool {
     currency.code().ends_with('D') || currency.code() == "MXN"
 }
 
-/// One amount with nothing else to go by, but perhaps its currency.
+/// One amount with nothing else to go by, but perhaps its currency. It may be finer than a cent, as
+/// a stake of `0,005` is; only [`Money::to_amount`] refuses that.
 pub fn read_money(text: &str, currency: Option<Currency>) -> Result<Money> {
     let unreadable = || refusal!("{} is not an amount, such as 12.50 or $1,120", quoted(text));
     let figure = Figure::read(text.trim()).ok_or_else(unreadable)?;
     let is_bare_dollar = text.contains('$') && !text.contains(char::is_alphabetic);
     let own = figure.currency.filter(|_| !(is_bare_dollar && currency.is_some_and(is_dollar)));
     let currency = Currency::common(own, currency)?;
-    let mut marks = figure.possible_marks();
-    let mark = match (marks.next(), marks.next()) {
-        (first, None) => first.unwrap_or(DecimalMark::Point),
-        _ => {
-            let customary = currency.and_then(DecimalMark::customary);
-            customary.filter(|mark| !figure.digits.contains(mark.symbol())).ok_or_else(|| {
-                refusal!(
-                    "{} may be thousands or decimals: write it with two decimals",
-                    quoted(text)
-                )
-            })?
-        }
-    };
+    let customary = currency.and_then(DecimalMark::customary);
+    let mark = figure.mark(customary.filter(|mark| *mark == figure.mark_for_thousands()));
+    let mark = mark.ok_or_else(|| {
+        refusal!(
+            "{} may be thousands or decimals: write it without a mark, or with two decimals or four",
+            quoted(text)
+        )
+    })?;
     match figure.to_amount(mark, false).ok_or_else(unreadable)? {
-        (_, true) => refuse!("{} is finer than a cent: read it with parse_float", quoted(text)),
         (amount, false) => Ok(Money::new(amount, currency)),
+        _ => Money::from_f64(figure.to_f64(Some(mark)).ok_or_else(unreadable)?)?
+            .in_currency(currency),
     }
 }
 
-/// An amount whose decimal mark is still open.
+/// A number whose decimal mark is still open.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Figure<'a> {
     pub is_negative: bool,
@@ -137,6 +123,11 @@ impl<'a> Figure<'a> {
         is_sound.then(|| Self { is_negative, currency, digits: digits.into(), exponent })
     }
 
+    /// A figure without a currency.
+    pub fn bare(text: &'a str) -> Option<Self> {
+        Self::read(text).filter(|figure| figure.currency.is_none())
+    }
+
     /// The whole part and the fraction, if the digits make a number with this mark.
     fn parts(&self, mark: DecimalMark) -> Option<(&str, &str)> {
         let (whole, fraction) = self.digits.split_once(mark.symbol()).unwrap_or((&self.digits, ""));
@@ -163,17 +154,36 @@ impl<'a> Figure<'a> {
         marks.filter(move |&mark| has_mark && self.parts(mark).is_some())
     }
 
+    /// The mark by which to read it. `usual` only settles a figure such as 1,200.
+    pub fn mark(&self, usual: Option<DecimalMark>) -> Option<DecimalMark> {
+        let mut marks = self.possible_marks();
+        match (marks.next(), marks.next()) {
+            (Some(_), Some(_)) => usual,
+            (only, _) => only.or(Some(DecimalMark::Point)),
+        }
+    }
+
+    /// The decimal mark under which 1,200 or 1.200 is thousands.
+    pub fn mark_for_thousands(&self) -> DecimalMark {
+        if self.digits.contains(',') { DecimalMark::Point } else { DecimalMark::Comma }
+    }
+
     pub fn is_zero(&self) -> bool {
         !self.digits.contains(|c| ('1'..='9').contains(&c))
     }
 
-    /// None if a float would lose something of it, as of `007` or a long reference number.
-    pub fn to_exact_f64(&self, mark: DecimalMark) -> Option<f64> {
-        let (whole, fraction) = self.parts(mark)?;
-        let whole = whole.replace(mark.other().symbol(), "");
-        let is_code = whole.len() > 15 || (whole.len() > 1 && whole.starts_with('0'));
+    /// Whether it is rather a name than a quantity, as `007` or a long reference number is.
+    pub fn is_code(&self) -> bool {
+        let whole = self.mark(None).and_then(|mark| self.parts(mark)).unwrap_or_default().0;
+        whole.matches(char::is_numeric).count() > 15 || (whole.len() > 1 && whole.starts_with('0'))
+    }
+
+    /// None if it is no number, or may be two and there is no `usual` mark.
+    pub fn to_f64(&self, usual: Option<DecimalMark>) -> Option<f64> {
+        let (whole, fraction) = self.parts(self.mark(usual)?)?;
+        let whole = whole.replace(['.', ','], "");
         let sign = if self.is_negative { "-" } else { "" };
-        format!("{sign}0{whole}.{fraction}e{}", self.exponent).parse().ok().filter(|_| !is_code)
+        format!("{sign}0{whole}.{fraction}e{}", self.exponent).parse().ok()
     }
 
     /// To the nearest cent, and whether more than float noise was rounded away.
@@ -216,6 +226,14 @@ mod tests {
             assert_eq!(cents(cell, Comma), Some(-125_550), "{cell}");
         }
         assert_eq!([".5", "$ -", "20,-"].map(|cell| cents(cell, Point)), [50, 0, 2000].map(Some));
+    }
+
+    #[test]
+    fn money_may_be_finer_than_a_cent_but_is_never_guessed() {
+        let read = |text| read_money(text, None).map(Money::to_f64).ok();
+        let texts = ["0,05 €", "0,005", "0.0025", "$1,000", "1.000 €"];
+        assert_eq!(texts.map(read), [0.05, 0.005, 0.0025, 1000.0, 1000.0].map(Some));
+        assert_eq!(["1,000", "1.000", "1,000 €"].map(read), [None; 3]);
     }
 
     #[test]
