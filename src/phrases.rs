@@ -142,6 +142,8 @@ phrases! {
         "{} spielt man mit oder ohne 1 bis {}, nicht {}";
     SAY_HAND: "only a Hand game can have an announcement: add `Hand`, if the skat was left lying",
         "ansagen kann man nur im Handspiel: füge `Hand` hinzu, wenn der Skat liegen blieb";
+    SCHWARZ_WITHOUT: "Schwarz cannot be won without the jack of Clubs, as that trump takes a trick: check `with` and `without`, or add `lost`",
+        "ohne den Kreuz-Buben gewinnt niemand Schwarz, denn er macht einen Stich: prüfe `mit` und `ohne`, oder füge `verloren` hinzu";
     NULL_IS_PLAIN: "Null has no matadors, Schneider or Schwarz: leave that out",
         "bei Null gibt es weder Spitzen noch Schneider oder Schwarz: lass das weg";
     NULL_BELOW_BID: "this Null is worth {}, so it cannot be declared after a bid of {}",

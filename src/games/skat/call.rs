@@ -228,7 +228,12 @@ impl CalledGame {
         let house_rule = |name: &str| tongue.say(phrases::HOUSE_RULE, &[&name]);
         let mut score = match self.contest {
             Contest::Declared(played) => {
-                played.score_in(tongue).map_err(|error| explained(&error, tongue))?
+                let score = played.score_in(tongue).map_err(|error| explained(&error, tongue))?;
+                // Not in `parse`, since lists hold such calls, of games that were conceded.
+                if played.claims_schwarz_without() {
+                    return Err(tongue.word(phrases::SCHWARZ_WITHOUT).to_owned());
+                }
+                score
             }
             Contest::Ramsch { points, .. } => {
                 let working =
@@ -313,6 +318,7 @@ mod tests {
             ("Grün mit einem, Spiel zwei", 22),
             ("schellen VERLOREN ohne dreien schwarz", -108),
             ("Grand ouvert mit 4", 264),
+            ("Grand ouvert ohne 1 verloren", -384),
             ("clubs with 1 hand schneider announced schwarz", 72),
             ("clubs with 1 hand schneider announced schwarz lost", -120),
             ("Herz mit 1 gereizt 24", -60),
@@ -344,6 +350,9 @@ mod tests {
             ("Pik mit 2 Re", "Kontra"),
             ("Pik mit 2 Schneider angesagt", "add `Hand`"),
             ("Pik mit 2 verlohren", "`verloren`?"),
+            ("Grand ohne 1 Schwarz", "jack of Clubs"),
+            ("Pik ohne 2 Hand Schwarz angesagt", "jack of Clubs"),
+            ("Grand ouvert ohne 1", "jack of Clubs"),
             ("Null Schneider", "Null has no"),
             ("Null gereizt 24", "worth 23"),
             ("Ramsch 121", "1 to 120"),

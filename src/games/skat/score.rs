@@ -141,6 +141,11 @@ impl Played {
         if let Some(tricks) = self.tricks.filter(|tricks| !(0..=ALL_TRICKS).contains(tricks)) {
             return Err(ScoreError::Tricks(tricks));
         }
+        if let Some((points, tricks)) = self.points.zip(self.tricks)
+            && !possible_points(tricks).any(|it| it == points)
+        {
+            return Err(ScoreError::PointsForTricks { points, tricks });
+        }
         let score = match self.game.base() {
             Some(base) => self.score_with_trumps(base, tongue)?,
             None => self.score_null(tongue)?,
@@ -188,6 +193,12 @@ impl Played {
             (false, true) => Defeat::Schneider,
             (false, false) => Defeat::Plain,
         }
+    }
+
+    /// Whether it is told as won with every trick, though a defender holds the highest trump.
+    pub(super) fn claims_schwarz_without(&self) -> bool {
+        let is_schwarz = self.defeat.max(self.announced()) == Defeat::Schwarz;
+        self.matadors < 0 && self.won == Some(true) && is_schwarz
     }
 
     /// The counting up to the multiplier, and that.
@@ -265,9 +276,6 @@ impl Played {
         };
         let points = self.points.or((self.tricks == Some(ALL_TRICKS)).then_some(ALL_POINTS));
         let (points, tricks) = match (points, self.tricks, self.won) {
-            (Some(points), Some(tricks), _) if !possible_points(tricks).any(|it| it == points) => {
-                return Err(ScoreError::PointsForTricks { points, tricks });
-            }
             (Some(points), tricks, _) => (points, tricks),
             (None, _, None) => return Err(ScoreError::NoPoints),
             (None, None, Some(won)) => return Ok((won, self.defeat, Vec::new())),
