@@ -86,6 +86,14 @@ pub struct Native {
     /// Empty only while it is dropped.
     body: Option<Box<Body>>,
     pub meta: Meta,
+    /// Whether it only hands its arguments on, so that `apply` need not spread them.
+    pub passes_on: bool,
+}
+
+impl Native {
+    fn value(name: String, body: Box<Body>, meta: Meta, passes_on: bool) -> Value {
+        Value::Native(Rc::new(Native { name, body: Some(body), meta, passes_on }))
+    }
 }
 
 impl Drop for Closure {
@@ -169,17 +177,25 @@ impl Value {
         name: impl Into<String>,
         body: impl Fn(&mut [Value]) -> Result<Value> + 'static,
     ) -> Value {
-        Value::Native(Rc::new(Native { name: name.into(), body: Some(Box::new(body)), meta: None }))
+        Native::value(name.into(), Box::new(body), None, false)
+    }
+
+    /// A function that passes its arguments on, as those of `comp` and `partial` do.
+    pub(super) fn wrapper(
+        name: &str,
+        body: impl Fn(&mut [Value]) -> Result<Value> + 'static,
+    ) -> Value {
+        Native::value(name.into(), Box::new(body), None, true)
     }
 
     /// A function that calls this one, and has metadata.
     pub(super) fn wrapped(self, meta: Meta) -> Value {
-        let name = self.function_name().to_owned();
-        Value::Native(Rc::new(Native {
-            name,
-            body: Some(Box::new(move |args| self.call(args))),
+        Native::value(
+            self.function_name().into(),
+            Box::new(move |args| self.call(args)),
             meta,
-        }))
+            false,
+        )
     }
 
     /// Calls the value. The callee may take the arguments out of `args`.

@@ -1,4 +1,5 @@
 //! The Lisp agrees with Clojure. The expressions are model-written; their values come from Clojure 1.11.1.
+//! Where Clojure fails, `error` is a part of the message that is given here.
 
 use cardsh::{Language, Shell};
 use libtest_mimic::{Failed, Trial};
@@ -22,9 +23,9 @@ fn gives_what_clojure_gives(case: &Json) -> Result<(), Failed> {
     let got = Shell::default().eval_as(Language::Lisp, code).and_then(|answer| answer.text());
     let is_right = match &got {
         Ok(text) => case["want"] == **text,
-        Err(error) => case["error"] == true && !error.to_string().contains("internal error"),
+        Err(error) => case["error"].as_str().is_some_and(|cause| error.to_string().contains(cause)),
     };
-    if is_right { Ok(()) } else { Err(format!("want {}\ngot  {got:?}", case["want"]).into()) }
+    if is_right { Ok(()) } else { Err(format!("want {case}\ngot  {got:?}").into()) }
 }
 
 fn what_is_left_out_says_so() -> Result<(), Failed> {

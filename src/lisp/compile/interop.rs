@@ -11,9 +11,9 @@ impl Analyzer<'_> {
     pub(super) fn java_call(&mut self, name: Name, args: &[Value]) -> Result<Option<Expr>> {
         let text = name.as_str();
         match (self.lisp.resolve(name), args) {
-            // `(Math/PI)` is the field.
+            // `(Math/PI)` and `(java.lang.Math/PI)` are the field.
             (Some(Meaning::Core(core)), [])
-                if core.is_constant() && text.starts_with(char::is_uppercase) =>
+                if core.is_constant() && left_out::is_of_class(text) =>
             {
                 self.symbol(name, false).map(Some)
             }

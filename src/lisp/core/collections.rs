@@ -16,7 +16,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("list*", "item & more", "The items in front of the last argument, a collection.", spread),
     plain("vector", "& items", "A vector of the items.", |args| Ok(Value::vector(taken(args)))),
     plain("vec", "coll", "A vector of the collection's items.",
-        |args| Ok(if let Value::Vector(_) = args[0] { args[0].take() } else { Value::vector(walk(&mut args[0])?.collect()?) })),
+        |args| if let Value::Vector(_) = args[0] { args[0].take().with_meta(None) } else { walk(&mut args[0])?.collect().map(Value::vector) }),
     plain("seq", "coll", "The items as a sequence, or nil if there are none.", |args| seq(args[0].take())),
     plain("cons", "item coll", "A sequence of the item and then the collection's items.", |args| cons(args[0].take(), args[1].take())),
     plain("conj", "coll? & items", "The collection with more items: at a vector's end, at a list's front.", conj),
@@ -28,8 +28,11 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("first", "coll", "The first item, or nil.", |args| Ok(walk(&mut args[0])?.next()?.into())),
     plain("second", "coll", "The second item, or nil.", |args| Ok(after(&mut args[0], 1)?.next()?.into())),
     plain("last", "coll", "The last item, or nil.", last),
-    plain("rest", "coll", "The items after the first; () if there are none.", |args| rest(args[0].take())),
-    plain("next", "coll", "The items after the first; nil if there are none.", |args| seq(rest(args[0].take())?)),
+    plain("rest", "coll", "The items after the first; () if there are none.", |args| rest(args[0].take(), 1)),
+    plain("next", "coll", "The items after the first; nil if there are none.", |args| seq(rest(args[0].take(), 1)?)),
+    plain("nthrest", "coll n", "The items after the first n.",
+        |args| match args[1].as_count()? { count @ 1.. if !is_empty(&args[0])? => rest(args[0].take(), count), _ => Ok(args[0].take()) }),
+    plain("nthnext", "coll n", "The items after the first n; nil if there are none.", nthnext),
     plain("nth", "coll index default?", "The item at the index, counted from 0.",
         |args| nth(args[0].take(), args[1].truncated()?, args.get_mut(2).map(Value::take))),
     plain("get", "coll key default?", "The value at a key or index, or the default.",
@@ -67,10 +70,20 @@ pub fn seq(collection: Value) -> Result<Value> {
     }
 }
 
-fn rest(mut collection: Value) -> Result<Value> {
+fn rest(mut collection: Value, count: usize) -> Result<Value> {
     let is_list = matches!(&collection, Value::Seq(seq) if seq.is_list());
-    let rest = after(&mut collection, 1)?;
-    Ok(if is_list { rest.into_list() } else { rest.into_seq() })
+    // The cursors of these cannot tell that they are at their end.
+    let is_spent = matches!(collection, Value::Map(_) | Value::Set(_) | Value::Str(_))
+        && self::count(collection.clone())? <= count;
+    let rest = if is_spent { Cursor::Done } else { after(&mut collection, count)? };
+    Ok(if is_list { rest.into_list() } else { rest.into_seq_or_empty_list() })
+}
+
+pub fn nthnext(args: &mut [Value]) -> Result<Value> {
+    match args[1].as_count() {
+        Err(_) if is_empty(&args[0])? => Ok(Value::Nil),
+        count => seq(rest(args[0].take(), count?)?),
+    }
 }
 
 fn cons(item: Value, rest: Value) -> Result<Value> {
@@ -117,6 +130,9 @@ pub fn add(collection: &mut Value, item: Value) -> Result<()> {
             }
             Value::Vector(pair) if pair.len() == 2 => Rc::make_mut(map)
                 .insert(pair.get(0).cloned().into(), pair.get(1).cloned().into())?,
+            Value::Seq(_) | Value::Set(_) | Value::Queue(_) if are_entries(&item)? => {
+                Cursor::new(item)?.for_each(|entry| add(collection, entry))?
+            }
             _ => {
                 return Err(Error::argument(format!(
                     "a map takes [key value] vectors, but got {}",
@@ -129,6 +145,13 @@ pub fn add(collection: &mut Value, item: Value) -> Result<()> {
     Ok(())
 }
 
+fn are_entries(collection: &Value) -> Result<bool> {
+    Ok(collection
+        .items()?
+        .iter()
+        .all(|item| matches!(item, Value::Vector(pair) if pair.is_entry())))
+}
+
 fn emptied(collection: &Value) -> Result<Value> {
     let empty = match collection {
         Value::Vector(_) => Value::vector(Vec::new()),
@@ -138,11 +161,10 @@ fn emptied(collection: &Value) -> Result<Value> {
             return Err(Error::new(Class::Unsupported, "a record cannot be empty"));
         }
         Value::Map(map) => map.emptied().into(),
-        Value::Set(set) if set.is_sorted() => Value::Set(Rc::new(set.emptied())),
-        Value::Set(_) => Value::Set(Rc::new(crate::lisp::Map::hashed())),
+        Value::Set(set) => Value::Set(Rc::new(set.emptied())),
         _ => return Ok(Value::Nil),
     };
-    if collection.meta().is_some() { empty.with_meta(collection.meta()) } else { Ok(empty) }
+    empty.with_meta(collection.meta())
 }
 
 pub fn count(collection: Value) -> Result<usize> {
@@ -289,7 +311,7 @@ fn pop(args: &mut [Value]) -> Result<Value> {
         Value::Seq(seq) if seq.is_list() && seq.known_length() == Some(0) => {
             return Err(empty("list"));
         }
-        Value::Seq(seq) if seq.is_list() => return rest(stack),
+        Value::Seq(seq) if seq.is_list() => return rest(stack, 1),
         other => return Err(not_a_stack(other)),
     }
     Ok(stack)

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::collections::walk;
-use super::hidden::{joined, taken};
+use super::hidden::{SPREAD, joined, taken};
 use super::lazy::fill;
 use super::{Definition, plain};
 use crate::lisp::data::compare::{equal, identical};
@@ -83,6 +83,23 @@ fn apply(args: &mut [Value]) -> Result<Value> {
                 return Ok(spread[0].take());
             }
         },
+        Value::Core(core) if matches!(core.name, "=" | "not=" | "==" | "<" | ">" | "<=" | ">=") => {
+            loop {
+                let latest = spread[spread.len() - 1].clone();
+                let holds = core.call(&mut spread)?;
+                spread = vec![latest];
+                if holds.is_truthy() == (core.name == "not=") || rest.is_at_end()? {
+                    return Ok(holds);
+                }
+                fill(&mut spread, BATCH, &mut rest)?;
+            }
+        }
+        Value::Native(native) if native.passes_on => {
+            spread.extend([rest.into_seq(), Value::Core(&SPREAD)])
+        }
+        Value::Var(var) => {
+            return apply(&mut [vec![var.callee()?], spread, vec![rest.into_seq()]].concat());
+        }
         Value::Closure(closure)
             if let Some(arity) = closure.variadic().filter(|arity| arity.required < BATCH) =>
         {
@@ -96,22 +113,38 @@ fn apply(args: &mut [Value]) -> Result<Value> {
     args[0].call(&mut spread)
 }
 
-fn compose(args: &mut [Value]) -> Result<Value> {
-    let functions = taken(args);
-    Ok(Value::native("comp", move |args| match functions.split_last() {
-        Some((innermost, outer)) => {
-            outer.iter().rev().try_fold(innermost.call(args)?, |value, f| f.call_with([value]))
+/// How a wrapper calls the function within it, so that what `apply` left unspread stays so.
+fn pass_on(f: &Value, args: &mut [Value]) -> Result<Value> {
+    match args {
+        [given @ .., Value::Core(mark)] if std::ptr::eq(*mark, &SPREAD) => {
+            apply(&mut [vec![f.clone()], taken(given)].concat())
         }
-        None => Ok(args.first().cloned().into()),
+        _ => f.call(args),
+    }
+}
+
+fn compose(args: &mut [Value]) -> Result<Value> {
+    let mut outer = taken(args);
+    let innermost =
+        outer.pop().or_else(|| super::find("identity").map(Value::Core)).unwrap_or_default();
+    if outer.is_empty() {
+        return Ok(innermost);
+    }
+    Ok(Value::wrapper("comp", move |args| {
+        outer.iter().rev().try_fold(pass_on(&innermost, args)?, |value, f| f.call_with([value]))
     }))
 }
 
 fn partial(args: &mut [Value]) -> Result<Value> {
+    if let [f] = args {
+        return Ok(f.take());
+    }
     let f = args[0].take();
     let given = taken(&mut args[1..]);
-    Ok(Value::native("partial", move |args| match (&given[..], args) {
+    Ok(Value::wrapper("partial", move |args| match (&given[..], args) {
         ([first], [second]) => f.call_with([first.copy(), second.take()]),
-        (given, more) => f.call(
+        (given, more) => pass_on(
+            &f,
             &mut given.iter().cloned().chain(more.iter_mut().map(Value::take)).collect::<Vec<_>>(),
         ),
     }))
@@ -119,12 +152,12 @@ fn partial(args: &mut [Value]) -> Result<Value> {
 
 fn juxt(args: &mut [Value]) -> Result<Value> {
     let functions = taken(args);
-    Ok(Value::native("juxt", move |args| {
+    Ok(Value::wrapper("juxt", move |args| {
         let result = |f: &Value| {
             if let [only] = &*args {
                 f.call_with([only.copy()])
             } else {
-                f.call(&mut args.to_vec())
+                pass_on(f, &mut args.to_vec())
             }
         };
         functions.iter().map(result).collect::<Result<_>>().map(Value::vector)
@@ -133,22 +166,22 @@ fn juxt(args: &mut [Value]) -> Result<Value> {
 
 fn complement(args: &mut [Value]) -> Result<Value> {
     let pred = args[0].take();
-    Ok(Value::native("complement", move |args| Ok((!pred.call(args)?.is_truthy()).into())))
+    Ok(Value::wrapper("complement", move |args| Ok((!pass_on(&pred, args)?.is_truthy()).into())))
 }
 
 fn constantly(args: &mut [Value]) -> Result<Value> {
     let value = args[0].take();
-    Ok(Value::native("constantly", move |_| Ok(value.clone())))
+    Ok(Value::wrapper("constantly", move |_| Ok(value.clone())))
 }
 
 fn fnil(args: &mut [Value]) -> Result<Value> {
     let f = args[0].take();
     let defaults = taken(&mut args[1..]);
-    Ok(Value::native("fnil", move |args| {
+    Ok(Value::wrapper("fnil", move |args| {
         for (arg, default) in args.iter_mut().zip(&defaults).filter(|(arg, _)| arg.is_nil()) {
             *arg = default.copy();
         }
-        f.call(args)
+        pass_on(&f, args)
     }))
 }
 

@@ -1,6 +1,6 @@
 //! Functions that compiled code calls, but that have no name in the language.
 
-use super::collections::{get, nth};
+use super::collections::{get, nth, nthnext};
 use super::{Definition, plain};
 use crate::lisp::reader::{map_literal, set_literal};
 use crate::lisp::{Cursor, Map, Result, Seq, Value};
@@ -20,6 +20,9 @@ pub static SET: Definition = hidden("#{}", |args| set_literal(args));
 pub static WITH_META: Definition =
     hidden("with-meta", |args| args[0].take().with_meta(args[1].take().into_meta()?));
 
+/// As the last argument of a wrapper, it says that the one before holds all the further ones.
+pub static SPREAD: Definition = hidden("&", |_| Ok(Value::Nil));
+
 // Destructuring.
 pub static ITEM: Definition =
     plain("nth", "coll index", "", |args| nth(args[0].take(), args[1].as_int()?, Some(Value::Nil)));
@@ -27,11 +30,7 @@ pub static SEQ: Definition = plain("seq", "coll", "", |args| match &args[0] {
     Value::Vector(_) | Value::Seq(_) => Ok(args[0].take()),
     _ => Ok(Cursor::new(args[0].take())?.into_seq()),
 });
-pub static AFTER: Definition = plain("nthnext", "coll count", "", |args| {
-    let mut items = Cursor::new(args[0].take())?;
-    items.skip(args[1].as_count()?)?;
-    items.into_seq_or_nil()
-});
+pub static AFTER: Definition = plain("nthnext", "coll count", "", nthnext);
 pub static LOOK_UP: Definition = plain("get", "map key default", "", |args| {
     Ok(get(&args[0], &args[1])?.unwrap_or_else(|| args[2].take()))
 });

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::collections::walk;
+use super::collections::{seq, walk};
 use super::hidden::{joined, taken};
 use super::{Definition, plain};
 use crate::guard;
@@ -71,7 +71,7 @@ fn range(args: &mut [Value]) -> Result<Value> {
         } else {
             0
         };
-        return Ok(Cursor::Range { next, step, left }.into_seq());
+        return Ok(Cursor::Range { next, step, left }.into_seq_or_empty_list());
     }
     let direction = step.as_float()?;
     let mut next = start;
@@ -104,6 +104,9 @@ fn limited(args: &mut [Value], make: fn(Value) -> Result<Value>) -> Result<Value
         [count, seed] => (guard::as_count(count.truncated()?), seed.take()),
         _ => (usize::MAX, args[0].take()),
     };
+    if left == 0 {
+        return Ok(Value::list(Vec::new()));
+    }
     Ok(Seq::lazy(move || count_down(&mut left).then(|| make(seed.copy())).transpose()))
 }
 
@@ -113,7 +116,10 @@ fn count_down(left: &mut usize) -> bool {
 }
 
 fn cycle(args: &mut [Value]) -> Result<Value> {
-    let collection = args[0].take();
+    let collection = seq(args[0].take())?;
+    if collection.is_nil() {
+        return Ok(Value::list(Vec::new()));
+    }
     let mut items = Cursor::Done;
     Ok(Seq::lazy(move || match items.next()? {
         None => {

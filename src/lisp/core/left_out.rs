@@ -17,11 +17,14 @@ fn advice(name: &str) -> Option<&'static str> {
     Some(advice.trim_start_matches([';', ' ']))
 }
 
-pub fn includes(name: &str) -> bool {
+/// Whether the name is that of a static member, such as `java.lang.Math/PI`.
+pub fn is_of_class(name: &str) -> bool {
     let class = name.split('/').next().unwrap_or(name).rsplit('.').next().unwrap_or(name);
-    let is_member =
-        name.starts_with('.') || (name.contains('/') && class.starts_with(char::is_uppercase));
-    is_member || advice(name).is_some()
+    name.contains('/') && class.starts_with(char::is_uppercase)
+}
+
+pub fn includes(name: &str) -> bool {
+    name.starts_with('.') || is_of_class(name) || advice(name).is_some()
 }
 
 /// "`what` is not supported", with the advice for `name`.

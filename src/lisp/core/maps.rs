@@ -10,7 +10,8 @@ use crate::lisp::{Cursor, Error, Map, Result, Value};
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
-    plain("hash-map", "& keys-and-values", "A map of the keys and values.", |args| associate(Map::hashed().into(), args)),
+    plain("hash-map", "& keys-and-values", "A map of the keys and values.",
+        |args| associate(if args.is_empty() { Map::default() } else { Map::hashed() }.into(), args)),
     plain("sorted-map", "& keys-and-values", "A map that keeps its keys in order.", |args| associate(Map::sorted().into(), args)),
     plain("sorted-map-by", "comparator & keys-and-values", "A map that keeps its keys in the comparator's order.",
         |args| associate(Map::sorted_by(args[0].take()).into(), &mut args[1..])),
@@ -182,9 +183,13 @@ fn zipmap(args: &mut [Value]) -> Result<Value> {
 }
 
 fn merge(args: &mut [Value]) -> Result<Value> {
-    let mut merged = Value::Nil;
-    for map in args.iter_mut().filter(|map| !map.is_nil()) {
-        if merged.is_nil() { merged = map.take() } else { add(&mut merged, map.take())? }
+    let [first, others @ ..] = args else { return Ok(Value::Nil) };
+    let mut merged = first.take();
+    for map in others.iter_mut().filter(|map| map.is_truthy()) {
+        if !merged.is_truthy() {
+            merged = Map::default().into();
+        }
+        add(&mut merged, map.take())?;
     }
     Ok(merged)
 }

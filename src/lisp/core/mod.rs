@@ -92,8 +92,8 @@ pub fn library(name: &str) -> Option<&'static str> {
     if name == "clojure.core" || name == "clojure.repl" {
         return Some("clojure.core");
     }
-    let name =
-        name.strip_prefix("java.lang.").or(name.strip_prefix("clojure.lang.")).unwrap_or(name);
+    let packages = ["java.lang.", "java.math.", "clojure.lang."];
+    let name = packages.iter().find_map(|package| name.strip_prefix(package)).unwrap_or(name);
     all().find_map(|core| {
         core.name.strip_prefix(name)?.starts_with('/').then(|| &core.name[..name.len()])
     })

@@ -46,8 +46,11 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("neg?", "x", "Whether x is below zero.", |args| sign_is(&args[0], Ordering::Less)),
     plain("even?", "n", "Whether the integer is even.", |args| is_even(&args[0]).map(Value::from)),
     plain("odd?", "n", "Whether the integer is odd.", |args| Ok((!is_even(&args[0])?).into())),
-    plain("int", "x", "A number cut to a 32-bit integer, or a character's code.", int),
+    plain("int", "x", "A number cut to a 32-bit integer, or a character's code.", narrow::<i32>),
     plain("long", "x", "A number cut to an integer, or a character's code.", |args| long(&args[0]).map(Value::Int)),
+    plain("short", "x", "The same, to 16 bits.", narrow::<i16>),
+    plain("byte", "x", "The same, to 8 bits.", narrow::<i8>),
+    plain("num", "x", "The number itself.", |args| args[0].as_float().map(|_| args[0].take())),
     plain("bigint", "x", "A number cut to a big integer, or the one that a string spells.", |args| big(whole_part(&args[0])?)),
     plain("biginteger", "x", "The same as `bigint`.", |args| big(whole_part(&args[0])?)),
     plain("rationalize", "x", "The ratio that a float's decimals spell.", rationalize),
@@ -118,7 +121,7 @@ fn as_written(float: f64) -> Option<BigRational> {
 
 fn rationalize(args: &mut [Value]) -> Result<Value> {
     let exact = fraction(&args[0]).or(as_written(args[0].as_float()?));
-    from_fraction(exact.ok_or_else(|| not_a_number(&args[0]))?, false)
+    from_fraction(exact.ok_or_else(|| not_a_number(&args[0]))?, !matches!(args[0], Value::Int(_)))
 }
 
 fn subtract(args: &mut [Value]) -> Result<Value> {
@@ -183,11 +186,10 @@ fn long(x: &Value) -> Result<i64> {
     if let Value::Char(c) = x { Ok(c.get() as i64) } else { x.truncated() }
 }
 
-fn int(args: &mut [Value]) -> Result<Value> {
+fn narrow<T: TryFrom<i64>>(args: &mut [Value]) -> Result<Value> {
     let whole = long(&args[0])?;
-    i32::try_from(whole)
-        .map(|_| Value::Int(whole))
-        .map_err(|_| overflow().with_help("`int` has only 32; `long` has all 64"))
+    let help = || format!("this kind has only {} bits; `long` has all 64", 8 * size_of::<T>());
+    T::try_from(whole).map(|_| Value::Int(whole)).map_err(|_| overflow().with_help(help()))
 }
 
 fn ratio(value: &Value) -> Result<&BigRational> {

@@ -74,6 +74,7 @@ fn take_last(args: &mut [Value]) -> Result<Value> {
 }
 
 fn sort(key: Option<Value>, args: &mut [Value]) -> Result<Value> {
+    let meta = args[args.len() - 1].meta();
     let mut items = walk(&mut args[args.len() - 1])?.collect()?;
     let comparator = args.first().filter(|_| args.len() == 2);
     let computed = key.map(|key| {
@@ -81,8 +82,8 @@ fn sort(key: Option<Value>, args: &mut [Value]) -> Result<Value> {
     });
     let computed = computed.transpose()?;
     let order = ranking(computed.as_ref().unwrap_or(&items), comparator)?;
-    Ok(Cursor::from(order.into_iter().map(|index| items[index].take()).collect::<Vec<_>>())
-        .into_seq())
+    let sorted: Vec<_> = order.into_iter().map(|index| items[index].take()).collect();
+    Cursor::from(sorted).into_seq_or_empty_list().with_meta(meta)
 }
 
 /// The indexes of `keys`, in the stable order of the keys.

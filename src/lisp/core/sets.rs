@@ -10,7 +10,7 @@ use crate::lisp::{Cursor, Error, Map, Result, Value};
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
     plain("set", "coll", "A set of the collection's items.",
-        |args| if let Value::Set(_) = args[0] { Ok(args[0].take()) } else { filled(Map::hashed(), walk(&mut args[0])?) }),
+        |args| if let Value::Set(_) = args[0] { args[0].take().with_meta(None) } else { filled(Map::hashed(), walk(&mut args[0])?) }),
     plain("hash-set", "& members", "A set of the members.", |args| filled(Map::hashed(), taken(args).into())),
     plain("sorted-set", "& members", "A set that keeps its members in order.", |args| filled(Map::sorted(), taken(args).into())),
     plain("sorted-set-by", "comparator & members", "A set that keeps its members in the comparator's order.",

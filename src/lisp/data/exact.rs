@@ -38,7 +38,7 @@ pub fn fraction(number: &Value) -> Option<BigRational> {
     }
 }
 
-/// `is_big` keeps a whole result big, as it is once a big integer took part.
+/// `is_big` keeps a whole result big, as it is once a big integer or a ratio took part.
 pub fn from_fraction(number: BigRational, is_big: bool) -> Result<Value> {
     if number.numer().bits().max(number.denom().bits()) > MOST_BITS {
         return Err(too_large());

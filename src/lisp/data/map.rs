@@ -103,7 +103,8 @@ impl Map {
         match &self.layout {
             Layout::Sorted(_) => Self::sorted(),
             Layout::Ranked(ranked) => Self::sorted_by(ranked.comparator.clone()),
-            _ => Self::default(),
+            Layout::Listed(_) => Self::default(),
+            _ => Self::hashed(),
         }
     }
 

@@ -23,6 +23,7 @@ impl Value {
 
     pub fn with_meta(mut self, meta: Meta) -> Result<Value> {
         match &mut self {
+            same if same.is_collection() && meta.is_none() && same.meta().is_none() => {}
             Value::Symbol(symbol) => {
                 *symbol = Rc::new(Symbol { name: symbol.name, span: symbol.span.clone(), meta });
             }

@@ -87,7 +87,7 @@ impl Operator {
     }
 
     fn apply_exactly(self, a: &Value, b: &Value) -> Result<Value> {
-        let is_big = matches!((a, b), (Value::Big(_), _) | (_, Value::Big(_)));
+        let is_big = !matches!((a, b), (Value::Int(_), Value::Int(_)));
         let [a, b] = [a, b].map(|number| fraction(number).unwrap_or_default());
         from_fraction(self.on_fractions(&a, &b)?, is_big)
     }

@@ -104,12 +104,15 @@ impl Seq {
 
     /// `item` in front of `rest`. Only `conj` keeps a list a list; `cons` does not.
     pub fn prepend(item: Value, rest: Value, stays_list: bool) -> Value {
-        let length = match &rest {
-            Value::Nil => Some(1),
-            Value::Seq(seq) if stays_list => seq.length.map(|length| length as usize + 1),
-            _ => None,
+        let (length, meta) = match &rest {
+            Value::Nil => (Some(1), None),
+            Value::Seq(list) if stays_list && let Some(length) = list.length => {
+                (length.checked_add(1), list.meta())
+            }
+            _ => (None, None),
         };
-        Self::value(State::Cell(item, rest), length, None)
+        let note = meta.is_some().then(|| Box::new(Note { span: None, meta }));
+        Value::Seq(Rc::new(Seq { state: RefCell::new(State::Cell(item, rest)), length, note }))
     }
 
     pub fn is_list(&self) -> bool {
@@ -415,6 +418,11 @@ impl Cursor {
             Cursor::Seq(seq) => Value::Seq(seq),
             cursor => Seq::value(State::Unwalked(cursor), None, None),
         }
+    }
+
+    /// The same, but what is known to be nothing is the empty list, as in Clojure.
+    pub fn into_seq_or_empty_list(self) -> Value {
+        if self.known_length() == Some(0) { self.into_list() } else { self.into_seq() }
     }
 
     /// What is left of a list, as a list.

@@ -20,16 +20,6 @@
   [coll]
   (next (next coll)))
 
-(defn nthnext
-  "The items after the first n; nil if there are none."
-  [coll n]
-  (seq (drop n coll)))
-
-(defn nthrest
-  "The items after the first n."
-  [coll n]
-  (if (pos? n) (drop n coll) coll))
-
 (defn butlast
   "All but the last item; nil if that is none."
   [coll]
@@ -38,7 +28,7 @@
 (defn replace
   "The items, with each that is a key of the map replaced; without a collection, a transducer."
   ([replacements] (map #(get replacements % %)))
-  ([replacements coll] ((if (vector? coll) mapv map) #(get replacements % %) coll)))
+  ([replacements coll] (cond->> (map #(get replacements % %) coll) (vector? coll) (into (empty coll)))))
 
 (defn bounded-count
   "How many items there are, but of a lazy sequence at most n."

@@ -65,6 +65,16 @@
   [x]
   (or (keyword? x) (symbol? x)))
 
+(defn simple-ident?
+  "Whether x is a keyword or a symbol without a namespace."
+  [x]
+  (and (ident? x) (nil? (namespace x))))
+
+(defn qualified-ident?
+  "Whether x is a keyword or a symbol with a namespace."
+  [x]
+  (and (ident? x) (some? (namespace x))))
+
 (defn simple-keyword?
   "Whether x is a keyword without a namespace."
   [x]

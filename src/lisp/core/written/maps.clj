@@ -4,23 +4,23 @@
   "The maps as one; f combines the values of a shared key."
   [f & maps]
   (when (some identity maps)
-    (reduce (fn [all m] (reduce-kv (fn [all k v] (if (contains? all k) (update all k f v) (assoc all k v))) (or all {}) m))
+    (reduce (fn [all m] (reduce (fn [all [k v]] (if (contains? all k) (update all k f v) (assoc all k v))) (or all {}) m))
             maps)))
 
 (defn select-keys
   "The map with only these keys."
   [map keys]
-  (into {} (keep #(find map %) keys)))
+  (into (with-meta {} (meta map)) (keep #(find map %) keys)))
 
 (defn update-vals
   "The map with f of each value."
   [map f]
-  (reduce-kv (fn [m k v] (assoc m k (f v))) (if (vector? map) [] {}) map))
+  (reduce-kv (fn [m k v] (assoc m k (f v))) (if (or (nil? map) (sorted? map) (record? map)) (with-meta {} (meta map)) map) map))
 
 (defn update-keys
   "The map with f of each key."
   [map f]
-  (reduce-kv (fn [m k v] (assoc m (f k) v)) {} map))
+  (reduce-kv (fn [m k v] (assoc m (f k) v)) (with-meta {} (meta map)) map))
 
 (defn clojure.set/union
   "The members of any of the sets."
@@ -30,14 +30,16 @@
 (defn clojure.set/intersection
   "The members of all the sets."
   [set & sets]
-  (reduce (fn [a b] (let [[a b] (if (< (count b) (count a)) [b a] [a b])]
-                      (reduce #(if (contains? b %2) %1 (disj %1 %2)) a a)))
+  (reduce (fn [a b] (let [[a b] (if (< (count b) (count a)) [b a] [a b])] (clojure.set/select #(contains? b %) a)))
           set sets))
 
 (defn clojure.set/difference
   "The members of the first set that are in no other."
   [set & sets]
-  (reduce #(reduce disj %1 %2) set sets))
+  (reduce (fn [a b] (if (and (set? b) (< (count a) (count b)))
+                      (clojure.set/select #(not (contains? b %)) a)
+                      (reduce disj a b)))
+          set sets))
 
 (defn clojure.set/subset?
   "Whether every member of the first set is in the second."
@@ -67,12 +69,12 @@
 (defn clojure.set/rename
   "The set of the maps, with new names for some keys."
   [maps names]
-  (set (map #(clojure.set/rename-keys % names) maps)))
+  (with-meta (set (map #(clojure.set/rename-keys % names) maps)) (meta maps)))
 
 (defn clojure.set/project
   "The set of the maps, with only these keys."
   [maps keys]
-  (set (map #(select-keys % keys) maps)))
+  (with-meta (set (map #(select-keys % keys) maps)) (meta maps)))
 
 (defn clojure.set/index
   "A map from what the maps have under these keys to the set of those that have it."

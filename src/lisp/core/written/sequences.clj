@@ -10,6 +10,11 @@
   ([separator] (comp (mapcat #(list separator %)) (drop 1)))
   ([separator coll] (drop 1 (interleave (repeat separator) coll))))
 
+(defn replicate
+  "An older name of (repeat n x)."
+  [n x]
+  (repeat n x))
+
 (defn split-at
   "[(take n coll) (drop n coll)]."
   [n coll]
@@ -33,7 +38,7 @@
 (defn distinct?
   "Whether no two are equal."
   [x & others]
-  (= (count (conj (set others) x)) (inc (count others))))
+  (set? (reduce #(if (contains? %1 %2) (reduced nil) (conj %1 %2)) #{x} others)))
 
 (defn run!
   "Calls f on each item, and gives nil."
