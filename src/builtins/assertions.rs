@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use super::notation::{self, Printer};
-use super::{Builtin, Call, CallResult, Example, InLisp};
+use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN};
 use crate::lisp::{Class, Error};
 
 /// How many items of a value a failure shows.
@@ -20,6 +20,7 @@ pub static BUILTINS: &[Builtin] = &[
             true => Ok(Dynamic::UNIT),
             false => fail(call, 1, String::new()),
         },
+        ..PLAIN
     },
     Builtin {
         name: "assert_eq",
@@ -32,7 +33,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            let [got, expected] = [0, 1].map(|index| call.value(index).flatten_clone());
+            let [got, expected] = [0, 1].map(|index| call.given(index).value.flatten_clone());
             if call.rhai.call_native_fn("==", (got.clone(), expected.clone())).unwrap_or(false) {
                 return Ok(Dynamic::UNIT);
             }
@@ -40,12 +41,14 @@ pub static BUILTINS: &[Builtin] = &[
                 .map(|value| Printer::new(call.rhai, MOST_ITEMS).finish(|it| it.value(&value)));
             fail(call, 2, format!("\nexpected: {expected}\n     got: {got}"))
         },
+        ..PLAIN
     },
 ];
 
 /// The script's own message is the argument at `index`.
 fn fail(call: &Call, index: usize, details: String) -> CallResult {
-    let own = call.if_given(index).map(|it| format!(": {}", notation::plain(call.rhai, it.value)));
+    let own =
+        call.given(index).present().map(|it| format!(": {}", notation::plain(call.rhai, it.value)));
     let message = format!("assertion failed{}{details}", own.unwrap_or_default());
     Err(call.raise(Error::new(Class::Assertion, message)))
 }

@@ -11,9 +11,7 @@ use crate::suggest::nearest;
 impl Call<'_> {
     /// The names in an argument, unless it is empty or was left out.
     pub(super) fn column_names(&self, index: usize) -> CallResult<Option<Vec<String>>> {
-        self.if_given(index)
-            .map(|given| given.named("a column").each(|name| name.label()))
-            .transpose()
+        self.given(index).maybe(|names| names.each(|name| name.label()))
     }
 }
 

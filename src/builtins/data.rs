@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic, FnPtr, Map};
 
 use super::ordering::{compare, ranking};
-use super::{Builtin, Call, CallResult, Example, InLisp, Record, keyed_by_names, notation};
+use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN, Record, keyed_by_names, notation};
 use crate::report::{fixed, with_thousands};
 use crate::suggest::nearest;
 use crate::{guard, spelling};
@@ -16,7 +16,6 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sum",
         params: &["list", "key?"],
-        in_lisp: InLisp::Plain,
         doc: "The sum of the items, or of their keys. A key is a field's name or a function. Empty values are left out.",
         example: Example {
             rhai: r#"[#{net: 5}, #{net: -2}].sum("net")"#,
@@ -24,31 +23,31 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "3",
         },
         run: |call| Ok(total(call)?.0),
+        ..PLAIN
     },
     Builtin {
         name: "mean",
         params: &["list", "key?"],
-        in_lisp: InLisp::Plain,
         doc: "The mean of the items, or of their keys. Empty values are left out, and the mean of none is empty.",
         example: Example { rhai: "[1, 2].mean()", lisp: "(mean [1 2])", gives: "1.5" },
         run: |call| match total(call)? {
             (_, 0) => Ok(Dynamic::UNIT),
             (sum, count) => Ok(call.rhai.call_native_fn("/", (sum, count as f64))?),
         },
+        ..PLAIN
     },
     Builtin {
         name: "median",
         params: &["list", "key?"],
-        in_lisp: InLisp::Plain,
         doc: "The middle of the items, or of their keys, or the mean of the two in the middle. Empty values are left \
               out, and the median of none is empty.",
         example: Example { rhai: "[9, 1, 4].median()", lisp: "(median [9 1 4])", gives: "4" },
         run: median,
+        ..PLAIN
     },
     Builtin {
         name: "min_by",
         params: &["list", "key"],
-        in_lisp: InLisp::Plain,
         doc: "The first item with the least key; empty if there is none.",
         example: Example {
             rhai: "[3, -1, 2].min_by(|n| n * n)",
@@ -56,11 +55,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "-1",
         },
         run: |call| best(call, Ordering::Less),
+        ..PLAIN
     },
     Builtin {
         name: "max_by",
         params: &["list", "key"],
-        in_lisp: InLisp::Plain,
         doc: "The first item with the greatest key; empty if there is none.",
         example: Example {
             rhai: "[3, -4, 2].max_by(|n| n * n)",
@@ -68,11 +67,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "-4",
         },
         run: |call| best(call, Ordering::Greater),
+        ..PLAIN
     },
     Builtin {
         name: "sorted_by",
         params: &["list", "key"],
-        in_lisp: InLisp::Plain,
         doc: "A copy of the list in the order of its keys. Equal items keep their order, and a key may be a list.",
         example: Example {
             rhai: "[1, 3, 2].sorted_by(|n| -n)",
@@ -81,16 +80,16 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let keys = keys(call)?;
-            let items = call.list(0)?;
+            let items = call.given(0).list()?;
             let order =
                 ranking(keys.len(), |a, b| Ok(compare(call.rhai, &keys[a], &keys[b])?.is_lt()))?;
             Ok(order.into_iter().map(|index| items[index].clone()).collect::<Array>().into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "group_by",
         params: &["list", "key"],
-        in_lisp: InLisp::Plain,
         doc: "A map from each key, as text, to a list of its items. Lisp has Clojure's own `group-by`.",
         example: Example {
             rhai: "[7, 8, 9].group_by(|n| n % 2)",
@@ -98,11 +97,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#"#{"0": [8], "1": [7, 9]}"#,
         },
         run: |call| groups(call, Dynamic::from_array),
+        ..PLAIN
     },
     Builtin {
         name: "count_by",
         params: &["list", "key?"],
-        in_lisp: InLisp::Plain,
         doc: "A map from each item or key, as text, to how often it comes.",
         example: Example {
             rhai: r#"["a", "b", "a"].count_by()"#,
@@ -110,6 +109,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#"#{"a": 2, "b": 1}"#,
         },
         run: |call| groups(call, |items| (items.len() as i64).into()),
+        ..PLAIN
     },
     Builtin {
         name: "flatten",
@@ -123,9 +123,10 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let mut flat = Array::new();
-            flatten(&*call.list(0)?, &mut flat)?;
+            flatten(&*call.given(0).list()?, &mut flat)?;
             Ok(flat.into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "join",
@@ -138,19 +139,19 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""1-2-3""#,
         },
         run: join,
+        ..PLAIN
     },
     Builtin {
         name: "round_to",
         params: &["number", "places"],
-        in_lisp: InLisp::Plain,
         doc: "The number rounded to so many decimals, as a float. A half goes away from zero.",
         example: Example { rhai: "round_to(2.675, 2)", lisp: "(round-to 2.675 2)", gives: "2.68" },
         run: |call| Ok(rounded(call)?.parse::<f64>()?.into()),
+        ..PLAIN
     },
     Builtin {
         name: "format_number",
         params: &["number", "places"],
-        in_lisp: InLisp::Plain,
         doc: "The number as text, with so many decimals and commas between its thousands.",
         example: Example {
             rhai: "format_number(1234.5, 2)",
@@ -158,6 +159,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""1,234.50""#,
         },
         run: |call| Ok(with_thousands(&rounded(call)?).into()),
+        ..PLAIN
     },
 ];
 
@@ -174,12 +176,12 @@ fn flatten(items: &Array, flat: &mut Array) -> CallResult<()> {
 
 fn join(call: &Call) -> CallResult {
     let separator = match call.optional(1) {
-        Some(separator) if separator.is_char() => separator.to_string(),
-        Some(_) => call.text(1)?.into(),
+        Some(separator) if separator.value.is_char() => separator.value.to_string(),
+        Some(separator) => separator.text()?,
         None => String::new(),
     };
     let mut joined = String::new();
-    for (place, item) in call.list(0)?.iter().enumerate() {
+    for (place, item) in call.given(0).list()?.iter().enumerate() {
         guard::check()?;
         joined += if place == 0 { "" } else { &separator };
         joined += &as_text(call, item);
@@ -199,7 +201,7 @@ fn median(call: &Call) -> CallResult {
     let mut numbers = Array::new();
     for (place, key) in keys(call)?.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         if notation::number(call.rhai, &key).is_none_or(f64::is_nan) {
-            return Err(call.wrong_item(0, place, &key, "a number"));
+            return Err(call.given(0).item(place, &key).wrong("a number"));
         }
         numbers.push(key);
     }
@@ -216,26 +218,26 @@ fn median(call: &Call) -> CallResult {
 }
 
 fn rounded(call: &Call) -> CallResult<String> {
-    let places = call.int(1)?;
+    let places = call.given(1).int()?;
     if !(0..=MOST_PLACES).contains(&places) {
-        return Err(call.wrong(1, &format!("from 0 to {MOST_PLACES}")));
+        return Err(call.given(1).wrong(&format!("from 0 to {MOST_PLACES}")));
     }
-    let text = fixed(call.number(0)?, places as usize);
+    let text = fixed(call.given(0).number()?, places as usize);
     let is_zero = text.bytes().all(|byte| b"-0.".contains(&byte));
     Ok(if is_zero { text.replace('-', "") } else { text })
 }
 
 /// The key of each item in the list; with no key given, the items themselves.
 fn keys(call: &Call) -> CallResult<Array> {
-    let items = call.list(0)?;
+    let items = call.given(0).list()?;
     let Some(key) = call.optional(1) else { return Ok(items.clone()) };
-    let function = key.read_lock::<FnPtr>();
+    let function = key.value.read_lock::<FnPtr>();
     let key_of = |(place, item): (usize, &Dynamic)| {
         guard::check()?;
-        match (&function, key.as_immutable_string_ref()) {
+        match (&function, key.as_text()) {
             (Some(function), _) => Ok(function.call_raw(call.rhai, None, [item.clone()])?),
-            (None, Ok(name)) => field(call, place, item, &name),
-            (None, Err(_)) => Err(call.wrong(1, "a field's name or a function")),
+            (None, Some(name)) => field(call, place, item, &name),
+            (None, None) => Err(key.wrong("a field's name or a function")),
         }
     };
     items.iter().enumerate().map(key_of).collect()
@@ -253,7 +255,7 @@ fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> CallResult {
             .field(name)
             .ok_or_else(|| missing(record.fields().iter().map(|(name, _)| *name).collect()));
     }
-    let map = item.as_map_ref().map_err(|_| call.wrong_item(0, place, item, "a map"))?;
+    let map = item.as_map_ref().map_err(|_| call.given(0).item(place, item).wrong("a map"))?;
     // A Lisp keyword arrives with its dashes.
     let found = map.get(name).or_else(|| map.get(spelling::in_rhai(name)?.as_str()));
     found.cloned().ok_or_else(|| missing(map.keys().map(|key| key.as_str()).collect()))
@@ -272,7 +274,7 @@ fn total(call: &Call) -> CallResult<(Dynamic, usize)> {
                 (sum.as_float()? + float).into()
             }
             (_, _, Some(_)) => call.rhai.call_native_fn("+", (sum, key))?,
-            (_, _, None) => return Err(call.wrong_item(0, place, &key, "a number")),
+            (_, _, None) => return Err(call.given(0).item(place, &key).wrong("a number")),
         };
         count += 1;
     }
@@ -287,13 +289,13 @@ fn best(call: &Call, wanted: Ordering) -> CallResult {
             best = Some(index);
         }
     }
-    let items = call.list(0)?;
+    let items = call.given(0).list()?;
     Ok(best.map_or(Dynamic::UNIT, |index| items[index].clone()))
 }
 
 fn groups(call: &Call, sum_up: fn(Array) -> Dynamic) -> CallResult {
     let mut groups = std::collections::BTreeMap::<String, Array>::new();
-    for (key, item) in keys(call)?.iter().zip(call.list(0)?.iter()) {
+    for (key, item) in keys(call)?.iter().zip(call.given(0).list()?.iter()) {
         guard::check()?;
         groups.entry(as_text(call, key)).or_default().push(item.clone());
     }

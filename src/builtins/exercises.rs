@@ -2,7 +2,7 @@
 
 use rhai::Dynamic;
 
-use super::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
+use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN, Record, RecordType};
 use crate::games::black_joe::{self, Estimates, Halves, Mean};
 use crate::games::skat::{Appraisal, Bid};
 use crate::games::{rainbow, rounds};
@@ -13,19 +13,18 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "rounds",
         params: &["round"],
-        in_lisp: InLisp::Plain,
         doc: "This round and the next two.",
         example: Example { rhai: "rounds(27)", lisp: "(rounds 27)", gives: "[27, 28, 29]" },
         run: |call| {
-            let three = rounds::rounds(call.int(0)?)?;
+            let three = rounds::rounds(call.given(0).int()?)?;
             call.explain(|| rounds::rounds_working(three))?;
             Ok(three.into_iter().collect())
         },
+        ..PLAIN
     },
     Builtin {
         name: "concat_rounds",
         params: &["first", "second"],
-        in_lisp: InLisp::Plain,
         doc: "All the rounds of the first list, then all of the second.",
         example: Example {
             rhai: "concat_rounds([27, 28], [35])",
@@ -33,10 +32,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[27, 28, 35]",
         },
         run: |call| {
-            let (first, second) = (call.ints(0)?, call.ints(1)?);
+            let (first, second) = (call.given(0).ints()?, call.given(1).ints()?);
             call.explain(|| rounds::concat_working(&first, &second))?;
             Ok(rounds::concat_rounds(&first, &second).into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "contains_round",
@@ -49,15 +49,15 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "true",
         },
         run: |call| {
-            let (played, round) = (call.ints(0)?, call.int(1)?);
+            let (played, round) = (call.given(0).ints()?, call.given(1).int()?);
             call.explain(|| rounds::contains_working(&played, round))?;
             Ok(rounds::contains_round(&played, round).into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "card_average",
         params: &["hand"],
-        in_lisp: InLisp::Plain,
         doc: "The mean of the card values, always as a float.",
         example: Example {
             rhai: "card_average([5, 6, 7])",
@@ -65,11 +65,12 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "6.0",
         },
         run: |call| {
-            let hand = call.ints(0)?;
+            let hand = call.given(0).ints()?;
             let mean = Mean::of(&hand)?;
             call.explain(|| mean.working(&hand))?;
             Ok(mean.to_float().into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "approx_average",
@@ -82,10 +83,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "true",
         },
         run: |call| {
-            let estimates = Estimates::of(&call.ints(0)?)?;
+            let estimates = Estimates::of(&call.given(0).ints()?)?;
             call.explain(|| estimates.working())?;
             Ok(estimates.either_is_right().into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "average_even_odd",
@@ -98,15 +100,15 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "true",
         },
         run: |call| {
-            let halves = Halves::of(&call.ints(0)?)?;
+            let halves = Halves::of(&call.given(0).ints()?)?;
             call.explain(|| halves.working())?;
             Ok(halves.are_level().into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "maybe_double_last",
         params: &["hand"],
-        in_lisp: InLisp::Plain,
         doc: "The hand, with a last card of 11 (a jack) turned into 22.",
         example: Example {
             rhai: "maybe_double_last([5, 9, 11])",
@@ -114,15 +116,15 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[5, 9, 22]",
         },
         run: |call| {
-            let hand = call.ints(0)?;
+            let hand = call.given(0).ints()?;
             call.explain(|| black_joe::doubling_working(&hand))?;
             Ok(black_joe::maybe_double_last(&hand).into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "game_value",
         params: &["hand"],
-        in_lisp: InLisp::Plain,
         doc: "The bid for ten Skat cards by the teaching rule, or pass. \
               It equals its text, and has the fields `value`, `trump` and `playable`.",
         example: Example {
@@ -131,15 +133,15 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "36 Clubs",
         },
         run: |call| {
-            let appraisal = Appraisal::of(&call.cards(0)?)?;
+            let appraisal = Appraisal::of(&call.given(0).cards()?)?;
             call.explain(|| appraisal.working(call.context.tongue))?;
             Ok(Record::of(appraisal.bid()))
         },
+        ..PLAIN
     },
     Builtin {
         name: "rainbow",
         params: &["size", "list"],
-        in_lisp: InLisp::Plain,
         doc: "The list cut into chunks of `size`, the first half of them sorted up and the rest down. \
               The list may also come first, as in `list.rainbow(size)`.",
         example: Example {
@@ -148,14 +150,18 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[1, 2, 4, 3]",
         },
         run: rainbow,
+        ..PLAIN
     },
 ];
 
 fn rainbow(call: &Call) -> CallResult {
-    let (size, list) =
-        if call.value(0).is_array() && call.value(1).is_int() { (1, 0) } else { (0, 1) };
-    let size = guard::as_count(call.int(size)?);
-    let list = call.ints(list)?;
+    let (size, list) = if call.given(0).value.is_array() && call.given(1).value.is_int() {
+        (1, 0)
+    } else {
+        (0, 1)
+    };
+    let size = guard::as_count(call.given(size).int()?);
+    let list = call.given(list).ints()?;
     let sorted = rainbow::rainbow(size, &list)?;
     call.explain(|| rainbow::working(size, &list, &sorted))?;
     Ok(sorted.into())

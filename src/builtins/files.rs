@@ -5,20 +5,18 @@ use std::path::Path;
 use rhai::{Array, Dynamic, Map};
 use serde_json::Value as Json;
 
+use super::given::Given;
 use super::json::{parse_json, to_json};
-use super::keys::map_of;
-use super::{Builtin, Call, CallResult, Example, InLisp, columns};
+use super::values::map_of;
+use super::{Builtin, Call, CallResult, Example, PLAIN, columns};
 use crate::guard;
 use crate::track::export::{self, cell};
 use crate::track::import::{AnyTable, ImportOptions};
-
-pub const CSV_OPTIONS: [&str; 3] = ["sheet", "encoding", "header_line"];
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "read_text",
         params: &["path"],
-        in_lisp: InLisp::Plain,
         doc: "All the text of a file, in whatever encoding it was saved.",
         example: Example {
             rhai: r#"write_text("a.txt", "AS KD"); read_text("a.txt")"#,
@@ -26,23 +24,23 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""AS KD""#,
         },
         run: |call| Ok(read_text(call)?.into()),
+        ..PLAIN
     },
     Builtin {
         name: "write_text",
         params: &["path", "text"],
-        in_lisp: InLisp::Plain,
         doc: "Writes the text to a file as UTF-8, whole or not at all.",
         example: Example {
             rhai: r#"write_text("a.txt", "AS KD")"#,
             lisp: r#"(write-text "a.txt" "AS KD")"#,
             gives: "",
         },
-        run: |call| write(call, &call.text(1)?),
+        run: |call| write(call, &call.given(1).text()?),
+        ..PLAIN
     },
     Builtin {
         name: "read_json",
         params: &["path"],
-        in_lisp: InLisp::Plain,
         doc: "The value in a JSON file. An object is a map, and null is empty.",
         example: Example {
             rhai: r#"write_json("a.json", #{buy_in: 300}); read_json("a.json").buy_in"#,
@@ -50,27 +48,28 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "300",
         },
         run: |call| {
-            let path = call.text(0)?;
+            let path = call.given(0).text()?;
             Ok(parse_json(&read_text(call)?)?
                 .map_err(|why| format!("{path} is not JSON: {why}"))?)
         },
+        ..PLAIN
     },
     Builtin {
         name: "write_json",
         params: &["path", "value"],
-        in_lisp: InLisp::Plain,
         doc: "Writes the value to a file as indented JSON, whole or not at all.",
         example: Example {
             rhai: r#"write_json("a.json", sessions())"#,
             lisp: r#"(write-json "a.json" (sessions))"#,
             gives: "",
         },
-        run: |call| write(call, &format!("{:#}\n", to_json(call.rhai, call.value(1))?)),
+        run: |call| write(call, &format!("{:#}\n", to_json(call.rhai, call.given(1).value)?)),
+        ..PLAIN
     },
     Builtin {
         name: "read_csv",
         params: &["path", "options?"],
-        in_lisp: InLisp::Plain,
+        keys: &[&["sheet", "encoding", "header_line"]],
         doc: "A record for each row of a CSV file or a workbook, keyed by the header, with every cell as text. The \
               options are `sheet`, `encoding` and `header_line`.",
         example: Example {
@@ -79,11 +78,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#"[#{"chips": "12,50", "player": "Ann"}]"#,
         },
         run: read_csv,
+        ..PLAIN
     },
     Builtin {
         name: "write_csv",
         params: &["path", "records", "columns?"],
-        in_lisp: InLisp::Plain,
         doc: "Writes a row for each record, whole or not at all, with all their keys or the columns given. No cell \
               can run as a formula.",
         example: Example {
@@ -92,30 +91,28 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#"["who,net", "Ann,-5"]"#,
         },
         run: write_csv,
+        ..PLAIN
     },
 ];
 
 fn read_text(call: &Call) -> CallResult<String> {
-    Ok(call.context.platform.files.read_data(Path::new(call.text(0)?.as_str()))?)
+    Ok(call.context.platform.files.read_data(Path::new(&call.given(0).text()?))?)
 }
 
 fn write(call: &Call, contents: &str) -> CallResult {
-    call.save_file(&call.text(0)?, contents).map(|()| Dynamic::UNIT)
+    call.save_file(&call.given(0).text()?, contents).map(|()| Dynamic::UNIT)
 }
 
 fn read_csv(call: &Call) -> CallResult {
     let mut options = ImportOptions::default();
-    let mut header_line = None;
-    if let Some(given) = call.if_given(1) {
-        given.keys(&CSV_OPTIONS, |key, given| match key {
-            _ if given.value.is_unit() => Ok(()),
-            "header_line" => given.int().map(|line| header_line = Some(line)),
-            _ => Ok(options.set(key, &given.label()?)?),
-        })?;
+    let given = call.given(1).keyed()?;
+    for key in ["sheet", "encoding"] {
+        given.get(key).maybe(|it| Ok(options.set(key, &it.label()?)?))?;
     }
+    let header_line = given.get("header_line").maybe(Given::small_int)?;
     let files = &call.context.platform.files;
     let AnyTable { headers, rows } =
-        AnyTable::read(files, Path::new(call.text(0)?.as_str()), &options, header_line)?;
+        AnyTable::read(files, Path::new(&call.given(0).text()?), &options, header_line)?;
     let record = |row: Vec<String>| {
         guard::check()?;
         Ok(map_of(headers.iter().map(String::as_str).zip(row.into_iter().map(Dynamic::from))))
@@ -124,18 +121,9 @@ fn read_csv(call: &Call) -> CallResult {
 }
 
 fn write_csv(call: &Call) -> CallResult {
-    let record = |(place, item)| {
-        guard::check()?;
-        columns::as_record(item).ok_or_else(|| call.wrong_item(1, place, item, "a map"))
-    };
-    // Lisp's nil is an empty list.
-    let items = call.if_given(1).map(|_| call.list(1)).transpose()?;
-    let records: Vec<Map> = items
-        .iter()
-        .flat_map(|items| items.iter())
-        .enumerate()
-        .map(record)
-        .collect::<CallResult<_>>()?;
+    let record = |item: Given| columns::as_record(item.value).ok_or_else(|| item.wrong("a map"));
+    call.given(1).maybe(Given::list)?;
+    let records = call.given(1).each(record)?;
     let records: Vec<&Map> = records.iter().collect();
     let names = call.column_names(2)?;
     let keys = match &names {

@@ -11,8 +11,8 @@ mod data;
 mod dates;
 mod exercises;
 mod files;
+mod given;
 pub mod json;
-mod keys;
 pub mod notation;
 mod ordering;
 mod record;
@@ -23,6 +23,7 @@ mod showing;
 mod skat;
 mod skat_play;
 pub mod track;
+mod values;
 
 use std::any::TypeId;
 use std::rc::{Rc, Weak};
@@ -43,11 +44,27 @@ pub struct Builtin {
     pub name: &'static str,
     /// A name that ends in `?` is optional.
     pub params: &'static [&'static str],
+    /// The keys of the map that it takes, in lists that built-ins may share.
+    pub keys: &'static [&'static [&'static str]],
+    /// Keys that it lets pass, but never offers.
+    pub unlisted_keys: &'static [&'static str],
     pub in_lisp: InLisp,
     pub doc: &'static str,
     pub example: Example,
     pub run: fn(&Call) -> CallResult,
 }
+
+/// What a declaration may leave out. A test holds each to have a text and an example.
+const PLAIN: Builtin = Builtin {
+    name: "",
+    params: &[],
+    keys: &[],
+    unlisted_keys: &[],
+    in_lisp: InLisp::Plain,
+    doc: "",
+    example: Example { rhai: "", lisp: "", gives: "" },
+    run: |_| Ok(Dynamic::UNIT),
+};
 
 /// What the Lisp must know of a built-in, beyond its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -200,4 +217,14 @@ fn reader(name: &str) -> FuncRegistration {
 /// Registers a function that changes its first argument.
 fn changer(name: &str) -> FuncRegistration {
     FuncRegistration::new(name).with_params_info([""]).with_purity(false)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_declaration_is_whole() {
+        for super::Builtin { name, doc, example, .. } in super::all() {
+            assert!(![name, doc, &example.rhai, &example.lisp].contains(&&""), "{name}");
+        }
+    }
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Engine, EvalAltResult};
 
 use super::context::stopped;
-use super::{Builtin, Call, CallResult, Context, Example, InLisp, notation, reader};
+use super::{Builtin, Call, CallResult, Context, Example, PLAIN, notation, reader};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::platform::FileError;
@@ -16,15 +16,14 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "args",
         params: &[],
-        in_lisp: InLisp::Plain,
         doc: "The words after the script's name on the command line.",
         example: Example { rhai: "args()", lisp: "(args)", gives: "[]" },
         run: |call| Ok(call.context.args.clone().into()),
+        ..PLAIN
     },
     Builtin {
         name: "lines",
         params: &["path?"],
-        in_lisp: InLisp::Plain,
         doc: "The lines of a file, or of standard input, read one at a time. \
               In Rhai, loop over them or call `.to_array()`; in Lisp they are a lazy sequence.",
         example: Example {
@@ -33,11 +32,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: lines,
+        ..PLAIN
     },
     Builtin {
         name: "eprint",
         params: &["value"],
-        in_lisp: InLisp::Plain,
         doc: "Prints the value and a line end to standard error.",
         example: Example {
             rhai: r#"eprint("no such table")"#,
@@ -45,14 +44,14 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            call.context.print_error(&notation::plain(call.rhai, call.value(0)))?;
+            call.context.print_error(&notation::plain(call.rhai, call.given(0).value))?;
             Ok(Dynamic::UNIT)
         },
+        ..PLAIN
     },
     Builtin {
         name: "exit",
         params: &["status?"],
-        in_lisp: InLisp::Plain,
         doc: "Ends the program with a status from 0 (success, the default) to 255.",
         example: Example {
             rhai: "if args().len() > 1 { exit(2) }",
@@ -60,15 +59,15 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            let status = if call.optional(0).is_some() { call.int(0)? } else { 0 };
-            let status = u8::try_from(status).map_err(|_| call.wrong(0, "from 0 to 255"))?;
+            let status = call.optional(0).map_or(Ok(0), |status| status.int())?;
+            let status = u8::try_from(status).map_err(|_| call.given(0).wrong("from 0 to 255"))?;
             Err(guard::halt(Stop::Exit(status)).into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "random_int",
         params: &["low", "high"],
-        in_lisp: InLisp::Plain,
         doc: "A random whole number from `low` to `high`, both included.",
         example: Example {
             rhai: "seed_random(1); random_int(1, 13)",
@@ -76,26 +75,27 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            let low = call.int(0)?;
-            let high = call.int(1)?;
+            let low = call.given(0).int()?;
+            let high = call.given(1).int()?;
             if high < low {
-                return Err(call.wrong(1, &format!("at least {low}")));
+                return Err(call.given(1).wrong(&format!("at least {low}")));
             }
             Ok(low
                 .wrapping_add_unsigned(call.context.random.borrow_mut().up_to(high.abs_diff(low)))
                 .into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "seed_random",
         params: &["seed"],
-        in_lisp: InLisp::Plain,
         doc: "Makes all later chance, in both languages, the same on every run and platform.",
         example: Example { rhai: "seed_random(7)", lisp: "(seed-random 7)", gives: "" },
         run: |call| {
-            call.context.random.replace(Random::seeded(call.int(0)? as u64));
+            call.context.random.replace(Random::seeded(call.given(0).int()? as u64));
             Ok(Dynamic::UNIT)
         },
+        ..PLAIN
     },
 ];
 
@@ -127,8 +127,8 @@ fn lines(call: &Call) -> CallResult {
         };
         return Ok(Dynamic::from(Lines(Rc::new(read))));
     }
-    let path = call.text(0)?;
-    let reader = RefCell::new(call.context.platform.files.lines(Path::new(path.as_str()))?);
+    let path = call.given(0).text()?;
+    let reader = RefCell::new(call.context.platform.files.lines(Path::new(&path))?);
     Ok(Dynamic::from(Lines(Rc::new(move || {
         reader
             .borrow_mut()

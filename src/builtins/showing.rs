@@ -4,13 +4,14 @@ use std::path::Path;
 
 use rhai::{Array, Dynamic};
 
+use super::given::Given;
 use super::ordering::compare;
-use super::{Builtin, Call, CallResult, Example, InLisp, describe, notation};
+use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN, describe, notation};
 use crate::guard;
 use crate::report::chart::{Bars, Chart, Curve, LARGEST, WIDE};
 use crate::report::{Block, Document};
 
-pub const OPTIONS: [&str; 2] = ["kind", "title"];
+const OPTIONS: &[&[&str]] = &[&["kind", "title"]];
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -24,16 +25,18 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| {
-            let view = call.shell()?.view(call.value(0), call.column_names(1)?.as_deref());
+            let view = call.shell()?.view(call.given(0).value, call.column_names(1)?.as_deref());
             if let Some(text) = view.map_err(|error| call.raise(error))? {
                 call.context.show(&text)?;
             }
             Ok(Dynamic::UNIT)
         },
+        ..PLAIN
     },
     Builtin {
         name: "chart",
         params: &["data", "options?"],
+        keys: OPTIONS,
         in_lisp: InLisp::TakesNames,
         doc: "Draws a list of numbers, a map of labels to numbers, or a list of [label, number] pairs, which keep \
               their order. The options are a `title` and a `kind`: \"line\", \"bar\" or \"histogram\".",
@@ -43,10 +46,12 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "",
         },
         run: |call| call.draw(chart(call, 0)?),
+        ..PLAIN
     },
     Builtin {
         name: "save_chart",
         params: &["file", "data", "options?"],
+        keys: OPTIONS,
         in_lisp: InLisp::TakesNames,
         doc: "Writes the drawing of `chart` to an SVG file, and gives the file's name.",
         example: Example {
@@ -54,7 +59,8 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(save-chart "bids.svg" {:pass 7 :bid 3})"#,
             gives: r#""bids.svg""#,
         },
-        run: |call| call.save_chart(&call.text(0)?, || chart(call, 1)),
+        run: |call| call.save_chart(&call.given(0).text()?, || chart(call, 1)),
+        ..PLAIN
     },
 ];
 
@@ -77,50 +83,34 @@ impl Call<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Kind {
-    Line,
-    Bar,
-    Histogram,
-}
-
 /// The chart of the argument at `index`, with the options that follow it.
 fn chart(call: &Call, index: usize) -> CallResult<Chart> {
     let (labels, values) = points(call, index)?;
-    let mut kind = if labels.is_some() { Kind::Bar } else { Kind::Line };
-    let mut title = String::new();
-    if let Some(options) = call.if_given(index + 1) {
-        options.keys(&OPTIONS, |key, given| {
-            match (key, given.maybe(|it| it.label())?.as_deref()) {
-                (_, None) => {}
-                ("title", Some(text)) => title = text.replace(['\n', '\t'], " "),
-                (_, Some("line")) => kind = Kind::Line,
-                (_, Some("bar")) => kind = Kind::Bar,
-                (_, Some("histogram")) => kind = Kind::Histogram,
-                _ => return given.wrong("\"line\", \"bar\" or \"histogram\""),
-            }
-            Ok(())
-        })?;
-    }
+    let options = call.given(index + 1).keyed()?;
+    let title =
+        options.get("title").maybe(Given::label)?.unwrap_or_default().replace(['\n', '\t'], " ");
     let label =
         |at: usize| labels.as_ref().map_or_else(|| (at + 1).to_string(), |it| it[at].clone());
-    Ok(match kind {
-        Kind::Histogram => Chart::Bars(Bars::histogram(title, &values)),
-        Kind::Bar => {
+    let kind = options.get("kind");
+    let usual = if labels.is_some() { "bar" } else { "line" };
+    Ok(match kind.maybe(Given::label)?.as_deref().unwrap_or(usual) {
+        "histogram" => Chart::Bars(Bars::histogram(title, &values)),
+        "bar" => {
             let bars = (0..values.len()).map(label).zip(values).collect();
             Chart::Bars(Bars { title, axis_label: "", bars })
         }
-        Kind::Line => {
+        "line" => {
             let ends = [0, values.len() - 1].map(label);
             let values = if let [only] = values[..] { vec![only; 2] } else { values };
             Chart::Curve(Curve { title, x_label: "", y_label: "", ends, is_counted: false, values })
         }
+        _ => return Err(kind.wrong("\"line\", \"bar\" or \"histogram\"")),
     })
 }
 
 /// The labels, if there are any, and at least one number.
 fn points(call: &Call, index: usize) -> CallResult<(Option<Vec<String>>, Vec<f64>)> {
-    let data = call.value(index);
+    let data = call.given(index).value;
     let (labels, items): (Option<Vec<String>>, Array) = if let Ok(map) = data.as_map_ref() {
         let mut entries: Vec<_> =
             map.iter().map(|(key, it)| (key.to_string(), it.clone())).collect();
@@ -140,9 +130,9 @@ fn points(call: &Call, index: usize) -> CallResult<(Option<Vec<String>>, Vec<f64
         let pairs = items.iter().map(pair).collect::<Option<(Vec<_>, Vec<_>)>>();
         pairs.map_or_else(|| (None, items.clone()), |(labels, items)| (Some(labels), items))
     } else if data.is_unit() || notation::range(data).is_some() {
-        (None, call.ints(index)?.into_iter().map(Dynamic::from).collect())
+        (None, call.given(index).ints()?.into_iter().map(Dynamic::from).collect())
     } else {
-        return Err(call.wrong(index, "a list of numbers, or a map of labels to numbers"));
+        return Err(call.given(index).wrong("a list of numbers, or a map of labels to numbers"));
     };
     if items.is_empty() {
         return Err("there is nothing to draw: the data is empty".into());
@@ -161,7 +151,7 @@ fn points(call: &Call, index: usize) -> CallResult<(Option<Vec<String>>, Vec<f64
                 )
                 .into()
             }
-            None => call.wrong_item(index, place, item, "a finite number"),
+            None => call.given(index).item(place, item).wrong("a finite number"),
         })?);
         // Amounts in different currencies refuse to be compared, and so to share an axis.
         if item.read_lock::<crate::track::Money>().is_some_and(|money| money.currency.is_some()) {

@@ -2,32 +2,23 @@
 
 use rhai::Dynamic;
 
-use super::keys::{Given, cards_of, list_of, map_of};
-use super::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
+use super::given::Given;
+use super::values::{cards_of, list_of, map_of};
+use super::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
 use crate::games::skat::{self, Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;
 
-pub const SCORE_KEYS: [&str; 11] = [
-    "game",
-    "cards",
-    "matadors",
-    "hand",
-    "ouvert",
-    "schneider_announced",
-    "schwarz_announced",
-    "bid",
-    "points",
-    "tricks",
-    "won",
-];
 const CARDS_WITH_SKAT: usize = 12;
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_score",
         params: &["game"],
-        in_lisp: InLisp::Plain,
+        keys: &[
+            &["game", "cards", "matadors", "points", "won", "tricks", "bid"],
+            &["hand", "ouvert", "schneider_announced", "schwarz_announced"],
+        ],
         doc: "What a played game scores by the official rules, with the fields `value`, `matadors`, `won` and \
               `overbid`. Give it as it is called, in English or German, such as \"Pik mit 2 Hand verloren\". Or give a \
               map with `game`, `cards` or `matadors`, and `points` or `won`; and perhaps `tricks`, `bid`, `hand`, \
@@ -39,17 +30,19 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let tongue = call.context.tongue;
-            Ok(Record::of(match call.text(0) {
+            Ok(Record::of(match call.given(0).text() {
                 Ok(said) => skat::CalledGame::parse(&said, tongue)?.score(tongue)?,
-                Err(_) if call.value(0).is_map() => played(call)?.score_in(tongue)?,
-                Err(_) => return Err(call.wrong(0, "a call such as \"Spades with 2\", or a map")),
+                Err(_) if call.given(0).value.is_map() => played(call)?.score_in(tongue)?,
+                Err(_) => {
+                    return Err(call.given(0).wrong("a call such as \"Spades with 2\", or a map"));
+                }
             }))
         },
+        ..PLAIN
     },
     Builtin {
         name: "bids",
         params: &[],
-        in_lisp: InLisp::Plain,
         doc: "The ladder of bids: every value that a Skat game can have.",
         example: Example {
             rhai: "bids().extract(0, 5)",
@@ -57,11 +50,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[18, 20, 22, 23, 24]",
         },
         run: |_| Ok(list_of(bids(), |bid| i64::from(bid).into())),
+        ..PLAIN
     },
     Builtin {
         name: "deal",
         params: &["seed?"],
-        in_lisp: InLisp::Plain,
         doc: "Three Skat `hands` and the `skat`, from a fair shuffle. A seed always gives the same cards.",
         example: Example {
             rhai: "deal(7).hands[0][0]",
@@ -70,7 +63,7 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let deal = match call.optional(0) {
-                Some(_) => Deal::seeded(call.int(0)?.cast_unsigned()),
+                Some(seed) => Deal::seeded(seed.int()?.cast_unsigned()),
                 None => Deal::shuffled(&mut call.context.random.borrow_mut()),
             };
             Ok(map_of([
@@ -78,11 +71,11 @@ pub static BUILTINS: &[Builtin] = &[
                 ("skat", cards_of(&deal.skat)),
             ]))
         },
+        ..PLAIN
     },
     Builtin {
         name: "bid_odds",
         params: &["cards?"],
-        in_lisp: InLisp::Plain,
         doc: "How often `game_value` gives each `bid` over all hands that hold these cards: the exact number \
               of `hands` and their `chance`, most frequent first.",
         example: Example {
@@ -91,7 +84,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "58827972",
         },
         run: |call| {
-            let known = call.if_given(0).map(Given::cards).transpose()?.unwrap_or_default();
+            let known = call.given(0).cards()?;
             Ok(list_of(bid_odds(&known)?, |odds| {
                 let hands = odds.hands.cast_signed();
                 map_of([
@@ -101,33 +94,24 @@ pub static BUILTINS: &[Builtin] = &[
                 ])
             }))
         },
+        ..PLAIN
     },
 ];
 
 fn played(call: &Call) -> CallResult<Played> {
-    let mut played = Played::new(Game::Null);
-    let mut game = None;
-    let mut cards = None;
-    let mut called = None;
-    call.given(0).keys(&SCORE_KEYS, |key, given| {
-        let Some(given) = given.present() else { return Ok(()) };
-        match key {
-            "game" => game = Some(game_named(given)?),
-            "cards" => cards = Some(given.cards()?),
-            "matadors" => called = Some(given.int()?),
-            "hand" => played.hand = given.bool()?,
-            "ouvert" => played.ouvert = given.bool()?,
-            "schneider_announced" => played.schneider_announced = given.bool()?,
-            "schwarz_announced" => played.schwarz_announced = given.bool()?,
-            "bid" => played.bid = given.int()?,
-            "points" => played.points = Some(given.int()?),
-            "won" => played.won = Some(given.bool()?),
-            _ => played.tricks = Some(given.int()?),
-        }
-        Ok(())
-    })?;
-    played.game =
-        game.ok_or("`game` is missing: give clubs, spades, hearts, diamonds, grand or null")?;
+    let map = call.given(0).keyed()?;
+    let is_set = |key| map.get(key).maybe(Given::bool).map(Option::unwrap_or_default);
+    let mut played = Played::new(game_named(map.get("game"))?);
+    played.hand = is_set("hand")?;
+    played.ouvert = is_set("ouvert")?;
+    played.schneider_announced = is_set("schneider_announced")?;
+    played.schwarz_announced = is_set("schwarz_announced")?;
+    played.bid = map.get("bid").maybe(Given::small_int)?.unwrap_or(played.bid);
+    played.points = map.get("points").maybe(Given::small_int)?;
+    played.tricks = map.get("tricks").maybe(Given::small_int)?;
+    played.won = map.get("won").maybe(Given::bool)?;
+    let cards = map.get("cards").maybe(Given::cards)?;
+    let called = map.get("matadors").maybe(Given::small_int)?;
     let counted = cards.map(|cards| match (played.game.matadors(&cards)?, cards.len()) {
         (matadors, CARDS_WITH_SKAT) => CallResult::Ok(matadors),
         (_, other) => {
@@ -153,14 +137,16 @@ fn played(call: &Call) -> CallResult<Played> {
 }
 
 pub fn game_named(given: Given) -> CallResult<Game> {
-    let typed = given.text()?;
+    let typed = given
+        .maybe(Given::text)?
+        .ok_or("`game` is missing: give clubs, spades, hearts, diamonds, grand or null")?;
     let names = Game::ALL.map(|game| game.to_string().to_lowercase());
     match (Game::named(&typed), nearest(&typed, &names)) {
         (Some(game), _) => Ok(game),
         (None, Some(near)) => {
             Err(format!("there is no game {typed:?}; did you mean {near:?}?").into())
         }
-        (None, None) => given.wrong(&format!("one of {}", names.join(", "))),
+        (None, None) => Err(given.wrong(&format!("one of {}", names.join(", ")))),
     }
 }
 

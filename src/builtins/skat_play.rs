@@ -2,16 +2,16 @@
 
 use rhai::Dynamic;
 
-use super::keys::{Given, list_of, map_of};
+use super::given::Given;
 use super::skat::game_named;
-use super::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
+use super::values::{list_of, map_of};
+use super::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
 use crate::games::cards::{Card, names};
 use crate::games::skat::advice::{Advice, Prospect};
 use crate::games::skat::{Game, Hand, OpenGame, Solver, TO_WIN, deck};
 use crate::phrases::Tongue;
 use crate::report::Text;
 
-pub const DEAL_KEYS: [&str; 4] = ["hands", "skat", "declarer", "game"];
 const SEATS: [[&str; 2]; 3] =
     [["forehand", "vorhand"], ["middlehand", "mittelhand"], ["rearhand", "hinterhand"]];
 
@@ -19,7 +19,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_advice",
         params: &["cards", "options?"],
-        in_lisp: InLisp::Plain,
+        keys: &[&["seat"]],
         doc: "Which game to play with ten cards, how high to bid, and why. It has `game` (empty for a pass), `hand`, \
               `ouvert`, `bid`, the `chance` to win, the `risk` that the skat makes it an overbid, and the other \
               `options`. The option `seat` is forehand, middlehand (if absent) or rearhand.",
@@ -29,20 +29,16 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""grand""#,
         },
         run: |call| {
-            let mut seat = 1;
-            if let Some(options) = call.if_given(1) {
-                options.keys(&["seat"], |_, given| {
-                    given.maybe(seat_named).map(|it| seat = it.unwrap_or(seat))
-                })?;
-            }
-            let advice = Advice::on(Hand::of_ten(&call.cards(0)?)?, seat)?;
+            let seat = call.given(1).keyed()?.get("seat").maybe(seat_named)?.unwrap_or(1);
+            let advice = Advice::on(Hand::of_ten(&call.given(0).cards()?)?, seat)?;
             Ok(Record::of(Advised(advice, call.context.tongue)))
         },
+        ..PLAIN
     },
     Builtin {
         name: "skat_solve",
         params: &["deal"],
-        in_lisp: InLisp::Plain,
+        keys: &[&["hands", "skat", "declarer", "game"]],
         doc: "How a game ends when all see every card and play their best: `won` and, but for Null, the declarer's \
               `points` with the skat. The map has `hands` (forehand first, who leads), `skat`, `declarer` (0 to 2) \
               and `game`.",
@@ -52,6 +48,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "false",
         },
         run: solve,
+        ..PLAIN
     },
 ];
 
@@ -59,26 +56,14 @@ fn seat_named(given: Given) -> CallResult<usize> {
     let name = given.label().map(|name| names::folded(name.trim())).unwrap_or_default();
     let seat =
         (0..).zip(SEATS).find(|(seat, names)| names.contains(&&*name) || name == format!("{seat}"));
-    seat.map_or_else(
-        || given.wrong("forehand, middlehand or rearhand, or 0 to 2"),
-        |(seat, _)| Ok(seat),
-    )
+    Ok(seat.ok_or_else(|| given.wrong("forehand, middlehand or rearhand, or 0 to 2"))?.0)
 }
 
 fn solve(call: &Call) -> CallResult {
-    let mut hands = Vec::new();
-    let mut skat = None;
-    let mut declarer = None;
-    let mut game = None;
-    call.given(0).keys(&DEAL_KEYS, |key, given| {
-        match key {
-            "hands" => hands = given.each(|hand| hand.cards())?,
-            "skat" => skat = given.maybe(Given::cards)?,
-            "declarer" => declarer = given.maybe(seat_named)?,
-            _ => game = given.maybe(game_named)?,
-        }
-        Ok(())
-    })?;
+    let deal = call.given(0).keyed()?;
+    let hands = deal.get("hands").each(|hand| hand.cards())?;
+    let skat = deal.get("skat").maybe(Given::cards)?;
+    let declarer = deal.get("declarer").maybe(seat_named)?;
     let [first, second, third] = &hands[..] else {
         return Err(format!(
             "`hands` must be a list of three hands, forehand first, but it has {}",
@@ -98,8 +83,7 @@ fn solve(call: &Call) -> CallResult {
         return Err(format!("the skat has 2 cards, not {}", skat.len()).into());
     }
     let open = OpenGame {
-        game: game
-            .ok_or("`game` is missing: give clubs, spades, hearts, diamonds, grand or null")?,
+        game: game_named(deal.get("game"))?,
         hands: [first, second, third],
         declarer: declarer.ok_or("`declarer` is missing: give 0 for forehand, 1 or 2")?,
     };

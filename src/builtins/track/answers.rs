@@ -2,10 +2,12 @@
 
 use rhai::{Array, Dynamic};
 
+use super::FILTER_KEYS;
 use super::records::{self, STATS_KEYS};
 use super::subject::{GROUP, Subject};
-use crate::builtins::keys::{Given, list_of, map_of, or_empty};
-use crate::builtins::{Builtin, CallResult, Example, InLisp};
+use crate::builtins::given::Given;
+use crate::builtins::values::{list_of, map_of, or_empty};
+use crate::builtins::{Builtin, CallResult, Example, InLisp, PLAIN};
 use crate::report::chart::Chart;
 use crate::track::import::read_money;
 use crate::track::{Amount, Books, Filter, Money, Stats, overview, review, settle};
@@ -14,7 +16,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "stats",
         params: &["sessions?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`, \
               `bb_per_hour`, `sd`, `low`, `high`, `max_drawdown`, `roi`, `itm`, `without_hours`, `without_blinds` \
               and the currencies that were `converted`. What cannot be computed is empty.",
@@ -27,11 +29,12 @@ pub static BUILTINS: &[Builtin] = &[
             let (Subject { books, .. }, []) = Subject::of(call)?;
             Ok(map_of(records::stats(&Stats::of(&books.converted()?.played())?)))
         },
+        ..PLAIN
     },
     Builtin {
         name: "stats_by",
         params: &["key", "sessions?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, weekday, month or year, \
               for each value of a field of your own, or for each `group` that a function puts a session in.",
         example: Example {
@@ -60,11 +63,12 @@ pub static BUILTINS: &[Builtin] = &[
                 .collect::<CallResult<Array>>()
                 .map(Dynamic::from)
         },
+        ..PLAIN
     },
     Builtin {
         name: "risk_of_ruin",
         params: &["bankroll?", "sessions?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "The chance, from 0 to 1, of ever losing an amount, or else the log's balance, if play goes on as it \
               has. Empty until there are enough sessions with hours.",
         example: Example {
@@ -90,11 +94,12 @@ pub static BUILTINS: &[Builtin] = &[
             }
             Ok(or_empty(stats.risk_of_ruin(bankroll)?))
         },
+        ..PLAIN
     },
     Builtin {
         name: "plot",
         params: &["key?", "sessions?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "Draws the cumulative profit, or with a key of `stats_by` a bar for each group.",
         example: Example {
             rhai: "plot([#{net: 90}, #{net: -30}])",
@@ -105,11 +110,12 @@ pub static BUILTINS: &[Builtin] = &[
             let (subject, [key]) = Subject::of(call)?;
             call.draw(profit_chart(subject, key)?)
         },
+        ..PLAIN
     },
     Builtin {
         name: "save_plot",
         params: &["file", "key?", "sessions?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "Writes the chart of `plot` to an SVG file, and gives the file's name.",
         example: Example {
             rhai: r#"save_plot("profit.svg", [#{net: 90}, #{net: -30}])"#,
@@ -121,11 +127,12 @@ pub static BUILTINS: &[Builtin] = &[
             let file = file.ok_or("give a file, as in save_plot(\"profit.svg\")")?;
             call.save_chart(&file.named("file").text()?, || profit_chart(subject, key))
         },
+        ..PLAIN
     },
     Builtin {
         name: "report",
         params: &["sessions?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "Prints the figures, the bankroll, the curve and the split by venue, for each currency that has no rate.",
         example: Example { rhai: "report()", lisp: "(report)", gives: "" },
         run: |call| {
@@ -133,6 +140,7 @@ pub static BUILTINS: &[Builtin] = &[
             call.context.present(&review::of(books, review::BRIEF)?)?;
             Ok(Dynamic::UNIT)
         },
+        ..PLAIN
     },
     Builtin {
         name: "settle",
@@ -151,11 +159,11 @@ pub static BUILTINS: &[Builtin] = &[
             })?;
             payments(&results)
         },
+        ..PLAIN
     },
     Builtin {
         name: "money",
         params: &["amount", "currency?"],
-        in_lisp: InLisp::Plain,
         doc: "An exact amount, as in a session's record. It calculates like a number, but currencies never mix. \
               It also reads text such as \"$1,120.50\" or \"12,50 €\".",
         example: Example {
@@ -164,12 +172,13 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "0.30 EUR",
         },
         run: |call| {
-            let currency = call.if_given(1).map(Given::currency).transpose()?;
-            Ok(Dynamic::from::<Money>(match call.text(0) {
+            let currency = call.given(1).maybe(Given::currency)?;
+            Ok(Dynamic::from::<Money>(match call.given(0).text() {
                 Ok(text) => read_money(&text, currency)?,
                 Err(_) => call.given(0).money()?.in_currency(currency)?,
             }))
         },
+        ..PLAIN
     },
 ];
 

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use jiff::civil::Date;
 
 use crate::builtins::CallResult;
-use crate::builtins::keys::Given;
+use crate::builtins::given::Given;
 use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
 use crate::track::time::{When, from_hours};
@@ -17,7 +17,7 @@ impl Given<'_> {
             (Ok(whole), ..) => Ok(Money::from_whole(whole)),
             (_, Ok(float), _) => Ok(Money::from_f64(float)?),
             (.., Some(money)) => Ok(*money),
-            _ => self.wrong("an amount, such as 300 or 12.5"),
+            _ => Err(self.wrong("an amount, such as 300 or 12.5")),
         }
     }
 
@@ -47,7 +47,7 @@ impl Given<'_> {
     fn dated_text(self, wanted: &str) -> CallResult<String> {
         let clock = &self.call.context.platform.clock;
         let today = || Ok(clock.checked_now().map_err(Error::Refused)?.date());
-        Ok(with_day_spelt_out(&self.text().or_else(|_| self.wrong(wanted))?, today)?)
+        Ok(with_day_spelt_out(&self.as_text().ok_or_else(|| self.wrong(wanted))?, today)?)
     }
 
     /// A number of units of so many hours, or text such as `2:30`.
@@ -56,39 +56,27 @@ impl Given<'_> {
         {
             return Ok(from_hours(number * unit)?);
         }
-        let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
-        read.map_or_else(
-            || self.wrong("a length of time, such as 2.5, \"2:30\" or \"1080 min\""),
-            Ok,
-        )
+let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
+        read.ok_or_else(|| self.wrong("a length of time, such as 2.5, \"2:30\" or \"1080 min\""))
     }
 
     /// Black Joe values or poker cards.
     pub(super) fn hand_cards(self) -> CallResult<Cards> {
-        match (self.text(), self.each(|item| item.int()), self.each(|item| item.text())) {
-            (Ok(text), ..) => Ok(text.parse()?),
+        match (self.as_text(), self.each(|item| item.int()), self.each(|item| item.text())) {
+            (Some(text), ..) => Ok(text.parse()?),
             (_, Ok(values), _) => Ok(Cards::BlackJoe(values)),
             (.., Ok(_)) => Ok(Cards::Poker(self.cards()?)),
-            _ => self.wrong("values such as [5, 9, 11], or cards such as \"AS KD\""),
+            _ => Err(self.wrong("values such as [5, 9, 11], or cards such as \"AS KD\"")),
         }
     }
 
     fn hand(self, currency: &mut Option<Currency>) -> CallResult<Hand> {
-        let mut round = None;
-        let mut cards = None;
-        let mut net = None;
-        let mut note = None;
-        self.keys(&["round", "cards", "net", "note"], |key, given| {
-            match key {
-                "round" => round = Some(given.int()?),
-                "cards" => cards = Some(given.hand_cards()?),
-                "net" => net = given.maybe(|it| it.amount(currency))?,
-                _ => note = given.maybe(Given::text)?,
-            }
-            Ok(())
-        })?;
+        let hand = self.keyed_by(&["round", "cards", "net", "note"], &[])?;
+        let round = hand.get("round").maybe(Given::int)?;
+        let cards = hand.get("cards").maybe(Given::hand_cards)?;
         let (round, cards) = round.zip(cards).ok_or("a hand needs its `round` and its `cards`")?;
-        Ok(Hand { round, cards, net, note })
+        let net = hand.get("net").maybe(|it| it.amount(currency))?;
+        Ok(Hand { round, cards, net, note: hand.get("note").maybe(Given::text)? })
     }
 
     /// An id, or the record that has it.
@@ -105,17 +93,16 @@ impl Given<'_> {
         let read = read.or_else(|| {
             (value.is_string() || value.is_char()).then(|| FieldValue::Text(value.to_string()))
         });
-        read.map_or_else(|| self.wrong("text, a number, true or false"), Ok)
+        read.ok_or_else(|| self.wrong("text, a number, true or false"))
     }
 
     /// Writes the map's entries into `draft`. An empty value clears what was there.
-    pub(super) fn describe(self, known: &[&str], draft: &mut Draft) -> CallResult<()> {
+    pub(super) fn describe(self, draft: &mut Draft) -> CallResult<()> {
+        let map = self.present().ok_or_else(|| self.wrong("a map"))?.keyed()?;
+        let mut entries = Vec::from_iter(map.entries());
         // First, as the amounts must agree with it.
-        self.keys(
-            known,
-            |key, given| if key == "currency" { given.set(key, draft) } else { Ok(()) },
-        )?;
-        self.entries(|key, given| if key == "currency" { Ok(()) } else { given.set(key, draft) })
+        entries.sort_by_key(|(key, _)| *key != "currency");
+        entries.into_iter().try_for_each(|(key, given)| given.set(key, draft))
     }
 
     fn set(self, key: &str, draft: &mut Draft) -> CallResult<()> {
@@ -156,7 +143,7 @@ impl Given<'_> {
 
     pub(super) fn filter(self) -> CallResult<Filter> {
         let mut filter = Filter::default();
-        self.keys(&[&Filter::KEYS[..], &["fields"]].concat(), |key, given| match key {
+        self.keyed()?.entries().try_for_each(|(key, given)| match key {
             "currency" => given.maybe(Given::currency).map(|it| filter.currency = Some(it)),
             _ if given.value.is_unit() => Ok(()),
             "fields" => given.entries(|name, value| {
@@ -178,7 +165,7 @@ impl Given<'_> {
             record.named("a session").entries(|key, given| match key {
                 _ if given.value.is_unit() => Ok(()),
                 "start" => given.text().map(|start| order.0 = Some(start)),
-                "id" => given.int::<i64>().map(|id| order.1 = Some(id)),
+                "id" => given.int().map(|id| order.1 = Some(id)),
                 // A script's own result, such as a share, may be finer than a cent.
                 "net" | "buy_in" | "cash_out" => {
                     let rounded = rhai::Dynamic::from(given.money()?.to_the_cent());

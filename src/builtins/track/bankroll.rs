@@ -3,18 +3,19 @@
 use jiff::civil::Date;
 use rhai::Dynamic;
 
-use super::records;
-use crate::builtins::keys::{Given, list_of, or_empty};
-use crate::builtins::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
+use super::{FILTER_KEYS, records};
+use crate::builtins::given::Given;
+use crate::builtins::values::{list_of, or_empty};
+use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
 use crate::track::{Rate, Transaction, TransactionId, TransactionKind};
 
-pub const KEYS: [&str; 5] = ["amount", "date", "currency", "note", "tags"];
+const KEYS: &[&[&str]] = &[&["amount", "date", "currency", "note", "tags"]];
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "deposit",
         params: &["amount", "note?"],
-        in_lisp: InLisp::Plain,
+        keys: KEYS,
         doc: "Adds money to the bankroll, today. In place of the amount, a map may give `amount`, `date`, `currency`, \
               `note` and `tags`.",
         example: Example {
@@ -23,11 +24,12 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "5000",
         },
         run: |call| add(call, TransactionKind::Deposit),
+        ..PLAIN
     },
     Builtin {
         name: "withdraw",
         params: &["amount", "note?"],
-        in_lisp: InLisp::Plain,
+        keys: KEYS,
         doc: "Takes money out of the bankroll. It takes what `deposit` takes.",
         example: Example {
             rhai: r#"withdraw(200, "rent").kind"#,
@@ -35,11 +37,12 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""withdrawal""#,
         },
         run: |call| add(call, TransactionKind::Withdrawal),
+        ..PLAIN
     },
     Builtin {
         name: "expense",
         params: &["amount", "note?"],
-        in_lisp: InLisp::Plain,
+        keys: KEYS,
         doc: "Notes a cost of playing, which lowers the balance but no session's result. It takes what `deposit` takes.",
         example: Example {
             rhai: r#"expense(#{amount: 412.5, date: "2026-03-06", tags: ["vegas"]}).tags"#,
@@ -47,11 +50,12 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#"["vegas"]"#,
         },
         run: |call| add(call, TransactionKind::Expense),
+        ..PLAIN
     },
     Builtin {
         name: "bonus",
         params: &["amount", "note?"],
-        in_lisp: InLisp::Plain,
+        keys: KEYS,
         doc: "Notes rakeback or a jackpot, which raises the balance but no session's result. It takes what `deposit` takes.",
         example: Example {
             rhai: r#"bonus(35, "rakeback").note"#,
@@ -59,11 +63,12 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""rakeback""#,
         },
         run: |call| add(call, TransactionKind::Bonus),
+        ..PLAIN
     },
     Builtin {
         name: "transactions",
         params: &["filter?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "The transactions, oldest first: `id`, `date`, `kind`, `amount`, `currency`, `note` and `tags`. It takes \
               the filter of `sessions`.",
         example: Example {
@@ -75,11 +80,11 @@ pub static BUILTINS: &[Builtin] = &[
             let from = call.viewpoint()?;
             Ok(list_of(&call.books()?.transactions, |it| records::transaction(it, &from)))
         },
+        ..PLAIN
     },
     Builtin {
         name: "delete_transaction",
         params: &["id"],
-        in_lisp: InLisp::Plain,
         doc: "Removes a transaction, and gives its record with the `state` \"deleted\".",
         example: Example {
             rhai: "delete_transaction(deposit(500).id).state",
@@ -93,11 +98,12 @@ pub static BUILTINS: &[Builtin] = &[
             record.as_map_mut()?.insert("state".into(), "deleted".into());
             Ok(record)
         },
+        ..PLAIN
     },
     Builtin {
         name: "bankroll",
         params: &["filter?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "The `deposits`, `withdrawals`, `expenses`, `bonuses` and `results`, their `balance`, and the currencies \
               that were `converted`. It takes the filter of `sessions`.",
         example: Example {
@@ -106,11 +112,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "555",
         },
         run: |call| Ok(records::bankroll(&call.books()?.converted()?.bankroll()?)),
+        ..PLAIN
     },
     Builtin {
         name: "home_currency",
         params: &["currency?"],
-        in_lisp: InLisp::Plain,
         doc: "Sets the currency into which others are converted, and in which is all that has none. Gives it; alone, \
               it only does that.",
         example: Example {
@@ -119,16 +125,16 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""USD""#,
         },
         run: |call| {
-            if let Some(currency) = call.if_given(0) {
+            if let Some(currency) = call.given(0).present() {
                 call.log().set_home_currency(currency.currency()?)?;
             }
             Ok(or_empty(call.log().home_currency()?.map(|currency| currency.to_string())))
         },
+        ..PLAIN
     },
     Builtin {
         name: "set_rate",
         params: &["currency", "price", "date?"],
-        in_lisp: InLisp::Plain,
         doc: "Sets the price of one unit of a currency in the home currency, from a date or from today.",
         example: Example {
             rhai: r#"home_currency("USD"); set_rate("EUR", 1.08, "2026-01-01")"#,
@@ -137,13 +143,17 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let date = day(call, 2)?;
-            Ok(Record::of(call.log().set_rate(call.given(0).currency()?, call.number(1)?, date)?))
+            Ok(Record::of(call.log().set_rate(
+                call.given(0).currency()?,
+                call.given(1).number()?,
+                date,
+            )?))
         },
+        ..PLAIN
     },
     Builtin {
         name: "convert",
         params: &["amount", "currency", "date?"],
-        in_lisp: InLisp::Plain,
         doc: "The amount in another currency, to the cent, at the rate of a date or of today.",
         example: Example {
             rhai: r#"home_currency("USD"); set_rate("EUR", 1.08); convert(money(50, "EUR"), "USD")"#,
@@ -158,35 +168,30 @@ pub static BUILTINS: &[Builtin] = &[
                 day(call, 2)?,
             )?))
         },
+        ..PLAIN
     },
 ];
 
 /// The date in an argument, or else today.
 fn day(call: &Call, index: usize) -> CallResult<Date> {
-    call.if_given(index).map_or_else(|| Ok(call.now()?.date()), Given::date)
+    call.given(index).present().map_or_else(|| Ok(call.now()?.date()), Given::date)
 }
 
 fn add(call: &Call, kind: TransactionKind) -> CallResult {
     let mut new = Transaction { kind, ..Transaction::default() };
     let mut date = None;
-    if call.value(0).is_map() {
-        let mut amount = None;
-        call.given(0).keys(&KEYS, |key, given| {
-            match key {
-                "amount" => amount = given.maybe(Given::money)?,
-                "date" => date = given.maybe(Given::date)?,
-                "currency" => new.currency = given.maybe(Given::currency)?,
-                "note" => new.note = given.maybe(Given::label)?,
-                _ => new.tags = given.each(|tag| tag.label())?,
-            }
-            Ok(())
-        })?;
-        let money = amount.unwrap_or_default().in_currency(new.currency)?;
+    if call.given(0).value.is_map() {
+        let map = call.given(0).keyed()?;
+        date = map.get("date").maybe(Given::date)?;
+        new.note = map.get("note").maybe(Given::label)?;
+        new.tags = map.get("tags").each(|tag| tag.label())?;
+        let money = map.get("amount").maybe(Given::money)?.unwrap_or_default();
+        let money = money.in_currency(map.get("currency").maybe(Given::currency)?)?;
         (new.amount, new.currency) = (money.to_amount()?, money.currency);
     } else {
         new.amount = call.given(0).amount(&mut new.currency)?;
     }
-    new.note = call.if_given(1).map(Given::text).transpose()?.or(new.note);
+    new.note = call.given(1).maybe(Given::text)?.or(new.note);
     new.date = date.map_or_else(|| call.now().map(|now| now.date()), Ok)?;
     let from = call.viewpoint()?;
     Ok(records::transaction(&call.log().add_transaction(new)?, &from))

@@ -4,20 +4,19 @@ use std::path::Path;
 
 use rhai::Dynamic;
 
-use crate::builtins::keys::{count, list_of, map_of};
-use crate::builtins::{Builtin, Call, CallResult, Example, InLisp, Record, RecordType};
+use crate::builtins::given::Given;
+use crate::builtins::values::{count, list_of, map_of};
+use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
 use crate::report::{Style, Text, count_of};
 use crate::track::import::{ImportOptions, Summary};
 use crate::track::{Error, Filter, Merged, export};
-
-/// The options of an import that are no text.
-pub const MORE_OPTIONS: [&str; 3] = ["columns", "dry_run", "no_fields"];
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "import_csv",
         params: &["path", "options?"],
-        in_lisp: InLisp::Plain,
+        keys: &[&ImportOptions::NAMES, &["columns", "dry_run", "no_fields"]],
+        unlisted_keys: &["column"],
         doc: "Adds the sessions and transactions of a CSV file or a workbook, all or none, and says how it was read: \
               `columns`, `fields`, `added`, `transactions`, `already_there`, `skipped`, `warnings`. The options are \
               `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`, `encoding`, `date`, `year`, `columns`, \
@@ -28,11 +27,12 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "0",
         },
         run: import_csv,
+        ..PLAIN
     },
     Builtin {
         name: "export_csv",
         params: &["path", "options?"],
-        in_lisp: InLisp::Plain,
+        keys: &[&["transactions"]],
         doc: "Writes the finished sessions to a CSV file that imports back as they were, and gives their number. \
               With the option `transactions: true`, it writes those instead.",
         example: Example {
@@ -41,22 +41,18 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "0",
         },
         run: |call| {
-            let mut of_transactions = false;
-            if let Some(options) = call.if_given(1) {
-                options.keys(&["transactions"], |_, given| {
-                    given.bool().map(|it| of_transactions = it)
-                })?;
-            }
-            let path = call.text(0)?;
+            let of_transactions =
+                call.given(1).keyed()?.get("transactions").maybe(Given::bool)? == Some(true);
+            let path = call.given(0).text()?;
             let (csv, rows) = export::of(&call.log().books(&Filter::default())?, of_transactions)?;
             call.save_file(&path, &export::marked(&csv))?;
             Ok(count(rows))
         },
+        ..PLAIN
     },
     Builtin {
         name: "backup_log",
         params: &["path"],
-        in_lisp: InLisp::Plain,
         doc: "Writes a consistent copy of the whole log, and gives the file's name.",
         example: Example {
             rhai: r#"deposit(500); backup_log("safe.db")"#,
@@ -64,15 +60,15 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""safe.db""#,
         },
         run: |call| {
-            let path = call.text(0)?;
-            call.log().backup(Path::new(path.as_str()))?;
+            let path = call.given(0).text()?;
+            call.log().backup(Path::new(&path))?;
             Ok(path.into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "merge_log",
         params: &["path"],
-        in_lisp: InLisp::Plain,
         doc: "Brings in all that has happened in another log, and says what it `added`, `changed` and `deleted`, \
               with any `conflicts` and `warnings`.",
         example: Example {
@@ -80,34 +76,28 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (deposit 500) (backup-log "other.db") (with-scratch-log #(:added (merge-log "other.db"))))"#,
             gives: r#"#{"transaction": 1}"#,
         },
-        run: |call| Ok(Record::of(call.log().merge(Path::new(call.text(0)?.as_str()))?)),
+        run: |call| Ok(Record::of(call.log().merge(Path::new(&call.given(0).text()?))?)),
+        ..PLAIN
     },
 ];
 
 fn import_csv(call: &Call) -> CallResult {
     let mut options = ImportOptions::default();
-    if let Some(given) = call.if_given(1) {
-        given.keys(
-            &[&ImportOptions::NAMES[..], &MORE_OPTIONS, &["column"]].concat(),
-            |key, given| match key {
-                _ if given.value.is_unit() => Ok(()),
-                "dry_run" => given.bool().map(|dry_run| options.dry_run = dry_run),
-                "no_fields" => given.bool().map(|unwanted| options.no_fields = unwanted),
-                "columns" | "column" => {
-                    given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))
-                }
-                "date" => Ok(options.set(key, &given.date()?.to_string())?),
-                _ => Ok(options.set(key, &given.label()?)?),
-            },
-        )?;
+    for (key, given) in call.given(1).keyed()?.entries() {
+        match key {
+            _ if given.value.is_unit() => {}
+            "dry_run" => options.dry_run = given.bool()?,
+            "no_fields" => options.no_fields = given.bool()?,
+            "columns" | "column" => {
+                given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))?;
+            }
+            "date" => options.set(key, &given.date()?.to_string())?,
+            _ => options.set(key, &given.label()?)?,
+        }
     }
-    let path = call.text(0)?;
-    let summary = call.log().import(
-        Path::new(path.as_str()),
-        &options,
-        call.now()?.time_zone(),
-        &mut |_, _| (),
-    );
+    let path = call.given(0).text()?;
+    let summary =
+        call.log().import(Path::new(&path), &options, call.now()?.time_zone(), &mut |_, _| ());
     summary.map(Record::of).map_err(|error| match error {
         Error::Ambiguous(_) => {
             let how = r#"in a script, flags are options: #{player: "Ann", dates: "dmy", columns: #{net: "Won"}}"#;

@@ -5,14 +5,13 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use crate::builtins::{Builtin, Call, CallResult, Example, InLisp};
+use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN};
 use crate::suggest::nearest;
 use crate::{lisp, spelling};
 
 pub static BUILTINS: &[Builtin] = &[Builtin {
     name: "on",
     params: &["event", "function"],
-    in_lisp: InLisp::Plain,
     doc: "Has the function called at each `sit`, `rebuy`, `record_hand`, `cash_out`, `add_session` or `skat_game`, \
           with the record as it will be. If it throws, nothing is stored.",
     example: Example {
@@ -21,14 +20,15 @@ pub static BUILTINS: &[Builtin] = &[Builtin {
         gives: "300",
     },
     run: |call| {
-        let event = Event::named(&call.text(0)?)?;
-        let react = call.shell()?.keep(call.function(1)?, call.rhai);
+        let event = Event::named(&call.given(0).text()?)?;
+        let react = call.shell()?.keep(call.given(1).function()?, call.rhai);
         if call.context.hooks.are_running.get() {
             return Err("a hook cannot add a hook: call `on` outside it".into());
         }
         call.context.hooks.added.borrow_mut().push(Hook { event, react });
         Ok(Dynamic::UNIT)
     },
+    ..PLAIN
 }];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,21 +4,19 @@ use rhai::Dynamic;
 
 use super::hooks::Event;
 use super::records;
-use crate::builtins::keys::Given;
-use crate::builtins::{Builtin, Call, CallResult, Example, InLisp};
+use crate::builtins::given::Given;
+use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN};
 use crate::track::time::When;
 use crate::track::{Draft, Hand, Log, Play, Session};
-
-pub const SIT_KEYS: [&str; 11] = [
-    "venue", "game", "stakes", "kind", "buy_in", "currency", "table", "at", "note", "tags",
-    "fields",
-];
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sit",
         params: &["venue", "buy_in?"],
-        in_lisp: InLisp::Plain,
+        keys: &[
+            &["venue", "game", "stakes", "kind", "buy_in", "currency", "table", "at"],
+            &["note", "tags", "fields"],
+        ],
         doc: "Starts a session. In place of the venue, a map may give `venue`, `game`, `stakes`, `kind`, `buy_in`, \
               `currency`, `table`, `at`, `note`, `tags` and `fields`.",
         example: Example {
@@ -27,11 +25,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "300",
         },
         run: sit,
+        ..PLAIN
     },
     Builtin {
         name: "move_to",
         params: &["table"],
-        in_lisp: InLisp::Plain,
         doc: "Notes a move to another table, by its number or name.",
         example: Example {
             rhai: r#"sit("Aria", 100); move_to(4).tables"#,
@@ -39,11 +37,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[4]",
         },
         run: |call| record(call, Play { tables: vec![call.given(0).label()?], ..Play::default() }),
+        ..PLAIN
     },
     Builtin {
         name: "played",
         params: &["rounds"],
-        in_lisp: InLisp::Plain,
         doc: "Notes a round, or a list of rounds, as played.",
         example: Example {
             rhai: r#"sit("Aria", 100); played(rounds(27)).rounds"#,
@@ -51,15 +49,18 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[27, 28, 29]",
         },
         run: |call| {
-            let rounds =
-                call.value(0).as_int().map_or_else(|_| call.ints(0), |round| Ok(vec![round]))?;
+            let rounds = call
+                .given(0)
+                .value
+                .as_int()
+                .map_or_else(|_| call.given(0).ints(), |round| Ok(vec![round]))?;
             record(call, Play { rounds, ..Play::default() })
         },
+        ..PLAIN
     },
     Builtin {
         name: "record_hand",
         params: &["round", "cards", "net?", "note?"],
-        in_lisp: InLisp::Plain,
         doc: "Notes a hand of Black Joe values or poker cards. Its net does not change the session's result.",
         example: Example {
             rhai: r#"sit("Aria", 100); record_hand(28, "As Td", 40, "top pair").cards"#,
@@ -67,11 +68,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#"["AS", "10D"]"#,
         },
         run: record_hand,
+        ..PLAIN
     },
     Builtin {
         name: "rebuy",
         params: &["amount"],
-        in_lisp: InLisp::Plain,
         doc: "Adds to the running session's buy-in.",
         example: Example {
             rhai: r#"sit("Aria", 100); rebuy(50).buy_in"#,
@@ -79,11 +80,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "150",
         },
         run: |call| hooked(call, Event::Rebuy, |log| Ok(log.rebuy(call.given(0).money()?)?)),
+        ..PLAIN
     },
     Builtin {
         name: "pause",
         params: &["time?"],
-        in_lisp: InLisp::Plain,
         doc: "Starts a break, now or at a time such as \"22:00\". Breaks do not count as hours played.",
         example: Example {
             rhai: r#"sit("Aria", 100); pause().state"#,
@@ -91,11 +92,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""paused""#,
         },
         run: |call| answer(call, |log| Ok(log.pause(time(call, 0)?, &call.now()?)?)),
+        ..PLAIN
     },
     Builtin {
         name: "resume",
         params: &["time?"],
-        in_lisp: InLisp::Plain,
         doc: "Ends the break, now or at a time.",
         example: Example {
             rhai: r#"sit("Aria", 100); pause(); resume().state"#,
@@ -103,11 +104,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""playing""#,
         },
         run: |call| answer(call, |log| Ok(log.resume(time(call, 0)?, &call.now()?)?)),
+        ..PLAIN
     },
     Builtin {
         name: "status",
         params: &[],
-        in_lisp: InLisp::Plain,
         doc: "The running session; empty when you are not seated.",
         example: Example {
             rhai: r#"sit("Aria", 100); status().venue"#,
@@ -121,11 +122,11 @@ pub static BUILTINS: &[Builtin] = &[
                 .running()?
                 .map_or(Dynamic::UNIT, |session| records::session(&session, &from)))
         },
+        ..PLAIN
     },
     Builtin {
         name: "cash_out",
         params: &["amount", "time?"],
-        in_lisp: InLisp::Plain,
         doc: "Ends the session, now or at a time. A time before the start is on the next day.",
         example: Example {
             rhai: r#"sit("Aria", 100); cash_out(215).net"#,
@@ -137,6 +138,7 @@ pub static BUILTINS: &[Builtin] = &[
                 Ok(log.cash_out(call.given(0).money()?, time(call, 1)?, &call.now()?)?)
             })
         },
+        ..PLAIN
     },
 ];
 
@@ -163,7 +165,7 @@ pub(super) fn hooked(
 }
 
 fn time(call: &Call, index: usize) -> CallResult<Option<When>> {
-    call.if_given(index).map(Given::when).transpose()
+    call.given(index).maybe(Given::when)
 }
 
 fn record(call: &Call, play: Play) -> CallResult {
@@ -173,15 +175,15 @@ fn record(call: &Call, play: Play) -> CallResult {
 
 fn sit(call: &Call) -> CallResult {
     let mut draft = Draft::default();
-    if call.value(0).is_map() {
-        call.given(0).describe(&SIT_KEYS, &mut draft)?;
+    if call.given(0).value.is_map() {
+        call.given(0).describe(&mut draft)?;
     } else {
-        draft.labels.venue = Some(call.text(0)?.into());
+        draft.labels.venue = Some(call.given(0).text()?);
     }
-    if let Some(buy_in) = call.if_given(1) {
+    if let Some(buy_in) = call.given(1).present() {
         draft.buy_in = Some(buy_in.amount(&mut draft.currency)?);
     }
-    if draft.buy_in.is_none() && !call.value(0).is_map() {
+    if draft.buy_in.is_none() && !call.given(0).value.is_map() {
         return Err("give the buy-in too, as in sit(\"Bellagio\", 300); it may be 0".into());
     }
     hooked(call, Event::Sit, |log| Ok(log.sit(draft, &call.now()?)?))
@@ -189,13 +191,13 @@ fn sit(call: &Call) -> CallResult {
 
 fn record_hand(call: &Call) -> CallResult {
     // A note may stand in the place of the net.
-    let (net, note) = match (call.if_given(2), call.if_given(3)) {
+    let (net, note) = match (call.given(2).present(), call.given(3).present()) {
         (Some(note), None) if note.value.is_string() => (None, Some(note)),
         both => both,
     };
     let mut currency = None;
     let hand = Hand {
-        round: call.int(0)?,
+        round: call.given(0).int()?,
         cards: call.given(1).hand_cards()?,
         net: net.map(|net| net.amount(&mut currency)).transpose()?,
         note: note.map(Given::text).transpose()?,

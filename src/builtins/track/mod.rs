@@ -15,9 +15,10 @@ pub mod views;
 
 use std::cell::RefMut;
 
-use super::keys::Given;
 use super::{Call, CallResult};
-use crate::track::{Books, Log};
+use crate::track::{Books, Filter, Log};
+
+const FILTER_KEYS: &[&[&str]] = &[&Filter::KEYS, &["fields"]];
 
 impl Call<'_> {
     fn log(&self) -> RefMut<'_, Log> {
@@ -33,7 +34,6 @@ impl Call<'_> {
 
     /// The log, or what the filter in the first argument admits of it.
     fn books(&self) -> CallResult<Books> {
-        let filter = self.if_given(0).map(Given::filter).transpose()?;
-        Ok(self.log().books(&filter.unwrap_or_default())?)
+        Ok(self.log().books(&self.given(0).filter()?)?)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::ZonedDateTime;
 use rhai::Dynamic;
 
-use crate::builtins::keys::{cards_of, count, list_of, map_of, or_empty};
+use crate::builtins::values::{cards_of, count, list_of, map_of, or_empty};
 use crate::track::time::{Moment, in_hours};
 use crate::track::{
     Amount, Bankroll, Cards, Currency, FieldValue, Hand, Money, Session, State, Stats, Transaction,

@@ -2,11 +2,12 @@
 
 use rhai::{Array, Dynamic};
 
+use super::FILTER_KEYS;
 use super::hooks::Event;
 use super::live::{answer, hooked};
 use super::records::{self, SESSION_KEYS};
-use crate::builtins::keys::{Given, list_of, map_of, or_empty};
-use crate::builtins::{Builtin, Call, Example, InLisp, Record, RecordType};
+use crate::builtins::values::{list_of, map_of, or_empty};
+use crate::builtins::{Builtin, Call, Example, PLAIN, Record, RecordType};
 use crate::guard;
 use crate::track::time::Moment;
 use crate::track::{Draft, Error, Log, Place, SessionId};
@@ -15,7 +16,8 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "add_session",
         params: &["session"],
-        in_lisp: InLisp::Plain,
+        keys: &[SESSION_KEYS.split_at(2).1],
+        unlisted_keys: &["id", "state"],
         doc: "Adds a session that was not tracked live. The map needs a `date`, and a `net` or both `buy_in` and \
               `cash_out`; it may have any other key of a session's record.",
         example: Example {
@@ -25,14 +27,16 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let mut draft = Draft::default();
-            call.given(0).describe(&SESSION_KEYS, &mut draft)?;
+            call.given(0).describe(&mut draft)?;
             hooked(call, Event::AddSession, |log| Ok(log.add(draft, call.now()?.time_zone())?))
         },
+        ..PLAIN
     },
     Builtin {
         name: "edit_session",
         params: &["id", "changes"],
-        in_lisp: InLisp::Plain,
+        keys: &[SESSION_KEYS.split_at(2).1],
+        unlisted_keys: &["id", "state"],
         doc: "Changes a session's keys to those in the map; an empty value clears one. Its net and hours follow.",
         example: Example {
             rhai: r#"let s = add_session(#{date: "2026-01-02", buy_in: 50, cash_out: 800}); edit_session(s.id, #{cash_out: 80}).net"#,
@@ -41,21 +45,19 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let id = call.given(0).id()?;
-            if call.given(1).id().is_ok_and(|other| other != id) && call.value(1).is_map() {
+            if call.given(1).id().is_ok_and(|other| other != id) && call.given(1).value.is_map() {
                 return Err("a session's `id` cannot be changed: leave it out".into());
             }
             let change = |draft: &mut Draft| {
-                call.given(1)
-                    .describe(&SESSION_KEYS, draft)
-                    .map_err(|error| Error::Refused(error.to_string()))
+                call.given(1).describe(draft).map_err(|error| Error::Refused(error.to_string()))
             };
             answer(call, |log| Ok(log.edit(SessionId(id), call.now()?.time_zone(), change)?))
         },
+        ..PLAIN
     },
     Builtin {
         name: "delete_session",
         params: &["id"],
-        in_lisp: InLisp::Plain,
         doc: "Removes a session, and gives its record with the `state` \"deleted\".",
         example: Example {
             rhai: r#"delete_session(add_session(#{date: "2026-01-02", net: 5}).id).state"#,
@@ -67,11 +69,11 @@ pub static BUILTINS: &[Builtin] = &[
             record.as_map_mut()?.insert("state".into(), "deleted".into());
             Ok(record)
         },
+        ..PLAIN
     },
     Builtin {
         name: "undo",
         params: &[],
-        in_lisp: InLisp::Plain,
         doc: "Reverses the latest write to the log, and says which it was. It can be repeated, also after a restart.",
         example: Example {
             rhai: r#"sit("Aria", 100); rebuy(500); undo()"#,
@@ -79,11 +81,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "Undid the rebuy of 500",
         },
         run: |call| Ok(Record::of(Undone(call.log().undo_only(None)?))),
+        ..PLAIN
     },
     Builtin {
         name: "changes",
         params: &[],
-        in_lisp: InLisp::Plain,
         doc: "The writes that `undo` would reverse, the latest last: each `change` in words, and its `time`.",
         example: Example {
             rhai: r#"sit("Aria", 100); rebuy(500); changes()[1].change"#,
@@ -100,11 +102,11 @@ pub static BUILTINS: &[Builtin] = &[
                 },
             ))
         },
+        ..PLAIN
     },
     Builtin {
         name: "session",
         params: &["id"],
-        in_lisp: InLisp::Plain,
         doc: "The record of one session, finished or running.",
         example: Example {
             rhai: r#"add_session(#{date: "2026-01-02", net: 5, fields: #{mood: "calm"}}); session(1).fields.mood"#,
@@ -112,11 +114,12 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""calm""#,
         },
         run: |call| answer(call, |log| Ok(log.session(SessionId(call.given(0).id()?))?)),
+        ..PLAIN
     },
     Builtin {
         name: "sessions",
         params: &["filter?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "The finished sessions as records, oldest first. The filter is a map with any of `venue`, `game`, \
               `stakes`, `kind`, `tag`, `currency`, `from`, `to`, `year`, `month` and `fields`.",
         example: Example {
@@ -132,11 +135,12 @@ pub static BUILTINS: &[Builtin] = &[
                 .map(|it| guard::check().map(|()| records::session(&it, &from)));
             Ok(records.collect::<Result<Array, _>>()?.into())
         },
+        ..PLAIN
     },
     Builtin {
         name: "played_rounds",
         params: &["filter?"],
-        in_lisp: InLisp::Plain,
+        keys: FILTER_KEYS,
         doc: "The rounds of all sessions, oldest first, the running one included. It takes the filter of `sessions`.",
         example: Example {
             rhai: r#"sit("Aria", 100); played(rounds(27)); contains_round(played_rounds(), 29)"#,
@@ -144,17 +148,17 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "true",
         },
         run: |call| {
-            let filter = call.if_given(0).map(Given::filter).transpose()?.unwrap_or_default();
+            let filter = call.given(0).filter()?;
             let books = call.books()?;
             let running = call.log().running()?.filter(|it| filter.admits(it, books.usual));
             let sessions = books.sessions.into_iter().chain(running);
             Ok(list_of(sessions.flat_map(|session| session.play.rounds), Dynamic::from))
         },
+        ..PLAIN
     },
     Builtin {
         name: "with_scratch_log",
         params: &["function"],
-        in_lisp: InLisp::Plain,
         doc: "Calls the function with an empty throwaway log in place of yours, and gives its value.",
         example: Example {
             rhai: r#"with_scratch_log(|| sit("Aria", 100)); sessions()"#,
@@ -162,13 +166,14 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[]",
         },
         run: |call| {
-            let function = call.function(0)?;
+            let function = call.given(0).function()?;
             let mut scratch = Log::new(Place::Memory, call.context.platform.clone());
             scratch.tongue = call.context.tongue;
             let hooks = call.context.hooks.added.borrow().len();
             let _own = SetAside { call, log: call.context.log.replace(scratch), hooks };
             Ok(function.call_raw(call.rhai, None, [])?)
         },
+        ..PLAIN
     },
 ];
 

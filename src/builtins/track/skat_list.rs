@@ -4,9 +4,10 @@ use rhai::Dynamic;
 
 use super::answers::payments;
 use super::hooks::Event;
-use crate::builtins::keys::{Given, count, list_of, map_of, or_empty};
+use crate::builtins::given::Given;
+use crate::builtins::values::{count, list_of, map_of, or_empty};
 use crate::builtins::{
-    Builtin, Call, CallResult, Example, InLisp, Record, RecordType, keyed_by_names,
+    Builtin, Call, CallResult, Example, PLAIN, Record, RecordType, keyed_by_names,
 };
 use crate::games::skat::{self, Score};
 use crate::phrases::Tongue;
@@ -17,7 +18,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_table",
         params: &["names", "options?"],
-        in_lisp: InLisp::Plain,
+        keys: &[&["scoring"]],
         doc: "Starts a new Skat list for three or four players. The first name deals first. The option \
               `scoring` is \"tournament\" (if absent), or \"plain\" for a list without the bonuses.",
         example: Example {
@@ -26,21 +27,17 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""Ann""#,
         },
         run: |call| {
-            call.list(0)?;
-            let names = call.given(0).named("a name").each(|name| name.text())?;
-            let mut scoring = Scoring::default();
-            if let Some(options) = call.if_given(1) {
-                options.keys(&["scoring"], |_, given| {
-                    given.maybe(scoring_named).map(|it| scoring = it.unwrap_or_default())
-                })?;
-            }
+            call.given(0).list()?;
+            let names = call.given(0).each(|name| name.text())?;
+            let scoring =
+                call.given(1).keyed()?.get("scoring").maybe(scoring_named)?.unwrap_or_default();
             Ok(Record::of(call.log().start_skat_list(&names, call.now()?.date(), scoring)?))
         },
+        ..PLAIN
     },
     Builtin {
         name: "skat_game",
         params: &["declarer", "score"],
-        in_lisp: InLisp::Plain,
         doc: "Enters a game on the list, as a `skat_score`, as it is called, or as its value, which is negative if it was lost.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", 48).totals.Ben"#,
@@ -52,11 +49,11 @@ pub static BUILTINS: &[Builtin] = &[
             let write = || Ok(Record::of(call.log().add_skat_game(Some(&game))?));
             Ok(call.hooked(Event::SkatGame, write)?.record)
         },
+        ..PLAIN
     },
     Builtin {
         name: "passed_in",
         params: &[],
-        in_lisp: InLisp::Plain,
         doc: "Enters a game on which nobody bid. It scores nothing and moves the deal on.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); passed_in().next_dealer"#,
@@ -64,11 +61,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""Ben""#,
         },
         run: |call| Ok(Record::of(call.log().add_skat_game(None)?)),
+        ..PLAIN
     },
     Builtin {
         name: "edit_skat_game",
         params: &["number", "declarer", "score"],
-        in_lisp: InLisp::Plain,
         doc: "Puts another game in the place of one on the latest list, and gives the list. With an empty declarer \
               and score, it becomes one that was passed in.",
         example: Example {
@@ -77,27 +74,31 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "23",
         },
         run: |call| {
-            let game =
-                call.if_given(1).or(call.if_given(2)).map(|_| reported(call, 1)).transpose()?;
-            Ok(Record::of(call.log().edit_skat_game(call.int(0)?, game.as_ref())?))
+            let game = call
+                .given(1)
+                .present()
+                .or(call.given(2).present())
+                .map(|_| reported(call, 1))
+                .transpose()?;
+            Ok(Record::of(call.log().edit_skat_game(call.given(0).int()?, game.as_ref())?))
         },
+        ..PLAIN
     },
     Builtin {
         name: "delete_skat_game",
         params: &["number"],
-        in_lisp: InLisp::Plain,
         doc: "Removes a game from the latest list, and gives the list. The later games move up.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); passed_in(); delete_skat_game(1).next_dealer"#,
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (:next-dealer (delete-skat-game 1)))"#,
             gives: r#""Ann""#,
         },
-        run: |call| Ok(Record::of(call.log().delete_skat_game(call.int(0)?)?)),
+        run: |call| Ok(Record::of(call.log().delete_skat_game(call.given(0).int()?)?)),
+        ..PLAIN
     },
     Builtin {
         name: "skat_settle",
         params: &["stake", "number?"],
-        in_lisp: InLisp::Plain,
         doc: "The payments (`from`, `to`, `amount`) that settle the latest Skat list, or an earlier one, at this stake \
               for a point. Everyone pays everyone the difference of their `points`.",
         example: Example {
@@ -106,11 +107,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "0.48",
         },
         run: |call| payments(&list(call, 1)?.winnings(call.given(0).money()?)?),
+        ..PLAIN
     },
     Builtin {
         name: "skat_list",
         params: &["number?"],
-        in_lisp: InLisp::Plain,
         doc: "The latest Skat list, or an earlier one: its `number`, `date`, `players`, `scoring`, `games` with what was \
               `called` and the running `totals`, and `next_dealer`.",
         example: Example {
@@ -119,11 +120,11 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "-54",
         },
         run: |call| Ok(Record::of(list(call, 0)?)),
+        ..PLAIN
     },
     Builtin {
         name: "skat_standings",
         params: &["number?"],
-        in_lisp: InLisp::Plain,
         doc: "The players of the latest Skat list, or an earlier one, from first to last: `rank`, `player`, `won`, \
               `lost`, `points` and `total`.",
         example: Example {
@@ -146,11 +147,11 @@ pub static BUILTINS: &[Builtin] = &[
                 },
             ))
         },
+        ..PLAIN
     },
     Builtin {
         name: "skat_lists",
         params: &[],
-        in_lisp: InLisp::Plain,
         doc: "Every Skat list in the log, oldest first: its `number`, `date` and `players`, and how many `games` it has.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_lists()[0].number"#,
@@ -163,23 +164,24 @@ pub static BUILTINS: &[Builtin] = &[
             };
             Ok(list_of(call.log().skat_lists()?, record))
         },
+        ..PLAIN
     },
 ];
 
 fn list(call: &Call, index: usize) -> CallResult<SkatList> {
-    Ok(call.log().skat_list(call.if_given(index).map(Given::int).transpose()?)?)
+    Ok(call.log().skat_list(call.given(index).maybe(Given::int)?)?)
 }
 
 fn scoring_named(given: Given) -> CallResult<Scoring> {
     let name = given.text()?;
     let found = Scoring::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name.trim()));
-    found.map_or_else(|| given.wrong("\"tournament\" or \"plain\""), Ok)
+    found.ok_or_else(|| given.wrong("\"tournament\" or \"plain\""))
 }
 
 /// The declarer in this argument, and the score in the next.
 fn reported(call: &Call, index: usize) -> CallResult<Reported> {
-    let declarer = call.text(index)?.to_string();
-    let score = call.value(index + 1);
+    let declarer = call.given(index).text()?;
+    let score = call.given(index + 1).value;
     if let Ok(said) = score.as_immutable_string_ref() {
         let tongue = call.context.tongue;
         return Ok(Reported::scored(
@@ -194,7 +196,7 @@ fn reported(call: &Call, index: usize) -> CallResult<Reported> {
     let of_record = record.and_then(|record| record.field("value"));
     let value = of_record.as_ref().unwrap_or(score).as_int();
     let value =
-        value.map_err(|_| call.wrong(index + 1, "a skat_score, a call or a game's value"))?;
+        value.map_err(|_| call.given(index + 1).wrong("a skat_score, a call or a game's value"))?;
     Ok(Reported { declarer, value, call: None })
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rhai::{Dynamic, FnPtr};
 
 use super::records;
-use crate::builtins::keys::Given;
+use crate::builtins::given::Given;
 use crate::builtins::{Call, CallResult, notation};
 use crate::guard;
 use crate::track::{Books, FieldValue, Filter, Grouping, set_field};
@@ -30,8 +30,7 @@ impl<'a> Subject<'a> {
     pub fn of<const OTHERS: usize>(
         call: &'a Call<'a>,
     ) -> CallResult<(Self, [Option<Given<'a>>; OTHERS])> {
-        let mut given: Vec<Given> =
-            (0..=OTHERS).map_while(|at| call.optional(at).map(|_| call.given(at))).collect();
+        let mut given: Vec<Given> = (0..=OTHERS).map_while(|at| call.optional(at)).collect();
         // Lisp's nil is an empty list.
         let place = given
             .iter()
@@ -45,7 +44,7 @@ impl<'a> Subject<'a> {
                 Books::of(sessions, call.log().exchange()?)
             }
             None if given.len() > OTHERS => {
-                return Err(call.wrong(OTHERS, "a list of sessions, or a filter"));
+                return Err(call.given(OTHERS).wrong("a list of sessions, or a filter"));
             }
             None => call.log().books(&Filter::default())?,
         };
@@ -60,7 +59,7 @@ impl<'a> Subject<'a> {
             return Ok(Grouping::by_field(GROUP));
         }
         let key = key.named("key");
-        let name = key.text().or_else(|_| key.wrong("a name such as \"venue\", or a function"))?;
+        let name = key.text().map_err(|_| key.wrong("a name such as \"venue\", or a function"))?;
         // A field that none of these sessions has is no mistake, if others have it.
         let all = || self.call.log().books(&Filter::default());
         let among_all = |_| Grouping::named(&name, &all()?.sessions);

@@ -3,7 +3,7 @@
 use rhai::{Dynamic, Map};
 
 use super::syntax::{self, Kind};
-use crate::builtins::{Record, shapes};
+use crate::builtins::{self, Record, shapes};
 use crate::shell::bridge::convert::ToRhai;
 use crate::shell::{Language, Vocabulary};
 use crate::spelling;
@@ -33,7 +33,8 @@ impl Vocabulary {
     /// The keys of the map that a built-in takes.
     pub fn keys_taken(&self, function: &str) -> Vec<String> {
         let name = spelling::in_rhai(function).unwrap_or_default();
-        shapes::keys_taken(&name).into_iter().map(str::to_owned).collect()
+        let keys = builtins::find(&name).map(|builtin| builtin.keys.concat()).unwrap_or_default();
+        keys.into_iter().map(str::to_owned).collect()
     }
 
     /// The fields of what Rhai `code` ends with. A name that is not known, such as a closure's

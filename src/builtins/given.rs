@@ -1,0 +1,180 @@
+//! The one reader of a built-in's arguments, and of their parts.
+
+use std::error::Error;
+use std::ops::Deref;
+
+use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map};
+
+use super::{Call, CallResult, describe, notation};
+use crate::games::cards::{Card, parse_cards};
+use crate::guard;
+use crate::suggest::nearest;
+
+/// An argument is not of the kind that the function takes, so its signature will help.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct WrongKind(String);
+
+/// An argument, or a part of one, with the name by which an error calls it.
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub(super) call: &'a Call<'a>,
+    name: &'a str,
+    /// Its index, if it is an item of the list of that name.
+    place: Option<usize>,
+    pub value: &'a Dynamic,
+}
+
+impl<'a> Given<'a> {
+    pub(super) fn new(call: &'a Call<'a>, name: &'a str, value: &'a Dynamic) -> Self {
+        Self { call, name, place: None, value }
+    }
+
+    pub fn named(self, name: &'a str) -> Self {
+        Self::new(self.call, name, self.value)
+    }
+
+    pub fn with_value(self, value: &'a Dynamic) -> Self {
+        Self { value, ..self }
+    }
+
+    pub fn item(self, place: usize, value: &'a Dynamic) -> Self {
+        Self { place: Some(place), value, ..self }
+    }
+
+    pub fn present(self) -> Option<Self> {
+        (!self.value.is_unit()).then_some(self)
+    }
+
+    /// What `read` makes of the value, unless it is empty.
+    pub fn maybe<T>(self, read: impl FnOnce(Self) -> CallResult<T>) -> CallResult<Option<T>> {
+        self.present().map(read).transpose()
+    }
+
+    /// The value is not `wanted`, such as "a list of numbers".
+    pub fn wrong(self, wanted: &str) -> Box<dyn Error> {
+        let found = describe(self.call.rhai.engine(), self.value);
+        let part = self.place.map(|place| format!("element {} of ", place + 1)).unwrap_or_default();
+        Box::new(WrongKind(format!("{part}`{}` must be {wanted}, but it is {found}", self.name)))
+    }
+
+    pub fn int(self) -> CallResult<i64> {
+        self.value.as_int().map_err(|_| self.wrong("a whole number"))
+    }
+
+    pub fn small_int<T: TryFrom<i64>>(self) -> CallResult<T> {
+        self.int()?.try_into().map_err(|_| self.wrong("much nearer to zero"))
+    }
+
+    /// An integer, a float or an amount.
+    pub fn number(self) -> CallResult<f64> {
+        notation::number(self.call.rhai, self.value).ok_or_else(|| self.wrong("a number"))
+    }
+
+    pub fn bool(self) -> CallResult<bool> {
+        self.value.as_bool().map_err(|_| self.wrong("true or false"))
+    }
+
+    pub fn text(self) -> CallResult<String> {
+        self.as_text().map(String::from).ok_or_else(|| self.wrong("text"))
+    }
+
+    pub fn as_text(self) -> Option<ImmutableString> {
+        self.value.as_immutable_string_ref().ok().map(|text| text.clone())
+    }
+
+    /// Text, or a number that serves as a name.
+    pub fn label(self) -> CallResult<String> {
+        let is_number = self.value.is_int() || self.value.is_float();
+        if is_number { Ok(self.value.to_string()) } else { self.text() }
+    }
+
+    pub fn function(self) -> CallResult<FnPtr> {
+        let function = self.value.read_lock::<FnPtr>().map(|function| function.clone());
+        function.ok_or_else(|| self.wrong("a function"))
+    }
+
+    pub fn list(self) -> CallResult<impl Deref<Target = Array>> {
+        self.value.as_array_ref().map_err(|_| self.wrong("a list"))
+    }
+
+    /// What `read` makes of each item. A single value is a list of one, and Lisp's nil one of none.
+    pub fn each<T>(self, mut read: impl FnMut(Given) -> CallResult<T>) -> CallResult<Vec<T>> {
+        let Ok(items) = self.value.as_array_ref() else {
+            return Ok(Vec::from_iter(self.maybe(read)?));
+        };
+        let read_item = |(place, value)| {
+            guard::check()?;
+            read(self.item(place, value))
+        };
+        items.iter().enumerate().map(read_item).collect()
+    }
+
+    /// A list or a range of whole numbers.
+    pub fn ints(self) -> CallResult<Vec<i64>> {
+        match notation::range(self.value) {
+            Some(range) => {
+                guard::reserve(range.size_hint().0.saturating_mul(size_of::<Dynamic>()))?;
+                Ok(range.collect())
+            }
+            None if self.value.is_array() || self.value.is_unit() => self.each(|item| item.int()),
+            None => Err(self.wrong("a list of whole numbers")),
+        }
+    }
+
+    /// A text that holds cards, or a list of such texts.
+    pub fn cards(self) -> CallResult<Vec<Card>> {
+        let read = |given: Given| -> CallResult<Vec<Card>> {
+            let wrong = || given.wrong("cards, as in \"JC AS 10H\" or [\"JC\", \"AS\"]");
+            Ok(parse_cards(&given.as_text().ok_or_else(wrong)?)?)
+        };
+        if self.value.is_string() { read(self) } else { Ok(self.each(read)?.concat()) }
+    }
+
+    /// Visits each entry of a map.
+    pub fn entries(self, mut visit: impl FnMut(&str, Given) -> CallResult<()>) -> CallResult<()> {
+        let map = self.value.as_map_ref().map_err(|_| self.wrong("a map"))?;
+        map.iter().try_for_each(|(name, value)| visit(name, Given::new(self.call, name, value)))
+    }
+
+    /// A map with the keys that the built-in declares. An empty value is a map with none.
+    pub fn keyed(self) -> CallResult<Keyed<'a>> {
+        let builtin = self.call.builtin;
+        self.keyed_by(&builtin.keys.concat(), builtin.unlisted_keys)
+    }
+
+    pub fn keyed_by(self, known: &[&str], unlisted: &[&str]) -> CallResult<Keyed<'a>> {
+        let map = self.maybe(|it| it.value.read_lock::<Map>().ok_or_else(|| it.wrong("a map")))?;
+        let mut keys = map.iter().flat_map(|map| map.keys()).map(|key| key.as_str());
+        let Some(key) = keys.find(|key| !known.contains(key) && !unlisted.contains(key)) else {
+            drop(keys);
+            return Ok(Keyed { call: self.call, map });
+        };
+        let hint = match nearest(key, known) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("the keys are {}.", known.join(", ")),
+        };
+        let own = format!(" A key of your own goes under `fields`, as in fields: #{{{key}: …}}");
+        let own = if known.contains(&"fields") { own.as_str() } else { "" };
+        Err(format!("there is no key `{key}`; {hint}{own}").trim_end_matches('.').into())
+    }
+}
+
+/// A map whose keys are all known.
+pub struct Keyed<'a> {
+    call: &'a Call<'a>,
+    map: Option<DynamicReadLock<'a, Map>>,
+}
+
+impl Keyed<'_> {
+    /// An empty value if the key is absent.
+    pub fn get<'k>(&'k self, key: &'k str) -> Given<'k> {
+        let value = self.map.as_ref().and_then(|map| map.get(key));
+        Given::new(self.call, key, value.unwrap_or(&self.call.nothing))
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&str, Given<'_>)> {
+        let entries = self.map.iter().flat_map(|map| map.iter());
+        entries.map(|(key, value)| (key.as_str(), Given::new(self.call, key, value)))
+    }
+}
