@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic, FnPtr, Map};
 
 use super::ordering::{compare, ranking};
-use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN, Record, keyed_by_names, notation};
+use super::tabular::keyed_by_names;
+use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN, Record, notation};
 use crate::report::{fixed, with_thousands};
 use crate::suggest::nearest;
 use crate::{guard, spelling};

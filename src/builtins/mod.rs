@@ -18,10 +18,10 @@ mod ordering;
 mod record;
 mod script;
 mod services;
-pub mod shapes;
 mod showing;
 mod skat;
 mod skat_play;
+pub mod tabular;
 pub mod track;
 mod values;
 
@@ -37,6 +37,7 @@ pub use record::{Record, RecordType};
 pub use script::Lines;
 pub use services::Services;
 
+use crate::track::columns::RecordKind;
 use crate::{lisp, spelling};
 
 pub struct Builtin {
@@ -48,6 +49,7 @@ pub struct Builtin {
     pub keys: &'static [&'static [&'static str]],
     /// Keys that it lets pass, but never offers.
     pub unlisted_keys: &'static [&'static str],
+    pub result: Shape,
     pub in_lisp: InLisp,
     pub doc: &'static str,
     pub example: Example,
@@ -60,11 +62,20 @@ const PLAIN: Builtin = Builtin {
     params: &[],
     keys: &[],
     unlisted_keys: &[],
+    result: Shape::Unknown,
     in_lisp: InLisp::Plain,
     doc: "",
     example: Example { rhai: "", lisp: "", gives: "" },
     run: |_| Ok(Dynamic::UNIT),
 };
+
+/// What a built-in gives, as far as that is known without running it.
+#[derive(Debug, Clone, Copy)]
+pub enum Shape {
+    Unknown,
+    One(RecordKind),
+    List(RecordKind),
+}
 
 /// What the Lisp must know of a built-in, beyond its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -189,24 +200,12 @@ pub fn install(
     }
     engine.register_global_module(module.into());
     record::install(engine);
+    tabular::install(engine);
     track::money::install(engine);
     script::install(engine, context);
     callback::install(engine);
     ordering::install(engine);
     checked::install(engine, &context.platform.clock);
-}
-
-/// The tag of a map whose keys are data, such as players' names, and not fields.
-const KEYED_BY_NAMES: i8 = 1;
-
-/// Marks a map so that the Lisp gets its keys as they are.
-fn keyed_by_names(mut map: Dynamic) -> Dynamic {
-    map.set_tag(KEYED_BY_NAMES.into());
-    map
-}
-
-pub fn is_keyed_by_names(map: &Dynamic) -> bool {
-    map.read_lock::<Dynamic>().is_some_and(|map| i64::from(map.tag()) == i64::from(KEYED_BY_NAMES))
 }
 
 /// Registers a function that borrows its first argument and leaves it as it is.

@@ -3,11 +3,13 @@
 use rhai::Dynamic;
 
 use super::given::Given;
-use super::values::{cards_of, list_of, map_of};
-use super::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
+use super::tabular::plain_record;
+use super::values::list_of;
+use super::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType, Shape};
 use crate::games::skat::{self, Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;
+use crate::track::columns::RecordKind;
 
 const CARDS_WITH_SKAT: usize = 12;
 
@@ -55,6 +57,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "deal",
         params: &["seed?"],
+        result: Shape::One(RecordKind::Deal),
         doc: "Three Skat `hands` and the `skat`, from a fair shuffle. A seed always gives the same cards.",
         example: Example {
             rhai: "deal(7).hands[0][0]",
@@ -66,16 +69,14 @@ pub static BUILTINS: &[Builtin] = &[
                 Some(seed) => Deal::seeded(seed.int()?.cast_unsigned()),
                 None => Deal::shuffled(&mut call.context.random.borrow_mut()),
             };
-            Ok(map_of([
-                ("hands", list_of(&deal.hands, |hand| cards_of(hand))),
-                ("skat", cards_of(&deal.skat)),
-            ]))
+            Ok(plain_record(&deal))
         },
         ..PLAIN
     },
     Builtin {
         name: "bid_odds",
         params: &["cards?"],
+        result: Shape::List(RecordKind::Odds),
         doc: "How often `game_value` gives each `bid` over all hands that hold these cards: the exact number \
               of `hands` and their `chance`, most frequent first.",
         example: Example {
@@ -83,17 +84,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: "(:hands (first (bid-odds [])))",
             gives: "58827972",
         },
-        run: |call| {
-            let known = call.given(0).cards()?;
-            Ok(list_of(bid_odds(&known)?, |odds| {
-                let hands = odds.hands.cast_signed();
-                map_of([
-                    ("bid", odds.bid.to_string().into()),
-                    ("hands", hands.into()),
-                    ("chance", odds.chance.into()),
-                ])
-            }))
-        },
+        run: |call| Ok(list_of(&bid_odds(&call.given(0).cards()?)?, plain_record)),
         ..PLAIN
     },
 ];

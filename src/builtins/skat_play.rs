@@ -4,13 +4,15 @@ use rhai::Dynamic;
 
 use super::given::Given;
 use super::skat::game_named;
+use super::tabular;
 use super::values::{list_of, map_of};
 use super::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
 use crate::games::cards::{Card, names};
-use crate::games::skat::advice::{Advice, Prospect};
+use crate::games::skat::advice::Advice;
 use crate::games::skat::{Game, Hand, OpenGame, Solver, TO_WIN, deck};
 use crate::phrases::Tongue;
 use crate::report::Text;
+use crate::track::columns::Viewpoint;
 
 const SEATS: [[&str; 2]; 3] =
     [["forehand", "vorhand"], ["middlehand", "mittelhand"], ["rearhand", "hinterhand"]];
@@ -97,19 +99,6 @@ fn solve(call: &Call) -> CallResult {
 
 struct Advised(Advice, Tongue);
 
-fn prospect_fields(prospect: &Prospect, is_played: bool) -> Vec<(&'static str, Dynamic)> {
-    let share = |share: f64| Dynamic::from((share * 100.0).round() / 100.0);
-    let game = prospect.game.to_string().to_lowercase();
-    vec![
-        ("game", if is_played { game.into() } else { Dynamic::UNIT }),
-        ("hand", (is_played && prospect.is_hand).into()),
-        ("ouvert", (is_played && prospect.is_ouvert).into()),
-        ("bid", i64::from(if is_played { prospect.bid } else { 0 }).into()),
-        ("chance", share(prospect.chance)),
-        ("risk", share(prospect.risk)),
-    ]
-}
-
 impl RecordType for Advised {
     fn text(&self) -> String {
         self.view().to_string()
@@ -117,12 +106,14 @@ impl RecordType for Advised {
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         let Advice { best, options, .. } = &self.0;
-        let mut fields = prospect_fields(best, best.is_worth_playing());
+        let mut fields = tabular::entries(best, &Viewpoint::default());
+        if !best.is_worth_playing() {
+            let pass = [Dynamic::UNIT, false.into(), false.into(), Dynamic::ZERO];
+            fields.splice(..pass.len(), ["game", "hand", "ouvert", "bid"].into_iter().zip(pass));
+        }
         let declined = Some(best).filter(|best| !best.is_worth_playing() && best.is_plausible());
-        fields.push((
-            "options",
-            list_of(declined.into_iter().chain(options), |it| map_of(prospect_fields(it, true))),
-        ));
+        fields
+            .push(("options", list_of(declined.into_iter().chain(options), tabular::plain_record)));
         fields
     }
 

@@ -6,9 +6,9 @@ use rhai::{Array, Dynamic, Map};
 use serde_json::{Value as Json, json};
 
 use crate::shell::Error;
+use crate::track::columns::{Column, Datum, Tabular, Viewpoint};
 use crate::track::import::read_money;
-use crate::track::time::{Moment, in_hours};
-use crate::track::{Amount, Currency, Session, State, overview};
+use crate::track::{Currency, Session, State};
 
 /// What was typed, by the key of a session's record.
 pub type Typed = BTreeMap<String, String>;
@@ -18,30 +18,24 @@ const AMOUNTS: [&str; 3] = ["buy_in", "cash_out", "net"];
 const OF_FINISHED: [&str; 4] = ["end", "hours", "cash_out", "net"];
 
 pub fn fields(session: &Session) -> Json {
-    let labels = &session.labels;
-    let time = |moment: &Option<Moment>| moment.as_ref().map(Moment::to_the_minute);
-    let amount = |amount: Option<Amount>| amount.map(|it| it.to_string());
-    let minutes = Some(session.breaks.as_secs_f64() / 60.0).filter(|minutes| *minutes > 0.0);
-    let fields = [
-        ("date", "Date", Some(session.date.to_string())),
-        ("venue", "Venue", labels.venue.clone()),
-        ("buy_in", "Buy-in", amount(session.buy_in)),
-        ("cash_out", "Cash-out", amount(session.cash_out)),
-        ("net", "Net", amount(Some(session.net).filter(|_| session.id.0 > 0))),
-        ("currency", "Currency", session.currency.map(|it| it.to_string())),
-        ("start", "Start", time(&session.start)),
-        ("end", "End", time(&session.end)),
-        ("hours", "Hours", session.played.map(in_hours).map(overview::rounded)),
-        ("break_minutes", "Breaks, in minutes", minutes.map(overview::rounded)),
-        ("game", "Game", labels.game.clone()),
-        ("stakes", "Stakes", labels.stakes.clone()),
-        ("kind", "Kind", labels.kind.clone()),
-        ("tags", "Tags, with commas between", Some(labels.tags.join(", "))),
-        ("note", "Note", labels.note.clone()),
-    ];
-    let is_finished = session.state == State::Finished;
-    let fields = fields.into_iter().filter(|(key, ..)| is_finished || !OF_FINISHED.contains(key));
-    fields.map(|(key, label, text)| json!({ "key": key, "label": label, "text": text.unwrap_or_default() })).collect()
+    let is_asked = |key| session.state == State::Finished || !OF_FINISHED.contains(&key);
+    let field = |Column { heading, value }: &Column<Session>| {
+        let (place, label) = heading.in_form.filter(|_| is_asked(heading.key))?;
+        let text = match value(session, &Viewpoint::default()) {
+            Datum::Text(text) => text.into_owned(),
+            Datum::Names(names) => names.join(", "),
+            // A session that is not stored yet has no result.
+            Datum::Money(money) if session.id.0 > 0 => money.figure(),
+            Datum::Moment(moment) => moment.to_the_minute(),
+            Datum::Minutes(0.0) => String::new(),
+            Datum::Number(it) | Datum::Minutes(it) => ((it * 100.0).round() / 100.0).to_string(),
+            _ => String::new(),
+        };
+        Some((place, json!({ "key": heading.key, "label": label, "text": text })))
+    };
+    let mut fields: Vec<_> = Session::COLUMNS.iter().filter_map(field).collect();
+    fields.sort_by_key(|(place, _)| *place);
+    fields.into_iter().map(|(_, field)| field).collect()
 }
 
 /// `usual` only settles what the text leaves open: which dollar, or what `1,200` means.

@@ -9,10 +9,11 @@ use super::editing::syntax;
 use super::runtime::Runtime;
 use crate::builtins::notation::{self, Printer};
 use crate::builtins::track::views;
-use crate::builtins::{Record, columns};
+use crate::builtins::{Record, columns, tabular};
 use crate::games::cards::Card;
 use crate::lisp::{self, Cursor, Error, Value};
 use crate::report::{Align, Style, Table, Text, count_of};
+use crate::track::columns::{Format, RecordKind};
 use crate::{guard, spelling};
 
 const MOST_ITEMS: usize = 100;
@@ -125,15 +126,21 @@ fn special(rhai: &NativeCallContext, value: &Dynamic, frame: Frame) -> lisp::Res
         let records = records.ok_or_else(|| Error::argument("only records have columns"))?;
         let records: Vec<&Map> = records.iter().collect();
         let keys = columns::chosen(&records, names).map_err(Error::argument)?;
-        return Ok(Some(table(rhai, &records, &keys, frame)?.to_text()));
+        return Ok(Some(table(rhai, &records, common_kind(&items), &keys, frame)?.to_text()));
     }
     if let Some(record) = value.read_lock::<Record>() {
         return Ok(Some(record.view()));
     }
-    if let Ok(map) = value.as_map_ref() {
-        return Ok(views::record(&map));
+    match value.as_array_ref() {
+        Ok(items) => fitted_table(rhai, &items, frame),
+        Err(_) => Ok(views::record(value)),
     }
-    value.as_array_ref().map_or(Ok(None), |items| fitted_table(rhai, &items, frame))
+}
+
+/// One row of a script's own makes the whole table its own.
+fn common_kind(items: &[Dynamic]) -> Option<RecordKind> {
+    let kind = tabular::kind_of(items.first()?);
+    kind.filter(|_| items.iter().all(|item| tabular::kind_of(item) == kind))
 }
 
 /// Printed notation in colour, with suit symbols on the strings that are cards.
@@ -161,18 +168,23 @@ fn fitted_table(
 ) -> lisp::Result<Option<Text>> {
     let maps = items.iter().map(|item| item.as_map_ref().ok()).collect::<Option<Vec<_>>>();
     let maps = maps.unwrap_or_default();
-    let is_pattern = |first: &Map| maps.iter().all(|map| map.keys().eq(first.keys()));
-    let Some(first) = maps.first().filter(|first| is_pattern(first)) else { return Ok(None) };
+    if !maps.first().is_some_and(|first| maps.iter().all(|map| map.keys().eq(first.keys()))) {
+        return Ok(None);
+    }
+
+    let kind = common_kind(items);
     let most_rows = frame.most(MOST_ROWS);
     // Of a long log, the latest sessions matter most.
-    let passed = if views::is_session(first) { maps.len().saturating_sub(most_rows) } else { 0 };
+    let passed =
+        if kind == Some(RecordKind::Session) { maps.len().saturating_sub(most_rows) } else { 0 };
     let rows: Vec<&Map> = maps.iter().skip(passed).take(most_rows).map(|map| &**map).collect();
     let written = frame.order.and_then(|order| columns::chosen(&rows, order).ok());
-    let mut keys = written.or_else(|| views::columns(first)).unwrap_or_else(|| columns::all(&rows));
-    keys.retain(|key| rows.iter().any(|row| !cell(rhai, &row[*key], 1).is_empty()));
+    let of_kind = || Some(views::columns(kind?, columns::all(&rows)));
+    let mut keys = written.or_else(of_kind).unwrap_or_else(|| columns::all(&rows));
+    keys.retain(|key| rows.iter().any(|row| !cell(rhai, &row[*key], 1, None).is_empty()));
     let width = frame.width.unwrap_or(usize::MAX);
     for count in (1..=keys.len().min(width)).rev() {
-        let table = table(rhai, &rows, &keys[..count], frame)?;
+        let table = table(rhai, &rows, kind, &keys[..count], frame)?;
         if count > 1 && table.width() > width {
             continue;
         }
@@ -192,10 +204,11 @@ fn fitted_table(
     Ok(None)
 }
 
-fn table(
+fn table<'a>(
     rhai: &NativeCallContext,
     rows: &[&Map],
-    keys: &[&str],
+    kind: Option<RecordKind>,
+    keys: &[&'a str],
     frame: Frame,
 ) -> lisp::Result<Table> {
     let heading = |key: &&str| {
@@ -207,19 +220,42 @@ fn table(
     let headings = keys.iter().map(heading);
     let mut table =
         if frame.width.is_some() { Table::new(headings) } else { Table::uncut(headings) };
+    let own = kind.map(RecordKind::headings).unwrap_or_default();
+    let column = |&key: &&'a str| {
+        let format = own.iter().find(|it| it.key == key).map_or(Format::Plain, |it| it.format);
+        (key, format, decimals(rows.iter().filter_map(|row| row.get(key)?.as_float().ok())))
+    };
+    let columns: Vec<_> = keys.iter().map(column).collect();
     for row in rows {
         guard::check()?;
-        let filled = |key: &str, value| {
-            views::cell(key, value).unwrap_or_else(|| cell(rhai, value, frame.most(MOST_IN_CELL)))
-        };
-        table.add_row(
-            keys.iter().map(|key| row.get(*key).map(|it| filled(key, it)).unwrap_or_default()),
-        );
+        table.add_row(columns.iter().map(|&(key, format, places)| {
+            let plain = |value| cell(rhai, value, frame.most(MOST_IN_CELL), places);
+            let filled = |value| views::cell(format, value).unwrap_or_else(|| plain(value));
+            row.get(key).map(filled).unwrap_or_default()
+        }));
     }
     Ok(table)
 }
 
-fn cell(rhai: &NativeCallContext, value: &Dynamic, most_items: usize) -> Text {
+/// How many decimals a column of floats gets, so that they line up: all that were written, and of
+/// a long quotient enough for four digits. None if that would take too many.
+fn decimals(floats: impl Iterator<Item = f64>) -> Option<usize> {
+    const MOST_WRITTEN: usize = 6;
+    const MOST: usize = 12;
+    let needed = |float: f64| match float.to_string().split_once('.') {
+        Some((_, decimals)) if decimals.len() <= MOST_WRITTEN => decimals.len(),
+        Some(_) => ((3.0 - float.abs().log10().floor()) as usize).max(2),
+        None => 1,
+    };
+    floats.map(needed).max().filter(|&places| places <= MOST)
+}
+
+fn cell(
+    rhai: &NativeCallContext,
+    value: &Dynamic,
+    most_items: usize,
+    places: Option<usize>,
+) -> Text {
     if value.is_unit()
         || value.as_array_ref().is_ok_and(|items| items.is_empty())
         || value.as_map_ref().is_ok_and(|map| map.is_empty())
@@ -227,8 +263,7 @@ fn cell(rhai: &NativeCallContext, value: &Dynamic, most_items: usize) -> Text {
         Text::new()
     } else if let Ok(text) = value.as_immutable_string_ref() {
         card(&text).map_or_else(|| Text::plain(text.as_str()), Card::to_text)
-    } else if let Ok(float) = value.as_float() {
-        let places = if float.abs() < 1.0 { 4 } else { 2 };
+    } else if let (Ok(float), Some(places)) = (value.as_float(), places) {
         Text::styled(Style::Number, crate::report::fixed(float, places))
     } else {
         coloured(

@@ -23,6 +23,11 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// A time that came with the date is the start.
+    pub fn set_date(&mut self, (date, time): (Date, Option<When>)) {
+        (self.date, self.start) = (Some(date), time.or(self.start.take()));
+    }
+
     /// The finished session. Times without a zone are in `here`.
     pub fn finish(self, here: &TimeZone) -> Result<Session> {
         let net = self.net.or(self.difference()?).ok_or_else(|| {

@@ -2,6 +2,7 @@
 
 mod amount;
 mod books;
+pub mod columns;
 mod currency;
 mod draft;
 mod error;
@@ -41,7 +42,7 @@ pub use grouping::Grouping;
 pub use identity::Uid;
 pub use money::Money;
 pub use session::{Cards, Hand, Labels, Play, Session, SessionId, State};
-pub use settle::settle;
+pub use settle::{Payment, settle};
 pub use stats::Stats;
 pub use store::{Log, Logged, Merged, Place};
 pub use transaction::{Transaction, TransactionId, TransactionKind};

@@ -9,9 +9,9 @@ use crate::guard;
 const MOST_FOR_EXACT: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Payment<'a> {
-    pub from: &'a str,
-    pub to: &'a str,
+pub struct Payment {
+    pub from: String,
+    pub to: String,
     pub amount: Money,
 }
 
@@ -22,7 +22,7 @@ type Balance<'a> = (&'a str, i64);
 ///
 /// A circle of n players whose results cancel needs n - 1 payments, so the fewest payments come
 /// from the most circles. Beyond [`MOST_FOR_EXACT`] players, only circles of two are looked for.
-pub fn settle(results: &[(String, Money)]) -> Result<Vec<Payment<'_>>> {
+pub fn settle(results: &[(String, Money)]) -> Result<Vec<Payment>> {
     let mut gap = Money::default();
     let mut open = Vec::new();
     for (name, result) in results {
@@ -52,11 +52,11 @@ pub fn settle(results: &[(String, Money)]) -> Result<Vec<Payment<'_>>> {
                 let paid = creditor.1.min(-due);
                 (due, creditor.1) = (due + paid, creditor.1 - paid);
                 let amount = Money::new(Amount::from_cents(paid.into())?, gap.currency);
-                payments.push(Payment { from, to: creditor.0, amount });
+                payments.push(Payment { from: from.into(), to: creditor.0.into(), amount });
             }
         }
     }
-    payments.sort_by_key(|payment| (payment.from, payment.to));
+    payments.sort_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
     Ok(payments)
 }
 

@@ -3,12 +3,13 @@
 use rhai::{Array, Dynamic};
 
 use super::FILTER_KEYS;
-use super::records::{self, STATS_KEYS};
 use super::subject::{GROUP, Subject};
 use crate::builtins::given::Given;
+use crate::builtins::tabular;
 use crate::builtins::values::{list_of, map_of, or_empty};
-use crate::builtins::{Builtin, CallResult, Example, InLisp, PLAIN};
+use crate::builtins::{Builtin, CallResult, Example, InLisp, PLAIN, Shape};
 use crate::report::chart::Chart;
+use crate::track::columns::{RecordKind, Tabular};
 use crate::track::import::read_money;
 use crate::track::{Amount, Books, Filter, Money, Stats, overview, review, settle};
 
@@ -16,6 +17,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "stats",
         params: &["sessions?"],
+        result: Shape::One(RecordKind::Stats),
         keys: FILTER_KEYS,
         doc: "The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`, \
               `bb_per_hour`, `sd`, `low`, `high`, `max_drawdown`, `roi`, `itm`, `without_hours`, `without_blinds` \
@@ -27,13 +29,14 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let (Subject { books, .. }, []) = Subject::of(call)?;
-            Ok(map_of(records::stats(&Stats::of(&books.converted()?.played())?)))
+            Ok(tabular::plain_record(&Stats::of(&books.converted()?.played())?))
         },
         ..PLAIN
     },
     Builtin {
         name: "stats_by",
         params: &["key", "sessions?"],
+        result: Shape::List(RecordKind::Stats),
         keys: FILTER_KEYS,
         doc: "The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, weekday, month or year, \
               for each value of a field of your own, or for each `group` that a function puts a session in.",
@@ -50,11 +53,11 @@ pub static BUILTINS: &[Builtin] = &[
             let books =
                 if grouping.is_by_currency() { books.labelled() } else { books.converted()? };
             // A field called "hours" must not hide the figure.
-            let key =
-                Some(grouping.name.as_str()).filter(|it| !STATS_KEYS.contains(it)).unwrap_or(GROUP);
+            let is_figure = Stats::COLUMNS.iter().any(|it| it.heading.key == grouping.name);
+            let key = if is_figure { GROUP } else { &grouping.name };
             let record = |(label, members): (Option<_>, Vec<_>)| {
-                let label = (key, label.map(|label| subject.label(&label)).unwrap_or_default());
-                Ok(map_of([label].into_iter().chain(records::stats(&Stats::of(&members)?))))
+                let label = label.map(|label| subject.label(&label)).unwrap_or_default();
+                Ok(tabular::with(tabular::plain_record(&Stats::of(&members)?), key, label))
             };
             grouping
                 .split(&books.played())
@@ -145,6 +148,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "settle",
         params: &["results"],
+        result: Shape::List(RecordKind::Payment),
         in_lisp: InLisp::TakesNames,
         doc: "The fewest payments (`from`, `to`, `amount`) that even out a map of players' results.",
         example: Example {
@@ -199,20 +203,15 @@ pub fn report_records(books: Books) -> CallResult {
         let bankroll = (!books.transactions.is_empty()).then(|| books.bankroll()).transpose()?;
         let more = [
             ("currency", or_empty(currency.map(|currency| currency.to_string()))),
-            ("bankroll", bankroll.as_ref().map(records::bankroll).unwrap_or_default()),
+            ("bankroll", bankroll.as_ref().map(tabular::plain_record).unwrap_or_default()),
         ];
-        Ok(map_of(records::stats(&Stats::of(&books.played())?).chain(more)))
+        let stats = tabular::entries(&Stats::of(&books.played())?, &Default::default());
+        Ok(map_of(stats.into_iter().chain(more)))
     };
     parts.into_iter().map(record).collect::<CallResult<Array>>().map(Dynamic::from)
 }
 
 /// The records of the fewest payments that even out the results.
 pub(super) fn payments(results: &[(String, Money)]) -> CallResult {
-    Ok(list_of(settle(results)?, |it| {
-        map_of([
-            ("from", it.from.into()),
-            ("to", it.to.into()),
-            ("amount", Dynamic::from(it.amount)),
-        ])
-    }))
+    Ok(list_of(&settle(results)?, tabular::plain_record))
 }

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 
 use crate::builtins::CallResult;
 use crate::builtins::given::Given;
+use crate::track::columns::Slot;
 use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
 use crate::track::time::{When, from_hours};
@@ -106,37 +107,32 @@ let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
     }
 
     fn set(self, key: &str, draft: &mut Draft) -> CallResult<()> {
+        // `sit` has two words of its own.
+        let key = match key {
+            "at" => "start",
+            "table" => "tables",
+            other => other,
+        };
+        let Some(slot) = Slot::of(key) else { return Ok(()) };
         let Draft { labels, play, currency, .. } = draft;
-        match key {
-            "date" => {
-                let (date, time) = self.date_and_time()?;
-                (draft.date, draft.start) = (Some(date), time.or(draft.start.take()));
-            }
-            "start" | "at" => draft.start = self.maybe(Given::when)?,
-            "end" => draft.end = self.maybe(Given::when)?,
-            "hours" => draft.played = self.maybe(|it| it.duration(1.0))?,
-            "break_minutes" => {
+        match slot {
+            Slot::Label(place) => *place(draft) = self.maybe(Given::label)?,
+            Slot::Time(place) => *place(draft) = self.maybe(Given::when)?,
+            Slot::Amount(place) => *place(draft) = self.maybe(|it| it.amount(currency))?,
+            Slot::Date => draft.set_date(self.date_and_time()?),
+            Slot::Hours => draft.played = self.maybe(|it| it.duration(1.0))?,
+            Slot::BreakMinutes => {
                 draft.breaks = self.maybe(|it| it.duration(1.0 / 60.0))?.unwrap_or_default()
             }
-            "currency" => *currency = self.maybe(Given::currency)?,
-            "buy_in" => draft.buy_in = self.maybe(|it| it.amount(currency))?,
-            "cash_out" => draft.cash_out = self.maybe(|it| it.amount(currency))?,
-            "net" => draft.net = self.maybe(|it| it.amount(currency))?,
-            "venue" => labels.venue = self.maybe(Given::label)?,
-            "game" => labels.game = self.maybe(Given::label)?,
-            "stakes" => labels.stakes = self.maybe(Given::label)?,
-            "kind" => labels.kind = self.maybe(Given::label)?,
-            "note" => labels.note = self.maybe(Given::label)?,
-            "tags" => labels.tags = self.each(|tag| tag.label())?,
-            "fields" if self.value.is_unit() => labels.fields.clear(),
-            "fields" => self.entries(|name, value| {
+            Slot::Currency => *currency = self.maybe(Given::currency)?,
+            Slot::Tags => labels.tags = self.each(|tag| tag.label())?,
+            Slot::Fields if self.value.is_unit() => labels.fields.clear(),
+            Slot::Fields => self.entries(|name, value| {
                 Ok(set_field(&mut labels.fields, name, value.maybe(Given::field_value)?)?)
             })?,
-            "table" | "tables" => play.tables = self.each(|table| table.label())?,
-            "rounds" => play.rounds = self.each(|round| round.int())?,
-            "hands" => play.hands = self.each(|hand| hand.hand(currency))?,
-            // The log decides the id and the state, but a whole record may be handed back.
-            _ => {}
+            Slot::Tables => play.tables = self.each(|table| table.label())?,
+            Slot::Rounds => play.rounds = self.each(|round| round.int())?,
+            Slot::Hands => play.hands = self.each(|hand| hand.hand(currency))?,
         }
         Ok(())
     }

@@ -3,10 +3,12 @@
 use jiff::civil::Date;
 use rhai::Dynamic;
 
-use super::{FILTER_KEYS, records};
+use super::FILTER_KEYS;
 use crate::builtins::given::Given;
+use crate::builtins::tabular;
 use crate::builtins::values::{list_of, or_empty};
-use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
+use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType, Shape};
+use crate::track::columns::RecordKind;
 use crate::track::{Rate, Transaction, TransactionId, TransactionKind};
 
 const KEYS: &[&[&str]] = &[&["amount", "date", "currency", "note", "tags"]];
@@ -15,6 +17,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "deposit",
         params: &["amount", "note?"],
+        result: Shape::One(RecordKind::Transaction),
         keys: KEYS,
         doc: "Adds money to the bankroll, today. In place of the amount, a map may give `amount`, `date`, `currency`, \
               `note` and `tags`.",
@@ -29,6 +32,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "withdraw",
         params: &["amount", "note?"],
+        result: Shape::One(RecordKind::Transaction),
         keys: KEYS,
         doc: "Takes money out of the bankroll. It takes what `deposit` takes.",
         example: Example {
@@ -42,6 +46,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "expense",
         params: &["amount", "note?"],
+        result: Shape::One(RecordKind::Transaction),
         keys: KEYS,
         doc: "Notes a cost of playing, which lowers the balance but no session's result. It takes what `deposit` takes.",
         example: Example {
@@ -55,6 +60,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "bonus",
         params: &["amount", "note?"],
+        result: Shape::One(RecordKind::Transaction),
         keys: KEYS,
         doc: "Notes rakeback or a jackpot, which raises the balance but no session's result. It takes what `deposit` takes.",
         example: Example {
@@ -68,6 +74,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "transactions",
         params: &["filter?"],
+        result: Shape::List(RecordKind::Transaction),
         keys: FILTER_KEYS,
         doc: "The transactions, oldest first: `id`, `date`, `kind`, `amount`, `currency`, `note` and `tags`. It takes \
               the filter of `sessions`.",
@@ -78,13 +85,14 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let from = call.viewpoint()?;
-            Ok(list_of(&call.books()?.transactions, |it| records::transaction(it, &from)))
+            Ok(list_of(&call.books()?.transactions, |it| tabular::record(it, &from)))
         },
         ..PLAIN
     },
     Builtin {
         name: "delete_transaction",
         params: &["id"],
+        result: Shape::One(RecordKind::Transaction),
         doc: "Removes a transaction, and gives its record with the `state` \"deleted\".",
         example: Example {
             rhai: "delete_transaction(deposit(500).id).state",
@@ -94,15 +102,14 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             let from = call.viewpoint()?;
             let deleted = call.log().delete_transaction(TransactionId(call.given(0).id()?))?;
-            let mut record = records::transaction(&deleted, &from);
-            record.as_map_mut()?.insert("state".into(), "deleted".into());
-            Ok(record)
+            Ok(tabular::with(tabular::record(&deleted, &from), "state", "deleted"))
         },
         ..PLAIN
     },
     Builtin {
         name: "bankroll",
         params: &["filter?"],
+        result: Shape::One(RecordKind::Bankroll),
         keys: FILTER_KEYS,
         doc: "The `deposits`, `withdrawals`, `expenses`, `bonuses` and `results`, their `balance`, and the currencies \
               that were `converted`. It takes the filter of `sessions`.",
@@ -111,7 +118,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (deposit 500) (expense 20) (add-session {:date "2026-01-02" :net 75}) (:balance (bankroll)))"#,
             gives: "555",
         },
-        run: |call| Ok(records::bankroll(&call.books()?.converted()?.bankroll()?)),
+        run: |call| Ok(tabular::plain_record(&call.books()?.converted()?.bankroll()?)),
         ..PLAIN
     },
     Builtin {
@@ -194,7 +201,7 @@ fn add(call: &Call, kind: TransactionKind) -> CallResult {
     new.note = call.given(1).maybe(Given::text)?.or(new.note);
     new.date = date.map_or_else(|| call.now().map(|now| now.date()), Ok)?;
     let from = call.viewpoint()?;
-    Ok(records::transaction(&call.log().add_transaction(new)?, &from))
+    Ok(tabular::record(&call.log().add_transaction(new)?, &from))
 }
 
 impl RecordType for Rate {

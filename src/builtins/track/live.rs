@@ -3,9 +3,10 @@
 use rhai::Dynamic;
 
 use super::hooks::Event;
-use super::records;
 use crate::builtins::given::Given;
-use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN};
+use crate::builtins::tabular;
+use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Shape};
+use crate::track::columns::RecordKind;
 use crate::track::time::When;
 use crate::track::{Draft, Hand, Log, Play, Session};
 
@@ -13,6 +14,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sit",
         params: &["venue", "buy_in?"],
+        result: Shape::One(RecordKind::Session),
         keys: &[
             &["venue", "game", "stakes", "kind", "buy_in", "currency", "table", "at"],
             &["note", "tags", "fields"],
@@ -30,6 +32,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "move_to",
         params: &["table"],
+        result: Shape::One(RecordKind::Session),
         doc: "Notes a move to another table, by its number or name.",
         example: Example {
             rhai: r#"sit("Aria", 100); move_to(4).tables"#,
@@ -42,6 +45,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "played",
         params: &["rounds"],
+        result: Shape::One(RecordKind::Session),
         doc: "Notes a round, or a list of rounds, as played.",
         example: Example {
             rhai: r#"sit("Aria", 100); played(rounds(27)).rounds"#,
@@ -61,6 +65,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "record_hand",
         params: &["round", "cards", "net?", "note?"],
+        result: Shape::One(RecordKind::Hand),
         doc: "Notes a hand of Black Joe values or poker cards. Its net does not change the session's result.",
         example: Example {
             rhai: r#"sit("Aria", 100); record_hand(28, "As Td", 40, "top pair").cards"#,
@@ -73,6 +78,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "rebuy",
         params: &["amount"],
+        result: Shape::One(RecordKind::Session),
         doc: "Adds to the running session's buy-in.",
         example: Example {
             rhai: r#"sit("Aria", 100); rebuy(50).buy_in"#,
@@ -85,6 +91,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "pause",
         params: &["time?"],
+        result: Shape::One(RecordKind::Session),
         doc: "Starts a break, now or at a time such as \"22:00\". Breaks do not count as hours played.",
         example: Example {
             rhai: r#"sit("Aria", 100); pause().state"#,
@@ -97,6 +104,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "resume",
         params: &["time?"],
+        result: Shape::One(RecordKind::Session),
         doc: "Ends the break, now or at a time.",
         example: Example {
             rhai: r#"sit("Aria", 100); pause(); resume().state"#,
@@ -109,6 +117,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "status",
         params: &[],
+        result: Shape::One(RecordKind::Session),
         doc: "The running session; empty when you are not seated.",
         example: Example {
             rhai: r#"sit("Aria", 100); status().venue"#,
@@ -120,13 +129,14 @@ pub static BUILTINS: &[Builtin] = &[
             Ok(call
                 .log()
                 .running()?
-                .map_or(Dynamic::UNIT, |session| records::session(&session, &from)))
+                .map_or(Dynamic::UNIT, |session| tabular::record(&session, &from)))
         },
         ..PLAIN
     },
     Builtin {
         name: "cash_out",
         params: &["amount", "time?"],
+        result: Shape::One(RecordKind::Session),
         doc: "Ends the session, now or at a time. A time before the start is on the next day.",
         example: Example {
             rhai: r#"sit("Aria", 100); cash_out(215).net"#,
@@ -147,7 +157,7 @@ pub(super) fn answer(
     work: impl FnOnce(&mut Log) -> CallResult<Session>,
 ) -> CallResult {
     let from = call.viewpoint()?;
-    Ok(records::session(&work(&mut call.log())?, &from))
+    Ok(tabular::record(&work(&mut call.log())?, &from))
 }
 
 /// As [`answer`], for a write that hooks see. The record is as they have left it.
@@ -170,7 +180,7 @@ fn time(call: &Call, index: usize) -> CallResult<Option<When>> {
 
 fn record(call: &Call, play: Play) -> CallResult {
     let from = call.viewpoint()?;
-    Ok(records::session(&*call.log().record(play, None)?, &from))
+    Ok(tabular::record(&*call.log().record(play, None)?, &from))
 }
 
 fn sit(call: &Call) -> CallResult {
@@ -205,8 +215,9 @@ fn record_hand(call: &Call) -> CallResult {
     let write = || {
         let from = call.viewpoint()?;
         let session = call.log().record(Play { hands: vec![hand], ..Play::default() }, currency)?;
-        let hand = session.play.hands.last();
-        Ok(hand.map_or(Dynamic::UNIT, |hand| records::hand(hand, &session, &from)))
+        let from =
+            crate::track::columns::Viewpoint { home: session.currency.or(from.home), ..from };
+        Ok(session.play.hands.last().map_or(Dynamic::UNIT, |hand| tabular::record(hand, &from)))
     };
     Ok(call.hooked(Event::RecordHand, write)?.record)
 }

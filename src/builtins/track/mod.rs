@@ -7,7 +7,6 @@ pub mod files;
 pub mod hooks;
 pub mod live;
 pub mod money;
-pub(super) mod records;
 pub mod sessions;
 pub mod skat_list;
 mod subject;
@@ -16,6 +15,7 @@ pub mod views;
 use std::cell::RefMut;
 
 use super::{Call, CallResult};
+use crate::track::columns::Viewpoint;
 use crate::track::{Books, Filter, Log};
 
 const FILTER_KEYS: &[&[&str]] = &[&Filter::KEYS, &["fields"]];
@@ -25,9 +25,9 @@ impl Call<'_> {
         self.context.log.borrow_mut()
     }
 
-    fn viewpoint(&self) -> CallResult<records::Viewpoint> {
-        Ok(records::Viewpoint {
-            now: self.context.platform.clock.now(),
+    fn viewpoint(&self) -> CallResult<Viewpoint> {
+        Ok(Viewpoint {
+            now: Some(self.context.platform.clock.now()),
             home: self.log().home_currency()?,
         })
     }

@@ -5,19 +5,31 @@ use rhai::{Array, Dynamic};
 use super::FILTER_KEYS;
 use super::hooks::Event;
 use super::live::{answer, hooked};
-use super::records::{self, SESSION_KEYS};
-use crate::builtins::values::{list_of, map_of, or_empty};
-use crate::builtins::{Builtin, Call, Example, PLAIN, Record, RecordType};
+use crate::builtins::tabular;
+use crate::builtins::values::list_of;
+use crate::builtins::{Builtin, Call, Example, PLAIN, Record, RecordType, Shape};
 use crate::guard;
-use crate::track::time::Moment;
-use crate::track::{Draft, Error, Log, Place, SessionId};
+use crate::track::columns::{RecordKind, Tabular};
+use crate::track::{Draft, Error, Log, Place, Session, SessionId};
+
+const SESSION_KEYS: [&str; Session::COLUMNS.len()] = {
+    let (mut keys, mut at) = ([""; _], 0);
+    while at < keys.len() {
+        keys[at] = Session::COLUMNS[at].heading.key;
+        at += 1;
+    }
+    keys
+};
+/// The id and the state come first. They cannot be given, but a whole record may be handed back.
+const DECIDED_BY_LOG: usize = 2;
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "add_session",
         params: &["session"],
-        keys: &[SESSION_KEYS.split_at(2).1],
-        unlisted_keys: &["id", "state"],
+        result: Shape::One(RecordKind::Session),
+        keys: &[SESSION_KEYS.split_at(DECIDED_BY_LOG).1],
+        unlisted_keys: SESSION_KEYS.split_at(DECIDED_BY_LOG).0,
         doc: "Adds a session that was not tracked live. The map needs a `date`, and a `net` or both `buy_in` and \
               `cash_out`; it may have any other key of a session's record.",
         example: Example {
@@ -35,8 +47,9 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "edit_session",
         params: &["id", "changes"],
-        keys: &[SESSION_KEYS.split_at(2).1],
-        unlisted_keys: &["id", "state"],
+        result: Shape::One(RecordKind::Session),
+        keys: &[SESSION_KEYS.split_at(DECIDED_BY_LOG).1],
+        unlisted_keys: SESSION_KEYS.split_at(DECIDED_BY_LOG).0,
         doc: "Changes a session's keys to those in the map; an empty value clears one. Its net and hours follow.",
         example: Example {
             rhai: r#"let s = add_session(#{date: "2026-01-02", buy_in: 50, cash_out: 800}); edit_session(s.id, #{cash_out: 80}).net"#,
@@ -58,6 +71,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "delete_session",
         params: &["id"],
+        result: Shape::One(RecordKind::Session),
         doc: "Removes a session, and gives its record with the `state` \"deleted\".",
         example: Example {
             rhai: r#"delete_session(add_session(#{date: "2026-01-02", net: 5}).id).state"#,
@@ -65,9 +79,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""deleted""#,
         },
         run: |call| {
-            let mut record = answer(call, |log| Ok(log.delete(SessionId(call.given(0).id()?))?))?;
-            record.as_map_mut()?.insert("state".into(), "deleted".into());
-            Ok(record)
+            let record = answer(call, |log| Ok(log.delete(SessionId(call.given(0).id()?))?))?;
+            Ok(tabular::with(record, "state", "deleted"))
         },
         ..PLAIN
     },
@@ -86,6 +99,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "changes",
         params: &[],
+        result: Shape::List(RecordKind::Logged),
         doc: "The writes that `undo` would reverse, the latest last: each `change` in words, and its `time`.",
         example: Example {
             rhai: r#"sit("Aria", 100); rebuy(500); changes()[1].change"#,
@@ -93,20 +107,15 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""the rebuy of 500""#,
         },
         run: |call| {
-            let now = call.context.platform.clock.now();
-            Ok(list_of(
-                call.log().changes()?,
-                |crate::track::Logged { action: change, time, .. }| {
-                    let time = time.map(|time| Moment::at(time, now.time_zone()).to_the_minute());
-                    map_of([("change", change.into()), ("time", or_empty(time))])
-                },
-            ))
+            let from = call.viewpoint()?;
+            Ok(list_of(&call.log().changes()?, |change| tabular::record(change, &from)))
         },
         ..PLAIN
     },
     Builtin {
         name: "session",
         params: &["id"],
+        result: Shape::One(RecordKind::Session),
         doc: "The record of one session, finished or running.",
         example: Example {
             rhai: r#"add_session(#{date: "2026-01-02", net: 5, fields: #{mood: "calm"}}); session(1).fields.mood"#,
@@ -119,6 +128,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "sessions",
         params: &["filter?"],
+        result: Shape::List(RecordKind::Session),
         keys: FILTER_KEYS,
         doc: "The finished sessions as records, oldest first. The filter is a map with any of `venue`, `game`, \
               `stakes`, `kind`, `tag`, `currency`, `from`, `to`, `year`, `month` and `fields`.",
@@ -130,9 +140,8 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             let sessions = call.books()?.sessions;
             let from = call.viewpoint()?;
-            let records = sessions
-                .into_iter()
-                .map(|it| guard::check().map(|()| records::session(&it, &from)));
+            let records =
+                sessions.into_iter().map(|it| guard::check().map(|()| tabular::record(&it, &from)));
             Ok(records.collect::<Result<Array, _>>()?.into())
         },
         ..PLAIN

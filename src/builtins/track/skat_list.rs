@@ -5,14 +5,13 @@ use rhai::Dynamic;
 use super::answers::payments;
 use super::hooks::Event;
 use crate::builtins::given::Given;
-use crate::builtins::values::{count, list_of, map_of, or_empty};
-use crate::builtins::{
-    Builtin, Call, CallResult, Example, PLAIN, Record, RecordType, keyed_by_names,
-};
+use crate::builtins::tabular;
+use crate::builtins::values::list_of;
+use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType, Shape};
 use crate::games::skat::{self, Score};
-use crate::phrases::Tongue;
 use crate::report::{PROSE_WIDTH, Text};
-use crate::track::skat_list::{Entered, Reported, Scoring, SkatList, Standing};
+use crate::track::columns::{RecordKind, Viewpoint};
+use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -99,6 +98,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_settle",
         params: &["stake", "number?"],
+        result: Shape::List(RecordKind::Payment),
         doc: "The payments (`from`, `to`, `amount`) that settle the latest Skat list, or an earlier one, at this stake \
               for a point. Everyone pays everyone the difference of their `points`.",
         example: Example {
@@ -125,6 +125,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "skat_standings",
         params: &["number?"],
+        result: Shape::List(RecordKind::Standing),
         doc: "The players of the latest Skat list, or an earlier one, from first to last: `rank`, `player`, `won`, \
               `lost`, `points` and `total`.",
         example: Example {
@@ -132,38 +133,20 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Ann" -54) (map :total (skat-standings)))"#,
             gives: "[40, 40, -104]",
         },
-        run: |call| {
-            Ok(list_of(
-                list(call, 0)?.standings(),
-                |Standing { rank, player, won, lost, points, total }| {
-                    let numbers =
-                        [("won", won), ("lost", lost), ("points", points), ("total", total)];
-                    let numbers = numbers.map(|(key, number)| (key, number.into()));
-                    map_of(
-                        [("rank", count(rank)), ("player", player.into())]
-                            .into_iter()
-                            .chain(numbers),
-                    )
-                },
-            ))
-        },
+        run: |call| Ok(list_of(&list(call, 0)?.standings(), tabular::plain_record)),
         ..PLAIN
     },
     Builtin {
         name: "skat_lists",
         params: &[],
+        result: Shape::List(RecordKind::SkatList),
         doc: "Every Skat list in the log, oldest first: its `number`, `date` and `players`, and how many `games` it has.",
         example: Example {
             rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_lists()[0].number"#,
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:number (first (skat-lists))))"#,
             gives: "1",
         },
-        run: |call| {
-            let record = |list: SkatList| {
-                map_of(heading(&list).into_iter().chain([("games", count(list.entries().len()))]))
-            };
-            Ok(list_of(call.log().skat_lists()?, record))
-        },
+        run: |call| Ok(list_of(&call.log().skat_lists()?, tabular::plain_record)),
         ..PLAIN
     },
 ];
@@ -200,39 +183,17 @@ fn reported(call: &Call, index: usize) -> CallResult<Reported> {
     Ok(Reported { declarer, value, call: None })
 }
 
-fn heading(list: &SkatList) -> [(&'static str, Dynamic); 4] {
-    [
-        ("number", list.number.into()),
-        ("date", list.date.to_string().into()),
-        ("players", list.players.clone().into()),
-        ("scoring", list.scoring.name().into()),
-    ]
-}
-
-fn line_fields(line: &Entered) -> Vec<(&'static str, Dynamic)> {
-    let totals =
-        line.tally.iter().map(|standing| (standing.player.as_str(), standing.total.into()));
-    vec![
-        ("game", count(line.game)),
-        ("dealer", line.dealer().into()),
-        ("declarer", or_empty(line.declarer().map(str::to_owned))),
-        ("called", or_empty(line.entry.called(Tongue::English))),
-        ("value", i64::from(line.entry.outcome().1).into()),
-        ("totals", keyed_by_names(map_of(totals))),
-    ]
-}
-
 impl RecordType for SkatList {
     fn text(&self) -> String {
         self.view().to_string()
     }
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
-        let games = list_of(self.lines(), |line| map_of(line_fields(&line)));
-        heading(self)
-            .into_iter()
-            .chain([("games", games), ("next_dealer", self.next_dealer().into())])
-            .collect()
+        let mut fields = tabular::entries(self, &Viewpoint::default());
+        fields.retain(|(key, _)| *key != "games");
+        fields.push(("games", list_of(self.lines(), |line| tabular::plain_record(&line))));
+        fields.push(("next_dealer", self.next_dealer().into()));
+        fields
     }
 
     fn view(&self) -> Text {
@@ -246,7 +207,7 @@ impl RecordType for Entered {
     }
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
-        let mut fields = line_fields(self);
+        let mut fields = tabular::entries(self, &Viewpoint::default());
         fields.push(("next_dealer", self.next_dealer().into()));
         fields
     }

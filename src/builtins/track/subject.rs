@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rhai::{Dynamic, FnPtr};
 
-use super::records;
 use crate::builtins::given::Given;
+use crate::builtins::tabular;
 use crate::builtins::{Call, CallResult, notation};
 use crate::guard;
 use crate::track::{Books, FieldValue, Filter, Grouping, set_field};
@@ -74,7 +74,7 @@ impl<'a> Subject<'a> {
             guard::check()?;
             let record = match &self.own {
                 Some((list, places)) => list.value.as_array_ref()?[places[index]].clone(),
-                None => records::session(session, &from),
+                None => tabular::record(session, &from),
             };
             let answer = function.call_raw(call.rhai, None, [record])?.flatten();
             let given = call.given(0).with_value(&answer);
@@ -91,6 +91,6 @@ impl<'a> Subject<'a> {
 
     /// A group's label as a script gets it.
     pub fn label(&self, label: &FieldValue) -> Dynamic {
-        self.answers.get(&label.to_string()).cloned().unwrap_or_else(|| records::field(label))
+        self.answers.get(&label.to_string()).cloned().unwrap_or_else(|| tabular::field(label))
     }
 }

@@ -1,160 +1,104 @@
-//! How the prompt shows the log's records. They are plain maps, so they are known by their keys.
+//! How the prompt shows the log's records.
 
 use rhai::{Array, Dynamic, Map};
 
-use super::records::{BANKROLL_KEYS, SESSION_KEYS, STATS_KEYS, TRANSACTION_KEYS};
+use crate::builtins::tabular;
 use crate::games::cards::Card;
 use crate::report::{Style, Text, count_of, fixed, with_thousands};
-use crate::track::{Bankroll, Currency, Money, Stats, overview};
+use crate::track::columns::{Format, RecordKind};
+use crate::track::{Bankroll, Currency, Money, Stats, TransactionKind, overview};
 
-const HAND_KEYS: [&str; 4] = ["round", "cards", "net", "note"];
-const SESSION_COLUMNS: [&str; 13] = [
-    "id", "date", "venue", "stakes", "hours", "net", "buy_in", "cash_out", "kind", "game", "tags",
-    "note", "fields",
-];
-/// The records whose tables show every key, in the order that reads best.
-const PLAIN_TABLES: [&[&str]; 6] = [
-    &["time", "change"],
-    &HAND_KEYS,
-    &["from", "to", "amount"],
-    &["bid", "hands", "chance"],
-    &["rank", "player", "won", "lost", "points", "total"],
-    &["number", "date", "players", "games"],
-];
 /// A session this long was probably never ended.
 const SUSPICIOUS_HOURS: f64 = 36.0;
 
-fn has(map: &Map, keys: &[&str]) -> bool {
-    keys.iter().all(|key| map.contains_key(*key))
+/// The columns for a table of records that have these `keys`, the most telling first.
+pub fn columns(kind: RecordKind, mut keys: Vec<&str>) -> Vec<&str> {
+    let mut headings = kind.headings();
+    // Once a script has dropped keys, all that are left are wanted.
+    let is_whole = headings.iter().all(|heading| keys.contains(&heading.key));
+    headings.retain(|heading| keys.contains(&heading.key));
+    keys.retain(|key| headings.iter().all(|heading| heading.key != *key));
+    headings.retain(|heading| heading.in_table.is_some() || !is_whole);
+    headings.sort_by_key(|heading| heading.in_table.unwrap_or(u8::MAX));
+    let own = headings.into_iter().map(|heading| heading.key).collect();
+    // What figures have beside their own keys names their group.
+    if kind == RecordKind::Stats { [keys, own] } else { [own, keys] }.concat()
 }
 
-fn has_just(map: &Map, keys: &[&str]) -> bool {
-    map.len() == keys.len() && has(map, keys)
-}
-
-pub fn is_session(map: &Map) -> bool {
-    has_just(map, &SESSION_KEYS)
-}
-
-/// The columns for a table of such records, the most telling first.
-pub fn columns(map: &Map) -> Option<Vec<&str>> {
-    if is_session(map) {
-        return Some(SESSION_COLUMNS.into());
-    }
-    if map.len() == STATS_KEYS.len() + 1 && has(map, &STATS_KEYS) {
-        let key = map.keys().find(|key| !STATS_KEYS.contains(&key.as_str()))?;
-        return Some(vec![
-            key,
-            "sessions",
-            "profit",
-            "hours",
-            "hourly",
-            "bb_per_hour",
-            "low",
-            "high",
-            "roi",
-            "itm",
-            "converted",
-        ]);
-    }
-    if has_just(map, &TRANSACTION_KEYS) {
-        return Some(TRANSACTION_KEYS.into_iter().filter(|key| *key != "currency").collect());
-    }
-    PLAIN_TABLES.into_iter().find(|keys| has_just(map, keys)).map(Vec::from)
-}
-
-/// A cell that reads better than its notation: money, a share, or a list of names.
-pub fn cell(key: &str, value: &Dynamic) -> Option<Text> {
+/// A cell that reads better than its notation. None if a script has put something else there.
+pub fn cell(format: Format, value: &Dynamic) -> Option<Text> {
     if let Some(money) = value.read_lock::<Money>() {
         let currency = money.currency.map(|currency| format!(" {currency}")).unwrap_or_default();
         let written = with_thousands(&money.figure_with_cents()) + currency.as_str();
-        let is_result = matches!(key, "net" | "profit");
-        return Some(if is_result {
-            overview::signed(money.to_f64(), written)
-        } else {
-            Text::plain(written)
+        return Some(match format {
+            Format::Result => overview::signed(money.to_f64(), written),
+            _ => Text::plain(written),
         });
     }
-    match (key, value.as_float()) {
-        ("chance", Ok(share)) => Some(Text::plain(fixed(100.0 * share, 4) + "%")),
-        ("roi" | "itm", Ok(share)) => Some(Text::plain(fixed(100.0 * share, 1) + "%")),
-        ("hours" | "hourly" | "bb_per_hour" | "low" | "high", Ok(number)) => {
-            Some(Text::plain(with_thousands(&fixed(number, 2))))
+    Some(Text::plain(match format {
+        Format::Plain | Format::Result => return None,
+        Format::Cards => return cards(value),
+        Format::Percent(places) => fixed(100.0 * value.as_float().ok()?, places) + "%",
+        Format::TwoDecimals => with_thousands(&fixed(value.as_float().ok()?, 2)),
+        Format::Thousands => with_thousands(&value.as_int().ok()?.to_string()),
+        Format::Fields => own_fields(value)?,
+        Format::Names => {
+            value.as_array_ref().ok()?.iter().map(label).collect::<Option<Vec<_>>>()?.join(", ")
         }
-        ("hands", _) => Some(Text::plain(with_thousands(&value.as_int().ok()?.to_string()))),
-        ("cards", _) => cards(value),
-        ("fields", _) => own_fields(value).map(Text::plain),
-        ("tags" | "players" | "converted", _) => {
-            let names = value
-                .as_array_ref()
-                .ok()?
-                .iter()
-                .map(|it| it.clone().into_string().ok())
-                .collect::<Option<Vec<_>>>()?;
-            Some(Text::plain(names.join(", ")))
-        }
+    }))
+}
+
+/// A single record as people read it, unless a script has given it other keys.
+pub fn record(value: &Dynamic) -> Option<Text> {
+    let (kind, map) = (tabular::kind_of(value)?, value.as_map_ref().ok()?);
+    let is_deleted = kind == RecordKind::Transaction && map.contains_key("state");
+    let headings = kind.headings();
+    if map.len() != headings.len() + usize::from(is_deleted)
+        || !headings.iter().all(|heading| map.contains_key(heading.key))
+    {
+        return None;
+    }
+    match kind {
+        RecordKind::Session => session(&map),
+        RecordKind::Transaction => transaction(&map, is_deleted),
+        RecordKind::Hand => hand(&map),
+        RecordKind::Deal => deal(&map),
+        RecordKind::Stats => Some(overview::figures(&stats(&map)?).to_text()),
+        RecordKind::Bankroll => Some(overview::balance(&bankroll(&map)?, None).to_text()),
         _ => None,
     }
 }
 
-/// A single record as people read it, if it is one of the log's.
-pub fn record(map: &Map) -> Option<Text> {
-    if is_session(map) {
-        session(map)
-    } else if has_just(map, &STATS_KEYS) {
-        stats(map).as_ref().map(|stats| overview::figures(stats).to_text())
-    } else if has_just(map, &BANKROLL_KEYS) {
-        let [deposits, withdrawals, expenses, bonuses, results, balance, _] =
-            BANKROLL_KEYS.map(|key| get(map, key));
-        let sums = [deposits?, withdrawals?, expenses?, bonuses?];
-        Some(
-            overview::balance(
-                &Bankroll {
-                    sums,
-                    results: results?,
-                    balance: balance?,
-                    converted: converted(map)?,
-                },
-                None,
-            )
-            .to_text(),
-        )
-    } else if has(map, &TRANSACTION_KEYS)
-        && map.len() == TRANSACTION_KEYS.len() + usize::from(has(map, &["state"]))
-    {
-        let heading = if has(map, &["state"]) { "Deleted transaction" } else { "Transaction" };
-        let heading = Text::styled(
-            Style::Strong,
-            format!("{heading} {} on {}", text(map, "id")?, text(map, "date")?),
-        );
-        let what = format!("{} of {}", text(map, "kind")?, overview::amount(get(map, "amount")?));
-        Some(Text::join(
-            [heading, Text::plain(what)].into_iter().chain(text(map, "note").map(Text::plain)),
-            " · ",
-        ))
-    } else if has_just(map, &HAND_KEYS) {
-        let parts = [
-            cards(&map["cards"]),
-            get(map, "net").map(overview::result),
-            text(map, "note").map(Text::plain),
-        ];
-        let round = Text::plain(format!("Round {}:", get::<i64>(map, "round")?));
-        Some(Text::join([round, Text::join(parts.into_iter().flatten(), " · ")], " "))
-    } else if has_just(map, &["hands", "skat"]) {
-        let hands = get::<Array>(map, "hands").filter(|hands| hands.len() == 3)?;
-        let piles = ["forehand", "middlehand", "rearhand", "skat"]
-            .into_iter()
-            .zip(hands.iter().chain([&map["skat"]]));
-        let line = |(name, pile)| {
-            Some(Text::join(
-                [Text::styled(Style::Faint, format!("{name:<10}")), cards(pile)?],
-                "  ",
-            ))
-        };
-        Some(Text::join(piles.map(line).collect::<Option<Vec<_>>>()?, "\n"))
-    } else {
-        None
-    }
+fn transaction(map: &Map, is_deleted: bool) -> Option<Text> {
+    let title = if is_deleted { "Deleted transaction" } else { "Transaction" };
+    let title = format!("{title} {} on {}", text(map, "id")?, text(map, "date")?);
+    let what = format!("{} of {}", text(map, "kind")?, overview::amount(get(map, "amount")?));
+    let parts = [Text::styled(Style::Strong, title), Text::plain(what)];
+    Some(Text::join(parts.into_iter().chain(text(map, "note").map(Text::plain)), " · "))
+}
+
+fn hand(map: &Map) -> Option<Text> {
+    let net = get(map, "net").map(overview::result);
+    let parts = [cards(&map["cards"]), net, text(map, "note").map(Text::plain)];
+    let round = Text::plain(format!("Round {}:", get::<i64>(map, "round")?));
+    Some(Text::join([round, Text::join(parts.into_iter().flatten(), " · ")], " "))
+}
+
+fn deal(map: &Map) -> Option<Text> {
+    let hands = get::<Array>(map, "hands").filter(|hands| hands.len() == 3)?;
+    let piles = hands.iter().chain([&map["skat"]]);
+    let line = |(pile, name)| {
+        Some(Text::join([Text::styled(Style::Faint, format!("{name:<10}")), cards(pile)?], "  "))
+    };
+    let lines = piles.zip(["forehand", "middlehand", "rearhand", "skat"]).map(line);
+    Some(Text::join(lines.collect::<Option<Vec<_>>>()?, "\n"))
+}
+
+fn bankroll(map: &Map) -> Option<Bankroll> {
+    let sums = TransactionKind::ALL.iter().map(|kind| get(map, kind.plural()));
+    let sums = sums.collect::<Option<Vec<Money>>>()?.try_into().ok()?;
+    let (results, balance) = (get(map, "results")?, get(map, "balance")?);
+    Some(Bankroll { sums, results, balance, converted: converted(map)? })
 }
 
 fn get<T: Clone + 'static>(map: &Map, key: &str) -> Option<T> {

@@ -9,11 +9,15 @@ use rhai::{Dynamic, FnPtr, NativeCallContext};
 use serde_json::Value as Json;
 
 use super::functions;
-use crate::builtins::{LISP_FUNCTION, Lines, Record, is_keyed_by_names, notation};
+use crate::builtins::{LISP_FUNCTION, Lines, Record, notation, tabular};
 use crate::lisp::{self, Cursor, Error, Foreign, Map, Name, Operator, Seq, Value};
 use crate::shell::rhai::errors as rhai_errors;
 use crate::shell::runtime::Runtime;
+use crate::track::columns::RecordKind;
 use crate::{guard, spelling};
+
+/// The key, in a map's metadata, of the kind of record that it is.
+const KIND: &str = "cardsh/kind";
 
 /// What a map's keys are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,16 +57,20 @@ pub fn to_lisp(runtime: &Runtime, value: &Dynamic) -> lisp::Result<Value> {
     } else if let Ok(items) = value.as_array_ref() {
         Value::list(items.iter().map(|item| to_lisp(runtime, item)).collect::<lisp::Result<_>>()?)
     } else if let Ok(map) = value.as_map_ref() {
-        map_to_lisp(
-            runtime,
-            &map,
-            if is_keyed_by_names(value) { Keys::Names } else { Keys::Fields },
-        )?
+        let keys = if tabular::is_keyed_by_names(value) { Keys::Names } else { Keys::Fields };
+        let entry = |kind: RecordKind| (Value::Keyword(Name::new(KIND)), Value::Int(kind as i64));
+        let meta = tabular::kind_of(value).map(|kind| Rc::new(Map::listed(vec![entry(kind)])));
+        map_to_lisp(runtime, &map, keys)?.with_meta(meta)?
     } else if let Ok(c) = value.as_char() {
         c.into()
     } else {
         other_to_lisp(runtime, value.flatten_clone())
     })
+}
+
+fn kind_of(map: &Map) -> Option<RecordKind> {
+    let (_, kind) = map.meta()?.entries().find(|(key, _)| key.keyword_name() == Some(KIND))?;
+    RecordKind::ALL.get(usize::try_from(kind.as_int().ok()?).ok()?).copied()
 }
 
 fn map_to_lisp(runtime: &Runtime, map: &rhai::Map, keys: Keys) -> lisp::Result<Value> {
@@ -149,7 +157,7 @@ impl<'a> ToRhai<'a> {
                     .for_each(|item| self.value(&item).map(|item| items.push(item)))?;
                 items.into()
             }
-            Value::Map(map) => self.map(map)?.into(),
+            Value::Map(map) => tabular::of_kind(self.map(map)?.into(), kind_of(map)),
             Value::Foreign(foreign) => (&***foreign as &dyn Any)
                 .downcast_ref::<RhaiOnly>()
                 .map(|own| own.value.clone())

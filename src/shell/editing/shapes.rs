@@ -3,10 +3,11 @@
 use rhai::{Dynamic, Map};
 
 use super::syntax::{self, Kind};
-use crate::builtins::{self, Record, shapes};
+use crate::builtins::{self, Record, Shape};
 use crate::shell::bridge::convert::ToRhai;
 use crate::shell::{Language, Vocabulary};
 use crate::spelling;
+use crate::track::columns::RecordKind;
 
 /// A Lisp value with more parts than this is not looked into.
 const MOST_INSPECTED: usize = 100_000;
@@ -24,9 +25,15 @@ fn first_item(value: &Dynamic) -> Option<Dynamic> {
 
 /// A value with the shape of what a built-in gives.
 fn given_by(builtin: &str) -> Dynamic {
-    let (keys, is_list) = shapes::keys_given(builtin);
-    let record: Map = keys.iter().map(|key| ((*key).into(), Dynamic::UNIT)).collect();
-    if is_list { vec![Dynamic::from(record)].into() } else { record.into() }
+    let record = |kind: RecordKind| {
+        let keys = kind.headings().into_iter().map(|it| (it.key.into(), Dynamic::UNIT));
+        Dynamic::from_map(keys.collect())
+    };
+    match builtins::find(builtin).map_or(Shape::Unknown, |builtin| builtin.result) {
+        Shape::Unknown => Dynamic::UNIT,
+        Shape::One(kind) => record(kind),
+        Shape::List(kind) => vec![record(kind)].into(),
+    }
 }
 
 impl Vocabulary {

@@ -7,48 +7,12 @@ use std::collections::BTreeSet;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::time::Moment;
-use super::{Amount, Books, Hand, Money, Result, Session, Transaction};
+use super::columns::{Column, Datum, Tabular, Viewpoint};
+use super::{Amount, Books, Hand, Money, Result, Session, Transaction, Uid};
 use crate::guard;
 
 /// What the header of a field of the player's own begins with.
 pub(super) const FIELD_PREFIX: &str = "fields.";
-
-type Column<T> = (&'static str, fn(&T) -> Option<String>);
-
-const SESSION_COLUMNS: [Column<Session>; 19] = [
-    ("date", |s| Some(s.date.to_string())),
-    ("venue", |s| s.labels.venue.as_deref().map(cell::guard)),
-    ("game", |s| s.labels.game.as_deref().map(cell::guard)),
-    ("stakes", |s| s.labels.stakes.as_deref().map(cell::guard)),
-    ("kind", |s| s.labels.kind.as_deref().map(cell::guard)),
-    ("hours", |s| s.hours().map(to_the_second)),
-    ("currency", |s| s.currency.map(|currency| currency.to_string())),
-    ("buy_in", |s| s.buy_in.map(|amount| amount.to_string())),
-    ("cash_out", |s| s.cash_out.map(|amount| amount.to_string())),
-    ("net", |s| Some(s.net.to_string())),
-    ("tags", |s| Some(cell::guard(&s.labels.tags.join(", ")))),
-    ("note", |s| s.labels.note.as_deref().map(cell::guard)),
-    ("start", |s| s.start.as_ref().map(Moment::to_string)),
-    ("end", |s| s.end.as_ref().map(Moment::to_string)),
-    ("break_minutes", |s| {
-        (!s.breaks.is_zero()).then(|| to_the_second(s.breaks.as_secs_f64() / 60.0))
-    }),
-    ("tables", |s| write_list(&s.play.tables)),
-    ("rounds", |s| write_list(&s.play.rounds)),
-    ("hands", |s| write_list(&Vec::from_iter(s.play.hands.iter().map(HandCell::from)))),
-    ("uid", |s| Some(s.uid.to_string())),
-];
-
-const TRANSACTION_COLUMNS: [Column<Transaction>; 7] = [
-    ("date", |t| Some(t.date.to_string())),
-    ("kind", |t| Some(t.kind.name().into())),
-    ("amount", |t| Some(t.amount.to_string())),
-    ("currency", |t| t.currency.map(|currency| currency.to_string())),
-    ("tags", |t| Some(cell::guard(&t.tags.join(", ")))),
-    ("note", |t| t.note.as_deref().map(cell::guard)),
-    ("uid", |t| Some(t.uid.to_string())),
-];
 
 /// The CSV of the sessions or else the transactions, and the number of its rows.
 pub fn of(books: &Books, of_transactions: bool) -> Result<(String, usize)> {
@@ -61,19 +25,43 @@ pub fn of(books: &Books, of_transactions: bool) -> Result<(String, usize)> {
 pub(super) fn sessions(sessions: &[Session]) -> Result<String> {
     let own: BTreeSet<&String> = sessions.iter().flat_map(|it| it.labels.fields.keys()).collect();
     let own_headers = own.iter().map(|name| cell::guard(&format!("{FIELD_PREFIX}{name}")));
-    let headers = SESSION_COLUMNS.iter().map(|(header, _)| header.to_string()).chain(own_headers);
     let row = |session: &Session| {
         let own = own.iter().map(|&name| session.labels.fields.get(name).map(cell::write_field));
-        let cells = SESSION_COLUMNS.iter().map(|(_, cell)| cell(session)).chain(own);
-        cells.map(Option::unwrap_or_default).collect()
+        cells(session, session.uid).chain(own.map(Option::unwrap_or_default)).collect()
     };
-    lines([headers.collect()].into_iter().chain(sessions.iter().map(row)))
+    let header = headers::<Session>().chain(own_headers).collect();
+    lines([header].into_iter().chain(sessions.iter().map(row)))
 }
 
 fn transactions(transactions: &[Transaction]) -> Result<String> {
-    let headers = TRANSACTION_COLUMNS.map(|(header, _)| header.to_owned()).into();
-    let row = |it| TRANSACTION_COLUMNS.map(|(_, cell)| cell(it).unwrap_or_default()).into();
-    lines([headers].into_iter().chain(transactions.iter().map(row)))
+    let rows = transactions.iter().map(|it| cells(it, it.uid).collect());
+    lines([headers::<Transaction>().collect()].into_iter().chain(rows))
+}
+
+fn exported<T: Tabular>() -> impl Iterator<Item = &'static Column<T>> {
+    T::COLUMNS.iter().filter(|column| column.heading.is_exported)
+}
+
+fn headers<T: Tabular>() -> impl Iterator<Item = String> {
+    exported::<T>().map(|column| column.heading.key).chain(["uid"]).map(str::to_owned)
+}
+
+fn cells<T: Tabular>(record: &T, uid: Uid) -> impl Iterator<Item = String> {
+    let cell = |column: &Column<T>| match (column.value)(record, &Viewpoint::default()) {
+        Datum::Text(text) => cell::guard(&text),
+        Datum::Names(names) => cell::guard(&names.join(", ")),
+        Datum::Money(money) => money.figure(),
+        Datum::Truth(truth) => truth.to_string(),
+        Datum::Whole(whole) => whole.to_string(),
+        Datum::Minutes(0.0) => String::new(),
+        Datum::Number(number) | Datum::Minutes(number) => to_the_second(number),
+        Datum::Moment(moment) => moment.to_string(),
+        Datum::Tables(tables) => write_list(tables),
+        Datum::Rounds(rounds) => write_list(rounds),
+        Datum::Hands(hands, _) => write_list(&Vec::from_iter(hands.iter().map(HandCell::from))),
+        _ => String::new(),
+    };
+    exported().map(cell).chain([uid.to_string()])
 }
 
 /// Guarded cells as CSV.
@@ -117,9 +105,9 @@ impl From<&Hand> for HandCell {
 }
 
 /// A list is JSON, in one cell.
-fn write_list<T: Serialize>(items: &[T]) -> Option<String> {
-    let json = serde_json::to_string(items).ok().filter(|_| !items.is_empty())?;
-    Some(cell::guard_within(&json))
+fn write_list<T: Serialize>(items: &[T]) -> String {
+    let json = serde_json::to_string(items).ok().filter(|_| !items.is_empty());
+    cell::guard_within(&json.unwrap_or_default())
 }
 
 pub(super) fn read_list<T: DeserializeOwned>(cell: &str) -> Option<Vec<T>> {
