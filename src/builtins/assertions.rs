@@ -2,6 +2,7 @@
 
 use rhai::Dynamic;
 
+use super::errors::Raised;
 use super::notation::{self, Printer};
 use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN};
 use crate::lisp::{Class, Error};
@@ -50,5 +51,5 @@ fn fail(call: &Call, index: usize, details: String) -> CallResult {
     let own =
         call.given(index).present().map(|it| format!(": {}", notation::plain(call.rhai, it.value)));
     let message = format!("assertion failed{}{details}", own.unwrap_or_default());
-    Err(call.raise(Error::new(Class::Assertion, message)))
+    Err(Raised(Error::new(Class::Assertion, message)).into())
 }

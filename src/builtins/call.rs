@@ -4,16 +4,17 @@ use std::error::Error;
 use std::path::Path;
 use std::rc::{Rc, Weak};
 
-use jiff::ZonedDateTime;
 use rhai::{Dynamic, EvalAltResult, FnPtr, NativeCallContext};
 
 use super::context::stopped;
+use super::errors::{for_script, innermost};
 use super::given::{Given, WrongKind};
 use super::{Builtin, Context, Services, notation};
 use crate::guard;
 use crate::lisp;
 use crate::platform::Writing;
 use crate::report::{Style, Text};
+use crate::track::Keeper;
 
 pub type CallResult<T = Dynamic> = Result<T, Box<dyn Error>>;
 
@@ -40,13 +41,13 @@ impl<'a> Call<'a> {
                 if let Some(stop) = guard::halted() {
                     return stopped(stop);
                 }
-                match error.downcast::<Box<EvalAltResult>>() {
+                match innermost(error).downcast::<Box<EvalAltResult>>() {
                     Ok(from_callback) => *from_callback,
                     Err(error) if error.is::<WrongKind>() => {
                         let usage = format!("call it as {}", builtin.rhai_usage());
                         context.raise(lisp::Error::argument(error.to_string()).with_help(usage))
                     }
-                    Err(error) => context.raise(lisp::Error::argument(error.to_string())),
+                    Err(error) => context.raise(for_script(error)),
                 }
             })
     }
@@ -55,14 +56,8 @@ impl<'a> Call<'a> {
         Ok(self.shell.upgrade().ok_or("the shell is gone")?)
     }
 
-    /// An error that keeps its class, its place and its help.
-    pub fn raise(&self, error: lisp::Error) -> Box<dyn Error> {
-        Box::new(self.context.raise(error))
-    }
-
-    /// An error if the time zone is not known.
-    pub fn now(&self) -> CallResult<ZonedDateTime> {
-        Ok(self.context.platform.clock.checked_now()?)
+    pub fn keeper(&self) -> Keeper<'a> {
+        Keeper::new(&self.context.log, &self.context.hooks, Weak::clone(self.shell) as _)
     }
 
     pub fn save_file(&self, path: &str, contents: &str) -> CallResult<()> {

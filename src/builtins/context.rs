@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
 
-use super::track::hooks::Hooks;
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::lisp;
@@ -14,6 +13,7 @@ use crate::platform::Platform;
 use crate::report::{Console, Document, Text, printable};
 use crate::trace::{self, Event};
 use crate::track::Log;
+use crate::track::hooks::Hooks;
 
 pub struct Context {
     pub platform: Platform,

@@ -10,7 +10,7 @@ pub static BUILTINS: &[Builtin] = &[
         params: &[],
         doc: "Today's date where you are, such as \"2026-03-06\". Wherever a date is taken, so are \"today\" and \"yesterday\".",
         example: Example { rhai: "today().len()", lisp: "(count (today))", gives: "10" },
-        run: |call| Ok(call.now()?.date().to_string().into()),
+        run: |call| Ok(call.keeper().now()?.date().to_string().into()),
         ..PLAIN
     },
     Builtin {

@@ -9,6 +9,7 @@ pub mod columns;
 mod context;
 mod data;
 mod dates;
+mod errors;
 mod exercises;
 mod files;
 mod given;
@@ -35,7 +36,7 @@ pub use callback::LISP_FUNCTION;
 pub use context::Context;
 pub use record::{Record, RecordType};
 pub use script::Lines;
-pub use services::Services;
+pub use services::{KeptFunction, Services};
 
 use crate::track::columns::RecordKind;
 use crate::{lisp, spelling};

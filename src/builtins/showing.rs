@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rhai::{Array, Dynamic};
 
+use super::errors::Raised;
 use super::given::Given;
 use super::ordering::compare;
 use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN, describe, notation};
@@ -26,7 +27,7 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let view = call.shell()?.view(call.given(0).value, call.column_names(1)?.as_deref());
-            if let Some(text) = view.map_err(|error| call.raise(error))? {
+            if let Some(text) = view.map_err(Raised)? {
                 call.context.show(&text)?;
             }
             Ok(Dynamic::UNIT)

@@ -5,15 +5,12 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::builtins::json::to_json;
-use crate::builtins::notation::natively;
 use crate::builtins::{Record, RecordType};
-use crate::lisp;
 use crate::platform::Writing;
 use crate::report::{Text, count_of};
-use crate::shell::{Error, Options};
-use crate::track::time::calendar::with_day_spelt_out;
-use crate::track::{self, Filter, Log, Place, export, import};
+use crate::shell::{Error, Options, Shell};
+use crate::track::import::ImportOptions;
+use crate::track::{self, Exportable, Place, export};
 
 /// An import that is done sooner needs no progress bar.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -77,12 +74,6 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((field.to_owned(), header.to_owned()))
 }
 
-/// A flag's date, with "today" or "yesterday" spelt out.
-pub fn with_day(typed: &Option<String>, options: &Options) -> track::Result<Option<String>> {
-    let today = || Ok(options.platform.clock.checked_now().map_err(track::Error::Refused)?.date());
-    typed.as_ref().map(|typed| with_day_spelt_out(typed, today)).transpose()
-}
-
 /// The options with the log of `--db` or `CARDSH_DB`, or else the one in the data folder.
 pub fn chosen(options: Options, flag: Option<&Path>) -> Options {
     // The usual log stays safe from scripts while another one is in use.
@@ -97,35 +88,17 @@ pub fn chosen(options: Options, flag: Option<&Path>) -> Options {
     }
 }
 
-/// Runs `work` on the log, within the limits that a script would have.
-pub fn with_log<T>(
-    options: &Options,
-    work: impl FnOnce(&mut Log) -> track::Result<T>,
-) -> Result<T, Error> {
-    let done = options.watch(|| {
-        // Panics are silenced under the limits, so one must be reported here.
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut options.open_log())))
-    });
-    done.map_err(|_| Error::new("internal error; the log is as it was"))?.map_err(|error| {
-        match error {
-            track::Error::Stopped(stop) => lisp::Error::from(stop).into(),
-            other => Error::new(other.to_string()),
-        }
-    })
-}
-
 impl Import {
-    fn options(&self, shell: &Options) -> track::Result<import::ImportOptions> {
-        let mut options = import::ImportOptions::default();
+    fn options(&self, shell: &Options) -> track::Result<ImportOptions> {
+        let mut options = ImportOptions::default();
         options.dry_run = self.dry_run;
         options.no_fields = self.no_fields;
-        let Self { player, unit, dates, decimal, currency, sheet, encoding, year, .. } = self;
-        let date = &with_day(&self.date, shell)?;
-        for (name, value) in import::ImportOptions::NAMES
-            .into_iter()
-            .zip([player, unit, dates, decimal, currency, sheet, encoding, date, year])
-        {
-            value.iter().try_for_each(|value| options.set(name, value))?;
+        let Self { player, unit, dates, decimal, currency, sheet, encoding, date, year, .. } = self;
+        let values = [player, unit, dates, decimal, currency, sheet, encoding, date, year];
+        for (name, value) in ImportOptions::NAMES.into_iter().zip(values) {
+            value
+                .iter()
+                .try_for_each(|value| options.answer(name, value, &*shell.platform.clock))?;
         }
         self.columns.iter().try_for_each(|(field, header)| options.map_column(field, header))?;
         Ok(options)
@@ -140,14 +113,16 @@ impl Import {
                 bar.get_or_insert_with(|| progress_bar(all)).set_position(done as u64);
             }
         };
-        let now = clock.checked_now().map_err(Error::new)?;
-        let summary = with_log(options, |log| {
-            log.import(&self.file, &self.options(options)?, now.time_zone(), &mut show_progress)
-        });
+        let shell = Shell::new(options.clone());
+        let written = shell
+            .keep(|keeper| keeper.import(&self.file, &self.options(options)?, &mut show_progress));
         bar.inspect(ProgressBar::finish_and_clear);
-        let summary = summary?;
+        let summary = written?.value;
         let warnings = summary.warnings();
-        options.console.say(&if as_json { json(&Record::of(summary))? } else { summary.to_text() });
+        options.console.say(&match as_json {
+            true => Text::plain(shell.json_of(Record::of(summary))?),
+            false => summary.to_text(),
+        });
         warnings.iter().for_each(|warning| options.console.warn(warning));
         Ok(())
     }
@@ -159,38 +134,24 @@ fn progress_bar(steps: usize) -> ProgressBar {
     ProgressBar::new(steps as u64).with_style(style.expect("the template is fixed"))
 }
 
-pub fn json(value: &rhai::Dynamic) -> Result<Text, Error> {
-    let mut engine = rhai::Engine::new_raw();
-    crate::builtins::track::money::install(&mut engine);
-    let json = natively(&engine, |rhai| to_json(rhai, value));
-    Ok(Text::plain(json.map_err(lisp::Error::from)?.to_string()))
-}
-
-pub fn export(
-    file: Option<&Path>,
-    of_transactions: bool,
-    of_skat: bool,
-    options: &Options,
-) -> Result<(), Error> {
-    let said = with_log(options, |log| {
-        let ((csv, rows), noun, more) = if of_skat {
-            (track::skat_sheet::to_csv(&log.skat_lists()?)?, "Skat game", "")
-        } else {
-            let books = log.books(&Filter::default())?;
-            if !of_transactions && log.running()?.is_some() {
-                options.console.warn("the running session is left out until it is cashed out");
-            }
-            let has_more = !of_transactions && !books.transactions.is_empty();
-            let more = if has_more { "; the transactions need --transactions" } else { "" };
-            (
-                export::of(&books, of_transactions)?,
-                if of_transactions { "transaction" } else { "session" },
-                more,
-            )
+pub fn export(file: Option<&Path>, what: Exportable, options: &Options) -> Result<(), Error> {
+    let said = Shell::new(options.clone()).keep(|keeper| {
+        let exported = keeper.export(what)?;
+        if what == Exportable::Sessions && keeper.log().running()?.is_some() {
+            options.console.warn("the running session is left out until it is cashed out");
+        }
+        let Some(file) = file.filter(|file| *file != Path::new("-")) else {
+            return Ok(exported.csv);
         };
-        let Some(file) = file.filter(|file| *file != Path::new("-")) else { return Ok(csv) };
-        options.platform.files.write(file, export::marked(&csv).as_bytes(), Writing::Replace)?;
-        Ok(format!("Exported {} to {}{more}\n", count_of(rows, noun), file.display()))
+        options.platform.files.write(
+            file,
+            export::marked(&exported.csv).as_bytes(),
+            Writing::Replace,
+        )?;
+        let noun = ["session", "transaction", "Skat game"][what as usize];
+        let more =
+            if exported.lacks_transactions { "; the transactions need --transactions" } else { "" };
+        Ok(format!("Exported {} to {}{more}\n", count_of(exported.rows, noun), file.display()))
     })?;
     // A failure to write is reported when the program ends.
     let _ = options.console.write(&crate::report::printable(&said));
@@ -198,13 +159,13 @@ pub fn export(
 }
 
 pub fn backup(file: &Path, options: &Options) -> Result<(), Error> {
-    with_log(options, |log| log.backup(file))?;
+    Shell::new(options.clone()).keep(|keeper| keeper.log().backup(file))?;
     options.console.say(&Text::plain(format!("Backed up the log to {}", file.display())));
     Ok(())
 }
 
 pub fn restore(file: &Path, options: &Options) -> Result<(), Error> {
-    let aside = with_log(options, |log| log.restore(file))?;
+    let aside = Shell::new(options.clone()).keep(|keeper| keeper.restore(file))?;
     let aside = aside.map(|aside| format!("\nThe log that was there is now {}", aside.display()));
     options.console.say(&Text::plain(format!(
         "Restored the log from {}{}",
@@ -215,7 +176,12 @@ pub fn restore(file: &Path, options: &Options) -> Result<(), Error> {
 }
 
 pub fn merge(file: &Path, options: &Options, as_json: bool) -> Result<(), Error> {
-    let merged = with_log(options, |log| log.merge(file))?;
-    options.console.say(&if as_json { json(&Record::of(merged))? } else { merged.view() });
+    let shell = Shell::new(options.clone());
+    let merged = shell.keep(|keeper| keeper.merge(file))?.value;
+    options.console.say(&if as_json {
+        Text::plain(shell.json_of(Record::of(merged))?)
+    } else {
+        merged.view()
+    });
     Ok(())
 }

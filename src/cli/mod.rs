@@ -24,6 +24,7 @@ use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::suggest::nearest;
 use crate::terminal::Terminal;
+use crate::track::Exportable;
 use crate::track::skat_list::Scoring;
 
 /// Runs the program.
@@ -122,7 +123,12 @@ impl<'a> Program<'a> {
             Some(Command::Report(it)) => it.run(options, self.args.json)?,
             Some(Command::Import(it)) => it.run(options, self.args.json)?,
             Some(Command::Export { file, transactions, skat }) => {
-                log::export(file.as_deref(), *transactions, *skat, options)?
+                let what = match (skat, transactions) {
+                    (true, _) => Exportable::Skat,
+                    (_, true) => Exportable::Transactions,
+                    _ => Exportable::Sessions,
+                };
+                log::export(file.as_deref(), what, options)?
             }
             Some(Command::Backup { file }) => log::backup(file, options)?,
             Some(Command::Restore { file }) => log::restore(file, options)?,

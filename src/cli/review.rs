@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::log::{assignment, json, with_day, with_log};
+use super::log::assignment;
 use crate::builtins::track::answers::report_records;
 use crate::platform::Writing;
 use crate::report::Text;
-use crate::shell::{Error, Options};
+use crate::shell::{Error, Options, Shell};
+use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::{self, FieldValue, Filter, review};
 
 #[derive(Debug, clap::Args)]
@@ -63,8 +64,9 @@ pub struct Report {
 impl Report {
     fn filter(&self, options: &Options) -> track::Result<Filter> {
         let Self { venue, game, stakes, kind, tag, currency, year, month, .. } = self;
-        let from = with_day(&self.from, options)?;
-        let to = with_day(&self.to, options)?;
+        let day = |typed: &String| with_day_spelt_out(typed, &*options.platform.clock);
+        let from = self.from.as_ref().map(day).transpose()?;
+        let to = self.to.as_ref().map(day).transpose()?;
         let mut filter = Filter::default();
         let values = [venue, game, stakes, kind, tag, currency, &from, &to, year, month];
         for (key, value) in Filter::KEYS.into_iter().zip(values) {
@@ -78,19 +80,22 @@ impl Report {
     }
 
     pub fn run(&self, options: &Options, as_json: bool) -> Result<(), Error> {
-        let books = with_log(options, |log| log.books(&self.filter(options)?))?;
+        let shell = Shell::new(options.clone());
+        let filter = self.filter(options).map_err(Error::new)?;
+        let books = shell.keep(|keeper| keeper.log().books(&filter))?;
         if let Some(file) = &self.html {
-            with_log(options, |_| {
+            shell.keep(|_| {
                 let title = format!("Poker report of {}", options.platform.clock.now().date());
                 let page = review::of(books.clone(), review::FULL)?.to_html(&title);
                 Ok(options.platform.files.write(file, page.as_bytes(), Writing::Replace)?)
             })?;
         }
         options.console.say(&match &self.html {
-            _ if as_json => json(&report_records(books).map_err(Error::new)?)?,
+            _ if as_json => Text::plain(shell.json_of(report_records(books).map_err(Error::new)?)?),
             Some(file) => Text::plain(format!("Wrote the report to {}", file.display())),
-            None => with_log(options, |_| review::of(books, review::BRIEF))?
-                .to_text(options.console.width()),
+            None => {
+                shell.keep(|_| review::of(books, review::BRIEF))?.to_text(options.console.width())
+            }
         });
         Ok(())
     }

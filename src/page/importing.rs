@@ -29,7 +29,9 @@ impl Page {
         let read = self.keeper().with_log(|log| {
             let mut options = ImportOptions::default();
             options.dry_run = !is_stored;
-            answers.iter().try_for_each(|(option, value)| options.answer(option, value))?;
+            answers.iter().try_for_each(|(option, value)| {
+                options.answer(option, value, &*self.options.platform.clock)
+            })?;
             Ok(match log.import(&path, &options, now.time_zone(), &mut |_, _| ()) {
                 Err(track::Error::Ambiguous(open)) => {
                     json!({ "questions": open.iter().map(question).collect::<Json>() })

@@ -29,6 +29,7 @@ pub use workspace::{Echo, Workspace};
 
 use self::classroom::Classroom;
 use self::workspace::Outcome;
+use crate::builtins::track::views;
 use crate::guard::Stop;
 use crate::report::{Console, Style, Text};
 use crate::shell::editing::entries;
@@ -79,10 +80,10 @@ impl Prompt {
         }
         let title = Text::styled(Style::Strong, concat!("cardsh ", env!("CARGO_PKG_VERSION")));
         workspace.console().say(&title.with(Style::Faint, format!("  {advice}")));
-        let status = workspace
-            .shell
-            .call("status", &[])
-            .and_then(|status| (!status.is_nothing()).then(|| status.view(usize::MAX)).transpose());
+        let status = workspace.shell.keep(|keeper| {
+            let running = keeper.log().running()?;
+            running.map(|session| views::line(&session, keeper, false)).transpose()
+        });
         match status {
             Ok(None) => {}
             Ok(Some(line)) => {

@@ -1,20 +1,18 @@
 //! An evening of Skat: each line is a game as it is called, or a word about the list.
 
-use serde_json::{Value as Json, json};
-
 use super::Flow;
 use crate::games::cards::names::folded;
 use crate::games::skat::{CalledGame, Score};
 use crate::phrases::{self, Phrase, Tongue};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Options, Shell};
-use crate::track::skat_list::{Scoring, SkatList};
-use crate::track::{Log, Money, settle};
+use crate::track::import::read_money;
+use crate::track::settle;
+use crate::track::skat_list::{Reported, Scoring, SkatList};
 
 /// How many games of the list are shown after each.
 const LAST_GAMES: usize = 5;
 
-/// Games are written through the shell, so that the house rules see them.
 pub struct SkatTable {
     shell: Shell,
     tongue: Tongue,
@@ -31,8 +29,7 @@ impl SkatTable {
     }
 
     pub fn start_list(&self, names: &[String], scoring: Scoring) -> Result<(), Error> {
-        let args = [json!(names), json!({ "scoring": scoring.name() })];
-        self.shell.call("skat_table", &args).map(drop)
+        self.shell.keep(|keeper| keeper.start_skat_list(names, scoring)).map(drop)
     }
 
     /// With names it starts a list, and without it takes up the latest. It shows the list.
@@ -57,11 +54,11 @@ impl SkatTable {
 
     /// None if no list has been started.
     pub fn latest(&self) -> Result<Option<SkatList>, Error> {
-        Ok(self.shell.with_log(Log::skat_lists)?.pop())
+        Ok(self.shell.keep(|keeper| keeper.log().skat_lists())?.pop())
     }
 
     fn list(&self) -> Result<SkatList, Error> {
-        self.shell.with_log(|log| log.skat_list(None))
+        self.shell.keep(|keeper| keeper.log().skat_list(None))
     }
 
     fn show(&self, list: &SkatList, first: usize) {
@@ -128,14 +125,11 @@ impl SkatTable {
     /// Adds a game as it is called, or puts it in the place of another. It gives the working.
     pub fn record(&self, row: Option<usize>, words: &[&str]) -> Result<Option<Text>, Error> {
         let told = self.told(&self.list()?, words)?;
-        let game = arguments(&told);
-        match (row, &told) {
-            (Some(row), _) => {
-                self.shell.call("edit_skat_game", &[&[row.into()], &game[..]].concat())
-            }
-            (None, Some(_)) => self.shell.call("skat_game", &game),
-            (None, None) => self.shell.call("passed_in", &[]),
-        }?;
+        let game = told.as_ref().map(|(name, score)| Reported::scored(name.clone(), score));
+        self.shell.keep(|keeper| match row {
+            Some(row) => keeper.edit_skat_game(row as i64, game.as_ref()).map(drop),
+            None => keeper.add_skat_game(game.as_ref()).map(drop),
+        })?;
         Ok(told.map(|(_, score)| score.working))
     }
 
@@ -147,23 +141,23 @@ impl SkatTable {
     }
 
     pub fn delete(&self, row: usize) -> Result<(), Error> {
-        self.shell.call("delete_skat_game", &[row.into()]).map(drop)
+        self.shell.keep(|keeper| keeper.delete_skat_game(row as i64)).map(drop)
     }
 
     /// Gives the first game that has changed. The log's `undo` alone might take back a poker session.
     pub fn undo(&self) -> Result<usize, Error> {
         let before = self.list()?;
-        let change = self.shell.with_log(|log| log.last_change_to(&before))?;
+        let change = self.shell.keep(|keeper| keeper.log().last_change_to(&before))?;
         let change = change.ok_or_else(|| self.error(phrases::NOTHING_TO_UNDO))?;
-        self.shell.with_log(|log| log.undo_only(Some(change)))?;
+        self.shell.keep(|keeper| keeper.undo(Some(change)))?;
         let now = self.list()?;
         Ok(1 + before.entries().iter().zip(now.entries()).take_while(|(a, b)| a == b).count())
     }
 
     /// Who pays whom, at this stake for a point.
     pub fn settle(&self, stake: &str) -> Result<Text, Error> {
-        let stake = stake.replace(',', ".").parse().ok().and_then(|it| Money::from_f64(it).ok());
-        let winnings = self.list()?.winnings(stake.unwrap_or_default()).map_err(Error::new)?;
+        let stake = read_money(stake, None).unwrap_or_default();
+        let winnings = self.list()?.winnings(stake).map_err(Error::new)?;
         let payments = settle(&winnings).map_err(Error::new)?;
         if payments.is_empty() {
             return Ok(Text::plain(self.tongue.word(phrases::NOBODY_PAYS)));
@@ -195,11 +189,5 @@ fn declarer(list: &SkatList, words: &[&str]) -> Option<(String, String)> {
         let is_spelt_out = |name: &String| folded(name) == folded(typed);
         let seat = list.seat_of(typed).or_else(|| list.players.iter().position(is_spelt_out))?;
         Some((list.players[seat].clone(), words[count..].join(" ")))
-    })
-}
-
-fn arguments(told: &Told) -> [Json; 2] {
-    told.as_ref().map_or([Json::Null, Json::Null], |(name, score)| {
-        [json!(name), json!(score.call.said_in(Tongue::English))]
     })
 }

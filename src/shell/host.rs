@@ -13,14 +13,14 @@ use super::editing::help;
 use super::rhai::{errors as rhai_errors, modules};
 use super::runtime::Runtime;
 use super::{Language, rules, view};
-use crate::builtins::track::hooks::{Hook, Reaction};
-use crate::builtins::{self, Builtin};
+use crate::builtins::{self, Builtin, KeptFunction};
 use crate::games::random::Random;
 use crate::lisp::{self, Fetch, Host, Namespace, Value, Var};
 use crate::platform::{Clock, FileError, Files};
 use crate::report::Text;
 use crate::source::Source;
-use crate::spelling;
+use crate::track::hooks::{Hook, HouseRules};
+use crate::{spelling, track};
 
 impl Host for Runtime {
     fn builtin(&self, name: &str) -> Option<Value> {
@@ -117,7 +117,7 @@ impl builtins::Services for Runtime {
         (!value.is_unit()).then(|| view::uncut(self, &held, columns)).transpose()
     }
 
-    fn keep(&self, function: FnPtr, caller: &NativeCallContext) -> Reaction {
+    fn keep(&self, function: FnPtr, caller: &NativeCallContext) -> KeptFunction {
         let me = self.weak();
         let origin = caller.global_runtime_state().clone();
         Rc::new(move |record| {
@@ -127,8 +127,10 @@ impl builtins::Services for Runtime {
             done.map(drop).map_err(|error| rhai_errors::to_lisp(&runtime, error, None))
         })
     }
+}
 
-    fn house_rules(&self) -> lisp::Result<Vec<Hook>> {
-        rules::hooks(self)
+impl HouseRules for Runtime {
+    fn hooks(&self) -> track::Result<Vec<Hook>> {
+        Ok(rules::hooks(self)?)
     }
 }

@@ -32,7 +32,7 @@ use crate::builtins::Record;
 use crate::guard::{Interrupt, Limits};
 use crate::lisp;
 use crate::source::{Source, Span};
-use crate::track::{self, Log};
+use crate::track::{self, Keeper};
 
 /// One of the shell's two languages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -173,17 +173,8 @@ impl Shell {
         self.answer(|| self.runtime.run(&Rc::new(source), language))
     }
 
-    /// Calls a function by its Rhai name.
-    pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
-        self.call_with(name, args.iter().map(convert::from_json).collect())
-    }
-
-    /// The same for arguments that JSON cannot hold, such as money.
-    pub(crate) fn call_with(&self, name: &str, args: ::rhai::Array) -> Result<Answer, Error> {
-        self.answer(|| functions::call_by_name(&self.runtime, name, args))
-    }
-
-    /// The same as plain data; an error if that is a Lisp value of more than `most_items`.
+    /// Calls a function by its Rhai name, for plain data; an error if that is a Lisp value of more than
+    /// `most_items`.
     /// A result that prints as words, such as a bid, is that text.
     pub(crate) fn call_for_data(
         &self,
@@ -255,12 +246,34 @@ impl Shell {
         Rc::clone(self.runtime.context()).capture(|| work(self))
     }
 
-    /// Runs `work` on the log, within the limits. No house rule sees what it writes.
+    /// Runs `work` on the log, within the limits and under the house rules.
+    pub(crate) fn keep<T>(
+        &self,
+        work: impl FnOnce(&Keeper) -> track::Result<T>,
+    ) -> Result<T, Error> {
+        let context = self.runtime.context();
+        let keeper = Keeper::new(&context.log, &context.hooks, self.runtime.weak());
+        self.runtime.guarded(|| Ok(work(&keeper)?))
+    }
+
+    pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
+        self.call_with(name, args.iter().map(convert::from_json).collect())
+    }
+
+    pub(crate) fn call_with(&self, name: &str, args: ::rhai::Array) -> Result<Answer, Error> {
+        self.answer(|| functions::call_by_name(&self.runtime, name, args))
+    }
+
     pub(crate) fn with_log<T>(
         &self,
-        work: impl FnOnce(&mut Log) -> track::Result<T>,
+        work: impl FnOnce(&mut track::Log) -> track::Result<T>,
     ) -> Result<T, Error> {
-        self.options().watch(|| work(&mut self.context().log.borrow_mut())).map_err(Error::new)
+        self.keep(|keeper| work(&mut keeper.log()))
+    }
+
+    /// A built-in's kind of value, as `--json` prints it.
+    pub(crate) fn json_of(&self, value: ::rhai::Dynamic) -> Result<String, Error> {
+        Answer::new(&self.runtime, EitherValue::Rhai(value)).json()
     }
 
     pub(crate) fn context(&self) -> &crate::builtins::Context {

@@ -100,19 +100,15 @@ impl Options {
         Random::seeded(self.seed.unwrap_or_else(self.platform.entropy))
     }
 
-    pub(crate) fn open_log(&self) -> Log {
-        let mut log = Log::new(self.log.clone(), self.platform.clone());
-        log.tongue = self.tongue;
-        log
-    }
-
     /// What the built-ins of a new shell share.
     pub(super) fn context(&self) -> Context {
+        let mut log = Log::new(self.log.clone(), self.platform.clone());
+        log.tongue = self.tongue;
         Context {
             platform: self.platform.clone(),
             console: Rc::clone(&self.console),
             random: RefCell::new(self.random()),
-            log: RefCell::new(self.open_log()),
+            log: RefCell::new(log),
             tongue: self.tongue,
             hooks: Default::default(),
             args: self.args.clone(),

@@ -8,10 +8,10 @@ use std::rc::Rc;
 
 use super::runtime::Runtime;
 use super::{Language, Options};
-use crate::builtins::track::hooks::Hook;
 use crate::lisp;
 use crate::platform::About;
 use crate::source::Source;
+use crate::track::hooks::Hook;
 
 const FILES: [&str; 2] = ["rules.rhai", "rules.clj"];
 

@@ -32,6 +32,9 @@ pub enum Error {
     /// Likewise.
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
+    /// What a script's code failed with during a write. The shell takes it out again, whole.
+    #[error("{0}")]
+    Script(Box<dyn std::error::Error>),
     #[error(transparent)]
     Stopped(#[from] Stop),
 }

@@ -11,8 +11,10 @@ pub mod export;
 mod fields;
 mod filter;
 mod grouping;
+pub mod hooks;
 mod identity;
 pub mod import;
+mod keeper;
 mod live;
 mod money;
 pub mod number;
@@ -40,11 +42,12 @@ pub use fields::{FieldValue, Fields, set_field};
 pub use filter::Filter;
 pub use grouping::Grouping;
 pub use identity::Uid;
+pub use keeper::{Exportable, Keeper};
 pub use money::Money;
 pub use session::{Cards, Hand, Labels, Play, Session, SessionId, State};
 pub use settle::{Payment, settle};
 pub use stats::Stats;
-pub use store::{Log, Logged, Merged, Place};
+pub use store::{ChangeId, Log, Logged, Merged, Place};
 pub use transaction::{Transaction, TransactionId, TransactionKind};
 
 /// Has a type stored as the text that it prints and parses.

@@ -10,7 +10,7 @@ use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
 use crate::track::time::{When, from_hours};
 use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session};
-use crate::track::{Error, FieldValue, set_field};
+use crate::track::{FieldValue, set_field};
 
 impl Given<'_> {
     pub(super) fn money(self) -> CallResult<Money> {
@@ -46,9 +46,8 @@ impl Given<'_> {
     }
 
     fn dated_text(self, wanted: &str) -> CallResult<String> {
-        let clock = &self.call.context.platform.clock;
-        let today = || Ok(clock.checked_now().map_err(Error::Refused)?.date());
-        Ok(with_day_spelt_out(&self.as_text().ok_or_else(|| self.wrong(wanted))?, today)?)
+        let text = self.as_text().ok_or_else(|| self.wrong(wanted))?;
+        Ok(with_day_spelt_out(&text, &*self.call.context.platform.clock)?)
     }
 
     /// A number of units of so many hours, or text such as `2:30`.
@@ -57,7 +56,7 @@ impl Given<'_> {
         {
             return Ok(from_hours(number * unit)?);
         }
-let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
+        let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
         read.ok_or_else(|| self.wrong("a length of time, such as 2.5, \"2:30\" or \"1080 min\""))
     }
 
@@ -146,7 +145,8 @@ let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
                 filter.fields.push((name.to_owned(), value.maybe(Given::field_value)?));
                 Ok(())
             }),
-            "from" | "to" => Ok(filter.set(key, &given.date()?.to_string())?),
+            "from" => given.date().map(|day| filter.from = Some(day)),
+            "to" => given.date().map(|day| filter.to = Some(day)),
             _ => Ok(filter.set(key, &given.label()?)?),
         })?;
         Ok(filter)

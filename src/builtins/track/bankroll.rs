@@ -84,7 +84,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "[20]",
         },
         run: |call| {
-            let from = call.viewpoint()?;
+            let from = call.keeper().viewpoint()?;
             Ok(list_of(&call.books()?.transactions, |it| tabular::record(it, &from)))
         },
         ..PLAIN
@@ -100,9 +100,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""deleted""#,
         },
         run: |call| {
-            let from = call.viewpoint()?;
-            let deleted = call.log().delete_transaction(TransactionId(call.given(0).id()?))?;
-            Ok(tabular::with(tabular::record(&deleted, &from), "state", "deleted"))
+            let deleted = call.keeper().delete_transaction(TransactionId(call.given(0).id()?))?;
+            Ok(tabular::with(call.record(&deleted.value)?, "state", "deleted"))
         },
         ..PLAIN
     },
@@ -133,7 +132,7 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             if let Some(currency) = call.given(0).present() {
-                call.log().set_home_currency(currency.currency()?)?;
+                call.keeper().set_home_currency(currency.currency()?)?;
             }
             Ok(or_empty(call.log().home_currency()?.map(|currency| currency.to_string())))
         },
@@ -149,12 +148,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "1 EUR is 1.08 USD from 2026-01-01",
         },
         run: |call| {
-            let date = day(call, 2)?;
-            Ok(Record::of(call.log().set_rate(
-                call.given(0).currency()?,
-                call.given(1).number()?,
-                date,
-            )?))
+            let (currency, price) = (call.given(0).currency()?, call.given(1).number()?);
+            Ok(Record::of(call.keeper().set_rate(currency, price, day(call, 2)?)?.value))
         },
         ..PLAIN
     },
@@ -181,7 +176,7 @@ pub static BUILTINS: &[Builtin] = &[
 
 /// The date in an argument, or else today.
 fn day(call: &Call, index: usize) -> CallResult<Date> {
-    call.given(index).present().map_or_else(|| Ok(call.now()?.date()), Given::date)
+    call.given(index).present().map_or_else(|| Ok(call.keeper().now()?.date()), Given::date)
 }
 
 fn add(call: &Call, kind: TransactionKind) -> CallResult {
@@ -199,9 +194,8 @@ fn add(call: &Call, kind: TransactionKind) -> CallResult {
         new.amount = call.given(0).amount(&mut new.currency)?;
     }
     new.note = call.given(1).maybe(Given::text)?.or(new.note);
-    new.date = date.map_or_else(|| call.now().map(|now| now.date()), Ok)?;
-    let from = call.viewpoint()?;
-    Ok(tabular::record(&call.log().add_transaction(new)?, &from))
+    new.date = date.map_or_else(|| call.keeper().now().map(|now| now.date()), Ok)?;
+    call.record(&call.keeper().add_transaction(new)?.value)
 }
 
 impl RecordType for Rate {

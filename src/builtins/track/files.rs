@@ -9,7 +9,7 @@ use crate::builtins::values::{count, list_of, map_of};
 use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
 use crate::report::{Style, Text, count_of};
 use crate::track::import::{ImportOptions, Summary};
-use crate::track::{Error, Filter, Merged, export};
+use crate::track::{Error, Exportable, Merged, export};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -44,9 +44,11 @@ pub static BUILTINS: &[Builtin] = &[
             let of_transactions =
                 call.given(1).keyed()?.get("transactions").maybe(Given::bool)? == Some(true);
             let path = call.given(0).text()?;
-            let (csv, rows) = export::of(&call.log().books(&Filter::default())?, of_transactions)?;
-            call.save_file(&path, &export::marked(&csv))?;
-            Ok(count(rows))
+            let what =
+                if of_transactions { Exportable::Transactions } else { Exportable::Sessions };
+            let exported = call.keeper().export(what)?;
+            call.save_file(&path, &export::marked(&exported.csv))?;
+            Ok(count(exported.rows))
         },
         ..PLAIN
     },
@@ -76,13 +78,14 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (deposit 500) (backup-log "other.db") (with-scratch-log #(:added (merge-log "other.db"))))"#,
             gives: r#"#{"transaction": 1}"#,
         },
-        run: |call| Ok(Record::of(call.log().merge(Path::new(&call.given(0).text()?))?)),
+        run: |call| Ok(Record::of(call.keeper().merge(Path::new(&call.given(0).text()?))?.value)),
         ..PLAIN
     },
 ];
 
 fn import_csv(call: &Call) -> CallResult {
     let mut options = ImportOptions::default();
+    let clock = &*call.context.platform.clock;
     for (key, given) in call.given(1).keyed()?.entries() {
         match key {
             _ if given.value.is_unit() => {}
@@ -91,15 +94,15 @@ fn import_csv(call: &Call) -> CallResult {
             "columns" | "column" => {
                 given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))?;
             }
-            "date" => options.set(key, &given.date()?.to_string())?,
-            _ => options.set(key, &given.label()?)?,
+
+            "date" => options.answer(key, &given.text()?, clock)?,
+            _ => options.answer(key, &given.label()?, clock)?,
         }
     }
     let path = call.given(0).text()?;
-    let summary =
-        call.log().import(Path::new(&path), &options, call.now()?.time_zone(), &mut |_, _| ());
-    summary.map(Record::of).map_err(|error| match error {
-        Error::Ambiguous(_) => {
+    let written = call.keeper().import(Path::new(&path), &options, &mut |_, _| ());
+    written.map(|it| Record::of(it.value)).map_err(|error| match error {
+Error::Ambiguous(_) => {
             let how = r#"in a script, flags are options: #{player: "Ann", dates: "dmy", columns: #{net: "Won"}}"#;
             format!("{error}\n{how}").into()
         }

@@ -2,13 +2,12 @@
 
 use rhai::Dynamic;
 
-use super::hooks::Event;
 use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Shape};
-use crate::track::columns::RecordKind;
+use crate::track::columns::{RecordKind, Viewpoint};
 use crate::track::time::When;
-use crate::track::{Draft, Hand, Log, Play, Session};
+use crate::track::{Draft, Hand, Play, Session};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin {
@@ -85,7 +84,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (:buy-in (rebuy 50)))"#,
             gives: "150",
         },
-        run: |call| hooked(call, Event::Rebuy, |log| Ok(log.rebuy(call.given(0).money()?)?)),
+        run: |call| call.record(&call.keeper().rebuy(call.given(0).money()?)?.value),
         ..PLAIN
     },
     Builtin {
@@ -98,7 +97,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (:state (pause)))"#,
             gives: r#""paused""#,
         },
-        run: |call| answer(call, |log| Ok(log.pause(time(call, 0)?, &call.now()?)?)),
+        run: |call| call.record(&call.keeper().pause(time(call, 0)?)?.value),
         ..PLAIN
     },
     Builtin {
@@ -111,7 +110,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (pause) (:state (resume)))"#,
             gives: r#""playing""#,
         },
-        run: |call| answer(call, |log| Ok(log.resume(time(call, 0)?, &call.now()?)?)),
+        run: |call| call.record(&call.keeper().resume(time(call, 0)?)?.value),
         ..PLAIN
     },
     Builtin {
@@ -125,11 +124,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""Aria""#,
         },
         run: |call| {
-            let from = call.viewpoint()?;
-            Ok(call
-                .log()
-                .running()?
-                .map_or(Dynamic::UNIT, |session| tabular::record(&session, &from)))
+            let running = call.log().running()?;
+            running.map_or(Ok(Dynamic::UNIT), |session| call.record(&session))
         },
         ..PLAIN
     },
@@ -144,43 +140,18 @@ pub static BUILTINS: &[Builtin] = &[
             gives: "115",
         },
         run: |call| {
-            hooked(call, Event::CashOut, |log| {
-                Ok(log.cash_out(call.given(0).money()?, time(call, 1)?, &call.now()?)?)
-            })
+            call.record(&call.keeper().cash_out(call.given(0).money()?, time(call, 1)?)?.value)
         },
         ..PLAIN
     },
 ];
-
-pub(super) fn answer(
-    call: &Call,
-    work: impl FnOnce(&mut Log) -> CallResult<Session>,
-) -> CallResult {
-    let from = call.viewpoint()?;
-    Ok(tabular::record(&work(&mut call.log())?, &from))
-}
-
-/// As [`answer`], for a write that hooks see. The record is as they have left it.
-pub(super) fn hooked(
-    call: &Call,
-    event: Event,
-    work: impl FnOnce(&mut Log) -> CallResult<Session>,
-) -> CallResult {
-    let mut id = None;
-    let written =
-        call.hooked(event, || answer(call, |log| work(log).inspect(|it| id = Some(it.id))))?;
-    let id = id.filter(|_| written.were_hooks_run);
-    let edited = id.and_then(|id| answer(call, |log| Ok(log.session(id)?)).ok());
-    Ok(edited.unwrap_or(written.record))
-}
 
 fn time(call: &Call, index: usize) -> CallResult<Option<When>> {
     call.given(index).maybe(Given::when)
 }
 
 fn record(call: &Call, play: Play) -> CallResult {
-    let from = call.viewpoint()?;
-    Ok(tabular::record(&*call.log().record(play, None)?, &from))
+    call.record(&*call.keeper().record(play)?.value)
 }
 
 fn sit(call: &Call) -> CallResult {
@@ -196,7 +167,7 @@ fn sit(call: &Call) -> CallResult {
     if draft.buy_in.is_none() && !call.given(0).value.is_map() {
         return Err("give the buy-in too, as in sit(\"Bellagio\", 300); it may be 0".into());
     }
-    hooked(call, Event::Sit, |log| Ok(log.sit(draft, &call.now()?)?))
+    call.record(&call.keeper().sit(draft)?.value)
 }
 
 fn record_hand(call: &Call) -> CallResult {
@@ -212,12 +183,11 @@ fn record_hand(call: &Call) -> CallResult {
         net: net.map(|net| net.amount(&mut currency)).transpose()?,
         note: note.map(Given::text).transpose()?,
     };
-    let write = || {
-        let from = call.viewpoint()?;
-        let session = call.log().record(Play { hands: vec![hand], ..Play::default() }, currency)?;
-        let from =
-            crate::track::columns::Viewpoint { home: session.currency.or(from.home), ..from };
-        Ok(session.play.hands.last().map_or(Dynamic::UNIT, |hand| tabular::record(hand, &from)))
-    };
-    Ok(call.hooked(Event::RecordHand, write)?.record)
+    let session = call.keeper().record_hand(hand, currency)?.value;
+    Ok(last_hand(&session, &call.keeper().viewpoint()?))
+}
+
+pub(super) fn last_hand(session: &Session, from: &Viewpoint) -> Dynamic {
+    let from = Viewpoint { now: None, home: session.currency.or(from.home) };
+    session.play.hands.last().map_or(Dynamic::UNIT, |hand| tabular::record(hand, &from))
 }

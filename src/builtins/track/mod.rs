@@ -14,8 +14,8 @@ pub mod views;
 
 use std::cell::RefMut;
 
-use super::{Call, CallResult};
-use crate::track::columns::Viewpoint;
+use super::{Call, CallResult, tabular};
+use crate::track::columns::Tabular;
 use crate::track::{Books, Filter, Log};
 
 const FILTER_KEYS: &[&[&str]] = &[&Filter::KEYS, &["fields"]];
@@ -25,11 +25,9 @@ impl Call<'_> {
         self.context.log.borrow_mut()
     }
 
-    fn viewpoint(&self) -> CallResult<Viewpoint> {
-        Ok(Viewpoint {
-            now: Some(self.context.platform.clock.now()),
-            home: self.log().home_currency()?,
-        })
+    /// An item as a script gets it.
+    fn record(&self, item: &impl Tabular) -> CallResult {
+        Ok(tabular::record(item, &self.keeper().viewpoint()?))
     }
 
     /// The log, or what the filter in the first argument admits of it.

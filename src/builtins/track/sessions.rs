@@ -3,8 +3,6 @@
 use rhai::{Array, Dynamic};
 
 use super::FILTER_KEYS;
-use super::hooks::Event;
-use super::live::{answer, hooked};
 use crate::builtins::tabular;
 use crate::builtins::values::list_of;
 use crate::builtins::{Builtin, Call, Example, PLAIN, Record, RecordType, Shape};
@@ -40,7 +38,7 @@ pub static BUILTINS: &[Builtin] = &[
         run: |call| {
             let mut draft = Draft::default();
             call.given(0).describe(&mut draft)?;
-            hooked(call, Event::AddSession, |log| Ok(log.add(draft, call.now()?.time_zone())?))
+            call.record(&call.keeper().add_session(draft)?.value)
         },
         ..PLAIN
     },
@@ -61,10 +59,8 @@ pub static BUILTINS: &[Builtin] = &[
             if call.given(1).id().is_ok_and(|other| other != id) && call.given(1).value.is_map() {
                 return Err("a session's `id` cannot be changed: leave it out".into());
             }
-            let change = |draft: &mut Draft| {
-                call.given(1).describe(draft).map_err(|error| Error::Refused(error.to_string()))
-            };
-            answer(call, |log| Ok(log.edit(SessionId(id), call.now()?.time_zone(), change)?))
+            let change = |draft: &mut Draft| call.given(1).describe(draft).map_err(Error::Script);
+            call.record(&call.keeper().edit_session(SessionId(id), change)?.value)
         },
         ..PLAIN
     },
@@ -79,7 +75,8 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""deleted""#,
         },
         run: |call| {
-            let record = answer(call, |log| Ok(log.delete(SessionId(call.given(0).id()?))?))?;
+            let record =
+                call.record(&call.keeper().delete_session(SessionId(call.given(0).id()?))?.value)?;
             Ok(tabular::with(record, "state", "deleted"))
         },
         ..PLAIN
@@ -93,7 +90,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (sit "Aria" 100) (rebuy 500) (undo))"#,
             gives: "Undid the rebuy of 500",
         },
-        run: |call| Ok(Record::of(Undone(call.log().undo_only(None)?))),
+        run: |call| Ok(Record::of(Undone(call.keeper().undo(None)?))),
         ..PLAIN
     },
     Builtin {
@@ -107,7 +104,7 @@ pub static BUILTINS: &[Builtin] = &[
             gives: r#""the rebuy of 500""#,
         },
         run: |call| {
-            let from = call.viewpoint()?;
+            let from = call.keeper().viewpoint()?;
             Ok(list_of(&call.log().changes()?, |change| tabular::record(change, &from)))
         },
         ..PLAIN
@@ -122,7 +119,10 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (add-session {:date "2026-01-02" :net 5 :fields {:mood "calm"}}) (-> (session 1) :fields :mood))"#,
             gives: r#""calm""#,
         },
-        run: |call| answer(call, |log| Ok(log.session(SessionId(call.given(0).id()?))?)),
+        run: |call| {
+            let session = call.log().session(SessionId(call.given(0).id()?))?;
+            call.record(&session)
+        },
         ..PLAIN
     },
     Builtin {
@@ -139,7 +139,7 @@ pub static BUILTINS: &[Builtin] = &[
         },
         run: |call| {
             let sessions = call.books()?.sessions;
-            let from = call.viewpoint()?;
+            let from = call.keeper().viewpoint()?;
             let records =
                 sessions.into_iter().map(|it| guard::check().map(|()| tabular::record(&it, &from)));
             Ok(records.collect::<Result<Array, _>>()?.into())

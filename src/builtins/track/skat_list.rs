@@ -3,7 +3,6 @@
 use rhai::Dynamic;
 
 use super::answers::payments;
-use super::hooks::Event;
 use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::values::list_of;
@@ -30,7 +29,7 @@ pub static BUILTINS: &[Builtin] = &[
             let names = call.given(0).each(|name| name.text())?;
             let scoring =
                 call.given(1).keyed()?.get("scoring").maybe(scoring_named)?.unwrap_or_default();
-            Ok(Record::of(call.log().start_skat_list(&names, call.now()?.date(), scoring)?))
+            Ok(Record::of(call.keeper().start_skat_list(&names, scoring)?.value))
         },
         ..PLAIN
     },
@@ -43,11 +42,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:Ben (:totals (skat-game "Ben" 48))))"#,
             gives: "98",
         },
-        run: |call| {
-            let game = reported(call, 0)?;
-            let write = || Ok(Record::of(call.log().add_skat_game(Some(&game))?));
-            Ok(call.hooked(Event::SkatGame, write)?.record)
-        },
+        run: |call| Ok(Record::of(call.keeper().add_skat_game(Some(&reported(call, 0)?))?.value)),
         ..PLAIN
     },
     Builtin {
@@ -59,7 +54,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:next-dealer (passed-in)))"#,
             gives: r#""Ben""#,
         },
-        run: |call| Ok(Record::of(call.log().add_skat_game(None)?)),
+        run: |call| Ok(Record::of(call.keeper().add_skat_game(None)?.value)),
         ..PLAIN
     },
     Builtin {
@@ -79,7 +74,7 @@ pub static BUILTINS: &[Builtin] = &[
                 .or(call.given(2).present())
                 .map(|_| reported(call, 1))
                 .transpose()?;
-            Ok(Record::of(call.log().edit_skat_game(call.given(0).int()?, game.as_ref())?))
+            Ok(Record::of(call.keeper().edit_skat_game(call.given(0).int()?, game.as_ref())?.value))
         },
         ..PLAIN
     },
@@ -92,7 +87,7 @@ pub static BUILTINS: &[Builtin] = &[
             lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (:next-dealer (delete-skat-game 1)))"#,
             gives: r#""Ann""#,
         },
-        run: |call| Ok(Record::of(call.log().delete_skat_game(call.given(0).int()?)?)),
+        run: |call| Ok(Record::of(call.keeper().delete_skat_game(call.given(0).int()?)?.value)),
         ..PLAIN
     },
     Builtin {

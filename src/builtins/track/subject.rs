@@ -69,7 +69,7 @@ impl<'a> Subject<'a> {
     /// Makes the function's answer each session's only field.
     fn label_with(&mut self, function: &FnPtr) -> CallResult<()> {
         let call = self.call;
-        let from = call.viewpoint()?;
+        let from = call.keeper().viewpoint()?;
         for (index, session) in self.books.sessions.iter_mut().enumerate() {
             guard::check()?;
             let record = match &self.own {

@@ -5,8 +5,8 @@ use rhai::{Array, Dynamic, Map};
 use crate::builtins::tabular;
 use crate::games::cards::Card;
 use crate::report::{Style, Text, count_of, fixed, with_thousands};
-use crate::track::columns::{Format, RecordKind};
-use crate::track::{Bankroll, Currency, Money, Stats, TransactionKind, overview};
+use crate::track::columns::{Format, RecordKind, Tabular};
+use crate::track::{self, Bankroll, Currency, Keeper, Money, Stats, TransactionKind, overview};
 
 /// A session this long was probably never ended.
 const SUSPICIOUS_HOURS: f64 = 36.0;
@@ -46,6 +46,13 @@ pub fn cell(format: Format, value: &Dynamic) -> Option<Text> {
             value.as_array_ref().ok()?.iter().map(label).collect::<Option<Vec<_>>>()?.join(", ")
         }
     }))
+}
+
+/// A session or a transaction on one line.
+pub fn line(item: &impl Tabular, keeper: &Keeper, is_deleted: bool) -> track::Result<Text> {
+    let own = tabular::record(item, &keeper.viewpoint()?);
+    let shown = if is_deleted { tabular::with(own, "state", "deleted") } else { own };
+    Ok(record(&shown).unwrap_or_default())
 }
 
 /// A single record as people read it, unless a script has given it other keys.

@@ -4,8 +4,9 @@ use encoding_rs::Encoding;
 use jiff::civil::Date;
 
 use super::fields::Field;
+use crate::platform::Clock;
 use crate::track::number::DecimalMark;
-use crate::track::time::calendar::parse_year;
+use crate::track::time::calendar::{parse_year, with_day_spelt_out};
 use crate::track::time::spelling::{DateOrder, parse_date};
 use crate::track::words::{keyword, quoted};
 use crate::track::{Currency, Result, refusal};
@@ -71,11 +72,12 @@ impl ImportOptions {
         Ok(())
     }
 
-    /// As [`Self::set`], and `column` takes `FIELD=HEADER`.
-    pub fn answer(&mut self, name: &str, value: &str) -> Result<()> {
-        match value.split_once('=').filter(|_| name == "column") {
-            Some((field, header)) => self.map_column(field, header),
-            None => self.set(name, value),
+    /// As [`Self::set`], but the `date` may be "today", and `column` takes `FIELD=HEADER`.
+    pub fn answer(&mut self, name: &str, value: &str, clock: &dyn Clock) -> Result<()> {
+        match (name, value.split_once('=')) {
+            ("column", Some((field, header))) => self.map_column(field, header),
+            ("date", _) => self.set(name, &with_day_spelt_out(value, clock)?),
+            _ => self.set(name, value),
         }
     }
 

@@ -214,8 +214,7 @@ fn read_changes(db: &Connection) -> Result<BTreeMap<i64, OldChange>> {
         &|change, row| row.get(1).map(|id| change.plays.entry(SessionId(id)).or_default().1 = true),
     )?;
     each("SELECT added, id, date, players FROM skat_lists", &|change, row| {
-        let players =
-            serde_json::from_str(&row.get::<_, String>(3)?).map_err(FromSqlError::other)?;
+        let players = serde_json::from_str(&row.get::<_, String>(3)?).map_err(unreadable)?;
         change.lists.push((
             row.get(1)?,
             Heading { date: row.get::<_, Parsed<_>>(2)?.0, players, scoring: Default::default() },
@@ -285,14 +284,18 @@ where
     Ok(row.get::<_, Option<Parsed<T>>>(column)?.map(|parsed| parsed.0))
 }
 
-impl<T: FromStr<Err: std::error::Error + Send + Sync + 'static>> FromSql for Parsed<T> {
+impl<T: FromStr<Err: ToString>> FromSql for Parsed<T> {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        value.as_str()?.parse().map(Parsed).map_err(FromSqlError::other)
+        value.as_str()?.parse().map(Parsed).map_err(unreadable)
     }
+}
+
+fn unreadable(why: impl ToString) -> FromSqlError {
+    FromSqlError::Other(why.to_string().into())
 }
 
 impl FromSql for Amount {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        Amount::try_from(value.as_i64()?).map_err(FromSqlError::other)
+        Amount::try_from(value.as_i64()?).map_err(unreadable)
     }
 }

@@ -1,10 +1,9 @@
 //! Years, months and days as a person names them in a filter or a script.
 
-use jiff::civil::Date;
-
 use super::spelling::month_named;
+use crate::platform::Clock;
 use crate::track::words::quoted;
-use crate::track::{Result, refusal};
+use crate::track::{Error, Result, refusal};
 
 pub fn parse_year(text: &str) -> Result<i16> {
     let year = text.trim().parse().ok().filter(|year| (1900..3000).contains(year));
@@ -26,7 +25,8 @@ pub fn parse_month(text: &str) -> Result<(Option<i16>, i8)> {
 }
 
 /// `text` with a leading "today" or "yesterday" written as its date.
-pub fn with_day_spelt_out(text: &str, today: impl FnOnce() -> Result<Date>) -> Result<String> {
+pub fn with_day_spelt_out(text: &str, clock: &dyn Clock) -> Result<String> {
+    let today = || clock.checked_now().map(|now| now.date()).map_err(Error::Refused);
     let (word, rest) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
     let day = match word.to_lowercase().as_str() {
         "today" => today()?,

@@ -1,0 +1,222 @@
+//! Every write to the log, for scripts, the command line and the page alike.
+
+use std::cell::{RefCell, RefMut};
+use std::path::{Path, PathBuf};
+use std::rc::{Rc, Weak};
+
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use serde::Deserialize;
+
+use super::columns::Viewpoint;
+use super::hooks::{Event, Hooks, HouseRules, Pending};
+use super::import::{ImportOptions, OnProgress, Summary};
+use super::skat_list::{Entered, Reported, Scoring, SkatList};
+use super::time::When;
+use super::{ChangeId, Currency, Draft, Error, Filter, Hand, Log, Logged, Merged, Money, Play};
+use super::{Rate, Result, Session, SessionId, Transaction, TransactionId, export, skat_sheet};
+
+pub struct Keeper<'a> {
+    pub(super) log: &'a RefCell<Log>,
+    pub(super) hooks: &'a Hooks,
+    pub(super) rules: Weak<dyn HouseRules>,
+}
+
+/// What a write gives.
+pub struct Written<T> {
+    pub value: T,
+    /// None if it left the log as it was.
+    pub change: Option<Logged>,
+}
+
+/// What an export holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Exportable {
+    Sessions,
+    Transactions,
+    Skat,
+}
+
+pub struct Exported {
+    pub csv: String,
+    pub rows: usize,
+    /// Whether the log has transactions that this export lacks.
+    pub lacks_transactions: bool,
+}
+
+impl<'a> Keeper<'a> {
+    pub fn new(log: &'a RefCell<Log>, hooks: &'a Hooks, rules: Weak<dyn HouseRules>) -> Self {
+        Self { log, hooks, rules }
+    }
+
+    /// For reading.
+    pub fn log(&self) -> RefMut<'a, Log> {
+        self.log.borrow_mut()
+    }
+
+    pub fn viewpoint(&self) -> Result<Viewpoint> {
+        let mut log = self.log();
+        Ok(Viewpoint { now: Some(log.platform.clock.now()), home: log.home_currency()? })
+    }
+
+    /// An error if the time zone is not known.
+    pub fn now(&self) -> Result<ZonedDateTime> {
+        self.log().platform.clock.checked_now().map_err(Error::Refused)
+    }
+
+    pub(super) fn write<T>(&self, work: impl FnOnce(&mut Log) -> Result<T>) -> Result<Written<T>> {
+        let mut log = self.log();
+        log.made = None;
+        Ok(Written { value: work(&mut log)?, change: log.made.take() })
+    }
+
+    /// The session is given as the hooks have left it.
+    fn write_session(
+        &self,
+        event: Event,
+        work: impl FnOnce(&mut Log) -> Result<Session>,
+    ) -> Result<Written<Session>> {
+        let (mut written, were_hooks_run) = self.hooked(event, work, |it| Pending::Session(it))?;
+        if were_hooks_run && let Ok(edited) = self.log().session(written.value.id) {
+            written.value = edited;
+        }
+        Ok(written)
+    }
+
+    pub fn sit(&self, draft: Draft) -> Result<Written<Session>> {
+        let now = self.now()?;
+        self.write_session(Event::Sit, |log| log.sit(draft, &now))
+    }
+
+    /// Adds tables and rounds to the running session.
+    pub fn record(&self, play: Play) -> Result<Written<Rc<Session>>> {
+        self.write(|log| log.record(play, None))
+    }
+
+    /// The hand is then the session's last. `currency` is that of its net.
+    pub fn record_hand(
+        &self,
+        hand: Hand,
+        currency: Option<Currency>,
+    ) -> Result<Written<Rc<Session>>> {
+        let work =
+            |log: &mut Log| log.record(Play { hands: vec![hand], ..Play::default() }, currency);
+        Ok(self.hooked(Event::RecordHand, work, |it| Pending::LastHand(it))?.0)
+    }
+
+    pub fn rebuy(&self, money: Money) -> Result<Written<Session>> {
+        self.write_session(Event::Rebuy, |log| log.rebuy(money))
+    }
+
+    pub fn pause(&self, at: Option<When>) -> Result<Written<Session>> {
+        let now = self.now()?;
+        self.write(|log| log.pause(at, &now))
+    }
+
+    pub fn resume(&self, at: Option<When>) -> Result<Written<Session>> {
+        let now = self.now()?;
+        self.write(|log| log.resume(at, &now))
+    }
+
+    pub fn cash_out(&self, money: Money, at: Option<When>) -> Result<Written<Session>> {
+        let now = self.now()?;
+        self.write_session(Event::CashOut, |log| log.cash_out(money, at, &now))
+    }
+
+    pub fn add_session(&self, draft: Draft) -> Result<Written<Session>> {
+        let now = self.now()?;
+        self.write_session(Event::AddSession, |log| log.add(draft, now.time_zone()))
+    }
+
+    pub fn edit_session(
+        &self,
+        id: SessionId,
+        alter: impl FnOnce(&mut Draft) -> Result<()>,
+    ) -> Result<Written<Session>> {
+        let now = self.now()?;
+        self.write(|log| log.edit(id, now.time_zone(), alter))
+    }
+
+    pub fn delete_session(&self, id: SessionId) -> Result<Written<Session>> {
+        self.write(|log| log.delete(id))
+    }
+
+    pub fn add_transaction(&self, transaction: Transaction) -> Result<Written<Transaction>> {
+        self.write(|log| log.add_transaction(transaction))
+    }
+
+    pub fn delete_transaction(&self, id: TransactionId) -> Result<Written<Transaction>> {
+        self.write(|log| log.delete_transaction(id))
+    }
+
+    pub fn set_home_currency(&self, currency: Currency) -> Result<Written<()>> {
+        self.write(|log| log.set_home_currency(currency))
+    }
+
+    pub fn set_rate(&self, currency: Currency, price: f64, date: Date) -> Result<Written<Rate>> {
+        self.write(|log| log.set_rate(currency, price, date))
+    }
+
+    pub fn start_skat_list(&self, names: &[String], scoring: Scoring) -> Result<Written<SkatList>> {
+        let today = self.now()?.date();
+        self.write(|log| log.start_skat_list(names, today, scoring))
+    }
+
+    /// `None` if all passed, which no hook sees.
+    pub fn add_skat_game(&self, game: Option<&Reported>) -> Result<Written<Entered>> {
+        let work = |log: &mut Log| log.add_skat_game(game);
+        match game {
+            Some(_) => Ok(self.hooked(Event::SkatGame, work, |it| Pending::SkatGame(it))?.0),
+            None => self.write(work),
+        }
+    }
+
+    pub fn edit_skat_game(&self, row: i64, game: Option<&Reported>) -> Result<Written<SkatList>> {
+        self.write(|log| log.edit_skat_game(row, game))
+    }
+
+    pub fn delete_skat_game(&self, row: i64) -> Result<Written<SkatList>> {
+        self.write(|log| log.delete_skat_game(row))
+    }
+
+    /// Reverses the latest write, unless another one is `expected`, and says what it was.
+    pub fn undo(&self, expected: Option<ChangeId>) -> Result<String> {
+        self.log().undo_only(expected)
+    }
+
+    pub fn import(
+        &self,
+        path: &Path,
+        options: &ImportOptions,
+        on_progress: OnProgress,
+    ) -> Result<Written<Summary>> {
+        let now = self.now()?;
+        self.write(|log| log.import(path, options, now.time_zone(), on_progress))
+    }
+
+    pub fn merge(&self, path: &Path) -> Result<Written<Merged>> {
+        self.write(|log| log.merge(path))
+    }
+
+    /// Gives where the log that was there went.
+    pub fn restore(&self, backup: &Path) -> Result<Option<PathBuf>> {
+        self.log().restore(backup)
+    }
+
+    pub fn export(&self, what: Exportable) -> Result<Exported> {
+        if what == Exportable::Skat {
+            let (csv, rows) = skat_sheet::to_csv(&self.log().skat_lists()?)?;
+            return Ok(Exported { csv, rows, lacks_transactions: false });
+        }
+        let books = self.log().books(&Filter::default())?;
+        let of_transactions = what == Exportable::Transactions;
+        let (csv, rows) = export::of(&books, of_transactions)?;
+        Ok(Exported {
+            csv,
+            rows,
+            lacks_transactions: !of_transactions && !books.transactions.is_empty(),
+        })
+    }
+}
