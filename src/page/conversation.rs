@@ -2,39 +2,16 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-
-use super::{Page, Reply};
+use super::protocol::{Completions, Ending, OpenPrompt, PromptState};
+use super::{Page, Result};
 use crate::guard::Stop;
 use crate::platform::Files;
 use crate::prompt::{Assistant, Completion, Echo, Flow, History, Prompt, report};
 use crate::report::{Console, Style, Text};
-use crate::shell::Language;
 use crate::shell::editing::entries;
 
 const ADVICE: &str = "Type Rhai or Lisp. :help explains, and Tab completes.";
 const MOST_HISTORY: usize = 1_000;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Action {
-    Open {},
-    /// Asked for before the entry runs, so that one that has to be killed is not lost.
-    Remember {
-        text: String,
-    },
-    Enter {
-        text: String,
-    },
-    /// `text` is what stands before the cursor.
-    Complete {
-        text: String,
-    },
-    Hint {
-        text: String,
-    },
-}
 
 pub struct Conversation {
     prompt: Prompt,
@@ -43,47 +20,58 @@ pub struct Conversation {
 }
 
 impl Page {
-    pub(super) fn converse(&mut self, action: Action) -> Reply {
-        let options = &self.options;
-        let Conversation { prompt, assistant } = self.conversation.get_or_insert_with(|| {
-            let mut prompt = Prompt::new(options.clone(), None, Echo::Prompt);
+    fn conversation(&mut self) -> &mut Conversation {
+        self.conversation.get_or_insert_with(|| {
+            let mut prompt = Prompt::new(self.options.clone(), None, Echo::Prompt);
             prompt.greet(ADVICE, true);
             Conversation { prompt, assistant: None }
-        });
-        Ok(match action {
-            Action::Open {} => {
-                let mut history = History::new(&options.platform).entries();
-                history.drain(..history.len().saturating_sub(MOST_HISTORY));
-                json!({ "state": state(prompt), "history": history })
-            }
-            Action::Remember { text } => {
-                History::new(&options.platform).add(text.trim_end(), &*options.console);
-                Json::Null
-            }
-            Action::Enter { text } => {
-                *assistant = None;
-                enter_all(prompt, &text, &*options.console);
-                state(prompt)
-            }
-            Action::Complete { text } => {
-                let assistant = assistant.get_or_insert_with(|| prompt.assistant());
-                let (start, words) = match assistant.complete(&text, text.len()) {
-                    Completion::Words { start, words } => (start, words),
-                    Completion::Path => paths(&options.platform.files, &text),
-                };
-                json!({ "typed": text[start..], "words": words })
-            }
-            Action::Hint { text } => {
-                let hint = assistant.get_or_insert_with(|| prompt.assistant()).hint(&text);
-                hint.unwrap_or_default().trim().into()
-            }
         })
+    }
+
+    fn assistant(&mut self) -> &Assistant {
+        let Conversation { prompt, assistant } = self.conversation();
+        assistant.get_or_insert_with(|| prompt.assistant())
+    }
+
+    pub(super) fn open_prompt(&mut self) -> Result<OpenPrompt> {
+        let mut history = History::new(&self.options.platform).entries();
+        history.drain(..history.len().saturating_sub(MOST_HISTORY));
+        Ok(OpenPrompt { state: state(&self.conversation().prompt), history })
+    }
+
+    /// Asked for before the entry runs, so that one that has to be killed is not lost.
+    pub(super) fn remember(&mut self, text: String) -> Result<()> {
+        // After a restart, the greeting comes before the entry.
+        self.conversation();
+        History::new(&self.options.platform).add(text.trim_end(), &*self.screen);
+        Ok(())
+    }
+
+    pub(super) fn enter(&mut self, text: String) -> Result<PromptState> {
+        let screen = self.screen.clone();
+        let Conversation { prompt, assistant } = self.conversation();
+        *assistant = None;
+        enter_all(prompt, &text, &*screen);
+        Ok(state(prompt))
+    }
+
+    /// `text` is what stands before the cursor.
+    pub(super) fn complete(&mut self, text: String) -> Result<Completions> {
+        let (start, words) = match self.assistant().complete(&text, text.len()) {
+            Completion::Words { start, words } => (start, words),
+            Completion::Path => paths(self.files(), &text),
+        };
+        Ok(Completions { typed: text[start..].into(), words })
+    }
+
+    pub(super) fn hint(&mut self, text: String) -> Result<String> {
+        Ok(self.assistant().hint(&text).unwrap_or_default().trim().into())
     }
 }
 
-fn state(prompt: &Prompt) -> Json {
-    let ending = prompt.typing().pinned.map_or("", Language::ending);
-    json!({ "label": prompt.label(), "ending": ending })
+fn state(prompt: &Prompt) -> PromptState {
+    let ending = prompt.typing().pinned.map_or(Ending::Unknown, Ending::of);
+    PromptState { label: prompt.label(), ending }
 }
 
 /// Runs each entry of what was typed or pasted. Stop drops the rest.

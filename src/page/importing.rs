@@ -1,53 +1,58 @@
 //! Bringing in a sheet: first its questions, then its mapping, and only then the sessions.
 
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-
-use super::{PASSING, Page, Reply, wire};
+use super::protocol::{Answer, Choice, Preview, Question, Receipt};
+use super::{PASSING, Page, Result, log, wire};
 use crate::builtins::RecordType;
 use crate::report::Text;
 use crate::shell::Error;
-use crate::track;
-use crate::track::import::{ImportOptions, Question};
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Action {
-    /// The names of what a person can tell an import.
-    Options {},
-    /// Reads the file that came with the request. Each answer is an option and its value.
-    Read { name: String, answers: Vec<(String, String)>, is_stored: bool },
-}
+use crate::track::import::{self, ImportOptions, Summary};
+use crate::track::{self, Written};
 
 impl Page {
-    pub(super) fn import(&self, action: Action) -> Reply {
-        let Action::Read { name, answers, is_stored } = action else {
-            return Ok(["column"].into_iter().chain(ImportOptions::NAMES).collect());
-        };
-        let path = self.uploaded(&name)?;
-        let now = self.options.platform.clock.checked_now().map_err(Error::new)?;
-        let read = self.keeper().with_log(|log| {
+    /// The names of what a person can tell an import.
+    pub(super) fn import_options(&self) -> Result<Vec<&'static str>> {
+        Ok(["column"].into_iter().chain(ImportOptions::NAMES).collect())
+    }
+
+    pub(super) fn preview_import(&self, name: String, answers: Vec<Answer>) -> Result<Preview> {
+        self.import(&name, &answers, true, |read| match read {
+            Err(track::Error::Ambiguous(open)) => {
+                Ok(Preview::Open { questions: open.into_iter().map(question).collect() })
+            }
+            read => {
+                let summary = read?.value;
+                // So that a wrong answer about the dates is seen before it is stored.
+                let span = summary.span.map(|(first, last)| {
+                    let [first, last] = [first, last].map(|day| day.strftime("%-d %B %Y"));
+                    Text::plain(format!("The sessions are from {first} to {last}."))
+                });
+                let text = Text::join([summary.view()].into_iter().chain(span), "\n");
+                let has_news = summary.added + summary.transactions > 0;
+                Ok(Preview::Read { summary: wire::text(&text), has_news })
+            }
+        })
+    }
+
+    pub(super) fn store_import(&self, name: String, answers: Vec<Answer>) -> Result<Receipt> {
+        self.import(&name, &answers, false, |read| read.map(log::stored))
+    }
+
+    /// Reads the file that came with the request.
+    fn import<T>(
+        &self,
+        name: &str,
+        answers: &[Answer],
+        dry_run: bool,
+        reply: impl FnOnce(track::Result<Written<Summary>>) -> track::Result<T>,
+    ) -> Result<T> {
+        let path = self.uploaded(name)?;
+        let read = self.keep(|keeper| {
             let mut options = ImportOptions::default();
-            options.dry_run = !is_stored;
-            answers.iter().try_for_each(|(option, value)| {
-                options.answer(option, value, &*self.options.platform.clock)
-            })?;
-            Ok(match log.import(&path, &options, now.time_zone(), &mut |_, _| ()) {
-                Err(track::Error::Ambiguous(open)) => {
-                    json!({ "questions": open.iter().map(question).collect::<Json>() })
-                }
-                summary => {
-                    let summary = summary?;
-                    let has_news = summary.added + summary.transactions > 0;
-                    // So that a wrong answer about the dates is seen before it is stored.
-                    let span = summary.span.map(|(first, last)| {
-                        let [first, last] = [first, last].map(|day| day.strftime("%-d %B %Y"));
-                        Text::plain(format!("The sessions are from {first} to {last}."))
-                    });
-                    let text = Text::join([summary.view()].into_iter().chain(span), "\n");
-                    json!({ "summary": wire::text(&text), "hasNews": has_news })
-                }
-            })
+            options.dry_run = dry_run;
+            for Answer(option, value) in answers {
+                options.answer(option, value, &*self.options.platform.clock)?;
+            }
+            reply(keeper.import(&path, &options, &mut |_, _| ()))
         });
         read.map_err(|error| self.unplaced(&error))
     }
@@ -59,9 +64,8 @@ impl Page {
     }
 }
 
-fn question(question: &Question) -> Json {
-    let choices = question.choices.iter();
-    let choices =
-        choices.map(|it| json!({ "label": it.label, "option": it.option, "value": it.value }));
-    json!({ "doubt": question.doubt, "choices": choices.collect::<Json>() })
+fn question(question: import::Question) -> Question {
+    let choices = question.choices.into_iter();
+    let choices = choices.map(|it| Choice { label: it.label, option: it.option, value: it.value });
+    Question { doubt: question.doubt, choices: choices.collect() }
 }

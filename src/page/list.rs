@@ -1,88 +1,84 @@
 //! The Skat list.
 
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-
-use super::{Page, Reply, wire};
+use super::protocol::{self, KeyRow, ListReply};
+use super::{Page, Result, wire};
 use crate::games::skat::Game;
-use crate::phrases::{self, Tongue};
+use crate::phrases;
 use crate::prompt::SkatTable;
 use crate::report::Text;
-use crate::shell::Error;
+use crate::shell::Options;
 use crate::track::skat_list::{Entered, Scoring, SkatList};
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Action {
-    Look {},
-    Start {
-        names: Vec<String>,
-        is_plain: bool,
-    },
-    /// With a row, it corrects that game.
-    Record {
-        row: Option<usize>,
-        call: String,
-    },
-    Delete {
-        row: usize,
-    },
-    Undo {},
-    Settle {
-        stake: String,
-    },
-}
 
 impl Page {
     /// Gives the latest list, and what is said of the action. A refusal is said in the same tongue.
-    pub(super) fn keep_list(&mut self, action: Action, tongue: Tongue) -> Reply {
-        let options = self.speaking(tongue);
+    fn at_list(
+        &mut self,
+        act: impl FnOnce(&SkatTable) -> Result<Option<Text>>,
+    ) -> Result<ListReply> {
+        let tongue = self.tongue;
         self.table.take_if(|(spoken, _)| *spoken != tongue);
-        let (_, table) = self.table.get_or_insert_with(|| (tongue, SkatTable::new(&options)));
-        let done = act(table, action);
+        let new = || (tongue, SkatTable::new(&Options { tongue, ..self.options.clone() }));
+        let (_, table) = self.table.get_or_insert_with(new);
+        let done = act(table);
         let is_refused = done.is_err();
         let said = done.unwrap_or_else(|error| Some(table.complaint(&error))).unwrap_or_default();
-        let list = table.latest()?.as_ref().map(view);
-        Ok(json!({ "list": list, "said": wire::text(&said), "isRefused": is_refused }))
+        Ok(ListReply {
+            list: table.latest()?.as_ref().map(view),
+            said: wire::text(&said),
+            is_refused,
+        })
+    }
+
+    pub(super) fn look_at_list(&mut self) -> Result<ListReply> {
+        self.at_list(|_| Ok(None))
+    }
+
+    pub(super) fn start_list(
+        &mut self,
+        mut names: Vec<String>,
+        is_plain: bool,
+    ) -> Result<ListReply> {
+        names.retain(|name| !name.trim().is_empty());
+        let scoring = if is_plain { Scoring::Plain } else { Scoring::Tournament };
+        self.at_list(|table| table.start_list(&names, scoring).map(|()| None))
+    }
+
+    /// With a row, it corrects that game.
+    pub(super) fn record_game(&mut self, row: Option<usize>, call: String) -> Result<ListReply> {
+        self.at_list(|table| table.record(row, &call.split_whitespace().collect::<Vec<_>>()))
+    }
+
+    pub(super) fn delete_game(&mut self, row: usize) -> Result<ListReply> {
+        self.at_list(|table| table.delete(row).map(|()| None))
+    }
+
+    pub(super) fn undo_game(&mut self) -> Result<ListReply> {
+        self.at_list(|table| table.undo().map(|_| None))
+    }
+
+    pub(super) fn settle_list(&mut self, stake: String) -> Result<ListReply> {
+        self.at_list(|table| table.settle(stake.trim()).map(Some))
     }
 }
 
-fn act(table: &SkatTable, action: Action) -> Result<Option<Text>, Error> {
-    match action {
-        Action::Look {} => {}
-        Action::Start { mut names, is_plain } => {
-            names.retain(|name| !name.trim().is_empty());
-            table
-                .start_list(&names, if is_plain { Scoring::Plain } else { Scoring::Tournament })?;
-        }
-        Action::Record { row, call } => {
-            return table.record(row, &call.split_whitespace().collect::<Vec<_>>());
-        }
-        Action::Delete { row } => table.delete(row)?,
-        Action::Undo {} => _ = table.undo()?,
-        Action::Settle { stake } => return table.settle(stake.trim()).map(Some),
-    }
-    Ok(None)
-}
-
-fn view(list: &SkatList) -> Json {
+fn view(list: &SkatList) -> protocol::SkatList {
     let tongue = list.tongue;
     let call = |line: Entered| {
         let called = line.entry.called(tongue);
         [line.declarer(), called.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ")
     };
-    json!({
-        "title": list.title().to_string(),
-        "players": list.players,
-        "table": wire::table(&list.to_table()),
-        "calls": list.lines().map(call).collect::<Json>(),
-        "next": list.what_is_next().to_string(),
-        "keys": keys(list),
-    })
+    protocol::SkatList {
+        title: list.title().to_string(),
+        players: list.players.clone(),
+        table: wire::table(&list.to_table()),
+        calls: list.lines().map(call).collect(),
+        next: list.what_is_next().to_string(),
+        keys: keys(list),
+    }
 }
 
-/// The words of a call in rows, the declarers first. It has at most one of a row that `isChoice`.
-fn keys(list: &SkatList) -> Json {
+/// The declarers come first.
+fn keys(list: &SkatList) -> Vec<KeyRow> {
     let word = |phrase| list.tongue.word(phrase);
     let mut declarers = list.players.clone();
     declarers.push(word(phrases::PASSED_IN).to_owned());
@@ -91,11 +87,14 @@ fn keys(list: &SkatList) -> Json {
     let extras =
         ["Hand", "Schneider", "Schwarz", "Ouvert", "Kontra", "Re", "Bock", word(phrases::LOST)];
     let announced = ["Schneider", "Schwarz"].map(|it| format!("{it} {}", word(phrases::ANNOUNCED)));
-    json!([
-        { "isChoice": true, "words": declarers },
-        { "isChoice": true, "words": Game::ALL.map(|game| game.name_in(list.tongue)) },
-        { "isChoice": true, "words": counts.concat() },
-        { "isChoice": false, "words": extras },
-        { "isChoice": true, "words": announced },
-    ])
+    let games = Game::ALL.map(|game| game.name_in(list.tongue).to_owned());
+    let choice = |words| KeyRow { is_choice: true, words };
+    let extras = KeyRow { is_choice: false, words: extras.map(str::to_owned).into() };
+    vec![
+        choice(declarers),
+        choice(games.into()),
+        choice(counts.concat()),
+        extras,
+        choice(announced.into()),
+    ]
 }

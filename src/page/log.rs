@@ -1,245 +1,164 @@
-//! The Log screen. It writes through the functions that a script would call.
+//! The Log's screens: sessions, the report, the bankroll and backups.
 
-use rhai::Dynamic;
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-
-use super::session_form::{self, Typed};
-use super::{Page, Reply, wire};
+use super::protocol::{
+    Change, Download, Field, Receipt, Report, Row, Sessions, Transactions, Typed,
+};
+use super::{Page, Result, protocol, session_form, wire};
 use crate::builtins::RecordType;
+use crate::builtins::track::views;
 use crate::report::{Console, Text};
-use crate::shell::Error;
+use crate::track::columns::Tabular;
 use crate::track::time::in_hours;
-use crate::track::{Books, Currency, Filter, Log, Money, Session, SessionId, State};
-use crate::track::{TransactionKind, export, overview, review, skat_sheet};
-
-const MOST_SUGGESTIONS: usize = 20;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Action {
-    Table {},
-    Sit {
-        typed: Typed,
-    },
-    Rebuy {
-        amount: String,
-    },
-    Pause {},
-    Resume {},
-    CashOut {
-        amount: String,
-        time: String,
-    },
-    /// The change that `Undo` would take back, in words.
-    LastChange {},
-    /// Refused if the last change is no longer this one, as after a write in another tab.
-    Undo {
-        change: String,
-    },
-    /// So many, the latest first, and the running one before all.
-    Sessions {
-        count: usize,
-    },
-    /// Without an id, it is for a new session.
-    Form {
-        id: Option<i64>,
-    },
-    /// Only what was changed in the form is typed, so that the rest can follow from it.
-    Save {
-        id: Option<i64>,
-        typed: Typed,
-    },
-    Delete {
-        id: i64,
-    },
-    Report {
-        year: Option<i16>,
-    },
-    Transactions {},
-    Transact {
-        kind: TransactionKind,
-        typed: Typed,
-    },
-    DeleteTransaction {
-        id: i64,
-    },
-    Backup {},
-    Export {
-        what: Sheet,
-    },
-    Merge {
-        name: String,
-    },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Sheet {
-    Sessions,
-    Transactions,
-    Skat,
-}
+use crate::track::{self, Amount, Books, ChangeId, Currency, Draft, Exportable, Filter, Keeper};
+use crate::track::{Logged, Money, Session, SessionId, State, Transaction, TransactionId};
+use crate::track::{TransactionKind, Uid, Written, export, overview, refusal, review};
 
 impl Page {
-    pub(super) fn keep_log(&self, action: Action) -> Reply {
-        let keeper = self.keeper();
-        let today = self.options.platform.clock.now().date();
-        match action {
-            Action::Table {} => self.table(),
-            Action::Sit { typed } => self.play("sit", [self.record(&typed, None)?]),
-            Action::Rebuy { amount } => self.play("rebuy", [self.at_table(&amount)?]),
-            Action::Pause {} => self.play("pause", []),
-            Action::Resume {} => self.play("resume", []),
-            Action::CashOut { amount, time } => {
-                let time = Some(time.trim()).filter(|it| !it.is_empty()).map(Into::into);
-                self.write("cash_out", [self.at_table(&amount)?].into_iter().chain(time))
-            }
-            Action::LastChange {} => Ok(self.last_change()?.into()),
-            Action::Undo { change } if self.last_change()?.as_ref() != Some(&change) => {
-                Err(Error::new("the log has changed since, so nothing was undone"))
-            }
-            Action::Undo { .. } => self.write("undo", []),
-            Action::Sessions { count } => {
-                let Books { mut sessions, usual, .. } = self.books(None)?;
-                sessions.extend(keeper.with_log(Log::running)?);
-                let rows: Json =
-                    sessions.iter().rev().take(count).map(|it| row(it, usual)).collect();
-                Ok(json!({ "rows": rows, "total": sessions.len() }))
-            }
-            Action::Form { id: None } => {
-                let mut blank = Session::default();
-                blank.date = today;
-                Ok(session_form::fields(&blank))
-            }
-            Action::Form { id: Some(id) } => Ok(session_form::fields(&self.session(id)?)),
-            Action::Save { id: None, mut typed } => {
-                typed.entry("date".into()).or_insert_with(|| today.to_string());
-                self.write("add_session", [self.record(&typed, None)?])
-            }
-            Action::Save { id: Some(id), typed } => self.write(
-                "edit_session",
-                [id.into(), self.record(&typed, self.session(id)?.currency)?],
-            ),
-            Action::Delete { id } => self.write("delete_session", [id.into()]),
-            Action::Report { year } => self.report(year),
-            Action::Transactions {} => self.transactions(),
-            Action::Transact { kind, typed } => {
-                let function =
-                    if kind == TransactionKind::Withdrawal { "withdraw" } else { kind.name() };
-                self.write(function, [self.record(&typed, None)?])
-            }
-            Action::DeleteTransaction { id } => self.write("delete_transaction", [id.into()]),
-            Action::Backup {} => {
-                let name = format!("cardsh-{today}.db");
-                let path = self.passing(&name)?;
-                keeper.with_log(|log| log.backup(&path))?;
-                self.offer(&name, self.files().read_bytes(&path, u64::MAX)?)
-            }
-            Action::Export { what } => {
-                let (csv, _) = keeper.with_log(|log| match what {
-                    Sheet::Skat => skat_sheet::to_csv(&log.skat_lists()?),
-                    _ => export::of(&log.books(&Filter::default())?, what == Sheet::Transactions),
-                })?;
-                let name = ["sessions", "transactions", "skat"][what as usize];
-                self.offer(&format!("{name}-{today}.csv"), export::marked(&csv))
-            }
-            Action::Merge { name } => {
-                let path = self.uploaded(&name)?;
-                let merged =
-                    keeper.with_log(|log| log.merge(&path)).map_err(|it| self.unplaced(&it))?;
-                Ok(wire::text(&merged.view()))
-            }
-        }
+    /// Refused if the last change is no longer this one, as after a write in another tab.
+    pub(super) fn undo(&self, change: String) -> Result<Receipt> {
+        self.keep(|keeper| {
+            let id = Uid::read(&change).ok_or_else(|| refusal!("{change:?} is no change's id"))?;
+            let said = Text::plain(format!("Undid {}", keeper.undo(Some(ChangeId(id)))?));
+            Ok(Receipt { said: wire::text(&said), change: None })
+        })
     }
 
-    /// Gives the result as the prompt would show it.
-    fn write(&self, function: &str, args: impl IntoIterator<Item = Dynamic>) -> Reply {
-        let answer = self.keeper().call_with(function, args.into_iter().collect())?;
-        Ok(wire::text(&answer.view(usize::MAX)?))
+    /// So many, the latest first, and the running one before all.
+    pub(super) fn sessions(&self, count: usize) -> Result<Sessions> {
+        self.keep(|keeper| {
+            let mut log = keeper.log();
+            let Books { mut sessions, usual, .. } = log.books(&Filter::default())?;
+            sessions.extend(log.running()?);
+            let rows = sessions.iter().rev().take(count).map(|it| row(it, usual)).collect();
+            Ok(Sessions {
+                rows,
+                total: sessions.len(),
+                last_change: log.last_change()?.map(change),
+            })
+        })
     }
 
-    /// Says only what was stored, since the running session is on the screen anyway.
-    fn play(&self, function: &str, args: impl IntoIterator<Item = Dynamic>) -> Reply {
-        self.write(function, args)?;
-        let change = self.last_change()?.unwrap_or_default();
-        Ok(wire::text(&Text::plain(format!("Stored: {change}"))))
+    /// Without an id, it is for a new session.
+    pub(super) fn form(&self, id: Option<i64>) -> Result<Vec<Field>> {
+        self.keep(|keeper| {
+            let mut blank = Session::default();
+            blank.date = keeper.now()?.date();
+            let session = id.map_or(Ok(blank), |id| keeper.log().session(SessionId(id)))?;
+            Ok(session_form::fields(&session))
+        })
     }
 
-    fn books(&self, year: Option<i16>) -> Result<Books, Error> {
-        self.keeper().with_log(|log| log.books(&Filter { year, ..Filter::default() }))
-    }
-
-    fn session(&self, id: i64) -> Result<Session, Error> {
-        self.keeper().with_log(|log| log.session(SessionId(id)))
-    }
-
-    fn last_change(&self) -> Result<Option<String>, Error> {
-        Ok(self.keeper().with_log(Log::last_change)?.map(|change| change.action))
-    }
-
-    fn usual(&self, own: Option<Currency>) -> Result<Option<Currency>, Error> {
-        Ok(own.or(self.keeper().with_log(Log::home_currency)?))
-    }
-
-    fn record(&self, typed: &Typed, own: Option<Currency>) -> Result<Dynamic, Error> {
-        session_form::record(typed, self.usual(own)?)
-    }
-
-    fn at_table(&self, amount: &str) -> Result<Dynamic, Error> {
-        let own = self.keeper().with_log(Log::running)?.and_then(|session| session.currency);
-        session_form::money(amount, self.usual(own)?)
-    }
-
-    /// The running session, or else the labels that a new one is likely to have.
-    fn table(&self) -> Reply {
-        if let Some(session) = self.keeper().with_log(Log::running)? {
-            let is_paused = matches!(session.state, State::PausedSince(_));
-            let status = self.write("status", [])?;
-            return Ok(json!({ "id": session.id.0, "status": status, "isPaused": is_paused }));
-        }
-        let sessions = self.books(None)?.sessions;
-        let latest = |label: fn(&Session) -> &Option<String>| {
-            let mut found = Vec::new();
-            for label in sessions.iter().rev().filter_map(|it| label(it).as_ref()) {
-                if found.len() < MOST_SUGGESTIONS && !found.contains(&label) {
-                    found.push(label);
+    /// Only what was changed in the form is typed, so that the rest can follow from it.
+    pub(super) fn save_session(&self, id: Option<i64>, typed: Typed) -> Result<Receipt> {
+        self.keep(|keeper| {
+            let form = self.session_form(keeper)?;
+            let written = match id {
+                Some(id) => keeper.edit_session(SessionId(id), |draft| form.fill(draft, &typed)),
+                None => {
+                    let mut draft = Draft { date: Some(keeper.now()?.date()), ..Draft::default() };
+                    form.fill(&mut draft, &typed)?;
+                    keeper.add_session(draft)
                 }
-            }
-            found
-        };
-        Ok(
-            json!({ "venues": latest(|it| &it.labels.venue), "stakes": latest(|it| &it.labels.stakes) }),
-        )
+            };
+            receipt(keeper, written?, false)
+        })
     }
 
-    fn report(&self, year: Option<i16>) -> Reply {
-        let all = self.books(None)?;
-        let dates =
-            all.sessions.iter().map(|it| it.date).chain(all.transactions.iter().map(|it| it.date));
-        let years: std::collections::BTreeSet<i16> = dates.map(|date| date.year()).collect();
-        let books = if year.is_some() { self.books(year)? } else { all };
-        let document = self.keeper().with_log(|_| review::of(books, review::FULL))?;
-        Ok(json!({ "years": years, "document": wire::document(&document, self.screen.width()) }))
+    pub(super) fn delete_session(&self, id: i64) -> Result<Receipt> {
+        self.keep(|keeper| receipt(keeper, keeper.delete_session(SessionId(id))?, true))
     }
 
-    fn transactions(&self) -> Reply {
-        let Books { transactions, usual, .. } = self.books(None)?;
-        let balance =
-            self.keeper().with_log(|log| review::of_bankroll(log.books(&Filter::default())?))?;
-        let balance = wire::document(&balance, self.screen.width());
-        let rows = transactions.iter().rev().map(|it| {
-            let amount = if it.kind.is_income() { it.amount } else { it.amount.negated() };
-            let amount = overview::result(Money::new(amount, it.currency.or(usual)));
-            let what = [Some(it.kind.name()), it.note.as_deref()];
-            listed(it.id.0, it.date.to_string(), &what, &amount)
-        });
-        let kinds = TransactionKind::ALL.map(TransactionKind::name);
-        Ok(json!({ "balance": balance, "rows": rows.collect::<Json>(), "kinds": kinds }))
+    pub(super) fn report(&self, year: Option<i16>) -> Result<Report> {
+        self.keep(|keeper| {
+            let all = keeper.log().books(&Filter::default())?;
+            let dates = all.sessions.iter().map(|it| it.date);
+            let dates = dates.chain(all.transactions.iter().map(|it| it.date));
+            let years = dates.map(|date| date.year()).collect();
+            let filter = Filter { year, ..Filter::default() };
+            let books = if year.is_some() { keeper.log().books(&filter)? } else { all };
+            let document = review::of(books, review::FULL)?;
+            Ok(Report { years, document: wire::document(&document, self.screen.width()) })
+        })
+    }
+
+    pub(super) fn transactions(&self) -> Result<Transactions> {
+        self.keep(|keeper| {
+            let books = keeper.log().books(&Filter::default())?;
+            let row = |it: &Transaction| {
+                let amount = if it.kind.is_income() { it.amount } else { it.amount.negated() };
+                let amount = overview::result(Money::new(amount, it.currency.or(books.usual)));
+                let what = [Some(it.kind.name()), it.note.as_deref()];
+                listed(it.id.0, it.date.to_string(), &what, &amount)
+            };
+            let rows = books.transactions.iter().rev().map(row).collect();
+            let balance = wire::document(&review::of_bankroll(books)?, self.screen.width());
+            Ok(Transactions { balance, rows, kinds: TransactionKind::ALL.into() })
+        })
+    }
+
+    pub(super) fn transact(
+        &self,
+        kind: TransactionKind,
+        amount: String,
+        date: String,
+        note: String,
+    ) -> Result<Receipt> {
+        self.keep(|keeper| {
+            let form = self.session_form(keeper)?;
+            let date = form.date(&date)?.map_or(keeper.now()?.date(), |(date, _)| date);
+            let mut new = Transaction { kind, date, note: Some(note), ..Transaction::default() };
+            new.amount = Amount::of(form.money(&amount, None)?, &mut new.currency)?;
+            receipt(keeper, keeper.add_transaction(new)?, false)
+        })
+    }
+
+    pub(super) fn delete_transaction(&self, id: i64) -> Result<Receipt> {
+        self.keep(|keeper| receipt(keeper, keeper.delete_transaction(TransactionId(id))?, true))
+    }
+
+    pub(super) fn backup(&self) -> Result<Download> {
+        let name = format!("cardsh-{}.db", self.options.platform.clock.now().date());
+        let path = self.passing(&name)?;
+        self.keep(|keeper| keeper.log().backup(&path))?;
+        self.offer(&name, self.files().read_bytes(&path, u64::MAX)?)
+    }
+
+    pub(super) fn export(&self, what: Exportable) -> Result<Download> {
+        let csv = self.keep(|keeper| keeper.export(what))?.csv;
+        let name = ["sessions", "transactions", "skat"][what as usize];
+        let today = self.options.platform.clock.now().date();
+        self.offer(&format!("{name}-{today}.csv"), export::marked(&csv))
+    }
+
+    pub(super) fn merge(&self, name: String) -> Result<protocol::Text> {
+        let path = self.uploaded(&name)?;
+        let merged = self.keep(|keeper| keeper.merge(&path)).map_err(|it| self.unplaced(&it))?;
+        Ok(wire::text(&merged.value.view()))
     }
 }
 
-fn row(session: &Session, usual: Option<Currency>) -> Json {
+fn change(Logged { id, action, .. }: Logged) -> Change {
+    Change { id: id.0.to_string(), words: action }
+}
+
+/// Shows the record as the prompt would.
+pub fn receipt(
+    keeper: &Keeper,
+    written: Written<impl Tabular>,
+    is_deleted: bool,
+) -> track::Result<Receipt> {
+    let said = wire::text(&views::line(&written.value, keeper, is_deleted)?);
+    Ok(Receipt { said, change: written.change.map(change) })
+}
+
+/// Only names the change, where its result is on the screen anyway.
+pub fn stored<T>(Written { change: made, .. }: Written<T>) -> Receipt {
+    let said =
+        made.as_ref().map_or("Nothing was new.".into(), |it| format!("Stored: {}", it.action));
+    Receipt { said: wire::text(&Text::plain(said)), change: made.map(change) }
+}
+
+fn row(session: &Session, usual: Option<Currency>) -> Row {
     let hours = session.played.map(|played| format!("{} h", overview::rounded(in_hours(played))));
     let what =
         [session.labels.venue.as_deref(), session.labels.stakes.as_deref(), hours.as_deref()];
@@ -250,7 +169,7 @@ fn row(session: &Session, usual: Option<Currency>) -> Json {
     listed(session.id.0, session.date.to_string(), &what, &net)
 }
 
-fn listed(id: i64, date: String, what: &[Option<&str>], amount: &Text) -> Json {
-    let what = Text::join(what.iter().flatten().map(Text::plain), " · ");
-    json!({ "id": id, "date": date, "what": what.to_string(), "amount": wire::text(amount) })
+fn listed(id: i64, date: String, what: &[Option<&str>], amount: &Text) -> Row {
+    let what = Text::join(what.iter().flatten().map(Text::plain), " · ").to_string();
+    Row { id, date, what, amount: wire::text(amount) }
 }

@@ -1,6 +1,6 @@
 //! The page's side of the engine: a request comes in as JSON, and a reply goes out as JSON.
 //!
-//! `web/` adds a platform and the screens. `web/src/protocol.ts` has the same requests and replies.
+//! `web/` adds a platform and the screens. [`protocol`] lists the requests.
 
 mod advice;
 mod conversation;
@@ -10,8 +10,10 @@ mod importing;
 mod learn;
 mod list;
 mod log;
+mod protocol;
 mod screen;
 mod session_form;
+mod table;
 pub mod typing;
 mod wire;
 
@@ -19,43 +21,21 @@ use std::cell::{OnceCell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-
+use self::protocol::{Download, Envelope, Labels, Reply};
 use self::screen::Screen;
 pub use crate::guard::{Counting, MoreStack};
 use crate::phrases::{self, Tongue};
+pub use crate::platform::native::platform as native_platform;
 pub use crate::platform::{About, Clock, Disk, FileKind, Files, Lookout, Platform, Writing};
 use crate::prompt::{Quiz, SkatTable};
 use crate::shell::{Error, Options, Shell};
+use crate::track::{self, Keeper};
 use crate::tutor::lesson::Lesson;
 
 /// The folder, in the home folder, for what is on its way in or out. It need not be kept.
 pub const PASSING: &str = ".passing";
 
-type Reply = Result<Json, Error>;
-
-#[derive(Deserialize)]
-struct Envelope {
-    /// How many letters of code fit on a line.
-    columns: usize,
-    tongue: wire::Tongue,
-    request: Request,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Request {
-    Prompt(conversation::Action),
-    Folder(folder::Action),
-    Learn(learn::Action),
-    Drill(drill::Action),
-    Advice(advice::Action),
-    List(list::Action),
-    Log(log::Action),
-    Import(importing::Action),
-    Labels {},
-}
+type Result<T> = std::result::Result<T, Error>;
 
 /// All the screens of one tab.
 pub struct Page {
@@ -66,8 +46,10 @@ pub struct Page {
     lesson: Option<Lesson>,
     quiz: Option<Quiz>,
     table: Option<(Tongue, SkatTable)>,
-    /// Writes to the log go through a shell, so that the house rules see them.
-    keeper: OnceCell<Shell>,
+    /// That of the Log's screens, which runs the house rules.
+    shell: OnceCell<Shell>,
+    /// That of the request.
+    tongue: Tongue,
     /// The bytes that came with the request.
     upload: Vec<u8>,
     download: RefCell<Option<Vec<u8>>>,
@@ -87,7 +69,8 @@ impl Page {
             lesson: None,
             quiz: None,
             table: None,
-            keeper: OnceCell::new(),
+            shell: OnceCell::new(),
+            tongue: Tongue::default(),
             upload: Vec::new(),
             download: RefCell::default(),
         }
@@ -97,63 +80,46 @@ impl Page {
     pub fn handle(&mut self, envelope: &str, upload: Vec<u8>) -> (String, Option<Vec<u8>>) {
         self.upload = upload;
         let envelope = serde_json::from_str(envelope).map_err(Error::new);
-        let reply = envelope.and_then(|envelope| self.answer(envelope));
+        let reply = envelope.and_then(|Envelope { columns, tongue, name, args }| {
+            self.screen.begin_request(columns);
+            self.tongue = tongue.into();
+            protocol::answer(self, &name, args)
+        });
         self.screen.end_request();
-        let reply = match reply {
-            Ok(value) => json!({ "ok": value }),
-            Err(error) => json!({ "error": wire::text(&error.to_text()) }),
-        };
-        (reply.to_string(), self.download.take())
+        let reply =
+            reply.map_or_else(|error| Reply::Error(wire::text(&error.to_text())), Reply::Ok);
+        (wire::json(&reply), self.download.take())
     }
 
-    fn answer(&mut self, Envelope { columns, tongue, request }: Envelope) -> Reply {
-        self.screen.begin_request(columns);
-        let tongue = Tongue::from(tongue);
-        match request {
-            Request::Prompt(action) => self.converse(action),
-            Request::Folder(action) => self.in_folder(action),
-            Request::Learn(action) => self.learn(action),
-            Request::Drill(action) => self.drill(action, tongue),
-            Request::Advice(action) => self.advise(action, tongue),
-            Request::List(action) => self.keep_list(action, tongue),
-            Request::Log(action) => self.keep_log(action),
-            Request::Import(action) => self.import(action),
-            Request::Labels {} => Ok(phrases::LABELS
-                .iter()
-                .map(|&(name, label)| (name, tongue.word(label)))
-                .collect()),
-        }
-    }
-
-    fn speaking(&self, tongue: Tongue) -> Options {
-        Options { tongue, ..self.options.clone() }
+    fn labels(&self) -> Result<Labels> {
+        Ok(Labels(phrases::LABELS.iter().map(|&(name, it)| (name, self.tongue.word(it))).collect()))
     }
 
     fn files(&self) -> &Files {
         &self.options.platform.files
     }
 
-    fn keeper(&self) -> &Shell {
-        self.keeper.get_or_init(|| Shell::new(self.options.clone()))
+    fn keep<T>(&self, work: impl FnOnce(&Keeper) -> track::Result<T>) -> Result<T> {
+        self.shell.get_or_init(|| Shell::new(self.options.clone())).keep(work)
     }
 
     /// A place for a file of this name that is not kept.
-    fn passing(&self, name: &str) -> Result<PathBuf, Error> {
+    fn passing(&self, name: &str) -> Result<PathBuf> {
         let path = self.home.join(PASSING).join(folder::plain_name(name)?);
         self.files().make_folder_for(&path)?;
         Ok(path)
     }
 
     /// Where the file that came with the request can be read.
-    fn uploaded(&self, name: &str) -> Result<PathBuf, Error> {
+    fn uploaded(&self, name: &str) -> Result<PathBuf> {
         let path = self.passing(name)?;
         self.files().for_keeping_logs().write(&path, &self.upload, Writing::Replace)?;
         Ok(path)
     }
 
     /// Sends a file with the reply, which is its name.
-    fn offer(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Reply {
+    fn offer(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Result<Download> {
         self.download.replace(Some(bytes.into()));
-        Ok(name.into())
+        Ok(Download(name.into()))
     }
 }

@@ -4,8 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io;
 
-use serde_json::{Value as Json, json};
-
+use super::protocol::{self, Piece};
 use super::wire;
 use crate::platform::Streams;
 use crate::report::{Console, Document, Style, Text, count_of};
@@ -99,17 +98,17 @@ impl Screen {
         let Flood { last, bytes_left_out, .. } = self.flood.take();
         let gap = format!("\n… {} of output left out\n", count_of(bytes_left_out, "byte"));
         let gap = (bytes_left_out > 0).then(|| Text::styled(Style::Warning, gap));
-        gap.iter().chain(&last).for_each(|text| self.send(json!({ "text": wire::text(text) })));
+        gap.iter().chain(&last).for_each(|text| self.send(Piece::Text(wire::text(text))));
     }
 
-    fn send(&self, piece: Json) {
-        (self.emit)(piece.to_string());
+    fn send(&self, piece: Piece) {
+        (self.emit)(wire::json(&piece));
     }
 
-    fn put(&self, kind: &str, text: &Text) -> io::Result<()> {
+    fn put(&self, kind: fn(protocol::Text) -> Piece, text: &Text) -> io::Result<()> {
         let admitted = self.flood.borrow_mut().admit(text);
         if !admitted.is_empty() {
-            self.send(json!({ kind: wire::text(&admitted) }));
+            self.send(kind(wire::text(&admitted)));
         }
         Ok(())
     }
@@ -117,11 +116,11 @@ impl Screen {
 
 impl Streams for Screen {
     fn write(&self, text: &str) -> io::Result<()> {
-        self.put("text", &Text::plain(text))
+        self.put(Piece::Text, &Text::plain(text))
     }
 
     fn write_error(&self, text: &str) -> io::Result<()> {
-        self.put("text", &Text::styled(Style::Warning, text))
+        self.put(Piece::Text, &Text::styled(Style::Warning, text))
     }
 
     fn read_line(&self) -> io::Result<Option<String>> {
@@ -131,7 +130,7 @@ impl Streams for Screen {
 
 impl Console for Screen {
     fn show(&self, text: &Text) -> io::Result<()> {
-        self.put("block", &text.clone().with(Style::Plain, "\n"))
+        self.put(Piece::Block, &text.clone().with(Style::Plain, "\n"))
     }
 
     fn show_error(&self, text: &Text) -> io::Result<()> {
@@ -143,7 +142,7 @@ impl Console for Screen {
             return self.show(&document.to_text(self.width()));
         }
         self.flood.borrow_mut().lines += CHART_LINES;
-        self.send(json!({ "document": wire::document(document, self.width()) }));
+        self.send(Piece::Document(wire::document(document, self.width())));
         Ok(())
     }
 
@@ -152,7 +151,7 @@ impl Console for Screen {
     }
 
     fn edit(&self, text: &str, _: &str) -> io::Result<Option<String>> {
-        self.send(json!({ "edit": text }));
+        self.send(Piece::Edit(text.into()));
         Ok(None)
     }
 }

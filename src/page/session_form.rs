@@ -1,23 +1,20 @@
-//! A session as a form of texts, and what was typed into one as a script would give it.
+//! A session as a form of texts, and what was typed into a form as the log's values.
 
-use std::collections::BTreeMap;
+use jiff::civil::Date;
 
-use rhai::{Array, Dynamic, Map};
-use serde_json::{Value as Json, json};
-
-use crate::shell::Error;
-use crate::track::columns::{Column, Datum, Tabular, Viewpoint};
+use super::protocol::{Field, Typed};
+use crate::platform::Clock;
+use crate::track::columns::{Column, Datum, Slot, Tabular, Viewpoint};
 use crate::track::import::read_money;
-use crate::track::{Currency, Session, State};
+use crate::track::time::When;
+use crate::track::time::calendar::with_day_spelt_out;
+use crate::track::time::spelling::{parse_date, parse_when, read_duration};
+use crate::track::{Amount, Currency, Draft, Money, Result, Session, State, refusal, refuse};
 
-/// What was typed, by the key of a session's record.
-pub type Typed = BTreeMap<String, String>;
-
-const AMOUNTS: [&str; 3] = ["buy_in", "cash_out", "net"];
 /// What a session has only once it is over.
 const OF_FINISHED: [&str; 4] = ["end", "hours", "cash_out", "net"];
 
-pub fn fields(session: &Session) -> Json {
+pub fn fields(session: &Session) -> Vec<Field> {
     let is_asked = |key| session.state == State::Finished || !OF_FINISHED.contains(&key);
     let field = |Column { heading, value }: &Column<Session>| {
         let (place, label) = heading.in_form.filter(|_| is_asked(heading.key))?;
@@ -31,36 +28,73 @@ pub fn fields(session: &Session) -> Json {
             Datum::Number(it) | Datum::Minutes(it) => ((it * 100.0).round() / 100.0).to_string(),
             _ => String::new(),
         };
-        Some((place, json!({ "key": heading.key, "label": label, "text": text })))
+        Some((place, Field { key: heading.key, label, text }))
     };
     let mut fields: Vec<_> = Session::COLUMNS.iter().filter_map(field).collect();
     fields.sort_by_key(|(place, _)| *place);
     fields.into_iter().map(|(_, field)| field).collect()
 }
 
-/// `usual` only settles what the text leaves open: which dollar, or what `1,200` means.
-pub fn money(typed: &str, usual: Option<Currency>) -> Result<Dynamic, Error> {
-    let read = match read_money(typed, None) {
-        Ok(plain) if plain.currency.is_none() => Ok(plain),
-        alone => read_money(typed, usual).or(alone),
-    };
-    read.map(Dynamic::from).map_err(Error::new)
+/// What is needed to read what was typed.
+pub struct Form<'a> {
+    pub home: Option<Currency>,
+    pub clock: &'a dyn Clock,
 }
 
-/// An empty text clears its key.
-pub fn record(typed: &Typed, usual: Option<Currency>) -> Result<Dynamic, Error> {
-    let usual = typed.get("currency").and_then(|it| it.parse().ok()).or(usual);
-    let entry = |(key, text): (&String, &String)| {
-        let value = match (key.as_str(), text.trim()) {
-            ("tags", tags) => {
-                let tags = tags.split(',').map(str::trim).filter(|tag| !tag.is_empty());
-                tags.map(Into::into).collect::<Array>().into()
+fn unless_blank<T>(typed: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    Some(typed.trim()).filter(|it| !it.is_empty()).map(read).transpose()
+}
+
+impl Form<'_> {
+    /// The record's `own` currency only settles what the text leaves open: which dollar, or what
+    /// `1,200` means.
+    pub fn money(&self, typed: &str, own: Option<Currency>) -> Result<Money> {
+        match read_money(typed, None) {
+            Ok(plain) if plain.currency.is_none() => Ok(plain),
+            alone => read_money(typed, own.or(self.home)).or(alone),
+        }
+    }
+
+    pub fn date(&self, typed: &str) -> Result<Option<(Date, Option<When>)>> {
+        unless_blank(typed, |it| parse_date(&with_day_spelt_out(it, self.clock)?))
+    }
+
+    pub fn time(&self, typed: &str) -> Result<Option<When>> {
+        unless_blank(typed, |it| parse_when(&with_day_spelt_out(it, self.clock)?))
+    }
+
+    /// An empty text clears its key.
+    pub fn fill(&self, draft: &mut Draft, Typed(typed): &Typed) -> Result<()> {
+        let mut entries =
+            Vec::from_iter(typed.iter().map(|(key, text)| (key, Slot::of(key), text)));
+        // First, as the amounts must agree with it.
+        entries.sort_by_key(|(_, slot, _)| !matches!(slot, Some(Slot::Currency)));
+        for (key, slot, text) in entries {
+            let wrong = || {
+                refusal!("{text:?} is no clear length of time: write one such as 2.5, 2:30 or 1080")
+            };
+            let length =
+                |unit| unless_blank(text, |it| read_duration(it, unit, None).ok_or_else(wrong));
+            match slot {
+                Some(Slot::Label(place)) => *place(draft) = Some(text.clone()),
+                Some(Slot::Time(place)) => *place(draft) = self.time(text)?,
+                Some(Slot::Amount(place)) => {
+                    let money = unless_blank(text, |it| self.money(it, draft.currency))?;
+                    *place(draft) =
+                        money.map(|it| Amount::of(it, &mut draft.currency)).transpose()?;
+                }
+                Some(Slot::Date) => {
+                    draft.set_date(
+                        self.date(text)?.ok_or_else(|| refusal!("a session needs its date"))?,
+                    );
+                }
+                Some(Slot::Hours) => draft.played = length(1.0)?,
+                Some(Slot::BreakMinutes) => draft.breaks = length(1.0 / 60.0)?.unwrap_or_default(),
+                Some(Slot::Currency) => draft.currency = unless_blank(text, str::parse)?,
+                Some(Slot::Tags) => draft.labels.tags = vec![text.clone()],
+                _ => refuse!("the form has no field {key:?}"),
             }
-            (_, "") => Dynamic::UNIT,
-            (key, text) if AMOUNTS.contains(&key) || key == "amount" => money(text, usual)?,
-            (_, text) => text.into(),
-        };
-        Ok((key.into(), value))
-    };
-    typed.iter().map(entry).collect::<Result<Map, Error>>().map(Dynamic::from)
+        }
+        Ok(())
+    }
 }

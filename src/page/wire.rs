@@ -1,36 +1,40 @@
 //! Text, tables, documents and cards as the page receives them.
 
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-
+use super::protocol::{self, Ending};
 use crate::games::cards::Card;
-use crate::phrases;
+use crate::phrases::Tongue;
 use crate::report::chart::{NARROW, WIDE};
 use crate::report::{Align, Block, Document, Style, Table, Text};
-use crate::shell;
+use crate::shell::Language;
 
 /// The pixels that a letter of code takes up, roughly.
 const LETTER: f64 = 8.5;
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tongue {
-    En,
-    De,
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
-impl From<Tongue> for phrases::Tongue {
-    fn from(tongue: Tongue) -> Self {
+impl From<protocol::Tongue> for Tongue {
+    fn from(tongue: protocol::Tongue) -> Self {
         match tongue {
-            Tongue::En => Self::English,
-            Tongue::De => Self::German,
+            protocol::Tongue::En => Self::English,
+            protocol::Tongue::De => Self::German,
         }
     }
 }
 
-/// A language, by the ending of its files.
-pub fn language(ending: &str) -> Option<shell::Language> {
-    [shell::Language::Rhai, shell::Language::Lisp].into_iter().find(|it| it.ending() == ending)
+impl Ending {
+    pub fn of(language: Language) -> Self {
+        language.pick(Self::Rhai, Self::Clj)
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        match self {
+            Self::Rhai => Some(Language::Rhai),
+            Self::Clj => Some(Language::Lisp),
+            Self::Unknown => None,
+        }
+    }
 }
 
 /// The style's class in the page's style sheet.
@@ -55,42 +59,44 @@ pub fn class(style: Style) -> &'static str {
     }
 }
 
-/// `[[class, piece], …]`.
-pub fn text(text: &Text) -> Json {
-    text.pieces().map(|(style, piece)| json!([class(style), piece])).collect()
+pub fn text(text: &Text) -> protocol::Text {
+    protocol::Text(text.pieces().map(|(style, piece)| (class(style), piece.to_owned())).collect())
 }
 
-pub fn table(table: &Table) -> Json {
-    let are_numbers: Json = table.aligns.iter().map(|&align| align == Align::Right).collect();
-    let rows: Json = table.rows.iter().map(|row| row.iter().map(text).collect::<Json>()).collect();
-    json!({ "areNumbers": are_numbers, "rows": rows })
+pub fn table(table: &Table) -> protocol::Table {
+    protocol::Table {
+        are_numbers: table.aligns.iter().map(|&align| align == Align::Right).collect(),
+        rows: table.rows.iter().map(|row| row.iter().map(text).collect()).collect(),
+    }
 }
 
-pub fn document(document: &Document, columns: usize) -> Json {
+pub fn document(document: &Document, columns: usize) -> Vec<protocol::Block> {
     let block = |block: &Block| match block {
-        Block::Note(note) => json!({ "note": text(note) }),
-        Block::Figures { heading, figures } => {
-            let rows: Json =
-                figures.rows.iter().map(|(name, it)| json!([name, text(it)])).collect();
-            json!({ "heading": heading, "figures": rows, "caveats": figures.caveats })
-        }
+        Block::Note(note) => protocol::Block::Note { note: text(note) },
+        Block::Figures { heading, figures } => protocol::Block::Figures {
+            heading: heading.clone(),
+            figures: figures.rows.iter().map(|(name, it)| (*name, text(it))).collect(),
+            caveats: figures.caveats.clone(),
+        },
         Block::Chart(chart) => {
-            json!({ "svg": chart.to_svg((columns as f64 * LETTER).round().clamp(NARROW, WIDE)) })
+            let width = (columns as f64 * LETTER).round().clamp(NARROW, WIDE);
+            protocol::Block::Chart { svg: chart.to_svg(width) }
         }
         Block::Table { heading, table: rows } => {
-            json!({ "heading": heading, "table": table(rows) })
+            protocol::Block::Table { heading: heading.clone(), table: table(rows) }
         }
     };
     document.blocks.iter().map(block).collect()
 }
 
-pub fn card(card: &Card, tongue: phrases::Tongue) -> Json {
-    let rank = card.rank.label_in(tongue);
-    json!({
-        "code": card.to_string(),
-        "name": format!("{} {rank}", card.suit.name_in(tongue)),
-        "rank": rank,
-        "suit": card.suit.symbol(),
-        "isRed": card.suit.is_red(),
-    })
+pub fn card(card: &Card, tongue: Tongue) -> protocol::Card {
+    let (rank, suit) = (card.rank.label_in(tongue), card.suit);
+    let name = format!("{} {rank}", suit.name_in(tongue));
+    protocol::Card {
+        code: card.to_string(),
+        name,
+        rank,
+        suit: suit.symbol(),
+        is_red: suit.is_red(),
+    }
 }

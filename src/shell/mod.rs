@@ -173,7 +173,13 @@ impl Shell {
         self.answer(|| self.runtime.run(&Rc::new(source), language))
     }
 
-    /// Calls a function by its Rhai name, for plain data; an error if that is a Lisp value of more than
+    /// Calls a learner's function by its Rhai name.
+    pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
+        let args = args.iter().map(convert::from_json).collect();
+        self.answer(|| functions::call_by_name(&self.runtime, name, args))
+    }
+
+    /// The same, for plain data; an error if that is a Lisp value of more than
     /// `most_items`.
     /// A result that prints as words, such as a bid, is that text.
     pub(crate) fn call_for_data(
@@ -254,21 +260,6 @@ impl Shell {
         let context = self.runtime.context();
         let keeper = Keeper::new(&context.log, &context.hooks, self.runtime.weak());
         self.runtime.guarded(|| Ok(work(&keeper)?))
-    }
-
-    pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
-        self.call_with(name, args.iter().map(convert::from_json).collect())
-    }
-
-    pub(crate) fn call_with(&self, name: &str, args: ::rhai::Array) -> Result<Answer, Error> {
-        self.answer(|| functions::call_by_name(&self.runtime, name, args))
-    }
-
-    pub(crate) fn with_log<T>(
-        &self,
-        work: impl FnOnce(&mut track::Log) -> track::Result<T>,
-    ) -> Result<T, Error> {
-        self.keep(|keeper| work(&mut keeper.log()))
     }
 
     /// A built-in's kind of value, as `--json` prints it.

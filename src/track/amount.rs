@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Result, refusal};
+use super::{Currency, Error, Money, Result, refusal};
 
 /// A whole number of hundredths, small enough that a float holds it exactly.
 #[derive(
@@ -20,6 +20,13 @@ impl Amount {
     pub fn from_cents(cents: i128) -> Result<Self> {
         let fitting = i64::try_from(cents).ok().filter(|c| -Self::LIMIT < *c && *c < Self::LIMIT);
         fitting.map(Self).ok_or_else(|| refusal!("the amount is too large: 13 digits is the most"))
+    }
+
+    /// Money for a record in `currency`, which takes on the money's own if it has none yet.
+    pub fn of(money: Money, currency: &mut Option<Currency>) -> Result<Self> {
+        let money = money.in_currency(*currency)?;
+        *currency = money.currency;
+        money.to_amount()
     }
 
     pub fn cents(self) -> i64 {

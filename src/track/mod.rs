@@ -42,7 +42,7 @@ pub use fields::{FieldValue, Fields, set_field};
 pub use filter::Filter;
 pub use grouping::Grouping;
 pub use identity::Uid;
-pub use keeper::{Exportable, Keeper};
+pub use keeper::{Exportable, Keeper, Written};
 pub use money::Money;
 pub use session::{Cards, Hand, Labels, Play, Session, SessionId, State};
 pub use settle::{Payment, settle};

@@ -8,6 +8,7 @@ use super::session::{is_default, tidied_tags, trimmed};
 use super::{Amount, Currency, Money, Result, Uid, refuse};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum TransactionKind {
     #[default]

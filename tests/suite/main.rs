@@ -10,6 +10,7 @@ mod durability;
 mod embedding;
 mod layers;
 mod log;
+mod page;
 mod properties;
 mod repl;
 mod rules;

@@ -1,7 +1,7 @@
 // The engine as a screen sees it: requests wait their turn, and a dead worker is replaced.
 
 import { download } from "./dom.ts";
-import type { Piece, Requests, Text, Tongue } from "./protocol.ts";
+import type { Envelope, Piece, Requests, Text, Tongue } from "./protocol.ts";
 import { type Done, Thread } from "./thread.ts";
 
 /** Where a request shows what it prints. */
@@ -49,9 +49,7 @@ export class Engine extends EventTarget {
     args: Requests[Name][0],
     extras: Extras = {},
   ): Promise<Requests[Name][1]> {
-    const [screen = "", action] = name.split(".");
-    const request = { [screen]: action ? { [action]: args } : args };
-    const answered = this.queue.then(() => this.answer(request, extras));
+    const answered = this.queue.then(() => this.answer(name, args, extras));
     this.queue = answered.catch(() => {});
     return answered as Promise<Requests[Name][1]>;
   }
@@ -64,14 +62,14 @@ export class Engine extends EventTarget {
     this.thread.kill("it was closed");
   }
 
-  private async answer(request: object, extras: Extras): Promise<unknown> {
+  private async answer(name: string, args: object, extras: Extras): Promise<unknown> {
     const { sink, tongue = "en", upload = new Blob() } = extras;
     if (upload.size > MOST_UPLOAD_MEGABYTES * 2 ** 20) {
       throw new Error(`the page takes no file of more than ${MOST_UPLOAD_MEGABYTES} MB`);
     }
     const bytes = new Uint8Array(upload.size > 0 ? await upload.arrayBuffer() : []);
-    const envelope = JSON.stringify({ columns: sink?.columns() ?? USUAL_COLUMNS, tongue, request });
-    const done = await this.run(envelope, bytes, (piece) => sink?.show(piece));
+    const envelope: Envelope = { columns: sink?.columns() ?? USUAL_COLUMNS, tongue, name, args };
+    const done = await this.run(JSON.stringify(envelope), bytes, (piece) => sink?.show(piece));
     if (done.hasWritten) this.dispatchEvent(new Event("write"));
     if ("error" in done.reply) throw new Refusal(done.reply.error);
     if (done.download) download(String(done.reply.ok), done.download);

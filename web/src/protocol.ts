@@ -1,245 +1,151 @@
-// What the engine is asked, and what it answers. src/page/ is the other side.
-
-/** Pieces of text, each with its class in the style sheet. */
-export type Text = [style: string, piece: string][];
-
-export interface Table {
-  areNumbers: boolean[];
-  /** The first is the header. */
-  rows: Text[][];
-}
-
-export type Block =
-  | { note: Text }
-  | { heading: string; figures: [string, Text][]; caveats: string[] }
-  | { svg: string }
-  | { heading: string; table: Table };
-
-/** What is shown while a request runs. A `block` starts on a line of its own. */
-export type Piece = { text: Text } | { block: Text } | { document: Block[] } | { edit: string };
-
-export type Tongue = "en" | "de";
-/** The ending of a language's files, or nothing if the language is to be detected. */
-export type Ending = "rhai" | "clj" | "";
-export type Typed = Record<string, string>;
-
-export interface Card {
-  code: string;
-  name: string;
-  rank: string;
-  suit: string;
-  isRed: boolean;
-}
-
-export interface PromptState {
-  label: string;
-  ending: Ending;
-}
-
-export interface Position {
-  course: string;
-  step: number;
-  ending: Ending;
-}
-
-export interface Progress {
-  steps: { id: string; isPassed: boolean }[];
-  next: number | null;
-  praise: Text | null;
-}
-
-export interface Lesson {
-  title: string;
-  story: Text;
-  step: number;
-  ending: Ending;
-  endings: Ending[];
-  task: Text;
-  ideas: Text;
-  hints: Text[];
-  solution: Text;
-  draft: string;
-  progress: Progress;
-}
-
-export interface Trace {
-  steps: { number: number; depth: number; words: Text; line: number | null }[];
-  length: number;
-  conclusion: Text;
-}
-
-export interface Hand {
-  title: string;
-  hands: number;
-  marks: boolean[];
-  groups: Card[][];
-  rule: string[];
-  suits: { suit: string; isRed: boolean; bids: { value: number; bid: string }[] }[];
-  pass: string;
-}
-
-export interface SkatList {
-  title: string;
-  players: string[];
-  table: Table;
-  calls: string[];
-  next: string;
-  keys: { isChoice: boolean; words: string[] }[];
-}
-
-export interface ListReply {
-  list: SkatList | null;
-  said: Text;
-  isRefused: boolean;
-}
-
-export interface Row {
-  id: number;
-  date: string;
-  what: string;
-  amount: Text;
-}
-
-export interface Running {
-  id: number;
-  status: Text;
-  isPaused: boolean;
-}
-
-export interface Suggestions {
-  venues: string[];
-  stakes: string[];
-}
-
-export interface Question {
-  doubt: string;
-  choices: { label: string; option: string; value: string | null }[];
-}
-
-export type Answer = [option: string, value: string];
-
-export type Labels = Record<
-  | "drill"
-  | "advice"
-  | "list"
-  | "yourBid"
-  | "hint"
-  | "rule"
-  | "next"
-  | "again"
-  | "tapTen"
-  | "clear"
-  | "seat"
-  | "forehand"
-  | "middlehand"
-  | "rearhand"
-  | "thinking"
-  | "newList"
-  | "endList"
-  | "player"
-  | "seating"
-  | "isPlain"
-  | "start"
-  | "call"
-  | "enter"
-  | "correct"
-  | "delete"
-  | "cancel"
-  | "undo"
-  | "stake"
-  | "usualStake"
-  | "settle"
-  | "print",
-  string
->;
-
-type None = Record<string, never>;
-/** The name of a file that comes with the reply. */
-type Download = string;
+// Generated from src/page/protocol.rs: UPDATE_PROTOCOL=1 cargo test --lib protocol
 
 /** Each request's arguments and reply. */
 export interface Requests {
-  labels: [None, Labels];
-
-  "prompt.open": [None, { state: PromptState; history: string[] }];
+  "labels": [Record<string, never>, Labels];
+  "prompt.open": [Record<string, never>, OpenPrompt];
   "prompt.remember": [{ text: string }, null];
   "prompt.enter": [{ text: string }, PromptState];
-  "prompt.complete": [{ text: string }, { typed: string; words: string[] }];
+  "prompt.complete": [{ text: string }, Completions];
   "prompt.hint": [{ text: string }, string];
-
-  "folder.scripts": [None, { name: string; about: string }[]];
+  "folder.scripts": [Record<string, never>, Array<Script>];
   "folder.open": [{ name: string }, string];
-  "folder.save": [{ name: string; text: string; mayReplace: boolean }, null];
-  "folder.run": [{ name: string; text: string; args: string; input: string }, number];
-  "folder.files": [None, { path: string; size: number }[]];
+  "folder.save": [{ name: string, text: string, mayReplace: boolean }, null];
+  "folder.run": [{ name: string, text: string, args: string, input: string }, number];
+  "folder.files": [Record<string, never>, Array<File>];
   "folder.upload": [{ name: string }, null];
   "folder.download": [{ path: string }, Download];
   "folder.delete": [{ path: string }, null];
-
-  "learn.courses": [None, { name: string; title: string; passed: boolean[] }[]];
-  "learn.add": [None, string];
+  "learn.courses": [Record<string, never>, Array<CourseSummary>];
+  "learn.add": [Record<string, never>, string];
   "learn.reset": [{ course: string }, null];
-  "learn.open": [Partial<Position>, Lesson];
-  "learn.check": [
-    { at: Position; text: string },
-    { isPassed: boolean; verdict: Text; progress: Progress },
-  ];
-  "learn.run": [{ at: Position; text: string }, Text | null];
-  "learn.trace": [{ at: Position; text: string }, Trace];
+  "learn.open": [{ course: string, step?: number | null, ending?: Ending | null }, Lesson];
+  "learn.check": [{ at: Position, text: string }, Verdict];
+  "learn.run": [{ at: Position, text: string }, Text | null];
+  "learn.trace": [{ at: Position, text: string }, Trace];
   "learn.handIn": [{ at: Position }, Download];
-
-  "drill.look": [None, Hand];
-  "drill.hint": [None, Text];
-  "drill.bid": [{ bid: string }, { marks: boolean[]; verdict: Text; score: Text | null }];
-
-  "advice.deck": [None, { rows: Card[][]; handSize: number }];
-  "advice.advise": [{ cards: string[]; seat: string }, Text];
-
-  "list.look": [None, ListReply];
-  "list.start": [{ names: string[]; isPlain: boolean }, ListReply];
-  "list.record": [{ row: number | null; call: string }, ListReply];
+  "drill.look": [Record<string, never>, Hand];
+  "drill.hint": [Record<string, never>, Text];
+  "drill.bid": [{ bid: string }, MarkedBid];
+  "advice.deck": [Record<string, never>, Deck];
+  "advice.advise": [{ cards: Array<string>, seat: Seat }, Text];
+  "list.look": [Record<string, never>, ListReply];
+  "list.start": [{ names: Array<string>, isPlain: boolean }, ListReply];
+  "list.record": [{ row?: number | null, call: string }, ListReply];
   "list.delete": [{ row: number }, ListReply];
-  "list.undo": [None, ListReply];
+  "list.undo": [Record<string, never>, ListReply];
   "list.settle": [{ stake: string }, ListReply];
-
-  "log.table": [None, Running | Suggestions];
-  "log.sit": [{ typed: Typed }, Text];
-  "log.rebuy": [{ amount: string }, Text];
-  "log.pause": [None, Text];
-  "log.resume": [None, Text];
-  "log.cashOut": [{ amount: string; time: string }, Text];
-  "log.lastChange": [None, string | null];
-  "log.undo": [{ change: string }, Text];
-  "log.sessions": [{ count: number }, { rows: Row[]; total: number }];
-  "log.form": [{ id: number | null }, { key: string; label: string; text: string }[]];
-  "log.save": [{ id: number | null; typed: Typed }, Text];
-  "log.delete": [{ id: number }, Text];
-  "log.report": [{ year: number | null }, { years: number[]; document: Block[] }];
-  "log.transactions": [None, { balance: Block[]; rows: Row[]; kinds: string[] }];
-  "log.transact": [{ kind: string; typed: Typed }, Text];
-  "log.deleteTransaction": [{ id: number }, Text];
-  "log.backup": [None, Download];
-  "log.export": [{ what: "sessions" | "transactions" | "skat" }, Download];
+  "log.table": [Record<string, never>, AtTable];
+  "log.sit": [{ typed: Typed }, Receipt];
+  "log.rebuy": [{ amount: string }, Receipt];
+  "log.pause": [Record<string, never>, Receipt];
+  "log.resume": [Record<string, never>, Receipt];
+  "log.cashOut": [{ amount: string, time: string }, Receipt];
+  "log.undo": [{ change: string }, Receipt];
+  "log.sessions": [{ count: number }, Sessions];
+  "log.form": [{ id?: number | null }, Array<Field>];
+  "log.save": [{ id?: number | null, typed: Typed }, Receipt];
+  "log.delete": [{ id: number }, Receipt];
+  "log.report": [{ year?: number | null }, Report];
+  "log.transactions": [Record<string, never>, Transactions];
+  "log.transact": [{ kind: TransactionKind, amount: string, date: string, note: string }, Receipt];
+  "log.deleteTransaction": [{ id: number }, Receipt];
+  "log.backup": [Record<string, never>, Download];
+  "log.export": [{ what: Exportable }, Download];
   "log.merge": [{ name: string }, Text];
-
-  "import.options": [None, string[]];
-  "import.read": [
-    { name: string; answers: Answer[]; isStored: boolean },
-    { questions: Question[] } | { summary: Text; hasNews: boolean },
-  ];
+  "import.options": [Record<string, never>, Array<string>];
+  "import.preview": [{ name: string, answers: Array<Answer> }, Preview];
+  "import.store": [{ name: string, answers: Array<Answer> }, Receipt];
 }
 
-export type Reply = { ok: unknown } | { error: Text };
-
-/** A `signal` is a blob's address, which the page revokes to say stop. */
-export type ToWorker =
-  | { kind: "start"; module: WebAssembly.Module; isStored: boolean; signal: string }
-  | { kind: "ask"; envelope: string; upload: Uint8Array; signal: string };
-
-export type FromWorker =
-  | { kind: "ready"; storageFault: string | null }
-  | { kind: "running" }
-  | { kind: "piece"; piece: Piece }
-  | { kind: "storing" }
-  | { kind: "done"; reply: Reply; download: Uint8Array | undefined; hasWritten: boolean }
-  | { kind: "died"; cause: string };
+type Label = "drill" | "advice" | "list" | "yourBid" | "hint" | "rule" | "next" | "again" | "tapTen" | "clear" | "seat" | "forehand" | "middlehand" | "rearhand" | "thinking" | "newList" | "endList" | "player" | "seating" | "isPlain" | "start" | "call" | "enter" | "correct" | "delete" | "cancel" | "undo" | "stake" | "usualStake" | "settle" | "print";
+/**
+ * An import's option, and its value.
+ */
+export type Answer = [string, string];
+export type AtTable = Running | Suggestions;
+export type BidKey = { value: number, bid: string, };
+export type Block = { note: Text, } | { heading: string, figures: Array<[string, Text]>, caveats: Array<string>, } | { svg: string, } | { heading: string, table: Table, };
+export type Card = { code: string, name: string, rank: string, suit: string, isRed: boolean, };
+export type Change = { id: string, words: string, };
+/**
+ * It has no value if that must be typed.
+ */
+export type Choice = { label: string, option: string, value: string | null, };
+export type Completions = { typed: string, words: Array<string>, };
+export type CourseSummary = { name: string, title: string, passed: Array<boolean>, };
+export type Deck = { rows: Array<Array<Card>>, handSize: number, };
+/**
+ * The name of a file that comes with the reply.
+ */
+export type Download = string;
+/**
+ * The ending of a language's files, or nothing if the language is to be detected.
+ */
+export type Ending = "rhai" | "clj" | "";
+export type Envelope = { 
+/**
+ * How many letters of code fit on a line.
+ */
+columns: number, tongue: Tongue, name: string, args: object, };
+/**
+ * What an export holds.
+ */
+export type Exportable = "sessions" | "transactions" | "skat";
+export type Field = { key: string, label: string, text: string, };
+export type File = { path: string, size: number, };
+export type Hand = { title: string, hands: number, marks: Array<boolean>, groups: Array<Array<Card>>, rule: Array<string>, suits: Array<SuitKeys>, pass: string, };
+/**
+ * Words of a call. It has at most one of a row that is a choice.
+ */
+export type KeyRow = { isChoice: boolean, words: Array<string>, };
+export type Labels = Record<Label, string>;
+export type Lesson = { title: string, story: Text, step: number, ending: Ending, endings: Array<Ending>, task: Text, ideas: Text, hints: Array<Text>, solution: Text, draft: string, progress: Progress, };
+export type ListReply = { list: SkatList | null, said: Text, isRefused: boolean, };
+export type MarkedBid = { marks: Array<boolean>, verdict: Text, score: Text | null, };
+export type OpenPrompt = { state: PromptState, history: Array<string>, };
+/**
+ * What is shown while a request runs. A `block` starts on a line of its own.
+ */
+export type Piece = { "text": Text } | { "block": Text } | { "document": Array<Block> } | { "edit": string };
+export type Position = { course: string, step: number, ending: Ending, };
+export type Preview = { questions: Array<Question>, } | { summary: Text, hasNews: boolean, };
+export type Progress = { steps: Array<StepMark>, next: number | null, praise: Text | null, };
+export type PromptState = { label: string, ending: Ending, };
+export type Question = { doubt: string, choices: Array<Choice>, };
+/**
+ * A write that left the log as it was has no change.
+ */
+export type Receipt = { said: Text, change: Change | null, };
+export type Reply = { "ok": unknown } | { "error": Text };
+export type Report = { years: Array<number>, document: Array<Block>, };
+export type Row = { id: number, date: string, what: string, amount: Text, };
+export type Running = { id: number, status: Text, isPaused: boolean, };
+export type Script = { name: string, about: string, };
+export type Seat = "forehand" | "middlehand" | "rearhand";
+export type Sessions = { rows: Array<Row>, total: number, lastChange: Change | null, };
+export type SkatList = { title: string, players: Array<string>, table: Table, calls: Array<string>, next: string, keys: Array<KeyRow>, };
+export type StepMark = { id: string, isPassed: boolean, };
+export type Suggestions = { venues: Array<string>, stakes: Array<string>, };
+export type SuitKeys = { suit: string, isRed: boolean, bids: Array<BidKey>, };
+/**
+ * The first row is the header.
+ */
+export type Table = { areNumbers: Array<boolean>, rows: Array<Array<Text>>, };
+/**
+ * Pieces of text, each after its class in the style sheet.
+ */
+export type Text = Array<[string, string]>;
+export type Tongue = "en" | "de";
+export type Trace = { steps: Array<TraceLine>, length: number, conclusion: Text, };
+/**
+ * It has a line only if it happened in the editor's text.
+ */
+export type TraceLine = { number: number, depth: number, words: Text, line: number | null, };
+export type TransactionKind = "deposit" | "withdrawal" | "expense" | "bonus";
+export type Transactions = { balance: Array<Block>, rows: Array<Row>, kinds: Array<TransactionKind>, };
+/**
+ * What was typed into a form, by the keys of a session's record.
+ */
+export type Typed = { [key in string]: string };
+export type Verdict = { isPassed: boolean, verdict: Text, progress: Progress, };

@@ -1,6 +1,7 @@
 // One life of a worker: it starts, answers a request at a time, and may die.
 
-import type { FromWorker, Piece, ToWorker } from "./protocol.ts";
+import type { FromWorker, ToWorker } from "./messages.ts";
+import type { Piece } from "./protocol.ts";
 import { compiled } from "./wasm.ts";
 
 export type Done = Extract<FromWorker, { kind: "done" }>;

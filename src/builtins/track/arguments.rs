@@ -22,11 +22,8 @@ impl Given<'_> {
         }
     }
 
-    /// An amount of a session in `currency`, which takes on the amount's own if it has none yet.
     pub(super) fn amount(self, currency: &mut Option<Currency>) -> CallResult<Amount> {
-        let money = self.money()?.in_currency(*currency)?;
-        *currency = money.currency;
-        Ok(money.to_amount()?)
+        Ok(Amount::of(self.money()?, currency)?)
     }
 
     pub(super) fn currency(self) -> CallResult<Currency> {

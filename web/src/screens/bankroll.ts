@@ -2,15 +2,16 @@
 
 import { button, field, fill, form, h, input, panel, select, submit } from "../dom.ts";
 import { engine } from "../engine.ts";
-import type { Row } from "../protocol.ts";
+import type { Row, TransactionKind } from "../protocol.ts";
 import { blocks } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import { moneyRow, Receipt } from "./receipt.ts";
+import { moneyRow, Receipts } from "./receipt.ts";
 
 export function bankroll(): Screen {
-  const receipt = new Receipt(show);
+  const receipt = new Receipts(show);
   const balance = h("div");
   const list = h("ul", { class: "rows" });
+  let kinds: TransactionKind[] = [];
   const kind = select([]);
   const amount = input({ inputmode: "decimal", required: true });
   const date = input({ type: "date" });
@@ -18,7 +19,9 @@ export function bankroll(): Screen {
 
   async function add(): Promise<void> {
     const typed = { amount: amount.value, date: date.value, note: note.value };
-    if (await receipt.write((it) => engine.ask("log.transact", { kind: kind.value, typed }, it))) {
+    const chosen = kinds[kind.selectedIndex];
+    if (!chosen) return;
+    if (await receipt.write((it) => engine.ask("log.transact", { kind: chosen, ...typed }, it))) {
       amount.value = note.value = "";
     }
   }
@@ -33,7 +36,8 @@ export function bankroll(): Screen {
 
   async function show(): Promise<void> {
     const found = await engine.ask("log.transactions", {});
-    if (kind.length === 0) fill(kind, ...found.kinds.map((name) => h("option", {}, name)));
+    kinds = found.kinds;
+    if (kind.length === 0) fill(kind, ...kinds.map((name) => h("option", {}, name)));
     fill(balance, blocks(found.balance));
     fill(list, ...found.rows.map(line));
   }

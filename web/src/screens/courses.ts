@@ -3,12 +3,10 @@
 import { aside, button, filePicker, fill, h, panel, row } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
-import type { Requests } from "../protocol.ts";
+import type { CourseSummary } from "../protocol.ts";
 import { pips } from "../render.ts";
 import type { Screen } from "../screen.ts";
 import { dropDrafts, lesson } from "./lesson.ts";
-
-type Course = Requests["learn.courses"][1][number];
 
 function addressOf(course: string): string {
   return `#learn/${encodeURIComponent(course)}`;
@@ -19,7 +17,7 @@ export function courses(): Screen {
   const element = h("div");
   const list = h("div");
 
-  function reset({ name, title }: Course): Promise<void> {
+  function reset({ name, title }: CourseSummary): Promise<void> {
     return output.attempt(async () => {
       if (!confirm(`Start ${title} again, without your code and progress?`)) return;
       await dropDrafts(name);
@@ -28,7 +26,7 @@ export function courses(): Screen {
     });
   }
 
-  function card(course: Course): HTMLElement {
+  function card(course: CourseSummary): HTMLElement {
     const { name, title, passed } = course;
     const isBegun = passed.includes(true);
     const verb = isBegun ? "Go on" : "Start";

@@ -18,13 +18,13 @@ import { Output } from "../output.ts";
 import type { Answer, Question } from "../protocol.ts";
 import { lines } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import { Receipt } from "./receipt.ts";
+import { Receipts } from "./receipt.ts";
 
 export function importing(): Screen {
   let sheet: File | undefined;
   let answers: Answer[] = [];
   const output = new Output();
-  const receipt = new Receipt(async () => {});
+  const receipt = new Receipts(async () => {});
   const given = row();
   const option = select([]);
   const value = input({ required: true, autocapitalize: "off" });
@@ -62,8 +62,8 @@ export function importing(): Screen {
       if (!upload) return;
       fill(given, h("h2", {}, upload.name), ...answers.map(chip));
       telling.hidden = false;
-      const request = { name: upload.name, answers, isStored: false };
-      const reply = await engine.ask("import.read", request, { upload, sink: output });
+      const request = { name: upload.name, answers };
+      const reply = await engine.ask("import.preview", request, { upload, sink: output });
       // A later request has taken this one's place.
       if (upload !== sheet || request.answers !== answers) return;
       output.clear();
@@ -74,11 +74,10 @@ export function importing(): Screen {
   }
 
   async function store(upload: File): Promise<void> {
-    const request = { name: upload.name, answers, isStored: true };
-    const isStored = await receipt.write(async (extras) => {
-      await engine.ask("import.read", request, { ...extras, upload });
-      return [];
-    });
+    const request = { name: upload.name, answers };
+    const isStored = await receipt.write((it) =>
+      engine.ask("import.store", request, { ...it, upload }),
+    );
     if (!isStored || upload !== sheet) return;
     sheet = undefined;
     telling.hidden = true;

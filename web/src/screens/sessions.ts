@@ -2,15 +2,15 @@
 
 import { aside, button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine } from "../engine.ts";
-import type { Row, Text } from "../protocol.ts";
+import type { Receipt, Row } from "../protocol.ts";
 import type { Screen } from "../screen.ts";
-import { HOW_TO_BEGIN, moneyRow, Receipt } from "./receipt.ts";
+import { HOW_TO_BEGIN, moneyRow, Receipts } from "./receipt.ts";
 
 const PAGE = 50;
 
 export function sessions(): Screen {
   let count = PAGE;
-  const receipt = new Receipt(show);
+  const receipt = new Receipts(show);
   const editing = h("div");
   const overview = h("div");
 
@@ -19,7 +19,7 @@ export function sessions(): Screen {
     overview.hidden = false;
   }
 
-  async function write(ask: (extras: { sink: Receipt }) => Promise<Text>): Promise<void> {
+  async function write(ask: (extras: { sink: Receipts }) => Promise<Receipt>): Promise<void> {
     if (await receipt.write(() => ask({ sink: receipt }))) close();
   }
 
@@ -51,8 +51,7 @@ export function sessions(): Screen {
   }
 
   async function show(): Promise<void> {
-    const { rows, total } = await engine.ask("log.sessions", { count });
-    const change = await engine.ask("log.lastChange", {});
+    const { rows, total, lastChange } = await engine.ask("log.sessions", { count });
     const more = (): unknown => {
       count += 4 * PAGE;
       return receipt.attempt(show);
@@ -65,7 +64,7 @@ export function sessions(): Screen {
       h("ul", { class: "rows" }, ...rows.map(line)),
       row(
         total > rows.length && button("Show earlier ones", more),
-        change !== null && receipt.undo(change, `Take back ${change}`),
+        lastChange && receipt.undo(lastChange, `Take back ${lastChange.words}`),
       ),
     );
   }

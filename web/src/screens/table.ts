@@ -5,7 +5,7 @@ import { engine } from "../engine.ts";
 import type { Suggestions } from "../protocol.ts";
 import { prose } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import { Receipt } from "./receipt.ts";
+import { Receipts } from "./receipt.ts";
 
 const CLOCK_MILLISECONDS = 30_000;
 
@@ -16,7 +16,7 @@ function amountInput(): HTMLInputElement {
 export function table(): Screen {
   /** What the controls were drawn for. They are kept while it holds, with what is typed in them. */
   let drawnFor = "";
-  const receipt = new Receipt(show);
+  const receipt = new Receipts(show);
   const status = h("div", { class: "felt status", tabindex: -1, hidden: true });
   const controls = h("div");
   let isPaused = false;

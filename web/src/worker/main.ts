@@ -1,7 +1,8 @@
 // The worker: one request at a time, between a pull from storage and a push to it.
 
 import init, { Engine } from "../../generated/engine.js";
-import type { FromWorker, Piece, Reply, ToWorker } from "../protocol.ts";
+import type { FromWorker, ToWorker } from "../messages.ts";
+import type { Piece, Reply } from "../protocol.ts";
 import { isLive, watch } from "./lookout.ts";
 import { prepareStacks } from "./stacks.ts";
 import { Storage } from "./storage.ts";

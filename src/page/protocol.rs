@@ -1,0 +1,227 @@
+//! Every request of the page, with the method that answers it, and the types of the replies.
+//!
+//! `web/src/protocol.ts` is generated from these: `UPDATE_PROTOCOL=1 cargo test --lib protocol`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::Page;
+use crate::shell::Error;
+use crate::track::{Exportable, TransactionKind};
+
+macro_rules! requests {
+    ($($name:literal => $method:ident($($arg:ident: $type:ty),*) -> $reply:ty;)*) => {
+        pub fn answer(page: &mut Page, name: &str, mut args: Json) -> Result<Json, Error> {
+            match name {
+                $($name => {
+                    let reply: $reply = page.$method($(argument::<$type>(&mut args, stringify!($arg))?),*)?;
+                    serde_json::to_value(reply).map_err(Error::new)
+                })*
+                _ => Err(Error::new(format!("the engine has no request {name:?}"))),
+            }
+        }
+
+        #[cfg(test)]
+        fn describe(out: &mut typescript::Module) {
+            $(
+                let args = [$((camel_case(stringify!($arg)), out.name_of::<$type>())),*];
+                out.add_request::<$reply>($name, &args);
+            )*
+        }
+    };
+}
+
+requests! {
+    "labels" => labels() -> Labels;
+
+    "prompt.open" => open_prompt() -> OpenPrompt;
+    "prompt.remember" => remember(text: String) -> ();
+    "prompt.enter" => enter(text: String) -> PromptState;
+    "prompt.complete" => complete(text: String) -> Completions;
+    "prompt.hint" => hint(text: String) -> String;
+
+    "folder.scripts" => scripts() -> Vec<Script>;
+    "folder.open" => open_script(name: String) -> String;
+    "folder.save" => save_script(name: String, text: String, may_replace: bool) -> ();
+    "folder.run" => run_script(name: String, text: String, args: String, input: String) -> u8;
+    "folder.files" => list_files() -> Vec<File>;
+    "folder.upload" => keep_upload(name: String) -> ();
+    "folder.download" => download_file(path: String) -> Download;
+    "folder.delete" => delete_file(path: String) -> ();
+
+    "learn.courses" => courses() -> Vec<CourseSummary>;
+    "learn.add" => add_course() -> String;
+    "learn.reset" => reset_course(course: String) -> ();
+    "learn.open" => open_lesson(course: String, step: Option<usize>, ending: Option<Ending>) -> Lesson;
+    "learn.check" => check(at: Position, text: String) -> Verdict;
+    "learn.run" => try_out(at: Position, text: String) -> Option<Text>;
+    "learn.trace" => trace(at: Position, text: String) -> Trace;
+    "learn.handIn" => hand_in(at: Position) -> Download;
+
+    "drill.look" => drill_hand() -> Hand;
+    "drill.hint" => drill_hint() -> Text;
+    "drill.bid" => drill_bid(bid: String) -> MarkedBid;
+
+    "advice.deck" => deck() -> Deck;
+    "advice.advise" => advise(cards: Vec<String>, seat: Seat) -> Text;
+
+    "list.look" => look_at_list() -> ListReply;
+    "list.start" => start_list(names: Vec<String>, is_plain: bool) -> ListReply;
+    "list.record" => record_game(row: Option<usize>, call: String) -> ListReply;
+    "list.delete" => delete_game(row: usize) -> ListReply;
+    "list.undo" => undo_game() -> ListReply;
+    "list.settle" => settle_list(stake: String) -> ListReply;
+
+    "log.table" => table() -> AtTable;
+    "log.sit" => sit(typed: Typed) -> Receipt;
+    "log.rebuy" => rebuy(amount: String) -> Receipt;
+    "log.pause" => pause() -> Receipt;
+    "log.resume" => resume() -> Receipt;
+    "log.cashOut" => cash_out(amount: String, time: String) -> Receipt;
+    "log.undo" => undo(change: String) -> Receipt;
+    "log.sessions" => sessions(count: usize) -> Sessions;
+    "log.form" => form(id: Option<i64>) -> Vec<Field>;
+    "log.save" => save_session(id: Option<i64>, typed: Typed) -> Receipt;
+    "log.delete" => delete_session(id: i64) -> Receipt;
+    "log.report" => report(year: Option<i16>) -> Report;
+    "log.transactions" => transactions() -> Transactions;
+    "log.transact" => transact(kind: TransactionKind, amount: String, date: String, note: String) -> Receipt;
+    "log.deleteTransaction" => delete_transaction(id: i64) -> Receipt;
+    "log.backup" => backup() -> Download;
+    "log.export" => export(what: Exportable) -> Download;
+    "log.merge" => merge(name: String) -> Text;
+
+    "import.options" => import_options() -> Vec<&'static str>;
+    "import.preview" => preview_import(name: String, answers: Vec<Answer>) -> Preview;
+    "import.store" => store_import(name: String, answers: Vec<Answer>) -> Receipt;
+}
+
+fn argument<T: DeserializeOwned>(args: &mut Json, name: &str) -> Result<T, Error> {
+    let given = args.get_mut(camel_case(name)).map(Json::take).unwrap_or_default();
+    serde_json::from_value(given).map_err(|why| Error::new(format!("the request's {name}: {why}")))
+}
+
+fn camel_case(name: &str) -> String {
+    name.split('_')
+        .map(str::to_owned)
+        .reduce(|a, b| a + b[..1].to_uppercase().as_str() + &b[1..])
+        .unwrap_or_default()
+}
+
+/// Types that cross as JSON, and so have a twin in TypeScript.
+macro_rules! crossing {
+    ($derives:meta; $($item:item)*) => {$(
+        #[$derives]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        #[serde(rename_all = "camelCase")]
+        $item
+    )*};
+}
+
+crossing! {
+    derive(Clone, Deserialize, Serialize);
+
+    pub enum Tongue { En, De }
+    /// The ending of a language's files, or nothing if the language is to be detected.
+    pub enum Ending { Rhai, Clj, #[serde(rename = "")] Unknown }
+    pub enum Seat { Forehand, Middlehand, Rearhand }
+    pub struct Position { pub course: String, pub step: usize, pub ending: Ending }
+    /// An import's option, and its value.
+    pub struct Answer(pub String, pub String);
+    /// What was typed into a form, by the keys of a session's record.
+    pub struct Typed(pub BTreeMap<String, String>);
+    pub struct Envelope {
+        /// How many letters of code fit on a line.
+        pub columns: usize,
+        pub tongue: Tongue,
+        pub name: String,
+        #[cfg_attr(test, ts(type = "object"))]
+        pub args: Json,
+    }
+}
+
+crossing! {
+    derive(Serialize);
+
+    pub enum Reply { Ok(#[cfg_attr(test, ts(type = "unknown"))] Json), Error(Text) }
+    /// What is shown while a request runs. A `block` starts on a line of its own.
+    pub enum Piece { Text(Text), Block(Text), Document(Vec<Block>), Edit(String) }
+
+    /// Pieces of text, each after its class in the style sheet.
+    pub struct Text(pub Vec<(&'static str, String)>);
+    /// The first row is the header.
+    pub struct Table { pub are_numbers: Vec<bool>, pub rows: Vec<Vec<Text>> }
+    #[serde(untagged)]
+    pub enum Block {
+        Note { note: Text },
+        Figures { heading: String, figures: Vec<(&'static str, Text)>, caveats: Vec<String> },
+        Chart { svg: String },
+        Table { heading: String, table: Table },
+    }
+    pub struct Card { pub code: String, pub name: String, pub rank: &'static str, pub suit: char, pub is_red: bool }
+    /// The name of a file that comes with the reply.
+    pub struct Download(pub String);
+    pub struct Labels(#[cfg_attr(test, ts(type = "Record<Label, string>"))] pub BTreeMap<&'static str, &'static str>);
+
+    pub struct PromptState { pub label: &'static str, pub ending: Ending }
+    pub struct OpenPrompt { pub state: PromptState, pub history: Vec<String> }
+    pub struct Completions { pub typed: String, pub words: Vec<String> }
+
+    pub struct Script { pub name: String, pub about: String }
+    pub struct File { pub path: String, pub size: u64 }
+
+    pub struct CourseSummary { pub name: String, pub title: String, pub passed: Vec<bool> }
+    pub struct StepMark { pub id: String, pub is_passed: bool }
+    pub struct Progress { pub steps: Vec<StepMark>, pub next: Option<usize>, pub praise: Option<Text> }
+    pub struct Lesson {
+        pub title: String, pub story: Text, pub step: usize, pub ending: Ending, pub endings: Vec<Ending>,
+        pub task: Text, pub ideas: Text, pub hints: Vec<Text>, pub solution: Text, pub draft: String,
+        pub progress: Progress,
+    }
+    pub struct Verdict { pub is_passed: bool, pub verdict: Text, pub progress: Progress }
+    /// It has a line only if it happened in the editor's text.
+    pub struct TraceLine { pub number: usize, pub depth: usize, pub words: Text, pub line: Option<usize> }
+    pub struct Trace { pub steps: Vec<TraceLine>, pub length: usize, pub conclusion: Text }
+
+    pub struct BidKey { pub value: u32, pub bid: String }
+    pub struct SuitKeys { pub suit: char, pub is_red: bool, pub bids: Vec<BidKey> }
+    pub struct Hand {
+        pub title: String, pub hands: u32, pub marks: Vec<bool>, pub groups: Vec<Vec<Card>>,
+        pub rule: Vec<String>, pub suits: Vec<SuitKeys>, pub pass: String,
+    }
+    pub struct MarkedBid { pub marks: Vec<bool>, pub verdict: Text, pub score: Option<Text> }
+    pub struct Deck { pub rows: Vec<Vec<Card>>, pub hand_size: usize }
+
+    /// Words of a call. It has at most one of a row that is a choice.
+    pub struct KeyRow { pub is_choice: bool, pub words: Vec<String> }
+    pub struct SkatList {
+        pub title: String, pub players: Vec<String>, pub table: Table, pub calls: Vec<String>,
+        pub next: String, pub keys: Vec<KeyRow>,
+    }
+    pub struct ListReply { pub list: Option<SkatList>, pub said: Text, pub is_refused: bool }
+
+    pub struct Change { pub id: String, pub words: String }
+    /// A write that left the log as it was has no change.
+    pub struct Receipt { pub said: Text, pub change: Option<Change> }
+    pub struct Running { pub id: i64, pub status: Text, pub is_paused: bool }
+    pub struct Suggestions { pub venues: Vec<String>, pub stakes: Vec<String> }
+    #[serde(untagged)]
+    pub enum AtTable { Running(Running), Suggestions(Suggestions) }
+    pub struct Row { pub id: i64, pub date: String, pub what: String, pub amount: Text }
+    pub struct Sessions { pub rows: Vec<Row>, pub total: usize, pub last_change: Option<Change> }
+    pub struct Field { pub key: &'static str, pub label: &'static str, pub text: String }
+    pub struct Report { pub years: BTreeSet<i16>, pub document: Vec<Block> }
+    pub struct Transactions { pub balance: Vec<Block>, pub rows: Vec<Row>, pub kinds: Vec<TransactionKind> }
+
+    /// It has no value if that must be typed.
+    pub struct Choice { pub label: String, pub option: &'static str, pub value: Option<String> }
+    pub struct Question { pub doubt: String, pub choices: Vec<Choice> }
+    #[serde(untagged, rename_all_fields = "camelCase")]
+    pub enum Preview { Open { questions: Vec<Question> }, Read { summary: Text, has_news: bool } }
+}
+
+#[cfg(test)]
+mod typescript;

@@ -1,0 +1,259 @@
+//! Each screen's requests, as the browser sends them, but with no browser.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use cardsh::page::{Page, Platform, native_platform};
+use serde_json::{Value as Json, json};
+
+struct Tab {
+    page: Page,
+    shown: Rc<RefCell<Vec<Json>>>,
+    tongue: &'static str,
+    upload: Vec<u8>,
+    download: Vec<u8>,
+}
+
+impl Tab {
+    fn on(home: &Path) -> Self {
+        let shown = Rc::<RefCell<Vec<Json>>>::default();
+        let pieces = Rc::clone(&shown);
+        let platform = Platform { home: Ok(home.into()), ..native_platform() };
+        let emit = move |it: String| pieces.borrow_mut().push(serde_json::from_str(&it).unwrap());
+        Self {
+            page: Page::new(platform, emit),
+            shown,
+            tongue: "en",
+            upload: vec![],
+            download: vec![],
+        }
+    }
+
+    fn reply(&mut self, name: &str, args: Json) -> Json {
+        let envelope = json!({ "columns": 80, "tongue": self.tongue, "name": name, "args": args });
+        let (reply, download) = self.page.handle(&envelope.to_string(), self.upload.clone());
+        self.download = download.unwrap_or_default();
+        serde_json::from_str(&reply).unwrap()
+    }
+
+    #[track_caller]
+    fn ask(&mut self, name: &str, args: Json) -> Json {
+        let reply = self.reply(name, args);
+        reply.get("ok").unwrap_or_else(|| panic!("{name}: {}", words(&reply["error"]))).clone()
+    }
+
+    fn refusal(&mut self, name: &str, args: Json) -> String {
+        words(&self.reply(name, args)["error"])
+    }
+
+    fn printed(&self) -> String {
+        let pieces = self.shown.take();
+        pieces.iter().map(|piece| words(&piece["text"]) + words(&piece["block"]).as_str()).collect()
+    }
+}
+
+fn words(text: &Json) -> String {
+    text.as_array().into_iter().flatten().map(|piece| piece[1].as_str().unwrap()).collect()
+}
+
+fn tab() -> (Tab, tempfile::TempDir) {
+    let home = tempfile::tempdir().unwrap();
+    (Tab::on(home.path()), home)
+}
+
+#[track_caller]
+fn assert_has(text: impl AsRef<str>, part: &str) {
+    assert!(text.as_ref().contains(part), "{:?} lacks {part:?}", text.as_ref());
+}
+
+#[test]
+fn the_prompt_runs_completes_and_remembers() {
+    let (mut tab, home) = tab();
+    assert_eq!(tab.ask("prompt.open", json!({}))["state"]["ending"], "");
+    tab.ask("prompt.remember", json!({ "text": "rounds(27)" }));
+    tab.ask("prompt.enter", json!({ "text": "rounds(27)" }));
+    assert_has(tab.printed(), "[27, 28, 29]");
+    let completions = tab.ask("prompt.complete", json!({ "text": "transactions()[0].am" }));
+    assert_eq!(completions, json!({ "typed": "am", "words": ["amount"] }));
+    assert_eq!(tab.ask("prompt.hint", json!({ "text": "rebuy(" })), "rebuy(amount)");
+    assert_eq!(tab.ask("prompt.enter", json!({ "text": ":lisp" }))["ending"], "clj");
+    assert_eq!(
+        Tab::on(home.path()).ask("prompt.open", json!({}))["history"],
+        json!(["rounds(27)"])
+    );
+}
+
+#[test]
+fn scripts_and_files_are_kept_run_and_deleted() {
+    let (mut tab, _home) = tab();
+    let text = "for line in lines() { print(line + args()[0]) } exit(3)";
+    let script = json!({ "name": "mine.rhai", "text": text, "mayReplace": false });
+    tab.ask("folder.save", script.clone());
+    assert_has(tab.refusal("folder.save", script), "already");
+    assert_eq!(tab.ask("folder.open", json!({ "name": "mine.rhai" })), text);
+    assert_has(tab.ask("folder.scripts", json!({})).to_string(), "tour.rhai");
+    let run = json!({ "name": "mine.rhai", "text": text, "args": "\" of clubs\"", "input": "ace" });
+    assert_eq!((tab.ask("folder.run", run), tab.printed()), (json!(3), "ace of clubs\n".into()));
+
+    tab.upload = b"AS KD".into();
+    tab.ask("folder.upload", json!({ "name": "hand.txt" }));
+    assert_eq!(tab.ask("folder.download", json!({ "path": "hand.txt" })), "hand.txt");
+    assert_eq!(tab.download, b"AS KD");
+    tab.ask("folder.delete", json!({ "path": "scripts/mine.rhai" }));
+    assert_eq!(tab.ask("folder.files", json!({})), json!([{ "path": "hand.txt", "size": 5 }]));
+}
+
+#[test]
+fn a_lesson_is_tried_passed_handed_in_and_started_again() {
+    let (mut tab, _home) = tab();
+    let lesson = tab.ask("learn.open", json!({ "course": "card-games" }));
+    let at = json!({ "course": "card-games", "step": lesson["step"], "ending": lesson["ending"] });
+    let wrong = json!({ "at": at, "text": "fn rounds(n) { [n] } rounds(4)" });
+    assert_eq!(words(&tab.ask("learn.run", wrong.clone())), "[4]");
+    assert_eq!(tab.ask("learn.trace", wrong.clone())["steps"][0]["depth"], 0);
+    assert_eq!(tab.ask("learn.check", wrong)["isPassed"], false);
+    let right = "fn rounds(n) { [n, n + 1, n + 2] }";
+    let verdict = tab.ask("learn.check", json!({ "at": at, "text": right }));
+    assert_eq!((&verdict["isPassed"], &verdict["progress"]["next"]), (&json!(true), &json!(1)));
+    assert_eq!(tab.ask("learn.handIn", json!({ "at": at })), "card-games.rhai");
+    assert_has(String::from_utf8_lossy(&tab.download), right);
+
+    assert_eq!(tab.ask("learn.courses", json!({}))[0]["passed"][0], true);
+    tab.ask("learn.reset", json!({ "course": "card-games" }));
+    assert_eq!(tab.ask("learn.courses", json!({}))[0]["passed"][0], false);
+    tab.upload = include_bytes!("../../courses/rainbow/course.toml").into();
+    let own = tab.ask("learn.add", json!({}));
+    assert_eq!(tab.ask("learn.open", json!({ "course": own, "ending": "clj" }))["ending"], "clj");
+}
+
+#[test]
+fn the_drill_and_the_advice_speak_german() {
+    let (mut tab, _home) = tab();
+    tab.tongue = "de";
+    assert_eq!(tab.ask("labels", json!({}))["drill"], "Üben");
+    let hand = tab.ask("drill.look", json!({}));
+    let groups = hand["groups"].as_array().unwrap();
+    assert_eq!(groups.iter().map(|it| it.as_array().unwrap().len()).sum::<usize>(), 10);
+    assert!(!words(&tab.ask("drill.hint", json!({}))).is_empty());
+    let marked = tab.ask("drill.bid", json!({ "bid": hand["pass"] }));
+    assert_eq!((marked["marks"].as_array().unwrap().len(), &marked["score"]), (1, &Json::Null));
+
+    assert_eq!(tab.ask("advice.deck", json!({}))["rows"][0][0]["name"], "Kreuz B");
+    let cards = ["JC", "JS", "JH", "JD", "AC", "10C", "AS", "10S", "AH", "AD"];
+    let advice = tab.ask("advice.advise", json!({ "cards": cards, "seat": "forehand" }));
+    assert_has(words(&advice), "Grand");
+}
+
+#[test]
+fn a_skat_list_is_kept_corrected_and_settled() {
+    let (mut tab, _home) = tab();
+    assert_eq!(tab.ask("list.look", json!({}))["list"], Json::Null);
+    tab.ask("list.start", json!({ "names": ["A", "B", "C", ""], "isPlain": true }));
+    tab.ask("list.record", json!({ "call": "A Pik mit 1" }));
+    tab.ask("list.record", json!({ "call": "passed in" }));
+    tab.ask("list.record", json!({ "row": 1, "call": "A Grand mit 1" }));
+    tab.ask("list.delete", json!({ "row": 1 }));
+    let calls = &tab.ask("list.undo", json!({}))["list"]["calls"];
+    assert_eq!(*calls, json!(["A Grand with 1", "passed in"]));
+    assert_has(words(&tab.ask("list.settle", json!({ "stake": "0,05 €" }))["said"]), "2.40");
+    assert_eq!(tab.ask("list.record", json!({ "call": "D Null" }))["isRefused"], true);
+
+    // Its words end as those of a Skat game do.
+    tab.upload = b"date,net\n2026-01-02,5\n".into();
+    tab.ask("import.store", json!({ "name": "a of Skat list 1", "answers": [] }));
+    assert_eq!(tab.ask("list.undo", json!({}))["isRefused"], true);
+}
+
+#[test]
+fn a_session_is_played_under_the_house_rules() {
+    let (mut tab, _home) = tab();
+    let rules = r#"on("rebuy", |s| if s.buy_in > 500 { throw "go home" });"#;
+    tab.ask("folder.save", json!({ "name": "rules.rhai", "text": rules, "mayReplace": false }));
+    let typed = json!({ "venue": "Aria", "stakes": "", "buy_in": "300 €" });
+    assert_has(words(&tab.ask("log.sit", json!({ "typed": typed }))["said"]), "Stored: sitting");
+    assert_has(tab.refusal("log.rebuy", json!({ "amount": "300" })), "go home");
+    tab.ask("log.rebuy", json!({ "amount": "12,50" }));
+    tab.ask("log.pause", json!({}));
+    assert_eq!(tab.ask("log.table", json!({}))["isPaused"], true);
+    tab.ask("log.resume", json!({}));
+    let receipt = tab.ask("log.cashOut", json!({ "amount": "400", "time": "" }));
+    assert_has(words(&receipt["said"]), "+87.50 EUR");
+    assert_eq!(tab.ask("log.table", json!({})), json!({ "venues": ["Aria"], "stakes": [] }));
+}
+
+#[test]
+fn a_form_gives_back_what_was_typed_into_it() {
+    let (mut tab, _home) = tab();
+    let typed = json!({
+        "date": "2026-03-06", "venue": "Aria", "buy_in": "100", "cash_out": "150.50", "net": "50.50",
+        "currency": "EUR", "start": "2026-03-06 01:00", "end": "2026-03-06 23:00", "hours": "4",
+        "break_minutes": "1080", "game": "NLH", "stakes": "1/3", "kind": "cash", "tags": "a, b", "note": "ok",
+    });
+    tab.ask("log.save", json!({ "typed": typed }));
+    let fields = tab.ask("log.form", json!({ "id": 1 }));
+    let entry = |it: &Json| (it["key"].as_str().unwrap().to_owned(), it["text"].clone());
+    assert_eq!(Json::Object(fields.as_array().unwrap().iter().map(entry).collect()), typed);
+
+    let edited =
+        tab.ask("log.save", json!({ "id": 1, "typed": { "cash_out": "90", "venue": "" } }));
+    assert_eq!(words(&edited["said"]), "Session 1 on 2026-03-06 (1/3) · -10 EUR · 4h 00m");
+    assert_has(tab.refusal("log.save", json!({ "id": 1, "typed": { "hours": "long" } })), "2:30");
+    assert_eq!(tab.ask("log.report", json!({}))["years"], json!([2026]));
+    assert_has(words(&tab.ask("log.delete", json!({ "id": 1 }))["said"]), "Deleted session 1");
+    assert_eq!(tab.ask("log.sessions", json!({ "count": 5 }))["total"], 0);
+}
+
+#[test]
+fn undo_never_takes_back_another_tabs_edit() {
+    let (mut tab, home) = tab();
+    let mut other = Tab::on(home.path());
+    let edit = |net| json!({ "id": 1, "typed": { "net": net } });
+    tab.ask("log.save", json!({ "typed": { "net": "1" } }));
+    let ours = tab.ask("log.save", edit("2"))["change"].take();
+    let theirs = other.ask("log.save", edit("3"))["change"].take();
+    assert_eq!(ours["words"], theirs["words"]);
+    assert_has(tab.refusal("log.undo", json!({ "change": ours["id"] })), "nothing was undone");
+
+    other.ask("log.undo", json!({ "change": theirs["id"] }));
+    assert_eq!(tab.ask("log.sessions", json!({ "count": 5 }))["lastChange"], ours);
+    tab.ask("log.undo", json!({ "change": ours["id"] }));
+    assert_eq!(words(&tab.ask("log.sessions", json!({ "count": 5 }))["rows"][0]["amount"]), "+1");
+}
+
+#[test]
+fn the_bankroll_is_exported_backed_up_and_merged() {
+    let ((mut tab, _home), (mut other, _elsewhere)) = (tab(), tab());
+    for (kind, date) in [("deposit", "2026-01-02"), ("withdrawal", "")] {
+        tab.ask("log.transact", json!({ "kind": kind, "amount": "50", "date": date, "note": "" }));
+    }
+    tab.ask("log.deleteTransaction", json!({ "id": 2 }));
+    tab.ask("log.export", json!({ "what": "transactions" }));
+    assert_has(String::from_utf8_lossy(&tab.download), "\n2026-01-02,deposit,50,");
+    tab.ask("log.backup", json!({}));
+    other.upload = tab.download.clone();
+    assert_has(words(&other.ask("log.merge", json!({ "name": "a.db" }))), "added 1 transaction");
+    assert_eq!(other.ask("log.transactions", json!({}))["rows"][0]["what"], "deposit");
+}
+
+#[test]
+fn an_import_asks_shows_and_stores() {
+    let (mut tab, _home) = tab();
+    assert_has(tab.ask("import.options", json!({})).to_string(), "\"date\"");
+    tab.upload = b"date,net\n01/02/2026,5\n".into();
+    let asked = tab.ask("import.preview", json!({ "name": "a.csv", "answers": [] }));
+    assert_eq!(asked["questions"][0]["choices"][0]["option"], "dates");
+
+    tab.upload = b"venue,net\nAria,5\n".into();
+    let tonight = json!({ "name": "a.csv", "answers": [["date", "today"]] });
+    assert_eq!(tab.ask("import.preview", tonight.clone())["hasNews"], true);
+    assert_has(words(&tab.ask("import.store", tonight.clone())["said"]), "a.csv");
+    assert_eq!(tab.ask("import.store", tonight)["change"], Json::Null);
+}
+
+#[test]
+fn a_request_that_does_not_fit_is_named() {
+    let (mut tab, _home) = tab();
+    assert_has(tab.refusal("log.sing", json!({})), "log.sing");
+    assert_has(tab.refusal("log.delete", json!({ "number": 1 })), "the request's id");
+}
