@@ -4,47 +4,34 @@ use rhai::Dynamic;
 
 use super::errors::Raised;
 use super::notation::{self, Printer};
-use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN};
+use super::{Call, CallResult, builtins};
 use crate::lisp::{Class, Error};
 
 /// How many items of a value a failure shows.
 const MOST_ITEMS: usize = 200;
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "assert",
-        params: &["condition", "message?"],
-        in_lisp: InLisp::Absent,
-        doc: "An error unless the condition is true.",
-        example: Example { rhai: "assert(1 < 2)", lisp: "(assert (< 1 2))", gives: "" },
-        run: |call| match call.given(0).bool()? {
-            true => Ok(Dynamic::UNIT),
-            false => fail(call, 1, String::new()),
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "assert_eq",
-        params: &["got", "expected", "message?"],
-        in_lisp: InLisp::Absent,
-        doc: "An error that shows both values, unless they are equal by `==`.",
-        example: Example {
-            rhai: "assert_eq(rounds(1), [1, 2, 3])",
-            lisp: "(assert (= (rounds 1) [1 2 3]))",
-            gives: "",
-        },
-        run: |call| {
-            let [got, expected] = [0, 1].map(|index| call.given(index).value.flatten_clone());
-            if call.rhai.call_native_fn("==", (got.clone(), expected.clone())).unwrap_or(false) {
-                return Ok(Dynamic::UNIT);
-            }
-            let [got, expected] = [got, expected]
-                .map(|value| Printer::new(call.rhai, MOST_ITEMS).finish(|it| it.value(&value)));
-            fail(call, 2, format!("\nexpected: {expected}\n     got: {got}"))
-        },
-        ..PLAIN
-    },
-];
+builtins! {
+    /// An error unless the condition is true.
+    assert("condition", "message?"), in_lisp: Absent;
+    > "assert(1 < 2)" > "(assert (< 1 2))" = ""
+    |call| match call.given(0).bool()? {
+        true => Ok(Dynamic::UNIT),
+        false => fail(call, 1, String::new()),
+    };
+
+    /// An error that shows both values, unless they are equal by `==`.
+    assert_eq("got", "expected", "message?"), in_lisp: Absent;
+    > "assert_eq(rounds(1), [1, 2, 3])" > "(assert (= (rounds 1) [1 2 3]))" = ""
+    |call| {
+        let [got, expected] = [0, 1].map(|index| call.given(index).value.flatten_clone());
+        if call.rhai.call_native_fn("==", (got.clone(), expected.clone())).unwrap_or(false) {
+            return Ok(Dynamic::UNIT);
+        }
+        let [got, expected] = [got, expected]
+            .map(|value| Printer::new(call.rhai, MOST_ITEMS).finish(|it| it.value(&value)));
+        fail(call, 2, format!("\nexpected: {expected}\n     got: {got}"))
+    };
+}
 
 /// The script's own message is the argument at `index`.
 fn fail(call: &Call, index: usize, details: String) -> CallResult {

@@ -6,163 +6,92 @@ use rhai::{Array, Dynamic, FnPtr, Map};
 
 use super::ordering::{compare, ranking};
 use super::tabular::keyed_by_names;
-use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN, Record, notation};
+use super::{Call, CallResult, Record, builtins, notation};
 use crate::report::{fixed, with_thousands};
 use crate::suggest::nearest;
 use crate::{guard, spelling};
 
 const MOST_PLACES: i64 = 15;
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "sum",
-        params: &["list", "key?"],
-        doc: "The sum of the items, or of their keys. A key is a field's name or a function. Empty values are left out.",
-        example: Example {
-            rhai: r#"[#{net: 5}, #{net: -2}].sum("net")"#,
-            lisp: "(sum [{:net 5} {:net -2}] :net)",
-            gives: "3",
-        },
-        run: |call| Ok(total(call)?.0),
-        ..PLAIN
-    },
-    Builtin {
-        name: "mean",
-        params: &["list", "key?"],
-        doc: "The mean of the items, or of their keys. Empty values are left out, and the mean of none is empty.",
-        example: Example { rhai: "[1, 2].mean()", lisp: "(mean [1 2])", gives: "1.5" },
-        run: |call| match total(call)? {
-            (_, 0) => Ok(Dynamic::UNIT),
-            (sum, count) => Ok(call.rhai.call_native_fn("/", (sum, count as f64))?),
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "median",
-        params: &["list", "key?"],
-        doc: "The middle of the items, or of their keys, or the mean of the two in the middle. Empty values are left \
-              out, and the median of none is empty.",
-        example: Example { rhai: "[9, 1, 4].median()", lisp: "(median [9 1 4])", gives: "4" },
-        run: median,
-        ..PLAIN
-    },
-    Builtin {
-        name: "min_by",
-        params: &["list", "key"],
-        doc: "The first item with the least key; empty if there is none.",
-        example: Example {
-            rhai: "[3, -1, 2].min_by(|n| n * n)",
-            lisp: "(min-by [3 -1 2] #(* % %))",
-            gives: "-1",
-        },
-        run: |call| best(call, Ordering::Less),
-        ..PLAIN
-    },
-    Builtin {
-        name: "max_by",
-        params: &["list", "key"],
-        doc: "The first item with the greatest key; empty if there is none.",
-        example: Example {
-            rhai: "[3, -4, 2].max_by(|n| n * n)",
-            lisp: "(max-by [3 -4 2] #(* % %))",
-            gives: "-4",
-        },
-        run: |call| best(call, Ordering::Greater),
-        ..PLAIN
-    },
-    Builtin {
-        name: "sorted_by",
-        params: &["list", "key"],
-        doc: "A copy of the list in the order of its keys. Equal items keep their order, and a key may be a list.",
-        example: Example {
-            rhai: "[1, 3, 2].sorted_by(|n| -n)",
-            lisp: "(sorted-by [1 3 2] -)",
-            gives: "[3, 2, 1]",
-        },
-        run: |call| {
-            let keys = keys(call)?;
-            let items = call.given(0).list()?;
-            let order =
-                ranking(keys.len(), |a, b| Ok(compare(call.rhai, &keys[a], &keys[b])?.is_lt()))?;
-            Ok(order.into_iter().map(|index| items[index].clone()).collect::<Array>().into())
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "group_by",
-        params: &["list", "key"],
-        doc: "A map from each key, as text, to a list of its items. Lisp has Clojure's own `group-by`.",
-        example: Example {
-            rhai: "[7, 8, 9].group_by(|n| n % 2)",
-            lisp: "(group-by #(mod % 2) [7 8 9])",
-            gives: r#"#{"0": [8], "1": [7, 9]}"#,
-        },
-        run: |call| groups(call, Dynamic::from_array),
-        ..PLAIN
-    },
-    Builtin {
-        name: "count_by",
-        params: &["list", "key?"],
-        doc: "A map from each item or key, as text, to how often it comes.",
-        example: Example {
-            rhai: r#"["a", "b", "a"].count_by()"#,
-            lisp: r#"(count-by ["a" "b" "a"])"#,
-            gives: r#"#{"a": 2, "b": 1}"#,
-        },
-        run: |call| groups(call, |items| (items.len() as i64).into()),
-        ..PLAIN
-    },
-    Builtin {
-        name: "flatten",
-        params: &["list"],
-        in_lisp: InLisp::Absent,
-        doc: "The items of nested lists, at any depth, in one list.",
-        example: Example {
-            rhai: "[[1, 2], [3, [4]]].flatten()",
-            lisp: "(flatten [[1 2] [3 [4]]])",
-            gives: "[1, 2, 3, 4]",
-        },
-        run: |call| {
-            let mut flat = Array::new();
-            flatten(&*call.given(0).list()?, &mut flat)?;
-            Ok(flat.into())
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "join",
-        params: &["list", "separator?"],
-        in_lisp: InLisp::Absent,
-        doc: "The items as `print` shows them, in one text, with the separator between them.",
-        example: Example {
-            rhai: r#"[1, 2, 3].join("-")"#,
-            lisp: r#"(clojure.string/join "-" [1 2 3])"#,
-            gives: r#""1-2-3""#,
-        },
-        run: join,
-        ..PLAIN
-    },
-    Builtin {
-        name: "round_to",
-        params: &["number", "places"],
-        doc: "The number rounded to so many decimals, as a float. A half goes away from zero.",
-        example: Example { rhai: "round_to(2.675, 2)", lisp: "(round-to 2.675 2)", gives: "2.68" },
-        run: |call| Ok(rounded(call)?.parse::<f64>()?.into()),
-        ..PLAIN
-    },
-    Builtin {
-        name: "format_number",
-        params: &["number", "places"],
-        doc: "The number as text, with so many decimals and commas between its thousands.",
-        example: Example {
-            rhai: "format_number(1234.5, 2)",
-            lisp: "(format-number 1234.5 2)",
-            gives: r#""1,234.50""#,
-        },
-        run: |call| Ok(with_thousands(&rounded(call)?).into()),
-        ..PLAIN
-    },
-];
+builtins! {
+    /// The sum of the items, or of their keys. A key is a field's name or a function. Empty values
+    /// are left out.
+    sum("list", "key?");
+    > r#"[#{net: 5}, #{net: -2}].sum("net")"# > "(sum [{:net 5} {:net -2}] :net)" = "3"
+    |call| Ok(total(call)?.0);
+
+    /// The mean of the items, or of their keys. Empty values are left out, and the mean of none is
+    /// empty.
+    mean("list", "key?");
+    > "[1, 2].mean()" > "(mean [1 2])" = "1.5"
+    |call| match total(call)? {
+        (_, 0) => Ok(Dynamic::UNIT),
+        (sum, count) => Ok(call.rhai.call_native_fn("/", (sum, count as f64))?),
+    };
+
+    /// The middle of the items, or of their keys, or the mean of the two in the middle. Empty
+    /// values are left out, and the median of none is empty.
+    median("list", "key?");
+    > "[9, 1, 4].median()" > "(median [9 1 4])" = "4"
+    median;
+
+    /// The first item with the least key; empty if there is none.
+    min_by("list", "key");
+    > "[3, -1, 2].min_by(|n| n * n)" > "(min-by [3 -1 2] #(* % %))" = "-1"
+    |call| best(call, Ordering::Less);
+
+    /// The first item with the greatest key; empty if there is none.
+    max_by("list", "key");
+    > "[3, -4, 2].max_by(|n| n * n)" > "(max-by [3 -4 2] #(* % %))" = "-4"
+    |call| best(call, Ordering::Greater);
+
+    /// A copy of the list in the order of its keys. Equal items keep their order, and a key may be
+    /// a list.
+    sorted_by("list", "key");
+    > "[1, 3, 2].sorted_by(|n| -n)" > "(sorted-by [1 3 2] -)" = "[3, 2, 1]"
+    |call| {
+        let keys = keys(call)?;
+        let items = call.given(0).list()?;
+        let order =
+            ranking(keys.len(), |a, b| Ok(compare(call.rhai, &keys[a], &keys[b])?.is_lt()))?;
+        Ok(order.into_iter().map(|index| items[index].clone()).collect::<Array>().into())
+    };
+
+    /// A map from each key, as text, to a list of its items. Lisp has Clojure's own `group-by`.
+    group_by("list", "key");
+    > "[7, 8, 9].group_by(|n| n % 2)"
+    > "(group-by #(mod % 2) [7 8 9])" = r#"#{"0": [8], "1": [7, 9]}"#
+    |call| groups(call, Dynamic::from_array);
+
+    /// A map from each item or key, as text, to how often it comes.
+    count_by("list", "key?");
+    > r#"["a", "b", "a"].count_by()"# > r#"(count-by ["a" "b" "a"])"# = r#"#{"a": 2, "b": 1}"#
+    |call| groups(call, |items| (items.len() as i64).into());
+
+    /// The items of nested lists, at any depth, in one list.
+    flatten("list"), in_lisp: Absent;
+    > "[[1, 2], [3, [4]]].flatten()" > "(flatten [[1 2] [3 [4]]])" = "[1, 2, 3, 4]"
+    |call| {
+        let mut flat = Array::new();
+        flatten(&*call.given(0).list()?, &mut flat)?;
+        Ok(flat.into())
+    };
+
+    /// The items as `print` shows them, in one text, with the separator between them.
+    join("list", "separator?"), in_lisp: Absent;
+    > r#"[1, 2, 3].join("-")"# > r#"(clojure.string/join "-" [1 2 3])"# = r#""1-2-3""#
+    join;
+
+    /// The number rounded to so many decimals, as a float. A half goes away from zero.
+    round_to("number", "places");
+    > "round_to(2.675, 2)" > "(round-to 2.675 2)" = "2.68"
+    |call| Ok(rounded(call)?.parse::<f64>()?.into());
+
+    /// The number as text, with so many decimals and commas between its thousands.
+    format_number("number", "places");
+    > "format_number(1234.5, 2)" > "(format-number 1234.5 2)" = r#""1,234.50""#
+    |call| Ok(with_thousands(&rounded(call)?).into());
+}
 
 fn flatten(items: &Array, flat: &mut Array) -> CallResult<()> {
     items.iter().try_for_each(|item| {

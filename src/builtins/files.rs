@@ -8,92 +8,54 @@ use serde_json::Value as Json;
 use super::given::Given;
 use super::json::{parse_json, to_json};
 use super::values::map_of;
-use super::{Builtin, Call, CallResult, Example, PLAIN, columns};
+use super::{Call, CallResult, builtins, columns};
 use crate::guard;
 use crate::track::export::{self, cell};
 use crate::track::import::{AnyTable, ImportOptions};
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "read_text",
-        params: &["path"],
-        doc: "All the text of a file, in whatever encoding it was saved.",
-        example: Example {
-            rhai: r#"write_text("a.txt", "AS KD"); read_text("a.txt")"#,
-            lisp: r#"(do (write-text "a.txt" "AS KD") (read-text "a.txt"))"#,
-            gives: r#""AS KD""#,
-        },
-        run: |call| Ok(read_text(call)?.into()),
-        ..PLAIN
-    },
-    Builtin {
-        name: "write_text",
-        params: &["path", "text"],
-        doc: "Writes the text to a file as UTF-8, whole or not at all.",
-        example: Example {
-            rhai: r#"write_text("a.txt", "AS KD")"#,
-            lisp: r#"(write-text "a.txt" "AS KD")"#,
-            gives: "",
-        },
-        run: |call| write(call, &call.given(1).text()?),
-        ..PLAIN
-    },
-    Builtin {
-        name: "read_json",
-        params: &["path"],
-        doc: "The value in a JSON file. An object is a map, and null is empty.",
-        example: Example {
-            rhai: r#"write_json("a.json", #{buy_in: 300}); read_json("a.json").buy_in"#,
-            lisp: r#"(do (write-json "a.json" {:buy-in 300}) (:buy-in (read-json "a.json")))"#,
-            gives: "300",
-        },
-        run: |call| {
-            let path = call.given(0).text()?;
-            Ok(parse_json(&read_text(call)?)?
-                .map_err(|why| format!("{path} is not JSON: {why}"))?)
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "write_json",
-        params: &["path", "value"],
-        doc: "Writes the value to a file as indented JSON, whole or not at all.",
-        example: Example {
-            rhai: r#"write_json("a.json", sessions())"#,
-            lisp: r#"(write-json "a.json" (sessions))"#,
-            gives: "",
-        },
-        run: |call| write(call, &format!("{:#}\n", to_json(call.rhai, call.given(1).value)?)),
-        ..PLAIN
-    },
-    Builtin {
-        name: "read_csv",
-        params: &["path", "options?"],
-        keys: &[&["sheet", "encoding", "header_line"]],
-        doc: "A record for each row of a CSV file or a workbook, keyed by the header, with every cell as text. The \
-              options are `sheet`, `encoding` and `header_line`.",
-        example: Example {
-            rhai: r#"write_text("a.csv", "player;chips\nAnn;12,50"); read_csv("a.csv")"#,
-            lisp: r#"(do (write-text "a.csv" "player;chips\nAnn;12,50") (read-csv "a.csv"))"#,
-            gives: r#"[#{"chips": "12,50", "player": "Ann"}]"#,
-        },
-        run: read_csv,
-        ..PLAIN
-    },
-    Builtin {
-        name: "write_csv",
-        params: &["path", "records", "columns?"],
-        doc: "Writes a row for each record, whole or not at all, with all their keys or the columns given. No cell \
-              can run as a formula.",
-        example: Example {
-            rhai: r#"write_csv("a.csv", [#{net: -5, who: "Ann"}], ["who", "net"]); lines("a.csv").to_array()"#,
-            lisp: r#"(do (write-csv "a.csv" [{:net -5 :who "Ann"}] [:who :net]) (lines "a.csv"))"#,
-            gives: r#"["who,net", "Ann,-5"]"#,
-        },
-        run: write_csv,
-        ..PLAIN
-    },
-];
+builtins! {
+    /// All the text of a file, in whatever encoding it was saved.
+    read_text("path");
+    > r#"write_text("a.txt", "AS KD"); read_text("a.txt")"#
+    > r#"(do (write-text "a.txt" "AS KD") (read-text "a.txt"))"# = r#""AS KD""#
+    |call| Ok(read_text(call)?.into());
+
+    /// Writes the text to a file as UTF-8, whole or not at all.
+    write_text("path", "text");
+    > r#"write_text("a.txt", "AS KD")"# > r#"(write-text "a.txt" "AS KD")"# = ""
+    |call| write(call, &call.given(1).text()?);
+
+    /// The value in a JSON file. An object is a map, and null is empty.
+    read_json("path");
+    > r#"write_json("a.json", #{buy_in: 300}); read_json("a.json").buy_in"#
+    > r#"(do (write-json "a.json" {:buy-in 300}) (:buy-in (read-json "a.json")))"# = "300"
+    |call| {
+        let path = call.given(0).text()?;
+        Ok(parse_json(&read_text(call)?)?
+            .map_err(|why| format!("{path} is not JSON: {why}"))?)
+    };
+
+    /// Writes the value to a file as indented JSON, whole or not at all.
+    write_json("path", "value");
+    > r#"write_json("a.json", sessions())"# > r#"(write-json "a.json" (sessions))"# = ""
+    |call| write(call, &format!("{:#}\n", to_json(call.rhai, call.given(1).value)?));
+
+    /// A record for each row of a CSV file or a workbook, keyed by the header, with every cell as
+    /// text. The options are `sheet`, `encoding` and `header_line`.
+    read_csv("path", "options?"), keys: &[&["sheet", "encoding", "header_line"]];
+    > r#"write_text("a.csv", "player;chips\nAnn;12,50"); read_csv("a.csv")"#
+    > r#"(do (write-text "a.csv" "player;chips\nAnn;12,50") (read-csv "a.csv"))"#
+    = r#"[#{"chips": "12,50", "player": "Ann"}]"#
+    read_csv;
+
+    /// Writes a row for each record, whole or not at all, with all their keys or the columns given.
+    /// No cell can run as a formula.
+    write_csv("path", "records", "columns?");
+    > r#"write_csv("a.csv", [#{net: -5, who: "Ann"}], ["who", "net"]); lines("a.csv").to_array()"#
+    > r#"(do (write-csv "a.csv" [{:net -5 :who "Ann"}] [:who :net]) (lines "a.csv"))"#
+    = r#"["who,net", "Ann,-5"]"#
+    write_csv;
+}
 
 fn read_text(call: &Call) -> CallResult<String> {
     Ok(call.context.platform.files.read_data(Path::new(&call.given(0).text()?))?)

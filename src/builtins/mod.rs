@@ -9,6 +9,7 @@ pub mod columns;
 mod context;
 mod data;
 mod dates;
+mod declaration;
 mod errors;
 mod exercises;
 mod files;
@@ -34,71 +35,11 @@ use rhai::{Dynamic, Engine, FuncRegistration, Module, NativeCallContext, RhaiFun
 pub use call::{Call, CallResult, describe};
 pub use callback::LISP_FUNCTION;
 pub use context::Context;
+use declaration::builtins;
+pub use declaration::{Builtin, Example, InLisp, Shape};
 pub use record::{Record, RecordType};
 pub use script::Lines;
 pub use services::{KeptFunction, Services};
-
-use crate::track::columns::RecordKind;
-use crate::{lisp, spelling};
-
-pub struct Builtin {
-    /// As Rhai spells it.
-    pub name: &'static str,
-    /// A name that ends in `?` is optional.
-    pub params: &'static [&'static str],
-    /// The keys of the map that it takes, in lists that built-ins may share.
-    pub keys: &'static [&'static [&'static str]],
-    /// Keys that it lets pass, but never offers.
-    pub unlisted_keys: &'static [&'static str],
-    pub result: Shape,
-    pub in_lisp: InLisp,
-    pub doc: &'static str,
-    pub example: Example,
-    pub run: fn(&Call) -> CallResult,
-}
-
-/// What a declaration may leave out. A test holds each to have a text and an example.
-const PLAIN: Builtin = Builtin {
-    name: "",
-    params: &[],
-    keys: &[],
-    unlisted_keys: &[],
-    result: Shape::Unknown,
-    in_lisp: InLisp::Plain,
-    doc: "",
-    example: Example { rhai: "", lisp: "", gives: "" },
-    run: |_| Ok(Dynamic::UNIT),
-};
-
-/// What a built-in gives, as far as that is known without running it.
-#[derive(Debug, Clone, Copy)]
-pub enum Shape {
-    Unknown,
-    One(RecordKind),
-    List(RecordKind),
-}
-
-/// What the Lisp must know of a built-in, beyond its name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum InLisp {
-    Plain,
-    /// Its name ends in `?` there.
-    Predicate,
-    /// The keys of the maps that it takes are names, so they reach it as they are written.
-    TakesNames,
-    /// Its first argument reaches it as the Lisp's own value, for the shell to look at.
-    TakesAsIs,
-    /// The Lisp has a way of its own, which the example shows.
-    Absent,
-}
-
-/// The same use in both languages. A test runs both and compares them.
-pub struct Example {
-    pub rhai: &'static str,
-    pub lisp: &'static str,
-    /// What the Rhai gives; empty if that is nothing, or not always the same.
-    pub gives: &'static str,
-}
 
 pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("The exercises", exercises::BUILTINS),
@@ -138,36 +79,6 @@ pub fn is_original(name: &str) -> bool {
         skat_standings skat_lists sum mean min_by max_by sorted_by group_by count_by round_to \
         format_number args lines eprint exit random_int seed_random";
     ORIGINAL.split(' ').any(|known| known == name)
-}
-
-impl Builtin {
-    pub fn is_in_lisp(&self) -> bool {
-        self.in_lisp != InLisp::Absent
-    }
-
-    /// How it is called, in each language that has it.
-    pub fn usages(&self) -> Vec<String> {
-        [self.rhai_usage()]
-            .into_iter()
-            .chain(self.is_in_lisp().then(|| self.lisp_usage()))
-            .collect()
-    }
-
-    pub fn lisp_name(&self) -> String {
-        spelling::in_lisp(self.name) + if self.in_lisp == InLisp::Predicate { "?" } else { "" }
-    }
-
-    pub fn rhai_usage(&self) -> String {
-        format!("{}({})", self.name, self.params.join(", "))
-    }
-
-    pub fn lisp_usage(&self) -> String {
-        lisp::core::usage(&self.lisp_name(), &spelling::in_lisp(&self.params.join(" ")))
-    }
-
-    pub fn arities(&self) -> std::ops::RangeInclusive<usize> {
-        self.params.iter().filter(|param| !param.ends_with('?')).count()..=self.params.len()
-    }
 }
 
 /// Registers every built-in but `hidden`, and replaces those of Rhai's that escape the limits.
@@ -217,14 +128,4 @@ fn reader(name: &str) -> FuncRegistration {
 /// Registers a function that changes its first argument.
 fn changer(name: &str) -> FuncRegistration {
     FuncRegistration::new(name).with_params_info([""]).with_purity(false)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_declaration_is_whole() {
-        for super::Builtin { name, doc, example, .. } in super::all() {
-            assert!(![name, doc, &example.rhai, &example.lisp].contains(&&""), "{name}");
-        }
-    }
 }

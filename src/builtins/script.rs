@@ -7,97 +7,62 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Engine, EvalAltResult};
 
 use super::context::stopped;
-use super::{Builtin, Call, CallResult, Context, Example, PLAIN, notation, reader};
+use super::{Call, CallResult, Context, builtins, notation, reader};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::platform::FileError;
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "args",
-        params: &[],
-        doc: "The words after the script's name on the command line.",
-        example: Example { rhai: "args()", lisp: "(args)", gives: "[]" },
-        run: |call| Ok(call.context.args.clone().into()),
-        ..PLAIN
-    },
-    Builtin {
-        name: "lines",
-        params: &["path?"],
-        doc: "The lines of a file, or of standard input, read one at a time. \
-              In Rhai, loop over them or call `.to_array()`; in Lisp they are a lazy sequence.",
-        example: Example {
-            rhai: "for line in lines() { print(line) }",
-            lisp: "(doseq [line (lines)] (println line))",
-            gives: "",
-        },
-        run: lines,
-        ..PLAIN
-    },
-    Builtin {
-        name: "eprint",
-        params: &["value"],
-        doc: "Prints the value and a line end to standard error.",
-        example: Example {
-            rhai: r#"eprint("no such table")"#,
-            lisp: r#"(eprint "no such table")"#,
-            gives: "",
-        },
-        run: |call| {
-            call.context.print_error(&notation::plain(call.rhai, call.given(0).value))?;
-            Ok(Dynamic::UNIT)
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "exit",
-        params: &["status?"],
-        doc: "Ends the program with a status from 0 (success, the default) to 255.",
-        example: Example {
-            rhai: "if args().len() > 1 { exit(2) }",
-            lisp: "(when (next (args)) (exit 2))",
-            gives: "",
-        },
-        run: |call| {
-            let status = call.optional(0).map_or(Ok(0), |status| status.int())?;
-            let status = u8::try_from(status).map_err(|_| call.given(0).wrong("from 0 to 255"))?;
-            Err(guard::halt(Stop::Exit(status)).into())
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "random_int",
-        params: &["low", "high"],
-        doc: "A random whole number from `low` to `high`, both included.",
-        example: Example {
-            rhai: "seed_random(1); random_int(1, 13)",
-            lisp: "(seed-random 1) (random-int 1 13)",
-            gives: "",
-        },
-        run: |call| {
-            let low = call.given(0).int()?;
-            let high = call.given(1).int()?;
-            if high < low {
-                return Err(call.given(1).wrong(&format!("at least {low}")));
-            }
-            Ok(low
-                .wrapping_add_unsigned(call.context.random.borrow_mut().up_to(high.abs_diff(low)))
-                .into())
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "seed_random",
-        params: &["seed"],
-        doc: "Makes all later chance, in both languages, the same on every run and platform.",
-        example: Example { rhai: "seed_random(7)", lisp: "(seed-random 7)", gives: "" },
-        run: |call| {
-            call.context.random.replace(Random::seeded(call.given(0).int()? as u64));
-            Ok(Dynamic::UNIT)
-        },
-        ..PLAIN
-    },
-];
+builtins! {
+    /// The words after the script's name on the command line.
+    args();
+    > "args()" > "(args)" = "[]"
+    |call| Ok(call.context.args.clone().into());
+
+    /// The lines of a file, or of standard input, read one at a time. In Rhai, loop over them or
+    /// call `.to_array()`; in Lisp they are a lazy sequence.
+    lines("path?");
+    > "for line in lines() { print(line) }" > "(doseq [line (lines)] (println line))" = ""
+    lines;
+
+    /// Prints the value and a line end to standard error.
+    eprint("value");
+    > r#"eprint("no such table")"# > r#"(eprint "no such table")"# = ""
+    |call| {
+        call.context.print_error(&notation::plain(call.rhai, call.given(0).value))?;
+        Ok(Dynamic::UNIT)
+    };
+
+    /// Ends the program with a status from 0 (success, the default) to 255.
+    exit("status?");
+    > "if args().len() > 1 { exit(2) }" > "(when (next (args)) (exit 2))" = ""
+    |call| {
+        let status = call.optional(0).map_or(Ok(0), |status| status.int())?;
+        let status = u8::try_from(status).map_err(|_| call.given(0).wrong("from 0 to 255"))?;
+        Err(guard::halt(Stop::Exit(status)).into())
+    };
+
+    /// A random whole number from `low` to `high`, both included.
+    random_int("low", "high");
+    > "seed_random(1); random_int(1, 13)" > "(seed-random 1) (random-int 1 13)" = ""
+    |call| {
+        let low = call.given(0).int()?;
+        let high = call.given(1).int()?;
+        if high < low {
+            return Err(call.given(1).wrong(&format!("at least {low}")));
+        }
+        Ok(low
+            .wrapping_add_unsigned(call.context.random.borrow_mut().up_to(high.abs_diff(low)))
+            .into())
+    };
+
+    /// Makes all later chance, in both languages, the same on every run and platform.
+    seed_random("seed");
+    > "seed_random(7)" > "(seed-random 7)" = ""
+    |call| {
+        call.context.random.replace(Random::seeded(call.given(0).int()? as u64));
+        Ok(Dynamic::UNIT)
+    };
+}
 
 /// A stream of lines. Its copies share their place in it.
 #[derive(Clone)]

@@ -7,63 +7,40 @@ use rhai::{Array, Dynamic};
 use super::errors::Raised;
 use super::given::Given;
 use super::ordering::compare;
-use super::{Builtin, Call, CallResult, Example, InLisp, PLAIN, describe, notation};
+use super::{Call, CallResult, builtins, describe, notation};
 use crate::guard;
 use crate::report::chart::{Bars, Chart, Curve, LARGEST, WIDE};
 use crate::report::{Block, Document};
 
 const OPTIONS: &[&[&str]] = &[&["kind", "title"]];
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "show",
-        params: &["value", "columns?"],
-        in_lisp: InLisp::TakesAsIs,
-        doc: "Prints the value as the prompt does, but uncut. A list of records is a table, of the columns given if any are.",
-        example: Example {
-            rhai: r#"show([#{player: "Ann", won: 60}], ["won", "player"])"#,
-            lisp: r#"(show [{:player "Ann" :won 60}] [:won :player])"#,
-            gives: "",
-        },
-        run: |call| {
-            let view = call.shell()?.view(call.given(0).value, call.column_names(1)?.as_deref());
-            if let Some(text) = view.map_err(Raised)? {
-                call.context.show(&text)?;
-            }
-            Ok(Dynamic::UNIT)
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "chart",
-        params: &["data", "options?"],
-        keys: OPTIONS,
-        in_lisp: InLisp::TakesNames,
-        doc: "Draws a list of numbers, a map of labels to numbers, or a list of [label, number] pairs, which keep \
-              their order. The options are a `title` and a `kind`: \"line\", \"bar\" or \"histogram\".",
-        example: Example {
-            rhai: r#"chart([1, 5, 3], #{title: "Form"})"#,
-            lisp: r#"(chart [1 5 3] {:title "Form"})"#,
-            gives: "",
-        },
-        run: |call| call.draw(chart(call, 0)?),
-        ..PLAIN
-    },
-    Builtin {
-        name: "save_chart",
-        params: &["file", "data", "options?"],
-        keys: OPTIONS,
-        in_lisp: InLisp::TakesNames,
-        doc: "Writes the drawing of `chart` to an SVG file, and gives the file's name.",
-        example: Example {
-            rhai: r#"save_chart("bids.svg", #{pass: 7, bid: 3})"#,
-            lisp: r#"(save-chart "bids.svg" {:pass 7 :bid 3})"#,
-            gives: r#""bids.svg""#,
-        },
-        run: |call| call.save_chart(&call.given(0).text()?, || chart(call, 1)),
-        ..PLAIN
-    },
-];
+builtins! {
+    /// Prints the value as the prompt does, but uncut. A list of records is a table, of the columns
+    /// given if any are.
+    show("value", "columns?"), in_lisp: TakesAsIs;
+    > r#"show([#{player: "Ann", won: 60}], ["won", "player"])"#
+    > r#"(show [{:player "Ann" :won 60}] [:won :player])"# = ""
+    |call| {
+        let view = call.shell()?.view(call.given(0).value, call.column_names(1)?.as_deref());
+        if let Some(text) = view.map_err(Raised)? {
+            call.context.show(&text)?;
+        }
+        Ok(Dynamic::UNIT)
+    };
+
+    /// Draws a list of numbers, a map of labels to numbers, or a list of [label, number] pairs,
+    /// which keep their order. The options are a `title` and a `kind`: "line", "bar" or
+    /// "histogram".
+    chart("data", "options?"), keys: OPTIONS, in_lisp: TakesNames;
+    > r#"chart([1, 5, 3], #{title: "Form"})"# > r#"(chart [1 5 3] {:title "Form"})"# = ""
+    |call| call.draw(chart(call, 0)?);
+
+    /// Writes the drawing of `chart` to an SVG file, and gives the file's name.
+    save_chart("file", "data", "options?"), keys: OPTIONS, in_lisp: TakesNames;
+    > r#"save_chart("bids.svg", #{pass: 7, bid: 3})"#
+    > r#"(save-chart "bids.svg" {:pass 7 :bid 3})"# = r#""bids.svg""#
+    |call| call.save_chart(&call.given(0).text()?, || chart(call, 1));
+}
 
 impl Call<'_> {
     pub(super) fn draw(&self, chart: Chart) -> CallResult {

@@ -5,89 +5,56 @@ use rhai::Dynamic;
 use super::given::Given;
 use super::tabular::plain_record;
 use super::values::list_of;
-use super::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType, Shape};
+use super::{Call, CallResult, Record, RecordType, builtins};
 use crate::games::skat::{self, Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;
-use crate::track::columns::RecordKind;
 
 const CARDS_WITH_SKAT: usize = 12;
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "skat_score",
-        params: &["game"],
-        keys: &[
-            &["game", "cards", "matadors", "points", "won", "tricks", "bid"],
-            &["hand", "ouvert", "schneider_announced", "schwarz_announced"],
-        ],
-        doc: "What a played game scores by the official rules, with the fields `value`, `matadors`, `won` and \
-              `overbid`. Give it as it is called, in English or German, such as \"Pik mit 2 Hand verloren\". Or give a \
-              map with `game`, `cards` or `matadors`, and `points` or `won`; and perhaps `tricks`, `bid`, `hand`, \
-              `ouvert`, `schneider_announced` and `schwarz_announced`.",
-        example: Example {
-            rhai: r#"skat_score("Clubs with 2 Hand").value"#,
-            lisp: r#"(:value (skat-score "Clubs with 2 Hand"))"#,
-            gives: "48",
-        },
-        run: |call| {
-            let tongue = call.context.tongue;
-            Ok(Record::of(match call.given(0).text() {
-                Ok(said) => skat::CalledGame::parse(&said, tongue)?.score(tongue)?,
-                Err(_) if call.given(0).value.is_map() => played(call)?.score_in(tongue)?,
-                Err(_) => {
-                    return Err(call.given(0).wrong("a call such as \"Spades with 2\", or a map"));
-                }
-            }))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "bids",
-        params: &[],
-        doc: "The ladder of bids: every value that a Skat game can have.",
-        example: Example {
-            rhai: "bids().extract(0, 5)",
-            lisp: "(take 5 (bids))",
-            gives: "[18, 20, 22, 23, 24]",
-        },
-        run: |_| Ok(list_of(bids(), |bid| i64::from(bid).into())),
-        ..PLAIN
-    },
-    Builtin {
-        name: "deal",
-        params: &["seed?"],
-        result: Shape::One(RecordKind::Deal),
-        doc: "Three Skat `hands` and the `skat`, from a fair shuffle. A seed always gives the same cards.",
-        example: Example {
-            rhai: "deal(7).hands[0][0]",
-            lisp: "(ffirst (:hands (deal 7)))",
-            gives: r#""JH""#,
-        },
-        run: |call| {
-            let deal = match call.optional(0) {
-                Some(seed) => Deal::seeded(seed.int()?.cast_unsigned()),
-                None => Deal::shuffled(&mut call.context.random.borrow_mut()),
-            };
-            Ok(plain_record(&deal))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "bid_odds",
-        params: &["cards?"],
-        result: Shape::List(RecordKind::Odds),
-        doc: "How often `game_value` gives each `bid` over all hands that hold these cards: the exact number \
-              of `hands` and their `chance`, most frequent first.",
-        example: Example {
-            rhai: "bid_odds([])[0].hands",
-            lisp: "(:hands (first (bid-odds [])))",
-            gives: "58827972",
-        },
-        run: |call| Ok(list_of(&bid_odds(&call.given(0).cards()?)?, plain_record)),
-        ..PLAIN
-    },
-];
+builtins! {
+    /// What a played game scores by the official rules, with the fields `value`, `matadors`, `won`
+    /// and `overbid`. Give it as it is called, in English or German, such as "Pik mit 2 Hand
+    /// verloren". Or give a map with `game`, `cards` or `matadors`, and `points` or `won`; and
+    /// perhaps `tricks`, `bid`, `hand`, `ouvert`, `schneider_announced` and `schwarz_announced`.
+    skat_score("game"),
+        keys: &[&["game", "cards", "matadors", "points", "won", "tricks", "bid"],
+            &["hand", "ouvert", "schneider_announced", "schwarz_announced"]];
+    > r#"skat_score("Clubs with 2 Hand").value"#
+    > r#"(:value (skat-score "Clubs with 2 Hand"))"# = "48"
+    |call| {
+        let tongue = call.context.tongue;
+        Ok(Record::of(match call.given(0).text() {
+            Ok(said) => skat::CalledGame::parse(&said, tongue)?.score(tongue)?,
+            Err(_) if call.given(0).value.is_map() => played(call)?.score_in(tongue)?,
+            Err(_) => {
+                return Err(call.given(0).wrong("a call such as \"Spades with 2\", or a map"));
+            }
+        }))
+    };
+
+    /// The ladder of bids: every value that a Skat game can have.
+    bids();
+    > "bids().extract(0, 5)" > "(take 5 (bids))" = "[18, 20, 22, 23, 24]"
+    |_| Ok(list_of(bids(), |bid| i64::from(bid).into()));
+
+    /// Three Skat `hands` and the `skat`, from a fair shuffle. A seed always gives the same cards.
+    deal("seed?"), result: One(Kind::Deal);
+    > "deal(7).hands[0][0]" > "(ffirst (:hands (deal 7)))" = r#""JH""#
+    |call| {
+        let deal = match call.optional(0) {
+            Some(seed) => Deal::seeded(seed.int()?.cast_unsigned()),
+            None => Deal::shuffled(&mut call.context.random.borrow_mut()),
+        };
+        Ok(plain_record(&deal))
+    };
+
+    /// How often `game_value` gives each `bid` over all hands that hold these cards: the exact
+    /// number of `hands` and their `chance`, most frequent first.
+    bid_odds("cards?"), result: List(Kind::Odds);
+    > "bid_odds([])[0].hands" > "(:hands (first (bid-odds [])))" = "58827972"
+    |call| Ok(list_of(&bid_odds(&call.given(0).cards()?)?, plain_record));
+}
 
 fn played(call: &Call) -> CallResult<Played> {
     let map = call.given(0).keyed()?;

@@ -6,7 +6,7 @@ use super::given::Given;
 use super::skat::game_named;
 use super::tabular;
 use super::values::{list_of, map_of};
-use super::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
+use super::{Call, CallResult, Record, RecordType, builtins};
 use crate::games::cards::{Card, names};
 use crate::games::skat::advice::Advice;
 use crate::games::skat::{Game, Hand, OpenGame, Solver, TO_WIN, deck};
@@ -17,42 +17,29 @@ use crate::track::columns::Viewpoint;
 const SEATS: [[&str; 2]; 3] =
     [["forehand", "vorhand"], ["middlehand", "mittelhand"], ["rearhand", "hinterhand"]];
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "skat_advice",
-        params: &["cards", "options?"],
-        keys: &[&["seat"]],
-        doc: "Which game to play with ten cards, how high to bid, and why. It has `game` (empty for a pass), `hand`, \
-              `ouvert`, `bid`, the `chance` to win, the `risk` that the skat makes it an overbid, and the other \
-              `options`. The option `seat` is forehand, middlehand (if absent) or rearhand.",
-        example: Example {
-            rhai: r#"skat_advice("JC JS AC 10C AS 10S AH 10H AD 10D", #{seat: "forehand"}).game"#,
-            lisp: r#"(:game (skat-advice "JC JS AC 10C AS 10S AH 10H AD 10D" {:seat "forehand"}))"#,
-            gives: r#""grand""#,
-        },
-        run: |call| {
-            let seat = call.given(1).keyed()?.get("seat").maybe(seat_named)?.unwrap_or(1);
-            let advice = Advice::on(Hand::of_ten(&call.given(0).cards()?)?, seat)?;
-            Ok(Record::of(Advised(advice, call.context.tongue)))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "skat_solve",
-        params: &["deal"],
-        keys: &[&["hands", "skat", "declarer", "game"]],
-        doc: "How a game ends when all see every card and play their best: `won` and, but for Null, the declarer's \
-              `points` with the skat. The map has `hands` (forehand first, who leads), `skat`, `declarer` (0 to 2) \
-              and `game`.",
-        example: Example {
-            rhai: r#"skat_solve(deal(7) + #{declarer: 0, game: "null"}).won"#,
-            lisp: r#"(:won (skat-solve (assoc (deal 7) :declarer 0 :game "null")))"#,
-            gives: "false",
-        },
-        run: solve,
-        ..PLAIN
-    },
-];
+builtins! {
+    /// Which game to play with ten cards, how high to bid, and why. It has `game` (empty for a
+    /// pass), `hand`, `ouvert`, `bid`, the `chance` to win, the `risk` that the skat makes it an
+    /// overbid, and the other `options`. The option `seat` is forehand, middlehand (if absent) or
+    /// rearhand.
+    skat_advice("cards", "options?"), keys: &[&["seat"]];
+    > r#"skat_advice("JC JS AC 10C AS 10S AH 10H AD 10D", #{seat: "forehand"}).game"#
+    > r#"(:game (skat-advice "JC JS AC 10C AS 10S AH 10H AD 10D" {:seat "forehand"}))"#
+    = r#""grand""#
+    |call| {
+        let seat = call.given(1).keyed()?.get("seat").maybe(seat_named)?.unwrap_or(1);
+        let advice = Advice::on(Hand::of_ten(&call.given(0).cards()?)?, seat)?;
+        Ok(Record::of(Advised(advice, call.context.tongue)))
+    };
+
+    /// How a game ends when all see every card and play their best: `won` and, but for Null, the
+    /// declarer's `points` with the skat. The map has `hands` (forehand first, who leads), `skat`,
+    /// `declarer` (0 to 2) and `game`.
+    skat_solve("deal"), keys: &[&["hands", "skat", "declarer", "game"]];
+    > r#"skat_solve(deal(7) + #{declarer: 0, game: "null"}).won"#
+    > r#"(:won (skat-solve (assoc (deal 7) :declarer 0 :game "null")))"# = "false"
+    solve;
+}
 
 fn seat_named(given: Given) -> CallResult<usize> {
     let name = given.label().map(|name| names::folded(name.trim())).unwrap_or_default();

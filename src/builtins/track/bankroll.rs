@@ -7,172 +7,98 @@ use super::FILTER_KEYS;
 use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::values::{list_of, or_empty};
-use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType, Shape};
-use crate::track::columns::RecordKind;
+use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
 use crate::track::{Rate, Transaction, TransactionId, TransactionKind};
 
 const KEYS: &[&[&str]] = &[&["amount", "date", "currency", "note", "tags"]];
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "deposit",
-        params: &["amount", "note?"],
-        result: Shape::One(RecordKind::Transaction),
-        keys: KEYS,
-        doc: "Adds money to the bankroll, today. In place of the amount, a map may give `amount`, `date`, `currency`, \
-              `note` and `tags`.",
-        example: Example {
-            rhai: r#"deposit(5000, "savings").amount"#,
-            lisp: r#"(:amount (deposit 5000 "savings"))"#,
-            gives: "5000",
-        },
-        run: |call| add(call, TransactionKind::Deposit),
-        ..PLAIN
-    },
-    Builtin {
-        name: "withdraw",
-        params: &["amount", "note?"],
-        result: Shape::One(RecordKind::Transaction),
-        keys: KEYS,
-        doc: "Takes money out of the bankroll. It takes what `deposit` takes.",
-        example: Example {
-            rhai: r#"withdraw(200, "rent").kind"#,
-            lisp: r#"(:kind (withdraw 200 "rent"))"#,
-            gives: r#""withdrawal""#,
-        },
-        run: |call| add(call, TransactionKind::Withdrawal),
-        ..PLAIN
-    },
-    Builtin {
-        name: "expense",
-        params: &["amount", "note?"],
-        result: Shape::One(RecordKind::Transaction),
-        keys: KEYS,
-        doc: "Notes a cost of playing, which lowers the balance but no session's result. It takes what `deposit` takes.",
-        example: Example {
-            rhai: r#"expense(#{amount: 412.5, date: "2026-03-06", tags: ["vegas"]}).tags"#,
-            lisp: r#"(:tags (expense {:amount 412.5 :date "2026-03-06" :tags ["vegas"]}))"#,
-            gives: r#"["vegas"]"#,
-        },
-        run: |call| add(call, TransactionKind::Expense),
-        ..PLAIN
-    },
-    Builtin {
-        name: "bonus",
-        params: &["amount", "note?"],
-        result: Shape::One(RecordKind::Transaction),
-        keys: KEYS,
-        doc: "Notes rakeback or a jackpot, which raises the balance but no session's result. It takes what `deposit` takes.",
-        example: Example {
-            rhai: r#"bonus(35, "rakeback").note"#,
-            lisp: r#"(:note (bonus 35 "rakeback"))"#,
-            gives: r#""rakeback""#,
-        },
-        run: |call| add(call, TransactionKind::Bonus),
-        ..PLAIN
-    },
-    Builtin {
-        name: "transactions",
-        params: &["filter?"],
-        result: Shape::List(RecordKind::Transaction),
-        keys: FILTER_KEYS,
-        doc: "The transactions, oldest first: `id`, `date`, `kind`, `amount`, `currency`, `note` and `tags`. It takes \
-              the filter of `sessions`.",
-        example: Example {
-            rhai: r#"deposit(500); expense(20); transactions(#{kind: "expense"}).map(|t| t.amount)"#,
-            lisp: r#"(do (deposit 500) (expense 20) (map :amount (transactions {:kind "expense"})))"#,
-            gives: "[20]",
-        },
-        run: |call| {
-            let from = call.keeper().viewpoint()?;
-            Ok(list_of(&call.books()?.transactions, |it| tabular::record(it, &from)))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "delete_transaction",
-        params: &["id"],
-        result: Shape::One(RecordKind::Transaction),
-        doc: "Removes a transaction, and gives its record with the `state` \"deleted\".",
-        example: Example {
-            rhai: "delete_transaction(deposit(500).id).state",
-            lisp: "(:state (delete-transaction (:id (deposit 500))))",
-            gives: r#""deleted""#,
-        },
-        run: |call| {
-            let deleted = call.keeper().delete_transaction(TransactionId(call.given(0).id()?))?;
-            Ok(tabular::with(call.record(&deleted.value)?, "state", "deleted"))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "bankroll",
-        params: &["filter?"],
-        result: Shape::One(RecordKind::Bankroll),
-        keys: FILTER_KEYS,
-        doc: "The `deposits`, `withdrawals`, `expenses`, `bonuses` and `results`, their `balance`, and the currencies \
-              that were `converted`. It takes the filter of `sessions`.",
-        example: Example {
-            rhai: r#"deposit(500); expense(20); add_session(#{date: "2026-01-02", net: 75}); bankroll().balance"#,
-            lisp: r#"(do (deposit 500) (expense 20) (add-session {:date "2026-01-02" :net 75}) (:balance (bankroll)))"#,
-            gives: "555",
-        },
-        run: |call| Ok(tabular::plain_record(&call.books()?.converted()?.bankroll()?)),
-        ..PLAIN
-    },
-    Builtin {
-        name: "home_currency",
-        params: &["currency?"],
-        doc: "Sets the currency into which others are converted, and in which is all that has none. Gives it; alone, \
-              it only does that.",
-        example: Example {
-            rhai: r#"home_currency("usd")"#,
-            lisp: r#"(home-currency "usd")"#,
-            gives: r#""USD""#,
-        },
-        run: |call| {
-            if let Some(currency) = call.given(0).present() {
-                call.keeper().set_home_currency(currency.currency()?)?;
-            }
-            Ok(or_empty(call.log().home_currency()?.map(|currency| currency.to_string())))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "set_rate",
-        params: &["currency", "price", "date?"],
-        doc: "Sets the price of one unit of a currency in the home currency, from a date or from today.",
-        example: Example {
-            rhai: r#"home_currency("USD"); set_rate("EUR", 1.08, "2026-01-01")"#,
-            lisp: r#"(do (home-currency "USD") (set-rate "EUR" 1.08 "2026-01-01"))"#,
-            gives: "1 EUR is 1.08 USD from 2026-01-01",
-        },
-        run: |call| {
-            let (currency, price) = (call.given(0).currency()?, call.given(1).number()?);
-            Ok(Record::of(call.keeper().set_rate(currency, price, day(call, 2)?)?.value))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "convert",
-        params: &["amount", "currency", "date?"],
-        doc: "The amount in another currency, to the cent, at the rate of a date or of today.",
-        example: Example {
-            rhai: r#"home_currency("USD"); set_rate("EUR", 1.08); convert(money(50, "EUR"), "USD")"#,
-            lisp: r#"(do (home-currency "USD") (set-rate "EUR" 1.08) (convert (money 50 "EUR") "USD"))"#,
-            gives: "54 USD",
-        },
-        run: |call| {
-            let exchange = call.log().exchange()?;
-            Ok(Dynamic::from(exchange.convert(
-                call.given(0).money()?,
-                call.given(1).currency()?,
-                day(call, 2)?,
-            )?))
-        },
-        ..PLAIN
-    },
-];
+builtins! {
+    /// Adds money to the bankroll, today. In place of the amount, a map may give `amount`, `date`,
+    /// `currency`, `note` and `tags`.
+    deposit("amount", "note?"), result: One(Kind::Transaction), keys: KEYS;
+    > r#"deposit(5000, "savings").amount"# > r#"(:amount (deposit 5000 "savings"))"# = "5000"
+    |call| add(call, TransactionKind::Deposit);
+
+    /// Takes money out of the bankroll. It takes what `deposit` takes.
+    withdraw("amount", "note?"), result: One(Kind::Transaction), keys: KEYS;
+    > r#"withdraw(200, "rent").kind"# > r#"(:kind (withdraw 200 "rent"))"# = r#""withdrawal""#
+    |call| add(call, TransactionKind::Withdrawal);
+
+    /// Notes a cost of playing, which lowers the balance but no session's result. It takes what
+    /// `deposit` takes.
+    expense("amount", "note?"), result: One(Kind::Transaction), keys: KEYS;
+    > r#"expense(#{amount: 412.5, date: "2026-03-06", tags: ["vegas"]}).tags"#
+    > r#"(:tags (expense {:amount 412.5 :date "2026-03-06" :tags ["vegas"]}))"# = r#"["vegas"]"#
+    |call| add(call, TransactionKind::Expense);
+
+    /// Notes rakeback or a jackpot, which raises the balance but no session's result. It takes what
+    /// `deposit` takes.
+    bonus("amount", "note?"), result: One(Kind::Transaction), keys: KEYS;
+    > r#"bonus(35, "rakeback").note"# > r#"(:note (bonus 35 "rakeback"))"# = r#""rakeback""#
+    |call| add(call, TransactionKind::Bonus);
+
+    /// The transactions, oldest first: `id`, `date`, `kind`, `amount`, `currency`, `note` and
+    /// `tags`. It takes the filter of `sessions`.
+    transactions("filter?"), result: List(Kind::Transaction), keys: FILTER_KEYS;
+    > r#"deposit(500); expense(20); transactions(#{kind: "expense"}).map(|t| t.amount)"#
+    > r#"(do (deposit 500) (expense 20) (map :amount (transactions {:kind "expense"})))"# = "[20]"
+    |call| {
+        let from = call.keeper().viewpoint()?;
+        Ok(list_of(&call.books()?.transactions, |it| tabular::record(it, &from)))
+    };
+
+    /// Removes a transaction, and gives its record with the `state` "deleted".
+    delete_transaction("id"), result: One(Kind::Transaction);
+    > "delete_transaction(deposit(500).id).state"
+    > "(:state (delete-transaction (:id (deposit 500))))" = r#""deleted""#
+    |call| {
+        let deleted = call.keeper().delete_transaction(TransactionId(call.given(0).id()?))?;
+        Ok(tabular::with(call.record(&deleted.value)?, "state", "deleted"))
+    };
+
+    /// The `deposits`, `withdrawals`, `expenses`, `bonuses` and `results`, their `balance`, and the
+    /// currencies that were `converted`. It takes the filter of `sessions`.
+    bankroll("filter?"), result: One(Kind::Bankroll), keys: FILTER_KEYS;
+    > r#"deposit(500); expense(20); add_session(#{date: "2026-01-02", net: 75}); bankroll().balance"#
+    > r#"(do (deposit 500) (expense 20) (add-session {:date "2026-01-02" :net 75}) (:balance (bankroll)))"#
+    = "555"
+    |call| Ok(tabular::plain_record(&call.books()?.converted()?.bankroll()?));
+
+    /// Sets the currency into which others are converted, and in which is all that has none. Gives
+    /// it; alone, it only does that.
+    home_currency("currency?");
+    > r#"home_currency("usd")"# > r#"(home-currency "usd")"# = r#""USD""#
+    |call| {
+        if let Some(currency) = call.given(0).present() {
+            call.keeper().set_home_currency(currency.currency()?)?;
+        }
+        Ok(or_empty(call.log().home_currency()?.map(|currency| currency.to_string())))
+    };
+
+    /// Sets the price of one unit of a currency in the home currency, from a date or from today.
+    set_rate("currency", "price", "date?");
+    > r#"home_currency("USD"); set_rate("EUR", 1.08, "2026-01-01")"#
+    > r#"(do (home-currency "USD") (set-rate "EUR" 1.08 "2026-01-01"))"#
+    = "1 EUR is 1.08 USD from 2026-01-01"
+    |call| {
+        let (currency, price) = (call.given(0).currency()?, call.given(1).number()?);
+        Ok(Record::of(call.keeper().set_rate(currency, price, day(call, 2)?)?.value))
+    };
+
+    /// The amount in another currency, to the cent, at the rate of a date or of today.
+    convert("amount", "currency", "date?");
+    > r#"home_currency("USD"); set_rate("EUR", 1.08); convert(money(50, "EUR"), "USD")"#
+    > r#"(do (home-currency "USD") (set-rate "EUR" 1.08) (convert (money 50 "EUR") "USD"))"#
+    = "54 USD"
+    |call| {
+        let exchange = call.log().exchange()?;
+        Ok(Dynamic::from(exchange.convert(
+            call.given(0).money()?,
+            call.given(1).currency()?,
+            day(call, 2)?,
+        )?))
+    };
+}
 
 /// The date in an argument, or else today.
 fn day(call: &Call, index: usize) -> CallResult<Date> {

@@ -6,82 +6,56 @@ use rhai::Dynamic;
 
 use crate::builtins::given::Given;
 use crate::builtins::values::{count, list_of, map_of};
-use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType};
+use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
 use crate::report::{Style, Text, count_of};
 use crate::track::import::{ImportOptions, Summary};
 use crate::track::{Error, Exportable, Merged, export};
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "import_csv",
-        params: &["path", "options?"],
+builtins! {
+    /// Adds the sessions and transactions of a CSV file or a workbook, all or none, and says how it
+    /// was read: `columns`, `fields`, `added`, `transactions`, `already_there`, `skipped`,
+    /// `warnings`. The options are `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`,
+    /// `encoding`, `date`, `year`, `columns`, `no_fields` and `dry_run`.
+    import_csv("path", "options?"),
         keys: &[&ImportOptions::NAMES, &["columns", "dry_run", "no_fields"]],
-        unlisted_keys: &["column"],
-        doc: "Adds the sessions and transactions of a CSV file or a workbook, all or none, and says how it was read: \
-              `columns`, `fields`, `added`, `transactions`, `already_there`, `skipped`, `warnings`. The options are \
-              `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`, `encoding`, `date`, `year`, `columns`, \
-              `no_fields` and `dry_run`.",
-        example: Example {
-            rhai: r#"export_csv("backup.csv"); import_csv("backup.csv", #{dry_run: true}).added"#,
-            lisp: r#"(do (export-csv "backup.csv") (:added (import-csv "backup.csv" {:dry-run true})))"#,
-            gives: "0",
-        },
-        run: import_csv,
-        ..PLAIN
-    },
-    Builtin {
-        name: "export_csv",
-        params: &["path", "options?"],
-        keys: &[&["transactions"]],
-        doc: "Writes the finished sessions to a CSV file that imports back as they were, and gives their number. \
-              With the option `transactions: true`, it writes those instead.",
-        example: Example {
-            rhai: r#"export_csv("backup.csv")"#,
-            lisp: r#"(export-csv "backup.csv")"#,
-            gives: "0",
-        },
-        run: |call| {
-            let of_transactions =
-                call.given(1).keyed()?.get("transactions").maybe(Given::bool)? == Some(true);
-            let path = call.given(0).text()?;
-            let what =
-                if of_transactions { Exportable::Transactions } else { Exportable::Sessions };
-            let exported = call.keeper().export(what)?;
-            call.save_file(&path, &export::marked(&exported.csv))?;
-            Ok(count(exported.rows))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "backup_log",
-        params: &["path"],
-        doc: "Writes a consistent copy of the whole log, and gives the file's name.",
-        example: Example {
-            rhai: r#"deposit(500); backup_log("safe.db")"#,
-            lisp: r#"(do (deposit 500) (backup-log "safe.db"))"#,
-            gives: r#""safe.db""#,
-        },
-        run: |call| {
-            let path = call.given(0).text()?;
-            call.log().backup(Path::new(&path))?;
-            Ok(path.into())
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "merge_log",
-        params: &["path"],
-        doc: "Brings in all that has happened in another log, and says what it `added`, `changed` and `deleted`, \
-              with any `conflicts` and `warnings`.",
-        example: Example {
-            rhai: r#"deposit(500); backup_log("other.db"); with_scratch_log(|| merge_log("other.db").added)"#,
-            lisp: r#"(do (deposit 500) (backup-log "other.db") (with-scratch-log #(:added (merge-log "other.db"))))"#,
-            gives: r#"#{"transaction": 1}"#,
-        },
-        run: |call| Ok(Record::of(call.keeper().merge(Path::new(&call.given(0).text()?))?.value)),
-        ..PLAIN
-    },
-];
+        unlisted_keys: &["column"];
+    > r#"export_csv("backup.csv"); import_csv("backup.csv", #{dry_run: true}).added"#
+    > r#"(do (export-csv "backup.csv") (:added (import-csv "backup.csv" {:dry-run true})))"# = "0"
+    import_csv;
+
+    /// Writes the finished sessions to a CSV file that imports back as they were, and gives their
+    /// number. With the option `transactions: true`, it writes those instead.
+    export_csv("path", "options?"), keys: &[&["transactions"]];
+    > r#"export_csv("backup.csv")"# > r#"(export-csv "backup.csv")"# = "0"
+    |call| {
+        let of_transactions =
+            call.given(1).keyed()?.get("transactions").maybe(Given::bool)? == Some(true);
+        let path = call.given(0).text()?;
+        let what =
+            if of_transactions { Exportable::Transactions } else { Exportable::Sessions };
+        let exported = call.keeper().export(what)?;
+        call.save_file(&path, &export::marked(&exported.csv))?;
+        Ok(count(exported.rows))
+    };
+
+    /// Writes a consistent copy of the whole log, and gives the file's name.
+    backup_log("path");
+    > r#"deposit(500); backup_log("safe.db")"#
+    > r#"(do (deposit 500) (backup-log "safe.db"))"# = r#""safe.db""#
+    |call| {
+        let path = call.given(0).text()?;
+        call.log().backup(Path::new(&path))?;
+        Ok(path.into())
+    };
+
+    /// Brings in all that has happened in another log, and says what it `added`, `changed` and
+    /// `deleted`, with any `conflicts` and `warnings`.
+    merge_log("path");
+    > r#"deposit(500); backup_log("other.db"); with_scratch_log(|| merge_log("other.db").added)"#
+    > r#"(do (deposit 500) (backup-log "other.db") (with-scratch-log #(:added (merge-log "other.db"))))"#
+    = r#"#{"transaction": 1}"#
+    |call| Ok(Record::of(call.keeper().merge(Path::new(&call.given(0).text()?))?.value));
+}
 
 fn import_csv(call: &Call) -> CallResult {
     let mut options = ImportOptions::default();

@@ -5,23 +5,19 @@ use std::rc::Rc;
 use rhai::Dynamic;
 
 use super::live::last_hand;
-use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, tabular};
+use crate::builtins::{Call, CallResult, Record, builtins, tabular};
 use crate::track::columns::Viewpoint;
 use crate::track::hooks::{Event, Hook, Pending};
 
-pub static BUILTINS: &[Builtin] = &[Builtin {
-    name: "on",
-    params: &["event", "function"],
-    doc: "Has the function called at each `sit`, `rebuy`, `record_hand`, `cash_out`, `add_session` or `skat_game`, \
-          with the record as it will be. If it throws, nothing is stored.",
-    example: Example {
-        rhai: r#"on("rebuy", |s| if s.buy_in > 500 { throw "go home" }); sit("Aria", 300); try { rebuy(300) } catch {} status().buy_in"#,
-        lisp: r#"(do (on "rebuy" #(assert (<= (:buy-in %) 500))) (sit "Aria" 300) (try (rebuy 300) (catch Throwable _)) (:buy-in (status)))"#,
-        gives: "300",
-    },
-    run: on,
-    ..PLAIN
-}];
+builtins! {
+    /// Has the function called at each `sit`, `rebuy`, `record_hand`, `cash_out`, `add_session` or
+    /// `skat_game`, with the record as it will be. If it throws, nothing is stored.
+    on("event", "function");
+    > r#"on("rebuy", |s| if s.buy_in > 500 { throw "go home" }); sit("Aria", 300); try { rebuy(300) } catch {} status().buy_in"#
+    > r#"(do (on "rebuy" #(assert (<= (:buy-in %) 500))) (sit "Aria" 300) (try (rebuy 300) (catch Throwable _)) (:buy-in (status)))"#
+    = "300"
+    on;
+}
 
 fn on(call: &Call) -> CallResult {
     let event = Event::named(&call.given(0).text()?)?;

@@ -5,9 +5,9 @@ use rhai::{Array, Dynamic};
 use super::FILTER_KEYS;
 use crate::builtins::tabular;
 use crate::builtins::values::list_of;
-use crate::builtins::{Builtin, Call, Example, PLAIN, Record, RecordType, Shape};
+use crate::builtins::{Call, Record, RecordType, builtins};
 use crate::guard;
-use crate::track::columns::{RecordKind, Tabular};
+use crate::track::columns::Tabular;
 use crate::track::{Draft, Error, Log, Place, Session, SessionId};
 
 const SESSION_KEYS: [&str; Session::COLUMNS.len()] = {
@@ -21,170 +21,117 @@ const SESSION_KEYS: [&str; Session::COLUMNS.len()] = {
 /// The id and the state come first. They cannot be given, but a whole record may be handed back.
 const DECIDED_BY_LOG: usize = 2;
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "add_session",
-        params: &["session"],
-        result: Shape::One(RecordKind::Session),
+builtins! {
+    /// Adds a session that was not tracked live. The map needs a `date`, and a `net` or both
+    /// `buy_in` and `cash_out`; it may have any other key of a session's record.
+    add_session("session"),
+        result: One(Kind::Session),
         keys: &[SESSION_KEYS.split_at(DECIDED_BY_LOG).1],
-        unlisted_keys: SESSION_KEYS.split_at(DECIDED_BY_LOG).0,
-        doc: "Adds a session that was not tracked live. The map needs a `date`, and a `net` or both `buy_in` and \
-              `cash_out`; it may have any other key of a session's record.",
-        example: Example {
-            rhai: r#"add_session(#{date: "2026-01-31", start: "22:30", end: "01:15", net: 200}).hours"#,
-            lisp: r#"(:hours (add-session {:date "2026-01-31" :start "22:30" :end "01:15" :net 200}))"#,
-            gives: "2.75",
-        },
-        run: |call| {
-            let mut draft = Draft::default();
-            call.given(0).describe(&mut draft)?;
-            call.record(&call.keeper().add_session(draft)?.value)
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "edit_session",
-        params: &["id", "changes"],
-        result: Shape::One(RecordKind::Session),
+        unlisted_keys: SESSION_KEYS.split_at(DECIDED_BY_LOG).0;
+    > r#"add_session(#{date: "2026-01-31", start: "22:30", end: "01:15", net: 200}).hours"#
+    > r#"(:hours (add-session {:date "2026-01-31" :start "22:30" :end "01:15" :net 200}))"# = "2.75"
+    |call| {
+        let mut draft = Draft::default();
+        call.given(0).describe(&mut draft)?;
+        call.record(&call.keeper().add_session(draft)?.value)
+    };
+
+    /// Changes a session's keys to those in the map; an empty value clears one. Its net and hours
+    /// follow.
+    edit_session("id", "changes"),
+        result: One(Kind::Session),
         keys: &[SESSION_KEYS.split_at(DECIDED_BY_LOG).1],
-        unlisted_keys: SESSION_KEYS.split_at(DECIDED_BY_LOG).0,
-        doc: "Changes a session's keys to those in the map; an empty value clears one. Its net and hours follow.",
-        example: Example {
-            rhai: r#"let s = add_session(#{date: "2026-01-02", buy_in: 50, cash_out: 800}); edit_session(s.id, #{cash_out: 80}).net"#,
-            lisp: r#"(let [s (add-session {:date "2026-01-02" :buy-in 50 :cash-out 800})] (:net (edit-session (:id s) {:cash-out 80})))"#,
-            gives: "30",
-        },
-        run: |call| {
-            let id = call.given(0).id()?;
-            if call.given(1).id().is_ok_and(|other| other != id) && call.given(1).value.is_map() {
-                return Err("a session's `id` cannot be changed: leave it out".into());
-            }
-            let change = |draft: &mut Draft| call.given(1).describe(draft).map_err(Error::Script);
-            call.record(&call.keeper().edit_session(SessionId(id), change)?.value)
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "delete_session",
-        params: &["id"],
-        result: Shape::One(RecordKind::Session),
-        doc: "Removes a session, and gives its record with the `state` \"deleted\".",
-        example: Example {
-            rhai: r#"delete_session(add_session(#{date: "2026-01-02", net: 5}).id).state"#,
-            lisp: r#"(:state (delete-session (:id (add-session {:date "2026-01-02" :net 5}))))"#,
-            gives: r#""deleted""#,
-        },
-        run: |call| {
-            let record =
-                call.record(&call.keeper().delete_session(SessionId(call.given(0).id()?))?.value)?;
-            Ok(tabular::with(record, "state", "deleted"))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "undo",
-        params: &[],
-        doc: "Reverses the latest write to the log, and says which it was. It can be repeated, also after a restart.",
-        example: Example {
-            rhai: r#"sit("Aria", 100); rebuy(500); undo()"#,
-            lisp: r#"(do (sit "Aria" 100) (rebuy 500) (undo))"#,
-            gives: "Undid the rebuy of 500",
-        },
-        run: |call| Ok(Record::of(Undone(call.keeper().undo(None)?))),
-        ..PLAIN
-    },
-    Builtin {
-        name: "changes",
-        params: &[],
-        result: Shape::List(RecordKind::Logged),
-        doc: "The writes that `undo` would reverse, the latest last: each `change` in words, and its `time`.",
-        example: Example {
-            rhai: r#"sit("Aria", 100); rebuy(500); changes()[1].change"#,
-            lisp: r#"(do (sit "Aria" 100) (rebuy 500) (:change (last (changes))))"#,
-            gives: r#""the rebuy of 500""#,
-        },
-        run: |call| {
-            let from = call.keeper().viewpoint()?;
-            Ok(list_of(&call.log().changes()?, |change| tabular::record(change, &from)))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "session",
-        params: &["id"],
-        result: Shape::One(RecordKind::Session),
-        doc: "The record of one session, finished or running.",
-        example: Example {
-            rhai: r#"add_session(#{date: "2026-01-02", net: 5, fields: #{mood: "calm"}}); session(1).fields.mood"#,
-            lisp: r#"(do (add-session {:date "2026-01-02" :net 5 :fields {:mood "calm"}}) (-> (session 1) :fields :mood))"#,
-            gives: r#""calm""#,
-        },
-        run: |call| {
-            let session = call.log().session(SessionId(call.given(0).id()?))?;
-            call.record(&session)
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "sessions",
-        params: &["filter?"],
-        result: Shape::List(RecordKind::Session),
-        keys: FILTER_KEYS,
-        doc: "The finished sessions as records, oldest first. The filter is a map with any of `venue`, `game`, \
-              `stakes`, `kind`, `tag`, `currency`, `from`, `to`, `year`, `month` and `fields`.",
-        example: Example {
-            rhai: r#"add_session(#{date: "2026-01-02", net: 5}); sessions(#{from: "2026-01-01"}).map(|s| s.net)"#,
-            lisp: r#"(do (add-session {:date "2026-01-02" :net 5}) (map :net (sessions {:from "2026-01-01"})))"#,
-            gives: "[5]",
-        },
-        run: |call| {
-            let sessions = call.books()?.sessions;
-            let from = call.keeper().viewpoint()?;
-            let records =
-                sessions.into_iter().map(|it| guard::check().map(|()| tabular::record(&it, &from)));
-            Ok(records.collect::<Result<Array, _>>()?.into())
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "played_rounds",
-        params: &["filter?"],
-        keys: FILTER_KEYS,
-        doc: "The rounds of all sessions, oldest first, the running one included. It takes the filter of `sessions`.",
-        example: Example {
-            rhai: r#"sit("Aria", 100); played(rounds(27)); contains_round(played_rounds(), 29)"#,
-            lisp: r#"(do (sit "Aria" 100) (played (rounds 27)) (contains-round? (played-rounds) 29))"#,
-            gives: "true",
-        },
-        run: |call| {
-            let filter = call.given(0).filter()?;
-            let books = call.books()?;
-            let running = call.log().running()?.filter(|it| filter.admits(it, books.usual));
-            let sessions = books.sessions.into_iter().chain(running);
-            Ok(list_of(sessions.flat_map(|session| session.play.rounds), Dynamic::from))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "with_scratch_log",
-        params: &["function"],
-        doc: "Calls the function with an empty throwaway log in place of yours, and gives its value.",
-        example: Example {
-            rhai: r#"with_scratch_log(|| sit("Aria", 100)); sessions()"#,
-            lisp: r#"(do (with-scratch-log #(sit "Aria" 100)) (sessions))"#,
-            gives: "[]",
-        },
-        run: |call| {
-            let function = call.given(0).function()?;
-            let mut scratch = Log::new(Place::Memory, call.context.platform.clone());
-            scratch.tongue = call.context.tongue;
-            let hooks = call.context.hooks.added.borrow().len();
-            let _own = SetAside { call, log: call.context.log.replace(scratch), hooks };
-            Ok(function.call_raw(call.rhai, None, [])?)
-        },
-        ..PLAIN
-    },
-];
+        unlisted_keys: SESSION_KEYS.split_at(DECIDED_BY_LOG).0;
+    > r#"let s = add_session(#{date: "2026-01-02", buy_in: 50, cash_out: 800}); edit_session(s.id, #{cash_out: 80}).net"#
+    > r#"(let [s (add-session {:date "2026-01-02" :buy-in 50 :cash-out 800})] (:net (edit-session (:id s) {:cash-out 80})))"#
+    = "30"
+    |call| {
+        let id = call.given(0).id()?;
+        if call.given(1).id().is_ok_and(|other| other != id) && call.given(1).value.is_map() {
+            return Err("a session's `id` cannot be changed: leave it out".into());
+        }
+        let change = |draft: &mut Draft| call.given(1).describe(draft).map_err(Error::Script);
+        call.record(&call.keeper().edit_session(SessionId(id), change)?.value)
+    };
+
+    /// Removes a session, and gives its record with the `state` "deleted".
+    delete_session("id"), result: One(Kind::Session);
+    > r#"delete_session(add_session(#{date: "2026-01-02", net: 5}).id).state"#
+    > r#"(:state (delete-session (:id (add-session {:date "2026-01-02" :net 5}))))"#
+    = r#""deleted""#
+    |call| {
+        let record =
+            call.record(&call.keeper().delete_session(SessionId(call.given(0).id()?))?.value)?;
+        Ok(tabular::with(record, "state", "deleted"))
+    };
+
+    /// Reverses the latest write to the log, and says which it was. It can be repeated, also after
+    /// a restart.
+    undo();
+    > r#"sit("Aria", 100); rebuy(500); undo()"#
+    > r#"(do (sit "Aria" 100) (rebuy 500) (undo))"# = "Undid the rebuy of 500"
+    |call| Ok(Record::of(Undone(call.keeper().undo(None)?)));
+
+    /// The writes that `undo` would reverse, the latest last: each `change` in words, and its
+    /// `time`.
+    changes(), result: List(Kind::Logged);
+    > r#"sit("Aria", 100); rebuy(500); changes()[1].change"#
+    > r#"(do (sit "Aria" 100) (rebuy 500) (:change (last (changes))))"# = r#""the rebuy of 500""#
+    |call| {
+        let from = call.keeper().viewpoint()?;
+        Ok(list_of(&call.log().changes()?, |change| tabular::record(change, &from)))
+    };
+
+    /// The record of one session, finished or running.
+    session("id"), result: One(Kind::Session);
+    > r#"add_session(#{date: "2026-01-02", net: 5, fields: #{mood: "calm"}}); session(1).fields.mood"#
+    > r#"(do (add-session {:date "2026-01-02" :net 5 :fields {:mood "calm"}}) (-> (session 1) :fields :mood))"#
+    = r#""calm""#
+    |call| {
+        let session = call.log().session(SessionId(call.given(0).id()?))?;
+        call.record(&session)
+    };
+
+    /// The finished sessions as records, oldest first. The filter is a map with any of `venue`,
+    /// `game`, `stakes`, `kind`, `tag`, `currency`, `from`, `to`, `year`, `month` and `fields`.
+    sessions("filter?"), result: List(Kind::Session), keys: FILTER_KEYS;
+    > r#"add_session(#{date: "2026-01-02", net: 5}); sessions(#{from: "2026-01-01"}).map(|s| s.net)"#
+    > r#"(do (add-session {:date "2026-01-02" :net 5}) (map :net (sessions {:from "2026-01-01"})))"#
+    = "[5]"
+    |call| {
+        let sessions = call.books()?.sessions;
+        let from = call.keeper().viewpoint()?;
+        let records =
+            sessions.into_iter().map(|it| guard::check().map(|()| tabular::record(&it, &from)));
+        Ok(records.collect::<Result<Array, _>>()?.into())
+    };
+
+    /// The rounds of all sessions, oldest first, the running one included. It takes the filter of
+    /// `sessions`.
+    played_rounds("filter?"), keys: FILTER_KEYS;
+    > r#"sit("Aria", 100); played(rounds(27)); contains_round(played_rounds(), 29)"#
+    > r#"(do (sit "Aria" 100) (played (rounds 27)) (contains-round? (played-rounds) 29))"# = "true"
+    |call| {
+        let filter = call.given(0).filter()?;
+        let books = call.books()?;
+        let running = call.log().running()?.filter(|it| filter.admits(it, books.usual));
+        let sessions = books.sessions.into_iter().chain(running);
+        Ok(list_of(sessions.flat_map(|session| session.play.rounds), Dynamic::from))
+    };
+
+    /// Calls the function with an empty throwaway log in place of yours, and gives its value.
+    with_scratch_log("function");
+    > r#"with_scratch_log(|| sit("Aria", 100)); sessions()"#
+    > r#"(do (with-scratch-log #(sit "Aria" 100)) (sessions))"# = "[]"
+    |call| {
+        let function = call.given(0).function()?;
+        let mut scratch = Log::new(Place::Memory, call.context.platform.clone());
+        scratch.tongue = call.context.tongue;
+        let hooks = call.context.hooks.added.borrow().len();
+        let _own = SetAside { call, log: call.context.log.replace(scratch), hooks };
+        Ok(function.call_raw(call.rhai, None, [])?)
+    };
+}
 
 /// The user's log, which goes back to its place however the function ends.
 struct SetAside<'a> {

@@ -6,145 +6,93 @@ use super::answers::payments;
 use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::values::list_of;
-use crate::builtins::{Builtin, Call, CallResult, Example, PLAIN, Record, RecordType, Shape};
+use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
 use crate::games::skat::{self, Score};
 use crate::report::{PROSE_WIDTH, Text};
-use crate::track::columns::{RecordKind, Viewpoint};
+use crate::track::columns::Viewpoint;
 use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
 
-pub static BUILTINS: &[Builtin] = &[
-    Builtin {
-        name: "skat_table",
-        params: &["names", "options?"],
-        keys: &[&["scoring"]],
-        doc: "Starts a new Skat list for three or four players. The first name deals first. The option \
-              `scoring` is \"tournament\" (if absent), or \"plain\" for a list without the bonuses.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]).next_dealer"#,
-            lisp: r#"(:next-dealer (skat-table ["Ann" "Ben" "Cy"]))"#,
-            gives: r#""Ann""#,
-        },
-        run: |call| {
-            call.given(0).list()?;
-            let names = call.given(0).each(|name| name.text())?;
-            let scoring =
-                call.given(1).keyed()?.get("scoring").maybe(scoring_named)?.unwrap_or_default();
-            Ok(Record::of(call.keeper().start_skat_list(&names, scoring)?.value))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "skat_game",
-        params: &["declarer", "score"],
-        doc: "Enters a game on the list, as a `skat_score`, as it is called, or as its value, which is negative if it was lost.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", 48).totals.Ben"#,
-            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:Ben (:totals (skat-game "Ben" 48))))"#,
-            gives: "98",
-        },
-        run: |call| Ok(Record::of(call.keeper().add_skat_game(Some(&reported(call, 0)?))?.value)),
-        ..PLAIN
-    },
-    Builtin {
-        name: "passed_in",
-        params: &[],
-        doc: "Enters a game on which nobody bid. It scores nothing and moves the deal on.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); passed_in().next_dealer"#,
-            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:next-dealer (passed-in)))"#,
-            gives: r#""Ben""#,
-        },
-        run: |call| Ok(Record::of(call.keeper().add_skat_game(None)?.value)),
-        ..PLAIN
-    },
-    Builtin {
-        name: "edit_skat_game",
-        params: &["number", "declarer", "score"],
-        doc: "Puts another game in the place of one on the latest list, and gives the list. With an empty declarer \
-              and score, it becomes one that was passed in.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); passed_in(); edit_skat_game(1, "Cy", "Null").games[0].value"#,
-            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (-> (edit-skat-game 1 "Cy" "Null") :games first :value))"#,
-            gives: "23",
-        },
-        run: |call| {
-            let game = call
-                .given(1)
-                .present()
-                .or(call.given(2).present())
-                .map(|_| reported(call, 1))
-                .transpose()?;
-            Ok(Record::of(call.keeper().edit_skat_game(call.given(0).int()?, game.as_ref())?.value))
-        },
-        ..PLAIN
-    },
-    Builtin {
-        name: "delete_skat_game",
-        params: &["number"],
-        doc: "Removes a game from the latest list, and gives the list. The later games move up.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); passed_in(); delete_skat_game(1).next_dealer"#,
-            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (:next-dealer (delete-skat-game 1)))"#,
-            gives: r#""Ann""#,
-        },
-        run: |call| Ok(Record::of(call.keeper().delete_skat_game(call.given(0).int()?)?.value)),
-        ..PLAIN
-    },
-    Builtin {
-        name: "skat_settle",
-        params: &["stake", "number?"],
-        result: Shape::List(RecordKind::Payment),
-        doc: "The payments (`from`, `to`, `amount`) that settle the latest Skat list, or an earlier one, at this stake \
-              for a point. Everyone pays everyone the difference of their `points`.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ann", 48); skat_settle(0.01)[0].amount"#,
-            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Ann" 48) (:amount (first (skat-settle 0.01))))"#,
-            gives: "0.48",
-        },
-        run: |call| payments(&list(call, 1)?.winnings(call.given(0).money()?)?),
-        ..PLAIN
-    },
-    Builtin {
-        name: "skat_list",
-        params: &["number?"],
-        doc: "The latest Skat list, or an earlier one: its `number`, `date`, `players`, `scoring`, `games` with what was \
-              `called` and the running `totals`, and `next_dealer`.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Cy", -54); skat_list().games[0].value"#,
-            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Cy" -54) (-> (skat-list) :games first :value))"#,
-            gives: "-54",
-        },
-        run: |call| Ok(Record::of(list(call, 0)?)),
-        ..PLAIN
-    },
-    Builtin {
-        name: "skat_standings",
-        params: &["number?"],
-        result: Shape::List(RecordKind::Standing),
-        doc: "The players of the latest Skat list, or an earlier one, from first to last: `rank`, `player`, `won`, \
-              `lost`, `points` and `total`.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ann", -54); skat_standings().map(|p| p.total)"#,
-            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Ann" -54) (map :total (skat-standings)))"#,
-            gives: "[40, 40, -104]",
-        },
-        run: |call| Ok(list_of(&list(call, 0)?.standings(), tabular::plain_record)),
-        ..PLAIN
-    },
-    Builtin {
-        name: "skat_lists",
-        params: &[],
-        result: Shape::List(RecordKind::SkatList),
-        doc: "Every Skat list in the log, oldest first: its `number`, `date` and `players`, and how many `games` it has.",
-        example: Example {
-            rhai: r#"skat_table(["Ann", "Ben", "Cy"]); skat_lists()[0].number"#,
-            lisp: r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:number (first (skat-lists))))"#,
-            gives: "1",
-        },
-        run: |call| Ok(list_of(&call.log().skat_lists()?, tabular::plain_record)),
-        ..PLAIN
-    },
-];
+builtins! {
+    /// Starts a new Skat list for three or four players. The first name deals first. The option
+    /// `scoring` is "tournament" (if absent), or "plain" for a list without the bonuses.
+    skat_table("names", "options?"), keys: &[&["scoring"]];
+    > r#"skat_table(["Ann", "Ben", "Cy"]).next_dealer"#
+    > r#"(:next-dealer (skat-table ["Ann" "Ben" "Cy"]))"# = r#""Ann""#
+    |call| {
+        call.given(0).list()?;
+        let names = call.given(0).each(|name| name.text())?;
+        let scoring =
+            call.given(1).keyed()?.get("scoring").maybe(scoring_named)?.unwrap_or_default();
+        Ok(Record::of(call.keeper().start_skat_list(&names, scoring)?.value))
+    };
+
+    /// Enters a game on the list, as a `skat_score`, as it is called, or as its value, which is
+    /// negative if it was lost.
+    skat_game("declarer", "score");
+    > r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", 48).totals.Ben"#
+    > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:Ben (:totals (skat-game "Ben" 48))))"# = "98"
+    |call| Ok(Record::of(call.keeper().add_skat_game(Some(&reported(call, 0)?))?.value));
+
+    /// Enters a game on which nobody bid. It scores nothing and moves the deal on.
+    passed_in();
+    > r#"skat_table(["Ann", "Ben", "Cy"]); passed_in().next_dealer"#
+    > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:next-dealer (passed-in)))"# = r#""Ben""#
+    |call| Ok(Record::of(call.keeper().add_skat_game(None)?.value));
+
+    /// Puts another game in the place of one on the latest list, and gives the list. With an empty
+    /// declarer and score, it becomes one that was passed in.
+    edit_skat_game("number", "declarer", "score");
+    > r#"skat_table(["Ann", "Ben", "Cy"]); passed_in(); edit_skat_game(1, "Cy", "Null").games[0].value"#
+    > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (-> (edit-skat-game 1 "Cy" "Null") :games first :value))"#
+    = "23"
+    |call| {
+        let game = call
+            .given(1)
+            .present()
+            .or(call.given(2).present())
+            .map(|_| reported(call, 1))
+            .transpose()?;
+        Ok(Record::of(call.keeper().edit_skat_game(call.given(0).int()?, game.as_ref())?.value))
+    };
+
+    /// Removes a game from the latest list, and gives the list. The later games move up.
+    delete_skat_game("number");
+    > r#"skat_table(["Ann", "Ben", "Cy"]); passed_in(); delete_skat_game(1).next_dealer"#
+    > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (:next-dealer (delete-skat-game 1)))"#
+    = r#""Ann""#
+    |call| Ok(Record::of(call.keeper().delete_skat_game(call.given(0).int()?)?.value));
+
+    /// The payments (`from`, `to`, `amount`) that settle the latest Skat list, or an earlier one,
+    /// at this stake for a point. Everyone pays everyone the difference of their `points`.
+    skat_settle("stake", "number?"), result: List(Kind::Payment);
+    > r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ann", 48); skat_settle(0.01)[0].amount"#
+    > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Ann" 48) (:amount (first (skat-settle 0.01))))"#
+    = "0.48"
+    |call| payments(&list(call, 1)?.winnings(call.given(0).money()?)?);
+
+    /// The latest Skat list, or an earlier one: its `number`, `date`, `players`, `scoring`, `games`
+    /// with what was `called` and the running `totals`, and `next_dealer`.
+    skat_list("number?");
+    > r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Cy", -54); skat_list().games[0].value"#
+    > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Cy" -54) (-> (skat-list) :games first :value))"#
+    = "-54"
+    |call| Ok(Record::of(list(call, 0)?));
+
+    /// The players of the latest Skat list, or an earlier one, from first to last: `rank`,
+    /// `player`, `won`, `lost`, `points` and `total`.
+    skat_standings("number?"), result: List(Kind::Standing);
+    > r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ann", -54); skat_standings().map(|p| p.total)"#
+    > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Ann" -54) (map :total (skat-standings)))"#
+    = "[40, 40, -104]"
+    |call| Ok(list_of(&list(call, 0)?.standings(), tabular::plain_record));
+
+    /// Every Skat list in the log, oldest first: its `number`, `date` and `players`, and how many
+    /// `games` it has.
+    skat_lists(), result: List(Kind::SkatList);
+    > r#"skat_table(["Ann", "Ben", "Cy"]); skat_lists()[0].number"#
+    > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:number (first (skat-lists))))"# = "1"
+    |call| Ok(list_of(&call.log().skat_lists()?, tabular::plain_record));
+}
 
 fn list(call: &Call, index: usize) -> CallResult<SkatList> {
     Ok(call.log().skat_list(call.given(index).maybe(Given::int)?)?)
