@@ -191,6 +191,8 @@ phrases! {
         "kein Skatspiel zählt {}: ein gewonnenes zählt mindestens 18, ein verlorenes das Doppelte minus";
     NO_SUCH_ROW: "the list has no game {}: it has {}", "auf der Liste steht kein Spiel {}: sie hat {}";
     GAMES: "game|games", "Spiel|Spiele";
+    UNCLEAR_STAKE: "`{}` is no clear amount: write the stake for a point as in 0.01 or 1, with no mark for thousands",
+        "`{}` ist kein eindeutiger Betrag: schreib den Einsatz je Punkt wie 0,01 oder 1, ohne Tausenderzeichen";
     NO_STAKE: "the stake for a point must be above zero, as in 0.01",
         "der Einsatz je Punkt muss über null liegen, etwa 0,01";
 

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::protocol::{Field, Typed};
 use crate::platform::Clock;
 use crate::track::columns::{Column, Datum, Slot, Tabular, Viewpoint};
-use crate::track::import::read_money;
+use crate::track::number::read_money;
 use crate::track::time::When;
 use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};

@@ -6,9 +6,9 @@ use crate::games::skat::{CalledGame, Score};
 use crate::phrases::{self, Phrase, Tongue};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Options, Shell};
-use crate::track::import::read_money;
-use crate::track::settle;
+use crate::track::number::read_money;
 use crate::track::skat_list::{Reported, Scoring, SkatList};
+use crate::track::{Money, settle};
 
 /// How many games of the list are shown after each.
 const LAST_GAMES: usize = 5;
@@ -156,7 +156,12 @@ impl SkatTable {
 
     /// Who pays whom, at this stake for a point.
     pub fn settle(&self, stake: &str) -> Result<Text, Error> {
-        let stake = read_money(stake, None).unwrap_or_default();
+        let unclear = |_| Error::new(self.tongue.say(phrases::UNCLEAR_STAKE, &[&stake]));
+        let stake = if stake.is_empty() {
+            Money::default()
+        } else {
+            read_money(stake, None).map_err(unclear)?
+        };
         let winnings = self.list()?.winnings(stake).map_err(Error::new)?;
         let payments = settle(&winnings).map_err(Error::new)?;
         if payments.is_empty() {

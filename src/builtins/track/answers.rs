@@ -10,7 +10,7 @@ use crate::builtins::values::{list_of, map_of, or_empty};
 use crate::builtins::{CallResult, builtins};
 use crate::report::chart::Chart;
 use crate::track::columns::Tabular;
-use crate::track::import::read_money;
+use crate::track::number::read_money;
 use crate::track::{Amount, Books, Filter, Money, Stats, overview, review, settle};
 
 builtins! {

@@ -47,7 +47,6 @@ use sheet::Sheet;
 use source::Source;
 pub use summary::Summary;
 
-pub use super::number::read_money;
 use super::words::{listed, quoted};
 use super::{Error, Log, Result, refusal};
 
