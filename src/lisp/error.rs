@@ -79,6 +79,30 @@ impl Class {
     }
 }
 
+/// What sort of slip an error shows. Advice is chosen by this, never by the message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum ErrorKind {
+    /// Rhai's parser has given up, a token after the cause. It may have said what it hoped for.
+    Syntax {
+        is_expecting: bool,
+    },
+    /// The Lisp's reader has met a bracket or a `#` that it cannot read.
+    Unreadable,
+    UnknownVariable,
+    /// A function or a property that Rhai does not know.
+    UnknownMember,
+    NotCallable {
+        is_nil: bool,
+    },
+    MacroAsValue,
+    /// A `def` with too many parts, or a doc that is no string.
+    MalformedDef,
+    /// nil, where a value was needed.
+    Nil,
+    #[default]
+    Other,
+}
+
 /// One call that an error came up through.
 #[derive(Debug, Clone)]
 pub struct Frame {
@@ -90,6 +114,7 @@ pub struct Frame {
 #[derive(Clone)]
 pub struct Details {
     pub class: Class,
+    pub kind: ErrorKind,
     /// Set when a limit ended the entry; then nothing may catch the error.
     pub stop: Option<Stop>,
     pub message: String,
@@ -114,6 +139,7 @@ impl Error {
     pub fn new(class: Class, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             class,
+            kind: ErrorKind::Other,
             stop: None,
             message: message.into(),
             help: Vec::new(),
@@ -137,7 +163,17 @@ impl Error {
     #[cold]
     pub fn expected(wanted: &str, found: &Value) -> Self {
         let class = if found.is_nil() { Class::NullPointer } else { Class::WrongType };
-        Self::new(class, format!("expected {wanted}, but got {}", found.describe()))
+        Self::new(class, format!("expected {wanted}, but got {}", found.describe())).finding(found)
+    }
+
+    /// Notes the value that was refused.
+    pub fn finding(self, found: &Value) -> Self {
+        if found.is_nil() { self.of_kind(ErrorKind::Nil) } else { self }
+    }
+
+    pub fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.kind = kind;
+        self
     }
 
     pub fn unsupported(what: impl std::fmt::Display) -> Self {

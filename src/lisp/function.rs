@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::compile::Traced;
 use super::core::collections::{get, nth};
 use super::data::{Meta, Name, drop_nested};
-use super::{Class, Error, Result, Value};
+use super::{Class, Error, ErrorKind, Result, Value};
 use crate::guard;
 use crate::report::count_of;
 
@@ -233,9 +233,9 @@ impl Value {
                 let message = format!("{} cannot be called with {}", self.describe(), count_of(args.len(), "argument"));
                 Err(Error::new(Class::Arity, message))
             }
-            (Value::Int(_) | Value::Str(_), _) => Err(Error::expected("a function", self)
+            (Value::Int(_) | Value::Str(_), _) => Err(not_callable(self)
                 .with_help("the first thing in a list is called; for a list of data, write '(1 2 3) or [1 2 3]")),
-            _ => Err(Error::expected("a function", self)),
+            _ => Err(not_callable(self)),
         }
     }
 
@@ -286,6 +286,10 @@ impl Value {
 #[cold]
 pub fn wrong_arity(function: &Value, given: usize) -> Error {
     arity_error(function.function_name(), given, &function.usages())
+}
+
+fn not_callable(value: &Value) -> Error {
+    Error::expected("a function", value).of_kind(ErrorKind::NotCallable { is_nil: value.is_nil() })
 }
 
 pub fn arity_error(name: &str, given: usize, usages: &[String]) -> Error {

@@ -23,7 +23,7 @@ pub use self::core::collections::out_of_bounds;
 pub use data::compare::equal;
 pub use data::number::{Operator, compare as compare_numbers};
 pub use data::{Cursor, Foreign, Map, Name, Seq, Value};
-pub use error::{Class, Error, Result};
+pub use error::{Class, Error, ErrorKind, Result};
 pub use function::arity_error;
 pub use literal::looks_like_number;
 pub use namespace::{Meaning, Namespace};

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::core::{self, Definition, left_out};
 use super::data::{Name, classes};
-use super::{Error, Lisp, Value, Var};
+use super::{Error, ErrorKind, Lisp, Value, Var};
 use crate::suggest::nearest_function;
 
 #[derive(Clone)]
@@ -253,7 +253,8 @@ impl Lisp {
         if left_out::includes(&in_full) || text.ends_with('.') {
             return left_out::error(format_args!("`{text}`"), &in_full);
         }
-        let error = Error::plain(format!("unknown name `{text}`"));
+        let error =
+            Error::plain(format!("unknown name `{text}`")).of_kind(ErrorKind::UnknownVariable);
         if let Some((alias, None)) = library {
             let library = core::all()
                 .find_map(|core| core.name.strip_suffix(name.parts().1)?.strip_suffix('/'));

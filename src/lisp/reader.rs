@@ -7,7 +7,7 @@ use super::core::collections::add;
 use super::core::left_out;
 use super::data::{Map, Name, Seq, Symbol};
 use super::token::{Kind, tokens};
-use super::{Error, Result, Value, literal};
+use super::{Error, ErrorKind, Result, Value, literal};
 use crate::source::{MOST_NESTING, Source, Span, too_deep};
 
 /// Reads every form in `source`. Its lists and symbols remember their place.
@@ -42,7 +42,7 @@ fn read_forms(text: &str, source: Option<&Rc<Source>>) -> Result<Vec<Value>> {
             Next::End => return Ok(forms),
             Next::Close(at) => {
                 let error = Error::plain(format!("this `{}` closes nothing", &text[at.clone()]));
-                return Err(error.at(reader.span(at).as_ref()));
+                return Err(error.of_kind(ErrorKind::Unreadable).at(reader.span(at).as_ref()));
             }
         }
     }
@@ -240,6 +240,7 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
                 }
                 Next::End => {
                     return Err(Error::plain(format!("this `{open}` is never closed"))
+                        .of_kind(ErrorKind::Unreadable)
                         .with_help(format!("add a `{close}`")));
                 }
             }
@@ -257,7 +258,8 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
             ":" | "::" => return Err(Error::plain("a keyword needs a name after its colon")),
             _ if literal::looks_like_number(word) => literal::number(word)?,
             _ if word.starts_with('#') => {
-                return Err(left_out::error(format_args!("the reader syntax {word}"), word));
+                let error = left_out::error(format_args!("the reader syntax {word}"), word);
+                return Err(error.of_kind(ErrorKind::Unreadable));
             }
             _ if word.starts_with("::") => self.own_keyword(&word[2..]),
             _ if word.starts_with(':') => Value::keyword(&word[1..]),

@@ -5,7 +5,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::guard::Stop;
-use crate::lisp;
+use crate::lisp::{self, ErrorKind};
 use crate::platform::FileError;
 use crate::report::{Style, Text, count_of, printable};
 use crate::source::Span;
@@ -45,6 +45,7 @@ pub struct Error(Box<Report>);
 
 #[derive(Debug, Clone, Default)]
 struct Report {
+    kind: ErrorKind,
     message: String,
     help: Vec<String>,
     /// Where it happened, then the calls that led there.
@@ -73,15 +74,16 @@ impl From<lisp::Error> for Error {
         };
         let place =
             error.frames.iter().map(|frame| &frame.span).chain([&error.span]).flatten().next();
-        let habit = place.and_then(|place| super::editing::habits::advice(&error.message, place));
+        let habit = place.and_then(|place| super::editing::habits::advice(error.kind, place));
         // What the parser hoped for after a foreign word would only mislead.
-        let message = match habit.is_some() && error.message.starts_with("syntax error: expecting")
-        {
-            true => "syntax error: Rhai writes this differently".to_owned(),
-            false => error.message.clone(),
-        };
+        let message =
+            match habit.is_some() && error.kind == (ErrorKind::Syntax { is_expecting: true }) {
+                true => "syntax error: Rhai writes this differently".to_owned(),
+                false => error.message.clone(),
+            };
         let help = habit.map_or_else(|| error.help.clone(), |habit| vec![habit]);
         Self(Box::new(Report {
+            kind: error.kind,
             message: data.into_iter().fold(message, |message, data| format!("{message} {data}")),
             help: help.into_iter().chain(advice.map(str::to_owned)).collect(),
             calls_left_out: error.frames_left_out + calls - trace.len(),
@@ -117,6 +119,10 @@ impl Error {
     pub(crate) fn suggesting(self, name: Option<impl fmt::Display>) -> Self {
         name.into_iter()
             .fold(self, |error, name| error.with_help(format!("did you mean `{name}`?")))
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.0.kind
     }
 
     pub(crate) fn stop(&self) -> Option<Stop> {

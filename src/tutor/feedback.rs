@@ -6,6 +6,7 @@ use super::check::{Checker, Failure, Verdict};
 use super::course::{Case, Step};
 use super::notation::{call, value};
 use crate::builtins::LISP_FUNCTION;
+use crate::lisp::ErrorKind;
 use crate::report::{PROSE_WIDTH, Style, Text, count_of};
 use crate::shell::Language;
 use crate::shell::editing::help::highlighted;
@@ -160,8 +161,9 @@ impl Failure {
 
     /// For slips that can be made in any step.
     fn general_hint(&self) -> Option<&'static str> {
-        let has_met_nil =
-            self.got.as_ref().is_err_and(|error| error.to_string().ends_with("but got nil"));
+        let has_met_nil = self.got.as_ref().is_err_and(|error| {
+            matches!(error.kind(), ErrorKind::Nil | ErrorKind::NotCallable { is_nil: true })
+        });
         if has_met_nil {
             return Some(
                 "`nil` is what you get for a key that a map does not have, or for an item of an empty list.",

@@ -8,7 +8,7 @@ use super::tracing::Traced;
 use crate::guard;
 use crate::lisp::core::{self, hidden};
 use crate::lisp::function::Arity;
-use crate::lisp::{Cursor, Error, Lisp, Meaning, Name, Result, Value};
+use crate::lisp::{Cursor, Error, ErrorKind, Lisp, Meaning, Name, Result, Value};
 use crate::source::{MOST_NESTING, Span};
 
 /// Forms that not even a local can shadow.
@@ -205,6 +205,7 @@ impl<'a> Analyzer<'a> {
         }
         let not_a_value = || {
             Error::plain(format!("`{name}` is a macro, so it has no value"))
+                .of_kind(ErrorKind::MacroAsValue)
                 .with_help(format!("call it, or wrap it in a function: #({name} …)"))
         };
         match self.lisp.resolve(name) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::analyze::Analyzer;
 use super::expr::Expr;
 use crate::lisp::core::collections::{add, get};
-use crate::lisp::{Error, Meaning, Name, Result, Value, Var, closed};
+use crate::lisp::{Error, ErrorKind, Meaning, Name, Result, Value, Var, closed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Definer {
@@ -64,7 +64,10 @@ impl Analyzer<'_> {
         let value = match &args[1..] {
             [] if args[0].meta().is_none() => return Ok(Expr::Constant(Value::Var(var))),
             [] => None,
-            [doc, value] => attributes.set("doc", doc.as_str()?.into()).map(|()| Some(value))?,
+            [doc, value] => {
+                let doc = doc.as_str().map_err(|error| error.of_kind(ErrorKind::MalformedDef))?;
+                attributes.set("doc", doc.into()).map(|()| Some(value))?
+            }
             [value, ..] => Some(value),
         };
         let value = value.map(|value| self.inner(value)).transpose()?;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{find, usage};
+use crate::lisp::ErrorKind;
 use crate::lisp::compile::{self, Analyzer, Expr, Position};
 use crate::lisp::function::{arity_error, wrong_arity};
 use crate::lisp::{Lisp, Map, Name, Namespace, Result, Value, Var, closed, read_unplaced};
@@ -155,7 +156,8 @@ impl Definition {
         if self.accepts(count) {
             Ok(())
         } else {
-            Err(arity_error(self.name, count, &[self.usage()]))
+            let error = arity_error(self.name, count, &[self.usage()]);
+            Err(if self.name == "def" { error.of_kind(ErrorKind::MalformedDef) } else { error })
         }
     }
 

@@ -150,7 +150,8 @@ impl Value {
         match self {
             Value::Int(whole) => Ok(*whole),
             Value::Big(_) => self.truncated(),
-            _ => Err(Error::argument(format!("expected an integer, but got {}", self.describe()))),
+            _ => Err(Error::argument(format!("expected an integer, but got {}", self.describe()))
+                .finding(self)),
         }
     }
 

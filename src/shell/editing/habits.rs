@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::syntax::{self, Kind};
+use crate::lisp::ErrorKind;
 use crate::shell::Language::{self, Lisp, Rhai};
 use crate::source::Span;
 
@@ -64,24 +65,11 @@ const HABITS: &[(Language, Sign, &str)] = &[
     (Lisp, Shape(key_with_colon), "a key has its colon in front, as in `{:a 1}`; in Rhai, a map is `#{a: 1}`"),
 ];
 
-/// How the errors begin that a habit can cause. Any other comes from code that was understood.
-const CAUSED: [&str; 9] = [
-    "syntax error",
-    "unknown ",
-    "property not found",
-    "expected a function",
-    "expected a string",
-    "wrong number of arguments: def ",
-    "`defn` is a macro",
-    "the reader syntax #",
-    "this `",
-];
-
 const OPERATORS: [&str; 11] = ["+", "-", "*", "/", "<", ">", "<=", ">=", "=", "==", "mod"];
 
 struct Scene<'a> {
     text: &'a str,
-    message: &'a str,
+    error: ErrorKind,
     /// What the error points at.
     bytes: Range<usize>,
     /// Those of the error's line.
@@ -106,15 +94,18 @@ impl Scene<'_> {
             _ => self.token(index) == word,
         };
         // After a syntax error the parser has moved on a token, but any other error is at its cause.
-        let reach = words.len() - usize::from(!self.message.starts_with("syntax error"));
+        let reach = words.len() - usize::from(!matches!(self.error, ErrorKind::Syntax { .. }));
         (self.at.saturating_sub(reach)..=self.at)
             .any(|start| (start..).zip(&words).all(|(at, word)| fits(at, word)))
     }
 }
 
 /// What to write instead, if the error at `span` comes from a known habit.
-pub fn advice(message: &str, span: &Span) -> Option<String> {
-    CAUSED.iter().find(|start| message.starts_with(*start))?;
+pub fn advice(error: ErrorKind, span: &Span) -> Option<String> {
+    // These come from code that was understood.
+    if matches!(error, ErrorKind::Nil | ErrorKind::Other) {
+        return None;
+    }
     let language = if span.source.is_lisp.get() { Lisp } else { Rhai };
     let text = &span.source.text;
     let line = span.line_bytes();
@@ -122,7 +113,7 @@ pub fn advice(message: &str, span: &Span) -> Option<String> {
         .map(|(kind, at)| (kind, line.start + at.start..line.start + at.end))
         .collect();
     let at = tokens.partition_point(|(_, at)| at.end <= span.bytes.start);
-    let scene = Scene { text, message, bytes: span.bytes.clone(), tokens, at };
+    let scene = Scene { text, error, bytes: span.bytes.clone(), tokens, at };
     let found = HABITS.iter().filter(|(own, ..)| *own == language).find_map(|(_, sign, advice)| {
         let is_there = match sign {
             Tokens(runs) => runs.iter().any(|run| scene.has_run(run)),
@@ -170,8 +161,7 @@ fn colon_before_body(scene: &Scene) -> Option<String> {
 
 fn assignment(scene: &Scene) -> Option<String> {
     let is_set = scene.token(scene.at + 1) == "=" && scene.token(scene.at + 2) != "=";
-    (scene.message.starts_with("unknown variable") && is_set)
-        .then(|| scene.token(scene.at).to_owned())
+    (scene.error == ErrorKind::UnknownVariable && is_set).then(|| scene.token(scene.at).to_owned())
 }
 
 fn def_for_defn(scene: &Scene) -> Option<String> {
@@ -186,7 +176,7 @@ fn def_for_defn(scene: &Scene) -> Option<String> {
 }
 
 fn bare_defn(scene: &Scene) -> Option<String> {
-    scene.message.starts_with("`defn` is a macro").then(String::new)
+    (scene.error == ErrorKind::MacroAsValue && scene.marked() == "defn").then(String::new)
 }
 
 /// `(5 + 1)` or `n+1`.
@@ -229,7 +219,7 @@ fn name_before_bracket(scene: &Scene) -> Option<String> {
 }
 
 fn key_with_colon(scene: &Scene) -> Option<String> {
-    (scene.message.starts_with("unknown name") && scene.marked().ends_with(':')).then(String::new)
+    (scene.error == ErrorKind::UnknownVariable && scene.marked().ends_with(':')).then(String::new)
 }
 
 /// The bracket in Rhai source that lacks its partner.
@@ -334,6 +324,17 @@ mod tests {
             let report = report(language, code);
             assert!(report.split("help: ").skip(1).all(|help| !help.contains(wrong)), "{report}");
         }
+    }
+
+    #[test]
+    fn advice_follows_the_kind_and_not_the_words() {
+        let place = Span::new(&crate::source::Source::new("a", "True").into(), 0..4);
+        let is_advised = |kind, message: &str| {
+            let error = crate::lisp::Error::plain(message).of_kind(kind).at(Some(&place));
+            crate::Error::from(error).report().contains("small letters")
+        };
+        assert!(is_advised(ErrorKind::UnknownVariable, "nobody has heard of it"));
+        assert!(!is_advised(ErrorKind::Other, "unknown variable `True`"));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use rhai::{Dynamic, EvalAltResult as Rhai, ParseError, ParseErrorType, Position}
 use super::library::{is_closure, written_name};
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
-use crate::lisp::{self, Class, Error, Value};
+use crate::lisp::{self, Class, Error, ErrorKind, Value};
 use crate::shell::Language;
 use crate::shell::bridge::convert;
 use crate::shell::editing::{habits, syntax, vocabulary};
@@ -66,6 +66,7 @@ pub fn of_parsing(runtime: &Runtime, error: ParseError, source: &Rc<Source>) -> 
             "syntax error: this `{}` is never closed",
             &source.text[at.clone()]
         ))
+        .of_kind(ErrorKind::Syntax { is_expecting: false })
         .with_help("add a `}` where its body ends")
         .at(Some(&Span::new(source, at))),
         _ => error,
@@ -105,7 +106,17 @@ fn explain(
             Error::plain("the expression is too complex: it is nested too deeply")
         }
         Rhai::ErrorParsing(problem, _) => {
-            Error::plain(format!("syntax error: {}", lower_first(&problem.to_string())))
+            use ParseErrorType::*;
+            let is_expecting = matches!(problem, MissingToken(..) | ExprExpected(_) | MismatchedType(..) | PropertyExpected | VariableExpected) || matches!(problem, FnMissingName | FnMissingParams(_) | FnMissingBody(_));
+            Error::plain(format!("syntax error: {}", lower_first(&problem.to_string()))).of_kind(ErrorKind::Syntax { is_expecting })
+        }
+        Rhai::ErrorDataRace(..) => {
+            Error::plain("a closure cannot use a variable while a method is changing it")
+                .with_help("make a new value, as in `xs = xs.filter(|x| x > mean(xs))`,\nor give the closure a copy to read: `let before = xs;`")
+                .with_help("a function that is kept in a map calls that map `this`")
+        }
+        Rhai::ErrorDotExpr(..) | Rhai::ErrorPropertyNotFound(..) => {
+            Error::plain(lower_first(&cause.to_string())).of_kind(ErrorKind::UnknownMember)
         }
         other => Error::plain(lower_first(&other.to_string())),
     }
@@ -133,7 +144,8 @@ fn users_throw(runtime: &Runtime, value: &Dynamic) -> Error {
 }
 
 fn no_variable(runtime: &Runtime, name: &str, is_in_function: bool) -> Error {
-    let error = Error::plain(format!("unknown variable `{name}`"));
+    let error =
+        Error::plain(format!("unknown variable `{name}`")).of_kind(ErrorKind::UnknownVariable);
     let variables = vocabulary::rhai_variables(runtime);
     if is_in_function && variables.iter().any(|known| known == name) {
         error.with_help(
@@ -177,7 +189,8 @@ fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Erro
         Error::plain(format!("`{name}` is a variable, not a function"))
             .with_help(format!("if it holds a closure, write {name}.call(…)"))
     } else {
-        let error = Error::plain(format!("unknown function `{name}`"));
+        let error =
+            Error::plain(format!("unknown function `{name}`")).of_kind(ErrorKind::UnknownMember);
         match lisp::core::find(&crate::spelling::in_lisp(name)).filter(|core| !core.doc.is_empty())
         {
             Some(core) => error.with_help(format!(
