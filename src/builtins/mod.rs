@@ -26,6 +26,7 @@ mod skat_play;
 pub mod tabular;
 pub mod track;
 mod values;
+mod whole_numbers;
 
 use std::any::TypeId;
 use std::rc::{Rc, Weak};
@@ -117,6 +118,7 @@ pub fn install(
     script::install(engine, context);
     callback::install(engine);
     ordering::install(engine);
+    whole_numbers::install(engine);
     checked::install(engine, &context.platform.clock);
 }
 
