@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times target/release/cardsh beside its peers, and prints the table in docs/performance.md.
 
-Needs lua5.4, sqlite3, GNU time, and `cargo install rhai --version 1.27.0 --bin rhai-run`.
+Needs lua5.4, sqlite3, GNU time, and `cargo install rhai --version 1.28.0 --bin rhai-run`.
 """
 
 import os
@@ -62,8 +62,9 @@ def main(folder: Path) -> None:
         for work in ("calls", "loops", "pipeline", "maps", "sorting", "destructuring"):
             if (theirs := PEERS / f"{work}.{peer_ending}").exists():
                 compare(f"{language}: {work}", [CARDSH, str(PEERS / f"{work}.{ending}")], peer, [*program, str(theirs)])
-    calls = PEERS / "calls.rhai"
-    compare("Rhai: calls, in an entry", [CARDSH, "-e", calls.read_text()], "stock Rhai", ["rhai-run", str(calls)])
+    bankroll = (PEERS / "bankroll.rhai").read_text()
+    with_floats = [CARDSH, "-e", bankroll.replace("money(n)", "n.to_float()")]
+    compare("Rhai: arithmetic on money", [CARDSH, "-e", bankroll], "floats", with_floats)
 
     chance, deck = random.Random(1), [rank + suit for suit in "CSHD" for rank in "789JQK0A"]
     hands = folder / "hands.txt"

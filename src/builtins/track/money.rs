@@ -1,15 +1,14 @@
 //! Money as a value in scripts. The Lisp calculates with it through these same operators.
 
+use std::any::TypeId;
 use std::cmp::Ordering;
 
 use rhai::{Dynamic, Engine, EvalAltResult};
 
 use crate::builtins::reader;
-use crate::track::{Money, Result};
+use crate::track::{Error, Money, Result};
 
-type Outcome = std::result::Result<Dynamic, Box<EvalAltResult>>;
-
-/// One side of an operator.
+/// One side of an operator, or its result.
 #[derive(Clone, Copy)]
 enum Operand {
     Amount(Money),
@@ -20,6 +19,19 @@ enum Operand {
 use Operand::{Amount, Float, Whole};
 
 impl Operand {
+    fn of(value: &Dynamic) -> Self {
+        match value.read_lock::<Money>() {
+            Some(money) => Amount(*money),
+            None => {
+                value.as_int().map_or_else(|_| Float(value.as_float().unwrap_or(f64::NAN)), Whole)
+            }
+        }
+    }
+
+    fn value(self) -> Dynamic {
+        if let Amount(money) = self { Dynamic::from(money) } else { self.float().into() }
+    }
+
     /// A plain number is an amount without a currency.
     fn money(self) -> Result<Money> {
         match self {
@@ -45,46 +57,45 @@ impl Operand {
         }
     }
 
-    fn is(self, wanted: fn(Ordering) -> bool, other: Self) -> Result<Dynamic> {
-        Ok(self.compare(other)?.is_some_and(wanted).into())
+    fn is(self, wanted: fn(Ordering) -> bool, other: Self) -> Result<bool> {
+        Ok(self.compare(other)?.is_some_and(wanted))
     }
 
-    fn equals(self, other: Self) -> bool {
-        self.compare(other).is_ok_and(|order| order == Some(Ordering::Equal))
-    }
-
-    fn pick(self, wanted: Ordering, other: Self) -> Result<Dynamic> {
-        if other.compare(self)? == Some(wanted) { other } else { self }.money().map(Dynamic::from)
+    fn pick(self, wanted: Ordering, other: Self) -> Result<Self> {
+        if other.compare(self)? == Some(wanted) { other } else { self }.money().map(Amount)
     }
 }
 
-type Operator = (&'static str, fn(Operand, Operand) -> Result<Dynamic>);
+type Operator<'a, T> = (&'a str, fn(Operand, Operand) -> Result<T>);
 
-const OPERATORS: [Operator; 14] = [
-    ("+", |a, b| a.money()?.plus(b.money()?).map(Dynamic::from)),
-    ("-", |a, b| a.money()?.minus(b.money()?).map(Dynamic::from)),
+const ARITHMETIC: [Operator<Operand>; 8] = [
+    ("+", |a, b| a.money()?.plus(b.money()?).map(Amount)),
+    ("-", |a, b| a.money()?.minus(b.money()?).map(Amount)),
     ("*", |a, b| match (a, b) {
         // A square of money, as in a variance, is no amount.
-        (Amount(a), Amount(b)) => a.compare(b).map(|_| (a.to_f64() * b.to_f64()).into()),
+        (Amount(a), Amount(b)) => a.compare(b).map(|_| Float(a.to_f64() * b.to_f64())),
         (Amount(money), factor) | (factor, Amount(money)) => {
-            money.times(factor.float()).map(Dynamic::from)
+            money.times(factor.float()).map(Amount)
         }
-        _ => Ok((a.float() * b.float()).into()),
+        _ => Ok(Float(a.float() * b.float())),
     }),
     ("/", |a, b| match b {
-        Amount(divisor) => a.money()?.ratio(divisor).map(Dynamic::from),
-        _ => a.money()?.divided_by(b.float()).map(Dynamic::from),
+        Amount(divisor) => a.money()?.ratio(divisor).map(Float),
+        _ => a.money()?.divided_by(b.float()).map(Amount),
     }),
-    ("%", |a, b| a.money()?.remainder(b.money()?).map(Dynamic::from)),
-    ("**", |a, b| Ok(a.float().powf(b.float()).into())),
-    ("==", |a, b| Ok(a.equals(b).into())),
-    ("!=", |a, b| Ok((!a.equals(b)).into())),
+    ("%", |a, b| a.money()?.remainder(b.money()?).map(Amount)),
+    ("**", |a, b| Ok(Float(a.float().powf(b.float())))),
+    ("min", |a, b| a.pick(Ordering::Less, b)),
+    ("max", |a, b| a.pick(Ordering::Greater, b)),
+];
+
+const COMPARISONS: [Operator<bool>; 6] = [
+    ("==", |a, b| Ok(a.is(Ordering::is_eq, b).unwrap_or(false))),
+    ("!=", |a, b| Ok(!a.is(Ordering::is_eq, b).unwrap_or(false))),
     ("<", |a, b| a.is(Ordering::is_lt, b)),
     ("<=", |a, b| a.is(Ordering::is_le, b)),
     (">", |a, b| a.is(Ordering::is_gt, b)),
     (">=", |a, b| a.is(Ordering::is_ge, b)),
-    ("min", |a, b| a.pick(Ordering::Less, b)),
-    ("max", |a, b| a.pick(Ordering::Greater, b)),
 ];
 
 type Method = (&'static str, fn(Money) -> Result<Dynamic>);
@@ -108,22 +119,53 @@ fn rounded(money: Money, round: fn(f64) -> f64) -> Result<Dynamic> {
     Money::from_f64(round(money.to_f64()))?.in_currency(money.currency).map(Dynamic::from)
 }
 
-fn outcome(result: Result<Dynamic>) -> Outcome {
-    result.map_err(|error| error.to_string().into())
+fn for_rhai(error: Error) -> Box<EvalAltResult> {
+    error.to_string().into()
+}
+
+/// Registers `run` for an amount with another, or with a number on either side. `finish` is given
+/// the left side and the result.
+fn add_operator<T: 'static>(
+    engine: &mut Engine,
+    (name, run): Operator<T>,
+    finish: impl Fn(&mut Dynamic, T) -> Dynamic + Copy + 'static,
+) {
+    let [money, whole, float] = [TypeId::of::<Money>(), TypeId::of::<i64>(), TypeId::of::<f64>()];
+    for types in [[money, money], [money, whole], [money, float], [whole, money], [float, money]] {
+        engine.register_raw_fn(name, types, move |_, args| {
+            let result = run(Operand::of(args[0]), Operand::of(args[1])).map_err(for_rhai)?;
+            Ok(finish(args[0], result))
+        });
+    }
+}
+
+/// An amount is written into its old box, which saves two allocations.
+fn assign(target: &mut Dynamic, result: Operand) -> Dynamic {
+    if let Amount(new) = result
+        && let Some(mut old) = target.write_lock::<Money>()
+    {
+        *old = new;
+    } else {
+        *target = result.value();
+    }
+    Dynamic::UNIT
 }
 
 pub fn install(engine: &mut Engine) {
     engine.register_type_with_name::<Money>("money");
-    for (name, run) in OPERATORS {
-        engine
-            .register_fn(name, move |a: Money, b: Money| outcome(run(Amount(a), Amount(b))))
-            .register_fn(name, move |a: Money, b: i64| outcome(run(Amount(a), Whole(b))))
-            .register_fn(name, move |a: Money, b: f64| outcome(run(Amount(a), Float(b))))
-            .register_fn(name, move |a: i64, b: Money| outcome(run(Whole(a), Amount(b))))
-            .register_fn(name, move |a: f64, b: Money| outcome(run(Float(a), Amount(b))));
+    for (name, run) in ARITHMETIC {
+        add_operator(engine, (name, run), |_, result| result.value());
+        // Without a `+=`, Rhai words an error each time before it turns to `+`.
+        if !rhai::is_valid_identifier(name) {
+            add_operator(engine, (&format!("{name}="), run), assign);
+        }
+    }
+    for comparison in COMPARISONS {
+        add_operator(engine, comparison, |_, holds| holds.into());
     }
     for (name, run) in METHODS {
-        reader(name).register_into_engine(engine, move |money: &mut Money| outcome(run(*money)));
+        reader(name)
+            .register_into_engine(engine, move |money: &mut Money| run(*money).map_err(for_rhai));
     }
     for name in ["print", "to_string", "debug", "to_debug"] {
         reader(name).register_into_engine(engine, |money: &mut Money| money.to_string());
