@@ -1,4 +1,4 @@
-//! `map`, `filter` and `reduce` in Rhai.
+//! `map`, `filter`, `reduce` and `for_each` in Rhai.
 //!
 //! Rhai finds out how to call a closure by failing, once for every item; these look once. And Rhai
 //! would hand a Lisp function the arguments of `reduce` the wrong way round.
@@ -19,6 +19,8 @@ pub const LISP_FUNCTION: &str = "lisp_function";
 pub fn install(engine: &mut Engine) {
     reader("map").register_into_engine(engine, map);
     reader("filter").register_into_engine(engine, filter);
+    // Rhai's own refuses a constant, even if the closure changes nothing.
+    reader("for_each").register_into_engine(engine, for_each);
     install_on_range::<Range<i64>>(engine);
     install_on_range::<RangeInclusive<i64>>(engine);
     for (name, is_reversed) in [("reduce", false), ("reduce_rev", true)] {
@@ -85,6 +87,13 @@ fn each(
         keep(item, result)?;
     }
     Ok(())
+}
+
+fn for_each(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<()> {
+    items.iter_mut().zip(0i64..).try_for_each(|(item, index)| {
+        f.call_raw_with_extra_args("for_each", &rhai, Some(item), [], [index.into()], None)
+            .map(drop)
+    })
 }
 
 fn map(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<Array> {

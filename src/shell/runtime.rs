@@ -4,22 +4,22 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
 
-use rhai::{AST, Dynamic, Engine, Scope};
+use rhai::{AST, Dynamic, Scope};
 
 use super::answer::EitherValue;
 use super::bridge::functions;
 use super::bridge::names::Names;
 use super::bridge::variables::Loan;
 use super::editing::syntax;
-use super::rhai::interpreter::Interpreter;
+use super::rhai::interpreter::{self, Interpreter};
 use super::rhai::modules::Modules;
-use super::rhai::{errors as rhai_errors, modules, tracing};
+use super::rhai::{closures, errors as rhai_errors, modules, tracing};
 use super::rules::Rules;
 use super::{Error, Language, Options};
 use crate::builtins::{self, Builtin, Context};
 use crate::guard::{self, Limits};
 use crate::lisp::{self, Host, Lisp};
-use crate::source::{self, MOST_BYTES, MOST_NESTING, Source, Span};
+use crate::source::{self, MOST_BYTES, Source, Span};
 use crate::trace;
 
 pub struct Runtime {
@@ -44,12 +44,7 @@ impl Runtime {
     /// A runtime with names of its own, on the log and the console of another.
     pub fn sharing(options: Options, context: Rc<Context>) -> Rc<Self> {
         Rc::new_cyclic(|me: &Weak<Self>| {
-            let mut engine = Engine::new();
-            // The guard's stack limit stands in for Rhai's count of calls.
-            engine
-                .set_max_call_levels(usize::MAX)
-                .set_max_expr_depths(5 * MOST_NESTING, 5 * MOST_NESTING);
-            engine.on_progress(|_| guard::check().is_err().then_some(Dynamic::UNIT));
+            let mut engine = interpreter::new_engine();
             let host = Weak::clone(me) as Weak<dyn builtins::Services>;
             builtins::install(&mut engine, &context, &host, options.hidden.as_deref());
             functions::install(&mut engine, me);
@@ -154,7 +149,8 @@ impl Runtime {
             return Err(lisp::Error::plain(source::too_deep()).at(Some(&Span::new(source, at))));
         }
         let ast = self.rhai.engine().compile(syntax::with_plain_comments(&source.text));
-        ast.map_err(|error| rhai_errors::of_parsing(self, error, source))
+        let ast = ast.map_err(|error| rhai_errors::of_parsing(self, error, source))?;
+        Ok(closures::adapted(ast, self.rhai.scope().as_deref()))
     }
 
     fn run_rhai(&self, source: &Rc<Source>) -> lisp::Result<Dynamic> {

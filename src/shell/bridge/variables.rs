@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rhai::{AST, ASTNode, Dynamic, Expr, FnPtr, NativeCallContext, Scope, Stmt};
+use rhai::{AST, ASTNode, Dynamic, Expr, FnPtr, NativeCallContext, Scope};
 use rustc_hash::FxHashSet;
 
 use super::convert::{to_lisp, to_rhai};
@@ -13,6 +13,7 @@ use crate::guard::{self, Stop};
 use crate::lisp::{self, Fetch, Name, Value, Var};
 use crate::shell::Language;
 use crate::shell::answer::EitherValue;
+use crate::shell::rhai::tree;
 use crate::shell::runtime::Runtime;
 use crate::spelling;
 
@@ -56,15 +57,16 @@ impl<'a> Loan<'a> {
     /// What the entry has declared or changed is now Rhai's.
     pub fn end(self, scope: &mut Scope) {
         let runtime = self.runtime;
-        let count = scope.len().saturating_sub(self.first_new);
         let mut declared = BTreeSet::new();
         if let Some(Stop::Memory(_)) = guard::halted() {
             // What filled the memory must go, or nothing more could run.
-            let held = captured_cells(scope.iter_raw().take(count).map(|(.., value)| value));
+            let held =
+                captured_cells(scope.iter_raw().skip(self.first_new).map(|(.., value)| value));
             scope.rewind(self.first_new);
             drop(held);
         } else {
-            declared.extend(scope.iter_raw().take(count).map(|(name, ..)| name.to_owned()));
+            declared
+                .extend(scope.iter_raw().skip(self.first_new).map(|(name, ..)| name.to_owned()));
         }
         for name in &declared {
             // Drops the older variables that this one hides. `remove` would cut a closure off from it.
@@ -155,26 +157,15 @@ pub fn remember(runtime: &Runtime, held: &EitherValue) {
 
 /// The variables that a Rhai entry uses but does not declare.
 fn outer_variables(ast: &AST) -> BTreeSet<String> {
-    fn note(path: &[ASTNode], names: &mut BTreeSet<String>) -> bool {
-        match path.last() {
-            Some(ASTNode::Expr(Expr::Variable(about, None, _)))
-                if about.0.is_none() && about.2.is_empty() =>
-            {
-                names.insert(about.1.to_string());
-            }
-            // Rhai's walk does not look inside the value of a `break`.
-            Some(ASTNode::Stmt(Stmt::BreakLoop(Some(value), ..))) => {
-                let inside: &mut dyn FnMut(&[ASTNode]) -> bool = &mut |path| note(path, names);
-                value.walk(&mut Vec::new(), inside);
-            }
-            _ => {}
-        }
-        true
-    }
     let mut names = BTreeSet::new();
-    for statement in ast.statements() {
-        statement.walk(&mut Vec::new(), &mut |path| note(path, &mut names));
-    }
+    tree::walk(ast.statements(), &mut |node| {
+        if let ASTNode::Expr(Expr::Variable(about, None, _)) = node
+            && about.0.is_none()
+            && about.2.is_empty()
+        {
+            names.insert(about.1.to_string());
+        }
+    });
     names
 }
 

@@ -3,12 +3,16 @@
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 
+use rhai::packages::{Package, StandardPackage};
 use rhai::{
-    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
-    NativeCallContext, OptimizationLevel, Position, Scope, StmtBlock,
+    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Module,
+    NativeCallContext, OptimizationLevel, Position, Scope,
 };
 
 use super::library::Library;
+use super::tree;
+use crate::guard;
+use crate::source::MOST_NESTING;
 
 pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 
@@ -23,9 +27,26 @@ pub struct Interpreter {
     callers: RefCell<Vec<Rc<GlobalRuntimeState>>>,
 }
 
+/// An engine with Rhai's own functions, within the guard's limits.
+pub fn new_engine() -> Engine {
+    // `Engine::new` would also index them by qualified name, which no call uses.
+    let mut standard = Module::new();
+    StandardPackage::init(&mut standard);
+    standard.register_lazy_functions();
+    let mut engine = Engine::new_raw();
+    // The guard's stack limit stands in for Rhai's count of calls.
+    engine
+        .register_global_module(standard.into())
+        .set_max_strings_interned(rhai::default_limits::MAX_STRINGS_INTERNED)
+        .set_max_call_levels(usize::MAX)
+        .set_max_expr_depths(5 * MOST_NESTING, 5 * MOST_NESTING)
+        .on_progress(|_| guard::check().is_err().then_some(Dynamic::UNIT));
+    tree::install(&mut engine);
+    engine
+}
+
 impl Interpreter {
-    pub fn new(mut engine: Engine) -> Self {
-        super::tracing::install(&mut engine);
+    pub fn new(engine: Engine) -> Self {
         Self {
             lasting: RefCell::new(engine.new_global_runtime_state()),
             engine: RefCell::new(engine),
@@ -72,8 +93,7 @@ impl Interpreter {
     pub fn evaluate(&self, ast: &AST, scope: &mut Scope) -> RhaiResult {
         let engine = self.engine();
         let mut global = self.fresh_global();
-        let statements = ast.statements().iter().cloned();
-        let block = Expr::Stmt(StmtBlock::new(statements, Position::NONE, Position::NONE).into());
+        let block = Expr::Stmt(tree::block_of(ast.statements().iter().cloned()).into());
         let mut caches = Caches::new();
         let mut context = EvalContext::new(&engine, &mut global, &mut caches, scope, None);
         // Marked deprecated to say that it may change; the version of Rhai is pinned.

@@ -1,28 +1,26 @@
 //! Rhai code that tells a trace what it does.
 //!
 //! Rhai's debugger would cost time in every run. Instead, a trace runs copies of the code in which
-//! the interesting parts are wrapped in a custom syntax. A wrapped function's body is also the one
+//! the interesting parts are wrapped in native nodes. A wrapped function's body is also the one
 //! place where Rhai's recursion can change to a new stack.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use rhai::{
-    AST, ASTNode, CustomExpr, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FlowControl,
-    Module, Position, ScriptFuncDef, Stmt, StmtBlock,
+    AST, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FlowControl, Module, Position,
+    ScriptFuncDef, Stmt, StmtBlock,
 };
 
 use super::errors::span;
 use super::interpreter::RhaiResult;
 use super::library::{is_closure, written_name};
+use super::tree::{self, Rewrite, block_of};
 use crate::builtins::notation::{Printer, natively};
 use crate::guard;
 use crate::shell::Language;
 use crate::shell::editing::syntax;
 use crate::source::{Source, Span};
 use crate::trace::{self, Bindings, Event, MOST_ITEMS, Shown};
-
-const SYNTAX: &str = "__traced";
 
 /// One wrapped piece of code.
 struct Site {
@@ -42,18 +40,6 @@ enum Kind {
     Change,
     Test(Rc<str>),
     Branch(Rc<str>),
-}
-
-pub fn install(engine: &mut Engine) {
-    engine.register_custom_syntax_with_state_raw(
-        SYNTAX,
-        |_, _, _| Ok(None),
-        false,
-        |context, _, site| {
-            let site = site.read_lock::<Rc<Site>>().map(|site| Rc::clone(&site));
-            site.ok_or("that name is the trace's own")?.run(context)
-        },
-    );
 }
 
 fn shown(engine: &Engine, value: &Dynamic) -> String {
@@ -120,10 +106,7 @@ impl Site {
 
 /// The AST's statements, but not its functions.
 pub fn statements(ast: &AST, source: &Rc<Source>) -> AST {
-    let mut block =
-        StmtBlock::new(ast.statements().iter().cloned(), Position::NONE, Position::NONE);
-    Wrapper(source).block(&mut block);
-    AST::new(block.iter().cloned(), Module::new())
+    AST::new(Wrapper(source).rewritten(block_of(ast.statements().iter().cloned())), Module::new())
 }
 
 /// Whether functions should run as [`functions`] makes them.
@@ -133,26 +116,10 @@ pub fn wants_copies() -> bool {
 
 /// The AST's functions, of which those that have a source are wrapped: in a trace, inside too.
 pub fn functions(ast: &AST, source_of: impl Fn(&str) -> Option<Rc<Source>>) -> AST {
-    // Rhai lets nobody build a function's body, so one is parsed that holds the next site.
-    let next = Rc::new(RefCell::new(Dynamic::UNIT));
-    let given = Rc::clone(&next);
-    let mut parser = Engine::new_raw();
-    let parse = move |_: &[_], _: &str, state: &mut Dynamic| {
-        *state = given.take();
-        Ok(None)
-    };
-    parser.register_custom_syntax_with_state_raw(SYNTAX, parse, false, |_, _, _| Ok(Dynamic::UNIT));
-    let mut module = Module::new();
-    for function in ast.iter_fn_def() {
-        let body = source_of(&function.name).and_then(|source| {
-            *next.borrow_mut() = Dynamic::from(Rc::new(Wrapper(&source).function(function)));
-            let parsed = parser.compile(format!("fn f() {{ {SYNTAX} }}")).ok()?;
-            parsed.iter_fn_def().next().map(|parsed| parsed.body.clone())
-        });
-        let body = body.unwrap_or_else(|| function.body.clone());
-        module.set_script_fn(ScriptFuncDef { body, ..ScriptFuncDef::clone(function) });
-    }
-    AST::new_from_module(module)
+    AST::new_from_module(tree::with_bodies(ast, |function| match source_of(&function.name) {
+        Some(source) => as_block(Wrapper(&source).function(function)),
+        None => tree::body(function).clone(),
+    }))
 }
 
 struct Wrapper<'a>(&'a Rc<Source>);
@@ -161,8 +128,8 @@ fn as_expr(block: StmtBlock) -> Expr {
     Expr::Stmt(block.into())
 }
 
-fn as_block(statement: Stmt) -> StmtBlock {
-    StmtBlock::new([statement], Position::NONE, Position::NONE)
+fn as_block(expr: Expr) -> StmtBlock {
+    block_of([Stmt::Expr(expr.into())])
 }
 
 /// The variable that `hand[0].x` begins with.
@@ -170,41 +137,23 @@ fn root(expr: &Expr) -> Option<Rc<str>> {
     match expr {
         Expr::Variable(about, ..) => Some(about.1.as_str().into()),
         Expr::Dot(parts, ..) | Expr::Index(parts, ..) => root(&parts.lhs),
+        Expr::Custom(node, _) => root(node.inputs.first()?),
         _ => None,
     }
 }
 
 impl Wrapper<'_> {
-    fn site(&self, kind: Kind, names: Vec<Rc<str>>, at: Position, inner: Expr) -> Site {
-        Site { kind, names, span: span(Some(self.0), at), inner }
-    }
-
     fn wrapped(&self, kind: Kind, names: Vec<Rc<str>>, at: Position, inner: Expr) -> Expr {
-        let position = inner.position();
-        let custom = CustomExpr {
-            inputs: Default::default(),
-            tokens: [SYNTAX.into()].into_iter().collect(),
-            state: Dynamic::from(Rc::new(self.site(kind, names, at, inner))),
-            scope_may_be_changed: false,
-            self_terminated: false,
-        };
-        Expr::Custom(custom.into(), position)
+        let site = Site { kind, names, span: span(Some(self.0), at), inner };
+        tree::native_node(Vec::new(), site.inner.position(), move |context, _| site.run(context))
     }
 
     fn offset(&self, at: Position) -> Option<usize> {
         span(Some(self.0), at).map(|span| span.bytes.start)
     }
 
-    fn function(&self, function: &Rc<ScriptFuncDef>) -> Site {
-        let mut alone = Module::new();
-        alone.set_script_fn(Rc::clone(function));
-        let mut body = StmtBlock::empty(Position::NONE);
-        AST::new_from_module(alone).walk(&mut |path| {
-            if let [ASTNode::Stmt(statement)] = path {
-                body.statements_mut().push((*statement).clone());
-            }
-            true
-        });
+    fn function(&self, function: &ScriptFuncDef) -> Expr {
+        let mut body = tree::body(function).clone();
         if trace::is_on() {
             self.block(&mut body);
         }
@@ -220,87 +169,11 @@ impl Wrapper<'_> {
             });
             name = "closure";
         }
-        self.site(Kind::Call(name.into()), params, at, as_expr(body))
-    }
-
-    fn block(&self, block: &mut StmtBlock) {
-        for mut statement in std::mem::take(block.statements_mut()) {
-            self.inside(&mut statement);
-            let at = statement.position();
-            let around = |kind, name: Option<Rc<str>>, statement| {
-                Stmt::Expr(
-                    self.wrapped(kind, Vec::from_iter(name), at, as_expr(as_block(statement)))
-                        .into(),
-                )
-            };
-            let (first, second) = match &statement {
-                // Wrapped, the new variable would end with its wrapper.
-                Stmt::Var(parts, ..) => {
-                    let told =
-                        around(Kind::Binding, Some(parts.0.name.as_str().into()), Stmt::Noop(at));
-                    (statement, Some(told))
-                }
-                Stmt::Assignment(parts) => {
-                    (around(Kind::Binding, root(&parts.1.lhs), statement), None)
-                }
-                Stmt::Expr(expr) if matches!(**expr, Expr::Dot(..)) => {
-                    (around(Kind::Change, root(expr), statement), None)
-                }
-                Stmt::While(..) | Stmt::Do(..) | Stmt::For(..) => {
-                    (around(Kind::Loop, None, statement), None)
-                }
-                _ => (statement, None),
-            };
-            block.statements_mut().extend([first].into_iter().chain(second));
-        }
-    }
-
-    fn inside(&self, statement: &mut Stmt) {
-        match statement {
-            Stmt::If(flow, at) => self.test(flow, *at),
-            Stmt::While(flow, at) | Stmt::Do(flow, _, at) => {
-                self.test(flow, *at);
-                self.turn(flow, Vec::new(), *at);
-            }
-            Stmt::For(parts, at) => {
-                let (item, counter, flow) = &mut **parts;
-                let names = [&*item].into_iter().chain(&*counter).map(|it| it.name.as_str().into());
-                self.flow(flow);
-                self.turn(flow, names.collect(), *at);
-            }
-            Stmt::Switch(parts, _) => {
-                self.expr(&mut parts.0);
-                for case in &mut parts.1.expressions {
-                    self.expr(&mut case.rhs);
-                    let at = case.rhs.start_position();
-                    let rest = self.offset(at).map(|start| case_body(&self.0.text[start..]));
-                    let kind = Kind::Branch(trace::excerpt(rest.unwrap_or("this case")));
-                    case.rhs = self.wrapped(kind, Vec::new(), at, std::mem::take(&mut case.rhs));
-                }
-            }
-            Stmt::TryCatch(flow, _) => {
-                [&mut flow.body, &mut flow.branch].into_iter().for_each(|it| self.block(it))
-            }
-            Stmt::Block(block) => self.block(block),
-            Stmt::Var(parts, ..) => self.expr(&mut parts.1),
-            Stmt::Assignment(parts) => self.expr(&mut parts.1.rhs),
-            Stmt::FnCall(call, _) => call.args.iter_mut().for_each(|arg| self.expr(arg)),
-            Stmt::Expr(expr) | Stmt::Return(Some(expr), ..) | Stmt::BreakLoop(Some(expr), ..) => {
-                self.expr(expr)
-            }
-            _ => {}
-        }
-    }
-
-    fn flow(&self, flow: &mut FlowControl) {
-        self.expr(&mut flow.expr);
-        self.block(&mut flow.body);
-        self.block(&mut flow.branch);
+        self.wrapped(Kind::Call(name.into()), params, at, as_expr(body))
     }
 
     fn test(&self, flow: &mut FlowControl, keyword: Position) {
         let code = self.offset(keyword).map(|start| condition(&self.0.text[start..]));
-        self.flow(flow);
         // A `loop` has no test.
         if !matches!(flow.expr, Expr::Unit(_)) {
             let kind = Kind::Test(trace::excerpt(code.flatten().unwrap_or("the test")));
@@ -310,23 +183,51 @@ impl Wrapper<'_> {
 
     fn turn(&self, flow: &mut FlowControl, names: Vec<Rc<str>>, at: Position) {
         let body = as_expr(std::mem::take(&mut flow.body));
-        flow.body = as_block(Stmt::Expr(self.wrapped(Kind::Turn, names, at, body).into()));
+        flow.body = as_block(self.wrapped(Kind::Turn, names, at, body));
     }
+}
 
-    fn expr(&self, expr: &mut Expr) {
-        let each = |parts: &mut [Expr]| parts.iter_mut().for_each(|part| self.expr(part));
-        match expr {
-            Expr::Stmt(block) => self.block(block),
-            Expr::FnCall(call, _) | Expr::MethodCall(call, _) => each(&mut call.args),
-            Expr::Array(parts, _) | Expr::InterpolatedString(parts, _) => each(parts),
-            Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => each(parts),
-            Expr::Map(parts, _) => parts.0.iter_mut().for_each(|(_, value)| self.expr(value)),
-            Expr::Dot(parts, ..) | Expr::Index(parts, ..) => {
-                self.expr(&mut parts.lhs);
-                self.expr(&mut parts.rhs);
+impl Rewrite for Wrapper<'_> {
+    fn statement(&self, mut statement: Stmt, block: &mut StmtBlock) {
+        let at = statement.position();
+        let mut around = None;
+        match &mut statement {
+            Stmt::If(flow, _) => self.test(flow, at),
+            Stmt::While(flow, _) | Stmt::Do(flow, ..) => {
+                self.test(flow, at);
+                self.turn(flow, Vec::new(), at);
+                around = Some((Kind::Loop, None));
+            }
+            Stmt::For(parts, _) => {
+                let (item, counter, flow) = &mut **parts;
+                let names = [&*item].into_iter().chain(&*counter).map(|it| it.name.as_str().into());
+                self.turn(flow, names.collect(), at);
+                around = Some((Kind::Loop, None));
+            }
+            Stmt::Switch(parts, _) => {
+                for case in &mut parts.1.expressions {
+                    let at = case.rhs.start_position();
+                    let rest = self.offset(at).map(|start| case_body(&self.0.text[start..]));
+                    let kind = Kind::Branch(trace::excerpt(rest.unwrap_or("this case")));
+                    case.rhs = self.wrapped(kind, Vec::new(), at, std::mem::take(&mut case.rhs));
+                }
+            }
+            // Wrapped, the new variable would end with its wrapper.
+            Stmt::Var(parts, ..) => {
+                around = Some((Kind::Binding, Some(parts.0.name.as_str().into())));
+                block.statements_mut().push(std::mem::replace(&mut statement, Stmt::Noop(at)));
+            }
+            Stmt::Assignment(parts) => around = Some((Kind::Binding, root(&parts.1.lhs))),
+            Stmt::Expr(expr) if matches!(**expr, Expr::Dot(..) | Expr::Custom(..)) => {
+                around = Some((Kind::Change, root(expr)));
             }
             _ => {}
         }
+        if let Some((kind, name)) = around {
+            let inner = as_expr(block_of([statement]));
+            statement = Stmt::Expr(self.wrapped(kind, Vec::from_iter(name), at, inner).into());
+        }
+        block.statements_mut().push(statement);
     }
 }
 

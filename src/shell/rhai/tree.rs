@@ -1,0 +1,214 @@
+//! Reading and rewriting Rhai's syntax tree.
+
+use std::rc::Rc;
+
+use rhai::{
+    AST, ASTFlags, ASTNode, BinaryExpr, CustomExpr, Dynamic, Engine, EvalContext, Expr, Expression,
+    Module, Position, ScriptFuncDef, ScriptFuncPayload, Stmt, StmtBlock,
+};
+
+use super::interpreter::RhaiResult;
+
+/// It has a space, so that no script can write it.
+const SYNTAX: &str = "native node";
+
+type Run = Rc<dyn Fn(&mut EvalContext, &[Expression]) -> RhaiResult>;
+
+pub fn install(engine: &mut Engine) {
+    engine.register_custom_syntax_with_state_raw(
+        SYNTAX,
+        |_, _, _| Ok(None),
+        false,
+        |context, inputs, run| run.read_lock::<Run>().ok_or(SYNTAX)?(context, inputs),
+    );
+}
+
+/// An expression whose value is what `run` gives. Later passes over the tree see only its `inputs`.
+pub fn native_node(
+    inputs: Vec<Expr>,
+    at: Position,
+    run: impl Fn(&mut EvalContext, &[Expression]) -> RhaiResult + 'static,
+) -> Expr {
+    let custom = CustomExpr {
+        inputs: inputs.into_iter().collect(),
+        tokens: [SYNTAX.into()].into_iter().collect(),
+        state: Dynamic::from(Rc::new(run) as Run),
+        scope_may_be_changed: false,
+        self_terminated: false,
+    };
+    Expr::Custom(custom.into(), at)
+}
+
+pub fn block_of(statements: impl IntoIterator<Item = Stmt>) -> StmtBlock {
+    StmtBlock::new(statements, Position::NONE, Position::NONE)
+}
+
+pub fn body(function: &ScriptFuncDef) -> &StmtBlock {
+    let ScriptFuncPayload::Statements(body) = &function.body;
+    body
+}
+
+/// The AST's functions, with the bodies that `rewritten` gives.
+pub fn with_bodies(ast: &AST, rewritten: impl Fn(&ScriptFuncDef) -> StmtBlock) -> Module {
+    let mut module = Module::new();
+    for function in ast.iter_fn_def() {
+        let body = ScriptFuncPayload::Statements(rewritten(function));
+        module.set_script_fn(ScriptFuncDef { body, ..ScriptFuncDef::clone(function) });
+    }
+    module
+}
+
+/// Visits every part of the statements. Rhai's own walk leaves out the value of a `break`.
+pub fn walk(statements: &[Stmt], visit: &mut dyn FnMut(&ASTNode)) {
+    fn step(path: &[ASTNode], visit: &mut dyn FnMut(&ASTNode)) -> bool {
+        path.last().into_iter().for_each(&mut *visit);
+        if let Some(ASTNode::Stmt(Stmt::BreakLoop(Some(value), ..))) = path.last() {
+            let inside: &mut dyn FnMut(&[ASTNode]) -> bool = &mut |path| step(path, visit);
+            value.walk(&mut Vec::new(), inside);
+        }
+        true
+    }
+    for statement in statements {
+        statement.walk(&mut Vec::new(), &mut |path| step(path, visit));
+    }
+}
+
+/// One step of a chain such as `night.hands[0].len()`: a field, an index or a method's call.
+#[derive(Clone)]
+pub struct Link {
+    is_index: bool,
+    flags: ASTFlags,
+    at: Position,
+    pub operand: Expr,
+}
+
+impl Link {
+    /// Whether it is written `?.` or `?[`.
+    pub fn is_optional(&self) -> bool {
+        self.flags.contains(ASTFlags::NEGATED)
+    }
+
+    /// The index, or the method's arguments.
+    pub fn args(&mut self) -> &mut [Expr] {
+        match &mut self.operand {
+            index if self.is_index => std::slice::from_mut(index),
+            Expr::MethodCall(call, _) => &mut call.args,
+            _ => &mut [],
+        }
+    }
+}
+
+/// What a chain begins with, and its links. In Rhai's tree, each operand is held by the next link.
+pub fn unchain(mut rest: Expr) -> (Expr, Vec<Link>) {
+    let (mut operands, mut links) = (Vec::new(), Vec::new());
+    loop {
+        let is_index = matches!(rest, Expr::Index(..));
+        let (Expr::Dot(parts, flags, at) | Expr::Index(parts, flags, at)) = rest else { break };
+        operands.push(parts.lhs);
+        links.push(Link { is_index, flags: flags - ASTFlags::BREAK, at, operand: Expr::Unit(at) });
+        rest = parts.rhs;
+        if flags.contains(ASTFlags::BREAK) {
+            break;
+        }
+    }
+    for (link, before) in links.iter_mut().zip(operands).rev() {
+        link.operand = std::mem::replace(&mut rest, before);
+    }
+    (rest, links)
+}
+
+pub fn chain(root: Expr, links: Vec<Link>) -> Expr {
+    let join = |lhs, link: Link| {
+        let parts = BinaryExpr { lhs, rhs: link.operand }.into();
+        (if link.is_index { Expr::Index } else { Expr::Dot })(parts, link.flags, link.at)
+    };
+    let mut links = links.into_iter().rev();
+    let Some(last) = links.next() else { return root };
+    let last = Link { flags: last.flags | ASTFlags::BREAK, ..last };
+    join(root, links.fold(last, |next, link| Link { operand: join(link.operand, next), ..link }))
+}
+
+/// A pass that changes a tree from the inside out.
+pub trait Rewrite {
+    /// Puts `statement`, whose parts are rewritten, or what takes its place at the end of `block`.
+    fn statement(&self, statement: Stmt, block: &mut StmtBlock) {
+        block.statements_mut().push(statement);
+    }
+
+    /// A chain whose value is read, and whose parts are rewritten.
+    fn chain(&self, root: Expr, links: Vec<Link>) -> Expr {
+        chain(root, links)
+    }
+
+    fn constant(&self, value: Box<Dynamic>, at: Position) -> Expr {
+        Expr::DynamicConstant(value, at)
+    }
+
+    fn rewritten(&self, mut block: StmtBlock) -> StmtBlock {
+        self.block(&mut block);
+        block
+    }
+
+    fn block(&self, block: &mut StmtBlock) {
+        for mut statement in std::mem::take(block.statements_mut()) {
+            self.inside(&mut statement);
+            self.statement(statement, block);
+        }
+    }
+
+    fn inside(&self, statement: &mut Stmt) {
+        let flow = match statement {
+            Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) => &mut **flow,
+            Stmt::TryCatch(flow, _) => flow,
+            Stmt::For(parts, _) => &mut parts.2,
+            Stmt::Switch(parts, _) => {
+                let (value, cases) = &mut **parts;
+                let cases = cases.expressions.iter_mut().flat_map(|it| [&mut it.lhs, &mut it.rhs]);
+                return cases.chain([value]).for_each(|part| self.expr(part));
+            }
+            Stmt::Assignment(parts) => {
+                let (root, links) = self.links(std::mem::take(&mut parts.1.lhs));
+                parts.1.lhs = chain(root, links);
+                return self.expr(&mut parts.1.rhs);
+            }
+            Stmt::Block(block) => return self.block(block),
+            Stmt::Var(parts, ..) => return self.expr(&mut parts.1),
+            Stmt::FnCall(call, _) => return self.each(&mut call.args),
+            Stmt::Expr(expr) | Stmt::Return(Some(expr), ..) | Stmt::BreakLoop(Some(expr), ..) => {
+                return self.expr(expr);
+            }
+            _ => return,
+        };
+        self.expr(&mut flow.expr);
+        self.block(&mut flow.body);
+        self.block(&mut flow.branch);
+    }
+
+    fn expr(&self, expr: &mut Expr) {
+        match expr {
+            Expr::Stmt(block) => self.block(block),
+            Expr::DynamicConstant(value, at) => *expr = self.constant(std::mem::take(value), *at),
+            Expr::FnCall(call, _) => self.each(&mut call.args),
+            Expr::Custom(node, _) => self.each(&mut node.inputs),
+            Expr::Array(parts, _) | Expr::InterpolatedString(parts, _) => self.each(parts),
+            Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => self.each(parts),
+            Expr::Map(parts, _) => parts.0.iter_mut().for_each(|(_, value)| self.expr(value)),
+            Expr::Dot(..) | Expr::Index(..) => {
+                let (mut root, links) = self.links(std::mem::take(expr));
+                self.expr(&mut root);
+                *expr = self.chain(root, links);
+            }
+            _ => {}
+        }
+    }
+
+    fn each(&self, parts: &mut [Expr]) {
+        parts.iter_mut().for_each(|part| self.expr(part));
+    }
+
+    fn links(&self, chain: Expr) -> (Expr, Vec<Link>) {
+        let (root, mut links) = unchain(chain);
+        links.iter_mut().for_each(|link| self.each(link.args()));
+        (root, links)
+    }
+}
