@@ -1,19 +1,15 @@
 //! The `cardsh` program.
 
-use std::process::ExitCode;
-
 use cardsh::program::Counting;
 use mimalloc::MiMalloc;
 
 #[global_allocator]
 static ALLOCATOR: Counting<MiMalloc> = Counting(MiMalloc);
 
-fn main() -> ExitCode {
+fn main() {
     // By default mimalloc takes a gigabyte of address space at once, which may be all there is.
     const ARENA_KILOBYTES: std::ffi::c_long = 128 << 10;
     mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, ARENA_KILOBYTES);
-    let status = cardsh::program::main();
     // The system is about to take all memory back, faster than mimalloc would return it.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
-    status
+    cardsh::program::main(|| mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1));
 }

@@ -78,6 +78,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Run a script by its path or name; alone, list the scripts
     Run {

@@ -9,7 +9,6 @@ mod watching;
 
 use std::mem::ManuallyDrop;
 use std::path::Path;
-use std::process::ExitCode;
 use std::rc::Rc;
 
 use clap::error::ErrorKind;
@@ -27,8 +26,17 @@ use crate::terminal::Terminal;
 use crate::track::Exportable;
 use crate::track::skat_list::Scoring;
 
-/// Runs the program.
-pub fn main() -> ExitCode {
+/// Runs the program, and ends the process.
+pub fn main(before_exit: fn()) {
+    // All happens on one thread, even the exit: each thread's memory costs time at start-up.
+    native::stack::run_program(|| {
+        let status = run();
+        before_exit();
+        std::process::exit(status.into())
+    })
+}
+
+fn run() -> u8 {
     let args = Args::parse();
     if args.command.is_some() && !args.entries.is_empty() {
         wrong_usage("-e cannot be given with a script or a command".to_owned());
@@ -40,18 +48,16 @@ pub fn main() -> ExitCode {
             report_panic(panic);
         }
     }));
-    native::stack::run_program(|| {
-        let terminal = Terminal::new();
-        let ran = Program::new(&args, &terminal).run();
-        terminal.finish().and(ran).unwrap_or_else(|error| {
-            report(&*terminal, &error);
-            error.exit_status().into()
-        })
+    let terminal = Terminal::new();
+    let ran = Program::new(&args, &terminal).run();
+    terminal.finish().and(ran).unwrap_or_else(|error| {
+        report(&*terminal, &error);
+        error.exit_status()
     })
 }
 
-fn status(is_success: bool) -> ExitCode {
-    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+fn status(is_success: bool) -> u8 {
+    u8::from(!is_success)
 }
 
 fn wrong_usage(message: String) -> ! {
@@ -82,7 +88,7 @@ impl<'a> Program<'a> {
         Self { args, terminal, options, pinned }
     }
 
-    fn run(&self) -> Result<ExitCode, Error> {
+    fn run(&self) -> Result<u8, Error> {
         let options = &self.options;
         match &self.args.command {
             // Before there were these two commands, each ran a script of its name.
@@ -146,7 +152,7 @@ impl<'a> Program<'a> {
                 self.terminal.say(&Text::plain(reference::page().trim_end()))
             }
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(0)
     }
 
     fn echo(&self) -> Echo {

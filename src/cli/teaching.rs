@@ -1,7 +1,6 @@
 //! `cardsh learn`, `check`, `verify` and `drill`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use serde_json::Value as Json;
 
@@ -53,7 +52,7 @@ impl Program<'_> {
         Course::open(&self.options.platform.files, name)
     }
 
-    pub(super) fn check(&self, Check { course, files, csv }: &Check) -> Result<ExitCode, Error> {
+    pub(super) fn check(&self, Check { course, files, csv }: &Check) -> Result<u8, Error> {
         let disk = &self.options.platform.files;
         if let Some(csv) = csv.as_ref().filter(|csv| Language::of_file(csv).is_some()) {
             let error = Error::new(format!(
@@ -116,7 +115,7 @@ impl Program<'_> {
         Ok(found)
     }
 
-    pub(super) fn verify(&self, course: &str) -> Result<ExitCode, Error> {
+    pub(super) fn verify(&self, course: &str) -> Result<u8, Error> {
         let course = self.course(course)?;
         let faults = verify::faults(&course, &self.options)?;
         faults.iter().for_each(|fault| {

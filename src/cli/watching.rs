@@ -1,7 +1,6 @@
 //! `cardsh run` and `cardsh test`, once or on each save.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use super::{Program, status};
@@ -29,13 +28,13 @@ impl Program<'_> {
         self.on_each_save(run, || find(&self.options).is_ok())
     }
 
-    pub(super) fn test(&self, paths: &[PathBuf], watch: bool) -> Result<ExitCode, Error> {
+    pub(super) fn test(&self, paths: &[PathBuf], watch: bool) -> Result<u8, Error> {
         let run = |options: &Options| TestRun::run(options, paths, self.args.json);
         if !watch {
             return run(&self.options).map(status);
         }
         let found = || test_files(&self.options.platform.files, paths).ok();
-        self.on_each_save(|options| run(&options).map(drop), found).map(|()| ExitCode::SUCCESS)
+        self.on_each_save(|options| run(&options).map(drop), found).map(|()| 0)
     }
 
     /// Runs `work` again whenever a file that it has read, or what `look` gives, has changed.
