@@ -47,7 +47,13 @@ pub trait Disk {
 
     fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> io::Result<()>;
 
+    /// In one step, over whatever is there. The new name is on the disk when this returns.
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
+
+    /// Gives a file a second name without reading it, where that can be done.
+    fn link(&self, _from: &Path, _to: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 
     /// Makes the folder and those above it, unless they exist.
     fn make_folder(&self, folder: &Path) -> io::Result<()>;

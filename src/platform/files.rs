@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::{About, Disk, FileKind, LineReader, Observed, Writing, text};
 use crate::guard;
 
-const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
+pub const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// The files that SQLite keeps beside a database, and needs after a crash.
 pub const SQLITE_COMPANIONS: [&str; 3] = ["-journal", "-wal", "-shm"];
 
@@ -163,6 +163,14 @@ impl Files {
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
         let moved = self.permit(to).and_then(|()| self.disk.rename(from, to));
         moved.map_err(|cause| FileError::new("move", from, cause))
+    }
+
+    /// Gives a file a second name, at which there is nothing yet.
+    pub fn link(&self, from: &Path, to: &Path) -> Result<()> {
+        match self.permit(to).and_then(|()| self.disk.link(from, to)) {
+            Ok(()) => Ok(()),
+            Err(_) => self.write(to, &self.read_bytes(from, u64::MAX)?, Writing::Replace),
+        }
     }
 
     /// Makes the folder that a file will be in.

@@ -19,7 +19,7 @@ use std::time::Duration;
 
 pub use clock::{Alarm, Clock};
 pub use disk::{About, Disk, FileKind, Writing};
-pub use files::{FileError, Files, SQLITE_COMPANIONS};
+pub use files::{FileError, Files, SQLITE_COMPANIONS, SQLITE_MAGIC};
 pub use lines::LineReader;
 pub use observed::Observed;
 pub use streams::Streams;

@@ -35,7 +35,7 @@ impl SystemDisk {
         }
         draft.as_file().sync_all()?;
         draft.persist(&target)?;
-        Ok(())
+        sync_name(&target)
     }
 }
 
@@ -101,11 +101,26 @@ impl Disk for SystemDisk {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
+        fs::rename(from, to).and_then(|()| sync_name(to))
+    }
+
+    fn link(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::hard_link(from, to).and_then(|()| sync_name(to))
     }
 
     fn make_folder(&self, folder: &Path) -> io::Result<()> {
         fs::create_dir_all(folder)
+    }
+}
+
+/// A new name is a change to its folder. Windows, and some file systems, cannot sync one.
+fn sync_name(path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder_of(path)).and_then(|folder| folder.sync_all()) {
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
     }
 }
 
