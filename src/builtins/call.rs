@@ -57,7 +57,8 @@ impl<'a> Call<'a> {
     }
 
     pub fn keeper(&self) -> Keeper<'a> {
-        Keeper::new(&self.context.log, &self.context.hooks, Weak::clone(self.shell) as _)
+        let Context { log, hooks, console, .. } = self.context;
+        Keeper::new(log, hooks, Weak::clone(self.shell) as _, &**console)
     }
 
     pub fn save_file(&self, path: &str, contents: &str) -> CallResult<()> {

@@ -258,7 +258,8 @@ impl Shell {
         work: impl FnOnce(&Keeper) -> track::Result<T>,
     ) -> Result<T, Error> {
         let context = self.runtime.context();
-        let keeper = Keeper::new(&context.log, &context.hooks, self.runtime.weak());
+        let keeper =
+            Keeper::new(&context.log, &context.hooks, self.runtime.weak(), &*context.console);
         self.runtime.guarded(|| Ok(work(&keeper)?))
     }
 

@@ -1,6 +1,7 @@
 //! Sessions and transactions together, and the one rule for their currencies.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use super::exchange::Exchange;
 use super::{Amount, Currency, Filter, Money, Result, Session, Transaction, TransactionKind};
@@ -10,7 +11,7 @@ use super::{Amount, Currency, Filter, Money, Result, Session, Transaction, Trans
 pub struct Books {
     pub sessions: Vec<Session>,
     pub transactions: Vec<Transaction>,
-    pub exchange: Exchange,
+    pub exchange: Rc<Exchange>,
     /// The currency of whatever has none: the home currency, or else the only one.
     pub usual: Option<Currency>,
     /// The filter in words, if this is only a part of the log.
@@ -35,16 +36,14 @@ fn only(currencies: impl Iterator<Item = Option<Currency>>) -> Option<Currency> 
 }
 
 impl Books {
-    /// The part of a whole log that `filter` admits.
+    /// The part of these that `filter` admits.
     pub(super) fn chosen(
         mut sessions: Vec<Session>,
         mut transactions: Vec<Transaction>,
-        exchange: Exchange,
+        exchange: Rc<Exchange>,
+        usual: Option<Currency>,
         filter: &Filter,
     ) -> Self {
-        let currencies = sessions.iter().map(|session| session.currency);
-        let currencies = currencies.chain(transactions.iter().map(|it| it.currency));
-        let usual = exchange.home.or_else(|| only(currencies));
         sessions.retain(|session| filter.admits(session, usual));
         if !sessions.is_sorted_by_key(Session::chronology) {
             sessions.sort_by_cached_key(Session::chronology);
@@ -62,10 +61,23 @@ impl Books {
     }
 
     /// A script's own list. If it has one currency, it stays in that.
-    pub fn of(sessions: Vec<Session>, exchange: Exchange) -> Self {
+    pub fn of(sessions: Vec<Session>, exchange: Rc<Exchange>) -> Self {
         let only = only(sessions.iter().map(|session| session.currency.or(exchange.home)));
         let usual = exchange.home.or(only);
         Self { sessions, exchange, usual, is_in_own_currency: only.is_some(), ..Self::default() }
+    }
+
+    /// The currency that plain amounts are only taken to be in, if there are any.
+    pub fn assumed(&self) -> Option<Currency> {
+        let currencies = self.sessions.iter().map(|session| session.currency);
+        let has_plain =
+            currencies.chain(self.transactions.iter().map(|it| it.currency)).any(|it| it.is_none());
+        self.usual.filter(|_| has_plain && self.exchange.home.is_none())
+    }
+
+    /// With the home currency on all that has none, which would mean another in another log.
+    pub fn for_export(self) -> Self {
+        Self { usual: self.exchange.home, ..self }.labelled()
     }
 
     /// With the usual currency on all that has none.

@@ -158,6 +158,19 @@ impl Session {
         new.follow_money(&old)?;
         new.follow_times(&old)?;
         let zone = self.start.as_ref().map_or_else(|| here.clone(), |start| start.zone(here));
+        // Breaks that were noted as they happened count as far as they fall within the new times.
+        let mut pauses = self.pauses.clone();
+        if new.breaks != old.breaks || new.date != old.date {
+            pauses.clear();
+        } else if !pauses.is_empty() {
+            let times = Draft { breaks: SignedDuration::ZERO, ..new.clone() }.check(&zone)?;
+            new.breaks = self.breaks_within(times.start.as_ref(), times.end.as_ref());
+            // A session that was moved to another day takes its breaks along.
+            if times.date != self.date && new.breaks.is_zero() {
+                new.breaks = old.breaks;
+                pauses.clear();
+            }
+        }
         let has_result = new.cash_out.is_some() || new.net.is_some() || new.end.is_some();
         let edited = match is_finished {
             true => new.finish(&zone)?,
@@ -165,13 +178,7 @@ impl Session {
             false if new.start.is_none() => refuse!("a running session needs its start"),
             false => Draft { played: None, ..new }.check(&zone)?,
         };
-        Ok(Session {
-            id: self.id,
-            uid: self.uid,
-            parts_group: self.parts_group,
-            state: self.state.clone(),
-            ..edited
-        })
+        Ok(Session { id: self.id, uid: self.uid, pauses, state: self.state.clone(), ..edited })
     }
 }
 

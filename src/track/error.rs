@@ -16,8 +16,8 @@ pub enum Error {
     Refused(String),
     #[error(
         "{0} and {1} are different currencies and do not add or compare: with home_currency and \
-         set_rate, statistics combine them and convert(amount, \"{0}\") changes one; \
-         or take one at a time, as in sessions(#{{currency: \"{0}\"}})"
+         set_rate, statistics combine them, and convert changes an amount or whole records, as in \
+         convert(sessions(), \"{0}\"); or take one at a time, as in sessions(#{{currency: \"{0}\"}})"
     )]
     MixedCurrencies(Currency, Currency),
     /// A file can be imported once these questions are answered, each by an option.
@@ -62,6 +62,10 @@ pub enum StoreFault {
     Unreadable(String),
     #[error("{0}; choose another place with --db or CARDSH_HOME")]
     Unreachable(String),
+}
+
+pub(super) fn damaged(how: impl ToString) -> Error {
+    StoreFault::Damaged(how.to_string()).into()
 }
 
 /// An [`Error::Refused`] with a formatted message.

@@ -35,39 +35,63 @@ impl Conversion {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Exchange {
     pub home: Option<Currency>,
-    /// By the currency that they are quoted in, then by the one that they price.
-    prices: BTreeMap<Currency, BTreeMap<Currency, BTreeMap<Date, f64>>>,
+    /// The rates between each two currencies, under either of them first.
+    rates: BTreeMap<Currency, BTreeMap<Currency, BTreeMap<Date, Rate>>>,
+}
+
+/// A way from one currency to another, over one rate or several.
+#[derive(Clone, Copy)]
+struct Route {
+    to: Currency,
+    /// Whether its least fitting rate is from after the day, and how many hours from it.
+    misfit: (bool, i64),
+    steps: usize,
+    times: f64,
+    divided_by: f64,
 }
 
 impl Exchange {
     pub(super) fn new(home: Option<Currency>, rates: impl IntoIterator<Item = Rate>) -> Self {
         let mut exchange = Self { home, ..Self::default() };
-        for Rate { currency, home, date, price } in rates {
-            exchange
-                .prices
-                .entry(home)
-                .or_default()
-                .entry(currency)
-                .or_default()
-                .insert(date, price);
-        }
+        rates.into_iter().for_each(|rate| exchange.add(rate));
         exchange
     }
 
-    /// The latest price on or before the day, or else the earliest.
-    fn price(&self, currency: Currency, quoted_in: Currency, day: Date) -> Option<f64> {
-        if currency == quoted_in {
-            return Some(1.0);
+    /// Of two rates for one day that were given each way round, the one in the home currency holds.
+    pub(super) fn add(&mut self, rate: Rate) {
+        for (one, other) in [(rate.currency, rate.home), (rate.home, rate.currency)] {
+            let known =
+                self.rates.entry(one).or_default().entry(other).or_default().entry(rate.date);
+            let known = known.or_insert(rate);
+            if Some(known.home) != self.home || known.home == rate.home {
+                *known = rate;
+            }
         }
-        let prices = self.prices.get(&quoted_in)?.get(&currency)?;
-        prices.range(..=day).next_back().or(prices.first_key_value()).map(|(_, price)| *price)
     }
 
-    /// Goes by the rates in the home currency, or else by those in an earlier one.
+    /// Each step has its latest rate on or before the day, or else its earliest. Where an earlier
+    /// home currency has left several routes, the one whose rates fit the day best is taken.
     pub fn conversion(&self, from: Currency, to: Currency, day: Date) -> Option<Conversion> {
-        let through = |base| Some(self.price(from, base, day)? / self.price(to, base, day)?);
-        let mut bases = self.home.into_iter().chain(self.prices.keys().copied());
-        bases.find_map(through).map(|factor| Conversion { from, factor })
+        let mut route =
+            Route { to: from, misfit: (false, 0), steps: 0, times: 1.0, divided_by: 1.0 };
+        let (mut reached, mut open) = (Vec::new(), Vec::<Route>::new());
+        while route.to != to {
+            reached.push(route.to);
+            open.retain(|other| other.to != route.to);
+            for (&next, rates) in
+                self.rates.get(&route.to)?.iter().filter(|(it, _)| !reached.contains(it))
+            {
+                let (date, rate) = rates.range(..=day).next_back().or(rates.first_key_value())?;
+                let misfit =
+                    (*date > day, date.duration_since(day).as_hours().abs()).max(route.misfit);
+                let mut longer = Route { to: next, misfit, steps: route.steps + 1, ..route };
+                *(if rate.home == next { &mut longer.times } else { &mut longer.divided_by }) *=
+                    rate.price;
+                open.push(longer);
+            }
+            route = *open.iter().min_by_key(|it| (it.misfit, it.steps))?;
+        }
+        Some(Conversion { from, factor: route.times / route.divided_by })
     }
 
     /// To the cent. An amount without a currency is in the home currency.

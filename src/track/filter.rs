@@ -6,7 +6,7 @@ use super::fields::find_field;
 use super::session::kind_of;
 use super::time::calendar::{parse_month, parse_year};
 use super::time::spelling::parse_date;
-use super::words::{folded, quoted};
+use super::words::{folded, quoted, words_of};
 use super::{Currency, FieldValue, Result, Session, Transaction, refuse, stakes};
 
 /// Which sessions and transactions are wanted. Text matches whole, in any letter case.
@@ -81,6 +81,35 @@ impl Filter {
             None => format!("no {name}"),
         });
         Some(given.chain(fields).collect::<Vec<_>>().join(", ")).filter(|words| !words.is_empty())
+    }
+
+    pub(super) fn has_days(&self) -> bool {
+        self.days() != [Date::MIN, Date::MAX] || self.month.is_some()
+    }
+
+    /// The first and the last day that it may admit.
+    pub(super) fn days(&self) -> [Date; 2] {
+        let day = |year, month| Date::new(year, month, 1).ok();
+        let year = self.year.and_then(|year| day(year, 1));
+        let month = self.month.and_then(|(year, month)| day(year?, month));
+        let firsts = [self.from, year, month];
+        let lasts = [self.to, year.map(Date::last_of_year), month.map(Date::last_of_month)];
+        [
+            firsts.into_iter().flatten().fold(Date::MIN, Date::max),
+            lasts.into_iter().flatten().fold(Date::MAX, Date::min),
+        ]
+    }
+
+    /// A test that the stored form of all that it admits passes, and that is far cheaper than reading it.
+    pub(super) fn test_of_json(&self) -> impl Fn(&str) -> bool + use<> {
+        let labels = [&self.venue, &self.game, &self.tag].into_iter().flatten();
+        let words: Vec<String> = labels.flat_map(|label| words_of(&folded(label))).collect();
+        move |json| {
+            words.is_empty() || !json.is_ascii() || {
+                let json = json.to_ascii_lowercase();
+                words.iter().all(|word| json.contains(word))
+            }
+        }
     }
 
     /// What has no currency counts as being in `usual`.

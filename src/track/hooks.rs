@@ -97,6 +97,7 @@ impl Keeper<'_> {
         let from = self.viewpoint()?;
         hooks.iter().try_for_each(|hook| (hook.react)(&pending(&written.value), &from))?;
         self.log().commit_joint()?;
+        self.show_warnings();
         Ok((written, true))
     }
 

@@ -15,11 +15,13 @@ use super::skat_list::{Entered, Reported, Scoring, SkatList};
 use super::time::When;
 use super::{ChangeId, Currency, Draft, Error, Filter, Hand, Log, Logged, Merged, Money, Play};
 use super::{Rate, Result, Session, SessionId, Transaction, TransactionId, export, skat_sheet};
+use crate::report::Console;
 
 pub struct Keeper<'a> {
     pub(super) log: &'a RefCell<Log>,
     pub(super) hooks: &'a Hooks,
     pub(super) rules: Weak<dyn HouseRules>,
+    console: &'a dyn Console,
 }
 
 /// What a write gives.
@@ -47,8 +49,13 @@ pub struct Exported {
 }
 
 impl<'a> Keeper<'a> {
-    pub fn new(log: &'a RefCell<Log>, hooks: &'a Hooks, rules: Weak<dyn HouseRules>) -> Self {
-        Self { log, hooks, rules }
+    pub fn new(
+        log: &'a RefCell<Log>,
+        hooks: &'a Hooks,
+        rules: Weak<dyn HouseRules>,
+        console: &'a dyn Console,
+    ) -> Self {
+        Self { log, hooks, rules, console }
     }
 
     /// For reading.
@@ -69,7 +76,16 @@ impl<'a> Keeper<'a> {
     pub(super) fn write<T>(&self, work: impl FnOnce(&mut Log) -> Result<T>) -> Result<Written<T>> {
         let mut log = self.log();
         log.made = None;
-        Ok(Written { value: work(&mut log)?, change: log.made.take() })
+        let written = Written { value: work(&mut log)?, change: log.made.take() };
+        drop(log);
+        self.show_warnings();
+        Ok(written)
+    }
+
+    /// Those of the writes that are stored by now.
+    pub(super) fn show_warnings(&self) {
+        let warnings = std::mem::take(&mut self.log().warnings);
+        warnings.iter().for_each(|warning| self.console.warn(warning));
     }
 
     /// The session is given as the hooks have left it.
@@ -210,7 +226,7 @@ impl<'a> Keeper<'a> {
             let (csv, rows) = skat_sheet::to_csv(&self.log().skat_lists()?)?;
             return Ok(Exported { csv, rows, lacks_transactions: false });
         }
-        let books = self.log().books(&Filter::default())?;
+        let books = self.log().books(&Filter::default())?.for_export();
         let of_transactions = what == Exportable::Transactions;
         let (csv, rows) = export::of(&books, of_transactions)?;
         Ok(Exported {

@@ -37,7 +37,7 @@ pub use currency::Currency;
 pub use draft::Draft;
 pub use error::{Error, Result};
 pub(crate) use error::{refusal, refuse};
-pub use exchange::Rate;
+pub use exchange::{Exchange, Rate};
 pub use fields::{FieldValue, Fields, set_field};
 pub use filter::Filter;
 pub use grouping::Grouping;

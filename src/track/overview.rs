@@ -81,6 +81,9 @@ fn caveats(stats: &Stats) -> Vec<String> {
     let timed = stats.sessions.saturating_sub(stats.without_hours);
     let left_out = match (timed, stats.without_hours) {
         (_, 0) => None,
+        (0, _) if stats.hours.is_some() => {
+            Some("Under a minute of play gives no hourly rate.".into())
+        }
         (0, _) => Some("No session has hours, so there is no hourly rate.".to_owned()),
         (_, count) => Some(format!(
             "The hourly figures leave out {} without hours.",

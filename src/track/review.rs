@@ -17,20 +17,30 @@ pub fn of_bankroll(books: Books) -> Result<Document> {
         let figures = balance(&books.bankroll()?, None);
         Ok(Block::Figures { heading: title("Bankroll", currency), figures })
     };
+    let note = assumption(&books).map(Ok);
     let blocks = books.converted()?.by_currency().into_iter().map(block);
-    Ok(Document { blocks: blocks.collect::<Result<_>>()? })
+    Ok(Document { blocks: blocks.chain(note).collect::<Result<_>>()? })
+}
+
+fn assumption(books: &Books) -> Option<Block> {
+    let note = format!(
+        "Amounts without a currency count as {}, the log's only one. Name theirs with home_currency.",
+        books.assumed()?
+    );
+    Some(Block::Note(Text::styled(Style::Warning, note)))
 }
 
 /// For each currency that is left after converting: the figures, the bankroll, the curve and the splits.
 pub fn of(books: Books, splits: &[&str]) -> Result<Document> {
     let chosen_by = books.chosen_by.clone();
+    let assumption = assumption(&books);
     let parts = books.converted()?.by_currency();
     let opening = match (&chosen_by, parts.is_empty()) {
         (Some(words), true) => Some(Text::plain(format!("Nothing in the log has {words}."))),
         (Some(words), false) => Some(Text::styled(Style::Faint, format!("Only {words}."))),
         (None, is_empty) => is_empty.then(|| Text::plain(HOW_TO_BEGIN)),
     };
-    let mut blocks = Vec::from_iter(opening.map(Block::Note));
+    let mut blocks = Vec::from_iter(opening.map(Block::Note).into_iter().chain(assumption));
     for (currency, books) in &parts {
         let lacking =
             if currency.is_none() && parts.len() > 1 { " without a currency" } else { "" };

@@ -44,6 +44,9 @@ pub struct Session {
     pub end: Option<Moment>,
     #[serde(skip_serializing_if = "is_default")]
     pub breaks: SignedDuration,
+    /// From when until when those breaks lasted that were noted as they happened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) pauses: Vec<(Moment, Moment)>,
     /// The time at the table, breaks not included.
     #[serde(skip_serializing_if = "is_default")]
     pub played: Option<SignedDuration>,
@@ -60,7 +63,10 @@ pub struct Session {
     pub labels: Labels,
     #[serde(skip_serializing_if = "is_default")]
     pub play: Play,
-    /// What the store keeps further play under, once an edit has replaced the earlier.
+    /// What the store has as parts, but an edit has replaced by `play`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) covered: Option<Box<Play>>,
+    /// What the store keeps further play under, once an edit in an earlier format has replaced all.
     #[serde(rename = "new_shelf", skip_serializing_if = "is_default")]
     pub(super) parts_group: Option<Uid>,
     /// The net in its own currency, if the amounts were converted.
@@ -132,6 +138,11 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl State {
+    /// When the break that it is on began, or else when the last one ended.
+    pub(super) fn last_break(&self) -> Option<&Moment> {
+        if let State::Playing { resumed } = self { resumed.as_deref() } else { self.paused_since() }
+    }
+
     pub fn paused_since(&self) -> Option<&Moment> {
         if let State::PausedSince(since) = self { Some(since) } else { None }
     }
@@ -147,6 +158,11 @@ impl Session {
 
     pub fn hours(&self) -> Option<f64> {
         self.played.map(in_hours)
+    }
+
+    /// The hours by which it counts in a rate: none if it lasted under a minute.
+    pub fn rated_hours(&self) -> Option<f64> {
+        self.played.filter(|played| played.as_mins() >= 1).map(in_hours)
     }
 
     /// `amount` in the session's currency.
@@ -217,6 +233,11 @@ impl Labels {
 }
 
 impl Play {
+    /// None if it is empty.
+    pub(super) fn boxed(self) -> Option<Box<Self>> {
+        (!is_default(&self)).then(|| self.into())
+    }
+
     pub(super) fn extend(&mut self, more: Play) {
         self.tables.extend(more.tables);
         self.rounds.extend(more.rounds);

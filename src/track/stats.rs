@@ -66,23 +66,26 @@ impl Stats {
     }
 
     fn with_rates(self, sessions: &[&Session]) -> Self {
-        let timed =
-            || sessions.iter().filter_map(|s| Some((s.net, s.hours().filter(|t| *t > 0.0)?)));
+        let timed = || sessions.iter().filter_map(|s| Some((s.net, s.rated_hours()?)));
         let count = timed().count();
         let without_hours = sessions.len() - count;
-        if count == 0 {
-            return Self { without_hours, ..self };
-        }
         // Whole seconds and cents add up without rounding.
-        let seconds = sessions.iter().filter_map(|s| s.played).map(|t| t.as_secs() as f64);
-        let hours = seconds.sum::<f64>() / 3600.0;
+        let hours_of = |counts: fn(&Session) -> bool| {
+            let lengths = sessions.iter().filter(|s| counts(s)).filter_map(|s| s.played);
+            lengths.map(|length| length.as_secs() as f64).sum::<f64>() / 3600.0
+        };
+        let all_hours = Some(hours_of(|_| true)).filter(|hours| *hours > 0.0);
+        if count == 0 {
+            return Self { without_hours, hours: all_hours, ..self };
+        }
+        let hours = hours_of(|s| s.rated_hours().is_some());
         let hourly = timed().map(|(net, _)| net.cents() as f64).sum::<f64>() / 100.0 / hours;
         let squares: f64 = timed().map(|(net, t)| (net.to_f64() - hourly * t).powi(2) / t).sum();
         let freedom = (count - 1) as f64;
         let sd = (count > 1).then(|| (squares / freedom).sqrt());
         let margin = sd.map(|sd| StudentsT::ppf(0.975, freedom) * sd / hours.sqrt());
         let interval = margin.map(|margin| (hourly - margin, hourly + margin));
-        Self { without_hours, hours: Some(hours), hourly: Some(hourly), sd, interval, ..self }
+        Self { without_hours, hours: all_hours, hourly: Some(hourly), sd, interval, ..self }
     }
 
     fn with_blinds(self, sessions: &[&Session]) -> Self {
@@ -91,12 +94,13 @@ impl Stats {
         let mut big_blinds = 0.0;
         let mut hours = 0.0;
         for session in sessions {
-            let Some((stakes, length)) = session.labels.stakes.as_deref().zip(session.hours())
+            let Some((stakes, length)) =
+                session.labels.stakes.as_deref().zip(session.rated_hours())
             else {
                 continue;
             };
             let big_blind = *known.entry(stakes).or_insert_with(|| stakes::big_blind(stakes));
-            if let Some(big_blind) = big_blind.filter(|_| length > 0.0) {
+            if let Some(big_blind) = big_blind {
                 // The blinds are in the currency that was played in.
                 big_blinds +=
                     session.converted.map_or(session.net, |(own, _)| own).to_f64() / big_blind;

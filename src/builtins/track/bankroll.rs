@@ -1,5 +1,7 @@
 //! The bankroll: transactions, the balance, and currencies.
 
+use std::rc::Rc;
+
 use jiff::civil::Date;
 use rhai::Dynamic;
 
@@ -8,7 +10,12 @@ use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::values::{list_of, or_empty};
 use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
-use crate::track::{Rate, Transaction, TransactionId, TransactionKind};
+use crate::guard;
+use crate::track::columns::RecordKind;
+use crate::track::{Currency, Exchange, Rate, Transaction, TransactionId, TransactionKind};
+
+/// Where sessions, their hands and transactions hold money.
+const AMOUNT_KEYS: [&str; 5] = ["buy_in", "cash_out", "net", "hands", "amount"];
 
 const KEYS: &[&[&str]] = &[&["amount", "date", "currency", "note", "tags"]];
 
@@ -44,7 +51,9 @@ builtins! {
     > r#"(do (deposit 500) (expense 20) (map :amount (transactions {:kind "expense"})))"# = "[20]"
     |call| {
         let from = call.keeper().viewpoint()?;
-        Ok(list_of(&call.books()?.transactions, |it| tabular::record(it, &from)))
+        let filter = call.given(0).filter()?;
+        let transactions = call.log().transactions(&filter)?;
+        Ok(list_of(&transactions, |it| tabular::record(it, &from)))
     };
 
     /// Removes a transaction, and gives its record with the `state` "deleted".
@@ -85,19 +94,58 @@ builtins! {
         Ok(Record::of(call.keeper().set_rate(currency, price, day(call, 2)?)?.value))
     };
 
-    /// The amount in another currency, to the cent, at the rate of a date or of today.
+    /// The amount in another currency, to the cent, at the rate of a date or of today. It also takes
+    /// a session, a transaction or a list, and converts each record at the rate of its own day.
     convert("amount", "currency", "date?");
     > r#"home_currency("USD"); set_rate("EUR", 1.08); convert(money(50, "EUR"), "USD")"#
     > r#"(do (home-currency "USD") (set-rate "EUR" 1.08) (convert (money 50 "EUR") "USD"))"#
     = "54 USD"
     |call| {
         let exchange = call.log().exchange()?;
-        Ok(Dynamic::from(exchange.convert(
-            call.given(0).money()?,
-            call.given(1).currency()?,
-            day(call, 2)?,
-        )?))
+        let converter = Converter { call, exchange, to: call.given(1).currency()? };
+        converter.any(call.given(0), call.given(2).maybe(Given::date)?, None)
     };
+}
+
+struct Converter<'a> {
+    call: &'a Call<'a>,
+    exchange: Rc<Exchange>,
+    to: Currency,
+}
+
+impl Converter<'_> {
+    /// An amount without a currency is in `plain`, or else in the home currency.
+    fn any(&self, given: Given, date: Option<Date>, plain: Option<Currency>) -> CallResult {
+        guard::check()?;
+        if given.value.is_array() {
+            return Ok(given.each(|item| self.any(item, date, plain))?.into());
+        }
+        if given.value.is_map() {
+            return self.record(given, date, plain);
+        }
+        let money = given.money()?;
+        let date = date.map_or_else(|| day(self.call, 2), Ok)?;
+        let money = money.in_currency(money.currency.or(plain))?;
+        Ok(Dynamic::from(self.exchange.convert(money, self.to, date)?))
+    }
+
+    fn record(&self, given: Given, date: Option<Date>, plain: Option<Currency>) -> CallResult {
+        let map = given.value.as_map_ref()?;
+        let get = |key| map.get(key).and_then(|value| given.with_value(value).named(key).present());
+        let date = date.or(get("date").map(Given::date).transpose()?);
+        if date.is_none() || !AMOUNT_KEYS.iter().any(|key| map.contains_key(*key)) {
+            return Err(given.wrong("an amount, or a session or a transaction with its `date`"));
+        }
+        let own = get("currency").map(Given::currency).transpose()?.or(plain);
+        let plain = own.map_or_else(|| self.call.log().usual_currency(), |own| Ok(Some(own)))?;
+        let mut record = given.value.flatten_clone();
+        for (key, amount) in AMOUNT_KEYS.into_iter().filter_map(|key| Some((key, get(key)?))) {
+            record = tabular::with(record, key, self.any(amount, date, plain)?);
+        }
+        // A hand has no currency of its own.
+        let is_hand = tabular::kind_of(given.value) == Some(RecordKind::Hand);
+        Ok(if is_hand { record } else { tabular::with(record, "currency", self.to.code()) })
+    }
 }
 
 /// The date in an argument, or else today.

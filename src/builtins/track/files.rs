@@ -141,7 +141,8 @@ impl RecordType for Merged {
                 .collect::<rhai::Map>()
                 .into()
         };
-        let texts = [("conflicts", &self.conflicts), ("warnings", &self.warnings)];
+        let warnings = [&self.alerts[..], &self.warnings].concat();
+        let texts = [("conflicts", &self.conflicts), ("warnings", &warnings)];
         let texts = texts.map(|(key, texts)| (key, list_of(texts, |text| text.into())));
         self.counts().map(|(key, counts)| (key, by_kind(counts))).into_iter().chain(texts).collect()
     }

@@ -15,7 +15,7 @@ use super::rows::{Entry, at_line};
 use super::summary::{Remark, Summary};
 use crate::guard;
 use crate::track::store::{Change, Item, Past, Role, Snapshot};
-use crate::track::{Amount, Log, Result, Session, State, Transaction, Uid};
+use crate::track::{Amount, Currency, Log, Result, Session, State, Transaction, Uid};
 
 pub struct Arrival<T> {
     line: usize,
@@ -36,12 +36,27 @@ pub struct Arrivals {
 
 trait Importable: Item {
     fn print(&self) -> i64;
+    /// As an export has it, which names the currency of a plain amount.
+    fn print_in(&self, plain: Currency) -> i64;
     fn result(&self) -> (Date, Amount);
+}
+
+/// The fingerprints of all the forms that an item has had.
+fn prints<T: Importable>(past: &Past<T>) -> Vec<i64> {
+    let exported = past
+        .plain_currency
+        .into_iter()
+        .flat_map(|plain| past.forms.iter().map(move |it| it.print_in(plain)));
+    past.forms.iter().map(T::print).chain(exported).collect()
 }
 
 impl Importable for Session {
     fn print(&self) -> i64 {
         self.fingerprint()
+    }
+
+    fn print_in(&self, plain: Currency) -> i64 {
+        Self { currency: self.currency.or(Some(plain)), ..self.clone() }.print()
     }
 
     fn result(&self) -> (Date, Amount) {
@@ -52,6 +67,10 @@ impl Importable for Session {
 impl Importable for Transaction {
     fn print(&self) -> i64 {
         self.fingerprint()
+    }
+
+    fn print_in(&self, plain: Currency) -> i64 {
+        Self { currency: self.currency.or(Some(plain)), ..self.clone() }.print()
     }
 
     fn result(&self) -> (Date, Amount) {
@@ -114,6 +133,8 @@ pub fn store(
         arrivals.mark_known(change, summary)?;
         add(change, &arrivals.transactions, &mut |_, _| ())?;
         add(change, &arrivals.sessions, on_progress)?;
+        let latest = arrivals.sessions.iter().filter(|it| it.is_new).max_by_key(|it| it.item.date);
+        latest.inspect(|it| change.warn_of_future(&Session::default(), &it.item));
         Ok((format!("the import of {} from {name}", summary.what_was_added()), ()))
     })
 }
@@ -195,7 +216,7 @@ fn claim_exactly<'a, T: Importable>(
     let mut unclaimed: Vec<_> = pasts.iter().collect();
     unclaimed.sort_by_key(|past| past.is_deleted);
     let mut remark = |past: &Past<T>, arrival: &Arrival<T>| {
-        let is_unknown_form = || past.forms.iter().all(|form| form.print() != arrival.item.print());
+        let is_unknown_form = || !prints(past).contains(&arrival.item.print());
         if past.is_deleted {
             summary.remark(Remark::Deleted, arrival.line);
         } else if arrival.uid == Some(past.uid) && is_unknown_form() {
@@ -221,13 +242,7 @@ fn claim_exactly<'a, T: Importable>(
     // A row with an identity of its own is not what was deleted or edited here.
     let print_if_anonymous =
         |arrival: &Arrival<T>| print(arrival).filter(|_| arrival.uid.is_none());
-    claim(
-        &mut unclaimed,
-        arrivals,
-        |past| past.forms.iter().map(T::print).collect(),
-        print_if_anonymous,
-        &mut remark,
-    );
+    claim(&mut unclaimed, arrivals, prints, print_if_anonymous, &mut remark);
     unclaimed
 }
 

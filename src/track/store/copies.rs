@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rusqlite::{MAIN_DB, OpenFlags};
 
-use super::{Log, Place, Snapshot, file, merge};
+use super::{Log, Memo, Place, Snapshot, file, merge};
 use crate::guard;
 use crate::platform::{SQLITE_COMPANIONS, Writing};
 use crate::track::{Result, refusal, refuse};
@@ -30,19 +30,23 @@ impl Log {
     /// Writes a consistent copy. It replaces another log only if that is an earlier state of this one.
     pub fn backup(&mut self, target: &Path) -> Result<()> {
         self.refuse_in_joint("back the log up")?;
-        let checked = |log: &Snapshot| log.check_every_version().map(|()| true);
-        if !self.read(checked)? {
+        if !self.read(|_| Ok(true))? {
             refuse!("there is nothing to back up: the log is empty");
         }
+        let bytes = self.connected(|open| {
+            let bytes = open.db.serialize(MAIN_DB)?.to_vec();
+            file::proven(&bytes).map(|_| bytes)
+        })?;
         let mut files = self.platform.files.clone();
         if files.is_file(target)
             && !files.is_protected(target)
             && let Ok(earlier) = file::load(&files, target)
-            && self.read(|log| merge::knows_all(log, &Snapshot(&earlier)))?
+            && self.read(|log| {
+                merge::descends_from(*log, Snapshot { db: &earlier, memo: &Memo::default() })
+            })?
         {
             files = files.for_keeping_logs();
         }
-        let bytes = self.connected(|open| Ok(open.db.serialize(MAIN_DB)?.to_vec()))?;
         Ok(files.write(target, &bytes, Writing::Replace)?)
     }
 
@@ -67,9 +71,10 @@ impl Log {
         files.make_folder_for(&fresh)?;
         files.write(&fresh, &bytes, Writing::Replace)?;
 
-        let _lock = self.wait_for_writers(&path)?;
+        // Windows moves no file that is open, which also keeps it from moving one under a writer.
+        let _lock = self.wait_for_writers(&path)?.filter(|_| !cfg!(windows));
         let aside = beside(&path, "before-restore", is_free);
-        // The copy comes first, so that at no moment is either name without its journal.
+        // The old log gets a second name, with its journal, and keeps the first until the last step.
         let companions =
             SQLITE_COMPANIONS.map(|it| (with_ending(&path, it), with_ending(&aside, it)));
         let companions: Vec<_> =
@@ -79,7 +84,7 @@ impl Log {
         }
         let was_there = files.is_file(&path);
         if was_there {
-            files.rename(&path, &aside)?;
+            files.link(&path, &aside)?;
         }
         companions.iter().try_for_each(|(own, kept)| files.rename(own, kept))?;
         files

@@ -6,33 +6,33 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
-use super::{Open, migration};
+use super::{Memo, Open, Snapshot, migration};
 use crate::guard;
-use crate::platform::{FileKind, Files, native};
-use crate::track::error::StoreFault;
+use crate::platform::{FileKind, Files, SQLITE_MAGIC, native};
+use crate::track::error::{StoreFault, damaged};
 use crate::track::{Error, Result};
 
-pub const VERSION: i64 = 2;
+pub const VERSION: i64 = 3;
 
 const APPLICATION_ID: i64 = i32::from_be_bytes(*b"CARD") as i64;
 const RETRY: Duration = Duration::from_millis(2);
 /// About a minute.
 const MOST_RETRIES: i32 = 30_000;
+/// More than the store has.
+const STATEMENTS_KEPT: usize = 100;
 
 /// The log at `path`, or one in memory: searched for damage, and brought up to date.
 pub fn open(files: &Files, path: Option<&Path>) -> Result<Open> {
     let opened = |db: Connection, unwritable| {
-        // Or else a query that might use a partial index is compiled anew for each set of arguments.
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-        Ok(Open { db, seen: None, unwritable, recent: Default::default() })
+        Ok(Open { db, seen: None, unwritable, is_sound: false, memo: Memo::default() })
     };
-    let Some(path) = path else { return opened(Connection::open_in_memory()?, None) };
+    let Some(path) = path else { return opened(tuned(Connection::open_in_memory()?)?, None) };
     files.make_folder_for(&files.absolute(path)).map_err(|error| {
         StoreFault::Unreachable(format!("its folder cannot be made ({})", error.why()))
     })?;
     let mut db =
         connect(files, path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-    if verify(&mut db, files, path)? != migration::FROM {
+    if let 0 | VERSION = verify_file(&mut db, files, path)? {
         return opened(db, None);
     }
     match migration::in_place(&mut db, files, path) {
@@ -41,9 +41,16 @@ pub fn open(files: &Files, path: Option<&Path>) -> Result<Open> {
         Err(error) => {
             let reason =
                 format!("it is in an older format, and cannot be brought up to date ({error})");
-            opened(in_memory(&mut db)?, Some(reason))
+            opened(proven(&db.serialize(MAIN_DB)?)?, Some(reason))
         }
     }
+}
+
+fn tuned(db: Connection) -> Result<Connection> {
+    // Or else a query that might use a partial index is compiled anew for each set of arguments.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+    db.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
+    Ok(db)
 }
 
 /// The log at `path` as an up-to-date copy in memory. The file is only read.
@@ -51,29 +58,47 @@ pub fn load(files: &Files, path: &Path) -> Result<Connection> {
     let load = || {
         files.about(path).map_err(|error| StoreFault::Unreadable(error.why()))?;
         let mut db = connect(files, path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        if verify(&mut db, files, path)? == 0 {
+        if verify_file(&mut db, files, path)? == 0 {
             return Err(StoreFault::Unreadable("it is empty".into()).into());
         }
-        let copy = in_memory(&mut db)?;
-        super::Snapshot(&copy).check_every_version()?;
-        Ok(copy)
+        proven(&db.serialize(MAIN_DB)?)
     };
-    load().map_err(|error| match explain(error, path) {
-        Error::Store { path, fault: StoreFault::Foreign } => {
-            Error::Store { path, fault: StoreFault::Unreadable("it is not a cardsh log".into()) }
-        }
-        other => other,
+    // What to do about the log in use is no advice for this one.
+    load().map_err(|error| {
+        let (path, why) = match explain(error, path) {
+            Error::Store { path, fault: StoreFault::Foreign } => {
+                (path, "it is not a cardsh log".into())
+            }
+            Error::Store { path, fault: StoreFault::Damaged(how) } => {
+                (path, format!("it is damaged ({how}), so nothing was changed; use another copy"))
+            }
+            other => return other,
+        };
+        Error::Store { path, fault: StoreFault::Unreadable(why) }
     })
 }
 
-fn in_memory(db: &mut Connection) -> Result<Connection> {
-    let bytes = db.serialize(MAIN_DB)?;
-    let mut copy = Connection::open_in_memory()?;
-    copy.deserialize_read_exact(MAIN_DB, &*bytes, bytes.len(), false)?;
+/// The log in `bytes`, up to date and with everything in it checked. Where SQLite cannot read a page
+/// that it is to copy, it gives zeros and no error.
+pub fn proven(bytes: &[u8]) -> Result<Connection> {
+    let mut copy = in_memory(bytes)?;
+    if verify(&copy)? == VERSION {
+        check_pages(&copy, "quick_check")?;
+        Snapshot { db: &copy, memo: &Memo::default() }.check_bodies()?;
+    }
     let transaction = copy.transaction()?;
     migration::if_needed(&transaction)?;
     transaction.commit()?;
     Ok(copy)
+}
+
+pub fn in_memory(bytes: &[u8]) -> Result<Connection> {
+    if !bytes.starts_with(SQLITE_MAGIC) {
+        return Err(damaged("it could not be read to the end"));
+    }
+    let mut copy = Connection::open_in_memory()?;
+    copy.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), false)?;
+    tuned(copy)
 }
 
 pub fn connect(files: &Files, path: &Path, flags: OpenFlags) -> Result<Connection> {
@@ -97,7 +122,7 @@ pub fn connect(files: &Files, path: &Path, flags: OpenFlags) -> Result<Connectio
     db.execute_batch(
         "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF",
     )?;
-    Ok(db)
+    tuned(db)
 }
 
 pub fn number(db: &Connection, sql: &str) -> Result<i64> {
@@ -116,7 +141,7 @@ pub fn version(db: &Connection) -> Result<i64> {
 
 pub fn is_blank(db: &Connection) -> Result<bool> {
     match version(db)? {
-        migration::FROM => Err(StoreFault::Busy.into()),
+        1..VERSION => Err(StoreFault::Busy.into()),
         version => Ok(version == 0),
     }
 }
@@ -128,18 +153,31 @@ pub fn create(db: &Connection) -> Result<()> {
     Ok(db.pragma_update(None, "user_version", VERSION)?)
 }
 
-/// Gives the version of a sound file. Reading a damaged one could give a wrong total, and a write
-/// could destroy what can still be saved.
-fn verify(db: &mut Connection, files: &Files, path: &Path) -> Result<i64> {
+fn verify_file(db: &mut Connection, files: &Files, path: &Path) -> Result<i64> {
     let db = db.transaction()?;
-    let version = version(&db)?;
+    version(&db)?;
     // SQLite reads the missing end of a page as zeros.
     if files.about(path)?.size % number(&db, "PRAGMA page_size")?.unsigned_abs().max(1) != 0 {
-        return Err(StoreFault::Damaged("it is cut short".into()).into());
+        return Err(damaged("it is cut short"));
     }
-    match db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? {
-        verdict if verdict == "ok" => Ok(version),
-        verdict => Err(StoreFault::Damaged(verdict.replace('\n', " ")).into()),
+    verify(&db)
+}
+
+/// Gives the version of a log that can be trusted. The earlier formats have no checksum of all rows.
+pub fn verify(db: &Connection) -> Result<i64> {
+    let version = version(db)?;
+    match version {
+        VERSION => Snapshot { db, memo: &Memo::default() }.check_rows()?,
+        _ => check_pages(db, "integrity_check")?,
+    }
+    Ok(version)
+}
+
+/// Runs one of SQLite's own checks.
+pub fn check_pages(db: &Connection, check: &str) -> Result<()> {
+    match db.query_row(&format!("PRAGMA {check}(1)"), [], |row| row.get::<_, String>(0))? {
+        verdict if verdict == "ok" => Ok(()),
+        verdict => Err(damaged(verdict.replace('\n', " "))),
     }
 }
 

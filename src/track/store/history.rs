@@ -3,42 +3,36 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
-use rusqlite::types::{FromSql, FromSqlResult, ToSqlOutput, ValueRef};
-use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql, params};
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use rusqlite::{Connection, Params, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Recent;
-use crate::guard;
-use crate::track::error::StoreFault;
-use crate::track::identity::Fingerprint;
-use crate::track::{Result, Uid};
+use super::rows::{ChangeRow, Role, VersionRow, checked_texts, parsed};
+use super::{Memo, Recent, file};
+use crate::track::error::damaged;
+use crate::track::{Currency, Filter, Result, Uid};
 
 /// Something that the log stores.
 pub trait Item: Serialize + DeserializeOwned {
     /// Part of the log's format.
     const KIND: &'static str;
+
+    /// If it holds money: its currency, and its day once it counts.
+    fn filing(&self) -> Option<(Option<Currency>, Option<Date>)> {
+        None
+    }
 }
 
 /// The kinds whose items have an id of the log's own, beside their identity.
 pub const NUMBERED: [&str; 2] = [crate::track::Session::KIND, crate::track::Transaction::KIND];
-/// The counter of the latest time that the log has seen.
-pub const CLOCK: &str = "clock";
+/// The counter of the time at which the last write ended.
+const CLOCK: &str = "clock";
+/// A clock that is behind the last write by no more than this is only coarse, or was adjusted.
+const JITTER: i64 = 60_000_000;
 /// Times below this are only an order: the first format kept none.
 pub const FIRST_REAL_TIME: i64 = 1 << 49;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Write,
-    Import,
-    Merge,
-}
-
-impl Role {
-    pub fn name(self) -> &'static str {
-        ["write", "import", "merge"][self as usize]
-    }
-}
 
 /// What stays the same through all the versions of an item.
 #[derive(Debug, Clone, Copy)]
@@ -66,96 +60,141 @@ pub struct Past<T> {
     pub uid: Uid,
     pub origin: Option<i64>,
     pub forms: Vec<T>,
+    /// What a form without a currency is in, and what an export calls it.
+    pub plain_currency: Option<Currency>,
     pub is_deleted: bool,
     /// Whether it was made in the log's first format.
     pub is_from_first_format: bool,
 }
 
 /// The log as it stands at one moment.
-pub struct Snapshot<'a>(pub(super) &'a Connection);
-
-const COLUMNS: &str = "number, uid, origin, under, rank, checksum, body, is_current";
-
-fn checksum(body: Option<&str>) -> i64 {
-    i64::from(Fingerprint::new().bytes(body.unwrap_or_default().as_bytes()).finish() as i32)
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a> {
+    pub(super) db: &'a Connection,
+    pub(super) memo: &'a Memo,
 }
 
-fn damaged(what: impl ToString) -> crate::track::Error {
-    StoreFault::Damaged(what.to_string()).into()
-}
+const COLUMNS: &str = "number, uid, origin, under, rank, checksum, base, body";
+/// The highest change is nearly always the one, so the search begins there.
+const CURRENT: &str = "WHERE kind = ? AND number = ? AND is_current ORDER BY change DESC LIMIT 1";
 
-/// None for a deletion.
-fn checked_body<'a>(row: &'a Row) -> Result<Option<&'a str>> {
-    guard::check()?;
-    let body = row.get_ref(6)?.as_str_or_null().map_err(damaged)?;
-    if checksum(body) == row.get::<_, i64>(5)? {
-        Ok(body)
-    } else {
-        Err(damaged("an entry has changed on the disk"))
-    }
-}
-
-fn read<T: Item>(row: &Row) -> Result<Version<Option<T>>> {
+/// No value for a deletion, or if the body is not `wanted`.
+fn read<T: Item>(row: &Row, wanted: impl Fn(&str) -> bool) -> Result<Version<Option<T>>> {
+    let [_, body] = checked_texts(row, 5)?;
     Ok(Version {
         key: Key { number: row.get(0)?, uid: row.get(1)?, origin: row.get(2)? },
         under: row.get(3)?,
         rank: row.get(4)?,
-        value: checked_body(row)?.map(serde_json::from_str).transpose().map_err(damaged)?,
+        value: parsed(body.filter(|body| wanted(body)))?,
     })
+}
+
+/// Days in their order, with the month in the last four digits but two.
+fn day_number(day: Date) -> i64 {
+    (i64::from(day.year()) + 10_000) * 10_000 + i64::from(day.month()) * 100 + i64::from(day.day())
+}
+
+fn in_order<T>(mut versions: Vec<Version<T>>) -> Vec<Version<T>> {
+    let order = |version: &Version<T>| (version.rank, version.key.uid);
+    if !versions.is_sorted_by_key(order) {
+        versions.sort_by_cached_key(order);
+    }
+    versions
+}
+
+impl VersionRow {
+    /// With `value` as its body; with none, a deletion.
+    pub fn holding<T: Item>(self, value: Option<&T>) -> Result<Self> {
+        let body = value.map(serde_json::to_string).transpose().map_err(damaged)?;
+        Ok(Self { kind: T::KIND.into(), body, ..self }.filed_as(value))
+    }
+
+    pub fn filed_as<T: Item>(self, value: Option<&T>) -> Self {
+        let (currency, day) = value.and_then(T::filing).unzip();
+        let currency = currency.map(|it| it.map(|code| code.code().into()).unwrap_or_default());
+        Self { currency, day: day.flatten().map(day_number), ..self }
+    }
+
+    /// The `not_before` of a version that is made at `time`, and follows this one, which was made
+    /// at `own_time`. Those that follow one from the future are ordered by their own times again.
+    pub fn to_follow(&self, own_time: i64, time: i64) -> i64 {
+        self.not_before.max(own_time).saturating_add((time <= own_time).into())
+    }
 }
 
 impl Snapshot<'_> {
     /// In the order in which they were made.
     pub(super) fn all<T: Item>(&self) -> Result<Vec<Version<T>>> {
-        self.current("WHERE kind = ? AND is_current", [T::KIND])
+        self.current("WHERE kind = ? AND is_current", [T::KIND], |_| true).map(in_order)
+    }
+
+    /// All that `filter` admits, and some others.
+    pub(super) fn candidates<T: Item>(&self, filter: &Filter) -> Result<Vec<Version<T>>> {
+        let wanted = filter.test_of_json();
+        if !filter.has_days() && filter.currency.is_none() {
+            return self.current("WHERE kind = ? AND is_current", [T::KIND], wanted).map(in_order);
+        }
+        let rest = "INDEXED BY dated WHERE currency = ? AND kind = ? AND day BETWEEN ? AND ?
+                    AND (?5 IS NULL OR day / 100 % 100 = ?5) AND day IS NOT NULL AND is_current";
+        let [first, last] = filter.days().map(day_number);
+        let month = filter.month.map(|(_, month)| month);
+        let mut found = Vec::new();
+        for currency in self.currencies()? {
+            if currency.is_none() || filter.currency.is_none_or(|wanted| wanted == currency) {
+                let code = currency.as_ref().map_or("", Currency::code);
+                found.extend(self.current(rest, (code, T::KIND, first, last, month), &wanted)?);
+            }
+        }
+        Ok(in_order(found))
     }
 
     pub(super) fn under<T: Item>(&self, whole: Uid) -> Result<Vec<Version<T>>> {
-        self.current(
-            "INDEXED BY parts WHERE kind = ? AND under = ? AND is_current",
-            (T::KIND, whole),
-        )
+        let rest = "INDEXED BY parts WHERE kind = ? AND under = ? AND is_current";
+        self.current(rest, (T::KIND, whole), |_| true).map(in_order)
     }
 
     pub(super) fn one<T: Item>(&self, number: i64) -> Result<Option<Version<T>>> {
-        let rest = "WHERE kind = ? AND number = ? AND is_current ORDER BY change DESC LIMIT 1";
-        Ok(self.current(rest, (T::KIND, number))?.pop())
+        Ok(self.current(CURRENT, (T::KIND, number), |_| true)?.pop())
     }
 
-    fn current<T: Item>(&self, rest: &str, params: impl Params) -> Result<Vec<Version<T>>> {
-        let mut query = self.0.prepare_cached(&format!("SELECT {COLUMNS} FROM versions {rest}"))?;
-        let mut rows = query.query(params)?;
+    pub(super) fn current_row(&self, kind: &str, number: i64) -> Result<Option<VersionRow>> {
+        Ok(self.version_rows(CURRENT, (kind, number))?.pop())
+    }
+
+    fn current<T: Item>(
+        &self,
+        rest: &str,
+        params: impl Params,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Version<T>>> {
         let mut found = Vec::new();
-        while let Some(row) = rows.next()? {
-            let Version { key, under, rank, value } = read(row)?;
+        self.each(&format!("SELECT {COLUMNS} FROM versions {rest}"), params, |row| {
+            let Version { key, under, rank, value } = read(row, &wanted)?;
             found.extend(value.map(|value| Version { key, under, rank, value }));
-        }
-        let order = |version: &Version<T>| (version.rank, version.key.uid);
-        if !found.is_sorted_by_key(order) {
-            found.sort_by_cached_key(order);
-        }
+            Ok(())
+        })?;
         Ok(found)
     }
 
     /// Every item that has stood in the log, the deleted ones too.
     pub(super) fn pasts<T: Item>(&self) -> Result<Vec<Past<T>>> {
-        let mut query = self.0.prepare(&format!(
-            "SELECT {COLUMNS} FROM versions
-             WHERE kind = ? AND change NOT IN (SELECT id FROM changes WHERE undone IS NOT NULL)
+        let sql = format!(
+            "SELECT {COLUMNS} FROM versions WHERE kind = ? AND (is_current OR change NOT IN (
+                 SELECT id FROM changes WHERE undone IS NOT NULL OR role = 'merge'))
              ORDER BY number, is_current, change"
-        ))?;
-        let mut rows = query.query([T::KIND])?;
+        );
+        let (pinned, home) = (self.pinned()?, self.home()?);
         let mut pasts = Vec::<Past<T>>::new();
-        while let Some(row) = rows.next()? {
-            let Version { key: Key { uid, origin, .. }, rank, value, .. } = read(row)?;
+        self.each(&sql, [T::KIND], |row| {
+            let Version { key: Key { uid, origin, .. }, rank, value, .. } = read(row, |_| true)?;
             if pasts.last().is_none_or(|past| past.uid != uid) {
-                let is_from_first_format = rank < FIRST_REAL_TIME;
                 pasts.push(Past {
                     uid,
                     origin,
                     forms: Vec::new(),
+                    plain_currency: pinned.get(&uid).copied().or(home),
                     is_deleted: false,
-                    is_from_first_format,
+                    is_from_first_format: rank < FIRST_REAL_TIME,
                 });
             }
             if let Some(past) = pasts.last_mut() {
@@ -163,28 +202,9 @@ impl Snapshot<'_> {
                 past.origin = past.origin.or(origin);
                 past.forms.extend(value);
             }
-        }
+            Ok(())
+        })?;
         Ok(pasts)
-    }
-
-    pub(super) fn check_every_version(&self) -> Result<()> {
-        let mut query = self.0.prepare(&format!("SELECT {COLUMNS} FROM versions"))?;
-        let mut rows = query.query([])?;
-        while let Some(row) = rows.next()? {
-            checked_body(row)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn counter(&self, name: &str) -> Result<i64> {
-        let mut query = self.0.prepare_cached("SELECT last FROM counters WHERE name = ?")?;
-        Ok(query.query_row([name], |row| row.get(0)).optional()?.unwrap_or(0))
-    }
-
-    pub(super) fn raise_counter(&self, name: &str, last: i64) -> Result<()> {
-        let sql = "INSERT INTO counters VALUES (?1, ?2) ON CONFLICT DO UPDATE SET last = ?2 WHERE last < ?2";
-        self.0.prepare_cached(sql)?.execute((name, last))?;
-        Ok(())
     }
 }
 
@@ -192,31 +212,31 @@ impl Snapshot<'_> {
 #[derive(Debug, Clone, Copy)]
 pub struct Stamp {
     id: i64,
-    pub(super) uid: Uid,
-    pub(super) time: i64,
-    /// How many ticks have been handed out after `time`.
-    ticks: i64,
+    uid: Uid,
+    time: i64,
+    /// How many ticks have been handed out after `time`, once the change is stored.
+    ticks: Option<i64>,
 }
 
 impl Stamp {
-    /// A clock that is behind must not make a change lose to the one that it corrects.
-    pub(super) fn next(db: &Connection, uid: Uid, now: i64) -> Result<Self> {
-        let id = super::file::number(db, "SELECT coalesce(max(id), 0) + 1 FROM changes")?;
-        let time = now.max(Snapshot(db).counter(CLOCK)?.saturating_add(1));
-        Ok(Self { id, uid, time, ticks: 0 })
+    pub(super) fn next(log: &Snapshot, uid: Uid, now: i64) -> Result<Self> {
+        let id = file::number(log.db, "SELECT coalesce(max(id), 0) + 1 FROM changes")?;
+        let last =
+            log.counter(CLOCK)?.filter(|last| (now..now.saturating_add(JITTER)).contains(last));
+        Ok(Self { id, uid, time: last.map_or(now, |last| last + 1), ticks: None })
     }
 }
 
 /// A write in progress, which one `undo` will reverse.
 pub struct Change<'a> {
     snapshot: Snapshot<'a>,
-    pub(super) id: i64,
-    uid: Uid,
-    time: i64,
+    stamp: Stamp,
     ticks: Cell<i64>,
+    /// None for a change of the first format, which is only done again.
+    pub(super) now: Option<ZonedDateTime>,
+    pub(super) warnings: RefCell<Vec<String>>,
     /// What the write before this one left.
     pub(super) finds: RefCell<Recent>,
-    pub(super) leaves: RefCell<Recent>,
 }
 
 impl<'a> Deref for Change<'a> {
@@ -228,28 +248,28 @@ impl<'a> Deref for Change<'a> {
 }
 
 impl<'a> Change<'a> {
-    pub(super) fn begin(db: &'a Connection, stamp: Stamp, finds: Recent) -> Self {
-        let Stamp { id, uid, time, ticks } = stamp;
-        let leaves = RefCell::default();
-        Self {
-            snapshot: Snapshot(db),
-            id,
-            uid,
-            time,
-            ticks: ticks.into(),
-            finds: finds.into(),
-            leaves,
-        }
+    pub(super) fn begin(snapshot: Snapshot<'a>, stamp: Stamp, now: Option<ZonedDateTime>) -> Self {
+        let (ticks, finds) = (stamp.ticks.unwrap_or(0).into(), snapshot.memo.recent.take().into());
+        Self { snapshot, stamp, ticks, now, warnings: RefCell::default(), finds }
+    }
+
+    pub(super) fn row(&self, role: Role, action: &str) -> ChangeRow {
+        let Stamp { id, uid, time, .. } = self.stamp;
+        ChangeRow { id, uid, time, role, action: action.into(), brought: None, undone: None }
     }
 
     /// Gives the stamp under which a further write can join this change, whose first words stay.
     pub(super) fn record(&self, role: Role, action: &str) -> Result<Stamp> {
-        let Self { id, uid, time, .. } = *self;
-        let sql = "INSERT INTO changes (id, uid, time, role, action) VALUES (?, ?, ?, ?, ?)
-                   ON CONFLICT (id) DO NOTHING";
-        self.0.prepare_cached(sql)?.execute((id, uid, time, role.name(), action))?;
-        self.raise_counter(CLOCK, time.saturating_add(self.ticks.get()))?;
-        Ok(Stamp { id, uid, time, ticks: self.ticks.get() })
+        if self.stamp.ticks.is_none() {
+            self.insert_change(&self.row(role, action))?;
+        }
+        self.set_counter(CLOCK, self.stamp.time.saturating_add(self.ticks.get()))?;
+        Ok(Stamp { ticks: Some(self.ticks.get()), ..self.stamp })
+    }
+
+    /// Says what is doubtful about a write that is stored all the same.
+    pub fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
     }
 
     fn tick(&self) -> i64 {
@@ -258,7 +278,15 @@ impl<'a> Change<'a> {
     }
 
     pub(super) fn new_uid(&self) -> Uid {
-        Uid::derived(self.uid.0, self.tick())
+        Uid::derived(self.stamp.uid.0, self.tick())
+    }
+
+    /// An item's first version, as yet without its kind and body.
+    pub(super) fn first_row(&self, key: Key, under: Option<Uid>) -> VersionRow {
+        let Key { number, uid, origin } = key;
+        let (change, rank) = (self.stamp.id, self.stamp.time.saturating_add(self.tick()));
+        let row = VersionRow { number, change, uid, rank, origin, under, ..VersionRow::default() };
+        VersionRow { is_current: true, ..row }
     }
 
     /// Stores the first versions of items, and gives each the next id of its kind.
@@ -266,18 +294,29 @@ impl<'a> Change<'a> {
         &self,
         items: impl IntoIterator<Item = (&'v T, Uid, Option<i64>, Option<Uid>)>,
     ) -> Result<i64> {
-        let mut number = self.counter(T::KIND)?;
-        for (value, uid, origin, under) in items {
+        let mut number = self.counter(T::KIND)?.unwrap_or(0);
+        self.insert_versions(items.into_iter().map(|(value, uid, origin, under)| {
             number = number.saturating_add(1);
-            self.add(Key { number, uid, origin }, under, value)?;
-        }
-        self.raise_counter(T::KIND, number)?;
+            self.first_row(Key { number, uid, origin }, under).holding(Some(value))
+        }))?;
+        self.set_counter(T::KIND, number)?;
         Ok(number)
     }
 
-    /// Stores the first version of an item.
-    pub(super) fn add<T: Item>(&self, key: Key, under: Option<Uid>, value: &T) -> Result<()> {
-        self.insert(key, self.time.saturating_add(self.tick()), None, under, Some(value))
+    /// Stores a new item after all others that are `under` the same, whatever the clock says.
+    pub(super) fn add_last<T: Item>(&self, under: Option<Uid>, value: &T) -> Result<Uid> {
+        let sql = match under {
+            Some(_) => {
+                "SELECT max(rank) FROM versions INDEXED BY parts WHERE under = ?2 AND is_current"
+            }
+            None => "SELECT max(rank) FROM versions WHERE kind = ?1 AND under IS ?2 AND is_current",
+        };
+        let last: Option<i64> =
+            self.db.prepare_cached(sql)?.query_row((T::KIND, under), |row| row.get(0))?;
+        let mut row = self.first_row(Key::unnumbered(self.new_uid()), under);
+        row.rank = row.rank.max(last.map_or(i64::MIN, |last| last.saturating_add(1)));
+        let uid = row.uid;
+        self.insert_versions([row.holding(Some(value))]).map(|()| uid)
     }
 
     /// Stores a new version of an item, or its first; with no value, its deletion.
@@ -287,49 +326,23 @@ impl<'a> Change<'a> {
         under: Option<Uid>,
         value: Option<&T>,
     ) -> Result<()> {
-        let sql =
-            "UPDATE versions SET is_current = 0 WHERE kind = ?1 AND number = ?2 AND change = (
-                       SELECT change FROM versions WHERE kind = ?1 AND number = ?2 AND is_current
-                       ORDER BY change DESC LIMIT 1)
-                   RETURNING rank, iif(change = ?3, replaces, change)";
-        let mut retire = self.0.prepare_cached(sql)?;
-        let old =
-            retire.query_row((T::KIND, key.number, self.id), |row| row.try_into()).optional()?;
-        // A change has one version of an item: its last.
-        let sql = "DELETE FROM versions WHERE kind = ? AND number = ? AND change = ?";
-        self.0.prepare_cached(sql)?.execute((T::KIND, key.number, self.id))?;
-        let (rank, replaces) = old.unwrap_or_else(|| (self.time.saturating_add(self.tick()), None));
-        self.insert(key, rank, replaces, under, value)
-    }
-
-    fn insert<T: Item>(
-        &self,
-        Key { number, uid, origin }: Key,
-        rank: i64,
-        replaces: Option<i64>,
-        under: Option<Uid>,
-        value: Option<&T>,
-    ) -> Result<()> {
-        guard::check()?;
-        let body = value.map(serde_json::to_string).transpose().map_err(damaged)?;
-        let checksum = checksum(body.as_deref());
-        let row =
-            params![T::KIND, number, self.id, uid, rank, origin, under, replaces, checksum, body];
-        self.0
-            .prepare_cached("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?, ?)")?
-            .execute(row)?;
-        Ok(())
-    }
-}
-
-impl FromSql for Uid {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        value.as_i64().map(Uid)
-    }
-}
-
-impl ToSql for Uid {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        Ok(self.0.into())
+        let Stamp { id, time, .. } = self.stamp;
+        let row = match self.current_row(T::KIND, key.number)? {
+            None => self.first_row(key, under),
+            // A change has one version of an item: its last.
+            Some(own) if own.change == id => self.delete_version(&own).map(|()| own)?,
+            Some(old) => {
+                self.set_current(&old, false)?;
+                VersionRow {
+                    change: id,
+                    not_before: old.to_follow(self.change_row(old.change)?.time, time),
+                    is_whole: self.now.is_none(),
+                    replaces: Some(old.change),
+                    base: old.body.clone(),
+                    ..old
+                }
+            }
+        };
+        self.insert_versions([VersionRow { origin: key.origin, under, ..row }.holding(value)])
     }
 }

@@ -1,21 +1,22 @@
 //! Taking in another log's changes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use rusqlite::{OptionalExtension, params};
+use jiff::Timestamp;
 
-use super::history::{CLOCK, Item, NUMBERED, Role};
-use super::money::{self, Home};
+use super::combine::MAY_HAVE_PARTS;
+use super::conflicts::Conflicts;
+use super::history::{Item, NUMBERED};
+use super::money::Home;
+use super::rows::{ChangeRow, Role, VersionRow};
 use super::skat::Heading;
-use super::undo::{choose_current, touched_by_merge};
-use super::{Change, Log, Snapshot, file};
-use crate::guard;
+use super::{Change, Log, Memo, Snapshot, file, plain};
 use crate::report::count_of;
 use crate::track::exchange::Rate;
 use crate::track::skat_list::Entry;
 use crate::track::words::listed;
-use crate::track::{Play, Result, Session, SessionId, Transaction, Uid};
+use crate::track::{Filter, Play, Result, Session, SessionId, Transaction, Uid};
 
 /// Each kind, as a report counts it.
 const NOUNS: [(&str, &str); 7] = [
@@ -28,6 +29,9 @@ const NOUNS: [(&str, &str); 7] = [
     (Entry::KIND, "Skat game"),
 ];
 
+/// Two clocks may differ by ten minutes without a warning.
+const MOST_SKEW: i64 = 600_000_000;
+
 /// What a merge did.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Merged {
@@ -38,24 +42,16 @@ pub struct Merged {
     /// What was changed on both sides, and what became of it.
     pub conflicts: Vec<String>,
     pub warnings: Vec<String>,
-}
-
-/// An item, by its kind and identity.
-type Name = (String, Uid);
-
-struct Stored {
-    id: i64,
-    time: i64,
-    role: String,
-    action: String,
-    is_undone: bool,
+    /// Warnings that are also those of the write, so that a script which drops this cannot hide them.
+    pub alerts: Vec<String>,
 }
 
 /// What one log knows.
-struct Side<'a> {
-    log: &'a Snapshot<'a>,
-    changes: HashMap<Uid, Stored>,
-    numbers: HashMap<Name, i64>,
+pub struct Side<'a> {
+    pub log: Snapshot<'a>,
+    pub changes: HashMap<Uid, ChangeRow>,
+    /// Of each item, by its kind and identity.
+    pub numbers: HashMap<(String, Uid), i64>,
 }
 
 impl Log {
@@ -63,211 +59,160 @@ impl Log {
     pub fn merge(&mut self, path: &Path) -> Result<Merged> {
         let other = file::load(&self.platform.files, path)?;
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        self.merge_from(&Snapshot(&other), &name)
+        self.merge_from(Snapshot { db: &other, memo: &Memo::default() }, &name)
     }
 
-    pub(super) fn merge_from(&mut self, other: &Snapshot, name: &str) -> Result<Merged> {
+    pub(super) fn merge_from(&mut self, other: Snapshot, name: &str) -> Result<Merged> {
         self.write_as(Role::Merge, |change| {
-            let mut ours = Side::of(change)?;
-            let theirs = Side::of(other)?;
-            let contested = contested(&ours, &theirs)?;
-            let names = contested.keys().map(|name| ours.describe(name));
-            let names = names.collect::<Result<Vec<_>>>()?;
-            bring(change, &mut ours, &theirs)?;
-            let (mut merged, new_sessions) = choose_versions(change)?;
-            for ((item, differs), old_name) in contested.into_iter().zip(names) {
-                let outcome = match ours.body(&item)? {
-                    None => "the deletion stands".to_owned(),
-                    _ if !differs => {
-                        "what both have added to it is kept, so check it for doubles".into()
-                    }
-                    now if now == theirs.body(&item)? => format!("the version in {name} stands"),
-                    _ => "this log's version stands".into(),
-                };
-                merged.conflicts.extend(
-                    ours.describe(&item)?.or(old_name).map(|it| format!("{it}: {outcome}")),
-                );
+            let merge = change.row(Role::Merge, &format!("the merge of {name}"));
+            let (mut ours, theirs) = (Side::of(**change)?, Side::of(other)?);
+            let meanings = [ours.log.meanings()?, theirs.log.meanings()?];
+            let latest = bring(&merge, &mut ours, &theirs)?;
+            let mut conflicts = Conflicts::new(&merge, &ours, &theirs, name);
+            let (mut merged, new_sessions) = settle(change, &merge, &mut conflicts)?;
+            change.memo.forget_money();
+            if let Some(latest) = latest {
+                plain::keep_meanings(change, &meanings, name, &mut merged)?;
+                merged.conflicts.splice(..0, conflicts.in_words()?);
+                merged.alerts.extend(skew(latest, merge.time, name));
+                merged.warnings.extend(doubts(change, &theirs, &new_sessions)?);
             }
-            merged.warnings = doubts(change, &theirs, &new_sessions)?;
-            Ok((format!("the merge of {name}"), merged))
+            merged.alerts.iter().for_each(|alert| change.warn(alert.clone()));
+            Ok((merge.action, merged))
         })
     }
 }
 
-/// Whether nothing has happened in `other` that `log` does not know of.
-pub fn knows_all(log: &Snapshot, other: &Snapshot) -> Result<bool> {
-    Ok(Side::of(other)?.news_for(&Side::of(log)?).is_empty())
+/// Whether all that was done in `other` itself was done in `log`, or has been merged into it.
+pub fn descends_from(log: Snapshot, other: Snapshot) -> Result<bool> {
+    let (log, other) = (Side::of(log)?, Side::of(other)?);
+    let has_all_news = other.news_for(&log).all(|it| it.role == Role::Merge);
+    // What an undone merge had brought is still in the log that it came from.
+    let is_by_our_merge = |change: &ChangeRow| {
+        let merge = change.brought.or(change.undone).unwrap_or(change.id);
+        let merge = other.log.change_row(merge).ok().filter(|it| it.role == Role::Merge);
+        merge.is_some_and(|it| it.undone.is_some() || log.changes.contains_key(&it.uid))
+    };
+    Ok(has_all_news || other.news_for(&log).all(is_by_our_merge))
 }
 
 impl<'a> Side<'a> {
-    fn of(log: &'a Snapshot<'a>) -> Result<Self> {
-        let sql = "SELECT uid, id, time, role, action, undone IS NOT NULL FROM changes WHERE role <> 'merge'";
-        let stored = |row: &rusqlite::Row| {
-            let (uid, id, time, role, action, is_undone) = row.try_into()?;
-            Ok((uid, Stored { id, time, role, action, is_undone }))
-        };
-        let changes = log.0.prepare(sql)?.query_map([], stored)?.collect::<Result<_, _>>()?;
-        let mut query = log.0.prepare("SELECT kind, uid, number FROM versions")?;
-        let numbers = query.query_map([], |row| Ok(((row.get(0)?, row.get(1)?), row.get(2)?)))?;
-        Ok(Self { log, changes, numbers: numbers.collect::<Result<_, _>>()? })
+    fn of(log: Snapshot<'a>) -> Result<Self> {
+        let changes = log.change_rows("", [])?.into_iter().map(|it| (it.uid, it)).collect();
+        let mut numbers = HashMap::new();
+        // A row that was imported again after an undo has a second number, which is the higher.
+        log.each("SELECT kind, uid, number FROM versions ORDER BY kind, number", [], |row| {
+            numbers.insert((row.get(0)?, row.get(1)?), row.get(2)?);
+            Ok(())
+        })?;
+        Ok(Self { log, changes, numbers })
     }
 
-    /// The changes that `other` lacks or does not know to be undone, in the order of their times.
-    fn news_for(&self, other: &Side) -> Vec<(Uid, &Stored)> {
-        let is_news = |(uid, own): &(Uid, &Stored)| {
-            other.changes.get(uid).is_none_or(|known| own.is_undone && !known.is_undone)
-        };
-        let mut news: Vec<_> =
-            self.changes.iter().map(|(uid, it)| (*uid, it)).filter(is_news).collect();
-        news.sort_by_key(|(uid, change)| (change.time, *uid));
-        news
-    }
-
-    /// The items that this side's news touch, themselves or through a part.
-    fn touched(&self, other: &Side) -> Result<BTreeSet<Name>> {
-        let mut touched = BTreeSet::new();
-        for (uid, own) in self.news_for(other) {
-            // What an undone change wrote is left only where it still stands.
-            let (side, change) = match other.changes.get(&uid) {
-                _ if own.role == Role::Import.name() && !own.is_undone => continue,
-                Some(known) => (other, known),
-                None if own.is_undone => continue,
-                None => (self, own),
-            };
-            let mut query = side
-                .log
-                .0
-                .prepare_cached("SELECT kind, uid, under FROM versions WHERE change = ?")?;
-            for row in query.query_map([change.id], |row| row.try_into())? {
-                let (kind, uid, under): (String, Uid, Option<Uid>) = row?;
-                touched.insert(match (kind.as_str(), under) {
-                    (Play::KIND, Some(session)) => (Session::KIND.into(), session),
-                    (Entry::KIND, Some(list)) => (Heading::KIND.into(), list),
-                    _ => (kind, uid),
-                });
-            }
-        }
-        Ok(touched)
-    }
-
-    fn body(&self, name: &Name) -> Result<Option<String>> {
-        self.numbers.get(name).map_or(Ok(None), |number| current_body(self.log, &name.0, *number))
-    }
-
-    /// None if the item does not stand on this side.
-    fn describe(&self, name: &Name) -> Result<Option<String>> {
-        let Some(&number) = self.numbers.get(name) else { return Ok(None) };
-        Ok(match name.0.as_str() {
-            Session::KIND => self.log.session(SessionId(number))?.map(|session| session.name()),
-            Transaction::KIND => self.log.one(number)?.map(|it| money::identified(it).name()),
-            Rate::KIND => self.log.one::<Rate>(number)?.map(|rate| rate.value.name()),
-            Heading::KIND => self
-                .log
-                .one::<Heading>(number)?
-                .map(|it| format!("the Skat list of {}", it.value.date)),
-            _ => Some("the home currency".into()),
+    /// The changes that `other` lacks or does not know to be undone.
+    fn news_for(&self, other: &Side) -> impl Iterator<Item = &ChangeRow> {
+        self.changes.values().filter(|own| {
+            let known = other.changes.get(&own.uid);
+            known.is_none_or(|known| own.undone.is_some() && known.undone.is_none())
         })
     }
 }
 
-fn current_body(log: &Snapshot, kind: &str, number: i64) -> Result<Option<String>> {
-    let mut query = log
-        .0
-        .prepare_cached("SELECT body FROM versions WHERE kind = ? AND number = ? AND is_current")?;
-    Ok(query.query_row((kind, number), |row| row.get(0)).optional()?.flatten())
-}
-
-/// The items that both sides have changed in different ways, and whether they differ in more than
-/// their parts.
-fn contested(ours: &Side, theirs: &Side) -> Result<BTreeMap<Name, bool>> {
-    let parts = |side: &Side, name: &Name| -> Result<BTreeSet<Uid>> {
-        let mut query =
-            side.log.0.prepare_cached("SELECT uid FROM versions WHERE under = ? AND is_current")?;
-        Ok(query.query_map([name.1], |row| row.get(0))?.collect::<Result<_, _>>()?)
-    };
-    let mut contested = BTreeMap::new();
-    for name in ours.touched(theirs)?.intersection(&theirs.touched(ours)?) {
-        let differs = ours.body(name)? != theirs.body(name)?;
-        if differs || parts(ours, name)? != parts(theirs, name)? {
-            contested.insert(name.clone(), differs);
-        }
-    }
-    Ok(contested)
-}
-
-/// Copies their news, without yet making any version current.
-fn bring(merge: &Change, ours: &mut Side, theirs: &Side) -> Result<()> {
-    let mut last_numbers = HashMap::new();
-    for kind in NUMBERED {
-        last_numbers.insert(kind, merge.counter(kind)?);
-    }
-    let news = theirs.news_for(ours);
-    for (id, (uid, change)) in (merge.id + 1..).zip(&news) {
-        if let Some(known) = ours.changes.get(uid) {
-            merge
-                .0
-                .prepare_cached("UPDATE changes SET undone = ? WHERE id = ?")?
-                .execute([merge.id, known.id])?;
+/// Copies their news, in the order in which they had them. Gives the time of the latest, if there are any.
+fn bring(merge: &ChangeRow, ours: &mut Side, theirs: &Side) -> Result<Option<i64>> {
+    let log = ours.log;
+    let mut news = Vec::from_iter(theirs.news_for(ours).filter(|it| it.role != Role::Merge));
+    news.sort_by_key(|change| change.id);
+    // Our id of each change whose versions are wanted, by their id.
+    let mut standing = HashMap::new();
+    for (id, change) in (merge.id + 1..).zip(&news) {
+        if let Some(known) = ours.changes.get(&change.uid) {
+            log.set_undone(known.id, Some(merge.id))?;
             continue;
         }
-        let Stored { time, role, action, is_undone, .. } = change;
-        let row = params![id, uid, time, role, action, merge.id, is_undone.then_some(merge.id)];
-        merge.0.prepare_cached("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
-        let mut versions = theirs.log.0.prepare_cached(
-            "SELECT kind, number, uid, rank, origin, under, checksum, body FROM versions
-             WHERE change = ? AND NOT ? ORDER BY rank",
-        )?;
-        let mut rows = versions.query((change.id, is_undone))?;
-        while let Some(row) = rows.next()? {
-            guard::check()?;
-            let (kind, their_number, uid): (String, i64, Uid) =
-                (row.get(0)?, row.get(1)?, row.get(2)?);
-            let number = *ours.numbers.entry((kind.clone(), uid)).or_insert_with(|| {
-                // An id stays the same in both logs where that is possible.
-                last_numbers.get_mut(kind.as_str()).map_or(their_number, |last| {
-                    *last = their_number.max(last.saturating_add(1));
-                    *last
-                })
-            });
-            let [rank, origin, under, checksum, body] = [3, 4, 5, 6, 7]
-                .map(|at| rusqlite::types::ToSqlOutput::Borrowed(row.get_ref_unwrap(at)));
-            let copy = params![kind, number, id, uid, rank, origin, under, checksum, body];
-            merge
-                .0
-                .prepare_cached("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0, ?, ?)")?
-                .execute(copy)?;
+        let undone = change.undone.map(|_| merge.id);
+        let copy = ChangeRow { id, brought: Some(merge.id), undone, ..(*change).clone() };
+        log.insert_change(&copy)?;
+        standing.extend(undone.is_none().then_some((change.id, id)));
+        ours.changes.insert(copy.uid, copy);
+    }
+    let mut rows = Vec::new();
+    if !standing.is_empty() {
+        let all = theirs.log.version_rows("", [])?.into_iter();
+        rows.extend(
+            all.filter_map(|row| Some(VersionRow { change: *standing.get(&row.change)?, ..row })),
+        );
+    }
+    // The second format did not keep an undone start, so it may be lacking from a known change.
+    for row in theirs.log.version_rows(&format!("WHERE {MAY_HAVE_PARTS}"), [])? {
+        let by = theirs.log.change_row(row.change)?;
+        let is_lacking = !ours.numbers.contains_key(&(row.kind.to_string(), row.uid));
+        if by.role == Role::Write && is_lacking && !standing.contains_key(&by.id) {
+            rows.extend(ours.changes.get(&by.uid).map(|own| VersionRow { change: own.id, ..row }));
         }
     }
-    if !news.is_empty() {
-        last_numbers.insert(CLOCK, theirs.log.counter(CLOCK)?);
-        last_numbers.into_iter().try_for_each(|(name, last)| merge.raise_counter(name, last))?;
+    rows.sort_by_key(|row| (row.kind.clone(), row.number));
+    let mut last_numbers = BTreeMap::new();
+    for kind in NUMBERED {
+        last_numbers.insert(kind, log.counter(kind)?.unwrap_or(0));
     }
-    Ok(())
+    log.insert_versions(rows.into_iter().map(|row| {
+        let number = *ours.numbers.entry((row.kind.to_string(), row.uid)).or_insert_with(|| {
+            // An id stays the same in both logs where that is possible.
+            last_numbers.get_mut(&*row.kind).map_or(row.number, |last| {
+                *last = row.number.max(last.saturating_add(1));
+                *last
+            })
+        });
+        Ok(VersionRow { number, replaces: None, is_current: false, ..row })
+    }))?;
+    for (kind, last) in last_numbers.into_iter().filter(|(_, last)| *last > 0) {
+        log.set_counter(kind, last)?;
+    }
+    Ok(news.iter().map(|change| if change.undone.is_none() { change.time } else { 0 }).max())
 }
 
 /// Makes the right versions current. Gives what that did, and the ids of the sessions that are new.
-fn choose_versions(merge: &Change) -> Result<(Merged, HashSet<SessionId>)> {
+fn settle(
+    log: &Change,
+    merge: &ChangeRow,
+    conflicts: &mut Conflicts,
+) -> Result<(Merged, HashSet<SessionId>)> {
     let mut counts: [HashMap<String, usize>; 3] = Default::default();
     let mut new_sessions = HashSet::new();
-    for (kind, number) in touched_by_merge(merge.0, merge.id)? {
-        let before = current_body(merge, &kind, number)?;
-        choose_current(merge.0, &kind, number)?;
+    for item in log.unsettled("brought = ?1 OR undone = ?1", merge.id)? {
+        let (versions, outcome) = log.settle(&item, merge)?;
+        let before =
+            versions.iter().find(|it| it.row.is_current).and_then(|it| it.row.body.as_ref());
         let [added, changed, deleted] = &mut counts;
-        let counts = match (before, current_body(merge, &kind, number)?) {
-            (before, now) if before == now => continue,
+        let counts = match (before, outcome.as_ref().and_then(|row| row.body.as_ref())) {
+            (before, now) if before == now => None,
             (None, _) => {
-                new_sessions.extend((kind == Session::KIND).then_some(SessionId(number)));
-                added
+                new_sessions.extend((item.0 == Session::KIND).then_some(SessionId(item.1)));
+                Some(added)
             }
-            (_, None) => deleted,
-            _ => changed,
+            (_, None) => Some(deleted),
+            _ => Some(changed),
         };
-        *counts.entry(kind).or_default() += 1;
+        if let Some(counts) = counts {
+            *counts.entry(item.0).or_default() += 1;
+        }
+        conflicts.note(versions);
     }
     let [added, changed, deleted] = counts.map(|counts| {
         NOUNS.iter().filter_map(|(kind, noun)| Some((*noun, *counts.get(*kind)?))).collect()
     });
     Ok((Merged { added, changed, deleted, ..Merged::default() }, new_sessions))
+}
+
+fn skew(latest: i64, now: i64, name: &str) -> Option<String> {
+    let when = Timestamp::from_microsecond(latest).unwrap_or(Timestamp::MAX);
+    (latest.saturating_sub(now) > MOST_SKEW).then(|| {
+        format!(
+            "{name} has changes dated in the future, up to {} UTC: its clock was ahead, or this one is \
+             behind. Set that right; they win over what was changed here before this merge, but not after it",
+            when.strftime("%Y-%m-%d %H:%M")
+        )
+    })
 }
 
 /// What may be wrong now, though no rule can tell.
@@ -276,7 +221,7 @@ fn doubts(log: &Snapshot, theirs: &Side, new_sessions: &HashSet<SessionId>) -> R
     if new_sessions.is_empty() {
         return Ok(doubts);
     }
-    let sessions = log.finished()?;
+    let sessions = log.finished(&Filter::default())?;
     let is_only_ours =
         |it: &&Session| !theirs.numbers.contains_key(&(Session::KIND.into(), it.uid));
     let results: HashSet<_> =

@@ -1,13 +1,56 @@
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::time::Duration;
+
 use jiff::civil::date;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, ZonedDateTime};
 
 use super::tests::{add, at, deposit, state};
-use super::{Log, Merged, Snapshot};
+use super::{Log, Memo, Merged, Snapshot};
 use crate::games::random::Random;
-use crate::track::{Draft, Filter, Money, Play, Result, SessionId, TransactionId};
+use crate::platform::Clock;
+use crate::track::skat_list::Reported;
+use crate::track::{
+    Draft, FieldValue, Filter, Money, Play, Result, SessionId, TransactionId, Uid, export,
+};
+
+const YEAR: i64 = 365 * 24 * 3600;
+
+/// Grows with each call, for clocks and entropy that are the same in every run.
+fn tick() -> i64 {
+    thread_local!(static LAST: Cell<i64> = const { Cell::new(0) });
+    LAST.replace(LAST.get() + 1)
+}
+
+/// Ahead by so many seconds.
+struct Skewed(i64);
+
+impl Clock for Skewed {
+    fn now(&self) -> ZonedDateTime {
+        let instant = at(23, 0).timestamp() + SignedDuration::from_secs(tick() + self.0);
+        ZonedDateTime::new(instant, TimeZone::UTC)
+    }
+
+    fn elapsed(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    fn sleep(&self, _: Duration) {}
+}
+
+fn log_ahead_by(seconds: i64) -> Log {
+    let mut log = Log::in_memory();
+    log.platform.clock = Rc::new(Skewed(seconds));
+    log.platform.entropy = || Uid::derived(0, tick()).0 as u64;
+    log
+}
 
 fn merge(into: &mut Log, from: &Log) -> Merged {
-    let merged = from.open.as_ref().map(|open| into.merge_from(&Snapshot(&open.db), "other"));
+    let memo = &Memo::default();
+    let merged =
+        from.open.as_ref().map(|it| into.merge_from(Snapshot { db: &it.db, memo }, "other"));
     merged.transpose().unwrap().unwrap_or_default()
 }
 
@@ -20,89 +63,158 @@ fn nets(log: &mut Log) -> Vec<i64> {
     log.books(&Filter::default()).unwrap().sessions.iter().map(|it| it.net.cents()).collect()
 }
 
-/// Many of these fail, for want of what they work on.
-fn random_write(log: &mut Log, random: &mut Random) -> Result<()> {
-    let number = 1 + random.below(4) as i64;
-    let rounds = Play { rounds: vec![number], ..Play::default() };
-    let replace_play = |draft: &mut Draft| {
-        draft.play = rounds.clone();
-        Ok(())
+/// Many of these fail, for want of what they work on. What they store is told apart by `value`.
+fn random_write(log: &mut Log, other: &mut Log, value: i64, random: &mut Random) -> Result<()> {
+    let number = 1 + random.below(3) as i64;
+    let rounds = Play { rounds: vec![value], ..Play::default() };
+    let game = Reported { declarer: "A".into(), value, call: None };
+    let mut edit = |alter: &dyn Fn(&mut Draft)| {
+        log.edit(SessionId(number), &TimeZone::UTC, |draft| Ok(alter(draft))).map(drop)
     };
-    match random.below(18) {
-        0 | 1 => add(log).map(drop),
-        2 | 3 => set_net(log, number, random.below(1000) as i64),
-        4 => log.delete(SessionId(number)).map(drop),
-        5 => log.sit(Draft::default(), &at(19, 0)).map(drop),
-        6 => log.record(rounds, None).map(drop),
-        7 => log.edit(SessionId(number), &TimeZone::UTC, replace_play).map(drop),
-        8 => log.cash_out(Money::from_whole(number), None, &at(22, 0)).map(drop),
-        9 => log.add_transaction(deposit(number)).map(drop),
-        10 => log.delete_transaction(TransactionId(number)).map(drop),
-        11 => log.set_home_currency(["USD", "GBP"][random.below(2)].parse()?),
-        12 => log.set_rate("EUR".parse()?, number as f64, date(2026, 1, 1)).map(drop),
-        13 => log
-            .start_skat_list(
-                &["A", "B", "C"].map(String::from),
-                date(2026, 1, 1),
-                Default::default(),
-            )
-            .map(drop),
-        14 => log
-            .add_skat_game(Some(&crate::track::skat_list::Reported {
-                declarer: "A".into(),
-                value: 18 * number,
-                call: None,
-            }))
-            .map(drop),
-        15 => log.import_text(format!("date,net\n2026-01-03,{number}")).map(drop),
+    let names = ["A", "B", "C"].map(String::from);
+    match random.below(28) {
+        0 => add(log).map(drop),
+        1 | 2 => set_net(log, number, 100 * value),
+        3 | 4 => edit(&|draft| draft.labels.note = Some(value.to_string())),
+        5 => edit(&|it| {
+            _ = it.labels.fields.insert(format!("f{}", value % 2), FieldValue::Whole(value))
+        }),
+        6 => edit(&|draft| draft.play = rounds.clone()),
+        7 => log.delete(SessionId(number)).map(drop),
+        8 => log.sit(Draft::default(), &at(19, 0)).map(drop),
+        9 | 10 => log.record(rounds, None).map(drop),
+        11 => log.pause(None, &at(20, 0)).map(drop),
+        12 => log.cash_out(Money::from_whole(value), None, &at(22, 0)).map(drop),
+        13 => log.add_transaction(deposit(100 * value)).map(drop),
+        14 => log.delete_transaction(TransactionId(number)).map(drop),
+        15 => log.set_home_currency(["USD", "GBP"][random.below(2)].parse()?),
+        16 => log.set_rate("EUR".parse()?, number as f64, date(2026, 1, 1)).map(drop),
+        17 => log.start_skat_list(&names, date(2026, 1, 1), Default::default()).map(drop),
+        18 | 19 => log.add_skat_game(Some(&game)).map(drop),
+        20 => log.edit_skat_game(1, Some(&game)).map(drop),
+        21 => log.delete_skat_game(number).map(drop),
+        22 => log.import_text(format!("date,net,f{number}\n2026-01-03,1,{value}")).map(drop),
+        23 => {
+            let books = other.books(&Filter::default())?.for_export();
+            log.import_text(export::of(&books, false)?.0).map(drop)
+        }
         _ => log.undo().map(drop),
     }
 }
 
+/// The values of [`random_write`] that the log shows.
+fn values(log: &mut Log) -> BTreeSet<i64> {
+    let books = log.books(&Filter::default()).unwrap();
+    let running = log.read(|log| log.all_running()).unwrap();
+    let running = running.iter().map(|it| log.session(it.id).unwrap());
+    let mut found = Vec::from_iter(books.transactions.iter().map(|it| it.amount.cents() / 100));
+    for session in books.sessions.into_iter().chain(running) {
+        let rounds = BTreeSet::from_iter(&session.play.rounds);
+        assert_eq!(rounds.len(), session.play.rounds.len(), "a round is doubled");
+        let texts =
+            session.labels.fields.values().map(ToString::to_string).chain(session.labels.note);
+        found.extend(texts.map(|text| text.parse::<i64>().unwrap()));
+        found.extend(session.play.rounds.into_iter().chain([session.net.cents() / 100]));
+    }
+    for list in log.skat_lists().unwrap() {
+        found.extend(list.entries().iter().map(|game| i64::from(game.outcome().1)));
+    }
+    found.into_iter().filter(|value| *value >= FIRST_VALUE).collect()
+}
+
+const FIRST_VALUE: i64 = 3000;
+
+/// Merges, and holds that to its promises. `given_up` are the values that someone has knowingly
+/// replaced or undone, and `told` those that any merge has reported as replaced.
+fn checked_merge(
+    into: &mut Log,
+    from: &mut Log,
+    given_up: &BTreeSet<i64>,
+    told: &mut BTreeSet<i64>,
+) {
+    let (before, ours, last) = (state(into), values(into), into.last_change().unwrap());
+    let conflicts = merge(into, from).conflicts;
+    let replaced = conflicts.iter().filter_map(|line| line.split_once("in place of"));
+    let replaced = replaced.flat_map(|(_, lost)| lost.split(|c: char| !c.is_ascii_digit()));
+    let replaced = BTreeSet::from_iter(replaced.filter_map(|word| word.parse::<i64>().ok()));
+    told.extend(&replaced);
+    let (after, accounted_for) = (state(into), &values(into) | given_up);
+    assert_eq!(&(&ours - &accounted_for) - &replaced, [].into(), "{conflicts:?}");
+    assert_eq!(&(&values(from) - &accounted_for) - told, [].into(), "{conflicts:?}");
+    if into.last_change().unwrap() != last {
+        into.undo().unwrap();
+    }
+    assert_eq!(state(into), before, "a merge is one change");
+    merge(into, from);
+    assert_eq!(state(into), after);
+    assert_eq!(merge(into, from), Merged::default(), "a second merge does nothing");
+    into.read(|log| log.check_rows()).unwrap();
+}
+
 #[test]
-fn random_histories_on_three_logs_converge() {
-    let mut random = Random::seeded(1);
+fn random_histories_on_three_logs_converge_and_lose_nothing_in_silence() {
     let mut conflicts = 0;
-    for _ in 0..40 {
-        let mut logs = [(); 3].map(|()| Log::in_memory());
-        for log in &mut logs {
-            add(log).unwrap();
-        }
-        let mut merge_at_random = |logs: &mut [Log; 3], random: &mut Random| {
-            let into = random.below(3);
-            let [into, from] =
-                logs.get_disjoint_mut([into, (into + 1 + random.below(2)) % 3]).unwrap();
-            let before = (state(into), into.changes().unwrap().len());
-            conflicts += merge(into, from).conflicts.len();
-            let merged = state(into);
-            if into.changes().unwrap().len() > before.1 {
-                into.undo().unwrap();
+    for seed in 0..18 {
+        let mut random = Random::seeded(seed);
+        let skews = [[0, 0, 0], [0, 10 * YEAR, 0], [-YEAR, 30, 0]][seed as usize % 3];
+        let mut logs = skews.map(log_ahead_by);
+        let (mut given_up, mut told) = (BTreeSet::new(), BTreeSet::new());
+        for value in FIRST_VALUE..FIRST_VALUE + 90 {
+            let one = random.below(3);
+            let [log, other] =
+                logs.get_disjoint_mut([one, (one + 1 + random.below(2)) % 3]).unwrap();
+            if random.below(6) == 0 {
+                checked_merge(log, other, &given_up, &mut told);
+                continue;
             }
-            assert_eq!(state(into), before.0, "a merge is one change");
-            merge(into, from);
-            assert_eq!(state(into), merged);
-            assert_eq!(merge(into, from), Merged::default(), "a second merge does nothing");
-        };
-        for _ in 0..60 {
-            match random.below(6) {
-                0 => merge_at_random(&mut logs, &mut random),
-                _ => drop(random_write(&mut logs[random.below(3)], &mut random)),
+            let (before, merges) = (values(log), merges_in(log));
+            _ = random_write(log, other, value, &mut random);
+            if merges_in(log) == merges {
+                given_up.extend(&before - &values(log));
             }
         }
+        // Which home currency an amount meets first is the one thing that may depend on the order.
         let gathered = [[0, 1, 2], [2, 0, 1], [1, 2, 0]].map(|order| {
-            let mut fresh = Log::in_memory();
+            let mut fresh = log_ahead_by(0);
             order.into_iter().for_each(|from| drop(merge(&mut fresh, &logs[from])));
-            state(&mut fresh)
+            state_without_pins(&mut fresh)
         });
-        for [into, from] in [[0, 1], [2, 0], [1, 2], [0, 1]] {
+        for [into, from] in [[0, 1], [2, 0], [1, 2], [0, 1], [2, 0], [1, 2]] {
             let [into, from] = logs.get_disjoint_mut([into, from]).unwrap();
-            merge(into, from);
+            checked_merge(into, from, &given_up, &mut told);
         }
-        for other in gathered.iter().cloned().chain(logs.iter_mut().map(state)) {
-            assert_eq!(other, gathered[0]);
-        }
+        let states = logs.each_mut().map(state);
+        assert!(states.iter().all(|it| *it == states[0]), "seed {seed}");
+        let merged = state_without_pins(&mut logs[0]);
+        assert!(gathered.iter().all(|it| *it == merged), "seed {seed}");
+        conflicts += told.len();
     }
     assert!(conflicts > 20, "the histories hardly met: {conflicts} conflicts");
+}
+
+fn merges_in(log: &mut Log) -> usize {
+    log.read(|log| log.change_rows("WHERE role = 'merge' AND undone IS NULL", [])).unwrap().len()
+}
+
+fn state_without_pins(log: &mut Log) -> String {
+    state(log);
+    log.open.iter().for_each(|open| *open.memo.pinned.borrow_mut() = Some(Rc::default()));
+    state(log)
+}
+
+#[test]
+fn a_clock_that_was_ahead_is_told_of_and_leaves_no_trace() {
+    let [mut one, mut other, mut ahead] = [0, 0, 10 * YEAR].map(log_ahead_by);
+    add(&mut ahead).unwrap();
+    set_net(&mut ahead, 1, 50).unwrap();
+    for log in [&mut one, &mut other] {
+        assert!(merge(log, &ahead).alerts[0].contains("clock was ahead"));
+    }
+    (1..4).for_each(|cents| set_net(&mut one, 1, cents).unwrap());
+    set_net(&mut other, 1, 9).unwrap();
+    merge(&mut one, &other);
+    assert_eq!(nets(&mut one), [9]);
+    assert!(one.last_change().unwrap().unwrap().time.unwrap().to_string().starts_with("2026"));
 }
 
 fn two_logs_with_one_session() -> [Log; 2] {
@@ -121,12 +233,15 @@ fn the_later_change_wins_and_only_a_change_on_both_sides_is_reported() {
     set_net(&mut other, 1, 200).unwrap();
     assert_eq!(
         merge(&mut one, &other).conflicts,
-        ["session 1 on 2026-01-02: the version in other stands"]
+        ["session 1 on 2026-01-02: the version in other stands, net 2 in place of its deletion"]
     );
     assert_eq!(nets(&mut one), [200]);
     set_net(&mut other, 1, 300).unwrap();
     one.delete(SessionId(1)).unwrap();
-    assert_eq!(merge(&mut other, &one).conflicts, ["session 1 on 2026-01-02: the deletion stands"]);
+    assert_eq!(
+        merge(&mut other, &one).conflicts,
+        ["session 1 on 2026-01-02: the deletion stands, in place of net 3"]
+    );
     assert_eq!(nets(&mut other), [0; 0]);
 }
 

@@ -1,8 +1,12 @@
 //! The log on disk: one SQLite file, in which every write is one durable transaction.
 //!
-//! `schema.sql` has the model. `history` reads and writes versions of any kind, `sessions`, `money`
-//! and `skat` give the kinds their meaning, and `undo` and `merge` need to know none of them.
+//! `schema.sql` has the model, and `rows` and `checksum` keep it. `history` reads and writes versions of
+//! any kind, and `sessions`, `money`, `plain` and `skat` give the kinds their meaning. `merge` brings
+//! another log's versions, `combine` decides what they come to, and `conflicts` tells what gave way.
 
+mod checksum;
+mod combine;
+mod conflicts;
 mod copies;
 mod file;
 mod history;
@@ -11,6 +15,8 @@ mod merge;
 mod merge_tests;
 mod migration;
 mod money;
+mod plain;
+mod rows;
 mod sessions;
 mod skat;
 #[cfg(test)]
@@ -18,18 +24,21 @@ mod tests;
 mod together;
 mod undo;
 
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rusqlite::{Connection, TransactionBehavior};
 
-pub(super) use history::{Change, Item, Past, Role, Snapshot};
+pub(super) use history::{Change, Item, Past, Snapshot};
 pub use merge::Merged;
+pub(super) use rows::Role;
 use together::Joint;
 pub use undo::{ChangeId, Logged};
 
 use self::history::Stamp;
 use super::error::StoreFault;
+use super::exchange::Exchange;
 use super::skat_list::SkatList;
 use super::{Error, Result, Session, Uid, refuse};
 use crate::guard;
@@ -58,6 +67,8 @@ pub struct Log {
     joint: Option<Joint>,
     /// The change that the last write made or joined, for the keeper to take.
     pub(super) made: Option<Logged>,
+    /// What is doubtful about the writes that were stored, for the keeper to take.
+    pub(super) warnings: Vec<String>,
 }
 
 struct Open {
@@ -66,8 +77,38 @@ struct Open {
     seen: Option<About>,
     /// Why `db` is only a copy in memory, of an older log that cannot be brought up to date.
     unwritable: Option<String>,
-    /// What the last write left, and SQLite's count of other programs' writes at that time.
-    recent: (i64, Recent),
+    /// Whether the shape of its pages has been checked, as it is before the first write.
+    is_sound: bool,
+    memo: Memo,
+}
+
+/// What is kept from one use of the log to the next, until a write fails or another program writes.
+#[derive(Default)]
+pub(super) struct Memo {
+    /// SQLite's count of other programs' writes.
+    others: Cell<i64>,
+    recent: RefCell<Recent>,
+    exchange: RefCell<Option<Rc<Exchange>>>,
+    pinned: RefCell<Option<Rc<plain::Pinned>>>,
+    /// What the write in progress has added to the checksum.
+    uncounted: Cell<i64>,
+}
+
+impl Memo {
+    fn forget_money(&self) {
+        self.exchange.take();
+        self.pinned.take();
+    }
+
+    /// Begins every use, within its transaction.
+    fn keep_if_valid(&self, db: &Connection) -> Result<()> {
+        let others = file::number(db, "PRAGMA data_version")?;
+        if self.others.replace(others) != others {
+            self.recent.take();
+            self.forget_money();
+        }
+        Ok(())
+    }
 }
 
 /// What grows by many small writes, kept so that each need not read all of it again.
@@ -79,7 +120,8 @@ pub(super) struct Recent {
 
 impl Log {
     pub fn new(place: Place, platform: Platform) -> Self {
-        Self { tongue: Tongue::default(), place, platform, open: None, joint: None, made: None }
+        let (tongue, warnings) = (Tongue::default(), Vec::new());
+        Self { tongue, place, platform, open: None, joint: None, made: None, warnings }
     }
 
     pub fn is_throwaway(&self) -> bool {
@@ -104,7 +146,8 @@ impl Log {
             if file::is_blank(&transaction)? {
                 Ok(T::default())
             } else {
-                look(&Snapshot(&transaction))
+                open.memo.keep_if_valid(&transaction)?;
+                look(&Snapshot { db: &transaction, memo: &open.memo })
             }
         })
     }
@@ -128,22 +171,36 @@ impl Log {
         let uid = Uid((self.platform.entropy)() as i64);
         let clock = Rc::clone(&self.platform.clock);
         let begun = self.joint.as_ref().and_then(|joint| joint.stamp);
-        let (outcome, stamp, action) = self.transact(|db, recent| {
-            let now = clock.now().timestamp().as_microsecond();
-            let stamp = begun.map_or_else(|| Stamp::next(db, uid, now), Ok)?;
-            let change = Change::begin(db, stamp, recent);
-            let rows_before = db.total_changes();
+        let (outcome, stamp, made, warnings) = self.transact(|log| {
+            let now = clock.now();
+            let micros = now.timestamp().as_microsecond();
+            let stamp = begun.map_or_else(|| Stamp::next(&log, uid, micros), Ok)?;
+            let change = Change::begin(log, stamp, Some(now));
+            let (rows_before, assumed) = (log.db.total_changes(), log.assumed()?);
             let (action, outcome) = work(&change)?;
+            if let Some(before) = assumed.filter(|_| role != Role::Merge)
+                && let Some(only) = log.assumed()?.flatten().filter(|now| before != Some(*now))
+            {
+                change.warn(format!(
+                    "the earlier amounts without a currency now count as {only}, the log's only one; \
+                     if they are in another, name that with home_currency(\"CODE\")"
+                ));
+            }
             // An undo that reversed nothing would only confuse.
-            let stamp = match db.total_changes() == rows_before {
+            let stamp = match log.db.total_changes() == rows_before {
                 true => begun,
                 false => Some(change.record(role, &action)?),
             };
-            Ok(((outcome, stamp, action), change.leaves.take()))
+            let made = stamp.map(|_| change.row(role, &action).into());
+            Ok((outcome, stamp, made, change.warnings.take()))
         })?;
-        self.made = stamp.map(|stamp| Logged::new(stamp.uid, action, stamp.time));
-        if let Some(joint) = &mut self.joint {
-            joint.stamp = stamp;
+        self.made = made;
+        match &mut self.joint {
+            Some(joint) => {
+                joint.stamp = stamp;
+                joint.warnings.extend(warnings);
+            }
+            None => self.warnings.extend(warnings),
         }
         Ok(outcome)
     }
@@ -157,10 +214,7 @@ impl Log {
         if self.exists() { self.write(work) } else { Err(absent()) }
     }
 
-    fn transact<T>(
-        &mut self,
-        work: impl FnOnce(&Connection, Recent) -> Result<(T, Recent)>,
-    ) -> Result<T> {
+    fn transact<T>(&mut self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
         if let Some(joint) = &mut self.joint {
             let is_first = !std::mem::replace(&mut joint.has_begun, true);
             return self.connected(|open| open.write_jointly(is_first, work));
@@ -170,9 +224,9 @@ impl Log {
             // With the write lock taken first, what `work` reads cannot go stale, and two first
             // uses cannot both create the tables.
             let transaction = open.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let (outcome, recent) = apply(&transaction, std::mem::take(&mut open.recent), work)?;
+            let log = Snapshot { db: &transaction, memo: &open.memo };
+            let outcome = apply(log, &mut open.is_sound, work)?;
             transaction.commit()?;
-            open.recent = recent;
             Ok(outcome)
         })
     }
@@ -201,7 +255,7 @@ impl Log {
         });
         let outcome = kept.map_or_else(|| file::open(files, path), Ok).and_then(|open| {
             let open = self.open.insert(open);
-            let outcome = work(open);
+            let outcome = work(open).inspect_err(|_| open.memo = Memo::default());
             open.seen = look().filter(|now| before.is_none_or(|it| it.identity == now.identity));
             outcome
         });
@@ -215,18 +269,24 @@ impl Open {
     }
 }
 
-/// Runs `work` under the write lock, with what the last write left if that still holds.
+/// Runs `work` under the write lock.
 fn apply<T>(
-    db: &Connection,
-    (others_before, recent): (i64, Recent),
-    work: impl FnOnce(&Connection, Recent) -> Result<(T, Recent)>,
-) -> Result<(T, (i64, Recent))> {
-    if file::is_blank(db)? {
-        file::create(db)?;
+    log: Snapshot,
+    is_sound: &mut bool,
+    work: impl FnOnce(Snapshot) -> Result<T>,
+) -> Result<T> {
+    // A write that ended in a panic has left its share.
+    log.memo.uncounted.set(0);
+    if file::is_blank(log.db)? {
+        file::create(log.db)?;
+    } else if !*is_sound {
+        // A read needs no free space, but a write into space that only seems free destroys what is there.
+        file::check_pages(log.db, "quick_check")?;
     }
-    let others = file::number(db, "PRAGMA data_version")?;
-    let (outcome, recent) =
-        work(db, if others == others_before { recent } else { Recent::default() })?;
+    *is_sound = true;
+    log.memo.keep_if_valid(log.db)?;
+    let outcome = work(log)?;
+    log.store_checksum()?;
     guard::check()?;
-    Ok((outcome, (others, recent)))
+    Ok(outcome)
 }

@@ -1,17 +1,24 @@
 //! Transactions, rates and the home currency as items.
 
+use std::rc::Rc;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::history::{Item, Key, Past, Version};
+use super::plain::Pinned;
 use super::{Change, Log, Snapshot};
 use crate::track::exchange::{Exchange, Rate};
 use crate::track::identity::Fingerprint;
-use crate::track::{Books, Currency, Filter, Result, Transaction, TransactionId, Uid};
+use crate::track::{Books, Currency, Filter, Result, Session, Transaction, TransactionId, Uid};
 use crate::track::{refusal, refuse};
 
 impl Item for Transaction {
     const KIND: &'static str = "transaction";
+
+    fn filing(&self) -> Option<(Option<Currency>, Option<Date>)> {
+        Some((self.currency, Some(self.date)))
+    }
 }
 
 impl Item for Rate {
@@ -28,17 +35,25 @@ impl Item for Home {
 /// Every log's home currency is the same item.
 const HOME: Uid = Uid(1);
 
-pub(super) fn identified(Version { key, value, .. }: Version<Transaction>) -> Transaction {
-    Transaction { id: TransactionId(key.number), uid: key.uid, ..value }
+fn identified(Version { key, value, .. }: Version<Transaction>, pinned: &Pinned) -> Transaction {
+    let currency = value.currency.or_else(|| pinned.get(&key.uid).copied());
+    Transaction { id: TransactionId(key.number), uid: key.uid, currency, ..value }
 }
 
 impl Log {
     /// The finished sessions and the transactions that `filter` admits, as they are stored.
     pub fn books(&mut self, filter: &Filter) -> Result<Books> {
-        self.read(|log| {
-            let transactions = log.all()?.into_iter().map(identified).collect();
-            Ok(Books::chosen(log.finished()?, transactions, log.exchange()?, filter))
-        })
+        self.read(|log| log.books(log.finished(filter)?, filter))
+    }
+
+    /// Those of [`Self::books`], without reading a session.
+    pub fn transactions(&mut self, filter: &Filter) -> Result<Vec<Transaction>> {
+        Ok(self.read(|log| log.books(Vec::new(), filter))?.transactions)
+    }
+
+    /// The currency of whatever has none: the home currency, or else the only one.
+    pub fn usual_currency(&mut self) -> Result<Option<Currency>> {
+        self.read(|log| log.usual())
     }
 
     pub fn add_transaction(&mut self, transaction: Transaction) -> Result<Transaction> {
@@ -56,7 +71,8 @@ impl Log {
             refusal!("there is no transaction {}: transactions() lists them with their ids", id.0)
         };
         self.write_to_existing(unknown, |change: &Change| {
-            let transaction = identified(change.one(id.0)?.ok_or_else(unknown)?);
+            let transaction =
+                identified(change.one(id.0)?.ok_or_else(unknown)?, &*change.pinned()?);
             change.remove::<Transaction>(id.0)?;
             Ok((format!("deleting {}", transaction.name()), transaction))
         })
@@ -66,15 +82,18 @@ impl Log {
         self.read(|log| log.home())
     }
 
-    pub fn exchange(&mut self) -> Result<Exchange> {
+    pub fn exchange(&mut self) -> Result<Rc<Exchange>> {
         self.read(|log| log.exchange())
     }
 
     pub fn set_home_currency(&mut self, currency: Currency) -> Result<()> {
         self.write(|change| {
             // An init script may say it at every start.
-            if change.home()? != Some(currency) {
+            let old = change.home()?;
+            if old != Some(currency) {
+                old.map_or(Ok(()), |old| change.pin_to(old))?;
                 change.put(Key::unnumbered(HOME), None, Some(&Home(currency)))?;
+                change.memo.forget_money();
             }
             Ok((format!("making {currency} the home currency"), ()))
         })
@@ -105,6 +124,9 @@ impl Log {
                 .finish());
             if change.one(uid.0)?.map(|known| known.value) != Some(rate) {
                 change.put(Key::unnumbered(uid), None, Some(&rate))?;
+                if let Some(exchange) = &mut *change.memo.exchange.borrow_mut() {
+                    Rc::make_mut(exchange).add(rate);
+                }
             }
             Ok((rate.name(), rate))
         })
@@ -118,12 +140,22 @@ impl Rate {
 }
 
 impl Snapshot<'_> {
-    fn home(&self) -> Result<Option<Currency>> {
+    pub fn home(&self) -> Result<Option<Currency>> {
         Ok(self.one::<Home>(HOME.0)?.map(|home| home.value.0))
     }
 
-    fn exchange(&self) -> Result<Exchange> {
-        Ok(Exchange::new(self.home()?, self.all()?.into_iter().map(|rate| rate.value)))
+    fn exchange(&self) -> Result<Rc<Exchange>> {
+        if let Some(known) = &*self.memo.exchange.borrow() {
+            return Ok(Rc::clone(known));
+        }
+        let exchange = Exchange::new(self.home()?, self.all()?.into_iter().map(|rate| rate.value));
+        Ok(Rc::clone(self.memo.exchange.borrow_mut().insert(Rc::new(exchange))))
+    }
+
+    fn books(&self, sessions: Vec<Session>, filter: &Filter) -> Result<Books> {
+        let pinned = self.pinned()?;
+        let transactions = self.candidates(filter)?.into_iter().map(|it| identified(it, &pinned));
+        Ok(Books::chosen(sessions, transactions.collect(), self.exchange()?, self.usual()?, filter))
     }
 
     pub fn transaction_pasts(&self) -> Result<Vec<Past<Transaction>>> {

@@ -1,20 +1,22 @@
--- The log is a set of changes, each with the versions of items that it wrote. No version is ever
--- overwritten. Of an item's versions, the current one is that of the latest change that stands.
--- So two logs merge by taking the union of their changes, in any order.
+-- The log is a set of changes, each with the versions of items that it wrote. What an item is now
+-- follows from its versions that stand, so two logs merge by taking the union of their changes.
+--
+-- `checksum.rs` names every column and index again. No table has a rowid, since the keys that
+-- guide a search through one are seen by no scan.
 CREATE TABLE changes (
     id      INTEGER PRIMARY KEY,
     -- The same in every log that has the change.
-    uid     INTEGER NOT NULL UNIQUE,
-    -- Microseconds since 1970, and later than every change that its log had seen.
+    uid     INTEGER NOT NULL,
+    -- Microseconds since 1970, by the clock of the machine that made it.
     time    INTEGER NOT NULL,
-    -- What an import wrote gives way to any other version. A merge writes none of its own.
-    role    TEXT NOT NULL CHECK (role IN ('write', 'import', 'merge')),
+    -- 'write', 'import' or 'merge'. A merge's own versions only combine others, and stay in its log.
+    role    TEXT NOT NULL,
     action  TEXT NOT NULL,
     -- The merge that brought it from another log.
     brought INTEGER,
     -- Its own id if it was undone here; else the merge that told of its being undone.
     undone  INTEGER
-) STRICT;
+) STRICT, WITHOUT ROWID;
 CREATE INDEX undoable ON changes (id) WHERE brought IS NULL AND undone IS NULL;
 
 CREATE TABLE versions (
@@ -30,17 +32,29 @@ CREATE TABLE versions (
     origin     INTEGER,
     -- The uid of the item that it is a part of; 0 for a running session.
     under      INTEGER,
+    -- Of a session or a transaction: its code, or '' for none.
+    currency   TEXT,
+    -- Of a finished session or a transaction.
+    day        INTEGER,
+    -- It counts as made no earlier, so that it follows the version it replaced, whatever the clocks say.
+    not_before INTEGER NOT NULL,
+    -- Set if it replaces every key, as in the earlier formats, and not only those that differ from `base`.
+    is_whole   INTEGER NOT NULL,
     -- The change whose version becomes current again when this one is undone.
     replaces   INTEGER,
     is_current INTEGER NOT NULL,
-    -- Of the body. SQLite has none, and a changed digit would be a wrong total.
+    -- Of `base` and `body`.
     checksum   INTEGER NOT NULL,
+    -- The body that it replaced.
+    base       TEXT,
     -- JSON; NULL for a deletion. Amounts are hundredths, and times RFC 9557 text.
     body       TEXT,
     PRIMARY KEY (kind, number, change)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX versions_by_change ON versions (change);
-CREATE INDEX parts ON versions (under) WHERE under IS NOT NULL AND is_current;
+-- Without the rows of an import, which would spend longer on it than their undo saves.
+CREATE INDEX written ON versions (change) WHERE origin IS NULL OR replaces IS NOT NULL;
+CREATE INDEX parts ON versions (under, rank) WHERE under IS NOT NULL AND is_current;
+CREATE INDEX dated ON versions (currency, kind, day) WHERE day IS NOT NULL AND is_current;
 
--- The last id of each numbered kind, and the latest time. Undo leaves them alone.
+-- The last id of each numbered kind, the time of the last write, and the checksum of all other rows.
 CREATE TABLE counters (name TEXT PRIMARY KEY, last INTEGER NOT NULL) STRICT, WITHOUT ROWID;

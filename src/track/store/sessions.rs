@@ -1,23 +1,33 @@
 //! Sessions as items.
 //!
 //! What is played at the table is appended in parts, each an item of its own, so that noting a
-//! hand does not write the session again.
+//! hand does not write the session again. An edit of a list writes it whole, and notes what it
+//! covers of the parts, so that those which another log has added meanwhile still count.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
-use super::history::{Item, Key, Past, Version};
+use super::history::{Item, Past, Version};
+use super::plain::Pinned;
 use super::{Change, Log, Snapshot};
 use crate::track::time::When;
-use crate::track::{Draft, Error, Play, Result, Session, SessionId, State, Uid, refusal, refuse};
+use crate::track::{
+    Currency, Draft, Error, Filter, Play, Result, Session, SessionId, State, Uid, refusal, refuse,
+};
 
 /// What running sessions are stored under.
 const RUNNING: Uid = Uid(0);
 
 impl Item for Session {
     const KIND: &'static str = "session";
+
+    fn filing(&self) -> Option<(Option<Currency>, Option<Date>)> {
+        Some((self.currency, Some(self.date).filter(|_| self.state == State::Finished)))
+    }
 }
 
 impl Item for Play {
@@ -58,6 +68,17 @@ impl Log {
             let old = change.session(id)?.ok_or_else(|| unknown(id))?;
             let new = old.edited(here, alter)?;
             change.replace(&old, &new)?;
+            // An amount in another currency may have been meant for itself alone.
+            if let (None, Some(now), Some(home)) = (old.currency, new.currency, change.home()?)
+                && now != home
+                && (new.buy_in, new.cash_out, new.net, &new.play)
+                    != (old.buy_in, old.cash_out, old.net, &old.play)
+            {
+                change.warn(format!(
+                    "all the amounts of {} are now in {now}, and were in {home}: undo() if that is wrong",
+                    new.name()
+                ));
+            }
             Ok((format!("the edit of {}", old.name()), new))
         };
         self.write_to_existing(|| unknown(id), work)
@@ -92,17 +113,54 @@ impl Session {
     pub(super) fn under(&self) -> Option<Uid> {
         (self.state != State::Finished).then_some(RUNNING)
     }
+
+    /// Appends what of its parts no edit covers.
+    fn take_parts(&mut self, mut parts: Play) {
+        if let Some(covered) = &self.covered {
+            leave_out(&mut parts.tables, &covered.tables);
+            leave_out(&mut parts.rounds, &covered.rounds);
+            leave_out(&mut parts.hands, &covered.hands);
+        }
+        self.play.extend(parts);
+    }
 }
 
-fn identified(Version { key, value, .. }: Version<Session>) -> Session {
-    Session { id: SessionId(key.number), uid: key.uid, ..value }
+/// Each of `covered` stands for one item. Both are mostly in the same order.
+fn leave_out<T: PartialEq>(items: &mut Vec<T>, covered: &[T]) {
+    let mut covered = VecDeque::from_iter(covered);
+    items.retain(|item| {
+        covered.iter().position(|it| *it == item).and_then(|at| covered.remove(at)).is_none()
+    });
+}
+
+/// Makes a stored list `new`, if that is not what it was `shown` as: its `own` items, then its parts'.
+fn edit_list<T: Clone + PartialEq>(
+    (own, covered): (&mut Vec<T>, &mut Vec<T>),
+    [shown, new]: [&Vec<T>; 2],
+    is_imported: bool,
+) {
+    if new != shown {
+        // The log that exported a row may have as parts all that the row holds.
+        let skipped = if is_imported && covered.is_empty() { 0 } else { own.len() };
+        covered.extend(shown.iter().skip(skipped).cloned());
+        own.clone_from(new);
+    }
+}
+
+fn identified(Version { key, value, .. }: Version<Session>, pinned: &Pinned) -> Session {
+    let currency = value.currency.or_else(|| pinned.get(&key.uid).copied());
+    Session { id: SessionId(key.number), uid: key.uid, currency, ..value }
 }
 
 impl Snapshot<'_> {
-    /// In the order in which they were made.
-    pub fn finished(&self) -> Result<Vec<Session>> {
-        let sessions = self.all()?.into_iter().map(identified);
+    /// All that `filter` admits and some others, in the order in which they were made.
+    pub(super) fn finished(&self, filter: &Filter) -> Result<Vec<Session>> {
+        let pinned = self.pinned()?;
+        let sessions = self.candidates(filter)?.into_iter().map(|it| identified(it, &pinned));
         let mut sessions: Vec<_> = sessions.filter(|it| it.state == State::Finished).collect();
+        if filter.in_words().is_some() {
+            return sessions.into_iter().map(|session| self.with_parts(session)).collect();
+        }
         self.complete(&mut sessions)?;
         Ok(sessions)
     }
@@ -123,7 +181,7 @@ impl Snapshot<'_> {
         }
         for session in sessions {
             if let Some(parts) = groups.get(&Some(session.group_of_parts())) {
-                session.play.extend(parts.clone());
+                session.take_parts(parts.clone());
             }
         }
         Ok(())
@@ -136,17 +194,19 @@ impl Snapshot<'_> {
 
     /// Without their parts.
     pub(super) fn all_running(&self) -> Result<Vec<Session>> {
-        Ok(self.under(RUNNING)?.into_iter().map(identified).collect())
+        let pinned = self.pinned()?;
+        Ok(self.under(RUNNING)?.into_iter().map(|it| identified(it, &pinned)).collect())
     }
 
     pub(super) fn session(&self, id: SessionId) -> Result<Option<Session>> {
-        self.one(id.0)?.map(|version| self.with_parts(identified(version))).transpose()
+        let pinned = self.pinned()?;
+        self.one(id.0)?.map(|version| self.with_parts(identified(version, &pinned))).transpose()
     }
 
     fn with_parts(&self, mut session: Session) -> Result<Session> {
-        self.under(session.group_of_parts())?
-            .into_iter()
-            .for_each(|part| session.play.extend(part.value));
+        let mut parts = Play::default();
+        self.under(session.group_of_parts())?.into_iter().for_each(|part| parts.extend(part.value));
+        session.take_parts(parts);
         Ok(session)
     }
 }
@@ -156,17 +216,38 @@ impl Change<'_> {
     pub fn add_session(&self, session: &mut Session) -> Result<()> {
         session.uid = self.new_uid();
         session.id.0 = self.add_numbered([(&*session, session.uid, None, session.under())])?;
+        self.warn_of_future(&Session::default(), session);
         Ok(())
     }
 
     pub fn replace(&self, old: &Session, new: &Session) -> Result<()> {
         let stored = self.one::<Session>(old.id.0)?.ok_or_else(|| unknown(old.id))?;
-        // A changed play is written whole, and leaves the old parts behind.
-        let (play, parts_group) = match new.play == old.play {
-            true => (stored.value.play, stored.value.parts_group),
-            false => (new.play.clone(), Some(self.new_uid())),
+        let Session { mut play, covered, parts_group, currency, .. } = stored.value;
+        let (mut covered, is_imported) = (covered.unwrap_or_default(), stored.key.origin.is_some());
+        let (was, is) = (&old.play, &new.play);
+        edit_list((&mut play.tables, &mut covered.tables), [&was.tables, &is.tables], is_imported);
+        edit_list((&mut play.rounds, &mut covered.rounds), [&was.rounds, &is.rounds], is_imported);
+        edit_list((&mut play.hands, &mut covered.hands), [&was.hands, &is.hands], is_imported);
+        // A pin is no part of the session, and would outlast the clearing of its currency.
+        let currency = match new.currency {
+            same if same == old.currency => currency,
+            None if self.pinned()?.contains_key(&stored.key.uid) => self.home()?,
+            other => other,
         };
-        self.put(stored.key, new.under(), Some(&Session { play, parts_group, ..new.clone() }))
+        self.warn_of_future(old, new);
+        self.memo.recent.borrow_mut().running = None;
+        let session =
+            Session { play, covered: covered.boxed(), parts_group, currency, ..new.clone() };
+        self.put(stored.key, new.under(), Some(&session))
+    }
+
+    pub fn warn_of_future(&self, old: &Session, new: &Session) {
+        let Some(now) = &self.now else { return };
+        if let Some(ahead) =
+            new.in_the_future(now).filter(|it| old.in_the_future(now).as_ref() != Some(it))
+        {
+            self.warn(format!("{ahead} is in the future: undo() if that is a slip"));
+        }
     }
 
     pub(super) fn remove<T: Item>(&self, number: i64) -> Result<()> {
@@ -174,7 +255,7 @@ impl Change<'_> {
     }
 
     pub(super) fn add_part(&self, session: &Session, part: &Play) -> Result<()> {
-        self.add(Key::unnumbered(self.new_uid()), Some(session.group_of_parts()), part)
+        self.add_last(Some(session.group_of_parts()), part).map(drop)
     }
 
     /// Appends to the running session, if there is one, in a time that does not grow with it.
@@ -186,7 +267,7 @@ impl Change<'_> {
             self.add_part(&session, &part)?;
         }
         Rc::make_mut(&mut session).play.extend(part);
-        self.leaves.borrow_mut().running = Some(Rc::clone(&session));
+        self.memo.recent.borrow_mut().running = Some(Rc::clone(&session));
         Ok(Some(session))
     }
 }

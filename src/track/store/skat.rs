@@ -3,13 +3,14 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::history::{Item, Key, Version};
+use super::history::{Item, Version};
+use super::rows::VersionRow;
 use super::{Change, ChangeId, Log, Snapshot};
 use crate::phrases::{self, Tongue};
 use crate::report::count_of;
-use crate::track::error::StoreFault;
+use crate::track::error::damaged;
 use crate::track::skat_list::{Entered, Entry, Reported, Scoring, SkatList};
-use crate::track::{Error, Result, Uid, refusal, refuse};
+use crate::track::{Error, Result, refusal, refuse};
 
 #[derive(Serialize, Deserialize)]
 pub struct Heading {
@@ -40,7 +41,7 @@ impl Log {
         self.write(|change| {
             list.number = change.count_skat_lists()? + 1;
             list.uid =
-                change.add_heading(&Heading { date, players: list.players.clone(), scoring })?;
+                change.add_last(None, &Heading { date, players: list.players.clone(), scoring })?;
             Ok((format!("starting Skat list {}", list.number), list))
         })
     }
@@ -53,9 +54,9 @@ impl Log {
             let latest = if known.is_some() { known } else { change.skat_list(None, tongue)?.1 };
             let mut list = latest.ok_or_else(no_list)?;
             let entered = list.enter(game)?;
-            change.add_game(list.uid, &entered.entry)?;
+            change.add_last(Some(list.uid), &entered.entry)?;
             let action = format!("game {} of Skat list {}", list.entries().len(), list.number);
-            change.leaves.borrow_mut().skat_list = Some(list);
+            change.memo.recent.borrow_mut().skat_list = Some(list);
             Ok((action, entered))
         })
     }
@@ -97,10 +98,10 @@ impl Log {
     /// The change that `undo` would take back, if it is one to the games of this list.
     pub fn last_change_to(&mut self, list: &SkatList) -> Result<Option<ChangeId>> {
         self.read(|log| {
-            let Some(last) = log.last_change()? else { return Ok(None) };
-            let sql = "SELECT 1 FROM versions WHERE kind = ? AND under = ?
-                       AND change = (SELECT id FROM changes WHERE uid = ?)";
-            Ok(log.0.prepare(sql)?.exists((Entry::KIND, list.uid, last.id.0))?.then_some(last.id))
+            let Some(last) = log.undoable(1)?.pop() else { return Ok(None) };
+            let written = log.written_by(&last)?;
+            let is_game = |row: &VersionRow| row.kind == Entry::KIND && row.under == Some(list.uid);
+            Ok(written.iter().any(is_game).then_some(ChangeId(last.uid)))
         })
     }
 
@@ -133,7 +134,7 @@ fn no_list() -> Error {
 impl Snapshot<'_> {
     fn count_skat_lists(&self) -> Result<i64> {
         let sql = "SELECT count(body) FROM versions WHERE kind = ? AND is_current";
-        Ok(self.0.prepare_cached(sql)?.query_row([Heading::KIND], |row| row.get(0))?)
+        Ok(self.db.prepare_cached(sql)?.query_row([Heading::KIND], |row| row.get(0))?)
     }
 
     /// How many lists there are, and the one with this number, or else the latest.
@@ -158,20 +159,8 @@ impl Snapshot<'_> {
         list.number = number;
         list.uid = heading.key.uid;
         for game in self.under::<Entry>(list.uid)? {
-            list.push(game.value)
-                .ok_or_else(|| StoreFault::Damaged("a Skat game has no player".into()))?;
+            list.push(game.value).ok_or_else(|| damaged("a Skat game has no player"))?;
         }
         Ok(list)
-    }
-}
-
-impl Change<'_> {
-    pub(super) fn add_heading(&self, heading: &Heading) -> Result<Uid> {
-        let uid = self.new_uid();
-        self.add(Key::unnumbered(uid), None, heading).map(|()| uid)
-    }
-
-    pub(super) fn add_game(&self, list: Uid, game: &Entry) -> Result<()> {
-        self.add(Key::unnumbered(self.new_uid()), Some(list), game)
     }
 }

@@ -31,6 +31,7 @@ pub(super) fn deposit(cents: i64) -> Transaction {
 /// All that the log says, but for the ids, which are its own.
 pub(super) fn state(log: &mut Log) -> String {
     let mut books = log.books(&Filter::default()).unwrap();
+    books.sessions.extend(log.read(|log| log.all_running()).unwrap());
     books.sessions.extend(log.running().unwrap());
     books.sessions.iter_mut().for_each(|session| session.id = SessionId(0));
     books.transactions.iter_mut().for_each(|transaction| transaction.id = TransactionId(0));
@@ -39,7 +40,7 @@ pub(super) fn state(log: &mut Log) -> String {
 
 #[test]
 fn undo_retraces_every_kind_of_write() {
-    let writes: [fn(&mut Log) -> Result<()>; 16] = [
+    let writes: [fn(&mut Log) -> Result<()>; 17] = [
         |log| add(log).map(drop),
         |log| log.sit(Draft::default(), &at(19, 0)).map(drop),
         |log| log.record(Play { rounds: vec![1, 2], ..Play::default() }, None).map(drop),
@@ -76,16 +77,19 @@ fn undo_retraces_every_kind_of_write() {
         |log| log.set_home_currency("USD".parse()?),
         |log| log.set_rate("EUR".parse()?, 1.1, date(2026, 1, 1)).map(drop),
         |log| log.set_rate("EUR".parse()?, 1.2, date(2026, 1, 1)).map(drop),
+        |log| log.set_home_currency("EUR".parse()?),
     ];
     let mut log = Log::in_memory();
     let mut states = Vec::new();
     for write in writes {
         states.push(state(&mut log));
         write(&mut log).unwrap();
+        log.read(|log| log.check_rows()).unwrap();
         assert_ne!(states.last(), Some(&state(&mut log)));
     }
     for before in states.into_iter().rev() {
         log.undo().unwrap();
+        log.read(|log| log.check_rows()).unwrap();
         assert_eq!(state(&mut log), before);
     }
     assert_eq!(log.undo().unwrap_err().to_string(), "there is nothing to undo");
@@ -144,12 +148,26 @@ fn a_newer_foreign_or_damaged_file_is_left_untouched() {
 }
 
 #[test]
-fn a_changed_digit_is_damage() {
-    let mut log = Log::in_memory();
-    log.add_transaction(deposit(500)).unwrap();
-    let db = &log.open.as_ref().unwrap().db;
-    db.execute("UPDATE versions SET body = replace(body, '500', '900')", []).unwrap();
-    assert!(log.books(&Filter::default()).unwrap_err().to_string().contains("damaged"));
+fn a_flipped_bit_is_harmless_or_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("log.db");
+    let sound = include_bytes!("../../../tests/fixtures/log_v3.db");
+    let seen = |bytes: &[u8]| {
+        fs::write(&path, bytes).unwrap();
+        let mut log = log_at(path.clone());
+        let year = Filter { year: Some(2026), ..Filter::default() };
+        let books = [log.books(&Filter::default())?, log.books(&year)?];
+        Result::<_>::Ok(format!("{:?}", (books, log.running()?, log.skat_lists()?, log.changes()?)))
+    };
+    let right = seen(sound).unwrap();
+    for at in (0..sound.len()).filter(|at| sound[*at] != 0).step_by(23) {
+        let mut bytes = sound.to_vec();
+        bytes[at] ^= 1 << (at % 8);
+        assert!(seen(&bytes).ok().is_none_or(|seen| seen == right), "byte {at}");
+    }
+    let mut unread = sound.to_vec();
+    unread[sound.len() - 4096..].fill(0);
+    assert!(file::proven(sound).is_ok() && file::proven(&unread).is_err());
 }
 
 #[test]

@@ -1,9 +1,7 @@
 //! Several writes as one change: stored all or none, and reversed by one undo.
 
-use rusqlite::Connection;
-
 use super::history::Stamp;
-use super::{Log, Open, Recent, apply};
+use super::{Log, Memo, Open, Snapshot, apply};
 use crate::track::{Error, Result, refusal, refuse};
 
 /// The first write opens a transaction, which stays open until the joint change ends.
@@ -12,6 +10,8 @@ pub struct Joint {
     pub has_begun: bool,
     /// That of the change, once it has stored something.
     pub stamp: Option<Stamp>,
+    /// Those of its writes, which hold only if it is stored.
+    pub warnings: Vec<String>,
 }
 
 /// SQLite gives up a whole transaction after some failures, such as a full disk.
@@ -30,7 +30,7 @@ impl Log {
             true => Err(given_up()),
             false => Ok(open.db.execute_batch("COMMIT")?),
         })?;
-        self.joint = None;
+        self.warnings.extend(self.joint.take().into_iter().flat_map(|joint| joint.warnings));
         Ok(())
     }
 
@@ -39,7 +39,7 @@ impl Log {
         if self.joint.take().is_some()
             && let Some(open) = &mut self.open
         {
-            open.recent = Default::default();
+            open.memo = Memo::default();
             // Closing the connection rolls back too.
             if !open.db.is_autocommit() && open.db.execute_batch("ROLLBACK").is_err() {
                 self.open = None;
@@ -60,7 +60,7 @@ impl Open {
     pub(super) fn write_jointly<T>(
         &mut self,
         is_first: bool,
-        work: impl FnOnce(&Connection, Recent) -> Result<(T, Recent)>,
+        work: impl FnOnce(Snapshot) -> Result<T>,
     ) -> Result<T> {
         self.check_writable()?;
         if is_first {
@@ -69,9 +69,8 @@ impl Open {
             return Err(given_up());
         }
         let part = self.db.savepoint()?;
-        let (outcome, recent) = apply(&part, std::mem::take(&mut self.recent), work)?;
+        let outcome = apply(Snapshot { db: &part, memo: &self.memo }, &mut self.is_sound, work)?;
         part.commit()?;
-        self.recent = recent;
         Ok(outcome)
     }
 }

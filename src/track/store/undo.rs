@@ -1,14 +1,16 @@
 //! The list of changes, and taking the last one back.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension};
 
-use super::history::{FIRST_REAL_TIME, Role};
-use super::{Log, Recent, Snapshot};
-use crate::guard;
+use super::checksum::{CHANGES, VERSIONS};
+use super::combine::MAY_HAVE_PARTS;
+use super::history::FIRST_REAL_TIME;
+use super::rows::{ChangeRow, Role, VersionRow};
+use super::{Log, Snapshot};
 use crate::track::{Result, Uid, refusal, refuse};
 
-const UNDOABLE: &str = "FROM changes INDEXED BY undoable WHERE brought IS NULL AND undone IS NULL";
+/// As the index `written` has it.
+const WRITTEN: &str = "change = ?1 AND (origin IS NULL OR replaces IS NOT NULL)";
 
 /// What a change is known by, in every log that has it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,37 +26,35 @@ pub struct Logged {
     pub time: Option<Timestamp>,
 }
 
-impl Logged {
-    pub(super) fn new(uid: Uid, action: String, time: i64) -> Self {
+impl From<ChangeRow> for Logged {
+    fn from(ChangeRow { uid, action, time, .. }: ChangeRow) -> Self {
         let time = Timestamp::from_microsecond(time).ok().filter(|_| time >= FIRST_REAL_TIME);
         Self { id: ChangeId(uid), action, time }
     }
 }
 
 impl Snapshot<'_> {
-    /// The latest `most` of the writes that `undo` would reverse, the latest last.
-    fn undoable(&self, most: i64) -> Result<Vec<Logged>> {
-        let sql = format!("SELECT uid, action, time {UNDOABLE} ORDER BY id DESC LIMIT ?");
-        let logged = |row: &rusqlite::Row| Ok(Logged::new(row.get(0)?, row.get(1)?, row.get(2)?));
-        let mut query = self.0.prepare_cached(&sql)?;
-        let mut changes = query.query_map([most], logged)?.collect::<Result<Vec<_>, _>>()?;
-        changes.reverse();
-        Ok(changes)
+    /// The latest `most` of the writes that `undo` would reverse, the latest first.
+    pub(super) fn undoable(&self, most: i64) -> Result<Vec<ChangeRow>> {
+        let rest =
+            "INDEXED BY undoable WHERE brought IS NULL AND undone IS NULL ORDER BY id DESC LIMIT ?";
+        self.change_rows(rest, [most])
     }
 
-    pub(super) fn last_change(&self) -> Result<Option<Logged>> {
-        Ok(self.undoable(1)?.pop())
+    /// The versions of a change, but for the first ones of imported rows.
+    pub(super) fn written_by(&self, change: &ChangeRow) -> Result<Vec<VersionRow>> {
+        self.version_rows(&format!("WHERE {WRITTEN}"), [change.id])
     }
 }
 
 impl Log {
     /// The writes that `undo` would reverse, the latest last.
     pub fn changes(&mut self) -> Result<Vec<Logged>> {
-        self.read(|log| log.undoable(i64::MAX))
+        self.read(|log| Ok(log.undoable(i64::MAX)?.into_iter().rev().map(Logged::from).collect()))
     }
 
     pub fn last_change(&mut self) -> Result<Option<Logged>> {
-        self.read(|log| log.last_change())
+        self.read(|log| Ok(log.undoable(1)?.pop().map(Logged::from)))
     }
 
     /// Reverses the latest write that still stands, and says what it was.
@@ -70,71 +70,48 @@ impl Log {
         if !self.exists() {
             return Err(nothing());
         }
-        self.transact(|db, _| {
-            let sql = format!("SELECT id, uid, role, action {UNDOABLE} ORDER BY id DESC LIMIT 1");
-            let latest = db.prepare_cached(&sql)?.query_row([], |row| row.try_into()).optional()?;
-            let (id, uid, role, action): (i64, Uid, String, String) = latest.ok_or_else(nothing)?;
-            if expected.is_some_and(|expected| expected != ChangeId(uid)) {
+        self.transact(|log| {
+            let latest = log.undoable(1)?.pop().ok_or_else(nothing)?;
+            if expected.is_some_and(|expected| expected != ChangeId(latest.uid)) {
                 refuse!("the log has changed since, so nothing was undone");
             }
-            if role == Role::Merge.name() {
-                forget_merge(db, id)?
+            // The row stays: a merge takes the change back in other logs too, and a backup is known by it.
+            log.set_undone(latest.id, Some(latest.id))?;
+            if latest.role == Role::Merge {
+                forget_merge(log, &latest)?
             } else {
-                retract(db, id)?
+                retract(log, &latest)?
             }
-            Ok((action, Recent::default()))
+            log.memo.recent.take();
+            log.memo.forget_money();
+            Ok(latest.action)
         })
     }
 }
 
-/// The change's own row stays, so that a merge takes it back in other logs too.
-fn retract(db: &Connection, id: i64) -> Result<()> {
-    // One at a time, since a subquery would have SQLite set up a temporary table for every undo.
-    let sql = "SELECT kind, number, replaces FROM versions WHERE change = ? AND replaces NOT NULL";
-    let replaced: Vec<(String, i64, i64)> =
-        db.prepare_cached(sql)?.query_map([id], |row| row.try_into())?.collect::<Result<_, _>>()?;
-    for version in replaced {
-        let sql = "UPDATE versions SET is_current = 1 WHERE (kind, number, change) = (?, ?, ?)";
-        db.prepare_cached(sql)?.execute(version)?;
+fn retract(log: Snapshot, change: &ChangeRow) -> Result<()> {
+    for row in log.written_by(change)? {
+        // Undoing a merge may have put a version of its own in this one's place.
+        log.current_row(&row.kind, row.number)?.map_or(Ok(()), |it| log.set_current(&it, false))?;
+        if let Some(change) = row.replaces {
+            log.set_current(&VersionRow { change, ..row }, true)?;
+        }
     }
-    for sql in
-        ["DELETE FROM versions WHERE change = ?1", "UPDATE changes SET undone = ?1 WHERE id = ?1"]
-    {
-        db.prepare_cached(sql)?.execute([id])?;
-    }
-    Ok(())
+    let chosen = match change.role {
+        Role::Import => "change = ?1".into(),
+        _ => format!("{WRITTEN} AND NOT ({MAY_HAVE_PARTS})"),
+    };
+    log.alter(&VERSIONS, None, &chosen, &[&change.id])
 }
 
-/// A merge leaves no trace: what it brought still stands in the other log, and may come again.
-fn forget_merge(db: &Connection, id: i64) -> Result<()> {
-    let touched = touched_by_merge(db, id)?;
-    for sql in [
-        "DELETE FROM versions WHERE change IN (SELECT id FROM changes WHERE brought = ?1)",
-        "DELETE FROM changes WHERE brought = ?1 OR id = ?1",
-        "UPDATE changes SET undone = NULL WHERE undone = ?1",
-    ] {
-        db.execute(sql, [id])?;
+/// What a merge brought still stands in the other log, and may come again.
+fn forget_merge(log: Snapshot, merge: &ChangeRow) -> Result<()> {
+    let touched = log.unsettled("id = ?1 OR brought = ?1 OR undone = ?1", merge.id)?;
+    let brought = "change = ?1 OR change IN (SELECT id FROM changes WHERE brought = ?1)";
+    log.alter(&VERSIONS, None, brought, &[&merge.id])?;
+    log.alter(&CHANGES, None, "brought = ?1", &[&merge.id])?;
+    for change in log.change_rows("WHERE undone = ?1 AND id <> ?1", [merge.id])? {
+        log.set_undone(change.id, None)?;
     }
-    touched.iter().try_for_each(|(kind, number)| choose_current(db, kind, *number))
-}
-
-/// The kind and number of each item of which a merge has brought or voided a version.
-pub fn touched_by_merge(db: &Connection, merge: i64) -> Result<Vec<(String, i64)>> {
-    let mut query = db.prepare(
-        "SELECT DISTINCT kind, number FROM versions
-         WHERE change IN (SELECT id FROM changes WHERE brought = ?1 OR undone = ?1) ORDER BY kind, number",
-    )?;
-    Ok(query.query_map([merge], |row| row.try_into())?.collect::<Result<_, _>>()?)
-}
-
-/// The one rule for which version of an item counts.
-pub fn choose_current(db: &Connection, kind: &str, number: i64) -> Result<()> {
-    guard::check()?;
-    let sql = "UPDATE versions SET is_current = change IS (
-                   SELECT id FROM versions CROSS JOIN changes ON id = change
-                   WHERE kind = ?1 AND number = ?2 AND undone IS NULL
-                   ORDER BY role = 'import', time DESC, changes.uid DESC LIMIT 1)
-               WHERE kind = ?1 AND number = ?2";
-    db.prepare_cached(sql)?.execute((kind, number))?;
-    Ok(())
+    touched.iter().try_for_each(|item| log.settle(item, merge).map(drop))
 }

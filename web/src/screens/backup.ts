@@ -21,7 +21,8 @@ export function backup(): Screen {
 
   function merge(upload: File): Promise<void> {
     return output.attempt(async () => {
-      const merged = await engine.ask("log.merge", { name: upload.name }, { upload });
+      const extras = { upload, sink: output };
+      const merged = await engine.ask("log.merge", { name: upload.name }, extras);
       output.add(h("div", { class: "receipt" }, prose(merged)));
     });
   }

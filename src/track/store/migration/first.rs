@@ -4,68 +4,49 @@
 //! agree on all that they share, and differ in what each has done since they parted.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
 use std::str::FromStr;
 
 use jiff::SignedDuration;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{Connection, MAIN_DB, Row, TransactionBehavior};
+use rusqlite::{Connection, Row};
 
-use super::history::{Item, Key, Role, Stamp};
-use super::skat::Heading;
-use super::{Change, Recent, Snapshot, copies, file};
+use super::super::history::{Item, Key, Stamp};
+use super::super::rows::Role;
+use super::super::skat::Heading;
+use super::super::{Change, Snapshot, file};
 use crate::guard;
-use crate::platform::{Files, Writing};
 use crate::track::identity::Fingerprint;
 use crate::track::skat_list::Entry;
 use crate::track::{Amount, Cards, Hand, Labels, Play, Result, Session, SessionId, State, Uid};
 
-pub const FROM: i64 = 1;
-
 /// The old changes have no times, so they get small ones in their order.
 const TIME_BETWEEN_CHANGES: i64 = 1 << 20;
 
-/// Keeps the old file beside the log, and migrates that in one transaction.
-pub fn in_place(db: &mut Connection, files: &Files, path: &Path) -> Result<()> {
-    const VERSION_IN_HEADER: std::ops::Range<usize> = 60..64;
-    let old = db.serialize(MAIN_DB)?.to_vec();
-    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    // Another process may have been quicker.
-    if old.get(VERSION_IN_HEADER) == Some(&(FROM as u32).to_be_bytes()) {
-        let is_kept =
-            |place: &Path| files.read_bytes(place, u64::MAX).is_ok_and(|kept| kept == old);
-        let place = copies::beside(&files.real_path(path), "v1", |place| {
-            files.kind(place).is_none() || is_kept(place)
-        });
-        if files.kind(&place).is_none() {
-            files.write(&place, &old, Writing::Replace)?;
-        }
-    }
-    if_needed(&transaction)?;
-    Ok(transaction.commit()?)
-}
-
-pub fn if_needed(db: &Connection) -> Result<()> {
-    if file::version(db)? != FROM {
-        return Ok(());
-    }
-    let changes = read_changes(db)?;
-    let last_id = file::number(db, "SELECT id FROM last_session")?;
-    for table in ["changes", "last_session", "sessions", "plays", "skat_lists", "skat_games"] {
-        db.execute_batch(&format!("DROP TABLE {table}"))?;
-    }
-    file::create(db)?;
+pub fn migrate(log: Snapshot) -> Result<()> {
+    let changes = read_changes(log.db)?;
+    let last_id = file::number(log.db, "SELECT id FROM last_session")?;
+    let tables = ["changes", "last_session", "sessions", "plays", "skat_lists", "skat_games"];
+    super::start_anew(log.db, &tables)?;
     let mut replay = Replay { identities: identities(&changes), ..Replay::default() };
     for (id, old) in changes {
         let time = id.saturating_mul(TIME_BETWEEN_CHANGES);
-        let change =
-            Change::begin(db, Stamp::next(db, replay.uid_of(id, &old), time)?, Recent::default());
+        let change = Change::begin(log, Stamp::next(&log, replay.uid_of(id, &old), time)?, None);
         let role =
             if old.action.starts_with("the import of ") { Role::Import } else { Role::Write };
         change.record(role, &old.action)?;
         replay.apply(&change, old)?;
     }
-    Snapshot(db).raise_counter(Session::KIND, last_id)
+    log.set_counter(Session::KIND, last_id)
+}
+
+/// As the second format did it, so that a copy which went through that has the same versions.
+fn replace(change: &Change, old: &Session, new: Session) -> Result<()> {
+    let Some(stored) = change.one::<Session>(old.id.0)? else { return Ok(()) };
+    let (play, parts_group) = match new.play == old.play {
+        true => (stored.value.play, stored.value.parts_group),
+        false => (new.play.clone(), Some(change.new_uid())),
+    };
+    change.put(stored.key, new.under(), Some(&Session { play, parts_group, ..new }))
 }
 
 /// What one change of the first format did.
@@ -154,11 +135,11 @@ impl Replay {
             let mut session = Session { play: kept.unwrap_or_default(), ..session };
             session.play.extend(added);
             match before {
-                Some(before) => change.replace(&before, &session)?,
+                Some(before) => replace(change, &before, session)?,
                 None => {
                     let key =
                         Key { number: session.id.0, uid: self.identities[&session.id], origin };
-                    change.add(key, session.under(), &session)?;
+                    change.put(key, session.under(), Some(&session))?;
                 }
             }
         }
@@ -169,10 +150,10 @@ impl Replay {
         }
         old.deleted.iter().try_for_each(|id| change.remove::<Session>(id.0))?;
         for (number, heading) in &old.lists {
-            self.lists.insert(*number, change.add_heading(heading)?);
+            self.lists.insert(*number, change.add_last(None, heading)?);
         }
         let list = |number| self.lists.get(number).copied().unwrap_or_default();
-        old.games.iter().try_for_each(|(number, game)| change.add_game(list(number), game))
+        old.games.iter().try_for_each(|(at, game)| change.add_last(Some(list(at)), game).map(drop))
     }
 }
 
