@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::sheet::Row;
-use super::source::{Source, which_sheet};
+use super::source::{ONLY_HIDDEN, SEVERAL_SHEETS, Source, which_sheet};
+use super::summary::UNCOMPUTED;
 use super::{ImportOptions, separated};
 use crate::platform::Files;
 use crate::track::export::cell;
@@ -20,6 +21,8 @@ pub struct AnyTable {
     pub headers: Vec<String>,
     /// Each with a cell for each header.
     pub rows: Vec<Vec<String>>,
+    /// Why some cells may not be what the file meant.
+    pub doubt: Option<String>,
 }
 
 impl AnyTable {
@@ -31,9 +34,25 @@ impl AnyTable {
         header_line: Option<usize>,
     ) -> Result<Self> {
         let source = Source::read(files, path, options);
-        source.and_then(|source| Self::of(source, header_line)).map_err(|error| match error {
-            Error::Refused(why) => refusal!("{}: {}", path.display(), as_options(&why)),
-            other => other,
+        let guessed = match &source {
+            Ok(Source::Text(_, Some(name)))
+                if options.encoding.is_none() && !name.starts_with("UTF") =>
+            {
+                Some(format!(
+                    "it is read as {name}; if its letters look wrong, give the option `encoding`"
+                ))
+            }
+            _ => None,
+        };
+        let with_doubt = |table: Self| Self {
+            doubt: guessed.or(table.doubt).map(|it| format!("{}: {it}", path.display())),
+            ..table
+        };
+        source.and_then(|source| Self::of(source, header_line)).map(with_doubt).map_err(|error| {
+            match error {
+                Error::Refused(why) => refusal!("{}: {}", path.display(), as_options(&why)),
+                other => other,
+            }
         })
     }
 
@@ -44,10 +63,15 @@ impl AnyTable {
                 let rows = separated::rows(text, looked_at, |rows| Some(merit(rows, header_line)))?;
                 rows.map(|(rows, _)| rows).unwrap_or_default()
             }
-            Source::Workbook(sheets) if sheets.len() > 1 => {
-                refuse!("{}", which_sheet(sheets.iter().map(|(name, _)| name)))
-            }
-            Source::Workbook(mut sheets) => sheets.pop().map(|(_, rows)| rows).unwrap_or_default(),
+            Source::Workbook(mut book) => match &book.sheets[..] {
+                [] if !book.hidden.is_empty() => {
+                    refuse!("{}", which_sheet(ONLY_HIDDEN, &book.hidden))
+                }
+                [] | [_] => book.sheets.pop().map(|(_, rows)| rows).unwrap_or_default(),
+                several => {
+                    refuse!("{}", which_sheet(SEVERAL_SHEETS, several.iter().map(|(name, _)| name)))
+                }
+            },
         };
         let table = from_header(&rows, header_line);
         let Some((header, body)) = table.split_first() else { return Ok(Self::default()) };
@@ -69,6 +93,10 @@ impl AnyTable {
         };
         Ok(Self {
             headers: names(header, &columns),
+            doubt: table
+                .iter()
+                .find(|row| !row.uncomputed.is_empty())
+                .map(|row| format!("line {}: {UNCOMPUTED}", row.line)),
             rows: body.iter().map(cells).collect::<Result<_>>()?,
         })
     }

@@ -197,11 +197,9 @@ fn thousands_by_custom(
 
 fn unordered_days<'a>(
     sheet: &'a Sheet,
-    columns: &Columns,
+    columns: &'a Columns,
 ) -> impl Iterator<Item = (Witness<'a>, Day)> {
-    let dated =
-        [Field::Date, Field::Start, Field::End, Field::EndDate].map(|field| columns.get(field));
-    let cells = dated.into_iter().flatten().flat_map(|column| sheet.column(column));
+    let cells = columns.dated().flat_map(|column| sheet.column(column));
     let starts_with_year = |cell: &str| cell.bytes().take(4).all(|byte| byte.is_ascii_digit());
     cells
         .filter(move |it| !starts_with_year(it.1))

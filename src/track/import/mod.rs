@@ -46,6 +46,7 @@ pub use question::Question;
 use sheet::Sheet;
 use source::Source;
 pub use summary::Summary;
+use workbook::Workbook;
 
 use super::words::{listed, quoted};
 use super::{Error, Log, Result, refusal};
@@ -145,8 +146,8 @@ fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
         let columns = Columns::map(&sheet, options, &mut findings)?;
         Ok((sheet, columns, findings))
     };
-    let sheets = match source {
-        Source::Workbook(sheets) => sheets,
+    let Workbook { sheets, hidden, is_from_1904 } = match source {
+        Source::Workbook(book) => book,
         Source::Text(mut text, encoding) => {
             let how = if options.encoding.is_none() {
                 "; if its letters look wrong, add --encoding"
@@ -160,6 +161,9 @@ fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
             );
         }
     };
+    let is_data =
+        |row: &sheet::Row| row.filled().filter(|it| it.contains(char::is_numeric)).count() > 1;
+    let has_data = sheets.iter().flat_map(|(_, rows)| rows).any(is_data);
     let names: Vec<String> = sheets.iter().map(|(name, _)| name.clone()).collect();
     let table = |(name, mut rows): (String, Vec<_>)| {
         let others: Vec<&String> = names.iter().filter(|other| **other != name).collect();
@@ -180,13 +184,22 @@ fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
     let (with_results, others): (Vec<_>, Vec<_>) =
         sheets.into_iter().map(table).partition(holds_results);
     crate::guard::check()?;
+    let ask = |question| Err(Error::Ambiguous(vec![question]));
+    if with_results.is_empty() && !has_data && !hidden.is_empty() {
+        return ask(source::which_sheet(source::ONLY_HIDDEN, &hidden));
+    }
     let mut candidates = if with_results.is_empty() { others } else { with_results };
     if candidates.len() > 1 {
-        return Err(Error::Ambiguous(vec![source::which_sheet(
+        return ask(source::which_sheet(
+            source::SEVERAL_SHEETS,
             candidates.iter().map(|(name, _)| name),
-        )]));
+        ));
     }
-    candidates
-        .pop()
-        .map_or_else(|| Err(refusal!("there is no table in it: it is empty")), |(_, table)| table)
+    let (_, table) =
+        candidates.pop().ok_or_else(|| refusal!("there is no table in it: it is empty"))?;
+    let (mut sheet, columns, findings) = table?;
+    if is_from_1904 {
+        columns.dated().for_each(|column| years::count_from_1904(&mut sheet, column));
+    }
+    Ok((sheet, columns, findings))
 }

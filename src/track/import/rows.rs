@@ -1,23 +1,24 @@
 //! From a row to the draft of a session.
 
 use jiff::SignedDuration;
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, DateTime, Time};
 
 use super::OnProgress;
 use super::columns::Columns;
 use super::conventions::Conventions;
 use super::fields::Field;
 use super::options::Unit;
-use super::sheet::{Row, Sheet, is_blank, is_nothing};
+use super::sheet::{Row, Sheet, is_blank, is_date, is_nothing};
 use super::skips::{is_placeholder, says_total};
-use super::summary::{Remark, Skip, Summary};
+use super::summary::{Remark, Skip, Summary, UNCOMPUTED};
 use super::transfers::{Labelling, Transfer};
+use super::years::yearless;
 use crate::guard;
 use crate::track::export::{self, cell};
 use crate::track::number::Figure;
 use crate::track::session::known_kind;
 use crate::track::time::When;
-use crate::track::time::spelling::{Written, read_duration};
+use crate::track::time::spelling::{Written, month_named, read_duration};
 use crate::track::words::{composed, quoted};
 use crate::track::{Amount, Currency, Draft, Error, Labels, Play, Result, Uid, refusal, refuse};
 
@@ -55,6 +56,7 @@ impl<'a> Reader<'a> {
         for (index, row) in self.sheet.rows.iter().enumerate() {
             guard::check()?;
             on_progress(index, self.sheet.rows.len());
+            self.check_formulas(row, summary)?;
             let day = self.day(row).or_else(|| {
                 let date = night.filter(|_| self.continues_night(row))?;
                 summary.remark(Remark::DateFromAbove, row.line);
@@ -90,6 +92,29 @@ impl<'a> Reader<'a> {
             summary.skip(skip, row.line);
         }
         Ok(entries)
+    }
+
+    /// A formula without its value reads as blank, which a day or an amount must not.
+    fn check_formulas(&self, row: &Row, summary: &mut Summary) -> Result<()> {
+        let is_filled = |field| !is_blank(self.cell(row, field));
+        for &column in row.uncomputed.iter().filter(|&&column| self.columns.is_used(column)) {
+            let is_day = column == self.day_column(row)
+                && self.columns.amounts().any(|at| !is_nothing(row.cell(at)));
+            let follows = self.columns.get(Field::Net) == Some(column)
+                && is_filled(Field::BuyIn)
+                && is_filled(Field::CashOut);
+            if !is_day && (follows || self.day(row).is_none()) {
+                continue;
+            } else if is_day || self.columns.amounts().any(|at| at == column) {
+                refuse!(
+                    "line {}, under {}: {UNCOMPUTED}",
+                    row.line,
+                    quoted(&self.sheet.title(column))
+                );
+            }
+            summary.remark(Remark::Uncomputed, row.line);
+        }
+        Ok(())
     }
 
     pub fn cell(&self, row: &'a Row, field: Field) -> &'a str {
@@ -215,6 +240,9 @@ impl<'a> Reader<'a> {
             play: self.play(row)?,
             ..Draft::default()
         };
+        if draft.labels.stakes.as_deref().is_some_and(was_made_a_date) {
+            summary.remark(Remark::StakesAsDate, row.line);
+        }
         if self.columns.players.is_empty() {
             self.add_money(row, &mut draft, summary)?;
         }
@@ -238,10 +266,27 @@ impl<'a> Reader<'a> {
             };
             Ok::<_, Error>(self.value(row, field, "a time", read)?.flatten())
         };
-        let (mut start, end) = (time(Field::Start)?, time(Field::End)?);
+        let (mut start, mut end) = (time(Field::Start)?, time(Field::End)?);
         // Spreadsheets write a plain date as its midnight.
-        if start.is_none() && self.columns.has(Field::Date) && day.time != Some(Time::midnight()) {
+        let is_workbook = self.sheet.separator.is_none();
+        let is_timed = day.time != Some(Time::midnight()) || (is_workbook && end.is_some());
+        if start.is_none() && self.columns.has(Field::Date) && is_timed {
             start = day.to_when(order);
+        }
+        // A workbook cannot tell 00:00 from no time, but the other end of the night can.
+        let midnight = |field, other: &DateTime| {
+            let local = Written::read(self.cell(row, field))?.day?.to_date(order)?.at(0, 0, 0, 0);
+            let length = if field == Field::End {
+                local.duration_since(*other)
+            } else {
+                other.duration_since(local)
+            };
+            (is_workbook && (1..=720).contains(&length.as_mins())).then_some(When::Local(local))
+        };
+        match (&start, &end) {
+            (Some(When::Local(other)), None) => end = midnight(Field::End, other),
+            (None, Some(When::Local(other))) => start = midnight(Field::Start, other),
+            _ => {}
         }
         let end = match (end, self.value(row, Field::EndDate, "a date", Written::read)?) {
             (Some(When::Clock(time)), Some(written)) => {
@@ -360,6 +405,15 @@ impl<'a> Reader<'a> {
             hands: self.value(row, Field::Hands, what, export::read_hands)?.unwrap_or_default(),
         })
     }
+}
+
+/// Whether stakes read as a spreadsheet shows 1/2 once it has taken that for a day.
+fn was_made_a_date(stakes: &str) -> bool {
+    let is_year = |digits: &str| digits.len() == 4 && digits.starts_with("20") && digits != "2000";
+    let has_year = stakes.split(['-', '/', '.', ' ']).any(is_year);
+    let has_month =
+        stakes.split(['-', '.', ' ']).any(|word| month_named(&word.to_lowercase()).is_some());
+    (has_year && is_date(stakes)) || (has_month && yearless(stakes).is_some())
 }
 
 /// A blind in one spelling, so that `0,5` and `0.50` are the same stakes.

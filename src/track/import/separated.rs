@@ -80,7 +80,7 @@ fn split(text: &str, separator: u8, most: usize) -> Result<Vec<Row>> {
         // Built anew, as a clone would copy the reader's spare capacity too.
         let mut cells = StringRecord::with_capacity(record.as_slice().len(), record.len());
         cells.extend(&record);
-        rows.push(Row { line, cells });
+        rows.push(Row::new(line, cells));
     }
     Ok(rows)
 }

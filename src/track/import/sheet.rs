@@ -5,9 +5,11 @@ use std::cmp::Reverse;
 use csv::StringRecord;
 
 use super::fields::{Field, Header};
+use super::skips::says_total;
 use super::summary::Skip;
+use super::years::yearless;
 use super::{Findings, ImportOptions, READ_IT_YOURSELF, separated};
-use crate::track::number::Figure;
+use crate::track::number::{DecimalMark, Figure};
 use crate::track::time::spelling::Written;
 use crate::track::words::quoted;
 use crate::track::{Error, Result, refusal};
@@ -30,18 +32,19 @@ pub struct Sheet {
 pub struct Row {
     pub line: usize,
     pub(super) cells: StringRecord,
+    /// The columns that hold a formula whose value was not saved. They read as blank.
+    pub(super) uncomputed: Vec<usize>,
 }
 
 impl Row {
-    pub fn new<'a>(line: usize, cells: impl Iterator<Item = &'a str>) -> Self {
-        Self { line, cells: cells.collect() }
+    pub fn new(line: usize, cells: StringRecord) -> Self {
+        Self { line, cells, uncomputed: Vec::new() }
     }
 
     pub fn with_cell(&self, column: usize, text: &str) -> Self {
-        Self::new(
-            self.line,
-            self.cells.iter().enumerate().map(|(at, own)| if at == column { text } else { own }),
-        )
+        let cells =
+            self.cells.iter().enumerate().map(|(at, own)| if at == column { text } else { own });
+        Self { cells: cells.collect(), uncomputed: self.uncomputed.clone(), ..*self }
     }
 
     /// Trimmed, and blank beyond the end of the row.
@@ -102,11 +105,11 @@ impl Sheet {
             findings.summary.skip(Skip::Title, title.line);
         }
         match kind {
-            Top::Dates if rows.len() <= MOST_COLUMNS => rows = transposed(&rows),
+            Top::Dates if rows.len() <= MOST_COLUMNS => rows = transposed(&rows, findings),
             Top::Data => {
                 let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
                 let cells = (1..=width).map(|number| number.to_string()).collect();
-                rows.insert(0, Row { line: 0, cells });
+                rows.insert(0, Row::new(0, cells));
                 findings.summary.notes.push("There is no header, so columns go by number.".into());
             }
             _ => {}
@@ -163,7 +166,10 @@ type Merit = (bool, bool, usize, usize);
 
 /// The row that most looks like the top of a table. What is above it is titles.
 fn find_top(rows: &[Row], options: &ImportOptions) -> Option<(Merit, usize, Top)> {
-    let has_amount = |row: &Row| row.filled().any(|it| !is_date(it) && Figure::read(it).is_some());
+    let is_amount = |cell: &str| {
+        Figure::read(cell).is_some_and(|it| it.to_f64(Some(DecimalMark::Point)).is_some())
+    };
+    let has_amount = |row: &Row| row.filled().any(is_amount);
     let data = rows.iter().position(|row| row.dates() > 0 && has_amount(row)).unwrap_or(rows.len());
     let names_field = |header: &Header| {
         header.meaning.is_some() || options.columns.iter().any(|(_, typed)| header.is_called(typed))
@@ -171,30 +177,49 @@ fn find_top(rows: &[Row], options: &ImportOptions) -> Option<(Merit, usize, Top)
     let candidates = rows.iter().enumerate().filter_map(|(index, row)| {
         let filled = row.filled().count();
         let is_above_data = index < data;
-        let (named, top) = match row.dates() {
+        let amounts = row.filled().filter(|it| is_amount(it)).count();
+        // Beside amounts, 1/2 is rather stakes than a day.
+        let days =
+            row.dates() + row.filled().filter(|it| amounts == 0 && yearless(it).is_some()).count();
+        let (named, top) = match if days > 1 { days } else { row.dates() } {
             _ if index == data => return Some(((false, false, 0, 2), index, Top::Data)),
             0 if filled == 1 => (0, Top::Header),
             0 => (row.filled().map(Header::read).filter(names_field).count(), Top::Header),
             2.. if rows[index + 1..].iter().all(|row| row.dates() == 0) => (1, Top::Dates),
             _ => return None,
         };
-        let is_day =
-            |header: Header| matches!(header.meaning, Some((Field::Date | Field::Start, _)));
-        let names_day = named > 0 && row.filled().map(Header::read).any(is_day);
+        // "Date:", or "Date" among many amounts, is the label of a note.
+        let is_day = |cell: &str| {
+            !cell.ends_with(':')
+                && matches!(Header::read(cell).meaning, Some((Field::Date | Field::Start, _)))
+        };
+        let names_day = named > 0 && (index == 0 || amounts <= named) && row.filled().any(is_day);
         let merit = (is_above_data && named > 0, names_day, named, filled);
         (filled > 0 && (is_above_data || named > 1)).then_some((merit, index, top))
     });
     candidates.max_by_key(|&(merit, index, _)| (merit, Reverse(index)))
 }
 
-/// Each column as a row, numbered as the header's line.
-fn transposed(rows: &[Row]) -> Vec<Row> {
+/// Each column as a row, numbered as the header's line. A tally such as "Nights" is left out.
+fn transposed(rows: &[Row], findings: &mut Findings) -> Vec<Row> {
     let column = |index: usize| {
+        let title = rows[0].cell(index);
+        if index > 0 && !title.is_empty() && !title.contains(char::is_numeric) && !says_total(title)
+        {
+            findings.summary.unused.push(title.to_owned());
+            return None;
+        }
         let cell = |(place, row)| match (index, place) {
             (0, 0) => Field::Date.name(),
             _ => Row::cell(row, index),
         };
-        Row { line: rows[0].line, cells: rows.iter().enumerate().map(cell).collect() }
+        let uncomputed =
+            (0..rows.len()).filter(|&at| rows[at].uncomputed.contains(&index)).collect();
+        Some(Row {
+            line: rows[0].line,
+            cells: rows.iter().enumerate().map(cell).collect(),
+            uncomputed,
+        })
     };
-    (0..rows[0].cells.len()).map(column).collect()
+    (0..rows[0].cells.len()).filter_map(column).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::sheet::Row;
+use super::workbook::Workbook;
 use super::{ImportOptions, Question, workbook};
 use crate::guard;
 use crate::platform::{FileError, Files, text};
@@ -14,8 +14,7 @@ const MOST_MEGABYTES: u64 = 64;
 pub enum Source {
     /// With the name of its encoding, unless that is UTF-8.
     Text(String, Option<&'static str>),
-    /// The sheets that hold something, by name; only the chosen one, if there is one.
-    Workbook(Vec<(String, Vec<Row>)>),
+    Workbook(Workbook),
 }
 
 impl Source {
@@ -44,34 +43,34 @@ impl Source {
                 text::decode_data_as(bytes, options.encoding).map_err(|cause| {
                     failed(format!("{cause}, or name its encoding with --encoding"))
                 })?;
+            let top = &text[..text.floor_char_boundary(1 << 16)].trim_start();
+            if (top.starts_with('<') || top.starts_with("MIME-Version:")) && top.contains("</") {
+                refuse!(
+                    "it is a web page or XML, whatever its name says: \
+                     open it in a spreadsheet, and save it as .xlsx or CSV"
+                );
+            }
             return Ok(Self::Text(text, Some(encoding.name()).filter(|name| *name != "UTF-8")));
         }
-        let choose = |sheets: &[(String, bool)]| {
-            let names: Vec<&String> = sheets.iter().map(|(name, _)| name).collect();
-            let Some(typed) = &options.sheet else {
-                return Ok(sheets
-                    .iter()
-                    .filter(|(_, is_shown)| *is_shown)
-                    .map(|it| it.0.clone())
-                    .collect());
-            };
+        let choose = |names: &[&str]| {
+            let Some(typed) = &options.sheet else { return Ok(None) };
             let numbered = || names.get(typed.parse::<usize>().ok()?.checked_sub(1)?);
             let found = names.iter().find(|name| folded(name) == folded(typed)).or_else(numbered);
             let unknown =
-                || refusal!("it has no sheet {}: {}", quoted(typed), choices(typed, &names));
-            Ok(vec![found.ok_or_else(unknown)?.to_string()])
+                || refusal!("it has no sheet {}: {}", quoted(typed), choices(typed, names));
+            Ok(Some(found.ok_or_else(unknown)?.to_string()))
         };
-        let mut sheets = workbook::read(bytes, choose)?;
-        sheets.retain(|(_, rows)| !rows.is_empty());
-        Ok(Self::Workbook(sheets))
+        workbook::read(bytes, choose).map(Self::Workbook)
     }
 }
 
-/// The question to ask when several sheets would do.
-pub fn which_sheet<'a>(names: impl IntoIterator<Item = &'a String>) -> Question {
+pub const SEVERAL_SHEETS: &str = "it has several sheets";
+pub const ONLY_HIDDEN: &str = "it has no data but on a hidden sheet";
+
+pub fn which_sheet<'a>(doubt: &str, names: impl IntoIterator<Item = &'a String>) -> Question {
     let names = Vec::from_iter(names);
     let shown = listed(&names.iter().map(|name| quoted(name)).collect::<Vec<_>>());
-    Question::new("it has several sheets", format!("add --sheet NAME, with one of: {shown}"))
+    Question::new(doubt, format!("add --sheet NAME, with one of: {shown}"))
         .offering_each("sheet", &names)
 }
 

@@ -7,6 +7,9 @@ use jiff::civil::Date;
 use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
 use crate::track::words::listed;
 
+pub const UNCOMPUTED: &str =
+    "a formula has no stored value; open the workbook in a spreadsheet, and save it again";
+
 /// Why a row is not imported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Skip {
@@ -27,6 +30,8 @@ pub enum Remark {
     NetDiffers,
     NoCashOut,
     Rounded,
+    Uncomputed,
+    StakesAsDate,
     Lookalike,
     Deleted,
     Differs,
@@ -115,6 +120,11 @@ impl Summary {
                 Remark::NetDiffers => "the net differs from cash-out less buy-in; the net is used",
                 Remark::NoCashOut => "the cash-out is blank, and is read as 0",
                 Remark::Rounded => "an amount is rounded to the cent",
+                Remark::Uncomputed => UNCOMPUTED,
+                Remark::StakesAsDate => {
+                    "the stakes are a date, as a spreadsheet makes of 1/2; \
+                     format their column as text, and type them again"
+                }
                 Remark::Lookalike => {
                     "the log has the same date and amount with other details, \
                      so this one counts as new; undo() takes an import back"

@@ -1,4 +1,4 @@
-//! Dates without a year.
+//! Dates whose year is missing, or counted otherwise.
 
 use jiff::civil::Date;
 
@@ -81,4 +81,13 @@ fn following(day: Date, last: Date, is_newest_first: bool) -> Option<Date> {
     let mut candidates = years.into_iter().filter_map(|year| day.with().year(year).build().ok());
     candidates
         .find(|date| i64::from(sign) * date.duration_since(last).as_hours() / 24 >= -MOST_DAYS_BACK)
+}
+
+/// Turns a column's bare serial numbers into those of the usual count, which began four years earlier.
+pub fn count_from_1904(sheet: &mut Sheet, column: usize) {
+    for row in &mut sheet.rows {
+        if let Ok(serial @ 10_000.0..100_000.0) = row.cell(column).parse::<f64>() {
+            *row = row.with_cell(column, &(serial + 1462.0).to_string());
+        }
+    }
 }

@@ -178,6 +178,10 @@ impl Written {
                 let day = date(1899, 12, 30).checked_add(Span::new().days(number)).ok()?;
                 (Some(Day::of(day)), if fraction.is_empty() { None } else { part_of_day(fraction) })
             }
+            (12 | 14, 0) => {
+                let time = Time::strptime("%H%M%S", format!("{:0<6}", &whole[8..])).ok()?;
+                (Self::from_number(&whole[..8])?.day, Some(time))
+            }
             (8, 0) => {
                 let [year, month, day] = [number / 10_000, number / 100 % 100, number % 100];
                 (Some(Day::Known { year: year as u32, month: month as u32, day: day as u32 }), None)
@@ -250,11 +254,14 @@ fn begins_one(word: &str, names: &str) -> bool {
     names.split(' ').any(|name| name.starts_with(word))
 }
 
-pub(super) fn month_named(word: &str) -> Option<i8> {
+pub fn month_named(word: &str) -> Option<i8> {
     (1..).zip(MONTHS).find(|(_, names)| word.len() >= 3 && begins_one(word, names)).map(|it| it.0)
 }
 
 fn read_day(text: &str) -> Option<Day> {
+    if text.len() == 8 && text.bytes().all(|digit| digit.is_ascii_digit()) {
+        return Written::from_number(text)?.day;
+    }
     let mut month = None;
     for word in runs(text, char::is_alphabetic) {
         match month_named(word) {
@@ -335,7 +342,8 @@ pub fn read_duration(
         return from_hours(hours).ok();
     }
     let text = plain(text).to_lowercase();
-    let mut rest = text.trim().trim_start_matches("pt").trim_end_matches('.');
+    let text = text.trim().strip_prefix('p').map(|iso| iso.replacen('t', "", 1)).unwrap_or(text);
+    let mut rest = text.trim().trim_end_matches('.');
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
     let mut hours = None;
     let mut unit = bare_hours;
@@ -361,7 +369,7 @@ mod tests {
 
     #[test]
     fn every_usual_spelling_gives_the_same_day() {
-        let spellings = "2024-01-31|2024/1/31|31.01.2024|1/31/24|31 Jan 2024|31-Jan-24|20240131|\
+        let spellings = "2024-01-31|2024/1/31|31.01.2024|1/31/24|31 Jan 2024|31-Jan-24|20240131|202401311930|20240131193005|20240131 19:30|\
                          Wed, January 31st, 2024|31. Januar 2024|2024年1月31日|45322|45322.0|\
                          Wed Jan 31 2024 19:30:00 GMT-0800 (Pacific Standard Time)|\
                          2024-01-31T00:00:00|1/31/2024 9:30 PM|9:30 PM, 1/31/2024|21:04:10 2024-01-31|３１/０１/２０２４";
@@ -387,7 +395,9 @@ mod tests {
 
     #[test]
     fn every_usual_spelling_gives_the_same_duration() {
-        for text in "2.5|2,5|2:30|02:30:00|2:30 h|2h 30m|2h30|150 min|2.5 hrs|PT2H30M".split('|') {
+        for text in
+            "2.5|2,5|2:30|02:30:00|2:30 h|2h 30m|2h30|150 min|2.5 hrs|PT2H30M|P0DT2H30M".split('|')
+        {
             assert_eq!(
                 read_duration(text, 1.0, None),
                 Some(SignedDuration::from_mins(150)),

@@ -68,6 +68,13 @@ impl Columns {
         Field::AMOUNTS.into_iter().filter_map(|field| self.get(field)).chain(self.players.clone())
     }
 
+    /// The columns that may hold a day.
+    pub fn dated(&self) -> impl Iterator<Item = usize> {
+        [Field::Date, Field::Start, Field::End, Field::EndDate]
+            .into_iter()
+            .filter_map(|it| self.get(it))
+    }
+
     /// Whether `row` is a session but for its empty date. A subtotal names no player or game.
     pub fn is_undated_session(&self, row: &Row) -> bool {
         use Field::*;
@@ -149,9 +156,17 @@ impl<'a> Mapper<'a> {
         2 * self.sample(column).filter(|cell| test(cell)).count() > self.sample(column).count()
     }
 
+    /// Whether the column is blank, though the sheet is not.
+    fn is_left_empty(&self, column: usize) -> bool {
+        let is_figure = |cell| Figure::read(cell).is_some_and(|it| !it.is_zero());
+        self.sample(column).next().is_none()
+            && self.sheet.rows.iter().flat_map(Row::cells).any(is_figure)
+    }
+
     /// The rows that look like sessions.
     fn sessions(&self) -> impl Iterator<Item = &Row> {
         let day = self.columns.get(Field::Date).or(self.columns.get(Field::Start));
+        let day = day.filter(|&day| self.sample(day).next().is_some());
         self.sheet.rows.iter().filter(move |row| {
             day.is_none_or(|day| row.cell(day).contains(char::is_numeric))
                 || self.columns.is_undated_session(row)
@@ -213,6 +228,7 @@ impl<'a> Mapper<'a> {
             ending.len() < cell.len() && is_among(ending, "st nd rd th")
         };
         let fits = match field {
+            Field::Date if self.is_left_empty(column) => false,
             Field::Date if word != "date" && has("date") => false,
             Field::Date if is_among(word, "day when rowlabels zeilenbeschriftungen") => {
                 self.is_mostly(column, has_day)
@@ -366,7 +382,7 @@ impl<'a> Mapper<'a> {
     /// A start may be only a time of day.
     fn is_dated(&self) -> bool {
         let has_days = |column| {
-            self.sample(column).next().is_none()
+            (self.sample(column).next().is_none() && !self.is_left_empty(column))
                 || self
                     .sample(column)
                     .any(|cell| Written::read(cell).is_none_or(|it| it.day.is_some()))
