@@ -31,6 +31,15 @@ const ALIASES: [(&str, &str); 17] = [
 const OTHER_CODES: &str = "SEK NOK DKK ISK HUF RON BGN TRY UAH ILS ZAR MXN ARS CLP COP PEN SGD \
                            TWD THB VND MYR IDR MOP AED USDT USDC";
 
+const ISO_4217: &str = "\
+    AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP \
+    BYN BZD CAD CDF CHF CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP \
+    GEL GHS GIP GMD GNF GTQ GYD HKD HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS \
+    KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR \
+    MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RON RSD RUB RWF \
+    SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD \
+    TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG";
+
 /// A code of capital letters, such as `EUR` or `CHIPS`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Currency([u8; 8]);
@@ -56,6 +65,11 @@ impl Currency {
             Some((code, _)) => Self::from_code(code),
             None => is_among(&code, OTHER_CODES).then(|| Self::from_code(&code))?,
         }
+    }
+
+    /// The currency that `text` is beyond doubt, as `NLH` and `top` are not.
+    pub(super) fn evident_in(text: &str) -> Option<Self> {
+        if is_among(text, ISO_4217) { Self::from_code(text) } else { Self::from_sign(text) }
     }
 
     /// The currency of a sum. An amount without one adds to any.

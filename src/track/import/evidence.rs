@@ -1,76 +1,26 @@
 //! What the file's other columns say about the one that is taken for the result.
 
 use super::ImportOptions;
-use super::columns::Columns;
 use super::fields::Field;
 use super::rows::{Entry, Reader};
-use super::sheet::{Row, Sheet, is_nothing};
+use super::sheet::is_nothing;
 use super::summary::Summary;
-use super::transfers::{Labelling, signed_amount};
+use super::transfers::signed_amount;
 use crate::guard;
 use crate::track::number::{DecimalMark, Figure};
 use crate::track::words::{is_among, keyword, quoted, words_of};
 use crate::track::{Result, refuse};
 
-const BALANCES: &str = "balance bankroll saldo kontostand guthaben solde 残高";
+pub const BALANCES: &str = "balance bankroll saldo kontostand guthaben solde 残高";
 const RUNNING: &str = "cumulative cumulated cum running accumulated kumuliert ytd";
-/// What an account's history calls the rows on which money is paid in, and those on which it comes back.
-const STAKES: [&str; 5] = ["buyin", "registration", "entryfee", "sitdown", "jointable"];
-const RETURNS: [&str; 11] = [
-    "won",
-    "winning",
-    "prize",
-    "cashout",
-    "payout",
-    "leavetable",
-    "standup",
-    "bounty",
-    "rebuy",
-    "reentry",
-    "addon",
-];
+/// The words in the headers of columns that may bear on a result.
+const EXTRAS: &str = "rake fee fees tip tips expense expenses cost costs commission ticket tickets \
+                      addon addons rebuy rebuys reentry reentries bounty bounties gebühr comisión taxa";
 
-fn says(header: &str, list: &str) -> bool {
+pub fn says(header: &str, list: &str) -> bool {
     words_of(header).iter().any(|word| {
         is_among(word, list) || list.split(' ').any(|it| it.len() > 6 && word.ends_with(it))
     })
-}
-
-/// Refuses a file that has a row for each buy-in and another for each prize.
-pub fn refuse_account_history(sheet: &Sheet, columns: &Columns) -> Result<()> {
-    const SAMPLE: usize = 2_000;
-    let is_filled =
-        |row: &Row, field| columns.get(field).is_some_and(|at| !is_nothing(row.cell(at)));
-    let labelling = Labelling::of(sheet, columns);
-    let rows = sheet.rows.iter().take(SAMPLE).filter(|row| row.dates() > 0);
-    let rows: Vec<&Row> = rows.filter(|row| labelling.read(row, columns).is_none()).collect();
-    if columns.is_export()
-        || rows.iter().any(|row| is_filled(row, Field::BuyIn) && is_filled(row, Field::CashOut))
-    {
-        return Ok(());
-    }
-    let has_balance = sheet.headers.iter().any(|header| says(&header.text, BALANCES));
-    let is_history = |column: &usize| {
-        let labels =
-            rows.iter().map(|row| row.cell(*column)).filter(|it| it.contains(char::is_alphabetic));
-        let labels: Vec<String> =
-            labels.filter(|it| it.split(' ').count() <= 6).map(keyword).collect();
-        let count = |words: &[&str]| {
-            labels.iter().filter(|it| words.iter().any(|word| it.contains(word))).count()
-        };
-        let (stakes, returns) = (count(&STAKES), count(&RETURNS));
-        stakes > 0 && (returns > 0 || has_balance) && 2 * (stakes + returns) > rows.len()
-    };
-    // A player's own notes may well speak of buy-ins.
-    let mut candidates =
-        (0..sheet.headers.len()).filter(|&at| has_balance || columns.get(Field::Note) != Some(at));
-    if candidates.any(|column| is_history(&column)) {
-        refuse!(
-            "it is an account's history, with a transaction for each buy-in and each prize, not a list \
-             of sessions; a script can read it with read_csv, and sum its rows up"
-        );
-    }
-    Ok(())
 }
 
 /// Holds the results against any balance, and looks whether they are a running total.
@@ -100,12 +50,9 @@ pub fn weigh(
         let cells =
             entries.iter().map(|entry| cents(entry.row.cell(column), reader.conventions.decimal));
         let numbers: Vec<Option<i64>> = cells.collect();
-        if numbers.iter().flatten().count() < 2 {
-            continue;
-        }
+        let header = &sheet.headers[column].text;
         let name = quoted(&sheet.title(column));
-        let is_balance = says(&sheet.headers[column].text, BALANCES)
-            || says(&sheet.headers[column].text, RUNNING);
+        let is_balance = says(header, BALANCES) || says(header, RUNNING);
         let least = if is_balance { 1 } else { 3 };
         // A transfer's sign says nothing: a withdrawal may be written either way.
         let played = |sign: i64| -> Vec<Option<i64>> {
@@ -123,26 +70,78 @@ pub fn weigh(
         } else if Fit::of(&numbers, &played(-1)).is_proof(least) {
             reversed(&name, reader, options, summary)?;
         } else if Fit::of(&totals, &numbers).is_proof(2)
-            || (is_balance && gaps.windows(2).all(|it| it[0] == it[1]))
+            || (is_balance
+                && gaps.iter().flatten().count() > 1
+                && gaps.windows(2).all(|it| it[0] == it[1]))
         {
             is_running_total = true;
         } else if is_balance && 2 * fit.matches < fit.steps {
             summary.warn(format!(
                 "{name} does not move by the results as they are read: check the columns"
             ));
+        } else if !is_balance && numbers != totals && may_bear_on_money(column, entries, reader) {
+            summary.warn(match result_column.map(quoted) {
+                Some(net) => format!(
+                    "{name} is not counted, but may bear on the money: if {net} leaves it out, \
+                     give the sheet a column with the whole result, and add --column net=HEADER"
+                ),
+                None => format!(
+                    "{name} is not counted, but may bear on the money: if it holds amounts, add \
+                     --column addon_cost={name} for what was paid, or --column bounty={name} for what was won; \
+                     if not, give the sheet a column of its amounts"
+                ),
+            });
         }
     }
     let sessions = entries.iter().zip(&results).filter(|(entry, _)| entry.transfer.is_none());
-    if is_running_total
+    if are_standings(entries, reader) {
+        summary.warn(
+            "the players' columns each drift one way, as a running total does, and the sum of those is no \
+             profit; if they are standings, import a sheet with each night's own results",
+        );
+    } else if is_running_total
         || (!is_borne_out && drifts(&Vec::from_iter(sessions.map(|(_, net)| *net as f64))))
     {
         summary.warn(format!(
-            "{} looks like a running total, and the sum of those is no profit; if it is one, undo() the \
-             import and choose each session's own result with --column net=HEADER",
+            "{} looks like a running total, and the sum of those is no profit; if it is one, \
+             choose each session's own result with --column net=HEADER",
             result_column.map_or("the result".into(), quoted)
         ));
     }
     Ok(())
+}
+
+/// By its header, or by its currency where the result is worked out from other columns.
+fn may_bear_on_money(column: usize, entries: &[Entry], reader: &Reader) -> bool {
+    let Reader { sheet, columns, .. } = reader;
+    let header = &sheet.headers[column];
+    let sessions = entries.iter().filter(|entry| entry.transfer.is_none());
+    let mut cells = sessions
+        .map(|entry| entry.row.cell(column))
+        .filter(|it| !is_nothing(it) && !is_among(&keyword(it), "no false"));
+    let is_named = says(&header.text, EXTRAS) || says(&header.word, EXTRAS);
+    let is_rate =
+        header.text.contains(['/', '%']) || says(&header.text, "per hourly pool guarantee gtd");
+    let is_open = !columns.has(Field::Net) && !is_rate;
+    let is_money =
+        |cell| Figure::read(cell).is_some_and(|it| it.currency.or(header.currency).is_some());
+    !columns.is_from_tracker
+        && columns.players.is_empty()
+        && cells.any(|cell| is_named || (is_open && is_money(cell)))
+}
+
+/// Whether nearly every player's column goes most of its way in one direction.
+fn are_standings(entries: &[Entry], reader: &Reader) -> bool {
+    let drifts_one_way = |&column: &usize| {
+        let cells =
+            entries.iter().filter_map(|it| cents(it.row.cell(column), reader.conventions.decimal));
+        let numbers: Vec<f64> = cells.map(|cents| cents as f64).collect();
+        let way: f64 = numbers.windows(2).map(|it| (it[1] - it[0]).abs()).sum();
+        (numbers.len() >= 4 && way > 0.0)
+            .then(|| (numbers[numbers.len() - 1] - numbers[0]).abs() >= 0.7 * way)
+    };
+    let verdicts: Vec<bool> = reader.columns.players.iter().filter_map(drifts_one_way).collect();
+    verdicts.len() > 1 && 4 * verdicts.iter().filter(|it| **it).count() >= 3 * verdicts.len()
 }
 
 fn cents(cell: &str, mark: DecimalMark) -> Option<i64> {

@@ -47,6 +47,7 @@ fields! {
         profitandloss pl pnl winloss wonlost gainloss netgainloss netgain netprofitloss netwinloss netpl \
         totalgainloss totalprofitloss totalwinloss result profitto gewinn gewinnverlust \
         ergebnis netto risultato resultado ganancia résultat 純利益 収支 winnings won"
+    Sign "sign" "sign"
     Currency "currency" "currency currencycode ccy währung valuta moneda devise 通貨"
     Venue "venue" "venue location casino cardroom pokerroom room site club ort spielort luogo \
         lugar lieu 場所 会場 店舗 where place"

@@ -23,6 +23,7 @@ mod question;
 mod rows;
 mod separated;
 mod sheet;
+mod signs;
 mod skips;
 mod source;
 mod summary;
@@ -105,7 +106,9 @@ impl Log {
         on_progress: OnProgress,
     ) -> Result<Summary> {
         let (mut sheet, columns, mut findings) = table_in(source, options)?;
-        evidence::refuse_account_history(&sheet, &columns)?;
+        if let Some(history) = &columns.history {
+            return Err(refusal!("{history}"));
+        }
         if let Some(column) = columns.get(Field::Date) {
             years::complete(&mut sheet, column, options, &mut findings)?;
         }

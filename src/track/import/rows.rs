@@ -350,6 +350,14 @@ impl<'a> Reader<'a> {
         let paid = [first, amount(Field::RebuyCost)?, amount(Field::AddOnCost)?];
         let received = [amount(Field::CashOut)?, amount(Field::Stack)?, amount(Field::Bounty)?];
         draft.net = amount(Field::Net)?;
+        if let Some(net) = draft.net.filter(|net| *net > Amount::ZERO) {
+            let is_transfer = || self.transfers.read(row, self.columns).map(|_| false);
+            self.value(row, Field::Sign, "a win or a loss", |_| {
+                self.columns.is_loss(row).or_else(is_transfer)
+            })?;
+            draft.net =
+                Some(if self.columns.is_loss(row) == Some(true) { net.negated() } else { net });
+        }
         draft.currency = self.currency(row, marked)?;
 
         let sum = |parts: [Option<Amount>; 3]| {

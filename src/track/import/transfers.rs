@@ -13,7 +13,7 @@ const TRANSFERS: &str = "transfer transfers überweisung";
 const EXPENSES: &str = "cost costs expense expenses kosten ausgabe ausgaben spesen";
 const BONUSES: &str = "bonus bonuses rakeback cashback jackpot";
 /// The headers of columns that say what kind of row it is.
-const ROW_TYPES: &str = "type typ art category kategorie action activity transaction \
+pub const ROW_TYPES: &str = "type typ art category kategorie action activity transaction \
                          transactiontype entrytype event description";
 
 /// What a row's label says of it.

@@ -52,7 +52,7 @@ pub enum DateOrder {
 }
 
 /// A day as it was written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Day {
     Known {
         year: u32,

@@ -1,5 +1,7 @@
 //! Headers that are often used for something else than they say.
 
+use std::collections::BTreeMap;
+
 use super::Mapper;
 use crate::track::import::Question;
 use crate::track::import::fields::Field;
@@ -12,6 +14,7 @@ impl Mapper<'_> {
     /// Beside a buy-in, "winnings" may be what was paid out rather than the result.
     pub(super) fn doubt_winnings(&mut self) {
         if !self.columns.has(Field::BuyIn)
+            || self.columns.has(Field::Sign)
             || self.columns.has(Field::CashOut)
             || self.is_chosen(Field::CashOut)
         {
@@ -19,8 +22,7 @@ impl Mapper<'_> {
         }
         let words = "winnings won";
         let Some(column) = self.guessed(Field::Net, words) else {
-            let mut spare = (0..self.sheet.headers.len()).filter(|&at| !self.columns.is_used(at));
-            let found = spare.find(|&at| {
+            let found = self.spare().find(|&at| {
                 is_among(&self.sheet.headers[at].word, words) && self.numbers(at).all(|x| x >= 0.0)
             });
             let found = found.filter(|&at| self.numbers(at).next().is_some());
@@ -47,13 +49,15 @@ impl Mapper<'_> {
         }
     }
 
-    /// "Gewinn" and "result" are taken at their word, but may be what was paid out.
+    /// A result that is never negative may be what was paid out.
     pub(super) fn doubt_net(&mut self) {
-        if let Some(column) = self.guessed(Field::Net, "gewinn result")
+        if let Some(column) =
+            self.columns.get(Field::Net).filter(|_| !self.columns.has(Field::Sign))
             && self.columns.has(Field::BuyIn)
             && !self.columns.has(Field::CashOut)
             && self.numbers(column).all(|number| number >= 0.0)
-            && self.numbers(column).any(|number| number == 0.0)
+            && (self.numbers(column).any(|number| number == 0.0)
+                || self.numbers(column).count() > 1)
         {
             let name = self.name(column);
             self.findings.summary.warn(format!(
@@ -83,17 +87,11 @@ impl Mapper<'_> {
         let Some(column) = self.guessed(Field::RebuyCost, "rebuys rebuy totalrebuys") else {
             return;
         };
-        let could_count = |number: f64| number.fract() == 0.0 && number < 10.0;
-        let has_sign = self.sample(column).filter_map(Figure::read).any(|it| it.currency.is_some());
-        if has_sign
-            || !self.numbers(column).all(could_count)
-            || self.numbers(column).all(|n| n == 0.0)
-        {
+        if !self.could_count(column) {
             return;
         }
         let name = self.name(column);
-        let buy_ins = self.columns.get(Field::BuyIn).into_iter().flat_map(|at| self.numbers(at));
-        if buy_ins.filter(|&buy_in| buy_in > 0.0).all(|buy_in| buy_in >= 10.0) {
+        if self.are_buy_ins_large() {
             self.set(Field::RebuyCost, None);
             self.set(Field::RebuyCount, Some(column));
             self.findings.summary.warn(format!(
@@ -103,6 +101,64 @@ impl Mapper<'_> {
         } else {
             let readings = [("A cost", Field::RebuyCost), ("A count", Field::RebuyCount)];
             self.ask_which(column, "may be a cost or a count", readings);
+        }
+    }
+
+    /// Beside buy-ins of 20, an "add-on" of 1 is a count, and its price is not known.
+    pub(super) fn doubt_add_ons(&mut self) {
+        if let Some(column) =
+            self.columns.get(Field::AddOnCost).filter(|_| !self.is_chosen(Field::AddOnCost))
+            && self.could_count(column)
+            && self.numbers(column).all(|number| number <= 2.0)
+        {
+            self.set(Field::AddOnCost, Some(column).filter(|_| !self.are_buy_ins_large()));
+            let name = self.name(column);
+            if self.columns.has(Field::AddOnCost) {
+                self.findings.summary.warn(format!(
+                    "{name} is read as a cost; if it is a count, give the sheet a column of what they cost"
+                ));
+            }
+        }
+    }
+
+    fn could_count(&self, column: usize) -> bool {
+        let has_sign = self.sample(column).filter_map(Figure::read).any(|it| it.currency.is_some());
+        !has_sign
+            && self.numbers(column).all(|number| number.fract() == 0.0 && number < 10.0)
+            && self.numbers(column).any(|number| number != 0.0)
+    }
+
+    fn are_buy_ins_large(&self) -> bool {
+        let buy_ins = self.columns.get(Field::BuyIn).into_iter().flat_map(|at| self.numbers(at));
+        buy_ins.filter(|&buy_in| buy_in > 0.0).all(|buy_in| buy_in >= 10.0)
+    }
+
+    /// "Name" is as often the name of a tournament. A group has several names on one day.
+    pub(super) fn doubt_names(&mut self) {
+        if let Some(column) =
+            self.guessed(Field::Player, "name").filter(|_| self.options.player.is_none())
+            && let Some(day) = self.columns.get(Field::Date)
+        {
+            let mut first_names = BTreeMap::new();
+            let mut night = "";
+            let mut rows =
+                self.sheet.rows.iter().filter(|row| {
+                    !row.cell(day).is_empty() || self.columns.is_undated_session(row)
+                });
+            if rows.all(|row| {
+                if !row.cell(day).is_empty() {
+                    night = row.cell(day);
+                }
+                *first_names.entry(night).or_insert(row.cell(column)) == row.cell(column)
+            }) {
+                self.set(Field::Player, None);
+                if first_names.values().any(|name| Some(name) != first_names.values().next()) {
+                    let name = self.name(column);
+                    self.findings.summary.warn(format!(
+                        "every row is taken as yours; if {name} holds players, add --player NAME"
+                    ));
+                }
+            }
         }
     }
 

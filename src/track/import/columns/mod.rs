@@ -1,27 +1,20 @@
 //! Which column is which field. A header proposes, and the column's contents must agree.
 
+mod contents;
 mod doubts;
 
-use std::collections::BTreeMap;
-
 use super::fields::{FIELDS, Field};
-use super::sheet::{Row, Sheet, is_blank, is_date};
+use super::sheet::{Row, Sheet, is_blank};
+use super::signs::SignWords;
 use super::skips::says_total;
-use super::transfers::{Labelling, Transfer};
+use super::transfers::Labelling;
 use super::years::yearless;
 use super::{Findings, ImportOptions, Question, READ_IT_YOURSELF};
 use crate::track::number::Figure;
-use crate::track::session::known_kind;
 use crate::track::time::spelling::Written;
-use crate::track::words::{choices, folded, is_among, listed, quoted};
+use crate::track::words::{choices, is_among, listed, quoted};
 use crate::track::{Result, Uid, refuse};
 
-/// The headers of number columns in a group's sheet that are no player.
-const NOT_PLAYERS: &str = "total totals sum summe totale check checksum balance diff difference \
-                           pot rake players session grandtotal gesamtergebnis \
-                           week night game no nr id year month";
-/// The headers of costs that a result might be expected to include.
-const COSTS: &str = "expenses expense tips tip fee fees costs rake bounties";
 /// How many cells of a column are looked at to judge it.
 const SAMPLE: usize = 500;
 
@@ -32,6 +25,10 @@ pub struct Columns {
     pub players: Vec<usize>,
     /// Whether Poker Bankroll Tracker wrote the file.
     pub is_from_tracker: bool,
+    /// What the column of signs calls a win and a loss.
+    pub sign_words: Option<SignWords>,
+    /// Why it is an account's history, and no list of sessions.
+    pub history: Option<String>,
 }
 
 impl Columns {
@@ -68,6 +65,11 @@ impl Columns {
         Field::AMOUNTS.into_iter().filter_map(|field| self.get(field)).chain(self.players.clone())
     }
 
+    /// What the column of signs says of the row, if anything.
+    pub fn is_loss(&self, row: &Row) -> Option<bool> {
+        self.sign_words?.is_loss(row.cell(self.get(Field::Sign)?))
+    }
+
     /// The columns that may hold a day.
     pub fn dated(&self) -> impl Iterator<Item = usize> {
         [Field::Date, Field::Start, Field::End, Field::EndDate]
@@ -100,17 +102,30 @@ impl Columns {
     pub fn map(sheet: &Sheet, options: &ImportOptions, findings: &mut Findings) -> Result<Self> {
         let has = |word: &&str| sheet.headers.iter().any(|header| header.word == *word);
         let is_from_tracker = ["id", "playingminutes", "netprofit"].iter().all(has);
-        let columns = Self { by_field: [None; FIELDS.len()], players: Vec::new(), is_from_tracker };
+        let columns = Self {
+            by_field: [None; FIELDS.len()],
+            players: Vec::new(),
+            is_from_tracker,
+            sign_words: None,
+            history: None,
+        };
         let mut mapper = Mapper { sheet, options, findings, columns };
         mapper.take_chosen()?;
         mapper.take_recognised();
+        mapper.find_dates();
+        mapper.find_currencies();
         mapper.find_kinds();
         mapper.take_amount_of_transfers();
+        mapper.find_signs()?;
         mapper.doubt_winnings();
         mapper.doubt_net();
         mapper.doubt_entries();
         mapper.doubt_rebuys();
+        mapper.doubt_add_ons();
         mapper.doubt_hours();
+        mapper.doubt_names();
+        mapper.find_names();
+        mapper.find_history();
         mapper.find_players();
         mapper.conclude();
         Ok(mapper.columns)
@@ -122,6 +137,12 @@ struct Mapper<'a> {
     options: &'a ImportOptions,
     findings: &'a mut Findings,
     columns: Columns,
+}
+
+/// Roughly, as the decimal mark is not known yet.
+fn number(cell: &str) -> Option<f64> {
+    let figure = Figure::read(cell)?;
+    figure.to_f64(Some(figure.mark_for_thousands()))
 }
 
 fn has_day(cell: &str) -> bool {
@@ -173,12 +194,9 @@ impl<'a> Mapper<'a> {
         })
     }
 
-    /// The column's numbers, roughly, as the decimal mark is not known yet. Totals are left out.
+    /// The column's numbers, without its totals.
     fn numbers(&self, column: usize) -> impl Iterator<Item = f64> {
-        self.sessions().filter_map(move |row| {
-            let figure = Figure::read(row.cell(column))?;
-            figure.to_f64(Some(figure.mark_for_thousands()))
-        })
+        self.sessions().filter_map(move |row| number(row.cell(column)))
     }
 
     fn take_chosen(&mut self) -> Result<()> {
@@ -209,7 +227,18 @@ impl<'a> Mapper<'a> {
             match self.columns.get(field) {
                 _ if self.is_chosen(field) => {}
                 None => self.set(field, Some(column)),
-                Some(first) => self.note_rival(field, first, column),
+                Some(first)
+                    if self.sheet.headers[first].word == self.sheet.headers[column].word
+                        && (field == Field::Date || Field::AMOUNTS.contains(&field)) =>
+                {
+                    self.ask_between(
+                        field,
+                        first,
+                        column,
+                        &format!("are both called {}", self.name(first)),
+                    );
+                }
+                Some(_) => {}
             }
         }
     }
@@ -243,6 +272,8 @@ impl<'a> Mapper<'a> {
                 return Some(Field::End);
             }
             Field::Net if word == "result" && self.sample(column).any(is_ordinal) => false,
+            Field::Sign => false,
+            Field::Net if SignWords::of(&Vec::from_iter(self.sample(column))).is_some() => false,
             Field::CashOut | Field::Net if is_among(word, "cash cashed won result") => {
                 self.sample(column).next().is_none() || self.sample(column).any(is_number)
             }
@@ -265,48 +296,23 @@ impl<'a> Mapper<'a> {
         fits.then_some(field)
     }
 
-    fn note_rival(&mut self, field: Field, first: usize, second: usize) {
-        let [a, b] = [first, second].map(|column| &self.sheet.headers[column]);
-        let matters = field == Field::Date || Field::AMOUNTS.contains(&field);
-        let differs =
-            self.sample(second).next().is_some() && self.sample(first).ne(self.sample(second));
-        if a.word == b.word && matters && differs {
+    /// Asks which of two columns is `field`, if they differ.
+    fn ask_between(&mut self, field: Field, first: usize, second: usize, why: &str) {
+        if self.sample(second).next().is_some() && self.sample(first).ne(self.sample(second)) {
             let [one, other] = [first, second].map(|column| (column + 1).to_string());
             let question = Question::new(
-                format!("columns {one} and {other} are both called {}", self.name(first)),
+                format!("columns {one} and {other} {why}"),
                 format!("choose one, as in --column {}={one}", field.name()),
             );
-            self.findings.questions.push(
-                question.offering_column(&format!("Column {one}"), field, &one).offering_column(
-                    &format!("Column {other}"),
+            let offer = |it: Question, at: usize| {
+                it.offering_column(
+                    &format!("Column {}, {}", at + 1, self.name(at)),
                     field,
-                    &other,
-                ),
-            );
+                    &(at + 1).to_string(),
+                )
+            };
+            self.findings.questions.push([first, second].into_iter().fold(question, offer));
         }
-    }
-
-    /// The kind comes from the column that holds kinds, whatever its header says.
-    fn find_kinds(&mut self) {
-        if self.is_chosen(Field::Kind) || self.columns.is_export() {
-            return;
-        }
-        let kinds =
-            |column: usize| self.sample(column).filter(|cell| known_kind(cell).is_some()).count();
-        let is_free =
-            |at: &usize| !self.columns.is_used(*at) || self.columns.get(Field::Game) == Some(*at);
-        // A column of names may say "tournament" often, but not in the same few ways.
-        let holds_kinds = |at: &usize| {
-            let is_plain = |cell: &str| known_kind(cell).is_some() && cell.split(' ').count() <= 3;
-            self.is_mostly(*at, |cell| is_plain(cell) || Transfer::read(cell).is_some())
-                && kinds(*at) > 0
-        };
-        let candidates = (0..self.sheet.headers.len()).filter(is_free).filter(holds_kinds);
-        let best = candidates
-            .rev()
-            .chain(self.columns.get(Field::Kind))
-            .max_by_key(|&column| kinds(column));
-        self.set(Field::Kind, best);
     }
 
     /// "Amount" says too little for a session's result, but enough in a list of transfers.
@@ -319,63 +325,6 @@ impl<'a> Mapper<'a> {
             && self.sessions().all(|row| labelling.read(row, &self.columns).is_some())
         {
             self.set(Field::Net, amount);
-        }
-    }
-
-    fn find_players(&mut self) {
-        let headers = &self.sheet.headers;
-        if !self.columns.has(Field::Date)
-            && !self.columns.has(Field::Start)
-            && !self.is_chosen(Field::Date)
-        {
-            // Sheets often leave the corner above the dates empty.
-            let is_dates = |&at: &usize| headers[at].text.is_empty() && self.is_mostly(at, is_date);
-            self.set(Field::Date, (0..headers.len()).find(is_dates));
-        }
-        // "Name" is as often the name of a tournament. A group has several names on one day.
-        if let Some(column) =
-            self.guessed(Field::Player, "name").filter(|_| self.options.player.is_none())
-            && let Some(day) = self.columns.get(Field::Date)
-        {
-            let mut first_names = BTreeMap::new();
-            let mut night = "";
-            let mut rows =
-                self.sheet.rows.iter().filter(|row| {
-                    !row.cell(day).is_empty() || self.columns.is_undated_session(row)
-                });
-            if rows.all(|row| {
-                if !row.cell(day).is_empty() {
-                    night = row.cell(day);
-                }
-                *first_names.entry(night).or_insert(row.cell(column)) == row.cell(column)
-            }) {
-                self.set(Field::Player, None);
-                if first_names.values().any(|name| Some(name) != first_names.values().next()) {
-                    let name = self.name(column);
-                    self.findings.summary.warn(format!(
-                        "every row is taken as yours; if {name} holds players, add --player NAME"
-                    ));
-                }
-            }
-        }
-        if self.columns.has_result() || self.columns.has(Field::Player) {
-            return;
-        }
-        let wanted = self.options.player.as_deref().map(folded);
-        let is_player = |&at: &usize| {
-            let header = &headers[at];
-            let could_be = !self.columns.is_used(at)
-                && !header.word.is_empty()
-                && !is_among(&header.word, NOT_PLAYERS);
-            let has_results = self.sample(at).any(|cell| Figure::read(cell).is_some());
-            wanted == Some(folded(&header.text)) || (could_be && has_results)
-        };
-        let players: Vec<usize> = (0..headers.len()).filter(is_player).collect();
-        if players.len() > 1 || wanted.is_some() {
-            for taken in &mut self.columns.by_field {
-                *taken = taken.filter(|column| !players.contains(column));
-            }
-            self.columns.players = players;
         }
     }
 
@@ -396,11 +345,23 @@ impl<'a> Mapper<'a> {
         let texts = headers.iter().map(|header| header.text.as_str());
         let texts: Vec<&str> = texts.filter(|it| !it.is_empty()).collect();
         let names = listed(&texts);
+        let fitting = |fits: fn(&str) -> bool| {
+            let spare = self.spare().filter(|&at| self.is_mostly(at, fits));
+            Vec::from_iter(spare.map(|at| {
+                Some(headers[at].text.clone())
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or((at + 1).to_string())
+            }))
+        };
+        let (days, figures) = (fitting(has_day), fitting(|cell| number(cell).is_some()));
         let offering = |question: Question, (field, role): (Field, &str)| {
-            texts.iter().fold(question, |question, header| {
+            let fitting = if field == Field::Date { &days } else { &figures };
+            fitting.iter().fold(question, |question, header| {
                 question.offering_column(&format!("{header} is the {role}"), field, header)
             })
         };
+        let players =
+            Vec::from_iter(self.possible_players().into_iter().map(|at| &headers[at].text));
         let is_dated = self.is_dated();
         if !is_dated && self.options.date.is_none() {
             let flags = format!(
@@ -415,15 +376,27 @@ impl<'a> Mapper<'a> {
             self.findings.questions.push(question);
         }
         if !columns.has_result() && columns.players.is_empty() {
+            let players =
+                if players.len() > 1 && !columns.has(Field::Player) { &players[..] } else { &[] };
+            let or_player = if players.is_empty() {
+                ""
+            } else {
+                "if it has a column for each player, add --player NAME; "
+            };
             let flags = format!(
                 "add --column net=HEADER, or --column buy_in=HEADER and --column cash_out=HEADER, \
-                 with one of: {names}; {READ_IT_YOURSELF}"
+                 with one of: {names}; {or_player}{READ_IT_YOURSELF}"
             );
             let roles =
                 [(Field::Net, "result"), (Field::BuyIn, "buy-in"), (Field::CashOut, "cash-out")];
             let open = roles.into_iter().filter(|(field, _)| columns.get(*field).is_none());
             let question = Question::new("no column is known to be the result", flags);
-            self.findings.questions.push(open.fold(question, offering));
+            let as_player = |it: Question, name: &&String| {
+                it.offering(&format!("The columns are players, and I am {name}"), "player", name)
+            };
+            self.findings
+                .questions
+                .push(players.iter().fold(open.fold(question, offering), as_player));
         }
         for (column, header) in headers.iter().enumerate() {
             let fields = FIELDS.iter().filter(|(field, ..)| columns.get(*field) == Some(column));
@@ -433,9 +406,6 @@ impl<'a> Mapper<'a> {
                 continue;
             }
             summary.unused.push(self.sheet.title(column));
-            if is_among(&header.word, COSTS) && !columns.has(Field::Net) {
-                summary.warn(format!("{} is not part of the results", quoted(&header.text)));
-            }
         }
     }
 }
