@@ -73,8 +73,9 @@ fn read_csv(call: &Call) -> CallResult {
     }
     let header_line = given.get("header_line").maybe(Given::small_int)?;
     let files = &call.context.platform.files;
-    let AnyTable { headers, rows } =
+    let AnyTable { headers, rows, doubt } =
         AnyTable::read(files, Path::new(&call.given(0).text()?), &options, header_line)?;
+    doubt.inspect(|doubt| call.context.console.warn(doubt));
     let record = |row: Vec<String>| {
         guard::check()?;
         Ok(map_of(headers.iter().map(String::as_str).zip(row.into_iter().map(Dynamic::from))))

@@ -22,12 +22,12 @@ impl Page {
             read => {
                 let summary = read?.value;
                 // So that a wrong answer about the dates is seen before it is stored.
-                let span = summary.span.map(|(first, last)| {
+                let span = summary.preview.span().map(|(first, last)| {
                     let [first, last] = [first, last].map(|day| day.strftime("%-d %B %Y"));
                     Text::plain(format!("The sessions are from {first} to {last}."))
                 });
                 let text = Text::join([summary.view()].into_iter().chain(span), "\n");
-                let has_news = summary.added + summary.transactions > 0;
+                let has_news = summary.news() > 0;
                 Ok(Preview::Read { summary: wire::text(&text), has_news })
             }
         })

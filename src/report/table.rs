@@ -31,7 +31,7 @@ impl Table {
         Self::with_cells_up_to(usize::MAX, columns)
     }
 
-    fn with_cells_up_to<S: AsRef<str>>(
+    pub fn with_cells_up_to<S: AsRef<str>>(
         widest_cell: usize,
         columns: impl IntoIterator<Item = (S, Align)>,
     ) -> Self {

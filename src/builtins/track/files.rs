@@ -102,6 +102,7 @@ impl RecordType for Summary {
                 "fields",
                 map_of(self.fields.iter().map(|(header, name)| (name.as_str(), header.into()))),
             ),
+            ("corrected", count(self.corrections.len())),
             ("already_there", count(self.already_there)),
             ("skipped", count(self.skipped())),
             ("reasons", list_of(self.skips(), skip)),

@@ -4,37 +4,42 @@
 //! answers for the row with its identity, for the row it was imported from, however it was edited
 //! since, or for a row with the content that it has or once had.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::OnProgress;
+use super::corrections::{Correctable, claim_changed, claim_in_any_currency, correct};
 use super::rows::{Entry, at_line};
 use super::summary::{Remark, Summary};
+use super::{ImportOptions, OnProgress};
 use crate::guard;
+use crate::report::count_of;
 use crate::track::store::{Change, Item, Past, Role, Snapshot};
 use crate::track::{Amount, Currency, Log, Result, Session, State, Transaction, Uid};
 
 pub struct Arrival<T> {
-    line: usize,
-    item: T,
-    uid: Option<Uid>,
+    pub line: usize,
+    pub item: T,
+    pub uid: Option<Uid>,
     /// The fingerprint that the row has on any machine, whatever its time zone.
-    origin: i64,
+    pub origin: i64,
     is_new: bool,
+    /// The item that answers for the row.
+    pub claimant: Option<Uid>,
 }
 
 #[derive(Default)]
 pub struct Arrivals {
-    sessions: Vec<Arrival<Session>>,
-    transactions: Vec<Arrival<Transaction>>,
+    pub sessions: Vec<Arrival<Session>>,
+    pub transactions: Vec<Arrival<Transaction>>,
     /// Each of the transactions as a session, which the first importer may have taken it for.
     mistakable: Vec<Arrival<Session>>,
 }
 
-trait Importable: Item {
+pub trait Importable: Item {
     fn print(&self) -> i64;
     /// As an export has it, which names the currency of a plain amount.
     fn print_in(&self, plain: Currency) -> i64;
@@ -95,7 +100,7 @@ pub fn finish(entries: Vec<Entry>, here: &TimeZone) -> Result<Arrivals> {
         let in_utc = has_times.then(|| draft.clone().finish(&TimeZone::UTC).ok()).flatten();
         let arrive = |item: Session| {
             let origin = in_utc.as_ref().unwrap_or(&item).fingerprint();
-            Arrival { line, item, uid, origin, is_new: true }
+            Arrival { line, item, uid, origin, is_new: true, claimant: None }
         };
         let session = draft.finish(here);
         match transaction {
@@ -108,6 +113,7 @@ pub fn finish(entries: Vec<Entry>, here: &TimeZone) -> Result<Arrivals> {
                     item,
                     uid,
                     is_new: true,
+                    claimant: None,
                 });
             }
         }
@@ -119,23 +125,29 @@ pub fn store(
     log: &mut Log,
     mut arrivals: Arrivals,
     name: &str,
+    options: &ImportOptions,
     summary: &mut Summary,
     on_progress: OnProgress,
 ) -> Result<()> {
-    let days = arrivals.sessions.iter().map(|arrival| arrival.item.date);
-    summary.span = days.clone().min().zip(days.max());
     summary.added = arrivals.sessions.len();
     summary.transactions = arrivals.transactions.len();
     if summary.dry_run || summary.added + summary.transactions == 0 {
-        return log.read(|log| arrivals.mark_known(log, summary));
+        return log.read(|log| arrivals.reconcile(log, None, options, summary));
     }
     log.write_as(Role::Import, |change| {
-        arrivals.mark_known(change, summary)?;
+        arrivals.reconcile(change, Some(change), options, summary)?;
         add(change, &arrivals.transactions, &mut |_, _| ())?;
         add(change, &arrivals.sessions, on_progress)?;
-        let latest = arrivals.sessions.iter().filter(|it| it.is_new).max_by_key(|it| it.item.date);
-        latest.inspect(|it| change.warn_of_future(&Session::default(), &it.item));
-        Ok((format!("the import of {} from {name}", summary.what_was_added()), ()))
+        let and_more = (!summary.corrections.is_empty())
+            .then(|| format!(", with {}", count_of(summary.corrections.len(), "correction")));
+        Ok((
+            format!(
+                "the import of {} from {name}{}",
+                summary.what_was_added(),
+                and_more.unwrap_or_default()
+            ),
+            (),
+        ))
     })
 }
 
@@ -152,9 +164,17 @@ fn add<T: Item>(change: &Change, arrivals: &[Arrival<T>], on_progress: OnProgres
 }
 
 impl Arrivals {
-    fn mark_known(&mut self, log: &Snapshot, summary: &mut Summary) -> Result<()> {
+    /// Marks the rows that the log knows, and stores their corrections in `change`.
+    fn reconcile(
+        &mut self,
+        log: &Snapshot,
+        change: Option<&Change>,
+        options: &ImportOptions,
+        summary: &mut Summary,
+    ) -> Result<()> {
         let pasts = log.session_pasts()?;
         let mut unclaimed = claim_exactly(&pasts, &mut self.sessions, summary);
+        let mut read_otherwise = FxHashSet::default();
         let mut early = unclaimed.clone();
         early.retain(|past| past.is_from_first_format && past.origin.is_some());
         let as_first_read = |past: &Past<Session>| Vec::from_iter(past.forms.first().map(roughly));
@@ -164,6 +184,7 @@ impl Arrivals {
             as_first_read,
             |it| Some(roughly(&it.item)),
             |past, arrival| {
+                read_otherwise.insert(past.uid);
                 summary.remark(
                     if past.is_deleted { Remark::Deleted } else { Remark::ReadOtherwise },
                     arrival.line,
@@ -183,18 +204,83 @@ impl Arrivals {
         for (transaction, as_session) in self.transactions.iter_mut().zip(&self.mistakable) {
             transaction.is_new = as_session.is_new;
         }
-        unclaimed.retain(|past| past.forms.last().is_some_and(|it| it.state == State::Finished));
-        summary.added = count_new(&unclaimed, &self.sessions, summary);
-        identify(&pasts, &mut self.sessions);
+        let claimed: FxHashSet<Uid> =
+            self.sessions.iter().chain(&self.mistakable).filter_map(|it| it.claimant).collect();
+        unclaimed.retain(|past| {
+            !claimed.contains(&past.uid)
+                && past.forms.last().is_some_and(|it| it.state == State::Finished)
+        });
+        // What the first importer read otherwise stays as it is.
+        self.sessions
+            .iter_mut()
+            .for_each(|it| _ = it.claimant.take_if(|uid| read_otherwise.contains(uid)));
+        let money_pasts = log.transaction_pasts()?;
+        let mut unclaimed_money = claim_exactly(&money_pasts, &mut self.transactions, summary);
+        claim_in_any_currency(
+            &mut unclaimed,
+            &mut self.sessions,
+            options.currency.is_some(),
+            summary,
+        );
+        claim_in_any_currency(
+            &mut unclaimed_money,
+            &mut self.transactions,
+            options.currency.is_some(),
+            summary,
+        );
 
-        let pasts = log.transaction_pasts()?;
-        let unclaimed = claim_exactly(&pasts, &mut self.transactions, summary);
-        summary.transactions = count_new(&unclaimed, &self.transactions, summary);
-        identify(&pasts, &mut self.transactions);
-        summary.already_there =
-            self.sessions.len() + self.transactions.len() - summary.added - summary.transactions;
-        Ok(())
+        let shared =
+            &imports_of(&pasts, &self.sessions) | &imports_of(&money_pasts, &self.transactions);
+        let overlaps = log.overlaps()?;
+        let shares_rows = |import: &Uid| {
+            overlaps.get(import).into_iter().flatten().chain([import]).any(|it| shared.contains(it))
+        };
+        summary.added =
+            settle(&pasts, unclaimed, &mut self.sessions, &shares_rows, change, summary)?;
+        summary.transactions = settle(
+            &money_pasts,
+            unclaimed_money,
+            &mut self.transactions,
+            &shares_rows,
+            change,
+            summary,
+        )?;
+        summary.already_there = self.sessions.len() + self.transactions.len() - summary.news();
+        match change {
+            Some(change) if summary.news() > 0 && !shared.is_empty() => {
+                change.note_overlap(shared.iter().copied())
+            }
+            _ => Ok(()),
+        }
     }
+}
+
+/// The imports that wrote the items which answer for rows. An export's rows come from anywhere.
+fn imports_of<T>(pasts: &[Past<T>], rows: &[Arrival<T>]) -> BTreeSet<Uid> {
+    let claimants: FxHashSet<Uid> =
+        rows.iter().filter(|row| row.uid.is_none()).filter_map(|row| row.claimant).collect();
+    let claimed = pasts.iter().filter(|past| claimants.contains(&past.uid));
+    claimed.flat_map(|past| past.imports.iter().flatten().copied()).collect()
+}
+
+/// Makes the corrections, and gives the number of new rows.
+fn settle<T: Correctable>(
+    pasts: &[Past<T>],
+    mut unclaimed: Vec<&Past<T>>,
+    rows: &mut [Arrival<T>],
+    shares_rows: &dyn Fn(&Uid) -> bool,
+    change: Option<&Change>,
+    summary: &mut Summary,
+) -> Result<usize> {
+    let known = |rows: &[Arrival<T>]| rows.iter().filter(|row| !row.is_new).count();
+    let agreeing = known(rows);
+    claim_changed(&mut unclaimed, rows, |past| past.imports.iter().flatten().any(shares_rows));
+    if known(rows) - agreeing > agreeing.max(3) {
+        summary.warn("most of the rows that the log knows have changed; if this is another sheet, undo() takes an import back");
+    }
+    correct(&pasts.iter().map(|past| (past.uid, past)).collect(), rows, change, summary)?;
+    identify(pasts, rows);
+    Ok(count_new(&unclaimed, rows, summary))
 }
 
 /// What a row has that the first importer read the same, though it might swap buy-in and cash-out,
@@ -252,6 +338,18 @@ fn claim<T, K: Hash + Eq>(
     arrivals: &mut [Arrival<T>],
     keys_of_item: impl Fn(&Past<T>) -> Vec<K>,
     key_of_row: impl Fn(&Arrival<T>) -> Option<K>,
+    on_pair: impl FnMut(&Past<T>, &Arrival<T>),
+) {
+    claim_if(unclaimed, arrivals, keys_of_item, key_of_row, |_, _| true, on_pair);
+}
+
+/// The same for those that `fit`, of the first few that have the key.
+pub fn claim_if<T, K: Hash + Eq>(
+    unclaimed: &mut Vec<&Past<T>>,
+    arrivals: &mut [Arrival<T>],
+    keys_of_item: impl Fn(&Past<T>) -> Vec<K>,
+    key_of_row: impl Fn(&Arrival<T>) -> Option<K>,
+    fit: impl Fn(&Past<T>, &Arrival<T>) -> bool,
     mut on_pair: impl FnMut(&Past<T>, &Arrival<T>),
 ) {
     let mut waiting = FxHashMap::<K, Vec<&mut Arrival<T>>>::default();
@@ -264,9 +362,13 @@ fn claim<T, K: Hash + Eq>(
         return;
     }
     unclaimed.retain(|past| {
-        let row = keys_of_item(past).iter().find_map(|key| waiting.get_mut(key)?.pop());
+        let row = keys_of_item(past).iter().find_map(|key| {
+            let rows = waiting.get_mut(key)?;
+            let back = rows.iter().rev().take(50).position(|row| fit(past, row))?;
+            Some(rows.remove(rows.len() - 1 - back))
+        });
         row.map(|arrival| {
-            arrival.is_new = false;
+            (arrival.is_new, arrival.claimant) = (false, Some(past.uid));
             on_pair(past, arrival);
         })
         .is_none()
@@ -279,9 +381,8 @@ fn count_new<T: Importable>(
     arrivals: &[Arrival<T>],
     summary: &mut Summary,
 ) -> usize {
-    let standing = unclaimed.iter().filter(|past| !past.is_deleted);
     let results: FxHashSet<_> =
-        standing.filter_map(|past| past.forms.last().map(T::result)).collect();
+        unclaimed.iter().filter_map(|past| past.forms.last().map(T::result)).collect();
     let new = || arrivals.iter().filter(|arrival| arrival.is_new);
     for arrival in new().filter(|arrival| results.contains(&arrival.item.result())) {
         summary.remark(Remark::Lookalike, arrival.line);

@@ -7,18 +7,20 @@
 //! 5. [`rows`] reads each row that [`skips`] does not pass over, as a session or a [`transfers`] row.
 //! 6. [`group`] picks one player's sessions from a group's file.
 //! 7. [`evidence`] holds the results against the other columns, and [`own_fields`] keeps those.
-//! 8. [`merge`] adds what the log does not have yet.
+//! 8. [`merge`] adds what the log does not have yet, and makes the [`corrections`] of the rest.
 
 mod any_table;
 mod bare_times;
 mod columns;
 mod conventions;
+mod corrections;
 mod evidence;
 mod fields;
 mod group;
 mod merge;
 mod options;
 mod own_fields;
+mod preview;
 mod question;
 mod rows;
 mod separated;
@@ -131,9 +133,10 @@ impl Log {
             own_fields::add(&mut entries, &sheet, &columns, conventions.usual_mark, &mut summary)?;
         }
         let arrivals = merge::finish(entries, here)?;
+        summary.preview = preview::Preview::of(&arrivals)?;
         let mut on_stored =
             |done, all: usize| on_progress(steps / 2 + done * (steps / 2) / all, steps);
-        merge::store(self, arrivals, name, &mut summary, &mut on_stored)?;
+        merge::store(self, arrivals, name, options, &mut summary, &mut on_stored)?;
         Ok(summary)
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::civil::Date;
-
+use super::preview::Preview;
 use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
 use crate::track::words::listed;
 
@@ -35,11 +34,12 @@ pub enum Remark {
     Lookalike,
     Deleted,
     Differs,
+    Edited,
     ReadOtherwise,
     StoredAsSession,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Summary {
     pub dry_run: bool,
     /// Each header that was used, and the field it became.
@@ -54,8 +54,9 @@ pub struct Summary {
     pub added: usize,
     pub transactions: usize,
     pub already_there: usize,
-    /// The days of the file's first and last session.
-    pub span: Option<(Date, Date)>,
+    /// For each row that corrects the log, from what to what.
+    pub corrections: Vec<String>,
+    pub preview: Preview,
     skips: BTreeMap<Skip, Vec<usize>>,
     remarks: BTreeMap<Remark, BTreeSet<usize>>,
     warnings: Vec<String>,
@@ -90,6 +91,11 @@ impl Summary {
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
+    }
+
+    /// How many rows change the log.
+    pub fn news(&self) -> usize {
+        self.added + self.transactions + self.corrections.len()
     }
 
     pub fn skipped(&self) -> usize {
@@ -134,6 +140,10 @@ impl Summary {
                     "the log has this with other details, and keeps its own; \
                      use edit_session, or `cardsh merge` for another log's edits"
                 }
+                Remark::Edited => {
+                    "this was changed in the file, and edited in the log too; \
+                     the log's edit stays, and edit_session changes it"
+                }
                 Remark::ReadOtherwise => {
                     "an earlier cardsh imported this row and read it differently; \
                      the session stays as it is, and edit_session corrects it"
@@ -146,6 +156,22 @@ impl Summary {
             format!("{}: {what}", name_lines(&Vec::from_iter(lines.iter().copied())))
         });
         self.warnings.iter().cloned().chain(remarks).collect()
+    }
+
+    /// "Added 2 sessions and corrected 1; 5 already there, 0 skipped."
+    pub fn outcome(&self) -> Text {
+        let [add, correct] =
+            if self.dry_run { ["Dry run: would add", "correct"] } else { ["Added", "corrected"] };
+        let [there, skipped, corrected] =
+            [self.already_there, self.skipped(), self.corrections.len()]
+                .map(|n| with_thousands(&n.to_string()));
+        let corrected = if self.corrections.is_empty() {
+            String::new()
+        } else {
+            format!(" and {correct} {corrected}")
+        };
+        Text::styled(Style::Strong, format!("{add} {}{corrected}", self.what_was_added()))
+            .with(Style::Plain, format!("; {there} already there, {skipped} skipped."))
     }
 
     /// Everything but the warnings.
@@ -162,12 +188,13 @@ impl Summary {
             lines.push(Text::styled(Style::Faint, format!("Not used: {}", listed(&self.unused))));
         }
         lines.extend(self.notes.iter().map(Text::plain));
-        let verb = if self.dry_run { "Dry run: would add" } else { "Added" };
-        let [there, skipped] =
-            [self.already_there, self.skipped()].map(|n| with_thousands(&n.to_string()));
-        lines.push(
-            Text::styled(Style::Strong, format!("\n{verb} {}", self.what_was_added()))
-                .with(Style::Plain, format!("; {there} already there, {skipped} skipped.")),
+        lines.extend(self.preview.to_texts());
+        lines.extend([Text::new(), self.outcome()]);
+        const MOST: usize = 10;
+        lines.extend(self.corrections.iter().take(MOST).map(|it| Text::plain(format!("  {it}"))));
+        let more = self.corrections.len().checked_sub(MOST).filter(|more| *more > 0);
+        lines.extend(
+            more.map(|more| Text::plain(format!("  and {}", count_of(more, "more correction")))),
         );
         let skips =
             self.skips().map(|(reason, lines)| format!("  {}: {reason}", name_lines(lines)));

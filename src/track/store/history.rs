@@ -57,11 +57,14 @@ pub struct Version<T> {
 
 /// An item with all the forms that it has had, the oldest first.
 pub struct Past<T> {
+    pub number: i64,
     pub uid: Uid,
     pub origin: Option<i64>,
     pub forms: Vec<T>,
     /// What a form without a currency is in, and what an export calls it.
     pub plain_currency: Option<Currency>,
+    /// For each form, the uid of the change that wrote it, if that was an import.
+    pub imports: Vec<Option<Uid>>,
     pub is_deleted: bool,
     /// Whether it was made in the log's first format.
     pub is_from_first_format: bool,
@@ -179,16 +182,19 @@ impl Snapshot<'_> {
     /// Every item that has stood in the log, the deleted ones too.
     pub(super) fn pasts<T: Item>(&self) -> Result<Vec<Past<T>>> {
         let sql = format!(
-            "SELECT {COLUMNS} FROM versions WHERE kind = ? AND (is_current OR change NOT IN (
+            "SELECT {COLUMNS}, (SELECT uid FROM changes WHERE id = change AND role = 'import')
+             FROM versions WHERE kind = ? AND (is_current OR change NOT IN (
                  SELECT id FROM changes WHERE undone IS NOT NULL OR role = 'merge'))
              ORDER BY number, is_current, change"
         );
         let (pinned, home) = (self.pinned()?, self.home()?);
         let mut pasts = Vec::<Past<T>>::new();
         self.each(&sql, [T::KIND], |row| {
-            let Version { key: Key { uid, origin, .. }, rank, value, .. } = read(row, |_| true)?;
+            let Version { key: Key { number, uid, origin }, rank, value, .. } = read(row, |_| true)?;
             if pasts.last().is_none_or(|past| past.uid != uid) {
                 pasts.push(Past {
+                    number,
+                    imports: Vec::new(),
                     uid,
                     origin,
                     forms: Vec::new(),
@@ -200,6 +206,8 @@ impl Snapshot<'_> {
             if let Some(past) = pasts.last_mut() {
                 past.is_deleted = value.is_none();
                 past.origin = past.origin.or(origin);
+                past.imports
+                    .extend(value.is_some().then(|| row.get::<_, Option<Uid>>(8)).transpose()?);
                 past.forms.extend(value);
             }
             Ok(())
@@ -270,6 +278,10 @@ impl<'a> Change<'a> {
     /// Says what is doubtful about a write that is stored all the same.
     pub fn warn(&self, warning: String) {
         self.warnings.borrow_mut().push(warning);
+    }
+
+    pub(super) fn uid(&self) -> Uid {
+        self.stamp.uid
     }
 
     fn tick(&self) -> i64 {

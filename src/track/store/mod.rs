@@ -10,6 +10,7 @@ mod conflicts;
 mod copies;
 mod file;
 mod history;
+mod imports;
 mod merge;
 #[cfg(test)]
 mod merge_tests;
