@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::questions::{self, Flag};
 use crate::builtins::{Record, RecordType};
 use crate::platform::Writing;
-use crate::report::{Text, count_of};
+use crate::report::{Console, Text, count_of};
 use crate::shell::{Error, Options, Shell};
-use crate::track::import::ImportOptions;
+use crate::terminal::Terminal;
+use crate::track::import::{ImportOptions, Question, Summary};
 use crate::track::{self, Exportable, Place, export};
 
 /// An import that is done sooner needs no progress bar.
@@ -23,6 +25,10 @@ pub struct Import {
     /// Show how the file would be read, and store nothing
     #[arg(long)]
     dry_run: bool,
+
+    /// Ask nothing, even at a terminal
+    #[arg(long, short)]
+    yes: bool,
 
     /// Leave out the columns that would become fields of your own
     #[arg(long)]
@@ -89,23 +95,29 @@ pub fn chosen(options: Options, flag: Option<&Path>) -> Options {
 }
 
 impl Import {
-    fn options(&self, shell: &Options) -> track::Result<ImportOptions> {
-        let mut options = ImportOptions::default();
-        options.dry_run = self.dry_run;
-        options.no_fields = self.no_fields;
+    fn flags(&self) -> Vec<Flag> {
         let Self { player, unit, dates, decimal, currency, sheet, encoding, date, year, .. } = self;
         let values = [player, unit, dates, decimal, currency, sheet, encoding, date, year];
-        for (name, value) in ImportOptions::NAMES.into_iter().zip(values) {
-            value
-                .iter()
-                .try_for_each(|value| options.answer(name, value, &*shell.platform.clock))?;
-        }
-        self.columns.iter().try_for_each(|(field, header)| options.map_column(field, header))?;
-        Ok(options)
+        let given = ImportOptions::NAMES
+            .into_iter()
+            .zip(values)
+            .filter_map(|(name, value)| Some((name, value.clone()?)));
+        given
+            .chain(
+                self.columns.iter().map(|(field, header)| ("column", format!("{field}={header}"))),
+            )
+            .collect()
     }
 
-    pub fn run(&self, options: &Options, as_json: bool) -> Result<(), Error> {
-        let clock = &options.platform.clock;
+    /// Gives the questions that the file leaves open, if they are `wanted` and can be answered.
+    fn read(
+        &self,
+        shell: &Shell,
+        flags: &[Flag],
+        dry_run: bool,
+        wanted: bool,
+    ) -> Result<Result<Summary, Vec<Question>>, Error> {
+        let clock = &*shell.options().platform.clock;
         let began = clock.elapsed();
         let mut bar = None;
         let mut show_progress = |done: usize, all: usize| {
@@ -113,19 +125,78 @@ impl Import {
                 bar.get_or_insert_with(|| progress_bar(all)).set_position(done as u64);
             }
         };
-        let shell = Shell::new(options.clone());
-        let written = shell
-            .keep(|keeper| keeper.import(&self.file, &self.options(options)?, &mut show_progress));
-        bar.inspect(ProgressBar::finish_and_clear);
-        let summary = written?.value;
-        let warnings = summary.warnings();
-        options.console.say(&match as_json {
-            true => Text::plain(shell.json_of(Record::of(summary))?),
-            false => summary.to_text(),
+        let read = shell.keep(|keeper| {
+            let mut options = ImportOptions::default();
+            (options.dry_run, options.no_fields) = (dry_run, self.no_fields);
+            flags.iter().try_for_each(|(name, value)| options.answer(name, value, clock))?;
+            match keeper.import(&self.file, &options, &mut show_progress) {
+                Err(track::Error::Ambiguous(open))
+                    if wanted && open.iter().all(|it| !it.choices.is_empty()) =>
+                {
+                    Ok(Err(open))
+                }
+                written => Ok(Ok(written?.value)),
+            }
         });
-        warnings.iter().for_each(|warning| options.console.warn(warning));
+        bar.inspect(ProgressBar::finish_and_clear);
+        read
+    }
+
+    pub fn run(&self, options: &Options, terminal: &Terminal, as_json: bool) -> Result<(), Error> {
+        let (shell, console) = (Shell::new(options.clone()), &*options.console);
+        // Each answer has the file read again, which a pipe does not allow.
+        let asks = !self.yes
+            && !as_json
+            && terminal.has_person()
+            && options.platform.files.is_file(&self.file);
+        let (mut flags, mut has_asked, mut is_confirmed) = (self.flags(), false, false);
+        let mut dry_run = self.dry_run || asks;
+        let summary = loop {
+            match self.read(&shell, &flags, dry_run, asks)? {
+                Err(open) => {
+                    let check = |(name, value): &Flag| {
+                        ImportOptions::default().answer(name, value, &*options.platform.clock)
+                    };
+                    let answer = questions::ask(console, &open[0], check)?;
+                    flags.retain(|(name, _)| *name != answer.0 || *name == "column");
+                    flags.push(answer);
+                    has_asked = true;
+                }
+                Ok(summary) if dry_run == self.dry_run => break summary,
+                Ok(summary) => {
+                    if summary.news() > 0 && !summary.warnings().is_empty() {
+                        show(console, &summary.to_text(), &summary);
+                        questions::confirm(console)?;
+                        is_confirmed = true;
+                    }
+                    dry_run = false;
+                }
+            }
+        };
+        match as_json {
+            true => {
+                show(console, &Text::plain(shell.json_of(Record::of(summary.clone()))?), &summary)
+            }
+            false if is_confirmed => console.say(&summary.outcome()),
+            false => show(console, &summary.to_text(), &summary),
+        }
+        if has_asked || is_confirmed {
+            let more = self
+                .no_fields
+                .then_some("--no-fields")
+                .into_iter()
+                .chain(["--yes"])
+                .map(String::from);
+            let flags = Vec::from_iter(flags.iter().map(questions::spelt).chain(more)).join(" ");
+            console.say(&Text::plain(format!("These flags do the same without asking: {flags}")));
+        }
         Ok(())
     }
+}
+
+fn show(console: &dyn Console, text: &Text, summary: &Summary) {
+    console.say(text);
+    summary.warnings().iter().for_each(|warning| console.warn(warning));
 }
 
 /// It draws on standard error, and only if that is a terminal.

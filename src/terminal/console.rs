@@ -50,6 +50,11 @@ impl Terminal {
         });
     }
 
+    /// Whether someone is there to read a question and type its answer.
+    pub fn has_person(&self) -> bool {
+        io::stdin().is_terminal() && io::stdout().is_terminal()
+    }
+
     /// Whether a person is typing. From then on, Ctrl-C leaves the program running.
     pub fn open_prompt(&self) -> bool {
         self.has_prompt.store(io::stdin().is_terminal(), Ordering::Relaxed);

@@ -23,7 +23,14 @@ struct Prompt {
 impl Prompt {
     fn open(folder: &Path, env: &[(&str, &str)]) -> Self {
         let mut command = common::command_in(folder, common::PROGRAM);
-        command.env("TERM", "xterm").envs(env.iter().copied());
+        command.envs(env.iter().copied());
+        Self::start(command, "\n>")
+    }
+
+    fn start(mut command: std::process::Command, ending: &str) -> Self {
+        if command.get_envs().all(|(name, _)| name != "TERM") {
+            command.env("TERM", "xterm");
+        }
         let process = PtyProcess::new(command).unwrap();
         let (mut display, keyboard) =
             (process.get_file_handle().unwrap(), process.get_file_handle().unwrap());
@@ -41,7 +48,7 @@ impl Prompt {
             screen: vt100::Parser::new(200.try_into().unwrap(), 80.try_into().unwrap(), 0),
             bytes: Vec::new(),
         };
-        prompt.wait_for("\n>");
+        prompt.wait_for(ending);
         prompt
     }
 
@@ -239,4 +246,37 @@ fn the_picture_in_the_readme_is_a_real_run() {
         std::fs::read_to_string("docs/prompt.svg").unwrap() == svg,
         "run this test with UPDATE_PICTURE=1"
     );
+}
+
+#[test]
+fn an_import_asks_what_is_open_and_before_it_stores_in_doubt() {
+    let folder = tempfile::tempdir().unwrap();
+    let sheet = "Day,Player,Net\n03/04,Ann Lee,20\n03/04,Ben,-15\n";
+    std::fs::write(folder.path().join("a.csv"), sheet).unwrap();
+    let import = |flags: &[&str], ending: &str| {
+        let mut command = common::command_in(folder.path(), common::PROGRAM);
+        command.args(["import", "a.csv"]).args(flags);
+        Prompt::start(command, ending)
+    };
+    let stored = || {
+        let mut command = common::command_in(folder.path(), common::PROGRAM);
+        command.args(["-e", "for s in sessions() { print(`${s.date} ${s.net}`) }"]);
+        String::from_utf8(command.output().unwrap().stdout).unwrap()
+    };
+    let confirmation = "Store it all the same? [y/N]";
+    let flags = ["--dates", "mdy", "--year", "2025", "--player", "Ann Lee"];
+    import(&flags, confirmation).press("\r", "nothing was imported");
+    assert_eq!(stored(), "");
+
+    let mut asked = import(&[], "2. The month comes first\nWhich?");
+    asked.press("3\r", "Ctrl-D to leave.\nWhich?");
+    asked.press("2\r", "The year of the first date:");
+    asked.press("2025\r", "These are not players\nWhich?");
+    asked.press("1\r", &format!("add up to 5, not to zero\n{confirmation}"));
+    asked.press("y\r", "--player 'Ann Lee' --yes");
+    assert!(asked.text().contains("--dates mdy --year 2025"));
+    assert_eq!(stored(), "2025-03-04 20\n");
+
+    import(&["--yes", "--dates", "mdy", "--year", "2025", "--player", "Ben"], "not to zero");
+    assert_eq!(stored(), "2025-03-04 20\n2025-03-04 -15\n");
 }

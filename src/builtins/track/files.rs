@@ -13,8 +13,8 @@ use crate::track::{Error, Exportable, Merged, export};
 
 builtins! {
     /// Adds the sessions and transactions of a CSV file or a workbook, all or none, and says how it
-    /// was read: `columns`, `fields`, `added`, `transactions`, `already_there`, `skipped`,
-    /// `warnings`. The options are `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`,
+    /// was read: `columns`, `fields`, `added`, `transactions`, `corrected`, `already_there`,
+    /// `skipped`, `warnings`. The options are `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`,
     /// `encoding`, `date`, `year`, `columns`, `no_fields` and `dry_run`.
     import_csv("path", "options?"),
         keys: &[&ImportOptions::NAMES, &["columns", "dry_run", "no_fields"]],

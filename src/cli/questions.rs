@@ -1,0 +1,76 @@
+//! An import's questions, put to a person at a terminal.
+
+use crate::report::{Console, Style, Text};
+use crate::shell::Error;
+use crate::track;
+use crate::track::import::Question;
+
+/// The name of a flag, and its value.
+pub type Flag = (&'static str, String);
+
+fn typed(console: &dyn Console, prompt: &str) -> Result<String, Error> {
+    let _ = console.write(prompt);
+    let line = console.read_line().map_err(Error::new)?;
+    line.map(|line| line.trim().to_owned()).ok_or_else(cancelled)
+}
+
+fn cancelled() -> Error {
+    Error::new("nothing was imported")
+}
+
+/// Asks until there is an answer that `check` takes.
+pub fn ask(
+    console: &dyn Console,
+    question: &Question,
+    check: impl Fn(&Flag) -> track::Result<()>,
+) -> Result<Flag, Error> {
+    let choices = &question.choices;
+    console.say(&Text::plain("The file leaves this open: ").with(Style::Strong, &question.doubt));
+    let is_blank_to_fill = matches!(&choices[..], [only] if only.value.is_none());
+    for (number, choice) in (1..).zip(choices).filter(|_| !is_blank_to_fill) {
+        console.say(&Text::plain(format!("{number:>3}. {}", choice.label)));
+    }
+    loop {
+        let answer = if is_blank_to_fill { "1".into() } else { typed(console, "Which? ")? };
+        let numbered =
+            answer.parse().ok().and_then(|number: usize| choices.get(number.checked_sub(1)?));
+        let named = || choices.iter().find(|it| it.label.to_lowercase() == answer.to_lowercase());
+        let Some(choice) = numbered.or_else(named) else {
+            console.say(&Text::plain(format!(
+                "Type a number from 1 to {}, or Ctrl-D to leave.",
+                choices.len()
+            )));
+            continue;
+        };
+        let value = choice
+            .value
+            .clone()
+            .map_or_else(|| typed(console, &format!("{}: ", choice.label)), Ok)?;
+        let flag = (choice.option, value);
+        match check(&flag) {
+            Ok(()) => return Ok(flag),
+            Err(error) => console.say(&Text::styled(Style::Bad, error.to_string())),
+        }
+    }
+}
+
+/// Fails unless the answer is yes.
+pub fn confirm(console: &dyn Console) -> Result<(), Error> {
+    loop {
+        match typed(console, "Store it all the same? [y/N] ")?.to_lowercase().as_str() {
+            "y" | "yes" => return Ok(()),
+            "" | "n" | "no" => return Err(cancelled()),
+            _ => console.say(&Text::plain("Type y or n.")),
+        }
+    }
+}
+
+/// As it is typed in a shell.
+pub fn spelt((name, value): &Flag) -> String {
+    let is_plain =
+        !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_=.,/".contains(c));
+    match is_plain {
+        true => format!("--{name} {value}"),
+        false => format!("--{name} '{}'", value.replace('\'', r"'\''")),
+    }
+}
