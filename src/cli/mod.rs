@@ -128,7 +128,7 @@ impl<'a> Program<'a> {
                 self.workspace(&words[1..]).run_program(script)?;
             }
             Some(Command::Report(it)) => it.run(options, self.args.json)?,
-            Some(Command::Import(it)) => it.run(options, &self.terminal, self.args.json)?,
+            Some(Command::Import(it)) => it.run(options, self.terminal, self.args.json)?,
             Some(Command::Export { file, transactions, skat }) => {
                 let what = match (skat, transactions) {
                     (true, _) => Exportable::Skat,

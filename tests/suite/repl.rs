@@ -23,14 +23,11 @@ struct Prompt {
 impl Prompt {
     fn open(folder: &Path, env: &[(&str, &str)]) -> Self {
         let mut command = common::command_in(folder, common::PROGRAM);
-        command.envs(env.iter().copied());
+        command.env("TERM", "xterm").envs(env.iter().copied());
         Self::start(command, "\n>")
     }
 
-    fn start(mut command: std::process::Command, ending: &str) -> Self {
-        if command.get_envs().all(|(name, _)| name != "TERM") {
-            command.env("TERM", "xterm");
-        }
+    fn start(command: std::process::Command, ending: &str) -> Self {
         let process = PtyProcess::new(command).unwrap();
         let (mut display, keyboard) =
             (process.get_file_handle().unwrap(), process.get_file_handle().unwrap());

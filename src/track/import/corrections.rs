@@ -76,7 +76,7 @@ impl Correctable for Session {
                 let clock = [&it.start, &it.end].map(|it| Some(it.as_ref()?.local.strftime("%H:%M").to_string()));
                 let clock = clock.iter().flatten().cloned().collect::<Vec<_>>().join(" to ");
                 let hours = it.hours().map(|hours| format!(", {} h", rounded(hours))).unwrap_or_default();
-                format!("{} {clock}", it.date).trim_end().to_owned() + &hours
+                format!("{} {clock}", it.date).trim_end().to_owned() + hours.as_str()
             }),
             part!("currency", currency),
             part!("venue", labels.venue),

@@ -15,6 +15,8 @@ mod columns;
 mod conventions;
 mod corrections;
 mod evidence;
+#[cfg(test)]
+mod evidence_tests;
 mod fields;
 mod group;
 mod merge;
@@ -48,6 +50,7 @@ pub use options::ImportOptions;
 pub use question::Question;
 use sheet::Sheet;
 use source::Source;
+use summary::Remark;
 pub use summary::Summary;
 use workbook::Workbook;
 
@@ -133,6 +136,10 @@ impl Log {
             own_fields::add(&mut entries, &sheet, &columns, conventions.usual_mark, &mut summary)?;
         }
         let arrivals = merge::finish(entries, here)?;
+        let now = self.platform.clock.now();
+        for arrival in arrivals.sessions.iter().filter(|it| it.item.in_the_future(&now).is_some()) {
+            summary.remark(Remark::InTheFuture, arrival.line);
+        }
         summary.preview = preview::Preview::of(&arrivals)?;
         let mut on_stored =
             |done, all: usize| on_progress(steps / 2 + done * (steps / 2) / all, steps);

@@ -23,6 +23,8 @@ pub struct SignWords {
 }
 
 impl SignWords {
+    pub const ENGLISH: Self = Self { wins: WORDS[0].0, losses: WORDS[0].1 };
+
     /// The words that most of `cells` are. A lone letter proves nothing without its opposite.
     pub fn of(cells: &[&str]) -> Option<Self> {
         WORDS.into_iter().map(|(wins, losses)| Self { wins, losses }).find(|words| {

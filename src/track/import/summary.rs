@@ -31,6 +31,7 @@ pub enum Remark {
     Rounded,
     Uncomputed,
     StakesAsDate,
+    InTheFuture,
     Lookalike,
     Deleted,
     Differs,
@@ -126,6 +127,9 @@ impl Summary {
                 Remark::NetDiffers => "the net differs from cash-out less buy-in; the net is used",
                 Remark::NoCashOut => "the cash-out is blank, and is read as 0",
                 Remark::Rounded => "an amount is rounded to the cent",
+                Remark::InTheFuture => {
+                    "this is in the future; check the order of the dates, and the year"
+                }
                 Remark::Uncomputed => UNCOMPUTED,
                 Remark::StakesAsDate => {
                     "the stakes are a date, as a spreadsheet makes of 1/2; \

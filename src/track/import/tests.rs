@@ -20,16 +20,16 @@ fn import_in(log: &mut Log, zone: &TimeZone, csv: &[u8], settings: &[&str]) -> R
     log.import_source(Source::of(csv, &options)?, "a.csv", &options, zone, &mut |_, _| ())
 }
 
-fn import(log: &mut Log, csv: &str, settings: &[&str]) -> Result<Summary> {
+pub(super) fn import(log: &mut Log, csv: &str, settings: &[&str]) -> Result<Summary> {
     import_in(log, &TimeZone::UTC, csv.as_bytes(), settings)
 }
 
-fn stored(log: &mut Log) -> Vec<Session> {
+pub(super) fn stored(log: &mut Log) -> Vec<Session> {
     log.books(&Filter::default()).unwrap().sessions
 }
 
 /// The sessions in short, or the error.
-fn read(csv: &str, settings: &[&str]) -> String {
+pub(super) fn read(csv: &str, settings: &[&str]) -> String {
     let mut log = Log::in_memory();
     if let Err(error) = import(&mut log, csv, settings) {
         assert_eq!(stored(&mut log), []);

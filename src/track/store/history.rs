@@ -190,7 +190,8 @@ impl Snapshot<'_> {
         let (pinned, home) = (self.pinned()?, self.home()?);
         let mut pasts = Vec::<Past<T>>::new();
         self.each(&sql, [T::KIND], |row| {
-            let Version { key: Key { number, uid, origin }, rank, value, .. } = read(row, |_| true)?;
+            let Version { key: Key { number, uid, origin }, rank, value, .. } =
+                read(row, |_| true)?;
             if pasts.last().is_none_or(|past| past.uid != uid) {
                 pasts.push(Past {
                     number,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Mapper, number};
+use crate::track::Currency;
 use crate::track::import::evidence::{BALANCES, says};
 use crate::track::import::fields::Field;
 use crate::track::import::sheet::{Row, is_blank, is_date, is_nothing};
@@ -14,7 +15,6 @@ use crate::track::number::{Figure, is_dollar};
 use crate::track::session::known_kind;
 use crate::track::time::spelling::{Day, Written};
 use crate::track::words::{folded, is_among, keyword};
-use crate::track::{Currency, Result, refuse};
 
 /// The headers of number columns in a group's sheet that are no player.
 const NOT_PLAYERS: &str = "total totals sum summe totale check checksum balance diff difference \
@@ -47,6 +47,12 @@ impl Mapper<'_> {
     /// The columns that are no field yet.
     pub(super) fn spare(&self) -> impl Iterator<Item = usize> {
         (0..self.sheet.headers.len()).filter(|&column| !self.columns.is_used(column))
+    }
+
+    /// Those, and the ones that were taken for free text by their header alone.
+    fn spare_or_label(&self) -> impl Iterator<Item = usize> {
+        let labels = [Field::Kind, Field::Note].into_iter().filter(|it| !self.is_chosen(*it));
+        self.spare().chain(labels.filter_map(|field| self.columns.get(field)))
     }
 
     fn is_open(&self, field: Field) -> bool {
@@ -143,31 +149,20 @@ impl Mapper<'_> {
     }
 
     /// Wins and losses beside results that are never negative.
-    pub(super) fn find_signs(&mut self) -> Result<()> {
-        let Some(net) = self.columns.get(Field::Net) else { return Ok(()) };
+    pub(super) fn find_signs(&mut self) {
+        let Some(net) = self.columns.get(Field::Net) else { return };
         let played = self.played();
         let cells = |at: usize| {
             Vec::from_iter(played.iter().map(|it| it.row.cell(at)).filter(|it| !it.is_empty()))
         };
         if let Some(chosen) = self.columns.get(Field::Sign) {
-            let Some(words) = SignWords::of(&cells(chosen))
-                .or_else(|| SignWords::of(&[cells(chosen), vec!["w", "l"]].concat()))
-            else {
-                refuse!(
-                    "{} does not tell wins from losses in words that are known: write them as W and L",
-                    self.name(chosen)
-                );
-            };
-            self.columns.sign_words = Some(words);
-            return Ok(());
+            self.columns.sign_words = SignWords::of(&cells(chosen)).or(Some(SignWords::ENGLISH));
+            return;
         }
         if !self.is_open(Field::Sign) || played.iter().any(|it| it.result < 0.0) {
-            return Ok(());
+            return;
         }
-        let labels = [Field::Kind, Field::Note].into_iter().filter(|it| !self.is_chosen(*it));
-        let mut candidates = self.spare().chain(labels.filter_map(|field| self.columns.get(field)));
-        let found = candidates.find_map(|at| Some((at, SignWords::of(&cells(at))?)));
-        drop(candidates);
+        let found = self.spare_or_label().find_map(|at| Some((at, SignWords::of(&cells(at))?)));
         let has_two_words = |&at: &usize| {
             let words = BTreeSet::from_iter(cells(at).into_iter().map(folded));
             words.len() == 2
@@ -194,7 +189,6 @@ impl Mapper<'_> {
             )),
             _ => {}
         }
-        Ok(())
     }
 
     /// The names of a group: they repeat, and each day's results cancel. Or one is `--player`.
@@ -324,8 +318,7 @@ impl Mapper<'_> {
                 && words.keys().all(is_payment)
                 && SignWords::of(&cells).is_none()
         };
-        let labels = [Field::Kind, Field::Note].into_iter().filter(|it| !self.is_chosen(*it));
-        let candidates = self.spare().chain(labels.filter_map(|field| self.columns.get(field)));
+        let candidates = self.spare_or_label();
         candidates.filter(|_| is_paid_both_ways && !self.columns.is_guarded()).find(fixes_sign)
     }
 

@@ -116,7 +116,7 @@ impl Columns {
         mapper.find_currencies();
         mapper.find_kinds();
         mapper.take_amount_of_transfers();
-        mapper.find_signs()?;
+        mapper.find_signs();
         mapper.doubt_winnings();
         mapper.doubt_net();
         mapper.doubt_entries();

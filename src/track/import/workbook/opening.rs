@@ -47,11 +47,10 @@ pub fn open(bytes: &[u8]) -> Result<Book<'_>> {
         let xlsb = |error| Reader::new(file()).map(Sheets::Xlsb).map_err(|_| unreadable(error));
         return Xlsx::new(file()).map(Sheets::Xlsx).or_else(xlsb);
     }
-    match archive.by_name("content.xml") {
-        Ok(content) => check_repeats(content)?,
-        Err(_) if archive.index_for_name("encrypted-package").is_some() => return Err(locked()),
-        Err(error) => return Err(unreadable(error)),
+    if has("encrypted-package") {
+        return Err(locked());
     }
+    check_repeats(archive.by_name("content.xml").map_err(unreadable)?)?;
     Ods::new(file()).map(Sheets::Ods).map_err(|error| match error {
         OdsError::Password => locked(),
         other => unreadable(other),
