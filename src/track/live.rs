@@ -15,7 +15,7 @@ const WATCH_AHEAD: SignedDuration = SignedDuration::from_mins(5);
 
 impl Log {
     /// Starts a session at the draft's start, or else `now`.
-    pub fn sit(&mut self, mut draft: Draft, now: &ZonedDateTime) -> Result<Session> {
+    pub(super) fn sit(&mut self, mut draft: Draft, now: &ZonedDateTime) -> Result<Session> {
         let start = draft.start.unwrap_or(When::Instant(now.timestamp())).recently(now)?;
         draft.start = Some(When::Exact(start));
         draft.buy_in.get_or_insert_default();
@@ -36,7 +36,7 @@ impl Log {
     }
 
     /// Adds tables, rounds or hands to the running session. `currency` is that of the hands.
-    pub fn record(&mut self, play: Play, currency: Option<Currency>) -> Result<Rc<Session>> {
+    pub(super) fn record(&mut self, play: Play, currency: Option<Currency>) -> Result<Rc<Session>> {
         let play = play.checked()?;
         let action = match (play.tables.first(), play.hands.first()) {
             (Some(table), _) => format!("the move to table {table}"),
@@ -58,7 +58,7 @@ impl Log {
         })
     }
 
-    pub fn rebuy(&mut self, money: Money) -> Result<Session> {
+    pub(super) fn rebuy(&mut self, money: Money) -> Result<Session> {
         self.change_running(format!("the rebuy of {money}"), |session, change| {
             let amount = session.accept("rebuy", money, change)?;
             session.buy_in = Some(session.buy_in.unwrap_or_default().plus(amount)?);
@@ -66,7 +66,7 @@ impl Log {
         })
     }
 
-    pub fn pause(&mut self, at: Option<When>, now: &ZonedDateTime) -> Result<Session> {
+    pub(super) fn pause(&mut self, at: Option<When>, now: &ZonedDateTime) -> Result<Session> {
         self.change_running("the pause".into(), |session, _| {
             if let State::PausedSince(since) = &session.state {
                 refuse!("you are already on a break, since {}: resume()", since.to_the_minute());
@@ -76,7 +76,7 @@ impl Log {
         })
     }
 
-    pub fn resume(&mut self, at: Option<When>, now: &ZonedDateTime) -> Result<Session> {
+    pub(super) fn resume(&mut self, at: Option<When>, now: &ZonedDateTime) -> Result<Session> {
         self.change_running("the end of the break".into(), |session, _| {
             let State::PausedSince(since) = &session.state else {
                 refuse!("you are not on a break: pause() starts one");
@@ -88,7 +88,7 @@ impl Log {
         })
     }
 
-    pub fn cash_out(
+    pub(super) fn cash_out(
         &mut self,
         money: Money,
         at: Option<When>,

@@ -72,7 +72,7 @@ struct Findings {
 
 impl Log {
     /// Adds the sessions and transactions of a file, all or none. Times without a zone are in `here`.
-    pub fn import(
+    pub(in crate::track) fn import(
         &mut self,
         path: &Path,
         options: &ImportOptions,

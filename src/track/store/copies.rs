@@ -51,7 +51,7 @@ impl Log {
     }
 
     /// Puts the log in `backup` in this one's place, and gives where this one went, if it was there.
-    pub fn restore(&mut self, backup: &Path) -> Result<Option<PathBuf>> {
+    pub(in crate::track) fn restore(&mut self, backup: &Path) -> Result<Option<PathBuf>> {
         let files = self.platform.files.for_keeping_logs();
         let path = match &self.place {
             Place::File(path) => files.real_path(path),

@@ -56,7 +56,10 @@ impl Log {
         self.read(|log| log.usual())
     }
 
-    pub fn add_transaction(&mut self, transaction: Transaction) -> Result<Transaction> {
+    pub(in crate::track) fn add_transaction(
+        &mut self,
+        transaction: Transaction,
+    ) -> Result<Transaction> {
         let mut transaction = transaction.checked()?;
         self.write(|change| {
             transaction.uid = change.new_uid();
@@ -66,7 +69,10 @@ impl Log {
         })
     }
 
-    pub fn delete_transaction(&mut self, id: TransactionId) -> Result<Transaction> {
+    pub(in crate::track) fn delete_transaction(
+        &mut self,
+        id: TransactionId,
+    ) -> Result<Transaction> {
         let unknown = || {
             refusal!("there is no transaction {}: transactions() lists them with their ids", id.0)
         };
@@ -86,7 +92,7 @@ impl Log {
         self.read(|log| log.exchange())
     }
 
-    pub fn set_home_currency(&mut self, currency: Currency) -> Result<()> {
+    pub(in crate::track) fn set_home_currency(&mut self, currency: Currency) -> Result<()> {
         self.write(|change| {
             // An init script may say it at every start.
             let old = change.home()?;
@@ -100,7 +106,12 @@ impl Log {
     }
 
     /// A second rate for the same day replaces the first.
-    pub fn set_rate(&mut self, currency: Currency, price: f64, date: Date) -> Result<Rate> {
+    pub(in crate::track) fn set_rate(
+        &mut self,
+        currency: Currency,
+        price: f64,
+        date: Date,
+    ) -> Result<Rate> {
         if !(price.is_finite() && price > 0.0) {
             refuse!("a rate is the price of one {currency}, so it must be above zero, not {price}");
         }

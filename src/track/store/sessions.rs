@@ -44,7 +44,7 @@ impl Log {
         self.read(|log| log.session(id))?.ok_or_else(|| unknown(id))
     }
 
-    pub fn add(&mut self, draft: Draft, here: &TimeZone) -> Result<Session> {
+    pub(in crate::track) fn add(&mut self, draft: Draft, here: &TimeZone) -> Result<Session> {
         draft.check_net()?;
         if let (Some(date), Some(When::Local(start))) = (draft.date, &draft.start)
             && date != start.date()
@@ -58,7 +58,7 @@ impl Log {
         })
     }
 
-    pub fn edit(
+    pub(in crate::track) fn edit(
         &mut self,
         id: SessionId,
         here: &TimeZone,
@@ -84,7 +84,7 @@ impl Log {
         self.write_to_existing(|| unknown(id), work)
     }
 
-    pub fn delete(&mut self, id: SessionId) -> Result<Session> {
+    pub(in crate::track) fn delete(&mut self, id: SessionId) -> Result<Session> {
         let work = |change: &Change| {
             let session = change.session(id)?.ok_or_else(|| unknown(id))?;
             change.remove::<Session>(id.0)?;

@@ -31,7 +31,7 @@ impl Item for Entry {
 
 impl Log {
     /// Starts a new list. The earlier ones stay as they are.
-    pub fn start_skat_list(
+    pub(in crate::track) fn start_skat_list(
         &mut self,
         players: &[String],
         date: Date,
@@ -47,7 +47,7 @@ impl Log {
     }
 
     /// Adds a game to the latest list: `None` if all passed.
-    pub fn add_skat_game(&mut self, game: Option<&Reported>) -> Result<Entered> {
+    pub(in crate::track) fn add_skat_game(&mut self, game: Option<&Reported>) -> Result<Entered> {
         let tongue = self.tongue;
         self.write_to_existing(no_list, |change: &Change| {
             let known = change.finds.borrow_mut().skat_list.take();
@@ -62,12 +62,16 @@ impl Log {
     }
 
     /// Puts another game in the place of one on the latest list: `None` if all passed.
-    pub fn edit_skat_game(&mut self, number: i64, game: Option<&Reported>) -> Result<SkatList> {
+    pub(in crate::track) fn edit_skat_game(
+        &mut self,
+        number: i64,
+        game: Option<&Reported>,
+    ) -> Result<SkatList> {
         self.change_skat_game("editing", number, |list, before| list.entry(before, game).map(Some))
     }
 
     /// Removes a game from the latest list. Those after it move up.
-    pub fn delete_skat_game(&mut self, number: i64) -> Result<SkatList> {
+    pub(in crate::track) fn delete_skat_game(&mut self, number: i64) -> Result<SkatList> {
         self.change_skat_game("deleting", number, |_, _| Ok(None))
     }
 

@@ -21,11 +21,11 @@ fn given_up() -> Error {
 
 impl Log {
     /// What is written from now on is stored only by [`Self::commit_joint`].
-    pub fn begin_joint(&mut self) {
+    pub(in crate::track) fn begin_joint(&mut self) {
         self.joint = Some(Joint::default());
     }
 
-    pub fn commit_joint(&mut self) -> Result<()> {
+    pub(in crate::track) fn commit_joint(&mut self) -> Result<()> {
         self.connected(|open| match open.db.is_autocommit() {
             true => Err(given_up()),
             false => Ok(open.db.execute_batch("COMMIT")?),
@@ -35,7 +35,7 @@ impl Log {
     }
 
     /// Takes back what was not committed.
-    pub fn abandon_joint(&mut self) {
+    pub(in crate::track) fn abandon_joint(&mut self) {
         if self.joint.take().is_some()
             && let Some(open) = &mut self.open
         {

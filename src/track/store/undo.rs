@@ -64,7 +64,7 @@ impl Log {
     }
 
     /// Reverses the latest write, unless another one is `expected`, and says what it was.
-    pub fn undo_only(&mut self, expected: Option<ChangeId>) -> Result<String> {
+    pub(in crate::track) fn undo_only(&mut self, expected: Option<ChangeId>) -> Result<String> {
         self.refuse_in_joint("undo")?;
         let nothing = || refusal!("there is nothing to undo");
         if !self.exists() {
