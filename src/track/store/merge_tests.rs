@@ -156,8 +156,12 @@ fn random_histories_on_three_logs_converge_and_lose_nothing_in_silence() {
     let mut conflicts = 0;
     for seed in 0..18 {
         let mut random = Random::seeded(seed);
-        let skews = [[0, 0, 0], [0, 10 * YEAR, 0], [-YEAR, 30, 0]][seed as usize % 3];
+        let skews = [[0, 0, 0], [0, 10 * YEAR, 0], [-YEAR, 30, 0]][seed as usize / 3 % 3];
         let mut logs = skews.map(log_ahead_by);
+        // A common past gives them something to differ about.
+        let [first, others @ ..] = &mut logs;
+        (0..seed % 3).for_each(|_| drop(add(first).unwrap()));
+        others.iter_mut().for_each(|other| drop(merge(other, first)));
         let (mut given_up, mut told) = (BTreeSet::new(), BTreeSet::new());
         for value in FIRST_VALUE..FIRST_VALUE + 90 {
             let one = random.below(3);
