@@ -13,7 +13,7 @@ pub const MOST_BYTES: usize = 16 << 20;
 /// How deep brackets may nest in source text.
 pub const MOST_NESTING: usize = 1000;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Source {
     /// What error messages call it.
     pub name: String,

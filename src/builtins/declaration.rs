@@ -43,6 +43,8 @@ pub struct Builtin {
     /// Keys that it lets pass, but never offers.
     pub unlisted_keys: &'static [&'static str],
     pub result: Shape,
+    /// Whether its records have a field beside those of their kind.
+    pub adds_field: bool,
     pub in_lisp: InLisp,
     pub doc: &'static str,
     pub example: Example,
@@ -50,9 +52,10 @@ pub struct Builtin {
 }
 
 /// What a built-in gives, as far as that is known without running it.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Unknown,
+    AnyList,
     One(RecordKind),
     List(RecordKind),
 }
@@ -87,6 +90,7 @@ impl Builtin {
         keys: &[],
         unlisted_keys: &[],
         result: Shape::Unknown,
+        adds_field: false,
         in_lisp: InLisp::Plain,
         doc: "",
         example: Example { rhai: "", lisp: "", gives: "" },
@@ -115,6 +119,16 @@ impl Builtin {
 
     pub fn lisp_usage(&self) -> String {
         lisp::core::usage(&self.lisp_name(), &spelling::in_lisp(&self.params.join(" ")))
+    }
+
+    /// What is wrong with a key in a map that is its argument at `place`, if anything.
+    pub fn refusal_of_key(&self, place: usize, key: &str) -> Option<String> {
+        // The maps before the options are data.
+        let is_data = self.in_lisp == InLisp::TakesNames && place + 1 < self.params.len();
+        let known = self.keys.concat();
+        let is_fine =
+            is_data || known.is_empty() || [&known, self.unlisted_keys].concat().contains(&key);
+        (!is_fine).then(|| super::given::no_key(key, &known))
     }
 
     pub fn arities(&self) -> std::ops::RangeInclusive<usize> {

@@ -11,7 +11,7 @@ use crate::report::{Style, Text};
 
 builtins! {
     /// This round and the next two.
-    rounds("round");
+    rounds("round"), result: AnyList;
     > "rounds(27)" > "(rounds 27)" = "[27, 28, 29]"
     |call| {
         let three = rounds::rounds(call.given(0).int()?)?;
@@ -20,7 +20,7 @@ builtins! {
     };
 
     /// All the rounds of the first list, then all of the second.
-    concat_rounds("first", "second");
+    concat_rounds("first", "second"), result: AnyList;
     > "concat_rounds([27, 28], [35])" > "(concat-rounds '(27 28) '(35))" = "[27, 28, 35]"
     |call| {
         let (first, second) = (call.given(0).ints()?, call.given(1).ints()?);
@@ -67,7 +67,7 @@ builtins! {
     };
 
     /// The hand, with a last card of 11 (a jack) turned into 22.
-    maybe_double_last("hand");
+    maybe_double_last("hand"), result: AnyList;
     > "maybe_double_last([5, 9, 11])" > "(maybe-double-last '(5 9 11))" = "[5, 9, 22]"
     |call| {
         let hand = call.given(0).ints()?;
@@ -88,7 +88,7 @@ builtins! {
 
     /// The list cut into chunks of `size`, the first half of them sorted up and the rest down. The
     /// list may also come first, as in `list.rainbow(size)`.
-    rainbow("size", "list");
+    rainbow("size", "list"), result: AnyList;
     > "rainbow(2, [2, 1, 3, 4])" > "(rainbow 2 '(2 1 3 4))" = "[1, 2, 4, 3]"
     rainbow;
 }

@@ -42,7 +42,7 @@ builtins! {
 
     /// A record for each row of a CSV file or a workbook, keyed by the header, with every cell as
     /// text. The options are `sheet`, `encoding` and `header_line`.
-    read_csv("path", "options?"), keys: &[&["sheet", "encoding", "header_line"]];
+    read_csv("path", "options?"), result: AnyList, keys: &[&["sheet", "encoding", "header_line"]];
     > r#"write_text("a.csv", "player;chips\nAnn;12,50"); read_csv("a.csv")"#
     > r#"(do (write-text "a.csv" "player;chips\nAnn;12,50") (read-csv "a.csv"))"#
     = r#"[#{"chips": "12,50", "player": "Ann"}]"#

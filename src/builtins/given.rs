@@ -150,14 +150,18 @@ impl<'a> Given<'a> {
             drop(keys);
             return Ok(Keyed { call: self.call, map });
         };
-        let hint = match nearest(key, known) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("the keys are {}.", known.join(", ")),
-        };
-        let own = format!(" A key of your own goes under `fields`, as in fields: #{{{key}: …}}");
-        let own = if known.contains(&"fields") { own.as_str() } else { "" };
-        Err(format!("there is no key `{key}`; {hint}{own}").trim_end_matches('.').into())
+        Err(no_key(key, known).into())
     }
+}
+
+pub fn no_key(key: &str, known: &[&str]) -> String {
+    let hint = match nearest(key, known) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("the keys are {}.", known.join(", ")),
+    };
+    let own = format!(" A key of your own goes under `fields`, as in fields: #{{{key}: …}}");
+    let own = if known.contains(&"fields") { own.as_str() } else { "" };
+    format!("there is no key `{key}`; {hint}{own}").trim_end_matches('.').into()
 }
 
 /// A map whose keys are all known.

@@ -14,7 +14,7 @@ use crate::platform::FileError;
 
 builtins! {
     /// The words after the script's name on the command line.
-    args();
+    args(), result: AnyList;
     > "args()" > "(args)" = "[]"
     |call| Ok(call.context.args.clone().into());
 

@@ -34,7 +34,7 @@ builtins! {
     };
 
     /// The ladder of bids: every value that a Skat game can have.
-    bids();
+    bids(), result: AnyList;
     > "bids().extract(0, 5)" > "(take 5 (bids))" = "[18, 20, 22, 23, 24]"
     |_| Ok(list_of(bids(), |bid| i64::from(bid).into()));
 

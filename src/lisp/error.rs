@@ -99,6 +99,8 @@ pub enum ErrorKind {
     MalformedDef,
     /// nil, where a value was needed.
     Nil,
+    /// A change to a copy that is never used. It is only a warning.
+    LostChange,
     #[default]
     Other,
 }

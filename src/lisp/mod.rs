@@ -13,13 +13,14 @@ mod testing;
 pub mod token;
 mod var;
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
 pub use self::core::Definition;
 pub use self::core::collections::out_of_bounds;
+pub use compile::checking::{CallSite, Check};
 pub use data::compare::equal;
 pub use data::number::{Operator, compare as compare_numbers};
 pub use data::{Cursor, Foreign, Map, Name, Seq, Value};
@@ -79,6 +80,8 @@ pub struct Lisp {
     /// Whether `cardsh test` is what runs the tests.
     has_runner: Cell<bool>,
     symbols_made: Cell<usize>,
+    /// Once this is set, code is checked and not run.
+    pub check: OnceCell<RefCell<Check>>,
 }
 
 impl Lisp {
@@ -95,6 +98,7 @@ impl Lisp {
             expanding: RefCell::default(),
             has_runner: Cell::new(false),
             symbols_made: Cell::new(0),
+            check: OnceCell::new(),
         })
     }
 
@@ -116,9 +120,11 @@ impl Lisp {
     }
 
     fn run_in(&self, namespace: &Rc<Namespace>, source: &Rc<Source>) -> Result<Value> {
-        self.within(namespace, || {
-            read(source)?.iter().try_fold(Value::Nil, |_, form| self.eval(form))
-        })
+        let run = |form: &Value| match self.check.get() {
+            Some(check) => compile::checking::check(self, check, form).map(|()| Value::Nil),
+            None => self.eval(form),
+        };
+        self.within(namespace, || read(source)?.iter().try_fold(Value::Nil, |_, form| run(form)))
     }
 
     fn within<T>(&self, namespace: &Rc<Namespace>, work: impl FnOnce() -> T) -> T {

@@ -129,6 +129,19 @@ impl Error {
         self.0.stop
     }
 
+    pub(crate) fn is_warning(&self) -> bool {
+        self.0.kind == ErrorKind::LostChange
+    }
+
+    pub(crate) fn help(&self) -> &[String] {
+        &self.0.help
+    }
+
+    /// Whether it is more than a way of ending.
+    pub(crate) fn is_worth_telling(&self) -> bool {
+        !matches!(self.0.stop, Some(Stop::Exit(_) | Stop::ClosedOutput))
+    }
+
     /// The status with which a program should end: what `exit` was given, 130 after an interrupt,
     /// 0 if the output was closed, and otherwise 1.
     pub fn exit_status(&self) -> u8 {
@@ -159,6 +172,7 @@ impl Error {
                 "[0" => Style::Plain,
                 "[1" => Style::Strong,
                 "[91" => Style::Bad,
+                "[33" | "[93" => Style::Warning,
                 "[94" | "[96" => Style::Code,
                 _ => style,
             };
@@ -169,7 +183,8 @@ impl Error {
 
     fn render(&self, renderer: &Renderer) -> String {
         let Report { message, help, trace, calls_left_out, .. } = &*self.0;
-        let mut group = Group::with_title(Level::ERROR.secondary_title(printable(message)));
+        let level = if self.is_warning() { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.secondary_title(printable(message)));
         if let Some(place) = trace.first() {
             let caret = AnnotationKind::Primary
                 .span(place.bytes.clone())

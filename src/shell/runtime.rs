@@ -10,7 +10,7 @@ use super::answer::EitherValue;
 use super::bridge::functions;
 use super::bridge::names::Names;
 use super::bridge::variables::Loan;
-use super::editing::syntax;
+use super::editing::{lint, syntax};
 use super::rhai::interpreter::{self, Interpreter};
 use super::rhai::modules::Modules;
 use super::rhai::{closures, errors as rhai_errors, modules, tracing};
@@ -138,19 +138,30 @@ impl Runtime {
             let message = format!("cannot run {}: {}", source.name, source::too_large());
             return Err(lisp::Error::plain(message));
         }
+        self.note_checked(source);
         self.modules.while_running(source, || match language {
             Language::Lisp => self.lisp.run(source).map(EitherValue::Lisp),
+            Language::Rhai if self.lisp.check.get().is_some() => {
+                lint::rhai::script(self, source).map(|()| EitherValue::Rhai(Dynamic::UNIT))
+            }
             Language::Rhai => self.run_rhai(source).map(EitherValue::Rhai),
         })
     }
 
+    pub fn note_checked(&self, source: &Rc<Source>) {
+        self.lisp.check.get().inspect(|check| check.borrow_mut().sources.push(Rc::clone(source)));
+    }
+
     pub fn compile(&self, source: &Rc<Source>) -> lisp::Result<AST> {
+        Ok(closures::adapted(self.parse(source)?, self.rhai.scope().as_deref()))
+    }
+
+    pub fn parse(&self, source: &Rc<Source>) -> lisp::Result<AST> {
         if let Some(at) = syntax::too_deep(&source.text) {
             return Err(lisp::Error::plain(source::too_deep()).at(Some(&Span::new(source, at))));
         }
         let ast = self.rhai.engine().compile(syntax::with_plain_comments(&source.text));
-        let ast = ast.map_err(|error| rhai_errors::of_parsing(self, error, source))?;
-        Ok(closures::adapted(ast, self.rhai.scope().as_deref()))
+        ast.map_err(|error| rhai_errors::of_parsing(self, error, source))
     }
 
     fn run_rhai(&self, source: &Rc<Source>) -> lisp::Result<Dynamic> {

@@ -28,7 +28,7 @@ builtins! {
     /// The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, weekday,
     /// month or year, for each value of a field of your own, or for each `group` that a function
     /// puts a session in.
-    stats_by("key", "sessions?"), result: List(Kind::Stats), keys: FILTER_KEYS;
+    stats_by("key", "sessions?"), result: List(Kind::Stats), adds_field: true, keys: FILTER_KEYS;
     > r#"stats_by("month", [#{date: "2026-01-02", net: 5}])[0].month"#
     > r#"(:month (first (stats-by "month" [{:date "2026-01-02" :net 5}])))"# = r#""2026-01""#
     |call| {

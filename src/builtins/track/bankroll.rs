@@ -57,7 +57,7 @@ builtins! {
     };
 
     /// Removes a transaction, and gives its record with the `state` "deleted".
-    delete_transaction("id"), result: One(Kind::Transaction);
+    delete_transaction("id"), result: One(Kind::Transaction), adds_field: true;
     > "delete_transaction(deposit(500).id).state"
     > "(:state (delete-transaction (:id (deposit 500))))" = r#""deleted""#
     |call| {

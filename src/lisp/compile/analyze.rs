@@ -1,5 +1,8 @@
 //! Resolves names and expands macros.
 
+use std::cell::RefCell;
+
+use super::checking::Check;
 use super::core_form;
 use super::emit::emit;
 use super::expr::{Expr, Slot};
@@ -57,6 +60,8 @@ pub struct Analyzer<'a> {
     pub span: Option<Span>,
     /// Whether the user wrote the form that is being analysed.
     pub is_written: bool,
+    /// Set if the code is only being checked.
+    pub check: Option<&'a RefCell<Check>>,
     depth: usize,
 }
 
@@ -68,6 +73,7 @@ impl<'a> Analyzer<'a> {
             outer: Vec::new(),
             span: None,
             is_written: false,
+            check: None,
             depth: 0,
         }
     }
@@ -118,7 +124,9 @@ impl<'a> Analyzer<'a> {
         self.is_written = form.span().is_some();
         self.depth += 1;
         let expr = match form {
-            Value::Symbol(symbol) => self.symbol(symbol.name, false),
+            Value::Symbol(symbol) => {
+                self.symbol(symbol.name, false).or_else(|it| self.tolerate(it))
+            }
             Value::Seq(_) => self.list(form, position),
             Value::Vector(_) => self.collection(&hidden::VECTOR, &form.items()?),
             Value::Set(_) => self.collection(&hidden::SET, &form.items()?),
@@ -163,12 +171,17 @@ impl<'a> Analyzer<'a> {
                     match operator(self.lisp, symbol.name)? {
                         Operator::Special(special) => return special.compile(self, args, position),
                         Operator::Macro(expand) => {
-                            let expanded = expansion(self.lisp, &expand, form, self.locals())?;
-                            return self.form(&expanded, position);
+                            return match expansion(self.lisp, &expand, form, self.locals()) {
+                                Ok(expanded) => self.form(&expanded, position),
+                                Err(error) => self.tolerate_macro(symbol.name, error),
+                            };
                         }
                         Operator::Function => {}
                     }
                     if let Some(expr) = self.java_call(symbol.name, args)? {
+                        return Ok(expr);
+                    }
+                    if let Some(expr) = self.note_call(symbol.name, head, args)? {
                         return Ok(expr);
                     }
                     if let Some(Meaning::Core(core)) = self.lisp.resolve(symbol.name)
@@ -182,7 +195,14 @@ impl<'a> Analyzer<'a> {
                         });
                     }
                 }
-                self.symbol(symbol.name, true).map_err(|error| error.at(head.span()))?
+                match self.symbol(symbol.name, true).map_err(|error| error.at(head.span())) {
+                    Ok(callee) => callee,
+                    // It may have been meant for a macro that binds names.
+                    Err(error) if args.iter().any(|it| matches!(it, Value::Vector(_))) => {
+                        return self.tolerate(error);
+                    }
+                    Err(error) => self.tolerate(error)?,
+                }
             }
             _ => self.inner(head)?,
         };
@@ -209,7 +229,7 @@ impl<'a> Analyzer<'a> {
                 .with_help(format!("call it, or wrap it in a function: #({name} …)"))
         };
         match self.lisp.resolve(name) {
-            Some(Meaning::Core(core)) => match core.var(self.lisp)? {
+            Some(Meaning::Core(core)) => match self.noting(core).var(self.lisp)? {
                 Some(var) => {
                     Ok(Expr::Global { var, as_function: is_called, span: self.span.clone() })
                 }

@@ -37,6 +37,7 @@ impl Analyzer<'_> {
         match self.lisp.resolve(symbol.name) {
             Some(Meaning::Var(var)) => {
                 var.is_in_code.set(true);
+                self.note_rebinding(&var);
                 Ok(Expr::Constant(Value::Var(var)))
             }
             Some(Meaning::Core(core)) if let Some(var) = core.var(self.lisp)? => {
@@ -112,7 +113,7 @@ impl Analyzer<'_> {
         let meta = self.inner(&attributes.0)?;
         let is_shared = Rc::ptr_eq(&self.lisp.namespace(), &self.lisp.shared);
         let host = self.lisp.host.clone();
-        let span = self.span.clone();
+        let (span, own) = (self.span.clone(), Rc::clone(&var));
         let define = Value::native("def", move |args| {
             let doc = get(&args[0], &Value::keyword("doc"))?;
             var.doc.replace(doc.and_then(|doc| doc.as_str().ok().map(str::to_owned)));
@@ -127,6 +128,9 @@ impl Analyzer<'_> {
             }
             Ok(Value::Var(Rc::clone(&var)))
         });
+        if let Some(value) = value.as_ref().filter(|_| self.check.is_some()) {
+            self.define_early(&define, &own, value)?;
+        }
         Ok(Expr::call(Expr::Constant(define), [meta].into_iter().chain(value).collect()))
     }
 }

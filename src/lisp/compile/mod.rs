@@ -4,6 +4,7 @@ mod analyze;
 mod arithmetic;
 mod binding;
 mod calls;
+pub mod checking;
 mod defining;
 mod emit;
 mod expr;

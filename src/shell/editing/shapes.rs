@@ -30,7 +30,7 @@ fn given_by(builtin: &str) -> Dynamic {
         Dynamic::from_map(keys.collect())
     };
     match builtins::find(builtin).map_or(Shape::Unknown, |builtin| builtin.result) {
-        Shape::Unknown => Dynamic::UNIT,
+        Shape::Unknown | Shape::AnyList => Dynamic::UNIT,
         Shape::One(kind) => record(kind),
         Shape::List(kind) => vec![record(kind)].into(),
     }
@@ -51,14 +51,23 @@ impl Vocabulary {
         let mut item = Dynamic::UNIT;
         // What each open bracket will give when it is closed.
         let mut owed = Vec::new();
+        // The variables that `code` has declared, and the one whose value is being written.
+        let (mut declared, mut pending, mut before) = (Map::new(), None, "");
         for (kind, at) in syntax::tokens(code, Language::Rhai) {
             let token = &code[at.clone()];
+            if matches!(std::mem::replace(&mut before, token), "let" | "const") {
+                pending = Some(token);
+            } else if let Some(name) = pending.take_if(|_| token == ";") {
+                declared.insert(name.into(), value.clone());
+            }
             value = match kind {
                 Kind::Word if code[at.end..].starts_with('(') => given_by(token),
                 Kind::Word if code[..at.start].ends_with('.') => {
                     fields(&value).remove(token).unwrap_or_default()
                 }
-                Kind::Word => self.variable(token).unwrap_or_else(|| item.clone()),
+                Kind::Word => (declared.get(token).filter(|it| !it.is_unit()).cloned())
+                    .or_else(|| self.variable(token))
+                    .unwrap_or_else(|| item.clone()),
                 Kind::Open => {
                     owed.push(if token == "[" { item.clone() } else { value });
                     Dynamic::UNIT

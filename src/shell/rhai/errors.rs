@@ -90,7 +90,10 @@ fn explain(
             runtime.context().recall(&thrown).unwrap_or_else(|| users_throw(runtime, &thrown))
         }
         Rhai::ErrorFunctionNotFound(signature, _) => no_function(runtime, &signature, place),
-        Rhai::ErrorVariableNotFound(name, _) => no_variable(runtime, &name, is_in_function),
+        Rhai::ErrorVariableNotFound(name, _) => {
+            let variables = vocabulary::rhai_variables(runtime);
+            no_variable(runtime, &name, is_in_function && variables.contains(&name), &variables)
+        }
         Rhai::ErrorArithmetic(message, _) => Error::new(Class::Arithmetic, message),
         Rhai::ErrorArrayBounds(length, index, _) | Rhai::ErrorStringBounds(length, index, _) => {
             lisp::out_of_bounds(index, Some(length))
@@ -143,11 +146,11 @@ fn users_throw(runtime: &Runtime, value: &Dynamic) -> Error {
     error
 }
 
-fn no_variable(runtime: &Runtime, name: &str, is_in_function: bool) -> Error {
+/// It `is_outside` if the code is in a function, and the variable in the code around that.
+pub fn no_variable(runtime: &Runtime, name: &str, is_outside: bool, variables: &[String]) -> Error {
     let error =
         Error::plain(format!("unknown variable `{name}`")).of_kind(ErrorKind::UnknownVariable);
-    let variables = vocabulary::rhai_variables(runtime);
-    if is_in_function && variables.iter().any(|known| known == name) {
+    if is_outside {
         error.with_help(
             "a Rhai function cannot see the variables outside it: pass this one as an argument, or read a constant as global::NAME",
         )
@@ -156,7 +159,7 @@ fn no_variable(runtime: &Runtime, name: &str, is_in_function: bool) -> Error {
             "`{name}` is a function: call it as {name}(…), or pass it as |x| {name}(x)"
         ))
     } else {
-        let own = nearest(name, variables);
+        let own = nearest(name, variables).cloned();
         error.suggesting(own.or_else(|| vocabulary::similar_function(runtime, name)))
     }
 }
@@ -175,8 +178,7 @@ fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Erro
     } else if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
         Error::new(Class::WrongType, format!("cannot use `{name}` on {}", kinds.join(" and ")))
     } else if is_method && runtime.names().definer(name).is_some() {
-        Error::plain(format!("`{name}` is your own function, so it cannot be called with a dot"))
-            .with_help(format!("call it as {}", usages.join(" or ")))
+        called_with_dot(name, &usages)
     } else if runtime.names().definer(name).is_some()
         || runtime.builtins().any(|builtin| builtin.name == name)
     {
@@ -185,20 +187,38 @@ fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Erro
         let given = if kinds.is_empty() { "no arguments".to_owned() } else { kinds.join(" and ") };
         Error::argument(format!("`{name}` cannot be called with {given}"))
             .with_help(format!("it takes {}", usages[..usages.len().min(4)].join(" or ")))
-    } else if vocabulary::rhai_variables(runtime).iter().any(|known| known == name) {
-        Error::plain(format!("`{name}` is a variable, not a function"))
-            .with_help(format!("if it holds a closure, write {name}.call(…)"))
     } else {
-        let error =
-            Error::plain(format!("unknown function `{name}`")).of_kind(ErrorKind::UnknownMember);
-        match lisp::core::find(&crate::spelling::in_lisp(name)).filter(|core| !core.doc.is_empty())
-        {
-            Some(core) => error.with_help(format!(
-                "`{}` is the Lisp's, and is called there as {}",
-                core.name,
-                core.usage()
-            )),
-            None => error.suggesting(vocabulary::similar_function(runtime, name)),
+        unknown_function(runtime, name, &vocabulary::rhai_variables(runtime), &[])
+    }
+}
+
+pub fn called_with_dot(name: &str, usages: &[String]) -> Error {
+    Error::plain(format!("`{name}` is your own function, so it cannot be called with a dot"))
+        .with_help(format!("call it as {}", usages.join(" or ")))
+}
+
+/// `own` are functions that the shell does not have, such as a module's.
+pub fn unknown_function(
+    runtime: &Runtime,
+    name: &str,
+    variables: &[String],
+    own: &[&str],
+) -> Error {
+    if variables.iter().any(|known| known == name) {
+        return Error::plain(format!("`{name}` is a variable, not a function"))
+            .with_help(format!("if it holds a closure, write {name}.call(…)"));
+    }
+    let error =
+        Error::plain(format!("unknown function `{name}`")).of_kind(ErrorKind::UnknownMember);
+    match lisp::core::find(&crate::spelling::in_lisp(name)).filter(|core| !core.doc.is_empty()) {
+        Some(core) => {
+            let usage = core.usage();
+            error
+                .with_help(format!("`{}` is the Lisp's, and is called there as {usage}", core.name))
+        }
+        None => {
+            let own = nearest(name, own).map(|it| it.to_string());
+            error.suggesting(own.or_else(|| vocabulary::similar_function(runtime, name)))
         }
     }
 }

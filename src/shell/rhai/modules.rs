@@ -10,16 +10,18 @@ use rhai::{AST, Engine, GlobalRuntimeState, Module, ModuleResolver, Position, Sc
 use super::errors as rhai_errors;
 use super::interpreter::{self, RhaiResult};
 use crate::lisp::{self, Error, Host, Namespace};
+use crate::platform::Files;
 use crate::shell::Language;
 use crate::shell::answer::EitherValue;
 use crate::shell::bridge::convert::{Keys, ToRhai, to_lisp};
 use crate::shell::bridge::{functions, names};
+use crate::shell::editing::lint;
 use crate::shell::runtime::Runtime;
 use crate::source::Source;
 use crate::spelling;
 
 #[derive(Clone)]
-enum Loaded {
+pub enum Loaded {
     Rhai(Rc<Module>),
     Lisp(Rc<Namespace>),
 }
@@ -126,39 +128,43 @@ pub fn load(runtime: &Runtime, path: &Path) -> lisp::Result<EitherValue> {
 }
 
 /// Where a Clojure project keeps its namespaces: `src` and `test`, seen from in or beside one of them.
-fn source_roots(runtime: &Runtime, folder: &Path) -> Vec<PathBuf> {
-    let whole = runtime.files().real_path(&folder.join("."));
+fn source_roots(files: &Files, folder: &Path) -> Vec<PathBuf> {
+    let whole = files.real_path(&folder.join("."));
     let is_root = |path: &&Path| path.ends_with("src") || path.ends_with("test");
     let root = folder.ancestors().chain(whole.ancestors()).find(is_root);
     let project = root.and_then(Path::parent).unwrap_or(folder);
     vec![project.join("src"), project.join("test")]
 }
 
-/// Loads `name` from beside `from`. Without an ending, a file in the `asking` language comes first.
-fn open(
-    runtime: &Runtime,
-    name: &str,
-    from: Option<&Source>,
-    asking: Language,
-) -> lisp::Result<Loaded> {
-    let folder = runtime.modules().folder_of(from);
+/// The file of the module `name`. Without an ending, one in the `asking` language comes first.
+pub fn find(files: &Files, folder: &Path, name: &str, asking: Language) -> lisp::Result<PathBuf> {
     let endings = asking.pick([".rhai", ".clj"], [".clj", ".rhai"]);
     let endings = if Language::of_file(Path::new(name)).is_some() { &[""][..] } else { &endings };
     let spellings = [name.to_owned(), spelling::in_file_name(name)];
-    let files: Vec<String> = endings
+    let names: Vec<String> = endings
         .iter()
         .flat_map(|ending| spellings.iter().map(move |name| format!("{name}{ending}")))
         .collect();
-    let roots = asking.pick(Vec::new(), source_roots(runtime, &folder));
-    let folders = [&folder].into_iter().chain(&roots);
-    let mut candidates = folders.flat_map(|folder| files.iter().map(|file| folder.join(file)));
-    let path = candidates.find(|path| runtime.files().is_file(path)).ok_or_else(|| {
+    let roots = asking.pick(Vec::new(), source_roots(files, folder));
+    let folders = [folder].into_iter().chain(roots.iter().map(PathBuf::as_path));
+    let mut candidates = folders.flat_map(|folder| names.iter().map(|file| folder.join(file)));
+    candidates.find(|path| files.is_file(path)).ok_or_else(|| {
         Error::plain(format!("cannot find the module {name:?}")).with_help(format!(
             "looked for {}{}",
             folder.join(name).display(),
             endings.join(" and ")
         ))
-    })?;
+    })
+}
+
+/// Loads `name` from beside `from`.
+pub fn open(
+    runtime: &Runtime,
+    name: &str,
+    from: Option<&Source>,
+    asking: Language,
+) -> lisp::Result<Loaded> {
+    let path = find(runtime.files(), &runtime.modules().folder_of(from), name, asking)?;
     let source = Rc::new(read_unless_running(runtime, &path)?);
     if let Some((_, loaded)) = runtime
         .modules()
@@ -169,9 +175,13 @@ fn open(
     {
         return Ok(loaded.clone());
     }
+    runtime.note_checked(&source);
     let loaded = runtime.modules().while_running(&source, || match Language::of_file(&path) {
         Some(Language::Lisp) => {
             runtime.lisp().run_library(&name.replace('/', "."), &source).map(Loaded::Lisp)
+        }
+        _ if runtime.lisp().check.get().is_some() => {
+            lint::rhai::module(runtime, &source).map(Loaded::Rhai)
         }
         _ => run_module(runtime, &source).map(Loaded::Rhai),
     })?;

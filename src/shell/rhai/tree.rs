@@ -76,7 +76,7 @@ pub fn walk(statements: &[Stmt], visit: &mut dyn FnMut(&ASTNode)) {
 /// One step of a chain such as `night.hands[0].len()`: a field, an index or a method's call.
 #[derive(Clone)]
 pub struct Link {
-    is_index: bool,
+    pub is_index: bool,
     flags: ASTFlags,
     at: Position,
     pub operand: Expr,

@@ -1,0 +1,227 @@
+//! The names that source declares and the modules that it imports. They are found from its
+//! tokens, and so in unfinished code too.
+
+use std::ops::Range;
+
+use super::syntax::{self, Kind};
+use crate::platform::Files;
+use crate::shell::Language;
+use crate::shell::rhai::modules;
+use crate::source::Source;
+
+pub struct Declared {
+    pub name: Range<usize>,
+    /// For a local name, where it holds. For any other, all of its definition.
+    pub extent: Range<usize>,
+    pub is_local: bool,
+    /// How it is called, if it is a function.
+    pub usages: Vec<String>,
+    /// Its docstring, or the comment above it.
+    pub doc: String,
+}
+
+pub struct Import {
+    pub place: Range<usize>,
+    pub alias: Option<String>,
+    /// None if there is no such file.
+    pub module: Option<Source>,
+}
+
+struct Tokens<'a> {
+    text: &'a str,
+    all: Vec<(Kind, Range<usize>)>,
+    /// For each token, the last one of the form that it begins. An unclosed one ends after all.
+    ends: Vec<usize>,
+    /// For each token, the bracket that it is in.
+    parents: Vec<Option<usize>>,
+}
+
+impl<'a> Tokens<'a> {
+    fn of(text: &'a str, language: Language) -> Self {
+        let all = Vec::from_iter(syntax::tokens(text, language).filter(|it| it.0 != Kind::Comment));
+        let (mut open, mut ends, mut parents) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (kind, _)) in all.iter().enumerate() {
+            ends.push(if *kind == Kind::Open { all.len() } else { index });
+            parents.push(open.last().copied());
+            match kind {
+                Kind::Open => open.push(index),
+                Kind::Close if let Some(opener) = open.pop() => ends[opener] = index,
+                _ => {}
+            }
+        }
+        Self { text, all, ends, parents }
+    }
+
+    fn word(&self, index: usize) -> &'a str {
+        self.all.get(index).map_or("", |(_, at)| &self.text[at.clone()])
+    }
+
+    fn end_of(&self, index: usize) -> usize {
+        self.ends.get(index).copied().unwrap_or(index)
+    }
+
+    /// The end of the brackets around a token.
+    fn end_around(&self, index: usize) -> usize {
+        self.parents[index].map_or(self.all.len(), |parent| self.ends[parent])
+    }
+
+    fn bytes(&self, first: usize, last: usize) -> Range<usize> {
+        let at = |index: usize| {
+            self.all.get(index).map_or(self.text.len()..self.text.len(), |it| it.1.clone())
+        };
+        at(first).start..at(last).end
+    }
+
+    /// The first token of each form in the brackets that open at `index`.
+    fn children(&self, index: usize) -> Vec<usize> {
+        let next = |child: &usize| Some(self.end_of(*child) + 1);
+        let inside =
+            std::iter::successors(Some(index + 1), next).take_while(|it| *it <= self.end_of(index));
+        inside.filter(|child| self.all.get(*child).is_some_and(|it| it.0 != Kind::Close)).collect()
+    }
+
+    /// Each word from `first` to `last` as a local name, which holds up to the token `until`.
+    fn locals(&self, first: usize, last: usize, until: usize) -> impl Iterator<Item = Declared> {
+        let is_name = |at: &usize| {
+            self.all.get(*at).is_some_and(|it| it.0 == Kind::Word)
+                && !self.word(*at).starts_with([':', '&'])
+        };
+        (first..=last).filter(is_name).map(move |at| {
+            let (name, extent) = (self.bytes(at, at), self.bytes(at, until));
+            Declared { name, extent, is_local: true, usages: Vec::new(), doc: String::new() }
+        })
+    }
+
+    fn global(&self, name: usize, extent: Range<usize>, usages: Vec<String>) -> Declared {
+        let above = self.text[..extent.start].rsplit('\n').skip(1).map(str::trim);
+        let comments = above.take_while(|line| line.starts_with(['/', '*', ';']));
+        let mut lines =
+            Vec::from_iter(comments.map(|line| line.trim_matches(['/', '*', ';', ' '])));
+        lines.reverse();
+        Declared {
+            name: self.bytes(name, name),
+            extent,
+            is_local: false,
+            usages,
+            doc: lines.join("\n"),
+        }
+    }
+
+    fn declared_in_rhai(&self, at: usize, found: &mut Vec<Declared>) {
+        let (next, around) = (at + 1, self.end_around(at));
+        let ahead = |end: &str| (next..=around).take(MOST_AHEAD).find(|it| self.word(*it) == end);
+        match self.word(at) {
+            "fn" if self.word(next + 1) == "(" => {
+                let params = self.end_of(next + 1);
+                let end = self.end_of(params + 1);
+                found.push(self.global(
+                    next,
+                    self.bytes(at, end),
+                    vec![self.text[self.bytes(next, params)].into()],
+                ));
+                found.extend(self.locals(next + 1, params, end));
+            }
+            "let" | "const" if self.parents[at].is_none() => {
+                found.extend(
+                    self.locals(next, next, around)
+                        .map(|_| self.global(next, self.bytes(at, next), Vec::new())),
+                );
+            }
+            "let" | "const" => found.extend(self.locals(next, next, around)),
+            "for" => found.extend(self.locals(
+                next,
+                self.end_of(next),
+                ahead("{").map_or(around, |it| self.end_of(it)),
+            )),
+            "|" if matches!(self.word(at.wrapping_sub(1)), "(" | "," | "=" | ":") => {
+                found.extend(self.locals(next, ahead("|").unwrap_or(at), around));
+            }
+            _ => {}
+        }
+    }
+
+    fn declared_in_lisp(&self, at: usize, found: &mut Vec<Declared>) {
+        let head = if self.word(at) == "(" { self.word(at + 1) } else { return };
+        let is_definition = head.starts_with("def")
+            && head != "defmethod"
+            && crate::lisp::core::find(head).is_some();
+        let binds_in_pairs =
+            ["let", "loop", "for", "doseq", "dotimes", "when-let", "if-let"].contains(&head);
+        if !(is_definition || binds_in_pairs || head == "fn") {
+            return;
+        }
+        let mut parts = self.children(at).split_off(1);
+        while let Some(mark) = parts.iter().position(|it| self.word(*it) == "^") {
+            parts.drain(mark..parts.len().min(mark + 2));
+        }
+        let takes_params = ["fn", "defn", "defn-", "defmacro"].contains(&head);
+        let mut vectors = Vec::from_iter(parts.iter().copied().find(|it| self.word(*it) == "["));
+        if vectors.is_empty() && takes_params {
+            vectors.extend(
+                parts
+                    .iter()
+                    .map(|it| it + 1)
+                    .filter(|it| (self.word(it - 1), self.word(*it)) == ("(", "[")),
+            );
+        }
+        vectors.retain(|_| takes_params || binds_in_pairs);
+        if let Some(&name) =
+            parts.first().filter(|it| is_definition && self.all[**it].0 == Kind::Word)
+        {
+            let params = |at: &usize| {
+                self.text[self.bytes(*at, self.end_of(*at))][1..].trim_end_matches(']')
+            };
+            let usages =
+                vectors.iter().map(|it| crate::lisp::core::usage(self.word(name), params(it)));
+            let mut declared = self.global(name, self.bytes(at, self.end_of(at)), usages.collect());
+            if let Some(doc) = self.word(name + 1).strip_prefix('"').filter(|_| parts.len() > 2) {
+                declared.doc = doc.trim_end_matches('"').into();
+            }
+            found.push(declared);
+        }
+        for vector in vectors {
+            for pattern in
+                self.children(vector).into_iter().step_by(1 + usize::from(binds_in_pairs))
+            {
+                found.extend(self.locals(pattern, self.end_of(pattern), self.end_around(vector)));
+            }
+        }
+    }
+}
+
+/// How far the end of a loop's or a closure's head is looked for, in tokens.
+const MOST_AHEAD: usize = 100;
+
+/// In the order of the source.
+pub fn declarations(text: &str, language: Language) -> Vec<Declared> {
+    let (tokens, mut found) = (Tokens::of(text, language), Vec::new());
+    let declared_at =
+        language.pick::<fn(&_, _, &mut _)>(Tokens::declared_in_rhai, Tokens::declared_in_lisp);
+    (0..tokens.all.len()).for_each(|at| declared_at(&tokens, at, &mut found));
+    found
+}
+
+pub fn imports(source: &Source, language: Language, files: &Files) -> Vec<Import> {
+    let (tokens, mut found) = (Tokens::of(&source.text, language), Vec::<Import>::new());
+    for at in 0..tokens.all.len() {
+        let [earlier, before, word, after] =
+            [2, 1, 0, usize::MAX].map(|back| tokens.word(at.wrapping_sub(back)));
+        let name = match (language, earlier, before, after) {
+            (Language::Rhai, _, "import", _) => word.trim_matches('"').to_owned(),
+            (Language::Lisp, _, "[", ":as" | ":refer")
+            | (Language::Lisp, "require" | "use", "'", _) => word.replace('.', "/"),
+            _ => {
+                if let Some(last) =
+                    found.last_mut().filter(|_| before == language.pick("as", ":as"))
+                {
+                    last.alias.get_or_insert(word.to_owned());
+                }
+                continue;
+            }
+        };
+        let path = modules::find(files, &source.folder, &name, language).ok();
+        let module = path.and_then(|path| Source::read(files, &path).ok());
+        found.push(Import { place: tokens.bytes(at, at), alias: None, module });
+    }
+    found
+}

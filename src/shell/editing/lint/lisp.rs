@@ -1,0 +1,220 @@
+//! What the Lisp's compiler leaves to judge: its calls, and the fields of the log's records.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::builtins::{self, Builtin, Shape};
+use crate::guard;
+use crate::lisp::{self, CallSite, Check, Error, Meaning, Value};
+use crate::source::Span;
+use crate::spelling;
+
+pub fn slips(check: &Check) -> Vec<Error> {
+    let mut slips = Vec::new();
+    for call in &check.calls {
+        slips.extend(call.miscount(check).map(|slip| slip.at(Some(&call.whole))));
+        builtin_of(call).inspect(|builtin| slips.extend(misuses(call, builtin)));
+    }
+    for source in check.sources.iter().filter(|source| source.is_lisp.get()) {
+        let own = check.calls.iter().filter(|call| Rc::ptr_eq(&call.name.source, source));
+        let calls = own.map(|call| (call.name.bytes.start, call)).collect();
+        let mut walk = Walk { calls, names: Vec::new(), span: None, slips: &mut slips };
+        lisp::read(source).iter().flatten().for_each(|form| _ = walk.form(form));
+    }
+    slips
+}
+
+fn builtin_of(call: &CallSite) -> Option<&'static Builtin> {
+    let Meaning::Var(var) = &call.meaning else { return None };
+    let is_cores = lisp::core::find(var.name.as_str()).is_some();
+    builtins::find(&spelling::in_rhai(var.name.as_str())?)
+        .filter(|_| call.is_of_library() && !is_cores)
+}
+
+/// Where a keyword or a text stands in a form. The reader keeps no place for those.
+fn place_in(whole: &Span, key: &Value) -> Span {
+    let (text, wanted) = (&whole.source.text[whole.bytes.clone()], key.glimpse());
+    let found = lisp::token::tokens(text).find(|(_, at)| text[at.clone()] == wanted);
+    let start = whole.bytes.start;
+    found
+        .map_or(whole.clone(), |(_, at)| Span::new(&whole.source, start + at.start..start + at.end))
+}
+
+fn misuses(call: &CallSite, builtin: &Builtin) -> Vec<Error> {
+    if !builtin.arities().contains(&call.args.len()) {
+        let error =
+            lisp::arity_error(&builtin.lisp_name(), call.args.len(), &[builtin.lisp_usage()]);
+        return vec![error.at(Some(&call.whole))];
+    }
+    let mut slips = Vec::new();
+    for (place, arg) in call.args.iter().enumerate() {
+        let Value::Map(map) = arg else { continue };
+        for (key, _) in map.entries() {
+            let name =
+                key.keyword_name().map(spelling::key_in_rhai).or(key.as_str().ok().map(Into::into));
+            let refusal = name.and_then(|name| builtin.refusal_of_key(place, &name));
+            slips.extend(refusal.map(|it| Error::plain(it).at(Some(&place_in(&call.whole, &key)))));
+        }
+    }
+    slips
+}
+
+/// Goes through the forms as they are written, and follows records through the commonest ones.
+struct Walk<'a> {
+    /// By where their names stand.
+    calls: FxHashMap<usize, &'a CallSite>,
+    names: Vec<(&'static str, Shape)>,
+    /// The innermost form that has a place.
+    span: Option<Span>,
+    slips: &'a mut Vec<Error>,
+}
+
+fn parts(form: &Value) -> Vec<Value> {
+    match form {
+        Value::Map(map) => map.entries().flat_map(<[Value; 2]>::from).collect(),
+        Value::Seq(_) | Value::Vector(_) | Value::Set(_) => form.items().unwrap_or_default(),
+        _ => Vec::new(),
+    }
+}
+
+impl Walk<'_> {
+    fn form(&mut self, form: &Value) -> Shape {
+        match form {
+            _ if guard::check().is_err() => Shape::Unknown,
+            Value::Seq(_) => {
+                let around = self.span.clone();
+                self.span = form.span().cloned().or_else(|| around.clone());
+                let shape = self.list(&parts(form));
+                self.span = around;
+                shape
+            }
+            Value::Symbol(symbol) => {
+                let known = self.names.iter().rfind(|(name, _)| *name == symbol.name.as_str());
+                known.map_or(Shape::Unknown, |(_, shape)| *shape)
+            }
+            _ => self.all(&parts(form)),
+        }
+    }
+
+    fn all(&mut self, forms: &[Value]) -> Shape {
+        forms.iter().for_each(|form| _ = self.form(form));
+        Shape::Unknown
+    }
+
+    fn list(&mut self, items: &[Value]) -> Shape {
+        let Some((head, args)) = items.split_first() else { return Shape::Unknown };
+        let call = head.span().and_then(|at| self.calls.get(&at.bytes.start)).copied();
+        let outer = self.names.len();
+        match (head.symbol_name(), args) {
+            (Some(name), _) if let Some(call) = call => return self.call(name, call, args),
+            (None, [record]) if head.keyword_name().is_some() => {
+                let shape = self.form(record);
+                return self.field(shape, head);
+            }
+            (Some("def"), [name, value]) => {
+                let shape = self.form(value);
+                self.bind(name, shape);
+                return Shape::Unknown;
+            }
+            (Some(arrow @ ("->" | "->>")), [first, steps @ ..]) => {
+                let threaded = steps.iter().fold(first.clone(), |value, step| {
+                    let mut items =
+                        if let Value::Seq(_) = step { parts(step) } else { vec![step.clone()] };
+                    items.insert(
+                        if arrow == "->" { items.len().min(1) } else { items.len() },
+                        value,
+                    );
+                    Value::list(items)
+                });
+                return self.form(&threaded);
+            }
+            (Some(binder @ ("let" | "when-let" | "doseq" | "for")), [bindings, body @ ..]) => {
+                self.bind_all(&parts(bindings), matches!(binder, "doseq" | "for"));
+                self.all(body);
+            }
+            (Some("quote" | "syntax-quote" | "comment" | "as->" | "catch"), _) => {}
+            // A macro of the user's may bind any name.
+            (Some(name), _) if lisp::core::find(name).is_none() => {}
+            _ => {
+                let vectors = items.iter().filter(|it| matches!(it, Value::Vector(_)));
+                vectors.for_each(|names| self.bind(names, Shape::Unknown));
+                self.all(items);
+            }
+        }
+        self.names.truncate(outer);
+        Shape::Unknown
+    }
+
+    fn bind_all(&mut self, bindings: &[Value], takes_items: bool) {
+        for [pattern, value] in bindings.as_chunks().0 {
+            if pattern.keyword_name() == Some("let") {
+                self.bind_all(&parts(value), false);
+            } else {
+                let shape = self.form(value);
+                self.bind(pattern, if takes_items { shape.item() } else { shape });
+            }
+        }
+    }
+
+    fn bind(&mut self, pattern: &Value, shape: Shape) {
+        let inside = parts(pattern);
+        if let (Value::Map(_), Shape::One(_), [keys, names]) = (pattern, shape, &inside[..])
+            && keys.keyword_name() == Some("keys")
+        {
+            parts(names).iter().for_each(|name| _ = self.field(shape, name));
+        }
+        self.names.extend(pattern.symbol_name().map(|name| (name, shape)));
+        inside.iter().for_each(|part| self.bind(part, Shape::Unknown));
+    }
+
+    fn field(&mut self, shape: Shape, key: &Value) -> Shape {
+        let name = spelling::key_in_rhai(key.keyword_name().or(key.symbol_name()).unwrap_or(""));
+        shape.field(&name, |key| format!(":{}", spelling::key_in_lisp(key))).unwrap_or_else(
+            |slip| {
+                self.slips
+                    .push(slip.at(self.span.as_ref().map(|whole| place_in(whole, key)).as_ref()));
+                Shape::Unknown
+            },
+        )
+    }
+
+    fn call(&mut self, name: &str, call: &CallSite, args: &[Value]) -> Shape {
+        let is_function = |form: &&Value| {
+            let head = if let Value::Seq(_) = form {
+                parts(form).first().and_then(Value::symbol_name)
+            } else {
+                None
+            };
+            form.keyword_name().is_some() || matches!(head, Some("fn" | "fn*" | "clojure.core/fn"))
+        };
+        let (functions, others): (Vec<_>, Vec<_>) = args.iter().partition(is_function);
+        let shapes = Vec::from_iter(others.into_iter().map(|form| self.form(form)));
+        let list = match shapes[..] {
+            _ if !call.is_of_library() => Shape::Unknown,
+            [list] | [Shape::Unknown, list] if !name.starts_with("map") || args.len() == 2 => list,
+            [list, Shape::Unknown] if !name.starts_with("map") && name != "reduce" => list,
+            _ => Shape::Unknown,
+        };
+        let builtin = builtin_of(call);
+        let (result, item) = list.through(&spelling::in_rhai(name).unwrap_or_default(), builtin);
+        for function in functions {
+            match &parts(function)[..] {
+                // A built-in also looks among the fields of one's own.
+                [] if builtin.is_none() && shapes.len() == 1 => _ = self.field(item, function),
+                [_, params @ Value::Vector(_), body @ ..] => {
+                    let (outer, params) = (self.names.len(), parts(params));
+                    let is_plain = params.iter().all(|param| param.symbol_name() != Some("&"));
+                    for (place, param) in params.iter().enumerate() {
+                        let is_item = is_plain && place == usize::from(name == "reduce");
+                        self.bind(param, if is_item { item } else { Shape::Unknown });
+                    }
+                    self.all(body);
+                    self.names.truncate(outer);
+                }
+                _ => _ = self.form(function),
+            }
+        }
+        result
+    }
+}

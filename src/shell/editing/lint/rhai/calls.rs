@@ -1,0 +1,271 @@
+//! Calls of functions, of methods and of a module's members.
+
+use rhai::{AST, Expr, FnCallExpr, Namespace, Position};
+use rustc_hash::FxHashSet;
+
+use super::super::is_among;
+use super::{Name, Walk};
+use crate::builtins::{self, Shape};
+use crate::lisp::{self, Error, ErrorKind};
+use crate::shell::Language;
+use crate::shell::editing::{habits, vocabulary};
+use crate::shell::rhai::errors;
+use crate::shell::rhai::library::is_closure;
+use crate::shell::rhai::modules::Loaded;
+use crate::shell::rhai::tree::Link;
+use crate::shell::runtime::Runtime;
+use crate::spelling;
+use crate::suggest::nearest;
+
+/// What Rhai's interpreter answers by itself.
+const KEYWORDS: &str = "Fn call curry eval type_of is_shared is_def_var is_def_fn";
+/// Rhai's functions that change their first argument and give nothing, those that may add to it first.
+const FILLERS: &str = "push append insert pad splice set mixin fill_with";
+const CHANGERS: &str =
+    "clear sort sort_by reverse dedup truncate chop trim replace make_upper make_lower crop";
+
+pub struct Natives {
+    /// With each number of arguments that it takes.
+    functions: FxHashSet<(String, usize)>,
+    pub getters: FxHashSet<String>,
+}
+
+impl Natives {
+    pub fn of(runtime: &Runtime) -> Self {
+        let describe =
+            |it: rhai::FuncInfo| Some((it.metadata.name.to_string(), it.metadata.num_params));
+        let functions =
+            FxHashSet::from_iter(runtime.rhai().engine().collect_fn_metadata(None, describe, true));
+        let getters = functions
+            .iter()
+            .filter_map(|(name, _)| Some(name.strip_prefix("get$")?.into()))
+            .collect();
+        Self { functions, getters }
+    }
+}
+
+fn usage(name: &str, params: impl Iterator<Item = impl ToString>) -> String {
+    format!("{name}({})", Vec::from_iter(params.map(|it| it.to_string())).join(", "))
+}
+
+impl Walk<'_> {
+    fn has_own(&self, name: &str, count: usize) -> bool {
+        let is_elsewhere = || match self.runtime.names().lisp_function(name) {
+            Some(var) => var.function().is_some_and(|it| it.accepts(count)),
+            None => {
+                self.runtime.rhai().library().overloads(name).any(|it| it.params.len() == count)
+            }
+        };
+        self.functions.get(name).is_some_and(|own| own.iter().any(|it| it.params.len() == count))
+            || (self.runtime.names().definer(name).is_some() && is_elsewhere())
+    }
+
+    /// Whether a map may hold a closure under this name.
+    fn may_be_key(&self, name: &Name) -> bool {
+        self.facts.words.contains(name) || self.facts.added.contains(name)
+    }
+
+    /// The shape of what a chain begins with, which its first method may change.
+    pub(super) fn receiver(&mut self, root: &Expr, links: &[Link]) -> Shape {
+        let method = links.iter().find_map(|link| match &link.operand {
+            Expr::MethodCall(call, _) if !link.is_index => Some(call),
+            _ => None,
+        });
+        match method {
+            Some(call) if self.has_own(&call.name, call.args.len()) || call.name == "call" => {
+                self.reshape(root, |_| Shape::Unknown);
+                self.expr(root)
+            }
+            Some(call) if self.may_be_key(&call.name) => {
+                self.reshape(
+                    root,
+                    |old| if is_among(&call.name, FILLERS) { old.filled() } else { old },
+                );
+                self.expr(root)
+            }
+            Some(call) => self.first_argument(root, &call.name),
+            None => self.expr(root),
+        }
+    }
+
+    fn first_argument(&mut self, root: &Expr, native: &str) -> Shape {
+        match is_among(native, FILLERS) {
+            true => self.change(root, Shape::filled),
+            false if is_among(native, CHANGERS) => self.change(root, |old| old),
+            false => self.expr(root),
+        }
+    }
+
+    pub(super) fn call(&mut self, call: &FnCallExpr, at: Position) -> Shape {
+        let (name, count) = (&call.name, call.args.len());
+        let is_operator =
+            call.op_token.is_some() || !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        self.calls += usize::from(!is_operator);
+        if call.capture_parent_scope {
+            self.facts.unsealed.insert(name.clone());
+            self.variables.iter_mut().for_each(|variable| variable.is_copy = false);
+        }
+        if call.is_qualified() {
+            self.member(&call.namespace, name, Some(count), at);
+        }
+        if is_operator || call.is_qualified() || self.has_own(name, count) {
+            call.args.iter().for_each(|arg| _ = self.expr(arg));
+            return Shape::Unknown;
+        }
+        self.facts.has_eval |= name == "eval";
+        self.facts.asks_for_names |= name.starts_with("is_def_");
+        let first = call.args.first().map_or(Shape::Unknown, |arg| self.first_argument(arg, name));
+        self.of_library(first, call, None, at)
+    }
+
+    pub(super) fn method(&mut self, receiver: Shape, call: &FnCallExpr, at: Position) -> Shape {
+        self.calls += 1;
+        if self.has_own(&call.name, call.args.len()) {
+            call.args.iter().for_each(|arg| _ = self.expr(arg));
+            return Shape::Unknown;
+        }
+        self.of_library(receiver, call, Some(receiver), at)
+    }
+
+    /// A call that no function of the user's takes. Its `first` argument has been walked over.
+    fn of_library(
+        &mut self,
+        first: Shape,
+        call: &FnCallExpr,
+        receiver: Option<Shape>,
+        at: Position,
+    ) -> Shape {
+        let (name, is_method) = (&call.name, receiver.is_some());
+        let count = call.args.len() + usize::from(is_method);
+        let may_be_held = receiver == Some(Shape::Unknown) && self.may_be_key(name);
+        let is_known =
+            is_among(name, KEYWORDS) || self.natives.functions.contains(&(name.to_string(), count));
+        if !is_known && !may_be_held && !self.is_asked_for(name) {
+            self.slip(at, || self.no_function(name, count, receiver, at));
+        }
+        let builtin = builtins::find(name).filter(|_| is_known && !may_be_held);
+        let (result, item) = first.through(if name == "remove" { "get" } else { name }, builtin);
+        for (place, arg) in (usize::from(is_method)..).zip(&call.args) {
+            if let (Expr::Map(map, _), Some(builtin)) = (arg, builtin) {
+                for key in map.1.keys() {
+                    let own = map.0.iter().find(|(it, _)| it.name == key.as_str());
+                    let at = own.map_or(arg.position(), |(it, _)| it.pos);
+                    self.slip(at, || builtin.refusal_of_key(place, key).map(Error::plain));
+                }
+            }
+            if place > 0 && self.closure(arg, Some((usize::from(name == "reduce"), item))).is_none()
+            {
+                self.expr(arg);
+            }
+        }
+        result
+    }
+
+    fn no_function(
+        &self,
+        name: &str,
+        count: usize,
+        receiver: Option<Shape>,
+        at: Position,
+    ) -> Option<Error> {
+        let own = self.functions.get(name).into_iter().flatten();
+        let mut usages = Vec::from_iter(own.map(|it| usage(name, it.params.iter())));
+        if usages.is_empty() {
+            usages = vocabulary::usages(self.runtime, name, Language::Rhai);
+        }
+        if receiver.is_some() && self.has_own(name, count) {
+            return Some(errors::called_with_dot(name, &usages));
+        } else if !usages.is_empty() {
+            return Some(lisp::arity_error(name, count, &usages[..usages.len().min(4)]));
+        }
+        let own = Vec::from_iter(self.functions.keys().copied().filter(|name| !is_closure(name)));
+        let variables = if receiver.is_some() { Vec::new() } else { self.variable_names() };
+        let error = errors::unknown_function(self.runtime, name, &variables, &own);
+        // Another file may have made the map, with a method of this name. Only a near miss tells.
+        let sources = &self.runtime.lisp().check.get()?.borrow().sources;
+        let is_foreign = receiver == Some(Shape::Unknown)
+            && (!self.facts.is_program
+                || self.facts.modules.values().any(|it| it.1.is_none())
+                || sources.iter().any(|it| it.name != self.source.name && it.text.contains(name)));
+        let has_advice =
+            || errors::span(Some(self.source), at).and_then(|at| habits::advice(error.kind, &at));
+        (!is_foreign || !error.help.is_empty() || has_advice().is_some()).then_some(error)
+    }
+
+    /// Checks `module::name`, which is called with `count` arguments or else read.
+    pub(super) fn member(&self, path: &Namespace, name: &str, count: Option<usize>, at: Position) {
+        let alias = path.root();
+        let modules =
+            Vec::from_iter(self.facts.modules.values().filter(|it| it.0 == alias).map(|it| &it.1));
+        let unknown = |what: String, known: Vec<String>, typed| {
+            Some(
+                Error::plain(what)
+                    .of_kind(ErrorKind::UnknownMember)
+                    .suggesting(nearest(typed, known)),
+            )
+        };
+        if modules.is_empty() && alias != "global" {
+            let aliases = self.facts.modules.values().map(|it| it.0.to_string()).collect();
+            let help = |it: Error| {
+                it.with_help(format!("a module comes from `import \"FILE\" as {alias};`"))
+            };
+            let error = unknown(format!("unknown module `{alias}`"), aliases, alias).map(help);
+            return self.slip(path.position(), || error.filter(|_| !self.facts.has_eval));
+        }
+        let error = || {
+            let mut members = Vec::new();
+            for module in &modules {
+                members.extend(self.members(module.as_ref()?, name, count)?);
+            }
+            if modules.is_empty() {
+                members.extend(self.facts.constants.iter().map(|it| (it.to_string(), None)));
+            }
+            let usages = members.iter().filter(|it| it.0 == name).map(|it| it.1.clone());
+            match (count, usages.collect::<Option<Vec<_>>>()) {
+                (None, None) => None,
+                (Some(count), Some(usages)) if !usages.is_empty() => {
+                    Some(lisp::arity_error(name, count, &usages))
+                }
+                _ => {
+                    let what = count.map_or("constant", |_| "function");
+                    let known = members.into_iter().map(|it| it.0).collect();
+                    unknown(format!("`{alias}` has no {what} `{name}`"), known, name)
+                }
+            }
+        };
+        self.slip(at, || error().filter(|_| path.path.len() == 1 && !self.facts.has_eval));
+    }
+
+    /// Each member's name, with a usage if it is a function. None if this use of `name` fits or may.
+    fn members(
+        &self,
+        module: &Loaded,
+        name: &str,
+        count: Option<usize>,
+    ) -> Option<Vec<(String, Option<String>)>> {
+        let mut members = Vec::new();
+        match module {
+            Loaded::Rhai(module) => {
+                members.extend(module.iter_var().map(|(name, _)| (name.to_owned(), None)));
+                for it in AST::new_from_module(module.clone())
+                    .iter_functions()
+                    .filter(|it| !is_closure(it.name))
+                {
+                    (it.name != name || Some(it.params.len()) != count).then_some(())?;
+                    members.push((it.name.to_owned(), Some(usage(it.name, it.params.iter()))));
+                }
+            }
+            Loaded::Lisp(namespace) => {
+                self.runtime.lisp().check.get().filter(|check| !check.borrow().is_open)?;
+                for var in namespace.vars().iter().filter(|var| !var.is_borrowed.get()) {
+                    let Some(own) = spelling::in_rhai(var.name.as_str()) else { continue };
+                    let fits = count
+                        .is_none_or(|count| var.function().is_some_and(|it| it.accepts(count)));
+                    (own != name || !fits).then_some(())?;
+                    members.push((own, var.function().map(|it| it.usages().join(" or "))));
+                }
+            }
+        }
+        Some(members)
+    }
+}

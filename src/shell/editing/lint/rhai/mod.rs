@@ -1,0 +1,461 @@
+//! A walk over Rhai's syntax tree that knows each variable, and as far as it can its shape.
+
+mod calls;
+
+use std::rc::Rc;
+
+use rhai::{AST, ASTFlags, Expr, FnAccess, FnPtr, ImmutableString, Module, Position};
+use rhai::{ScriptFuncDef, Stmt, StmtBlock};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::calls::Natives;
+use crate::builtins::Shape;
+use crate::guard;
+use crate::lisp::{self, Error, ErrorKind};
+use crate::shell::Language;
+use crate::shell::bridge::functions;
+use crate::shell::editing::vocabulary;
+use crate::shell::rhai::errors;
+use crate::shell::rhai::library::is_closure;
+use crate::shell::rhai::modules::{self, Loaded};
+use crate::shell::rhai::tree::{self, Link};
+use crate::shell::runtime::Runtime;
+use crate::source::Source;
+
+type Name = ImmutableString;
+
+/// Checks a file in place of running it, and keeps the names that it defines.
+pub fn script(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<()> {
+    let ast = runtime.parse(source)?;
+    functions::define_in_rhai(runtime, &ast, source);
+    let facts = check(runtime, source, &ast, false);
+    if let Some(mut scope) = runtime.rhai().scope_mut() {
+        facts.outermost.iter().for_each(|name| _ = scope.push(name, ()));
+    }
+    Ok(())
+}
+
+/// The same for a module, which has no values for what it exports.
+pub fn module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>> {
+    let (ast, mut module) = (runtime.parse(source)?, Module::new());
+    check(runtime, source, &ast, true)
+        .exported
+        .iter()
+        .for_each(|it| _ = module.set_var(it.as_str(), ()));
+    for function in ast.iter_fn_def().filter(|it| it.access == FnAccess::Public) {
+        module.set_script_fn(Rc::clone(function));
+    }
+    Ok(module.into())
+}
+
+/// What is true of a whole file. Code may rely on what stands after it, so the walk is repeated.
+#[derive(Default)]
+struct Facts {
+    /// Each import's alias and module, unless that is not known.
+    modules: FxHashMap<Position, (Name, Option<Loaded>)>,
+    /// Its texts, and the keys of its maps. A map may hold a method under any of them.
+    words: FxHashSet<Name>,
+    /// The fields that it assigns to.
+    added: FxHashSet<Name>,
+    constants: FxHashSet<Name>,
+    exported: FxHashSet<Name>,
+    outermost: Vec<String>,
+    /// The functions that are called as `f!()`, and so see their caller's variables.
+    unsealed: FxHashSet<Name>,
+    has_eval: bool,
+    /// Whether it gives `this` a field whose name is not known.
+    adds_any_field: bool,
+    /// Whether it does more than define things, as a library would not.
+    is_program: bool,
+    asks_for_names: bool,
+    /// The variables that do not keep the shape with which they begin.
+    reshaped: FxHashMap<(Position, Name), Shape>,
+}
+
+struct Variable {
+    key: (Position, Name),
+    shape: Shape,
+    /// Whether it is a parameter or a loop's variable that no closure has captured.
+    is_copy: bool,
+    /// The first change that nothing has read since.
+    unread_change: Option<Position>,
+    last_read: usize,
+}
+
+struct Walk<'a> {
+    runtime: &'a Runtime,
+    source: &'a Rc<Source>,
+    functions: FxHashMap<&'a str, Vec<&'a ScriptFuncDef>>,
+    natives: Natives,
+    facts: Facts,
+    /// Whether this walk has learnt something that changes what it has seen, and whether it is the last.
+    has_learnt: bool,
+    is_last: bool,
+    /// The named function that it is in.
+    function: Option<&'a ScriptFuncDef>,
+    variables: Vec<Variable>,
+    /// How many variables have been read, and how many calls made.
+    reads: usize,
+    calls: usize,
+}
+
+fn check(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: bool) -> Facts {
+    let mut functions = FxHashMap::<_, Vec<_>>::default();
+    ast.iter_fn_def().for_each(|it| functions.entry(it.name.as_str()).or_default().push(&**it));
+    let (facts, function, variables, reads, calls) = Default::default();
+    let (natives, has_learnt, is_last) = (Natives::of(runtime), true, false);
+    let mut walk = Walk {
+        runtime,
+        source,
+        functions,
+        natives,
+        facts,
+        has_learnt,
+        is_last,
+        function,
+        variables,
+        reads,
+        calls,
+    };
+    let defines = |it: &Stmt| {
+        matches!(it, Stmt::Var(..) | Stmt::Import(..) | Stmt::Export(..) | Stmt::Noop(_))
+    };
+    walk.facts.is_program = !is_module && !ast.statements().iter().all(defines);
+    let given = if is_module { Vec::new() } else { vocabulary::rhai_variables(runtime) };
+    while !walk.is_last && guard::check().is_ok() {
+        walk.is_last = !std::mem::take(&mut walk.has_learnt);
+        walk.function = None;
+        given
+            .iter()
+            .for_each(|name| walk.declare(name.into(), Position::NONE, Shape::Unknown, false));
+        ast.statements().iter().for_each(|statement| walk.statement(statement));
+        walk.facts.outermost = walk.variables.drain(..).map(|it| it.key.1.into()).collect();
+        for function in ast.iter_fn_def().filter(|it| !is_closure(&it.name)) {
+            walk.function = Some(function);
+            walk.body(function, 0, None);
+        }
+    }
+    walk.facts
+}
+
+impl<'a> Walk<'a> {
+    fn slip(&self, at: Position, error: impl FnOnce() -> Option<Error>) {
+        if let Some(check) = self.runtime.lisp().check.get().filter(|_| self.is_last) {
+            let slip = error().map(|it| it.at(errors::span(Some(self.source), at).as_ref()));
+            check.borrow_mut().slips.extend(slip);
+        }
+    }
+
+    fn declare(&mut self, name: Name, at: Position, shape: Shape, is_copy: bool) {
+        let key = (at, name);
+        let shape = self.facts.reshaped.get(&key).map_or(shape, |other| shape.or(*other));
+        self.variables.push(Variable { key, shape, is_copy, unread_change: None, last_read: 0 });
+    }
+
+    fn variable(&mut self, name: &str) -> Option<&mut Variable> {
+        self.variables.iter_mut().rfind(|variable| variable.key.1 == name)
+    }
+
+    fn variable_names(&self) -> Vec<String> {
+        self.variables.iter().map(|variable| variable.key.1.to_string()).collect()
+    }
+
+    /// Walks over `work`, and then forgets its variables.
+    fn scoped(&mut self, work: impl FnOnce(&mut Self)) {
+        let outer = self.variables.len();
+        work(self);
+        for Variable { key: (_, name), is_copy, unread_change, .. } in
+            self.variables.split_off(outer)
+        {
+            let Some(at) = unread_change.filter(|_| is_copy && !self.facts.has_eval) else {
+                continue;
+            };
+            let help = "a function gets a copy of each argument, and a loop of each item:\n\
+                        return the changed value, use `map`, or change the list by its index";
+            let warning = Error::plain(format!("this changes `{name}`, a copy that is never used"));
+            self.slip(at, || Some(warning.of_kind(ErrorKind::LostChange).with_help(help)));
+        }
+    }
+
+    /// What is read anywhere in a loop may be read after any change in it.
+    fn repeated(&mut self, work: impl FnOnce(&mut Self)) {
+        let before = self.reads;
+        self.scoped(work);
+        self.variables
+            .iter_mut()
+            .filter(|it| it.last_read > before)
+            .for_each(|it| it.unread_change = None);
+    }
+
+    /// The first parameters of a closure are what it has `captured`. One of the others may be `given`.
+    fn body(
+        &mut self,
+        function: &'a ScriptFuncDef,
+        captured: usize,
+        given: Option<(usize, Shape)>,
+    ) {
+        let body = tree::body(function);
+        self.scoped(|this| {
+            for (place, name) in function.params.iter().skip(captured).enumerate() {
+                let shape = given.filter(|it| it.0 == place).map_or(Shape::Unknown, |it| it.1);
+                this.declare(name.clone(), body.position(), shape, true);
+            }
+            this.block(body);
+        });
+    }
+
+    fn block(&mut self, block: &StmtBlock) {
+        self.scoped(|this| block.iter().for_each(|statement| this.statement(statement)));
+    }
+
+    fn statement(&mut self, statement: &Stmt) {
+        match statement {
+            Stmt::If(flow, _) => {
+                self.expr(&flow.expr);
+                self.block(&flow.body);
+                self.block(&flow.branch);
+            }
+            Stmt::While(flow, _) | Stmt::Do(flow, ..) => self.repeated(|this| {
+                this.expr(&flow.expr);
+                this.block(&flow.body);
+            }),
+            Stmt::For(parts, _) => {
+                let (item, counter, flow) = &**parts;
+                let shape = self.expr(&flow.expr).item();
+                self.repeated(|this| {
+                    counter
+                        .iter()
+                        .for_each(|it| this.declare(it.name.clone(), it.pos, Shape::Unknown, true));
+                    this.declare(item.name.clone(), item.pos, shape, true);
+                    this.block(&flow.body);
+                });
+            }
+            Stmt::Switch(parts, _) => {
+                let cases = parts.1.expressions.iter().flat_map(|it| [&it.lhs, &it.rhs]);
+                [&parts.0].into_iter().chain(cases).for_each(|part| _ = self.expr(part));
+            }
+            Stmt::TryCatch(flow, _) => {
+                self.block(&flow.body);
+                self.scoped(|this| {
+                    if let Expr::Variable(caught, _, at) = &flow.expr {
+                        this.declare(caught.1.clone(), *at, Shape::Unknown, false);
+                    }
+                    this.block(&flow.branch);
+                });
+            }
+            Stmt::Var(parts, flags, _) => {
+                let (shape, name) = (self.expr(&parts.1), &parts.0.name);
+                self.declare(name.clone(), parts.0.pos, shape, false);
+                self.facts
+                    .constants
+                    .extend(flags.contains(ASTFlags::CONSTANT).then(|| name.clone()));
+                self.facts
+                    .exported
+                    .extend(flags.contains(ASTFlags::EXPORTED).then(|| name.clone()));
+            }
+            Stmt::Export(parts, _) => {
+                let (own, alias) = &**parts;
+                self.read(&own.name, own.pos);
+                self.facts
+                    .exported
+                    .insert(if alias.name.is_empty() { own } else { alias }.name.clone());
+            }
+            Stmt::Import(parts, _) => self.import(&parts.0, &parts.1.name),
+            Stmt::Assignment(parts) => {
+                self.assign(&parts.1.lhs, &parts.1.rhs, parts.0.is_op_assignment())
+            }
+            Stmt::FnCall(call, at) => _ = self.call(call, *at),
+            Stmt::Block(block) => self.block(block),
+            Stmt::Expr(expr) | Stmt::Return(Some(expr), ..) | Stmt::BreakLoop(Some(expr), ..) => {
+                self.expr(expr);
+            }
+            _ => {}
+        }
+    }
+
+    fn import(&mut self, path: &Expr, alias: &Name) {
+        self.expr(path);
+        let at = path.position();
+        if self.facts.modules.contains_key(&at) {
+            return;
+        }
+        let mut loaded = None;
+        if let Expr::StringConstant(name, _) = path {
+            match modules::open(self.runtime, name, Some(self.source), Language::Rhai) {
+                Ok(module) => loaded = Some(module),
+                Err(error)
+                    if let Some(check) =
+                        self.runtime.lisp().check.get().filter(|_| error.stop.is_none()) =>
+                {
+                    check
+                        .borrow_mut()
+                        .slips
+                        .push(error.at(errors::span(Some(self.source), at).as_ref()));
+                }
+                Err(_) => {}
+            }
+        }
+        self.facts.modules.insert(at, (alias.clone(), loaded));
+    }
+
+    fn assign(&mut self, target: &Expr, value: &Expr, is_operator: bool) {
+        let (root, mut links) = tree::unchain(target.clone());
+        let name = if let Expr::Variable(it, ..) = &root { it.1.as_str() } else { "" };
+        let (calls, before) =
+            (self.calls, self.variable(name).map(|it| (it.unread_change, it.last_read)));
+        let shape = self.expr(value);
+        // In `n = n + 1`, the old value is read only for the change.
+        if let Some(before) = before.filter(|_| self.calls == calls)
+            && let Some(own) = self.variable(name)
+        {
+            (own.unread_change, own.last_read) = before;
+        }
+        let is_whole = links.is_empty();
+        let new_field =
+            links.last().and_then(key_of).filter(|_| !is_operator).map(|it| it.0.clone());
+        let is_by_key = links.last().and_then(key_of).is_some();
+        links.truncate(links.len() - usize::from(new_field.is_some()));
+        self.facts.added.extend(new_field);
+        self.facts.adds_any_field |= matches!(root, Expr::ThisPtr(_)) && !is_by_key;
+        let old = self.change(&root, |old| match (is_whole, is_operator) {
+            (true, false) => old.or(shape),
+            _ if is_by_key => old,
+            _ => old.filled(),
+        });
+        self.follow(old, &links);
+    }
+
+    /// Notes a change to what a chain begins with, and gives its shape.
+    fn change(&mut self, root: &Expr, reshape: impl FnOnce(Shape) -> Shape) -> Shape {
+        let Some((variable, at)) = self.root_variable(root) else { return self.expr(root) };
+        variable.unread_change.get_or_insert(at);
+        self.reshape(root, reshape)
+    }
+
+    fn root_variable(&mut self, root: &Expr) -> Option<(&mut Variable, Position)> {
+        let Expr::Variable(named, _, at) = root else { return None };
+        Some((self.variable(&named.1).filter(|_| named.2.is_empty())?, *at))
+    }
+
+    fn reshape(&mut self, root: &Expr, reshape: impl FnOnce(Shape) -> Shape) -> Shape {
+        let Some((variable, _)) = self.root_variable(root) else { return Shape::Unknown };
+        let (old, key) = (variable.shape, variable.key.clone());
+        variable.shape = reshape(old);
+        let new = variable.shape;
+        if new != old {
+            self.has_learnt |= self.facts.reshaped.insert(key, new) != Some(new);
+        }
+        old
+    }
+
+    fn read(&mut self, name: &Name, at: Position) -> Shape {
+        self.reads += 1;
+        let now = self.reads;
+        if let Some(variable) = self.variable(name) {
+            (variable.unread_change, variable.last_read) = (None, now);
+            return variable.shape;
+        }
+        let is_unsealed = self.function.is_some_and(|it| self.facts.unsealed.contains(&it.name));
+        let is_function = self.functions.contains_key(name.as_str())
+            || self.runtime.names().definer(name).is_some();
+        if !(is_unsealed || is_function || self.facts.has_eval || self.is_asked_for(name)) {
+            let is_outside =
+                self.function.is_some() && self.facts.outermost.iter().any(|it| it == name);
+            self.slip(at, || {
+                Some(errors::no_variable(self.runtime, name, is_outside, &self.variable_names()))
+            });
+        }
+        Shape::Unknown
+    }
+
+    /// Whether `is_def_var` or `is_def_fn` may guard its use.
+    fn is_asked_for(&self, name: &Name) -> bool {
+        self.facts.asks_for_names && self.facts.words.contains(name)
+    }
+
+    /// Walks over `expr` if it is a closure.
+    fn closure(&mut self, expr: &Expr, given: Option<(usize, Shape)>) -> Option<()> {
+        let (pointer, captured) = match expr {
+            Expr::Stmt(block) => match block.statements() {
+                [Stmt::Share(names), Stmt::Expr(curry)]
+                    if let Expr::FnCall(curry, _) = &**curry =>
+                {
+                    (curry.args.first()?, &names[..])
+                }
+                _ => return None,
+            },
+            _ => (expr, &[][..]),
+        };
+        let Expr::DynamicConstant(pointer, _) = pointer else { return None };
+        let name = pointer.read_lock::<FnPtr>()?.fn_name().to_owned();
+        let function = *self.functions.get(name.as_str()).filter(|_| is_closure(&name))?.first()?;
+        for (name, _) in captured {
+            self.variable(&name.name).into_iter().for_each(|variable| variable.is_copy = false);
+        }
+        self.body(function, captured.len(), given);
+        Some(())
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Shape {
+        if guard::check().is_err() || self.closure(expr, None).is_some() {
+            return Shape::Unknown;
+        }
+        match expr {
+            Expr::Variable(named, _, at) if named.2.is_empty() => return self.read(&named.1, *at),
+            Expr::Variable(named, _, at) => self.member(&named.2, &named.1, None, *at),
+            Expr::FnCall(call, at) => return self.call(call, *at),
+            Expr::Dot(..) | Expr::Index(..) => {
+                let (root, links) = tree::unchain(expr.clone());
+                let shape = self.receiver(&root, &links);
+                return self.follow(shape, &links);
+            }
+            Expr::Stmt(block) => self.block(block),
+            Expr::StringConstant(text, _) => _ = self.facts.words.insert(text.clone()),
+            Expr::Map(parts, _) => {
+                self.facts.words.extend(parts.1.keys().map(|key| Name::from(key.as_str())));
+                parts.0.iter().for_each(|(_, value)| _ = self.expr(value));
+            }
+            Expr::Array(parts, _) | Expr::InterpolatedString(parts, _) => {
+                parts.iter().for_each(|part| _ = self.expr(part));
+            }
+            Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => {
+                parts.iter().for_each(|part| _ = self.expr(part));
+            }
+            _ => {}
+        }
+        if let Expr::Array(..) = expr { Shape::AnyList } else { Shape::Unknown }
+    }
+
+    fn follow(&mut self, shape: Shape, links: &[Link]) -> Shape {
+        links.iter().fold(shape, |shape, link| match (key_of(link), &link.operand) {
+            (Some((key, at)), _) => {
+                let is_known = match shape.is_list() {
+                    true => self.natives.getters.contains(key.as_str()),
+                    false => self.facts.adds_any_field || self.facts.added.contains(key),
+                };
+                let field =
+                    if is_known { Ok(Shape::Unknown) } else { shape.field(key, str::to_owned) };
+                field.unwrap_or_else(|slip| {
+                    self.slip(at, || Some(slip));
+                    Shape::Unknown
+                })
+            }
+            (_, Expr::MethodCall(call, at)) if !link.is_index => self.method(shape, call, *at),
+            (_, index) => {
+                self.expr(index);
+                let is_range =
+                    matches!(index, Expr::FnCall(call, _) if call.name.starts_with(".."));
+                if is_range { Shape::Unknown } else { shape.item() }
+            }
+        })
+    }
+}
+
+/// The key in `.net` or `["net"]`.
+fn key_of(link: &Link) -> Option<(&Name, Position)> {
+    match &link.operand {
+        Expr::Property(names, at) => Some((&names.2, *at)),
+        Expr::StringConstant(key, at) => Some((key, *at)),
+        _ => None,
+    }
+}
