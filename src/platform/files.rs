@@ -5,7 +5,7 @@ use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{About, Disk, FileKind, LineReader, Observed, Writing, text};
+use super::{About, Disk, FileKind, LineReader, Observed, Overlay, Writing, text};
 use crate::guard;
 
 pub const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -72,6 +72,13 @@ impl Files {
         let observed = Rc::new(Observed::new(Rc::clone(&self.disk)));
         self.disk = observed.clone();
         observed
+    }
+
+    /// From now on, keeps all that is written in memory.
+    pub fn overlay(&mut self) -> Rc<Overlay> {
+        let overlay = Rc::new(Overlay { disk: Rc::clone(&self.disk), files: Default::default() });
+        self.disk = overlay.clone();
+        overlay
     }
 
     /// The same files for the store itself, which alone may move a log or renew a backup.

@@ -8,6 +8,7 @@ mod files;
 mod lines;
 pub mod native;
 mod observed;
+mod overlay;
 mod streams;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ pub use disk::{About, Disk, FileKind, Writing};
 pub use files::{FileError, Files, SQLITE_COMPANIONS, SQLITE_MAGIC};
 pub use lines::LineReader;
 pub use observed::Observed;
+pub use overlay::Overlay;
 pub use streams::Streams;
 
 use crate::guard::{self, Interrupt, Limits, MoreStack, Stop};

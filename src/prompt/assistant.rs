@@ -27,6 +27,11 @@ pub enum Completion {
 }
 
 impl Assistant {
+    /// For an editor of files, which has no commands.
+    pub fn of(vocabulary: Vocabulary) -> Self {
+        Self { vocabulary, commands: Vec::new(), typing: Typing::default() }
+    }
+
     /// The entry that the cursor is in, up to the cursor, and its language.
     fn before_cursor<'a>(&self, line: &'a str, cursor: usize) -> (&'a str, Language) {
         let entry = entries::last(&line[..cursor], self.typing.pinned);
@@ -57,7 +62,7 @@ impl Assistant {
     }
 
     /// The keys that may stand at the end of `before`: a record's fields, or those of a built-in's map.
-    fn keys(&self, before: &str, language: Language) -> Vec<String> {
+    pub fn keys(&self, before: &str, language: Language) -> Vec<String> {
         if let Some(record) = before.strip_suffix('.').filter(|_| language == Language::Rhai) {
             return self.vocabulary.fields_at_end(record);
         }
@@ -113,7 +118,7 @@ impl Assistant {
 }
 
 /// The name of the function to which an open bracket belongs.
-fn callee<'a>(code: &'a str, open: &Range<usize>, language: Language) -> &'a str {
+pub fn callee<'a>(code: &'a str, open: &Range<usize>, language: Language) -> &'a str {
     let before = code[..open.start].rsplit(|c| !syntax::is_rhai_word(c)).next();
     language.pick(before, code[open.end..].split(ends_word).next()).unwrap_or("")
 }

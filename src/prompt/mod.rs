@@ -17,7 +17,7 @@ mod typing;
 mod watcher;
 mod workspace;
 
-pub use assistant::{Assistant, Completion};
+pub use assistant::{Assistant, Completion, callee};
 pub use classroom::listing;
 pub use history::History;
 pub use quiz::Quiz;
@@ -30,7 +30,6 @@ pub use workspace::{Echo, Workspace};
 use self::classroom::Classroom;
 use self::workspace::Outcome;
 use crate::builtins::track::views;
-use crate::guard::Stop;
 use crate::report::{Console, Style, Text};
 use crate::shell::editing::entries;
 use crate::shell::{Error, Language, Options};
@@ -142,7 +141,7 @@ impl Prompt {
         }
         let outcome = match &mut self.classroom {
             Some(room) => room.take(entry)?,
-            None => self.workspace.run_and_show(entry)?,
+            None => self.workspace.accounting(|it| it.run_and_show(entry))?,
         };
         match outcome {
             Outcome::Quit => return Ok(self.leave()),
@@ -205,7 +204,7 @@ impl Prompt {
 
 /// Says what went wrong, unless the error is only a way of ending.
 pub fn report(console: &dyn Console, error: &Error) {
-    if !matches!(error.stop(), Some(Stop::Exit(_) | Stop::ClosedOutput)) {
+    if error.is_worth_telling() {
         let _ = console.show_error(&error.to_text());
     }
 }

@@ -11,6 +11,7 @@ use crate::shell::editing::entries::{self, is_saved_session};
 use crate::shell::{Answer, Error, Language, Options, Shell};
 use crate::source::Source;
 use crate::trace;
+use crate::track::Place;
 
 /// How values are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,6 +72,10 @@ impl Workspace {
 
     /// Runs the entries in order, and shows the last one's value.
     pub fn run_entries(&mut self, entries: &[String]) -> Result<(), Error> {
+        self.accounting(|this| this.run_each(entries))
+    }
+
+    fn run_each(&mut self, entries: &[String]) -> Result<(), Error> {
         for (number, entry) in (1..).zip(entries) {
             let source = self.shell.entry(entry);
             let outcome = match number == entries.len() {
@@ -92,14 +97,34 @@ impl Workspace {
     /// Runs a script as the whole of a program.
     /// Its value is shown only as JSON, and only if that was asked for.
     pub fn run_program(&mut self, script: Source) -> Result<(), Error> {
-        let value = self.tracing(|this| {
+        let run = |this: &mut Self| {
             if is_saved_session(&script.text) {
                 return this.run_script(script).map(|()| None);
             }
             let answer = this.shell.run_script(script, this.pinned)?;
             if this.echo == Echo::Json { this.written(&answer) } else { Ok(None) }
-        })?;
-        self.show(value)
+        };
+        self.accounting(|this| this.tracing(run).and_then(|value| this.show(value)))
+    }
+
+    /// Runs a script or an entry. If that is cut short, tells what it has left in the log.
+    pub(super) fn accounting<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.shell.options().doings.borrow_mut().begin_run();
+        let done = work(self);
+        let has_failed = done.as_ref().is_err_and(|error| error.stop() != Some(Stop::Exit(0)));
+        let Some(left) = self.shell.context().log.borrow_mut().aftermath(has_failed) else {
+            return done;
+        };
+        match done {
+            Err(error) if error.is_worth_telling() => Err(error.with_help(left)),
+            done => {
+                self.console().warn(&left);
+                done
+            }
+        }
     }
 
     pub(super) fn run_and_show(&mut self, entry: Source) -> Result<Outcome, Error> {
@@ -262,7 +287,11 @@ impl Workspace {
     }
 
     pub(super) fn reset(&mut self) {
-        self.shell = Shell::new(self.shell.options().clone());
+        let fresh = Shell::new(self.shell.options().clone());
+        if let Place::CopyOf(_) = fresh.options().log {
+            fresh.context().log.swap(&self.shell.context().log);
+        }
+        self.shell = fresh;
         self.succeeded.clear();
         if self.uses_init && !self.is_replaying() {
             self.run_init();

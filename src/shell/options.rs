@@ -14,7 +14,7 @@ use crate::phrases::Tongue;
 use crate::platform::{Platform, Streams, native};
 use crate::report::Console;
 use crate::source::Source;
-use crate::track::{Log, Place};
+use crate::track::{Doings, Log, Place};
 
 /// How to set up a [`Shell`](super::Shell). By default it writes to standard output and standard
 /// error, and has no input.
@@ -25,6 +25,8 @@ pub struct Options {
     pub(crate) limits: Limits,
     pub(crate) interrupt: Interrupt,
     pub(crate) log: Place,
+    /// Those of all the shells with these options, unless their logs are throwaways.
+    pub(crate) doings: Rc<RefCell<Doings>>,
     /// Whether the rules files in the data folder hold for the log.
     pub(crate) has_house_rules: bool,
     pub(crate) args: Vec<String>,
@@ -55,6 +57,7 @@ impl Options {
             limits: Limits::default(),
             interrupt: Interrupt::default(),
             log: Place::Memory,
+            doings: Rc::default(),
             has_house_rules: false,
             args: Vec::new(),
             tongue: Tongue::default(),
@@ -104,6 +107,9 @@ impl Options {
     pub(super) fn context(&self) -> Context {
         let mut log = Log::new(self.log.clone(), self.platform.clone());
         log.tongue = self.tongue;
+        if !log.is_throwaway() {
+            log.doings = Rc::clone(&self.doings);
+        }
         Context {
             platform: self.platform.clone(),
             console: Rc::clone(&self.console),

@@ -92,13 +92,26 @@ impl Keeper<'_> {
         if hooks.is_empty() {
             return Ok((self.write(work)?, false));
         }
-        let _joint = Joint::begin(self);
-        let written = self.write(work)?;
-        let from = self.viewpoint()?;
-        hooks.iter().try_for_each(|hook| (hook.react)(&pending(&written.value), &from))?;
-        self.log().commit_joint()?;
-        self.show_warnings();
+        let written = self.jointly(false, || {
+            let written = self.write(work)?;
+            let from = self.viewpoint()?;
+            self.hooks.are_running.set(true);
+            hooks.iter().try_for_each(|hook| (hook.react)(&pending(&written.value), &from))?;
+            Ok(written)
+        })?;
         Ok((written, true))
+    }
+
+    /// Makes all the writes of `work` one change, or none if it fails.
+    pub fn jointly<T>(&self, is_asked_for: bool, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.log().begin_joint(is_asked_for);
+        let mut joint =
+            Joint { keeper: self, is_in_hook: self.hooks.are_running.get(), is_kept: false };
+        let value = work()?;
+        self.log().commit_joint()?;
+        joint.is_kept = true;
+        self.show_warnings();
+        Ok(value)
     }
 
     fn hooks_of(&self, event: Event) -> Result<Vec<Hook>> {
@@ -114,20 +127,18 @@ impl Keeper<'_> {
     }
 }
 
-/// Takes back what was not committed, however the hooks end.
-struct Joint<'a>(&'a Keeper<'a>);
-
-impl<'a> Joint<'a> {
-    fn begin(keeper: &'a Keeper<'a>) -> Self {
-        keeper.log().begin_joint();
-        keeper.hooks.are_running.set(true);
-        Self(keeper)
-    }
+/// Takes back what was not committed, however the work ends.
+struct Joint<'a> {
+    keeper: &'a Keeper<'a>,
+    is_in_hook: bool,
+    is_kept: bool,
 }
 
 impl Drop for Joint<'_> {
     fn drop(&mut self) {
-        self.0.hooks.are_running.set(false);
-        self.0.log().abandon_joint();
+        self.keeper.hooks.are_running.set(self.is_in_hook);
+        if !self.is_kept {
+            self.keeper.log().abandon_joint();
+        }
     }
 }

@@ -199,7 +199,12 @@ impl<'a> Keeper<'a> {
 
     /// Reverses the latest write, unless another one is `expected`, and says what it was.
     pub fn undo(&self, expected: Option<ChangeId>) -> Result<String> {
-        self.log().undo_only(expected)
+        self.write(|log| log.undo_last(1, expected)).map(|undone| undone.value.concat())
+    }
+
+    /// The same for the latest `count`, the latest first.
+    pub fn undo_several(&self, count: u32) -> Result<Vec<String>> {
+        self.write(|log| log.undo_last(count, None)).map(|undone| undone.value)
     }
 
     pub fn import(

@@ -3,10 +3,11 @@
 use rhai::{Array, Dynamic};
 
 use super::FILTER_KEYS;
+use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::values::list_of;
 use crate::builtins::{Call, Record, RecordType, builtins};
-use crate::guard;
+use crate::guard::{self, Stop};
 use crate::track::columns::Tabular;
 use crate::track::{Draft, Error, Log, Place, Session, SessionId};
 
@@ -65,12 +66,36 @@ builtins! {
         Ok(tabular::with(record, "state", "deleted"))
     };
 
-    /// Reverses the latest write to the log, and says which it was. It can be repeated, also after
-    /// a restart.
-    undo();
+    /// Reverses the latest change to the log, or so many, and says which. It can be repeated, also
+    /// after a restart.
+    undo("count?");
     > r#"sit("Aria", 100); rebuy(500); undo()"#
     > r#"(do (sit "Aria" 100) (rebuy 500) (undo))"# = "Undid the rebuy of 500"
-    |call| Ok(Record::of(Undone(call.keeper().undo(None)?)));
+    |call| {
+        let given = call.given(0);
+        let count = call.optional(0).map_or(Ok(1), Given::int)?.try_into();
+        let count = count.map_err(|_| given.wrong("a number of changes"))?;
+        Ok(Record::of(Undone(match &call.keeper().undo_several(count)?[..] {
+            [] => "nothing".into(),
+            [only] => only.clone(),
+            [.., oldest] => format!("{count} changes, back to {oldest}"),
+        })))
+    };
+
+    /// Calls the function, and gives its value. All that it writes to the log is stored as one
+    /// change, or not at all if it fails.
+    atomically("function");
+    > "atomically(|| { deposit(100); expense(20) }); changes().len()"
+    > "(do (atomically #(do (deposit 100) (expense 20))) (count (changes)))" = "1"
+    |call| {
+        let function = call.given(0).function()?;
+        let work = || function.call_raw(call.rhai, None, []).map_err(|it| Error::Script(it.into()));
+        Ok(call.keeper().jointly(true, work).inspect_err(|_| {
+            if let Some(Stop::Exit(_)) = guard::halted() {
+                call.context.console.warn("the script has left `atomically` by an exit, so none of that is stored");
+            }
+        })?)
+    };
 
     /// The writes that `undo` would reverse, the latest last: each `change` in words, and its
     /// `time`.
@@ -108,7 +133,7 @@ builtins! {
 
     /// The rounds of all sessions, oldest first, the running one included. It takes the filter of
     /// `sessions`.
-    played_rounds("filter?"), keys: FILTER_KEYS;
+    played_rounds("filter?"), result: AnyList, keys: FILTER_KEYS;
     > r#"sit("Aria", 100); played(rounds(27)); contains_round(played_rounds(), 29)"#
     > r#"(do (sit "Aria" 100) (played (rounds 27)) (contains-round? (played-rounds) 29))"# = "true"
     |call| {

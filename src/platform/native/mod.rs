@@ -31,6 +31,10 @@ pub fn platform() -> Platform {
     }
 }
 
+pub fn input() -> impl io::Read {
+    io::stdin()
+}
+
 /// The process's standard output and standard error.
 pub fn outputs() -> (Box<dyn Write>, Box<dyn Write>) {
     (Box::new(io::stdout()), Box::new(io::stderr()))

@@ -25,7 +25,7 @@ pub struct Made {
 impl Made {
     /// Whether it is what a sheet said, which gives way to all that was typed.
     pub fn is_imported(&self) -> bool {
-        self.by.role == Role::Import && self.row.base.is_none()
+        self.by.role == Role::Import && self.row.base.is_none() && self.row.origin.is_some()
     }
 
     pub fn stands(&self) -> bool {
@@ -149,7 +149,8 @@ impl Snapshot<'_> {
     ) -> Result<(Vec<Made>, Option<VersionRow>)> {
         let versions = self.versions_of(item, merge)?;
         let mut counted: Vec<&Made> = versions.iter().filter(|it| it.stands()).collect();
-        let start = versions.iter().find(|it| it.by.role == Role::Write && it.row.base.is_none());
+        let is_start = |it: &&Made| it.by.role != Role::Merge && !it.is_imported();
+        let start = versions.iter().filter(is_start).find(|it| it.row.base.is_none());
         if let Some(start) = start.filter(|_| counted.is_empty()) {
             let sql = "SELECT 1 FROM versions INDEXED BY parts WHERE under = ? AND is_current";
             counted.extend(self.db.prepare_cached(sql)?.exists([start.row.uid])?.then_some(start));

@@ -30,6 +30,8 @@ enum Key {
 
 /// The keys that an item has, each with its value as the user would know it.
 type Values = BTreeMap<Key, String>;
+/// A key that a version changed, with its old and its new value.
+type Edit = (Key, Option<String>, Option<String>);
 /// A value that a change gave to a key; none if it cleared it.
 type Typed = (Uid, Key, Option<String>);
 
@@ -141,8 +143,7 @@ impl<'a> Conflicts<'a> {
         Ok((values, typed))
     }
 
-    /// The keys that a version changed, each with its old and its new value.
-    fn edits(&self, row: &VersionRow) -> Result<Vec<(Key, Option<String>, Option<String>)>> {
+    fn edits(&self, row: &VersionRow) -> Result<Vec<Edit>> {
         let old = row.base.as_deref().map(|base| self.values(row, Some(base))).transpose()?;
         let (old, new) = (old.unwrap_or_default(), self.values(row, row.body.as_deref())?);
         let keys: BTreeSet<&Key> = old.keys().chain(new.keys()).collect();
@@ -243,7 +244,7 @@ impl<'a> Conflicts<'a> {
             }
             (!lost.is_empty())
                 .then(|| format!("the deletion stands, in place of {}", lost.join(", ")))
-        } else if by.undone.is_some() && by.role == Role::Write {
+        } else if by.undone.is_some() && by.role != Role::Merge {
             Some(
                 "its start was undone on one side, but it stays for what the other has added"
                     .into(),

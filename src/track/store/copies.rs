@@ -55,7 +55,7 @@ impl Log {
         let files = self.platform.files.for_keeping_logs();
         let path = match &self.place {
             Place::File(path) => files.real_path(path),
-            Place::Memory => refuse!("a log in memory cannot be restored"),
+            Place::Memory | Place::CopyOf(_) => refuse!("a log in memory cannot be restored"),
             Place::Unknown(reason) => refuse!("{reason}"),
         };
         if files.real_path(backup) == path {

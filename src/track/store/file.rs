@@ -46,6 +46,13 @@ pub fn open(files: &Files, path: Option<&Path>) -> Result<Open> {
     }
 }
 
+/// A log in memory that holds what the one at `path` does, if there is one.
+pub fn open_copy(files: &Files, path: &Path) -> Result<Open> {
+    let empty = open(files, None)?;
+    let is_there = files.about(path).map_or_else(|it| !it.is_absence(), |it| it.size > 0);
+    Ok(if is_there { Open { db: load(files, path)?, ..empty } } else { empty })
+}
+
 fn tuned(db: Connection) -> Result<Connection> {
     // Or else a query that might use a partial index is compiled anew for each set of arguments.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;

@@ -9,6 +9,7 @@ use rusqlite::{Connection, Params, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::checksum::CHANGES;
 use super::rows::{ChangeRow, Role, VersionRow, checked_texts, parsed};
 use super::{Memo, Recent, file};
 use crate::track::error::damaged;
@@ -182,7 +183,7 @@ impl Snapshot<'_> {
     /// Every item that has stood in the log, the deleted ones too.
     pub(super) fn pasts<T: Item>(&self) -> Result<Vec<Past<T>>> {
         let sql = format!(
-            "SELECT {COLUMNS}, (SELECT uid FROM changes WHERE id = change AND role = 'import')
+            "SELECT {COLUMNS}, (SELECT uid FROM changes WHERE id = change AND role = 'import' AND origin NOTNULL)
              FROM versions WHERE kind = ? AND (is_current OR change NOT IN (
                  SELECT id FROM changes WHERE undone IS NOT NULL OR role = 'merge'))
              ORDER BY number, is_current, change"
@@ -267,11 +268,12 @@ impl<'a> Change<'a> {
         ChangeRow { id, uid, time, role, action: action.into(), brought: None, undone: None }
     }
 
-    /// Gives the stamp under which a further write can join this change, whose first words stay.
-    pub(super) fn record(&self, role: Role, action: &str) -> Result<Stamp> {
-        if self.stamp.ticks.is_none() {
-            self.insert_change(&self.row(role, action))?;
+    /// Gives the stamp under which a further write can join this change.
+    pub(super) fn record(&self, row: &ChangeRow) -> Result<Stamp> {
+        if self.stamp.ticks.is_some() {
+            self.alter(&CHANGES, None, "id = ?", &[&row.id])?;
         }
+        self.insert_change(row)?;
         self.set_counter(CLOCK, self.stamp.time.saturating_add(self.ticks.get()))?;
         Ok(Stamp { ticks: Some(self.ticks.get()), ..self.stamp })
     }

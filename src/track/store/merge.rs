@@ -146,7 +146,7 @@ fn bring(merge: &ChangeRow, ours: &mut Side, theirs: &Side) -> Result<Option<i64
     for row in theirs.log.version_rows(&format!("WHERE {MAY_HAVE_PARTS}"), [])? {
         let by = theirs.log.change_row(row.change)?;
         let is_lacking = !ours.numbers.contains_key(&(row.kind.to_string(), row.uid));
-        if by.role == Role::Write && is_lacking && !standing.contains_key(&by.id) {
+        if by.role != Role::Merge && is_lacking && !standing.contains_key(&by.id) {
             rows.extend(ours.changes.get(&by.uid).map(|own| VersionRow { change: own.id, ..row }));
         }
     }

@@ -8,6 +8,7 @@ mod checksum;
 mod combine;
 mod conflicts;
 mod copies;
+mod doings;
 mod file;
 mod history;
 mod imports;
@@ -31,6 +32,7 @@ use std::rc::Rc;
 
 use rusqlite::{Connection, TransactionBehavior};
 
+pub use doings::Doings;
 pub(super) use history::{Change, Item, Past, Snapshot};
 pub use merge::Merged;
 pub(super) use rows::Role;
@@ -53,6 +55,8 @@ pub enum Place {
     #[default]
     Memory,
     File(PathBuf),
+    /// In memory, and at first like this file. For a dry run.
+    CopyOf(PathBuf),
     /// No place could be found, for this reason. Only a write needs one.
     Unknown(String),
 }
@@ -64,8 +68,9 @@ pub struct Log {
     place: Place,
     pub(super) platform: Platform,
     open: Option<Open>,
-    /// Set while several writes are being made as one change.
-    joint: Option<Joint>,
+    /// While several writes are being made as one change; the innermost last.
+    joints: Vec<Joint>,
+    pub doings: Rc<RefCell<Doings>>,
     /// The change that the last write made or joined, for the keeper to take.
     pub(super) made: Option<Logged>,
     /// What is doubtful about the writes that were stored, for the keeper to take.
@@ -121,8 +126,8 @@ pub(super) struct Recent {
 
 impl Log {
     pub fn new(place: Place, platform: Platform) -> Self {
-        let (tongue, warnings) = (Tongue::default(), Vec::new());
-        Self { tongue, place, platform, open: None, joint: None, made: None, warnings }
+        let (tongue, open, joints, doings, made, warnings) = Default::default();
+        Self { tongue, place, platform, open, joints, doings, made, warnings }
     }
 
     pub fn is_throwaway(&self) -> bool {
@@ -166,16 +171,18 @@ impl Log {
         role: Role,
         work: impl FnOnce(&Change) -> Result<(String, T)>,
     ) -> Result<T> {
-        if role != Role::Write {
-            self.refuse_in_joint(if role == Role::Import { "import" } else { "merge" })?;
+        match role {
+            Role::Merge => self.refuse_in_joint("merge")?,
+            Role::Import if !self.inner_joint().is_asked_for => self.refuse_in_joint("import")?,
+            _ => {}
         }
         let uid = Uid((self.platform.entropy)() as i64);
         let clock = Rc::clone(&self.platform.clock);
-        let begun = self.joint.as_ref().and_then(|joint| joint.stamp);
-        let (outcome, stamp, made, warnings) = self.transact(|log| {
+        let mut joint = self.inner_joint();
+        let outcome = self.transact(|log| {
             let now = clock.now();
             let micros = now.timestamp().as_microsecond();
-            let stamp = begun.map_or_else(|| Stamp::next(&log, uid, micros), Ok)?;
+            let stamp = joint.stamp.map_or_else(|| Stamp::next(&log, uid, micros), Ok)?;
             let change = Change::begin(log, stamp, Some(now));
             let (rows_before, assumed) = (log.db.total_changes(), log.assumed()?);
             let (action, outcome) = work(&change)?;
@@ -188,21 +195,15 @@ impl Log {
                 ));
             }
             // An undo that reversed nothing would only confuse.
-            let stamp = match log.db.total_changes() == rows_before {
-                true => begun,
-                false => Some(change.record(role, &action)?),
-            };
-            let made = stamp.map(|_| change.row(role, &action).into());
-            Ok((outcome, stamp, made, change.warnings.take()))
-        })?;
-        self.made = made;
-        match &mut self.joint {
-            Some(joint) => {
-                joint.stamp = stamp;
-                joint.warnings.extend(warnings);
+            if log.db.total_changes() != rows_before {
+                let row = joint.joined_by(change.row(role, &action));
+                (joint.stamp, joint.made) = (Some(change.record(&row)?), Some(row.into()));
             }
-            None => self.warnings.extend(warnings),
-        }
+            joint.warnings = change.warnings.take();
+            Ok(outcome)
+        })?;
+        self.made = joint.made.clone();
+        self.keep(joint);
         Ok(outcome)
     }
 
@@ -216,9 +217,8 @@ impl Log {
     }
 
     fn transact<T>(&mut self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
-        if let Some(joint) = &mut self.joint {
-            let is_first = !std::mem::replace(&mut joint.has_begun, true);
-            return self.connected(|open| open.write_jointly(is_first, work));
+        if !self.joints.is_empty() {
+            return self.write_jointly(work);
         }
         self.connected(|open| {
             open.check_writable()?;
@@ -235,14 +235,17 @@ impl Log {
     fn exists(&self) -> bool {
         match &self.place {
             // Where it cannot be told, opening the file will say why.
-            Place::File(path) => !self.platform.files.about(path).is_err_and(|it| it.is_absence()),
+            Place::CopyOf(_) if self.open.is_some() => true,
+            Place::File(path) | Place::CopyOf(path) => {
+                !self.platform.files.about(path).is_err_and(|it| it.is_absence())
+            }
             _ => self.open.is_some(),
         }
     }
 
     fn connected<T>(&mut self, work: impl FnOnce(&mut Open) -> Result<T>) -> Result<T> {
         let path = match &self.place {
-            Place::Memory => None,
+            Place::Memory | Place::CopyOf(_) => None,
             Place::File(path) => Some(path.as_path()),
             Place::Unknown(reason) => refuse!("{reason}"),
         };
@@ -254,7 +257,11 @@ impl Log {
             let is_the_same = open.seen == before && before.is_some() == path.is_some();
             is_the_same || !open.db.is_autocommit()
         });
-        let outcome = kept.map_or_else(|| file::open(files, path), Ok).and_then(|open| {
+        let open = || match &self.place {
+            Place::CopyOf(original) => file::open_copy(files, original),
+            _ => file::open(files, path),
+        };
+        let outcome = kept.map_or_else(open, Ok).and_then(|open| {
             let open = self.open.insert(open);
             let outcome = work(open).inspect_err(|_| open.memo = Memo::default());
             open.seen = look().filter(|now| before.is_none_or(|it| it.identity == now.identity));

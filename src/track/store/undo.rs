@@ -57,35 +57,46 @@ impl Log {
         self.read(|log| Ok(log.undoable(1)?.pop().map(Logged::from)))
     }
 
-    /// Reverses the latest write that still stands, and says what it was.
     #[cfg(test)]
     pub fn undo(&mut self) -> Result<String> {
-        self.undo_only(None)
+        self.undo_last(1, None).map(|actions| actions.concat())
     }
 
-    /// Reverses the latest write, unless another one is `expected`, and says what it was.
-    pub(in crate::track) fn undo_only(&mut self, expected: Option<ChangeId>) -> Result<String> {
+    /// Reverses the latest `count` writes or none, and says what they were, the latest first.
+    /// It refuses if the latest is not the `expected` one.
+    pub(in crate::track) fn undo_last(
+        &mut self,
+        count: u32,
+        expected: Option<ChangeId>,
+    ) -> Result<Vec<String>> {
         self.refuse_in_joint("undo")?;
-        let nothing = || refusal!("there is nothing to undo");
-        if !self.exists() {
-            return Err(nothing());
+        let too_few = |there: usize| match there {
+            0 => refusal!("there is nothing to undo"),
+            _ => refusal!("nothing was undone, since changes() has only {there}, not {count}"),
+        };
+        if count == 0 || !self.exists() {
+            return if count == 0 { Ok(Vec::new()) } else { Err(too_few(0)) };
         }
-        self.transact(|log| {
-            let latest = log.undoable(1)?.pop().ok_or_else(nothing)?;
-            if expected.is_some_and(|expected| expected != ChangeId(latest.uid)) {
+        let undone = self.transact(|log| {
+            let latest = log.undoable(count.into())?;
+            if latest.len() < count as usize {
+                return Err(too_few(latest.len()));
+            } else if expected.is_some_and(|expected| expected != ChangeId(latest[0].uid)) {
                 refuse!("the log has changed since, so nothing was undone");
             }
-            // The row stays: a merge takes the change back in other logs too, and a backup is known by it.
-            log.set_undone(latest.id, Some(latest.id))?;
-            if latest.role == Role::Merge {
-                forget_merge(log, &latest)?
-            } else {
-                retract(log, &latest)?
+            for change in &latest {
+                // The row stays: a merge takes the change back in other logs too, and a backup is known by it.
+                log.set_undone(change.id, Some(change.id))?;
+                (if change.role == Role::Merge { forget_merge } else { retract })(log, change)?;
             }
             log.memo.recent.take();
             log.memo.forget_money();
-            Ok(latest.action)
-        })
+            Ok(latest)
+        })?;
+        for change in &undone {
+            self.warnings.extend(self.doings.borrow_mut().take_back(change.clone().into()));
+        }
+        Ok(undone.into_iter().map(|change| change.action).collect())
     }
 }
 
@@ -97,11 +108,8 @@ fn retract(log: Snapshot, change: &ChangeRow) -> Result<()> {
             log.set_current(&VersionRow { change, ..row }, true)?;
         }
     }
-    let chosen = match change.role {
-        Role::Import => "change = ?1".into(),
-        _ => format!("{WRITTEN} AND NOT ({MAY_HAVE_PARTS})"),
-    };
-    log.alter(&VERSIONS, None, &chosen, &[&change.id])
+    let all = if change.role == Role::Import { "change = ?1" } else { WRITTEN };
+    log.alter(&VERSIONS, None, &format!("{all} AND NOT ({MAY_HAVE_PARTS})"), &[&change.id])
 }
 
 /// What a merge brought still stands in the other log, and may come again.

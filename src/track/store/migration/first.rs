@@ -33,7 +33,7 @@ pub fn migrate(log: Snapshot) -> Result<()> {
         let change = Change::begin(log, Stamp::next(&log, replay.uid_of(id, &old), time)?, None);
         let role =
             if old.action.starts_with("the import of ") { Role::Import } else { Role::Write };
-        change.record(role, &old.action)?;
+        change.record(&change.row(role, &old.action))?;
         replay.apply(&change, old)?;
     }
     log.set_counter(Session::KIND, last_id)

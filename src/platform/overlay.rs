@@ -1,0 +1,72 @@
+//! Files that are written only in memory, for a dry run and for an editor's unsaved text.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::{About, Disk, FileKind, Writing};
+
+/// A disk that is only read, under what has been written since.
+pub struct Overlay {
+    pub(super) disk: Rc<dyn Disk>,
+    /// By their real paths. A folder has no bytes.
+    pub files: RefCell<BTreeMap<PathBuf, Option<Vec<u8>>>>,
+}
+
+impl Disk for Overlay {
+    fn about(&self, path: &Path) -> io::Result<About> {
+        let (kind, size) = match self.files.borrow().get(&self.real_path(path)) {
+            Some(Some(bytes)) => (FileKind::File, bytes.len() as u64),
+            Some(None) => (FileKind::Folder, 0),
+            None => return self.disk.about(path),
+        };
+        Ok(About { kind, size, modified: None, identity: None })
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        self.disk.real_path(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.disk.list(folder)
+    }
+
+    fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
+        let bytes = self.files.borrow().get(&self.real_path(path)).cloned().flatten();
+        let Some(mut file) = bytes.map(Cursor::new) else { return self.disk.open(path, skipped) };
+        file.set_position(skipped);
+        Ok(Box::new(file))
+    }
+
+    /// It fails where the disk would for want of a folder or a free name.
+    fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> io::Result<()> {
+        let (real, mut earlier) = (self.real_path(path), Vec::new());
+        self.about(real.parent().unwrap_or(&real))?;
+        match (self.about(path).map(|it| it.kind), how) {
+            (Ok(FileKind::Folder), _) => return Err(ErrorKind::IsADirectory.into()),
+            (Ok(_), Writing::Create) => return Err(ErrorKind::AlreadyExists.into()),
+            (Ok(FileKind::File), Writing::Append) if !self.files.borrow().contains_key(&real) => {
+                self.open(path, 0)?.read_to_end(&mut earlier)?;
+            }
+            _ => {}
+        }
+        let mut files = self.files.borrow_mut();
+        let held = files.entry(real).or_default().get_or_insert(earlier);
+        held.truncate(if how == Writing::Replace { 0 } else { usize::MAX });
+        held.extend(bytes);
+        Ok(())
+    }
+
+    fn rename(&self, _: &Path, _: &Path) -> io::Result<()> {
+        Err(io::Error::other("a dry run moves no file"))
+    }
+
+    fn make_folder(&self, folder: &Path) -> io::Result<()> {
+        if self.about(folder).is_err() {
+            self.files.borrow_mut().insert(self.real_path(folder), None);
+        }
+        Ok(())
+    }
+}
