@@ -12,6 +12,8 @@ mod cli;
 pub mod games;
 mod guard;
 mod lisp;
+#[cfg(feature = "cli")]
+mod lsp;
 #[doc(hidden)]
 pub mod page;
 mod phrases;

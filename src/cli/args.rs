@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::phrases::Tongue;
 
@@ -14,6 +15,8 @@ Examples:
   cardsh -e '(rounds 27)' --json         run Lisp, and print JSON
   cardsh run tour                        run a bundled script
   cardsh run bid < hands.txt             answer one Skat hand a line
+  cardsh lint                            find the slips in your scripts
+  cardsh run --dry-run mine              try one, and change nothing
   cardsh learn card-games --lisp         take a course
   cardsh skat Ann Ben Cy                 keep a Skat list
   cardsh import sessions.csv --dry-run   see how a spreadsheet would be read
@@ -72,9 +75,71 @@ pub struct Args {
     #[arg(long, global = true, value_name = "FILE")]
     pub db: Option<PathBuf>,
 
+    /// Change neither the log nor any file, and show what would have changed
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+
     /// Do without the init scripts and the house rules in the data folder
     #[arg(long, global = true)]
     pub no_init: bool,
+}
+
+/// A script that has the name of one of these ran before there was the command, and still does,
+/// unless the command's own flag is given.
+const LATER_COMMANDS: [(&str, Option<&str>); 4] =
+    [("test", Some("--watch")), ("skat", Some("--plain")), ("lint", None), ("lsp", None)];
+
+/// The general flags that bear on each command. It takes the others too, as it always has.
+const BEARING: [(&str, &str); 15] = [
+    ("run", "json lisp rhai explain trace lang timeout max_memory db dry_run no_init"),
+    ("test", "json explain lang timeout max_memory"),
+    ("lint", "json lisp rhai timeout max_memory"),
+    ("lsp", "max_memory"),
+    ("report", "json db"),
+    ("import", "json db dry_run timeout max_memory"),
+    ("export", "db"),
+    ("backup", "db"),
+    ("restore", "db"),
+    ("merge", "json db dry_run"),
+    ("learn", "json lisp rhai trace timeout max_memory"),
+    ("check", "json lisp rhai timeout max_memory"),
+    ("verify", "timeout max_memory"),
+    ("skat", "lang explain db dry_run no_init"),
+    ("drill", "lang"),
+];
+
+impl Args {
+    /// Ends the program after its help, or after wrong usage.
+    pub fn read(is_file: impl Fn(&str) -> bool) -> Self {
+        let is_given = |word: &str| std::env::args_os().any(|given| given == word);
+        let mut whole = Self::command();
+        for (name, own_flag) in LATER_COMMANDS {
+            if is_given(name) && !own_flag.is_some_and(is_given) && is_file(name) {
+                whole = whole.mut_subcommand(name, |it| it.name("\0").hide(true));
+            }
+        }
+        let read = whole.try_get_matches().and_then(|mut it| Self::from_arg_matches_mut(&mut it));
+        read.unwrap_or_else(|error| {
+            if error.kind() == ErrorKind::DisplayHelp {
+                Self::with_short_help().get_matches();
+            }
+            error.exit()
+        })
+    }
+
+    /// Only for the help, since it takes long to build every command.
+    fn with_short_help() -> clap::Command {
+        let mut whole = Self::command();
+        whole.build();
+        whole.mut_subcommands(|command| {
+            let own = BEARING.iter().find(|(name, _)| *name == command.get_name());
+            let bears = |id: &str| own.is_some_and(|(_, ids)| ids.split(' ').any(|it| it == id));
+            command.mut_args(|arg| match arg.is_global_set() && !bears(arg.get_id().as_str()) {
+                true => arg.hide(true),
+                false => arg,
+            })
+        })
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -97,6 +162,19 @@ pub enum Command {
         /// Run them again on each save
         #[arg(long)]
         watch: bool,
+    },
+
+    /// Find the slips in scripts and their modules, without running them
+    Lint {
+        /// Files, or folders to look in [default: scripts, or else the working folder]
+        paths: Vec<PathBuf>,
+    },
+
+    /// Serve an editor as a language server, on the standard streams
+    Lsp {
+        /// Some editors add this
+        #[arg(long, hide = true)]
+        stdio: bool,
     },
 
     /// Print the log's figures, bankroll, profit curve and split by venue, or write them as a web page

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::args::Args;
 use super::questions::{self, Flag};
 use crate::builtins::{Record, RecordType};
 use crate::platform::Writing;
@@ -21,10 +22,6 @@ const PATIENCE: Duration = Duration::from_millis(200);
 pub struct Import {
     /// A CSV file or a workbook (.xlsx, .xls, .ods): your own sheet, a tracker's export, a ledger or a group's
     file: PathBuf,
-
-    /// Show how the file would be read, and store nothing
-    #[arg(long)]
-    dry_run: bool,
 
     /// Ask nothing, even at a terminal
     #[arg(long, short)]
@@ -142,7 +139,8 @@ impl Import {
         read
     }
 
-    pub fn run(&self, options: &Options, terminal: &Terminal, as_json: bool) -> Result<(), Error> {
+    pub fn run(&self, options: &Options, terminal: &Terminal, args: &Args) -> Result<(), Error> {
+        let as_json = args.json;
         let (shell, console) = (Shell::new(options.clone()), &*options.console);
         // Each answer has the file read again, which a pipe does not allow.
         let asks = !self.yes
@@ -150,7 +148,7 @@ impl Import {
             && terminal.has_person()
             && options.platform.files.is_file(&self.file);
         let (mut flags, mut has_asked, mut is_confirmed) = (self.flags(), false, false);
-        let mut dry_run = self.dry_run || asks;
+        let mut dry_run = args.dry_run || asks;
         let summary = loop {
             match self.read(&shell, &flags, dry_run, asks)? {
                 Err(open) => {
@@ -162,9 +160,11 @@ impl Import {
                     flags.push(answer);
                     has_asked = true;
                 }
-                Ok(summary) if dry_run == self.dry_run => break summary,
+                Ok(summary) if dry_run == args.dry_run => break summary,
                 Ok(summary) => {
-                    if summary.news() > 0 && !summary.warnings().is_empty() {
+                    if summary.news() > 0
+                        && summary.warnings().len() + summary.corrections.len() > 0
+                    {
                         show(console, &summary.to_text(), &summary);
                         questions::confirm(console)?;
                         is_confirmed = true;
@@ -181,12 +181,9 @@ impl Import {
             false => show(console, &summary.to_text(), &summary),
         }
         if has_asked || is_confirmed {
-            let more = self
-                .no_fields
-                .then_some("--no-fields")
-                .into_iter()
-                .chain(["--yes"])
-                .map(String::from);
+            let more =
+                [("--no-fields", self.no_fields), ("--dry-run", args.dry_run), ("--yes", true)];
+            let more = more.into_iter().filter(|it| it.1).map(|it| it.0.to_owned());
             let flags = Vec::from_iter(flags.iter().map(questions::spelt).chain(more)).join(" ");
             console.say(&Text::plain(format!("These flags do the same without asking: {flags}")));
         }

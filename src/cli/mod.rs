@@ -6,18 +6,19 @@ mod questions;
 mod reference;
 mod review;
 mod teaching;
+mod trying;
 mod watching;
 
 use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::rc::Rc;
 
+use clap::CommandFactory;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command};
 use crate::guard::{self, Limits};
-use crate::platform::native;
+use crate::platform::{Overlay, native};
 use crate::prompt::{Echo, Prompt, SkatTable, Workspace, report, scripts};
 use crate::report::{Console, Text};
 use crate::shell::{Error, Language, Options};
@@ -38,7 +39,7 @@ pub fn main(before_exit: fn()) {
 }
 
 fn run() -> u8 {
-    let args = Args::parse();
+    let args = Args::read(|name| native::platform().files.is_file(Path::new(name)));
     if args.command.is_some() && !args.entries.is_empty() {
         wrong_usage("-e cannot be given with a script or a command".to_owned());
     }
@@ -50,11 +51,14 @@ fn run() -> u8 {
         }
     }));
     let terminal = Terminal::new();
-    let ran = Program::new(&args, &terminal).run();
-    terminal.finish().and(ran).unwrap_or_else(|error| {
+    let program = Program::new(&args, &terminal);
+    let ran = program.run();
+    let status = terminal.finish().and(ran).unwrap_or_else(|error| {
         report(&*terminal, &error);
         error.exit_status()
-    })
+    });
+    program.end_dry_run();
+    status
 }
 
 fn status(is_success: bool) -> u8 {
@@ -70,13 +74,15 @@ struct Program<'a> {
     terminal: &'a Rc<Terminal>,
     options: Options,
     pinned: Option<Language>,
+    /// In a dry run, the files that were written.
+    unwritten: Option<Rc<Overlay>>,
 }
 
 impl<'a> Program<'a> {
     fn new(args: &'a Args, terminal: &'a Rc<Terminal>) -> Self {
         let limits = Limits { time: args.timeout, megabytes: args.max_memory as usize };
         let options = Options::on(native::platform(), terminal.clone());
-        let options = Options {
+        let mut options = Options {
             limits,
             explains: args.explain,
             traces: args.trace,
@@ -86,24 +92,15 @@ impl<'a> Program<'a> {
         };
         terminal.catch_ctrl_c(options.interrupt.clone());
         let pinned = args.lisp.then_some(Language::Lisp).or(args.rhai.then_some(Language::Rhai));
-        Self { args, terminal, options, pinned }
+        // An import has a dry run of its own.
+        let is_dry = args.dry_run && !matches!(args.command, Some(Command::Import(_)));
+        let unwritten = is_dry.then(|| trying::make_dry(&mut options));
+        Self { args, terminal, options, pinned, unwritten }
     }
 
     fn run(&self) -> Result<u8, Error> {
         let options = &self.options;
         match &self.args.command {
-            // Before there were these two commands, each ran a script of its name.
-            Some(Command::Test { paths, watch: false })
-                if options.platform.files.is_file(Path::new("test")) =>
-            {
-                let words: Vec<String> = paths.iter().map(|it| it.display().to_string()).collect();
-                self.workspace(&words).run_program(named_file(options, "test")?)?;
-            }
-            Some(Command::Skat { names, plain: false })
-                if options.platform.files.is_file(Path::new("skat")) =>
-            {
-                self.workspace(names).run_program(named_file(options, "skat")?)?;
-            }
             Some(Command::Skat { names, plain }) => {
                 let scoring = if *plain { Scoring::Plain } else { Scoring::Tournament };
                 self.terminal.keep_list(&SkatTable::open(options, names, scoring)?)?;
@@ -115,9 +112,10 @@ impl<'a> Program<'a> {
                         "Type Rhai or Lisp. :help explains, :learn teaches, Ctrl-D leaves.";
                     prompt.greet(advice, !self.args.no_init);
                 }
-                self.terminal.converse(&mut prompt, &options.platform)?;
+                // The history is kept in a dry run too.
+                self.terminal.converse(&mut prompt, &native::platform())?;
             }
-            None => self.workspace(&[]).run_entries(&self.args.entries)?,
+            None => kept(self.workspace(options.clone())).run_entries(&self.args.entries)?,
             Some(Command::Run { words, watch }) => match words.split_first() {
                 Some((name, args)) => self.run_script(name, args, *watch)?,
                 None => self.terminal.say(&scripts::listing(&options.platform)),
@@ -125,10 +123,12 @@ impl<'a> Program<'a> {
             Some(Command::Test { paths, watch }) => return self.test(paths, *watch),
             Some(Command::File(words)) => {
                 let script = named_file(options, &words[0])?;
-                self.workspace(&words[1..]).run_program(script)?;
+                kept(self.run_program(options.clone(), script, &words[1..])?);
             }
+            Some(Command::Lint { paths }) => return self.lint(paths),
+            Some(Command::Lsp { .. }) => return crate::lsp::serve(options),
             Some(Command::Report(it)) => it.run(options, self.args.json)?,
-            Some(Command::Import(it)) => it.run(options, self.terminal, self.args.json)?,
+            Some(Command::Import(it)) => it.run(options, self.terminal, self.args)?,
             Some(Command::Export { file, transactions, skat }) => {
                 let what = match (skat, transactions) {
                     (true, _) => Exportable::Skat,
@@ -160,9 +160,8 @@ impl<'a> Program<'a> {
         if self.args.json { Echo::Json } else { Echo::Plain }
     }
 
-    fn workspace(&self, args: &[String]) -> ManuallyDrop<Workspace> {
-        let options = Options { args: args.to_vec(), ..self.options.clone() };
-        kept(Workspace::new(options, self.pinned, self.echo()))
+    fn workspace(&self, options: Options) -> Workspace {
+        Workspace::new(options, self.pinned, self.echo())
     }
 }
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Program, status};
+use super::{Program, kept, status};
 use crate::guard::Stop;
-use crate::prompt::{TestRun, Workspace, report, scripts, test_files};
+use crate::prompt::{TestRun, report, scripts, test_files};
 use crate::report::{Console, PROSE_WIDTH, Style, Text};
 use crate::shell::{Error, Options};
 
@@ -17,12 +17,11 @@ impl Program<'_> {
             |options: &Options| scripts::find(options, name, self.pinned.unwrap_or_default());
         let script = find(&self.options)?;
         if !watch {
-            return self.workspace(args).run_program(script);
+            return self.run_program(self.options.clone(), script, args).map(|it| _ = kept(it));
         }
         let run = |options: Options| {
             let script = find(&options)?;
-            let options = Options { args: args.to_vec(), ..options };
-            Workspace::new(options, self.pinned, self.echo()).run_program(script)
+            self.run_program(options, script, args).map(drop)
         };
         // The script may be away for a moment while an editor saves it.
         self.on_each_save(run, || find(&self.options).is_ok())
@@ -54,6 +53,7 @@ impl Program<'_> {
                 Ok(()) => {}
             }
             self.terminal.settle();
+            self.end_dry_run();
             self.note("Waiting for a save. Ctrl-C leaves.");
             let state = || {
                 platform.clock.sleep(POLL);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// From the top. Modules on one line may not use each other.
 const LAYERS: &[&[&str]] = &[
     &["cli"],
-    &["terminal", "page"],
+    &["terminal", "page", "lsp"],
     &["prompt"],
     &["tutor"],
     &["shell"],

@@ -10,6 +10,7 @@ mod durability;
 mod embedding;
 mod layers;
 mod log;
+mod lsp;
 mod page;
 mod properties;
 mod repl;
