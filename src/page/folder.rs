@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::protocol::{Download, File, Script};
+use super::protocol::{Download, File, Script, Underline};
 use super::{Page, Result};
 use crate::guard::Stop;
 use crate::platform::Writing;
 use crate::prompt::{Echo, Workspace, files_in, scripts};
+use crate::shell::editing::lint::{Finding, WHILE_TYPING, lint};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 
@@ -65,6 +66,27 @@ impl Page {
             Err(error) if matches!(error.stop(), Some(Stop::Exit(_))) => Ok(error.exit_status()),
             ran => ran.map(|()| 0),
         }
+    }
+
+    pub(super) fn lint_script(&self, name: String, text: String) -> Result<Vec<Underline>> {
+        let script = Source { folder: self.home.join(scripts::FOLDER), ..Source::new(name, text) };
+        self.underlines(&[], script)
+    }
+
+    pub(super) fn underlines(
+        &self,
+        earlier: &[(Language, &str)],
+        source: Source,
+    ) -> Result<Vec<Underline>> {
+        let name = source.name.clone();
+        let findings =
+            lint(&self.options.clone().timeout(WHILE_TYPING), earlier, source, None)?.findings;
+        let underline = |it: &Finding| {
+            let units = |offset: usize| it.span.source.text[..offset].encode_utf16().count();
+            let (from, to) = (units(it.span.bytes.start), units(it.span.bytes.end));
+            Underline { from, to, is_warning: it.error.is_warning(), message: it.message() }
+        };
+        Ok(findings.iter().filter(|it| it.span.source.name == name).map(underline).collect())
     }
 
     pub(super) fn list_files(&self) -> Result<Vec<File>> {

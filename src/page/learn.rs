@@ -53,6 +53,17 @@ impl Page {
         Ok(Verdict { is_passed, verdict: wire::text(&verdict), progress: progress(lesson) })
     }
 
+    pub(super) fn lint_answer(
+        &mut self,
+        at: Position,
+        text: String,
+    ) -> Result<Vec<protocol::Underline>> {
+        let name = format!("answer.{}", at.ending.language().unwrap_or_default().ending());
+        let code = self.lesson_at(at)?.code();
+        let earlier = Vec::from_iter(code.iter().map(|it| (it.language, it.text.as_str())));
+        self.underlines(&earlier, Source::new(name, text))
+    }
+
     /// Gives the last value, if there is one.
     pub(super) fn try_out(&mut self, at: Position, text: String) -> Result<Option<protocol::Text>> {
         let answer = self.lesson_at(at)?.try_out(&text)?;

@@ -47,6 +47,7 @@ requests! {
     "folder.open" => open_script(name: String) -> String;
     "folder.save" => save_script(name: String, text: String, may_replace: bool) -> ();
     "folder.run" => run_script(name: String, text: String, args: String, input: String) -> u8;
+    "folder.lint" => lint_script(name: String, text: String) -> Vec<Underline>;
     "folder.files" => list_files() -> Vec<File>;
     "folder.upload" => keep_upload(name: String) -> ();
     "folder.download" => download_file(path: String) -> Download;
@@ -57,6 +58,7 @@ requests! {
     "learn.reset" => reset_course(course: String) -> ();
     "learn.open" => open_lesson(course: String, step: Option<usize>, ending: Option<Ending>) -> Lesson;
     "learn.check" => check(at: Position, text: String) -> Verdict;
+    "learn.lint" => lint_answer(at: Position, text: String) -> Vec<Underline>;
     "learn.run" => try_out(at: Position, text: String) -> Option<Text>;
     "learn.trace" => trace(at: Position, text: String) -> Trace;
     "learn.handIn" => hand_in(at: Position) -> Download;
@@ -152,6 +154,8 @@ crossing! {
 
     /// Pieces of text, each after its class in the style sheet.
     pub struct Text(pub Vec<(&'static str, String)>);
+    /// A finding of lint's. Its place is in UTF-16 units, as the browser counts.
+    pub struct Underline { pub from: usize, pub to: usize, pub is_warning: bool, pub message: String }
     /// The first row is the header.
     pub struct Table { pub are_numbers: Vec<bool>, pub rows: Vec<Vec<Text>> }
     #[serde(untagged)]

@@ -257,3 +257,16 @@ fn a_request_that_does_not_fit_is_named() {
     assert_has(tab.refusal("log.sing", json!({})), "log.sing");
     assert_has(tab.refusal("log.delete", json!({ "number": 1 })), "the request's id");
 }
+
+#[test]
+fn an_editor_gets_the_findings_in_its_own_text() {
+    let (mut tab, _home) = tab();
+    let found =
+        tab.ask("folder.lint", json!({ "name": "a.rhai", "text": "print(\"🂡\"); rebuyy(5)" }));
+    assert_eq!((&found[0]["from"], &found[0]["to"]), (&json!(13), &json!(19)));
+    // An answer may call an earlier step's function, also one that was skipped.
+    let at = json!({ "course": "tracking", "step": 3, "ending": "clj" });
+    let found =
+        tab.ask("learn.lint", json!({ "at": at, "text": "(defn f [xs] (session-net xs) (nope))" }));
+    assert_eq!(found.as_array().unwrap().len(), 1, "{found}");
+}

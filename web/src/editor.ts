@@ -7,6 +7,7 @@ import {
   startCompletion,
 } from "@codemirror/autocomplete";
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import { type Diagnostic, forEachDiagnostic, linter } from "@codemirror/lint";
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
@@ -18,7 +19,7 @@ import {
 } from "@codemirror/view";
 import { complete, hint } from "./conversation.ts";
 import { h } from "./dom.ts";
-import type { Ending } from "./protocol.ts";
+import type { Ending, Underline } from "./protocol.ts";
 import { indentation, styled } from "./typing.ts";
 
 export interface EditorOptions {
@@ -27,9 +28,11 @@ export interface EditorOptions {
   keys: KeyBinding[];
   hasLineNumbers?: boolean;
   onChange?(text: string): void;
+  lint?(text: string): Promise<Underline[]>;
 }
 
 const HINT_DELAY_MILLISECONDS = 120;
+const LINT_DELAY_MILLISECONDS = 600;
 
 const markLine = StateEffect.define<number | null>();
 const markedLine = StateField.define<DecorationSet>({
@@ -47,6 +50,7 @@ export class Editor {
   readonly element: HTMLElement;
   readonly view: EditorView;
   private readonly hintLine = h("div", { class: "hint" });
+  private readonly findingLine = h("div", { class: "finding", role: "status" });
   private hintTimer: number | undefined;
   private menu: CompletionResult | null = null;
 
@@ -63,6 +67,7 @@ export class Editor {
       history(),
       autocompletion({ activateOnTyping: false, icons: false, override: [() => this.takeMenu()] }),
       markedLine,
+      options.lint ? linter(() => this.findings(), { delay: LINT_DELAY_MILLISECONDS }) : [],
       options.hasLineNumbers ? lineNumbers() : [],
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": options.label }),
@@ -71,13 +76,14 @@ export class Editor {
       ),
       EditorView.inputHandler.of((_, from, to, typed) => this.closeBlock(from, to, typed)),
       EditorView.updateListener.of(({ docChanged, transactions }) => {
+        this.showFindingAtCursor();
         if (!docChanged) return;
         this.hintSoon();
         if (!transactions.some((it) => it.isUserEvent("open"))) options.onChange?.(this.text);
       }),
     ];
     this.view = new EditorView({ extensions });
-    this.element = h("div", { class: "editor" }, this.view.dom, this.hintLine);
+    this.element = h("div", { class: "editor" }, this.view.dom, this.hintLine, this.findingLine);
   }
 
   get text(): string {
@@ -145,6 +151,23 @@ export class Editor {
     const spaces = indentation(before, 1, this.options.ending());
     if (spaces !== undefined) this.replace(line.from, to, spaces + typed);
     return spaces !== undefined;
+  }
+
+  private async findings(): Promise<Diagnostic[]> {
+    if (!this.element.isConnected) return [];
+    const found = await this.options.lint?.(this.text).catch(() => undefined);
+    return (found ?? []).map((it) => ({ ...it, severity: it.isWarning ? "warning" : "error" }));
+  }
+
+  /** A finger cannot hover, so the finding on the cursor's line is written below the text. */
+  private showFindingAtCursor(): void {
+    const { doc, selection } = this.view.state;
+    const line = doc.lineAt(selection.main.head);
+    let words = "";
+    forEachDiagnostic(this.view.state, ({ message }, from) => {
+      if (from >= line.from && from <= line.to) words ||= message;
+    });
+    if (this.findingLine.textContent !== words) this.findingLine.textContent = words;
   }
 
   private hintSoon(): void {

@@ -12,6 +12,7 @@ export interface Requests {
   "folder.open": [{ name: string }, string];
   "folder.save": [{ name: string, text: string, mayReplace: boolean }, null];
   "folder.run": [{ name: string, text: string, args: string, input: string }, number];
+  "folder.lint": [{ name: string, text: string }, Array<Underline>];
   "folder.files": [Record<string, never>, Array<File>];
   "folder.upload": [{ name: string }, null];
   "folder.download": [{ path: string }, Download];
@@ -21,6 +22,7 @@ export interface Requests {
   "learn.reset": [{ course: string }, null];
   "learn.open": [{ course: string, step?: number | null, ending?: Ending | null }, Lesson];
   "learn.check": [{ at: Position, text: string }, Verdict];
+  "learn.lint": [{ at: Position, text: string }, Array<Underline>];
   "learn.run": [{ at: Position, text: string }, Text | null];
   "learn.trace": [{ at: Position, text: string }, Trace];
   "learn.handIn": [{ at: Position }, Download];
@@ -148,4 +150,8 @@ export type Transactions = { balance: Array<Block>, rows: Array<Row>, kinds: Arr
  * What was typed into a form, by the keys of a session's record.
  */
 export type Typed = { [key in string]: string };
+/**
+ * A finding of lint's. Its place is in UTF-16 units, as the browser counts.
+ */
+export type Underline = { from: number, to: number, isWarning: boolean, message: string, };
 export type Verdict = { isPassed: boolean, verdict: Text, progress: Progress, };

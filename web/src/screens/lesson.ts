@@ -56,6 +56,7 @@ export async function lesson(
     ending: () => at.ending,
     hasLineNumbers: true,
     onChange: (text) => remember(key, text),
+    lint: (text) => engine.ask("learn.lint", { at, text }),
     keys: [{ key: "Mod-Enter", run: presses(checkButton) }],
   });
 

@@ -52,6 +52,7 @@ export function scripts(): Screen {
     ending: () => endingOf(name.value),
     hasLineNumbers: true,
     onChange: keepDraft,
+    lint: () => engine.ask("folder.lint", script()),
     keys: [
       { key: "Mod-Enter", run: presses(runButton) },
       { key: "Mod-s", run: presses(saveButton) },

@@ -10,6 +10,7 @@ import { endingOf, runner } from "./scripts.ts";
 
 export function shared(): Screen {
   let name = "";
+  let checker: Engine | undefined;
   const output = new Output();
   const { fields, run } = runner(output);
   const heading = h("h2");
@@ -18,6 +19,11 @@ export function shared(): Screen {
     ending: () => endingOf(name),
     hasLineNumbers: true,
     keys: [],
+    // A check runs the script's macros, so it is kept apart too.
+    lint(text) {
+      checker ??= new Engine(false);
+      return checker.ask("folder.lint", { name, text });
+    },
   });
 
   async function runApart(): Promise<void> {
