@@ -56,6 +56,37 @@ fn transcripts_are_what_the_shell_prints() {
 }
 
 #[test]
+fn lint_finds_nothing_in_the_scripts_the_solutions_and_the_examples() {
+    let mut sources = Vec::new();
+    for (tag, ending) in [("rhai", "rhai"), ("clojure", "clj")] {
+        sources.extend(blocks(tag, 1).into_iter().map(|block| (block, ending)));
+    }
+    for example in output(&["reference"], "").unwrap().split("```text\n> ").skip(1) {
+        let mut lines = example.lines().map(|line| line.trim_start_matches("> ").to_owned());
+        sources.extend(["clj", "rhai"].map(|ending| (lines.next().unwrap(), ending)));
+    }
+    for course in fs::read_dir("courses").unwrap() {
+        let text = fs::read_to_string(course.unwrap().path().join("course.toml")).unwrap();
+        let course: toml::Table = text.parse().unwrap();
+        for (key, ending) in [("rhai", "rhai"), ("lisp", "clj")] {
+            let steps = course["step"].as_array().unwrap().iter();
+            let solutions =
+                Vec::from_iter(steps.filter_map(|it| it.get(key)?["solution"].as_str()));
+            assert!(!solutions.is_empty());
+            sources.push((solutions.join("\n"), ending));
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for (number, (text, ending)) in sources.iter().enumerate() {
+        fs::write(folder.path().join(format!("{number}.{ending}")), text).unwrap();
+    }
+    let mut lint = common::command_in(folder.path(), common::PROGRAM);
+    let done = lint.args(["lint", ".", concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")]).output();
+    let said = String::from_utf8(done.unwrap().stdout).unwrap();
+    assert!(said.ends_with(": 0 errors, 0 warnings\n") && sources.len() > 200, "{said}");
+}
+
+#[test]
 fn the_sample_course_is_sound() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("course.toml"), &blocks("toml", 1)[0]).unwrap();
