@@ -69,7 +69,11 @@ fn random_write(log: &mut Log, other: &mut Log, value: i64, random: &mut Random)
     let rounds = Play { rounds: vec![value], ..Play::default() };
     let game = Reported { declarer: "A".into(), value, call: None };
     let mut edit = |alter: &dyn Fn(&mut Draft)| {
-        log.edit(SessionId(number), &TimeZone::UTC, |draft| Ok(draft).map(alter)).map(drop)
+        let alter = |draft: &mut Draft| {
+            alter(draft);
+            Ok(())
+        };
+        log.edit(SessionId(number), &TimeZone::UTC, alter).map(drop)
     };
     let names = ["A", "B", "C"].map(String::from);
     match random.below(28) {
