@@ -2,6 +2,7 @@
 
 pub mod black_joe;
 pub mod cards;
+pub(crate) mod poker;
 pub mod rainbow;
 pub(crate) mod random;
 pub mod rounds;

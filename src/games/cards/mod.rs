@@ -71,8 +71,11 @@ pub enum Rank {
     Ace,
 }
 
+/// A letter for each rank, from two up.
+pub(crate) const RANK_LETTERS: &str = "23456789TJQKA";
+
 impl Rank {
-    fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"][self as usize]
     }
 
@@ -84,23 +87,14 @@ impl Rank {
         }
     }
 
-    fn from_char(c: char) -> Option<Rank> {
-        Some(match c.to_ascii_uppercase() {
-            '2' => Rank::Two,
-            '3' => Rank::Three,
-            '4' => Rank::Four,
-            '5' => Rank::Five,
-            '6' => Rank::Six,
-            '7' => Rank::Seven,
-            '8' => Rank::Eight,
-            '9' => Rank::Nine,
-            '0' | 'T' => Rank::Ten,
-            'J' => Rank::Jack,
-            'Q' => Rank::Queen,
-            'K' => Rank::King,
-            'A' => Rank::Ace,
-            _ => return None,
-        })
+    pub(crate) const ALL: [Rank; 13] = {
+        use Rank::*;
+        [Two, Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King, Ace]
+    };
+
+    pub(crate) fn from_char(c: char) -> Option<Rank> {
+        let letter = if c == '0' { 'T' } else { c.to_ascii_uppercase() };
+        RANK_LETTERS.find(letter).map(|place| Self::ALL[place])
     }
 }
 

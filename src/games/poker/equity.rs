@@ -1,0 +1,175 @@
+//! Each player's share of the pot, over all the ways in which the cards can fall.
+
+use super::range::Combo;
+use super::score::Score;
+use super::{CardSet, Result, cards_in, exact, refused, sample, set_of};
+use crate::games::cards::Card;
+use crate::guard;
+
+pub const MOST_PLAYERS: usize = 9;
+/// Three or more players get a sample if their deals times the boards are more.
+const MOST_EXACT: u64 = 100_000_000;
+
+pub struct Player {
+    /// As it was written.
+    pub name: String,
+    /// A fixed hand is a range of one. Only that may have four cards.
+    pub range: Vec<Combo>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Equity {
+    pub hand: String,
+    /// The chance to win alone, to share the pot, and the share of it that those come to.
+    pub win: f64,
+    pub tie: f64,
+    pub equity: f64,
+    /// The standard error of `equity`; 0 if it is exact.
+    pub error: f64,
+}
+
+/// How the answer came about.
+pub enum Method {
+    Exact { deals: u64, boards: u64 },
+    Sampled { trials: u64 },
+}
+
+pub struct Situation {
+    /// The narrowest first, and without the hands that a known card rules out.
+    pub ranges: Vec<Vec<Combo>>,
+    pub board: CardSet,
+    /// The board and the dead cards.
+    pub gone: CardSet,
+    pub is_omaha: bool,
+}
+
+/// Sums of weights: of all showdowns, and of each player's wins, ties and shares of tied pots.
+#[derive(Default)]
+pub struct Tally {
+    pub total: f64,
+    pub wins: [f64; MOST_PLAYERS],
+    pub ties: [f64; MOST_PLAYERS],
+    pub split: [f64; MOST_PLAYERS],
+}
+
+impl Tally {
+    /// Gives the best score, and the share of the pot for each who has it.
+    pub fn add(&mut self, scores: &[Score], weight: f64) -> (Score, f64) {
+        let best = scores.iter().copied().max().unwrap_or(0);
+        let winners = scores.iter().filter(|score| **score == best).count();
+        self.total += weight;
+        for (player, _) in scores.iter().enumerate().filter(|(_, score)| **score == best) {
+            if winners == 1 {
+                self.wins[player] += weight;
+            } else {
+                self.ties[player] += weight;
+                self.split[player] += weight / winners as f64;
+            }
+        }
+        (best, 1.0 / winners as f64)
+    }
+
+    pub fn equity(&self, player: usize) -> f64 {
+        (self.wins[player] + self.split[player]) / self.total
+    }
+}
+
+impl Situation {
+    pub fn cards_to_come(&self) -> u32 {
+        5 - self.board.count_ones()
+    }
+}
+
+/// Calls `visit` with each deal of hands that share no card, until it gives false. It gets their
+/// places in the ranges, and their cards. The last `spared` players get none. Gives whether all were visited.
+pub fn each_deal(
+    ranges: &[Vec<Combo>],
+    spared: usize,
+    places: &mut Vec<usize>,
+    taken: CardSet,
+    visit: &mut impl FnMut(&[usize], CardSet) -> Result<bool>,
+) -> Result<bool> {
+    let Some((range, later)) = ranges.split_first().filter(|_| ranges.len() > spared) else {
+        return visit(places, taken);
+    };
+    guard::check()?;
+    // Narrow ranges run out of cards long before the last player finds that out.
+    let free = ranges.iter().flatten().filter(|it| it.cards & taken == 0);
+    if later.len() > 1
+        && (free.fold(0, |all, it| all | it.cards).count_ones() as usize) < 2 * ranges.len()
+    {
+        return Ok(true);
+    }
+    for (place, combo) in range.iter().enumerate().filter(|(_, it)| it.cards & taken == 0) {
+        places.push(place);
+        let goes_on = each_deal(later, spared, places, taken | combo.cards, visit)?;
+        places.pop();
+        if !goes_on {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<Equity>, Method)> {
+    let sizes = Vec::from_iter(
+        players.iter().flat_map(|it| it.range.first()).map(|it| it.cards.count_ones()),
+    );
+    if !(2..=MOST_PLAYERS).contains(&players.len()) {
+        return refused(format!("equity is for two to nine players, not {}", players.len()));
+    } else if !matches!(board.len(), 0 | 3..=5) {
+        return refused(format!("a board has 0, 3, 4 or 5 cards, not {}", board.len()));
+    } else if sizes.contains(&2) && sizes.contains(&4) {
+        return refused("a hand of four cards is Omaha, and then every player needs four");
+    }
+    let fixed =
+        players.iter().filter(|it| it.range.len() == 1).flat_map(|it| cards_in(it.range[0].cards));
+    let known = set_of(&Vec::from_iter(fixed.chain([board, dead].concat())))?;
+    let (board, gone) = (set_of(board)?, set_of(board)? | set_of(dead)?);
+    let mut ranges = Vec::new();
+    let mut order = Vec::from_iter(0..players.len());
+    order.sort_by_key(|&player| players[player].range.len());
+    for Player { name, range } in order.iter().map(|&player| &players[player]) {
+        let is_possible = |combo: &&Combo| range.len() == 1 || combo.cards & known == 0;
+        ranges.push(Vec::from_iter(range.iter().filter(is_possible).copied()));
+        if ranges.last().is_some_and(Vec::is_empty) {
+            return refused(format!(
+                "{name:?} has no hand that is possible beside the other cards"
+            ));
+        }
+    }
+    let situation = Situation { ranges, board, gone, is_omaha: sizes.contains(&4) };
+    let left = 52_u32.saturating_sub(gone.count_ones() + sizes.iter().sum::<u32>());
+    let boards = (0..situation.cards_to_come())
+        .fold(1, |ways, n| ways * u64::from(left.saturating_sub(n)) / u64::from(n + 1));
+    let (mut deals, most) =
+        (0, if players.len() == 2 { u64::MAX } else { MOST_EXACT / boards.max(1) });
+    let last = &situation.ranges[players.len() - 1];
+    let is_exact = each_deal(&situation.ranges, 1, &mut Vec::new(), 0, &mut |_, taken| {
+        deals += last.iter().filter(|combo| combo.cards & taken == 0).count() as u64;
+        Ok(deals <= most)
+    })?;
+    if deals == 0 || boards == 0 {
+        return refused(
+            "no deal is possible: the deck does not have the cards for all these hands and a board",
+        );
+    }
+    let (tally, errors, method) = match is_exact {
+        true => (exact::tally(&situation)?, [0.0; MOST_PLAYERS], Method::Exact { deals, boards }),
+        false => sample::tally(&situation)?,
+    };
+    // What was added and taken off again leaves dust in the last digits.
+    let clean = |share: f64| (share * 1e12).round() / 1e12 + 0.0;
+    let result = |(seat, player): (usize, &Player)| {
+        let at = order.iter().position(|it| *it == seat).unwrap_or(seat);
+        let [win, tie] = [tally.wins[at], tally.ties[at]].map(|sum| clean(sum / tally.total));
+        Equity {
+            hand: player.name.clone(),
+            win,
+            tie,
+            equity: clean(tally.equity(at)),
+            error: errors[at],
+        }
+    };
+    Ok((players.iter().enumerate().map(result).collect(), method))
+}
