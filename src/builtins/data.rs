@@ -6,6 +6,7 @@ use rhai::{Array, Dynamic, FnPtr, Map};
 
 use super::ordering::{compare, ranking};
 use super::tabular::keyed_by_names;
+use super::values::or_empty;
 use super::{Call, CallResult, Record, builtins, notation};
 use crate::report::{fixed, with_thousands};
 use crate::suggest::nearest;
@@ -33,7 +34,29 @@ builtins! {
     /// values are left out, and the median of none is empty.
     median("list", "key?");
     > "[9, 1, 4].median()" > "(median [9 1 4])" = "4"
-    median;
+    |call| between(call, keys(call)?, 50.0);
+
+    /// The value below which so many percent of the numbers lie, from 0 to 100. It interpolates
+    /// as a spreadsheet's PERCENTILE.INC does. Empty values are left out.
+    percentile("list", "percent");
+    > "percentile([10, 20, 30, 40], 25)" > "(percentile [10 20 30 40] 25)" = "17.5"
+    |call| match call.given(1).number()? {
+        percent @ 0.0..=100.0 => between(call, call.given(0).list()?.clone(), percent),
+        _ => Err(call.given(1).wrong("from 0 to 100")),
+    };
+
+    /// The standard deviation of the items, or of their keys, as a sample. Empty values are left
+    /// out, and that of fewer than two is empty.
+    stdev("list", "key?");
+    > "[1, 3, 5].stdev()" > "(stdev [1 3 5])" = "2.0"
+    |call| {
+        let present = Dynamic::from_iter(keys(call)?.into_iter().filter(|key| !key.is_unit()));
+        let numbers = call.given(0).with_value(&present).numbers()?;
+        let count = numbers.len() as f64;
+        let mean = numbers.iter().sum::<f64>() / count;
+        let squares: f64 = numbers.iter().map(|number| (number - mean).powi(2)).sum();
+        Ok(or_empty((count > 1.0).then(|| (squares / (count - 1.0)).sqrt())))
+    };
 
     /// The first item with the least key; empty if there is none.
     min_by("list", "key");
@@ -127,9 +150,10 @@ fn as_text(call: &Call, value: &Dynamic) -> String {
     }
 }
 
-fn median(call: &Call) -> CallResult {
+/// The percentile of the keys, in their own arithmetic, so that money stays money.
+fn between(call: &Call, keys: Array, percent: f64) -> CallResult {
     let mut numbers = Array::new();
-    for (place, key) in keys(call)?.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
+    for (place, key) in keys.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         if notation::number(call.rhai, &key).is_none_or(f64::is_nan) {
             return Err(call.given(0).item(place, &key).wrong("a number"));
         }
@@ -138,13 +162,14 @@ fn median(call: &Call) -> CallResult {
     let order =
         ranking(numbers.len(), |a, b| Ok(compare(call.rhai, &numbers[a], &numbers[b])?.is_lt()))?;
     let at = |place: usize| numbers[order[place]].clone();
-    let half = |place| call.rhai.call_native_fn::<Dynamic>("/", (at(place), 2.0));
-    let middle = numbers.len() / 2;
-    Ok(match numbers.len() {
-        0 => Dynamic::UNIT,
-        count if count % 2 == 1 => at(middle),
-        _ => call.rhai.call_native_fn("+", (half(middle - 1)?, half(middle)?))?,
-    })
+    let Some(last) = numbers.len().checked_sub(1) else { return Ok(Dynamic::UNIT) };
+    let place = last as f64 * percent / 100.0;
+    let (below, beyond) = (place as usize, place.fract());
+    if beyond == 0.0 {
+        return Ok(at(below));
+    }
+    let part = |place, share: f64| call.rhai.call_native_fn::<Dynamic>("*", (at(place), share));
+    Ok(call.rhai.call_native_fn("+", (part(below, 1.0 - beyond)?, part(below + 1, beyond)?))?)
 }
 
 fn rounded(call: &Call) -> CallResult<String> {

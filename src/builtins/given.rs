@@ -8,7 +8,9 @@ use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map};
 use super::{Call, CallResult, describe, notation};
 use crate::games::cards::{Card, parse_cards};
 use crate::guard;
+use crate::report::chart::LARGEST;
 use crate::suggest::nearest;
+use crate::track::{Currency, Money};
 
 /// An argument is not of the kind that the function takes, so its signature will help.
 #[derive(Debug, thiserror::Error)]
@@ -120,6 +122,21 @@ impl<'a> Given<'a> {
             None if self.value.is_array() || self.value.is_unit() => self.each(|item| item.int()),
             None => Err(self.wrong("a list of whole numbers")),
         }
+    }
+
+    /// A list of finite numbers, or of amounts in one currency.
+    pub fn numbers(self) -> CallResult<Vec<f64>> {
+        self.list()?;
+        let mut currency = None;
+        self.each(|item| {
+            currency = Currency::common(
+                currency,
+                item.value.read_lock::<Money>().and_then(|it| it.currency),
+            )?;
+            let number =
+                notation::number(self.call.rhai, item.value).filter(|it| it.abs() <= LARGEST);
+            number.ok_or_else(|| item.wrong("a finite number"))
+        })
     }
 
     /// A text that holds cards, or a list of such texts.

@@ -17,6 +17,7 @@ mod given;
 pub mod json;
 pub mod notation;
 mod ordering;
+pub mod poker;
 mod record;
 mod script;
 mod services;
@@ -50,6 +51,7 @@ pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("Files of the log", track::files::BUILTINS),
     ("House rules", track::hooks::BUILTINS),
     ("Statistics and money", track::answers::BUILTINS),
+    ("Poker", poker::BUILTINS),
     ("Skat", skat::BUILTINS),
     ("Skat advice", skat_play::BUILTINS),
     ("The Skat list", track::skat_list::BUILTINS),

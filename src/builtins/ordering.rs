@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext};
 
 use super::context::stopped;
+use super::record::Record;
 use super::{changer, describe, notation, reader};
 use crate::guard;
 use crate::sorting::try_sort;
@@ -107,6 +108,10 @@ pub fn compare(rhai: &NativeCallContext, a: &Dynamic, b: &Dynamic) -> Result<Ord
         return orders
             .find(|order| !matches!(order, Ok(Ordering::Equal)))
             .unwrap_or(Ok(a.len().cmp(&b.len())));
+    }
+    let rank = |value: &Dynamic| value.read_lock::<Record>()?.rank();
+    if let Some((a, b)) = rank(a).zip(rank(b)) {
+        return Ok(a.cmp(&b));
     }
     match (notation::number(rhai, a), notation::number(rhai, b)) {
         // An amount has its own rules, such as that currencies do not compare.

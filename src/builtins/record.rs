@@ -1,6 +1,7 @@
 //! Results that print as people say them and also have fields, such as a bid.
 
 use std::any::Any;
+use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -15,6 +16,11 @@ pub trait RecordType: Any {
 
     /// Its fields in both languages, and its keys in JSON.
     fn fields(&self) -> Vec<(&'static str, Dynamic)>;
+
+    /// Its place in an order, if its kind has one. Results that differ in that are not equal.
+    fn rank(&self) -> Option<usize> {
+        None
+    }
 
     /// How the prompt shows it.
     fn view(&self) -> Text {
@@ -60,9 +66,26 @@ pub fn install(engine: &mut Engine) {
     for name in ["print", "to_string", "debug", "to_debug"] {
         reader(name).register_into_engine(engine, |record: &mut Record| record.text());
     }
+    type Test = fn(Ordering) -> bool;
+    let tests: [(&str, Test); 4] = [
+        ("<", Ordering::is_lt),
+        ("<=", Ordering::is_le),
+        (">", Ordering::is_gt),
+        (">=", Ordering::is_ge),
+    ];
+    for (operator, test) in tests {
+        reader(operator).register_into_engine(engine, move |a: &mut Record, b: Record| {
+            let order = a.rank().zip(b.rank()).map(|(a, b)| test(a.cmp(&b)));
+            order.ok_or_else(|| {
+                Box::<EvalAltResult>::from(format!(
+                    "cannot use `{operator}` on these results: compare a field of theirs"
+                ))
+            })
+        });
+    }
     for (operator, same) in [("==", true), ("!=", false)] {
         reader(operator).register_into_engine(engine, move |a: &mut Record, b: Record| {
-            (a.text() == b.text()) == same
+            ((a.text(), a.rank()) == (b.text(), b.rank())) == same
         });
         reader(operator)
             .register_into_engine(engine, move |a: &mut Record, b: &str| (a.text() == b) == same);

@@ -55,6 +55,20 @@ builtins! {
             .into())
     };
 
+    /// A random float from 0 up to but not including 1.
+    random();
+    > "random() < 1.0" > "(< (random) 1.0)" = "true"
+    |call| Ok(call.context.random.borrow_mut().fraction().into());
+
+    /// A copy of the list in a random order.
+    shuffle("list"), result: AnyList, in_lisp: Absent;
+    > "shuffle([7, 7])" > "(shuffle [7 7])" = "[7, 7]"
+    |call| {
+        let mut items = call.given(0).list()?.clone();
+        call.context.random.borrow_mut().shuffle(&mut items);
+        Ok(items.into())
+    };
+
     /// Makes all later chance, in both languages, the same on every run and platform.
     seed_random("seed");
     > "seed_random(7)" > "(seed-random 7)" = ""

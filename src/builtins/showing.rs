@@ -6,13 +6,11 @@ use rhai::{Array, Dynamic};
 
 use super::errors::Raised;
 use super::given::Given;
-use super::ordering::compare;
-use super::{Call, CallResult, builtins, describe, notation};
-use crate::guard;
-use crate::report::chart::{Bars, Chart, Curve, LARGEST, WIDE};
+use super::{Call, CallResult, builtins, notation};
+use crate::report::chart::{Bars, Chart, Curve, WIDE};
 use crate::report::{Block, Document};
 
-const OPTIONS: &[&[&str]] = &[&["kind", "title"]];
+const OPTIONS: &[&[&str]] = &[&["kind", "title", "zero"]];
 
 builtins! {
     /// Prints the value as the prompt does, but uncut. A list of records is a table, of the columns
@@ -28,9 +26,9 @@ builtins! {
         Ok(Dynamic::UNIT)
     };
 
-    /// Draws a list of numbers, a map of labels to numbers, or a list of [label, number] pairs,
-    /// which keep their order. The options are a `title` and a `kind`: "line", "bar" or
-    /// "histogram".
+    /// Draws a list of numbers, a map of labels to numbers, a list of [label, number] pairs, which
+    /// keep their order, or a map of names to lists, each as a line. The options are a `title`, a
+    /// `kind` ("line", "bar" or "histogram"), and `zero: false` for lines whose axis need not reach zero.
     chart("data", "options?"), keys: OPTIONS, in_lisp: TakesNames;
     > r#"chart([1, 5, 3], #{title: "Form"})"# > r#"(chart [1 5 3] {:title "Form"})"# = ""
     |call| call.draw(chart(call, 0)?);
@@ -63,78 +61,91 @@ impl Call<'_> {
 
 /// The chart of the argument at `index`, with the options that follow it.
 fn chart(call: &Call, index: usize) -> CallResult<Chart> {
-    let (labels, values) = points(call, index)?;
-    let options = call.given(index + 1).keyed()?;
+    let (data, options) = (call.given(index), call.given(index + 1).keyed()?);
     let title =
         options.get("title").maybe(Given::label)?.unwrap_or_default().replace(['\n', '\t'], " ");
+    let has_zero = options.get("zero").maybe(Given::bool)?.unwrap_or(true);
+    let (labels, items) = entries(data)?;
+    let lists = Vec::from_iter(items.iter().filter_map(|item| item.as_array_ref().ok()));
+    let has_lines = labels.is_some() && lists.len() == items.len();
+    if items.is_empty() || lists.iter().any(|list| list.is_empty()) {
+        return Err("there is nothing to draw: the data is empty".into());
+    }
+    // All are read together, since amounts in different currencies cannot share an axis.
+    let all = if has_lines {
+        lists.iter().flat_map(|list| list.iter()).cloned().collect()
+    } else {
+        items.clone()
+    };
     let label =
         |at: usize| labels.as_ref().map_or_else(|| (at + 1).to_string(), |it| it[at].clone());
+    for (at, item) in items.iter().enumerate().filter(|_| labels.is_some()) {
+        let name = label(at);
+        let item = data.with_value(item).named(&name);
+        if has_lines { item.numbers().map(drop) } else { item.number().map(drop) }?;
+    }
+    let values = data.with_value(&all.into()).numbers()?;
+    let curve = |title, ends, lines| Curve {
+        title,
+        x_label: "",
+        y_label: "",
+        ends,
+        is_counted: false,
+        has_zero,
+        lines,
+    };
     let kind = options.get("kind");
-    let usual = if labels.is_some() { "bar" } else { "line" };
+    let usual = if labels.is_some() && !has_lines { "bar" } else { "line" };
     Ok(match kind.maybe(Given::label)?.as_deref().unwrap_or(usual) {
-        "histogram" => Chart::Bars(Bars::histogram(title, &values)),
-        "bar" => {
-            let bars = (0..values.len()).map(label).zip(values).collect();
-            Chart::Bars(Bars { title, axis_label: "", bars })
+        "line" if has_lines => {
+            let mut values = values.into_iter();
+            let lines = lists
+                .iter()
+                .enumerate()
+                .map(|(at, list)| (label(at), values.by_ref().take(list.len()).collect()));
+            let longest = lists.iter().map(|list| list.len()).max().unwrap_or(1);
+            Chart::Curve(curve(title, [1, longest].map(|it| it.to_string()), lines.collect()))
         }
         "line" => {
             let ends = [0, values.len() - 1].map(label);
             let values = if let [only] = values[..] { vec![only; 2] } else { values };
-            Chart::Curve(Curve { title, x_label: "", y_label: "", ends, is_counted: false, values })
+            Chart::Curve(curve(title, ends, vec![(String::new(), values)]))
         }
+        "histogram" | "bar" if has_lines || !has_zero => {
+            return Err("bars start at zero and show one list: a map of lists and `zero: false` are for lines".into());
+        }
+        "histogram" => Chart::Bars(Bars::histogram(title, &values)),
+        "bar" => Chart::Bars(Bars {
+            title,
+            axis_label: "",
+            bars: (0..values.len()).map(label).zip(values).collect(),
+        }),
         _ => return Err(kind.wrong("\"line\", \"bar\" or \"histogram\"")),
     })
 }
 
-/// The labels, if there are any, and at least one number.
-fn points(call: &Call, index: usize) -> CallResult<(Option<Vec<String>>, Vec<f64>)> {
-    let data = call.given(index).value;
-    let (labels, items): (Option<Vec<String>>, Array) = if let Ok(map) = data.as_map_ref() {
-        let mut entries: Vec<_> =
-            map.iter().map(|(key, it)| (key.to_string(), it.clone())).collect();
+/// The labels, if there are any, and what stands under each.
+fn entries(data: Given) -> CallResult<(Option<Vec<String>>, Array)> {
+    if let Ok(map) = data.value.as_map_ref() {
+        let mut entries = Vec::from_iter(map.iter().map(|(key, it)| (key.to_string(), it.clone())));
         // As text, 10 would come before 9.
         if map.keys().all(|key| key.parse::<f64>().is_ok()) {
             let number = |key: &str| key.parse::<f64>().unwrap_or_default();
             entries.sort_by(|a, b| number(&a.0).total_cmp(&number(&b.0)));
         }
         let (labels, items) = entries.into_iter().unzip();
-        (Some(labels), items)
-    } else if let Ok(items) = data.as_array_ref() {
+        Ok((Some(labels), items))
+    } else if let Ok(items) = data.value.as_array_ref() {
         let pair = |item: &Dynamic| match &item.as_array_ref().ok()?[..] {
             [label, value] if label.is_unit() => Some(("(none)".to_owned(), value.clone())),
-            [label, value] => Some((notation::plain(call.rhai, label), value.clone())),
+            [label, value] => Some((notation::plain(data.call.rhai, label), value.clone())),
             _ => None,
         };
         let pairs = items.iter().map(pair).collect::<Option<(Vec<_>, Vec<_>)>>();
-        pairs.map_or_else(|| (None, items.clone()), |(labels, items)| (Some(labels), items))
-    } else if data.is_unit() || notation::range(data).is_some() {
-        (None, call.given(index).ints()?.into_iter().map(Dynamic::from).collect())
+        Ok(pairs.map_or_else(|| (None, items.clone()), |(labels, items)| (Some(labels), items)))
+    } else if data.value.is_unit() || notation::range(data.value).is_some() {
+        Ok((None, data.ints()?.into_iter().map(Dynamic::from).collect()))
     } else {
-        return Err(call.given(index).wrong("a list of numbers, or a map of labels to numbers"));
-    };
-    if items.is_empty() {
-        return Err("there is nothing to draw: the data is empty".into());
+        Err(data.wrong("a list of numbers, or a map of labels to numbers or to lists"))
     }
-    let mut in_currency = None;
-    let mut values = Vec::with_capacity(items.len());
-    for (place, item) in items.iter().enumerate() {
-        guard::check()?;
-        let number = notation::number(call.rhai, item).filter(|number| number.abs() <= LARGEST);
-        values.push(number.ok_or_else(|| match &labels {
-            Some(labels) => {
-                let found = describe(call.rhai.engine(), item);
-                format!(
-                    "the value of {:?} must be a finite number, but it is {found}",
-                    labels[place]
-                )
-                .into()
-            }
-            None => call.given(index).item(place, item).wrong("a finite number"),
-        })?);
-        // Amounts in different currencies refuse to be compared, and so to share an axis.
-        if item.read_lock::<crate::track::Money>().is_some_and(|money| money.currency.is_some()) {
-            compare(call.rhai, in_currency.get_or_insert(item), item)?;
-        }
-    }
-    Ok((labels, values))
 }

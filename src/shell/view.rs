@@ -9,7 +9,7 @@ use super::editing::syntax;
 use super::runtime::Runtime;
 use crate::builtins::notation::{self, Printer};
 use crate::builtins::track::views;
-use crate::builtins::{Record, columns, tabular};
+use crate::builtins::{Record, columns, poker, tabular};
 use crate::games::cards::Card;
 use crate::lisp::{self, Cursor, Error, Value};
 use crate::report::{Align, Style, Table, Text, count_of};
@@ -132,6 +132,7 @@ fn special(rhai: &NativeCallContext, value: &Dynamic, frame: Frame) -> lisp::Res
         return Ok(Some(record.view()));
     }
     match value.as_array_ref() {
+        Ok(items) if let Some(grid) = poker::grid(&items) => Ok(Some(grid)),
         Ok(items) => fitted_table(rhai, &items, frame),
         Err(_) => Ok(views::record(value)),
     }

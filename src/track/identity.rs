@@ -99,7 +99,11 @@ impl Session {
             print.number(Some(round));
         }
         for hand in &play.hands {
-            print.text(Some(&hand.cards)).number(Some(hand.round));
+            print.text(Some(&hand.cards)).number(hand.round);
+            // A hand without these has the fingerprint that it had before there were any.
+            if hand.board.is_some() || hand.against.is_some() || hand.position.is_some() {
+                print.text(Some(hand.name()));
+            }
             print.number(hand.net.map(Amount::cents)).text(hand.note.as_ref());
         }
         print.finish()

@@ -40,7 +40,10 @@ impl Log {
         let play = play.checked()?;
         let action = match (play.tables.first(), play.hands.first()) {
             (Some(table), _) => format!("the move to table {table}"),
-            (_, Some(hand)) => format!("the hand of round {}", hand.round),
+            (_, Some(hand)) => match hand.round {
+                Some(round) => format!("the hand of round {round}"),
+                None => format!("the hand {}", hand.cards),
+            },
             _ => crate::report::count_of(play.rounds.len(), "round"),
         };
         self.write_to_existing(not_seated, |change| {

@@ -44,7 +44,7 @@ pub use grouping::Grouping;
 pub use identity::Uid;
 pub use keeper::{Exportable, Keeper, Written};
 pub use money::Money;
-pub use session::{Cards, Hand, Labels, Play, Session, SessionId, State};
+pub use session::{Cards, Hand, Labels, Play, PlayedHand, Session, SessionId, State};
 pub use settle::{Payment, settle};
 pub use stats::Stats;
 pub use store::{ChangeId, Doings, Log, Logged, Merged, Place};

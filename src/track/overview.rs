@@ -146,7 +146,11 @@ pub fn curve(sessions: &[&Session]) -> Result<Chart> {
         y_label: "profit",
         ends: dated.unwrap_or_else(|| ("start".into(), count_of(sessions.len(), "session"))).into(),
         is_counted: true,
-        values: std::iter::once(0.0).chain(totals.into_iter().map(Money::to_f64)).collect(),
+        has_zero: true,
+        lines: vec![(
+            String::new(),
+            [0.0].into_iter().chain(totals.into_iter().map(Money::to_f64)).collect(),
+        )],
     }))
 }
 

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::time::{Moment, in_hours};
 use super::words::{folded, is_among, keyword, words_of};
 use super::{Amount, Currency, Error, Fields, Money, Result, Uid, refusal, refuse};
-use crate::games::cards::{Card, check_distinct, parse_cards};
+use crate::games::cards::{Card, check_distinct};
+use crate::games::poker::read_cards;
 
 const TOURNAMENT: &str = "tournament";
 const KINDS: [(&str, &str); 2] = [
@@ -119,12 +120,28 @@ pub struct Play {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Hand {
-    pub round: i64,
+    pub round: Option<i64>,
     pub cards: Cards,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub board: Option<Cards>,
+    /// What the others showed, one hand after another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub against: Option<Cards>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub position: Option<String>,
     /// For the record only: it never changes the session's result.
     pub net: Option<Amount>,
     pub note: Option<String>,
+}
+
+/// A hand, with what it has from its session.
+pub struct PlayedHand {
+    pub hand: Hand,
+    pub session: SessionId,
+    pub date: Date,
+    pub currency: Option<Currency>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -250,12 +267,13 @@ impl Play {
             *table = trimmed(Some(std::mem::take(table)))
                 .ok_or_else(|| refusal!("a table needs a number or a name"))?;
         }
-        let mut rounds = self.rounds.iter().chain(self.hands.iter().map(|hand| &hand.round));
+        let mut rounds = self.rounds.iter().chain(self.hands.iter().flat_map(|hand| &hand.round));
         if let Some(round) = rounds.find(|round| **round < 0) {
             refuse!("{round} is not a round: its number cannot be negative");
         }
         for hand in &mut self.hands {
-            hand.cards.check()?;
+            hand.check()?;
+            hand.position = trimmed(hand.position.take());
             hand.note = trimmed(hand.note.take());
         }
         Ok(self)
@@ -270,25 +288,61 @@ impl FromStr for Cards {
         let words = text.split([' ', ',', '[', ']']).filter(|word| !word.is_empty());
         match words.map(str::parse).collect() {
             Ok(values) => Ok(Cards::BlackJoe(values)),
-            Err(_) => parse_cards(text).map(Cards::Poker).map_err(|error| refusal!("{error}")),
+            Err(_) => read_cards(text).map(Cards::Poker).map_err(|error| refusal!("{error}")),
         }
     }
 }
 
-impl Cards {
+impl Hand {
+    pub fn of(cards: Cards) -> Self {
+        let (round, board, against, position, net, note) = Default::default();
+        Self { round, cards, board, against, position, net, note }
+    }
+
+    /// "round 7 AS KD", or with all else that it has: "BTN AS KD on QH 7C 2D against QD QC".
+    pub(super) fn name(&self) -> String {
+        let after =
+            |word: &str, cards: &Option<Cards>| cards.as_ref().map(|it| format!("{word} {it}"));
+        let round = self.round.map(|round| format!("round {round}"));
+        let parts = [
+            round,
+            self.position.clone(),
+            Some(self.cards.to_string()),
+            after("on", &self.board),
+            after("against", &self.against),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join(" ")
+    }
+
     fn check(&self) -> Result<()> {
-        // The jack rule doubles an 11, so 22 is a value that a hand can hold.
-        let is_value = |value: i64| (1..=13).contains(&value) || value == 22;
-        match self {
-            Cards::BlackJoe(values) if !values.is_empty() => {
-                let wrong = values.iter().find(|value| !is_value(**value));
-                wrong.map_or(Ok(()), |value| refuse!("{value} is not a card's value: use 1 to 13"))
+        let poker = |cards: Option<&Cards>| match cards {
+            Some(Cards::Poker(cards)) => Ok(cards.clone()),
+            Some(Cards::BlackJoe(_)) => {
+                refuse!("a board, and a hand to be against, go with poker cards such as \"As Kd\"")
             }
-            Cards::Poker(cards) if !cards.is_empty() => {
-                check_distinct(cards).map_err(|error| refusal!("{error}"))
+            None => Ok(Vec::new()),
+        };
+        let (board, against) = (poker(self.board.as_ref())?, poker(self.against.as_ref())?);
+        match &self.cards {
+            Cards::BlackJoe(values) if values.is_empty() => {
+                refuse!("the hand is empty: give its cards, as in [5, 9, 11] or \"AS KD\"")
             }
-            _ => refuse!("the hand is empty: give its cards, as in [5, 9, 11] or \"AS KD\""),
+            Cards::BlackJoe(values) if board.len() + against.len() == 0 => {
+                // The jack rule doubles an 11, so 22 is a value that a hand can hold.
+                let wrong = values.iter().find(|value| !matches!(value, 1..=13 | 22));
+                return wrong
+                    .map_or(Ok(()), |value| refuse!("{value} is not a card's value: use 1 to 13"));
+            }
+            _ if !matches!(board.len(), 0 | 3..=5) => {
+                refuse!("a board has 3, 4 or 5 cards, not {}", board.len())
+            }
+            _ => {}
         }
+        let own = poker(Some(&self.cards))?;
+        if own.is_empty() || against.len() % own.len() != 0 {
+            refuse!("a hand needs its cards, and `against` as many for each other player");
+        }
+        check_distinct(&[own, board, against].concat()).map_err(|error| refusal!("{error}"))
     }
 }
 

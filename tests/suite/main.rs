@@ -12,6 +12,7 @@ mod layers;
 mod log;
 mod lsp;
 mod page;
+mod poker;
 mod properties;
 mod repl;
 mod rules;

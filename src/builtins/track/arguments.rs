@@ -5,12 +5,17 @@ use jiff::civil::Date;
 
 use crate::builtins::CallResult;
 use crate::builtins::given::Given;
+use crate::games::poker::read_cards;
 use crate::track::columns::Slot;
 use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
 use crate::track::time::{When, from_hours};
 use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session};
 use crate::track::{FieldValue, set_field};
+
+pub const HAND_KEYS: &[&str] = &["cards", "board", "against", "position", "net", "note", "round"];
+/// What a record of `hands` has beside those. It may be handed back.
+pub const OF_SESSION: &[&str] = &["session", "date"];
 
 impl Given<'_> {
     pub(super) fn money(self) -> CallResult<Money> {
@@ -57,23 +62,57 @@ impl Given<'_> {
         read.ok_or_else(|| self.wrong("a length of time, such as 2.5, \"2:30\" or \"1080 min\""))
     }
 
-    /// Black Joe values or poker cards.
-    pub(super) fn hand_cards(self) -> CallResult<Cards> {
-        match (self.as_text(), self.each(|item| item.int()), self.each(|item| item.text())) {
-            (Some(text), ..) => Ok(text.parse()?),
-            (_, Ok(values), _) => Ok(Cards::BlackJoe(values)),
-            (.., Ok(_)) => Ok(Cards::Poker(self.cards()?)),
-            _ => Err(self.wrong("values such as [5, 9, 11], or cards such as \"AS KD\"")),
+    /// A hand with these Black Joe values or poker cards. A board may follow a bar.
+    pub(super) fn hand_of_cards(self) -> CallResult<Hand> {
+        let text = self.as_text().unwrap_or_default();
+        let parts = text
+            .split_once('|')
+            .and_then(|(own, rest)| read_cards(own).ok().zip(read_cards(rest).ok()));
+        match parts.filter(|(own, _)| own.len() > 1) {
+            Some((own, board)) if (3..=5).contains(&board.len()) => {
+                return Ok(Hand {
+                    board: Some(Cards::Poker(board)),
+                    ..Hand::of(Cards::Poker(own))
+                });
+            }
+            Some((_, rest)) if !rest.is_empty() => self.call.context.console.warn(
+                "a board has 3 to 5 cards, so those after the bar count as your own; \
+                 another player's go under `against`, in a map",
+            ),
+            _ => {}
         }
+        Ok(Hand::of(match (self.each(|item| item.int()), self.each(|item| item.text())) {
+            _ if self.value.is_string() => text.parse()?,
+            (Ok(values), _) => Cards::BlackJoe(values),
+            (_, Ok(_)) => Cards::Poker(self.poker_cards()?),
+            _ => return Err(self.wrong("values such as [5, 9, 11], or cards such as \"AS KD\"")),
+        }))
     }
 
-    fn hand(self, currency: &mut Option<Currency>) -> CallResult<Hand> {
-        let hand = self.keyed_by(&["round", "cards", "net", "note"], &[])?;
-        let round = hand.get("round").maybe(Given::int)?;
-        let cards = hand.get("cards").maybe(Given::hand_cards)?;
-        let (round, cards) = round.zip(cards).ok_or("a hand needs its `round` and its `cards`")?;
-        let net = hand.get("net").maybe(|it| it.amount(currency))?;
-        Ok(Hand { round, cards, net, note: hand.get("note").maybe(Given::text)? })
+    pub(super) fn hand(self, currency: &mut Option<Currency>) -> CallResult<Hand> {
+        let map = self.keyed_by(HAND_KEYS, OF_SESSION)?;
+        let own =
+            map.get("cards").maybe(Given::hand_of_cards)?.ok_or("a hand needs its `cards`")?;
+        let [board, against] = ["board", "against"].map(|key| {
+            map.get(key)
+                .poker_cards()
+                .map(|cards| Some(cards).filter(|it| !it.is_empty()).map(Cards::Poker))
+        });
+        let board = match (board?, own.board) {
+            (Some(_), Some(_)) => {
+                return Err("the hand has a `board`, and one after its bar: give only one".into());
+            }
+            (given, after_bar) => given.or(after_bar),
+        };
+        Ok(Hand {
+            round: map.get("round").maybe(Given::int)?,
+            cards: own.cards,
+            board,
+            against: against?,
+            position: map.get("position").maybe(Given::label)?,
+            net: map.get("net").maybe(|it| it.amount(currency))?,
+            note: map.get("note").maybe(Given::text)?,
+        })
     }
 
     /// An id, or the record that has it.

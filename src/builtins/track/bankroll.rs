@@ -143,7 +143,10 @@ impl Converter<'_> {
             record = tabular::with(record, key, self.any(amount, date, plain)?);
         }
         // A hand has no currency of its own.
-        let is_hand = tabular::kind_of(given.value) == Some(RecordKind::Hand);
+        let is_hand = matches!(
+            tabular::kind_of(given.value),
+            Some(RecordKind::Hand | RecordKind::PlayedHand)
+        );
         Ok(if is_hand { record } else { tabular::with(record, "currency", self.to.code()) })
     }
 }

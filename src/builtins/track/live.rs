@@ -2,6 +2,7 @@
 
 use rhai::Dynamic;
 
+use super::arguments::{HAND_KEYS, OF_SESSION};
 use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::{Call, CallResult, builtins};
@@ -38,9 +39,11 @@ builtins! {
         record(call, Play { rounds, ..Play::default() })
     };
 
-    /// Notes a hand of Black Joe values or poker cards. Its net does not change the session's
-    /// result.
-    record_hand("round", "cards", "net?", "note?"), result: One(Kind::Hand);
+    /// Notes a hand of Black Joe values or poker cards. In place of all, a map may give `cards`,
+    /// `board`, `against`, `position`, `net`, `note` and `round`. A hand's net does not change the
+    /// session's result.
+    record_hand("round", "cards?", "net?", "note?"),
+        result: One(Kind::Hand), keys: &[HAND_KEYS], unlisted_keys: OF_SESSION;
     > r#"sit("Aria", 100); record_hand(28, "As Td", 40, "top pair").cards"#
     > r#"(do (sit "Aria" 100) (:cards (record-hand 28 "As Td" 40 "top pair")))"#
     = r#"["AS", "10D"]"#
@@ -113,11 +116,20 @@ fn record_hand(call: &Call) -> CallResult {
         both => both,
     };
     let mut currency = None;
-    let hand = Hand {
-        round: call.given(0).int()?,
-        cards: call.given(1).hand_cards()?,
-        net: net.map(|net| net.amount(&mut currency)).transpose()?,
-        note: note.map(Given::text).transpose()?,
+    let hand = match call.optional(1) {
+        None if call.given(0).value.is_map() => call.given(0).hand(&mut currency)?,
+        None => {
+            return Err(call
+                .given(0)
+                .named("hand")
+                .wrong("a map, as in #{cards: \"As Kd\"}, or a round with its cards"));
+        }
+        Some(cards) => Hand {
+            round: Some(call.given(0).int()?),
+            net: net.map(|net| net.amount(&mut currency)).transpose()?,
+            note: note.map(Given::text).transpose()?,
+            ..cards.hand_of_cards()?
+        },
     };
     let session = call.keeper().record_hand(hand, currency)?.value;
     Ok(last_hand(&session, &call.keeper().viewpoint()?))

@@ -6,10 +6,10 @@ use super::FILTER_KEYS;
 use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::values::list_of;
-use crate::builtins::{Call, Record, RecordType, builtins};
+use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
 use crate::guard::{self, Stop};
 use crate::track::columns::Tabular;
-use crate::track::{Draft, Error, Log, Place, Session, SessionId};
+use crate::track::{Draft, Error, Log, Place, PlayedHand, Session, SessionId};
 
 const SESSION_KEYS: [&str; Session::COLUMNS.len()] = {
     let (mut keys, mut at) = ([""; _], 0);
@@ -137,11 +137,22 @@ builtins! {
     > r#"sit("Aria", 100); played(rounds(27)); contains_round(played_rounds(), 29)"#
     > r#"(do (sit "Aria" 100) (played (rounds 27)) (contains-round? (played-rounds) 29))"# = "true"
     |call| {
-        let filter = call.given(0).filter()?;
-        let books = call.books()?;
-        let running = call.log().running()?.filter(|it| filter.admits(it, books.usual));
-        let sessions = books.sessions.into_iter().chain(running);
-        Ok(list_of(sessions.flat_map(|session| session.play.rounds), Dynamic::from))
+        let rounds = with_running(call)?.into_iter().flat_map(|session| session.play.rounds);
+        Ok(list_of(rounds, Dynamic::from))
+    };
+
+    /// The hands of all sessions, oldest first, the running one included, each with its `session`
+    /// and `date`. It takes the filter of `sessions`.
+    hands("filter?"), result: List(Kind::PlayedHand), keys: FILTER_KEYS;
+    > r#"sit("Aria", 100); record_hand(#{cards: "As Kd | Qh 7c 2d"}); hands()[0].board"#
+    > r#"(do (sit "Aria" 100) (record-hand {:cards "As Kd | Qh 7c 2d"}) (:board (first (hands))))"#
+    = r#"["QH", "7C", "2D"]"#
+    |call| {
+        let from = call.keeper().viewpoint()?;
+        let hands = with_running(call)?.into_iter().flat_map(|Session { id, date, currency, play, .. }| {
+            play.hands.into_iter().map(move |hand| PlayedHand { hand, session: id, date, currency })
+        });
+        Ok(list_of(hands, |hand| tabular::record(&hand, &from)))
     };
 
     /// Calls the function with an empty throwaway log in place of yours, and gives its value.
@@ -156,6 +167,13 @@ builtins! {
         let _own = SetAside { call, log: call.context.log.replace(scratch), hooks };
         Ok(function.call_raw(call.rhai, None, [])?)
     };
+}
+
+/// The sessions that the filter admits, with the running one last.
+fn with_running(call: &Call) -> CallResult<Vec<Session>> {
+    let (filter, books) = (call.given(0).filter()?, call.books()?);
+    let running = call.log().running()?.filter(|it| filter.admits(it, books.usual));
+    Ok(books.sessions.into_iter().chain(running).collect())
 }
 
 /// The user's log, which goes back to its place however the function ends.

@@ -39,6 +39,8 @@ pub fn cell(format: Format, value: &Dynamic) -> Option<Text> {
         Format::Plain | Format::Result => return None,
         Format::Cards => return cards(value),
         Format::Percent(places) => fixed(100.0 * value.as_float().ok()?, places) + "%",
+        Format::Margin if value.as_float() == Ok(0.0) => "exact".into(),
+        Format::Margin => format!("±{}%", fixed(100.0 * value.as_float().ok()?, 2)),
         Format::TwoDecimals => with_thousands(&fixed(value.as_float().ok()?, 2)),
         Format::Thousands => with_thousands(&value.as_int().ok()?.to_string()),
         Format::Fields => own_fields(value)?,
@@ -86,9 +88,18 @@ fn transaction(map: &Map, is_deleted: bool) -> Option<Text> {
 
 fn hand(map: &Map) -> Option<Text> {
     let net = get(map, "net").map(overview::result);
-    let parts = [cards(&map["cards"]), net, text(map, "note").map(Text::plain)];
-    let round = Text::plain(format!("Round {}:", get::<i64>(map, "round")?));
-    Some(Text::join([round, Text::join(parts.into_iter().flatten(), " · ")], " "))
+    let after = |word: &str, key| Some(Text::join([Text::plain(word), cards(&map[key])?], " "));
+    let [position, note] = ["position", "note"].map(|key| text(map, key).map(Text::plain));
+    let parts = [
+        position,
+        cards(&map["cards"]),
+        after("on", "board"),
+        after("against", "against"),
+        net,
+        note,
+    ];
+    let title = text(map, "round").map_or("Hand:".into(), |round| format!("Round {round}:"));
+    Some(Text::join([Text::plain(title), Text::join(parts.into_iter().flatten(), " · ")], " "))
 }
 
 fn deal(map: &Map) -> Option<Text> {

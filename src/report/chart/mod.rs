@@ -37,7 +37,7 @@ impl Chart {
     }
 }
 
-/// A line through evenly spaced values.
+/// Lines through evenly spaced values.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Curve {
     pub title: String,
@@ -47,8 +47,10 @@ pub struct Curve {
     pub ends: [String; 2],
     /// Whether the axis also counts the steps from the left end.
     pub is_counted: bool,
-    /// At least two.
-    pub values: Vec<f64>,
+    /// Whether the axis of the values reaches to zero.
+    pub has_zero: bool,
+    /// Each with its name for the legend, unless it is the only one, and at least one value.
+    pub lines: Vec<(String, Vec<f64>)>,
 }
 
 /// A horizontal bar for each label.
@@ -59,23 +61,30 @@ pub struct Bars {
     pub bars: Vec<(String, f64)>,
 }
 
-/// A range that holds zero and some values, and begins and ends at round numbers.
+/// A range that holds some values, and begins and ends at round numbers.
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Axis {
     step: f64,
     /// In steps from zero.
-    first: i32,
-    last: i32,
+    first: i64,
+    last: i64,
 }
 
 impl Axis {
     /// Divided into about `parts` steps. Whole values get whole steps.
     fn spanning(values: impl Iterator<Item = f64> + Clone, parts: f64) -> Self {
         let finest = finest_step(values.clone());
-        let (low, high) = values.fold((0.0, 0.0), |(low, high), it| (it.min(low), it.max(high)));
-        let step = round_step(((high - low) / parts).max(finest));
-        let first = (low / step).floor() as i32;
-        Self { step, first, last: ((high / step).ceil() as i32).max(first + 1) }
+        let (low, high) =
+            values.fold((f64::MAX, f64::MIN), |(low, high), it| (it.min(low), it.max(high)));
+        // Finer steps could not be told apart in their labels.
+        let step = round_step(
+            ((high - low) / parts)
+                .max(finest)
+                .max(high.abs().min(1.0) / 100.0)
+                .max(high.abs() / 1e12),
+        );
+        let first = (low / step).floor() as i64;
+        Self { step, first, last: ((high / step).ceil() as i64).max(first + 1) }
     }
 
     fn steps(self) -> usize {
@@ -83,12 +92,12 @@ impl Axis {
     }
 
     fn ticks(self) -> impl DoubleEndedIterator<Item = f64> {
-        (self.first..=self.last).map(move |tick| f64::from(tick) * self.step)
+        (self.first..=self.last).map(move |tick| tick as f64 * self.step)
     }
 
     /// Where `value` lies, from 0 at the low end to 1 at the high end.
     fn place(self, value: f64) -> f64 {
-        (value / self.step - f64::from(self.first)) / self.steps() as f64
+        (value / self.step - self.first as f64) / self.steps() as f64
     }
 }
 
@@ -135,20 +144,48 @@ fn fitted(label: &str, width: usize) -> String {
 }
 
 impl Curve {
-    /// The line's lowest and highest value in each of `slices` equal stretches, so that no peak
-    /// is lost however many values share a stretch.
-    fn envelope(&self, slices: usize) -> impl Iterator<Item = (f64, f64)> {
-        let last = self.values.len() - 1;
+    fn axis(&self, parts: f64) -> Axis {
+        let values = self.lines.iter().flat_map(|(_, values)| values).copied();
+        Axis::spanning(values.chain(self.has_zero.then_some(0.0)), parts)
+    }
+
+    /// Which of the rainbow's seven colours a named line has. A few lines get some that are far apart.
+    fn band(line: usize) -> usize {
+        [4, 0, 3, 6, 1, 5, 2][line % 7]
+    }
+
+    /// How many steps the longest line has.
+    fn steps(&self) -> usize {
+        self.lines.iter().map(|(_, values)| values.len() - 1).fold(1, usize::max)
+    }
+
+    /// The named lines, by their places, with their last values. The highest comes first, which
+    /// tells them apart without colour.
+    fn legend(&self) -> Vec<(usize, String)> {
+        let named = self.lines.iter().enumerate().filter(|(_, (name, _))| !name.is_empty());
+        let mut ends =
+            Vec::from_iter(named.map(|(at, (name, values))| (at, name, values[values.len() - 1])));
+        ends.sort_by(|a, b| b.2.total_cmp(&a.2));
+        ends.into_iter()
+            .map(|(at, name, end)| (at, format!("{}, ends at {}", fitted(name, 24), figure(end))))
+            .collect()
+    }
+
+    /// A line's lowest and highest value in each of `slices` equal stretches of the chart, so that
+    /// no peak is lost however many values share a stretch.
+    fn envelope(&self, values: &[f64], slices: usize) -> impl Iterator<Item = (f64, f64)> {
+        let (steps, last) = (self.steps(), values.len() - 1);
         let at = move |place: f64| {
-            let index = (place as usize).min(last - 1);
-            let (from, to) = (self.values[index], self.values[index + 1]);
-            from + (to - from) * (place - index as f64)
+            let [from, to] = [0, 1].map(|next| values[(place as usize + next).min(last)]);
+            from + (to - from) * place.fract()
         };
-        (0..slices).map(move |slice| {
-            let [from, to] = [slice, slice + 1].map(|edge| (edge * last) as f64 / slices as f64);
-            let inside = self.values.get(from.ceil() as usize..=to as usize).unwrap_or_default();
-            let values = inside.iter().copied().chain([at(to)]);
-            values.fold((at(from), at(from)), |(low, high), it| (it.min(low), it.max(high)))
+        (0..slices).map_while(move |slice| {
+            let [from, to] = [slice, slice + 1].map(|edge| (edge * steps) as f64 / slices as f64);
+            let inside = values.get(from.ceil() as usize..=to as usize).unwrap_or_default();
+            let span = inside.iter().copied().chain([at(to)]);
+            (from <= last as f64).then(|| {
+                span.fold((at(from), at(from)), |(low, high), it| (it.min(low), it.max(high)))
+            })
         })
     }
 }
@@ -165,7 +202,8 @@ mod tests {
             y_label: "sum",
             ends,
             is_counted: true,
-            values: values.into(),
+            has_zero: true,
+            lines: vec![(String::new(), values.into())],
         }
     }
 
@@ -215,6 +253,6 @@ mod tests {
     fn a_single_peak_among_many_values_is_kept() {
         let mut values = vec![0.0; 10_000];
         values[4321] = 7.0;
-        assert!(curve(&values).envelope(30).any(|(_, high)| high == 7.0));
+        assert!(curve(&values).envelope(&values, 30).any(|(_, high)| high == 7.0));
     }
 }

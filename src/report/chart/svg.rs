@@ -8,11 +8,13 @@ const FOOT: f64 = 64.0;
 /// A generous width for one character of a label.
 const LETTER: f64 = 7.5;
 const BAR_PITCH: f64 = 28.0;
+const LEGEND_PITCH: f64 = 20.0;
 
 const INK: &str = "#24292f";
 const GRID: &str = "#e1e4e8";
 const GAIN: &str = "#1a7f5a";
 const LOSS: &str = "#c93c37";
+const LINES: [&str; 7] = [LOSS, "#d9730d", "#a68a00", GAIN, "#1683a8", "#3b55c4", "#8250df"];
 
 type Point = (f64, f64);
 
@@ -65,20 +67,20 @@ fn grid_colour(tick: f64) -> &'static str {
 impl Curve {
     pub(super) fn to_svg(&self, width: f64) -> String {
         let height = 180.0 + 0.325 * width;
-        let axis = Axis::spanning(self.values.iter().copied(), 8.0);
+        let (axis, legend) = (self.axis(8.0), self.legend());
         let left = 48.0 + room_for(axis.ticks().map(figure));
         let right = width - 32.0;
         let bottom = height - FOOT;
-        let count = (self.values.len() - 1) as f64;
+        let count = self.steps() as f64;
         let x = |index: f64| left + index / count * (right - left);
         let y = |value: f64| bottom - axis.place(value) * (bottom - TOP);
 
-        let mut svg = Svg::new(&self.title, width, height);
+        let mut svg = Svg::new(&self.title, width, height + LEGEND_PITCH * legend.len() as f64);
         for tick in axis.ticks() {
             svg.line((left, y(tick)), (right, y(tick)), grid_colour(tick));
             svg.text((left - 8.0, y(tick)), "end", &figure(tick));
         }
-        let steps = Axis::spanning([count].into_iter(), (width / 80.0).floor());
+        let steps = Axis::spanning([0.0, count].into_iter(), (width / 80.0).floor());
         for tick in steps.ticks().filter(|it| self.is_counted && *it <= count) {
             svg.line((x(tick), bottom), (x(tick), bottom + 5.0), INK);
             svg.text((x(tick), bottom + 16.0), "middle", &figure(tick));
@@ -96,23 +98,33 @@ impl Curve {
 
         let point = |index: f64, value: f64| format!("{:.1},{:.1}", x(index), y(value));
         let slices = width as usize;
-        let points: Vec<String> = if self.values.len() <= 2 * slices {
-            self.values
-                .iter()
-                .enumerate()
-                .map(|(index, &value)| point(index as f64, value))
-                .collect()
-        } else {
-            let spans = self.envelope(slices).enumerate().flat_map(|(slice, (low, high))| {
-                [low, high].map(|value| point((slice as f64 + 0.5) / slices as f64 * count, value))
-            });
-            spans.collect()
-        };
-        let colour = if self.values.last().is_some_and(|last| *last < 0.0) { LOSS } else { GAIN };
-        svg.add(format!(
-            r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2" stroke-linejoin="round"/>"#,
-            points.join(" ")
-        ));
+        for (line, (name, values)) in self.lines.iter().enumerate() {
+            let points: Vec<String> = if self.steps() < 2 * slices {
+                (0..).zip(values).map(|(index, &value)| point(f64::from(index), value)).collect()
+            } else {
+                let spans =
+                    self.envelope(values, slices).enumerate().flat_map(|(slice, (low, high))| {
+                        [low, high]
+                            .map(|value| point((slice as f64 + 0.5) / slices as f64 * count, value))
+                    });
+                spans.collect()
+            };
+            let by_end = if values.last().is_some_and(|last| *last < 0.0) { LOSS } else { GAIN };
+            let colour = if name.is_empty() { by_end } else { LINES[Self::band(line)] };
+            svg.add(format!(
+                r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2" stroke-linejoin="round"/>"#,
+                points.join(" ")
+            ));
+        }
+        for (row, (line, words)) in legend.iter().enumerate() {
+            let y = height - 20.0 + LEGEND_PITCH * row as f64;
+            svg.add(format!(
+                r#"<rect x="{left:.1}" y="{:.1}" width="24" height="4" fill="{}"/>"#,
+                y - 2.0,
+                LINES[Self::band(*line)]
+            ));
+            svg.text((left + 32.0, y), "start", words);
+        }
         svg.finish()
     }
 }
@@ -121,7 +133,7 @@ impl Bars {
     pub(super) fn to_svg(&self, width: f64) -> String {
         let values = || self.bars.iter().map(|(_, value)| *value);
         let labels = || self.bars.iter().map(|(label, _)| fitted(label, 30));
-        let axis = Axis::spanning(values(), (width / 160.0).floor());
+        let axis = Axis::spanning(values().chain([0.0]), (width / 160.0).floor());
         let left = 40.0 + room_for(labels());
         let right = width - 48.0 - room_for(values().map(figure));
         let bottom = TOP + BAR_PITCH * self.bars.len() as f64;

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Axis, Bars, Curve, figure, fitted};
+use super::{Bars, Curve, figure, fitted};
 use crate::report::{Style, Text};
 
 const WIDEST: usize = 100;
@@ -18,7 +18,7 @@ fn heading(title: &str) -> Option<Text> {
 
 impl Curve {
     pub(super) fn to_text(&self, width: usize) -> Text {
-        let axis = Axis::spanning(self.values.iter().copied(), 5.0);
+        let axis = self.axis(5.0);
         let labels: Vec<String> = axis.ticks().rev().map(figure).collect();
         let margin = labels.iter().map(String::len).max().unwrap_or(0);
         let columns = width.min(WIDEST).saturating_sub(margin + 2).max(NARROWEST_PLOT);
@@ -28,14 +28,21 @@ impl Curve {
         // A tick is level with the second dot of its row.
         let dot_row =
             |value| ((1.0 - axis.place(value)) * (4 * height) as f64).round() as usize + 1;
-        let mut cells = vec![vec![0u8; columns]; height + 1];
-        for (x, (low, high)) in self.envelope(2 * columns).enumerate() {
-            for y in dot_row(high)..=dot_row(low) {
-                cells[y / 4][x / 2] |= DOTS[x % 2][y % 4];
+        let zero_row = (axis.first..=axis.last).contains(&0).then(|| dot_row(0.0) / 4);
+        let mut cells = vec![vec![(0u8, Style::Plain); columns]; height + 1];
+        for (line, (name, values)) in self.lines.iter().enumerate() {
+            for (x, (low, high)) in self.envelope(values, 2 * columns).enumerate() {
+                for y in dot_row(high)..=dot_row(low) {
+                    let is_loss = zero_row.map_or(axis.last < 0, |zero_row| y / 4 > zero_row);
+                    let by_sign = if is_loss { Style::Bad } else { Style::Good };
+                    let (dots, style) = &mut cells[y / 4][x / 2];
+                    *dots |= DOTS[x % 2][y % 4];
+                    *style =
+                        if name.is_empty() { by_sign } else { Style::Rainbow(Self::band(line)) };
+                }
             }
         }
 
-        let zero_row = dot_row(0.0) / 4;
         let mut lines = Vec::from_iter(heading(&self.title));
         for (row, dots) in cells.iter().enumerate() {
             let (label, edge) = match row % rows_per_step {
@@ -43,14 +50,13 @@ impl Curve {
                 _ => ("", '│'),
             };
             let mut line = Text::styled(Style::Faint, format!("{label:>margin$} {edge}"));
-            let drawn = dots.iter().rposition(|&dots| dots != 0 || row == zero_row);
-            for &dots in &dots[..drawn.map_or(0, |last| last + 1)] {
+            let drawn = dots.iter().rposition(|&(dots, _)| dots != 0 || Some(row) == zero_row);
+            for &(dots, style) in &dots[..drawn.map_or(0, |last| last + 1)] {
                 let braille = char::from_u32(BLANK_BRAILLE + u32::from(dots)).unwrap_or(' ');
                 match dots {
-                    0 if row == zero_row => line.push(Style::Faint, "┈"),
+                    0 if Some(row) == zero_row => line.push(Style::Faint, "┈"),
                     0 => line.push(Style::Plain, " "),
-                    _ if row > zero_row => line.push(Style::Bad, braille.to_string()),
-                    _ => line.push(Style::Good, braille.to_string()),
+                    _ => line.push(style, braille.to_string()),
                 };
             }
             lines.push(line);
@@ -65,6 +71,10 @@ impl Curve {
             ""
         );
         lines.push(Text::styled(Style::Faint, foot));
+        lines.extend(self.legend().into_iter().map(|(line, words)| {
+            Text::styled(Style::Rainbow(Self::band(line)), format!("{:margin$}  ⠶⠶ ", ""))
+                .with(Style::Plain, words)
+        }));
         Text::join(lines, "\n")
     }
 }

@@ -160,7 +160,12 @@ impl Shell {
 
     pub(crate) fn help(&self, name: &str, preferred: Option<Language>) -> Result<Text, Error> {
         let name = name.strip_suffix("()").unwrap_or(name);
-        on(&self.runtime, name, preferred).ok_or_else(|| {
+        let topic = builtins::TOPICS.iter().find(|(title, _)| title.eq_ignore_ascii_case(name));
+        let listed = |it: &Builtin| {
+            entry(&it.usages(), it.doc.split_inclusive(". ").next().unwrap_or_default())
+        };
+        let topic = || topic.map(|(_, builtins)| Text::join(builtins.iter().map(listed), "\n"));
+        on(&self.runtime, name, preferred).or_else(topic).ok_or_else(|| {
             let names =
                 [Language::Rhai, Language::Lisp].map(|language| self.vocabulary().all(language));
             Error::new(format!("there is no help on `{name}`"))

@@ -11,8 +11,9 @@ use jiff::ZonedDateTime;
 use super::skat_list::{Entered, SkatList, Standing};
 use super::time::{Moment, When};
 use super::{Amount, Bankroll, Cards, Currency, Draft, Fields, Hand, Logged, Money, Payment};
-use super::{Session, Stats, Transaction};
+use super::{PlayedHand, Session, Stats, Transaction};
 use crate::games::cards::Card;
+use crate::games::poker::equity::Equity;
 use crate::games::skat::advice::Prospect;
 use crate::games::skat::{Deal, Odds};
 
@@ -41,7 +42,7 @@ macro_rules! kinds {
 
 kinds! {
     Session, Hand, Transaction, Stats, Bankroll, Payment, Logged, SkatList, Entered, Standing, Odds,
-    Deal, Prospect
+    Deal, Prospect, PlayedHand, Equity
 }
 
 pub struct Column<T> {
@@ -71,6 +72,8 @@ pub enum Format {
     TwoDecimals,
     /// A fraction, as a percentage with so many decimals.
     Percent(usize),
+    /// A standard error, which is 0 for an exact answer.
+    Margin,
     Thousands,
     Cards,
     Names,

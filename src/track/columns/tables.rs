@@ -5,13 +5,14 @@ use std::borrow::Cow;
 
 use super::Datum::{self, Empty, Names, Number, Truth, Whole};
 use super::{Column, Format, RecordKind, Slot, Tabular, Viewpoint};
+use crate::games::poker::equity::Equity;
 use crate::games::skat::advice::Prospect;
 use crate::games::skat::{Deal, Odds};
 use crate::phrases::Tongue;
 use crate::track::skat_list::{Entered, SkatList, Standing};
 use crate::track::time::{Moment, in_hours};
 use crate::track::{Amount, Bankroll, Cards, Currency, Hand, Logged, Money, Payment, Session};
-use crate::track::{State, Stats, Transaction};
+use crate::track::{PlayedHand, State, Stats, Transaction};
 
 /// Gives a type its columns: each a key, its value, and what differs from a plain column.
 macro_rules! columns {
@@ -55,10 +56,33 @@ columns! { Session {
 }}
 
 columns! { Hand {
-    "round": |it, _| Whole(it.round);
-    "cards": |it, _| Datum::Cards(Cow::Borrowed(&it.cards)) => format(Format::Cards);
+    "round": |it, _| it.round.map_or(Empty, Whole);
+    "position": |it, _| label(&it.position);
+    "cards": |it, _| cards(Some(&it.cards)) => format(Format::Cards);
+    "board": |it, _| cards(it.board.as_ref()) => format(Format::Cards);
+    "against": |it, _| cards(it.against.as_ref()) => format(Format::Cards);
     "net": |it, from| money(it.net, None, from) => format(Format::Result);
     "note": |it, _| label(&it.note);
+}}
+
+columns! { PlayedHand {
+    "session": |it, _| Whole(it.session.0);
+    "date": |it, _| written(it.date);
+    "round": |it, _| it.hand.round.map_or(Empty, Whole);
+    "position": |it, _| label(&it.hand.position);
+    "cards": |it, _| cards(Some(&it.hand.cards)) => format(Format::Cards);
+    "board": |it, _| cards(it.hand.board.as_ref()) => format(Format::Cards);
+    "against": |it, _| cards(it.hand.against.as_ref()) => format(Format::Cards);
+    "net": |it, from| money(it.hand.net, it.currency, from) => format(Format::Result);
+    "note": |it, _| label(&it.hand.note);
+}}
+
+columns! { Equity {
+    "hand": |it, _| text(&it.hand);
+    "equity": |it, _| Number(it.equity) => format(Format::Percent(2));
+    "win": |it, _| Number(it.win) => format(Format::Percent(2));
+    "tie": |it, _| Number(it.tie) => format(Format::Percent(2));
+    "error": |it, _| Number(it.error) => format(Format::Margin);
 }}
 
 columns! { Transaction {
@@ -172,6 +196,10 @@ fn hours(session: &Session, from: &Viewpoint) -> Datum<'static> {
 
 fn money(amount: Option<Amount>, currency: Option<Currency>, from: &Viewpoint) -> Datum<'static> {
     amount.map_or(Empty, |amount| Datum::Money(Money::new(amount, currency.or(from.home))))
+}
+
+fn cards(cards: Option<&Cards>) -> Datum<'_> {
+    cards.map_or(Empty, |cards| Datum::Cards(Cow::Borrowed(cards)))
 }
 
 fn moment(moment: &Option<Moment>) -> Datum<'_> {

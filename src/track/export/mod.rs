@@ -4,8 +4,9 @@ pub mod cell;
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use super::columns::{Column, Datum, Tabular, Viewpoint};
 use super::{Amount, Books, Hand, Money, Result, Session, Transaction, Uid};
@@ -58,7 +59,7 @@ fn cells<T: Tabular>(record: &T, uid: Uid) -> impl Iterator<Item = String> {
         Datum::Moment(moment) => moment.to_string(),
         Datum::Tables(tables) => write_list(tables),
         Datum::Rounds(rounds) => write_list(rounds),
-        Datum::Hands(hands, _) => write_list(&Vec::from_iter(hands.iter().map(HandCell::from))),
+        Datum::Hands(hands, _) => write_list(&Vec::from_iter(hands.iter().map(hand_cell))),
         _ => String::new(),
     };
     exported().map(cell).chain([uid.to_string()])
@@ -85,23 +86,12 @@ fn to_the_second(length: f64) -> String {
     ((length * 1e4).round() / 1e4).to_string()
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct HandCell {
-    round: i64,
-    cards: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    net: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
-}
-
-impl From<&Hand> for HandCell {
-    fn from(hand: &Hand) -> Self {
-        let cards = hand.cards.to_string();
-        let net = hand.net.map(Amount::to_f64);
-        Self { round: hand.round, cards, net, note: hand.note.clone() }
-    }
+/// A hand as the log has it, but with its net in whole units, and without its empty keys.
+fn hand_cell(hand: &Hand) -> Json {
+    let mut cell = serde_json::to_value(hand).unwrap_or_default();
+    cell["net"] = hand.net.map(Amount::to_f64).into();
+    cell.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
+    cell
 }
 
 /// A list is JSON, in one cell.
@@ -115,9 +105,11 @@ pub(super) fn read_list<T: DeserializeOwned>(cell: &str) -> Option<Vec<T>> {
 }
 
 pub(super) fn read_hands(cell: &str) -> Option<Vec<Hand>> {
-    let hands = read_list(cell)?.into_iter().map(|HandCell { round, cards, net, note }| {
-        let net = net.map(|net| Money::from_f64(net)?.to_amount()).transpose().ok()?;
-        Some(Hand { round, cards: cards.parse().ok()?, net, note })
-    });
-    hands.collect()
+    let hand = |mut cell: serde_json::Map<String, Json>| {
+        let amount = |net: Json| Money::from_f64(net.as_f64()?).ok()?.to_amount().ok();
+        let net = cell.remove("net").filter(|net| !net.is_null()).map(amount);
+        let hand = serde_json::from_value(cell.into()).ok()?;
+        Some(Hand { net: net.map_or(Some(None), |it| it.map(Some))?, ..hand })
+    };
+    read_list(cell)?.into_iter().map(hand).collect()
 }

@@ -305,7 +305,7 @@ prop_compose! {
         let [start, end] = times.map(|time| parse_when(&format!("{}:{:02}", time?.0, time?.1)).ok());
         let [buy_in, cash_out] = amounts.map(|cents| Amount::from_cents(cents?).ok());
         let cards = |round| if round % 2 == 0 { "AS 10D".parse::<Cards>() } else { "5 9 11".parse() };
-        let hand = |&round| Hand { round, cards: cards(round).unwrap(), net: buy_in, note: note.clone() };
+        let hand = |&round| Hand { round: Some(round), net: buy_in, note: note.clone(), ..Hand::of(cards(round).unwrap()) };
         let tables = Vec::from_iter(table.filter(|table| !table.trim().is_empty()));
         let mut fields = Fields::new();
         own.into_iter().for_each(|(name, value)| set_field(&mut fields, &name, value).unwrap());

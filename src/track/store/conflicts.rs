@@ -316,8 +316,11 @@ impl Session {
 impl Play {
     fn values(&self) -> impl Iterator<Item = (Key, String)> + use<> {
         let hands = self.hands.iter().map(|it| {
-            let round = ("round", Some(format!("{} {}", it.round, it.cards)));
-            named([round, ("net", it.net.map(|net| net.to_string())), ("note", it.note.clone())])
+            named([
+                ("the hand", Some(it.name())),
+                ("net", it.net.map(|net| net.to_string())),
+                ("note", it.note.clone()),
+            ])
         });
         let rounds = self.rounds.iter().map(i64::to_string).collect();
         let lists =

@@ -249,7 +249,12 @@ fn read_play(row: &Row, play: &mut Play) -> rusqlite::Result<()> {
         (None, _) => play.tables.push(row.get(2)?),
         (Some(round), None) => play.rounds.push(round),
         (Some(round), Some(cards)) => {
-            play.hands.push(Hand { round, cards, net: row.get(5)?, note: row.get(6)? });
+            play.hands.push(Hand {
+                round: Some(round),
+                net: row.get(5)?,
+                note: row.get(6)?,
+                ..Hand::of(cards)
+            });
         }
     }
     Ok(())
