@@ -6,7 +6,6 @@
 
 fn sale(session) {
     let terms = session.fields;
-    assert(terms.sold != () && session.buy_in != (), `session ${session.id} needs a buy_in, and the field sold`);
     let share = terms.sold / 100.0;
     let price = to_the_cent(session.buy_in * share * (terms.markup ?? 1));
     let prize = to_the_cent((session.buy_in + session.net) * share);
@@ -29,6 +28,20 @@ fn debts(sales) {
     })
 }
 
+// What to add to each session whose sale cannot be worked out.
+fn gaps() {
+    let backed = sessions().filter(|session| "backer" in session.fields);
+    backed.map(|session| {
+        let is_number = |value| type_of(value) in ["i64", "f64"];
+        let lacking = [
+            if session.buy_in == () { "buy_in: 500" },
+            if !is_number.call(session.fields.sold) { "fields: #{sold: 20}" },
+            if !is_number.call(session.fields.markup ?? 1) { "fields: #{markup: 1.2}" },
+        ].filter(|it| it != ());
+        if !lacking.is_empty() { `edit_session(${session.id}, #{${lacking[0]}})` }
+    }).filter(|it| it != ())
+}
+
 fn statement() {
     show(sales(), ["date", "backer", "sold", "price", "prize", "owed"]);
     print("\n" + debts(sales()).join("\n"));
@@ -40,7 +53,13 @@ fn make_up_sales() {
     add_session(#{date: "2026-03-08", buy_in: 1000, cash_out: 0, fields: #{backer: "Ben", sold: 12.5}});
 }
 
-if sales().is_empty() {
+let gaps = gaps();
+if !gaps.is_empty() {
+    eprint("A session with a backer needs its buy-in, and the percentage sold as a plain number.");
+    eprint("Give your sheet the columns Buy-in and Sold and import it again, or add them by hand, as in:");
+    for gap in gaps.extract(0, 5) { eprint("  " + gap); }
+    exit(1);
+} else if sales().is_empty() {
     print("No session of yours has a backer, so these sales are made up.\n");
     with_scratch_log(|| { make_up_sales(); statement() });
 } else {

@@ -18,3 +18,8 @@ fn test_currencies_stay_apart() {
     }
     assert_eq(staking::debts(staking::sales()), ["Ann owes you 10 EUR", "Ann owes you 10 USD"]);
 }
+
+fn test_a_backer_without_a_share_is_a_gap() {
+    add_session(#{date: "2026-03-07", buy_in: 100, net: -100, fields: #{backer: "Ann"}});
+    assert_eq(staking::gaps(), ["edit_session(1, #{fields: #{sold: 20}})"]);
+}

@@ -24,6 +24,10 @@
 (show "The bid" bid)
 (show "Its trump suit" (:trump bid))
 
+;; Poker: the best five of seven cards, and a hand's share of the pot against a range.
+(show "The best hand" (best-hand "Ah Kd Kc 7s 7d 2c 2h"))
+(show "The equity of AKs against QQ+" (round-to (:equity (first (equity "AKs" "QQ+"))) 3))
+
 ;; A rainbow sorts chunks: the first half of them up, the rest down.
 (show "A rainbow" (rainbow 2 [2 1 4 3 5 6 7 8]))
 

@@ -25,6 +25,10 @@ let bid = game_value("JC JS JD AC KC 9C AS 7H QD 8D");
 show("The bid", bid);
 show("Its trump suit", bid.trump);
 
+// Poker: the best five of seven cards, and a hand's share of the pot against a range.
+show("The best hand", best_hand("Ah Kd Kc 7s 7d 2c 2h"));
+show("The equity of AKs against QQ+", round_to(equity("AKs", "QQ+")[0].equity, 3));
+
 // A rainbow sorts chunks: the first half of them up, the rest down.
 show("A rainbow", rainbow(2, [2, 1, 4, 3, 5, 6, 7, 8]));
 
