@@ -304,7 +304,5 @@ fn tongue(code: &str) -> Result<Tongue, String> {
 
 fn seconds(text: &str) -> Result<Duration, String> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or_else(|| "give a number of seconds above zero".to_owned())
+    duration.filter(|it| !it.is_zero()).ok_or("give a number of seconds above zero".to_owned())
 }

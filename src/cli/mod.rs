@@ -173,16 +173,10 @@ fn kept<T>(value: T) -> ManuallyDrop<T> {
 /// The file in `cardsh FILE`. A word that is no file, and does not look like one, was meant as a command.
 fn named_file(options: &Options, word: &str) -> Result<Source, Error> {
     if options.platform.files.kind(Path::new(word)).is_none() && !word.contains(['.', '/']) {
-        let command = nearest(
-            word,
-            Args::command().get_subcommands().map(|command| command.get_name().to_owned()),
-        );
-        let command = command.or_else(|| {
-            scripts::find(options, word, Language::Rhai).ok().map(|_| format!("run {word}"))
-        });
-        let hint = command
-            .map(|command| format!("; did you mean `cardsh {command}`?"))
-            .unwrap_or_default();
+        let commands = Vec::from_iter(Args::command().get_subcommands().map(ToString::to_string));
+        let script = || scripts::find(options, word, Language::Rhai).ok();
+        let meant = nearest(word, commands).or_else(|| script().map(|_| format!("run {word}")));
+        let hint = meant.map_or(String::new(), |it| format!("; did you mean `cardsh {it}`?"));
         wrong_usage(format!("there is no command or file called {word:?}{hint}"));
     }
     options.read_source(Path::new(word))

@@ -15,10 +15,8 @@ pub fn page() -> String {
             let usage = builtin.usages().join("` · `");
             let doc = builtin.doc;
             let example = format!("> {lisp}\n> {rhai}\n{gives}");
-            page.push_str(&format!(
-                "\n### `{usage}`\n\n{doc}\n\n```text\n{}\n```\n",
-                example.trim_end()
-            ));
+            let example = example.trim_end();
+            page.push_str(&format!("\n### `{usage}`\n\n{doc}\n\n```text\n{example}\n```\n"));
         }
     }
     page.push_str("\n## The Lisp's core\n");

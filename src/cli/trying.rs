@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::{Program, status};
+use crate::guard::Stop;
 use crate::platform::{FileKind, Overlay};
 use crate::prompt::{Workspace, files_in, scripts};
 use crate::report::{Console, Style, Text, count_of};
 use crate::shell::editing::lint::{Finding, lint};
 use crate::shell::{Error, Language, Options};
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::track::Place;
 
 /// Those that keep a script from the usual log, if they stand before its name.
@@ -32,13 +33,16 @@ impl Program<'_> {
         let paths = files_in(files, paths, |path| Language::of_file(path).is_some())?;
         let mut findings = Vec::<Finding>::new();
         for path in &paths {
-            let found = match self.options.read_source(path) {
-                Ok(source) => lint(&self.options, &[], source, self.pinned)?.findings,
-                Err(error) => {
-                    vec![Finding::of_whole(Source::new(path.display().to_string(), ""), error)?]
+            match self.options.read_source(path) {
+                Ok(source) => {
+                    findings.extend(lint(&self.options, &[], source, self.pinned)?.findings)
                 }
-            };
-            findings.extend(found);
+                Err(error) if error.stop() == Some(Stop::Interrupted) => return Err(error),
+                Err(error) => {
+                    let unread = Rc::new(Source::new(path.display().to_string(), ""));
+                    findings.push(Finding { span: Span::new(&unread, 0..0), error });
+                }
+            }
         }
         // A module is checked with each script that imports it.
         let place =
@@ -59,14 +63,12 @@ impl Program<'_> {
             });
             self.terminal.say(&Text::plain(serde_json::Value::from_iter(described).to_string()));
         } else {
-            findings
-                .iter()
-                .for_each(|it| self.terminal.say(&it.error.to_text().with(Style::Plain, "\n")));
-            let [files, errors, warnings] =
-                [(paths.len(), "file"), (errors, "error"), (warnings, "warning")]
-                    .map(|(n, noun)| count_of(n, noun));
-            self.terminal
-                .say(&Text::styled(Style::Strong, format!("{files}: {errors}, {warnings}")));
+            for finding in &findings {
+                self.terminal.say(&finding.error.to_text().with(Style::Plain, "\n"));
+            }
+            let (errors, warnings) = (count_of(errors, "error"), count_of(warnings, "warning"));
+            let summary = format!("{}: {errors}, {warnings}", count_of(paths.len(), "file"));
+            self.terminal.say(&Text::styled(Style::Strong, summary));
         }
         Ok(status(errors == 0))
     }
@@ -101,18 +103,15 @@ impl Program<'_> {
         let (doings, files) = (self.options.doings.take(), unwritten.files.take());
         let here = self.options.platform.files.real_path(Path::new("."));
         let files = files.iter().filter(|(_, bytes)| bytes.is_some());
+        let paths = files.map(|(path, _)| path.strip_prefix(&here).unwrap_or(path).display());
         let lines = (doings.undone.iter().map(|it| format!("undoing {}", it.action)))
             .chain(doings.made.iter().map(|it| it.action.clone()))
-            .chain(files.map(|(path, _)| {
-                format!("writing {}", path.strip_prefix(&here).unwrap_or(path).display())
-            }));
+            .chain(paths.map(|path| format!("writing {path}")));
         let lines = Vec::from_iter(lines.map(|line| Text::plain(format!("  {line}"))));
+        let changes = count_of(lines.len(), "change");
         let title = match lines.len() {
             0 => "Dry run: it would have changed nothing.".to_owned(),
-            count => format!(
-                "Dry run: nothing was stored. It would have made {}:",
-                count_of(count, "change")
-            ),
+            _ => format!("Dry run: nothing was stored. It would have made {changes}:"),
         };
         let title = Text::styled(Style::Strong, title);
         let _ = self.terminal.show_error(&Text::join([title].into_iter().chain(lines), "\n"));

@@ -10,12 +10,13 @@ use crate::source::Span;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The Java exception class that Clojure would throw, for `catch` to choose by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Class {
     Throwable,
     Error,
     Assertion,
     Exception,
+    #[default]
     Runtime,
     Info,
     IllegalArgument,
@@ -113,7 +114,7 @@ pub struct Frame {
     pub span: Option<Span>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Details {
     pub class: Class,
     pub kind: ErrorKind,
@@ -139,18 +140,7 @@ pub struct Error(pub Box<Details>);
 impl Error {
     #[cold]
     pub fn new(class: Class, message: impl Into<String>) -> Self {
-        Self(Box::new(Details {
-            class,
-            kind: ErrorKind::Other,
-            stop: None,
-            message: message.into(),
-            help: Vec::new(),
-            data: Value::Nil,
-            cause: Value::Nil,
-            span: None,
-            frames: Vec::new(),
-            frames_left_out: 0,
-        }))
+        Self(Box::new(Details { class, message: message.into(), ..Details::default() }))
     }
 
     pub fn plain(message: impl Into<String>) -> Self {

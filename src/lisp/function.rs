@@ -57,6 +57,11 @@ pub struct Arity {
 }
 
 impl Arity {
+    #[inline(always)]
+    fn accepts(&self, count: usize) -> bool {
+        self.required == count || (self.is_variadic && self.required < count)
+    }
+
     #[cold]
     #[inline(never)]
     fn run_when_tripped(&self, frame: &mut Frame) -> Result<Value> {
@@ -111,10 +116,7 @@ impl Drop for Native {
 impl Closure {
     #[inline(always)]
     pub fn call(self: &Rc<Self>, args: &mut [Value]) -> Result<Value> {
-        let fits = |arity: &&Arity| {
-            arity.required == args.len() || (arity.is_variadic && arity.required < args.len())
-        };
-        let Some(arity) = self.lambda.arities.iter().find(fits) else {
+        let Some(arity) = self.lambda.arities.iter().find(|it| it.accepts(args.len())) else {
             return Err(wrong_arity(&Value::Closure(Rc::clone(self)), args.len()));
         };
         if arity.slots == args.len() && !arity.is_variadic {
@@ -190,12 +192,8 @@ impl Value {
 
     /// A function that calls this one, and has metadata.
     pub(super) fn wrapped(self, meta: Meta) -> Value {
-        Native::value(
-            self.function_name().into(),
-            Box::new(move |args| self.call(args)),
-            meta,
-            false,
-        )
+        let name = self.function_name().to_owned();
+        Native::value(name, Box::new(move |args| self.call(args)), meta, false)
     }
 
     /// Calls the value. The callee may take the arguments out of `args`.
@@ -258,10 +256,8 @@ impl Value {
     pub fn usages(&self) -> Vec<String> {
         let usage = |arity: &Arity| {
             let params = arity.params.printed(40).unwrap_or_default();
-            super::core::usage(
-                self.function_name(),
-                params.get(1..params.len().saturating_sub(1)).unwrap_or(""),
-            )
+            let params = params.get(1..params.len().saturating_sub(1)).unwrap_or("");
+            super::core::usage(self.function_name(), params)
         };
         match self {
             Value::Core(core) => vec![core.usage()],
@@ -272,12 +268,9 @@ impl Value {
 
     /// Whether a function may be called with `count` arguments, as far as is known.
     pub fn accepts(&self, count: usize) -> bool {
-        let fits = |arity: &Arity| {
-            count == arity.required || (arity.is_variadic && count > arity.required)
-        };
         match self {
             Value::Core(core) => core.accepts(count),
-            Value::Closure(closure) => closure.lambda.arities.iter().any(fits),
+            Value::Closure(closure) => closure.lambda.arities.iter().any(|it| it.accepts(count)),
             _ => true,
         }
     }

@@ -29,10 +29,10 @@ pub fn number(word: &str) -> Result<Value> {
         unsigned.strip_suffix('n').filter(|_| !unsigned.contains('r')).unwrap_or(&unsigned);
     let (radix, digits) = match (unsigned.strip_prefix("0x"), unsigned.split_once('r')) {
         (Some(digits), _) => (16, digits),
-        (_, Some((radix, digits))) => (
-            radix.parse().ok().filter(|radix| (2..=36).contains(radix)).ok_or_else(invalid)?,
-            digits,
-        ),
+        (_, Some((radix, digits))) => match radix.parse() {
+            Ok(radix @ 2..=36) => (radix, digits),
+            _ => return Err(invalid()),
+        },
         _ if word.ends_with('M') => return Err(left_out::error("a big decimal", "bigdec")),
         _ if unsigned.contains(['.', 'e']) => {
             return word.parse::<f64>().map(Value::from).map_err(|_| invalid());

@@ -77,8 +77,8 @@ pub struct Lisp {
     core_vars: RefCell<FxHashMap<&'static str, Rc<Var>>>,
     /// The call of the macro that is being expanded, and the locals around it.
     expanding: RefCell<(Value, Vec<Name>)>,
-    /// Whether `cardsh test` is what runs the tests.
-    has_runner: Cell<bool>,
+    /// Whether `cardsh test` runs the tests, so that a file's own `(run-tests)` leaves them to it.
+    pub has_runner: Cell<bool>,
     symbols_made: Cell<usize>,
     /// Once this is set, code is checked and not run.
     pub check: OnceCell<RefCell<Check>>,

@@ -25,6 +25,7 @@ pub(super) enum Library {
     User(Rc<Namespace>),
 }
 
+#[derive(Default)]
 pub struct Namespace {
     /// Every name that `ns` has given it, the present one last.
     names: RefCell<Vec<Name>>,
@@ -37,14 +38,7 @@ pub struct Namespace {
 
 impl Namespace {
     pub(super) fn new(name: &str) -> Rc<Self> {
-        let (vars, referred, aliases, imports) = Default::default();
-        Rc::new(Self {
-            names: RefCell::new(vec![Name::new(name)]),
-            vars,
-            referred,
-            aliases,
-            imports,
-        })
+        Rc::new(Self { names: vec![Name::new(name)].into(), ..Self::default() })
     }
 
     /// A library of the host's functions and values.
@@ -77,12 +71,8 @@ impl Namespace {
     }
 
     fn add(&self, name: Name) -> Rc<Var> {
-        Rc::clone(
-            self.vars
-                .borrow_mut()
-                .entry(name.as_str())
-                .or_insert_with(|| Var::new(self.name(), name)),
-        )
+        let mut vars = self.vars.borrow_mut();
+        Rc::clone(vars.entry(name.as_str()).or_insert_with(|| Var::new(self.name(), name)))
     }
 }
 
@@ -115,12 +105,10 @@ impl Lisp {
         match name.parts() {
             (Some(qualifier), local) if here.is_called(qualifier) => self.resolve(Name::new(local)),
             (Some(qualifier), local) => self.library(qualifier)?.member(local),
+            (None, text) if let Some(var) = here.var(text) => Some(Meaning::Var(var)),
             (None, text) => {
-                let own = here
-                    .var(text)
-                    .map(Meaning::Var)
-                    .or_else(|| here.referred.borrow().get(text).cloned());
-                own.or_else(|| self.adopt(&here, name))
+                let referred = here.referred.borrow().get(text).cloned();
+                referred.or_else(|| self.adopt(&here, name))
             }
         }
     }
@@ -213,25 +201,17 @@ impl Lisp {
 
     fn library(&self, name: &'static str) -> Option<Library> {
         let aliased = self.namespace().aliases.borrow().get(name).cloned();
-        let loaded = || {
-            self.libraries.borrow().iter().rev().find(|library| library.is_called(name)).cloned()
-        };
-        aliased
-            .or_else(|| core::library(name).map(Library::Core))
-            .or_else(|| loaded().map(Library::User))
+        let libraries = self.libraries.borrow();
+        let loaded = || libraries.iter().rfind(|it| it.is_called(name)).cloned().map(Library::User);
+        aliased.or_else(|| core::library(name).map(Library::Core)).or_else(loaded)
     }
 
     /// Every global name that can be typed here.
     pub fn names(&self) -> Vec<String> {
         let here = self.namespace();
         let mut names: Vec<String> = core::all().map(|core| core.name.to_owned()).collect();
-        names.extend(
-            here.vars
-                .borrow()
-                .keys()
-                .chain(here.referred.borrow().keys())
-                .map(|&name| name.to_owned()),
-        );
+        names.extend(here.vars.borrow().keys().map(ToString::to_string));
+        names.extend(here.referred.borrow().keys().map(ToString::to_string));
         for (alias, library) in here.aliases.borrow().iter() {
             names.extend(library.members().iter().map(|member| format!("{alias}/{member}")));
         }
@@ -241,13 +221,11 @@ impl Lisp {
 
     /// The error for a name that means nothing.
     pub(super) fn unknown(&self, name: Name, locals: &[Name]) -> Error {
-        let text = name.as_str();
-        let library = name.parts().0.map(|qualifier| (qualifier, self.library(qualifier)));
+        let (text, (qualifier, local)) = (name.as_str(), name.parts());
+        let library = qualifier.map(|qualifier| (qualifier, self.library(qualifier)));
         let in_full = match &library {
-            Some((_, Some(Library::Core(library)))) => format!("{library}/{}", name.parts().1),
-            Some((class, None)) => {
-                format!("{}/{}", self.imported(Name::new(class)), name.parts().1)
-            }
+            Some((_, Some(Library::Core(library)))) => format!("{library}/{local}"),
+            Some((class, None)) => format!("{}/{local}", self.imported(Name::new(class))),
             _ => self.imported(Name::new(text.strip_suffix('.').unwrap_or(text))).to_string(),
         };
         if left_out::includes(&in_full) || text.ends_with('.') {
@@ -256,22 +234,15 @@ impl Lisp {
         let error =
             Error::plain(format!("unknown name `{text}`")).of_kind(ErrorKind::UnknownVariable);
         if let Some((alias, None)) = library {
-            let library = core::all()
-                .find_map(|core| core.name.strip_suffix(name.parts().1)?.strip_suffix('/'));
-            return error.with_help(format!(
-                "first (require '[{} :as {alias}])",
-                library.unwrap_or("its-library")
-            ));
+            let library = core::all().find_map(|it| it.name.strip_suffix(local)?.strip_suffix('/'));
+            let library = library.unwrap_or("its-library");
+            return error.with_help(format!("first (require '[{library} :as {alias}])"));
         }
-        let qualified = core::all()
-            .find(|core| core.name.rsplit('/').next() == Some(text))
-            .map(|core| core.name.to_owned());
+        let qualified = core::all().find(|core| core.name.rsplit('/').next() == Some(text));
+        let qualified = qualified.map(|core| core.name.to_owned());
         let vars = self.namespace().vars().into_iter().filter(|var| !var.is_borrowed.get());
-        let own: Vec<String> = vars
-            .map(|var| var.name)
-            .chain(locals.iter().copied())
-            .map(|it| it.to_string())
-            .collect();
+        let own = vars.map(|var| var.name).chain(locals.iter().copied());
+        let own = Vec::from_iter(own.map(|name| name.to_string()));
         match qualified.or_else(|| nearest_function(text, &own, self.names())) {
             None => {
                 error.with_help(format!("define it first, or (declare {text}) if it comes later"))

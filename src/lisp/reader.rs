@@ -202,20 +202,12 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
             _ => {
                 let Shorthand { highest, has_rest, suffix } =
                     self.shorthand.take().unwrap_or_default();
-                let mut params: Vec<Value> = (1..=highest)
-                    .map(|place| Value::symbol(&format!("%{place}{suffix}")))
-                    .collect();
-                params.extend(
-                    ["&", &format!("%&{suffix}")]
-                        .into_iter()
-                        .filter(|_| has_rest)
-                        .map(Value::symbol),
-                );
-                let body = Seq::list(items, span.clone());
-                Ok(Seq::list(
-                    vec![Value::symbol("clojure.core/fn"), Value::vector(params), body],
-                    span,
-                ))
+                let numbered = (1..=highest).map(|place| format!("%{place}{suffix}"));
+                let rest = ["&".to_owned(), format!("%&{suffix}")].into_iter().filter(|_| has_rest);
+                let params = numbered.chain(rest).map(|name| Value::symbol(&name)).collect();
+                let (head, body) =
+                    (Value::symbol("clojure.core/fn"), Seq::list(items, span.clone()));
+                Ok(Seq::list(vec![head, Value::vector(params), body], span))
             }
         }
     }
@@ -232,10 +224,9 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
                 Next::Form(item) => items.push(item),
                 Next::Close(at) if self.text[at.clone()] == *close => return Ok(items),
                 Next::Close(at) => {
-                    let message = format!(
-                        "expected `{close}` to close `{open}`, but found `{}`",
-                        &self.text[at.clone()]
-                    );
+                    let found = &self.text[at.clone()];
+                    let message =
+                        format!("expected `{close}` to close `{open}`, but found `{found}`");
                     return Err(Error::plain(message).at(self.span(at).as_ref()));
                 }
                 Next::End => {
@@ -263,11 +254,10 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
             }
             _ if word.starts_with("::") => self.own_keyword(&word[2..]),
             _ if word.starts_with(':') => Value::keyword(&word[1..]),
-            _ => Value::Symbol(Rc::new(Symbol {
-                name: self.symbol_name(word),
-                span: self.span(at),
-                meta: None,
-            })),
+            _ => {
+                let name = self.symbol_name(word);
+                Value::Symbol(Rc::new(Symbol { name, span: self.span(at), meta: None }))
+            }
         })
     }
 

@@ -33,29 +33,21 @@ impl Lisp {
         let (head, rest) = split(spec)?;
         let name = format!("{prefix}{}", head.to_plain()?);
         if rest.first().is_some_and(|first| first.keyword_name().is_none()) {
-            return rest
-                .iter()
-                .try_for_each(|spec| self.require(spec, &format!("{name}."), refers_all));
+            let prefix = format!("{name}.");
+            return rest.iter().try_for_each(|spec| self.require(spec, &prefix, refers_all));
         }
         if matches!(&rest[..], [option, _] if option.keyword_name() == Some("as-alias")) {
             return Ok(());
         }
-        let name = Name::new(&name).as_str();
         let library =
-            self.load_library(name, head.span()).map_err(|error| error.at(head.span()))?;
-        self.refer(name, &library, &rest, refers_all)
+            self.load_library(&name, head.span()).map_err(|error| error.at(head.span()))?;
+        self.refer(&name, &library, &rest, refers_all)
     }
 
-    fn refer(
-        &self,
-        name: &'static str,
-        library: &Library,
-        options: &[Value],
-        all: bool,
-    ) -> Result<()> {
+    fn refer(&self, name: &str, library: &Library, options: &[Value], all: bool) -> Result<()> {
         let here = self.namespace();
         let alias = |alias| here.aliases.borrow_mut().insert(alias, library.clone());
-        alias(name);
+        alias(Name::new(name).as_str());
         let mut referred = if all { library.members() } else { Vec::new() };
         let mut excluded = Vec::new();
         let mut renamed = Value::Nil;
@@ -66,12 +58,7 @@ impl Lisp {
                 (Some("refer" | "only"), members) => referred = names(members)?,
                 (Some("exclude"), members) => excluded = names(members)?,
                 (Some("rename"), new_names) => renamed = new_names.clone(),
-                _ => {
-                    return Err(Error::unsupported(format_args!(
-                        "{} in require",
-                        option[0].glimpse()
-                    )));
-                }
+                _ => return Err(Error::unsupported(option[0].glimpse() + " in require")),
             }
         }
         for member in referred.into_iter().filter(|member| !excluded.contains(member)) {
@@ -85,7 +72,7 @@ impl Lisp {
         Ok(())
     }
 
-    fn load_library(&self, name: &'static str, from: Option<&Span>) -> Result<Library> {
+    fn load_library(&self, name: &str, from: Option<&Span>) -> Result<Library> {
         if let Some(library) = core::library(name) {
             Ok(Library::Core(library))
         } else if name.starts_with("clojure.") {

@@ -4,18 +4,10 @@ use super::core::collections::get;
 use super::{Class, Error, Lisp, Result, Value};
 
 impl Lisp {
-    /// From now on, a file's own `(run-tests)` leaves its tests to the runner.
-    pub fn expect_runner(&self) {
-        self.has_runner.set(true);
-    }
-
     /// The names of the shared namespace's tests, in the order in which they were defined.
     pub fn test_names(&self) -> Result<Vec<String>> {
-        self.call_core("clojure.test/own-names*", &mut [])?
-            .items()?
-            .iter()
-            .map(Value::to_plain)
-            .collect()
+        let names = self.call_core("clojure.test/own-names*", &mut [])?;
+        names.items()?.iter().map(Value::to_plain).collect()
     }
 
     /// Runs one of them within its fixtures, and gives an error for each assertion that failed.
@@ -46,10 +38,8 @@ fn failure(report: &Value) -> Result<Error> {
             let expected = part("expected")?.printed(MOST_ITEMS)?;
             let actual = actual.printed(MOST_ITEMS)?;
             let heading = if heading.is_empty() { "assertion failed" } else { &heading };
-            Error::new(
-                Class::Assertion,
-                format!("{heading}\nexpected: {expected}\n  actual: {actual}"),
-            )
+            let message = format!("{heading}\nexpected: {expected}\n  actual: {actual}");
+            Error::new(Class::Assertion, message)
         }
     };
     Ok(error.at(part("place")?.span()))

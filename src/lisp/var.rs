@@ -20,6 +20,7 @@ enum Content {
 }
 
 /// What a global name stands for. Compiled code holds the var, so it sees every redefinition.
+#[derive(Default)]
 pub struct Var {
     pub name: Name,
     pub namespace: Name,
@@ -39,20 +40,7 @@ pub struct Var {
 
 impl Var {
     pub fn new(namespace: Name, name: Name) -> Rc<Self> {
-        let (content, function, is_macro, is_in_code, is_borrowed, doc, meta, span) =
-            Default::default();
-        Rc::new(Self {
-            name,
-            namespace,
-            content,
-            function,
-            is_macro,
-            is_in_code,
-            is_borrowed,
-            doc,
-            meta,
-            span,
-        })
+        Rc::new(Self { name, namespace, ..Self::default() })
     }
 
     pub fn is_bound(&self) -> bool {
@@ -111,6 +99,11 @@ impl Var {
 
     pub fn function(&self) -> Option<Value> {
         self.function.borrow().clone()
+    }
+
+    /// Whether it has a function that takes so many arguments.
+    pub fn accepts(&self, count: usize) -> bool {
+        self.function().is_some_and(|function| function.accepts(count))
     }
 
     /// What a call of the name calls.

@@ -13,7 +13,7 @@ use crate::prompt::{Assistant, callee};
 use crate::report::Style;
 use crate::shell::Language;
 use crate::shell::editing::declarations::{Declared, declarations, imports};
-use crate::shell::editing::syntax::{self, Kind};
+use crate::shell::editing::syntax::{self, Kind, Tokens};
 use crate::spelling;
 
 const COLOURS: [(Style, &str); 5] = [
@@ -53,13 +53,10 @@ impl Server {
             "textDocument/semanticTokens/full" => |it| Some(colours(it.document)),
             _ => return None,
         };
-        let document =
-            params["textDocument"]["uri"].as_str().and_then(|uri| self.documents.get(uri));
-        Some(
-            document
-                .and_then(|it| answer(Cursor::at(self, it, it.offset(&params["position"]))))
-                .into(),
-        )
+        let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
+        let cursor =
+            self.documents.get(uri).map(|it| Cursor::at(self, it, it.offset(&params["position"])));
+        Some(cursor.and_then(answer).into())
     }
 }
 
@@ -86,11 +83,7 @@ fn outline(document: &Document) -> Json {
         let [range, name] = [&it.extent, &it.name].map(|bytes| document.range(bytes));
         json!({"name": text[it.name], "detail": it.usages.join(" "), "kind": kind, "range": range, "selectionRange": name})
     };
-    declarations(text, document.language)
-        .into_iter()
-        .filter(|it| !it.is_local)
-        .map(symbol)
-        .collect()
+    document.globals().map(symbol).collect()
 }
 
 /// Each token's place is counted from the one before, and none goes beyond its line.
@@ -103,13 +96,8 @@ fn colours(document: &Document) -> Json {
             }
             let length = part.encode_utf16().count();
             if let Some(colour) = COLOURS.iter().position(|it| it.0 == style && length > 0) {
-                data.extend([
-                    std::mem::take(&mut lines),
-                    std::mem::take(&mut gap),
-                    length,
-                    colour,
-                    0,
-                ]);
+                data.extend([lines, gap, length, colour, 0]);
+                (lines, gap) = (0, 0);
             }
             gap += length;
         }
@@ -123,57 +111,48 @@ impl<'a> Cursor<'a> {
         let is_in_name =
             |c: char| language.pick(syntax::is_rhai_word(c), !ends_word(c) && !"'#".contains(c));
         let start_before = |end: usize| text[..end].trim_end_matches(is_in_name).len();
-        let (start, end) =
-            (start_before(at), text.len() - text[at..].trim_start_matches(is_in_name).len());
-        let module = match language {
-            Language::Rhai => {
-                text[..start].strip_suffix("::").map(|it| &it[start_before(it.len())..])
-            }
-            Language::Lisp => {
-                text[start..end].split_once('/').map(|it| it.0).filter(|it| !it.is_empty())
-            }
-        };
-        let start =
-            start + module.filter(|_| language == Language::Lisp).map_or(0, |it| it.len() + 1);
-        Self { server, document, text, language, at, name: start..end, module }
+        let mut name =
+            start_before(at)..text.len() - text[at..].trim_start_matches(is_in_name).len();
+        let mut module = None;
+        if language == Language::Rhai {
+            module = text[..name.start].strip_suffix("::").map(|it| &it[start_before(it.len())..]);
+        } else if let Some(slash @ 1..) = text[name.clone()].find('/') {
+            module = Some(&text[name.start..name.start + slash]);
+            name.start += slash + 1;
+        }
+        Self { server, document, text, language, at, name, module }
     }
 
     /// Whether it is in a comment, or in a text that holds no code.
     fn is_in_prose(&self) -> bool {
-        let last = syntax::tokens(&self.text[..self.at], self.language)
-            .last()
-            .filter(|it| it.1.end == self.at);
+        let last = syntax::tokens(&self.text[..self.at], self.language).last();
+        let last = last.filter(|(_, at)| at.end == self.at);
         last.is_some_and(|(kind, at)| kind == Kind::Comment || self.text[at].starts_with('"'))
     }
 
     fn is_after_dot(&self) -> bool {
-        self.language == Language::Rhai
-            && self.text[..self.name.start].ends_with('.')
-            && !self.text[..self.name.start].ends_with("..")
+        let before = &self.text[..self.name.start];
+        self.language == Language::Rhai && before.ends_with('.') && !before.ends_with("..")
     }
 
     /// The user's names that can stand here, the nearest last: each in this language's spelling, and with its module.
     fn visit_names(&self, mut visit: impl FnMut(&str, &Declared, Option<&Document>)) {
         let files = &self.server.options.platform.files;
         for import in imports(&self.document.source, self.language, files) {
-            let may_be_referred = self.module.is_none() && self.language == Language::Lisp;
-            let is_named = self.module.is_some()
-                && (import.alias.as_deref() == self.module
-                    || Some(&self.text[import.place]) == self.module);
-            let Some(module) = import.module.filter(|_| is_named || may_be_referred) else {
-                continue;
+            let is_wanted = match self.module {
+                Some(it) => import.alias.as_deref() == Some(it) || self.text[import.place] == *it,
+                None => self.language == Language::Lisp,
             };
+            let Some(module) = import.module.filter(|_| is_wanted) else { continue };
             let module = Document::of(module, None);
-            for it in
-                declarations(&module.source.text, module.language).iter().filter(|it| !it.is_local)
-            {
+            for it in module.globals() {
                 let name = &module.source.text[it.name.clone()];
                 let name = match (self.language, module.language) {
                     (Language::Rhai, _) => spelling::in_rhai(name),
                     (_, Language::Rhai) => Some(spelling::in_lisp(name)),
                     _ => Some(name.to_owned()),
                 };
-                name.inspect(|name| visit(name, it, Some(&module)));
+                name.inspect(|name| visit(name, &it, Some(&module)));
             }
         }
         let mut own = declarations(self.text, self.language);
@@ -192,67 +171,47 @@ impl<'a> Cursor<'a> {
             self.text[self.name.end..].starts_with('(') && self.language == Language::Rhai;
         let mut found = Vec::new();
         self.visit_names(|name, it, module| {
-            let fits = if is_called {
-                !it.usages.is_empty() || module.is_some()
-            } else {
-                !self.is_after_dot()
-            };
+            let is_function = !it.usages.is_empty() || module.is_some();
+            let fits = if is_called { is_function } else { !self.is_after_dot() };
             found.extend((name == &self.text[self.name.clone()] && fits).then(|| take(it, module)));
         });
         found
     }
 
     /// The name, with the core's library that its alias stands for.
-    fn whole_name(&self) -> String {
+    fn whole_name(&self) -> &str {
         let name = &self.text[self.name.clone()];
-        let is_it = |full: &&str| {
-            full.split_once('/')
-                .zip(self.module)
-                .is_some_and(|(it, alias)| it.1 == name && self.is_alias_of(alias, it.0))
-        };
-        match self.module {
-            None => name.to_owned(),
-            Some(_) => crate::lisp::core::all()
-                .map(|core| core.name)
-                .find(is_it)
-                .unwrap_or_default()
-                .to_owned(),
-        }
+        let Some(alias) = self.module else { return name };
+        let mut all = crate::lisp::core::all().map(|core| core.name);
+        all.find(|full| self.member(alias, full) == Some(name)).unwrap_or_default()
     }
 
     fn hover(&self) -> Option<Json> {
         let is_field = self.is_after_dot() && !self.text[self.name.end..].starts_with('(');
         (!is_field && !self.name.is_empty() && !self.is_in_prose()).then_some(())?;
-        let own = self
-            .declared(|it, _| [it.usages.join("   "), it.doc.clone()].join("\n").trim().to_owned())
-            .pop();
-        let text = own.or_else(|| {
-            Some(self.server.shell.help(&self.whole_name(), Some(self.language)).ok()?.to_string())
-        });
+        let about =
+            |it: &Declared| format!("{}\n{}", it.usages.join("   "), it.doc).trim().to_owned();
+        let help = || self.server.shell.help(self.whole_name(), Some(self.language)).ok();
+        let text = self.declared(|it, _| about(it)).pop().or_else(|| Some(help()?.to_string()));
         let contents = json!({"kind": "plaintext", "value": text.filter(|it| !it.is_empty())?});
         Some(json!({"contents": contents, "range": self.document.range(&self.name)}))
     }
 
     fn definition(&self) -> Option<Json> {
-        let files = &self.server.options.platform.files;
-        let location = |document: &Document, bytes: &Range<usize>| {
-            let own =
-                self.server.documents.iter().find(|(_, it)| it.source.name == document.source.name);
-            let uri = own.map_or_else(
-                || uri_of(&files.absolute(Path::new(&document.source.name))),
-                |it| it.0.clone(),
-            );
+        let (files, open) = (&self.server.options.platform.files, &self.server.documents);
+        let location = |document: Option<&Document>, bytes: &Range<usize>| {
+            let document = document.unwrap_or(self.document);
+            let uri = match open.iter().find(|(_, it)| it.source.name == document.source.name) {
+                Some((uri, _)) => uri.clone(),
+                None => uri_of(&files.absolute(Path::new(&document.source.name))),
+            };
             json!({"uri": uri, "range": document.range(bytes)})
         };
-        match imports(&self.document.source, self.language, files)
-            .into_iter()
-            .find(|it| it.place.contains(&self.at))
-        {
-            Some(import) => Some(location(&Document::of(import.module?, None), &(0..0))),
+        let imports = imports(&self.document.source, self.language, files);
+        match imports.into_iter().find(|it| it.place.contains(&self.at)) {
+            Some(import) => Some(location(Some(&Document::of(import.module?, None)), &(0..0))),
             None if self.is_in_prose() => None,
-            None => self
-                .declared(|it, module| location(module.unwrap_or(self.document), &it.name))
-                .pop(),
+            None => self.declared(|it, module| location(module, &it.name)).pop(),
         }
     }
 
@@ -265,12 +224,9 @@ impl<'a> Cursor<'a> {
         if names.is_empty() {
             self.visit_names(|name, _, _| _ = names.insert(name.to_owned()));
             let library = vocabulary.all(self.language).into_iter();
-            names.extend(library.filter_map(|name| match (self.module, name.split_once('/')) {
-                (None, _) => Some(name),
-                (Some(alias), Some((library, name))) => {
-                    self.is_alias_of(alias, library).then(|| name.to_owned())
-                }
-                _ => None,
+            names.extend(library.filter_map(|name| match self.module {
+                Some(alias) => self.member(alias, &name).map(str::to_owned),
+                None => Some(name),
             }));
         }
         let range = self.document.range(&(self.name.start..self.at));
@@ -280,9 +236,11 @@ impl<'a> Cursor<'a> {
         Some(json!({"isIncomplete": true, "items": Json::from_iter(items)}))
     }
 
-    fn is_alias_of(&self, alias: &str, library: &str) -> bool {
+    /// What follows the library in a `full` name, if `alias` stands for that library.
+    fn member<'n>(&self, alias: &str, full: &'n str) -> Option<&'n str> {
+        let (library, name) = full.split_once('/')?;
         let is_given = |end| self.text.contains(&format!("[{library} :as {alias}{end}"));
-        alias == library || is_given("]") || is_given(" ")
+        (alias == library || is_given("]") || is_given(" ")).then_some(name)
     }
 
     /// Those of the innermost call that has any.
@@ -295,7 +253,7 @@ impl<'a> Cursor<'a> {
             let mut usages = function.declared(|it, _| it.usages.clone()).concat();
             let takes_receiver = usages.is_empty() && function.is_after_dot();
             if usages.is_empty() {
-                usages = self.server.shell.vocabulary().usages(&function.whole_name(), language);
+                usages = self.server.shell.vocabulary().usages(function.whole_name(), language);
             }
             let active = arguments_before(&before[open.end..], language) + usize::from(takes_receiver);
             let params = |usage: &str| {
@@ -314,12 +272,13 @@ const MOST_CALLS: usize = 10;
 
 /// How many arguments are complete in what follows a call's opening bracket.
 fn arguments_before(inside: &str, language: Language) -> usize {
-    let (mut depth, mut count) = (0_usize, 0_usize);
-    for (kind, at) in syntax::tokens(inside, language) {
-        depth = (depth + usize::from(kind == Kind::Open))
-            .saturating_sub(usize::from(kind == Kind::Close));
-        let ends_form = !matches!(kind, Kind::Prefix | Kind::Comment) && at.end < inside.len();
-        count += usize::from(depth == 0 && language.pick(&inside[at] == ",", ends_form));
+    let tokens = Tokens::of(inside, language);
+    let forms = (0..tokens.all.len()).filter(|at| tokens.is_outermost(*at));
+    let is_ended = |at: &usize| tokens.bytes(*at, tokens.end_of(*at)).end < inside.len();
+    match language {
+        Language::Rhai => forms.filter(|at| tokens.word(*at) == ",").count(),
+        Language::Lisp => {
+            forms.filter(is_ended).filter(|at| tokens.all[*at].0 != Kind::Prefix).skip(1).count()
+        }
     }
-    count.saturating_sub(language.pick(0, 1))
 }

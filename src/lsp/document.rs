@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::{Value as Json, json};
 
 use crate::shell::Language;
+use crate::shell::editing::declarations::{Declared, declarations};
 use crate::source::Source;
 
 pub struct Document {
@@ -47,22 +48,21 @@ impl Document {
     pub fn opened(uri: &str, about: &Json) -> Self {
         let path = path_of(uri);
         let name = path.as_ref().map_or(uri.into(), |path| path.display().to_string());
-        let folder =
-            path.as_ref().and_then(|path| path.parent()).map(Path::to_owned).unwrap_or_default();
-        let source =
-            Source { folder, ..Source::new(name, about["text"].as_str().unwrap_or_default()) };
+        let mut source = Source::new(name, about["text"].as_str().unwrap_or_default());
+        source.folder.extend(path.as_deref().and_then(Path::parent));
         let named = [("rhai", Language::Rhai), ("clojure", Language::Lisp)];
         let language = named.into_iter().find(|it| about["languageId"] == it.0).map(|it| it.1);
         Self { path, version: about["version"].clone(), ..Self::of(source, language) }
     }
 
+    pub fn globals(&self) -> impl Iterator<Item = Declared> {
+        declarations(&self.source.text, self.language).into_iter().filter(|it| !it.is_local)
+    }
+
     pub fn change(&mut self, change: &Json) {
         let [start, end] = ["start", "end"].map(|side| self.offset(&change["range"][side]));
-        let bytes = if change["range"].is_null() {
-            0..self.source.text.len()
-        } else {
-            start..end.max(start)
-        };
+        let is_whole = change["range"].is_null();
+        let bytes = if is_whole { 0..self.source.text.len() } else { start..end.max(start) };
         self.replace(bytes, change["text"].as_str().unwrap_or_default());
     }
 
@@ -70,10 +70,8 @@ impl Document {
         // A space in the place of a byte order mark leaves all else where it is.
         let new = new.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', " ");
         self.source.text.replace_range(bytes, &new);
-        self.lines = [0]
-            .into_iter()
-            .chain(self.source.text.match_indices('\n').map(|(at, _)| at + 1))
-            .collect();
+        let starts = self.source.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.lines = [0].into_iter().chain(starts).collect();
         self.published = None;
     }
 
@@ -82,15 +80,11 @@ impl Document {
         let [line, mut units] =
             ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
         let Some(&start) = self.lines.get(line) else { return self.source.text.len() };
-        let is_before = |c: &char| {
-            *c != '\n' && units.checked_sub(c.len_utf16()).map(|rest| units = rest).is_some()
+        let text = &self.source.text[start..];
+        let is_reached = |c: char| {
+            c == '\n' || units.checked_sub(c.len_utf16()).map(|rest| units = rest).is_none()
         };
-        start
-            + self.source.text[start..]
-                .chars()
-                .take_while(is_before)
-                .map(char::len_utf8)
-                .sum::<usize>()
+        start + text.find(is_reached).unwrap_or(text.len())
     }
 
     pub fn range(&self, bytes: &Range<usize>) -> Json {

@@ -65,14 +65,11 @@ pub fn serve(options: &Options) -> Result<u8, Error> {
 fn next_message(input: &mut impl BufRead) -> io::Result<Option<Message>> {
     let mut line = Vec::new();
     while input.read_until(b'\n', &mut line)? > 0 {
-        if let Some((_, size)) =
-            String::from_utf8_lossy(&line).to_lowercase().rsplit_once("content-length:")
-            && let Some(size) =
-                size.trim().parse().ok().filter(|size: &usize| *size < 8 * MOST_BYTES)
-        {
-            return Message::read(
-                &mut format!("Content-Length: {size}\r\n").as_bytes().chain(input),
-            );
+        let header = String::from_utf8_lossy(&line).to_lowercase();
+        let size = header.rsplit_once("content-length:").and_then(|it| it.1.trim().parse().ok());
+        if let Some(size) = size.filter(|size: &usize| *size < 8 * MOST_BYTES) {
+            let header = format!("Content-Length: {size}\r\n");
+            return Message::read(&mut header.as_bytes().chain(input));
         }
         line.clear();
     }
@@ -91,17 +88,13 @@ fn send_diagnostics(uri: &str, version: &Json, diagnostics: &[Json]) -> Result<(
 impl Server {
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
         self.is_shut_down |= method == "shutdown";
-        match catch_unwind(AssertUnwindSafe(|| self.answer(&method, &params))) {
-            Ok(Some(result)) => Response::new_ok(id, result),
-            Ok(None) => Response::new_err(
-                id,
-                ErrorCode::MethodNotFound as i32,
-                format!("cardsh has no {method}"),
-            ),
-            Err(_) => {
-                Response::new_err(id, ErrorCode::InternalError as i32, "internal error".into())
-            }
-        }
+        let (code, message) = match catch_unwind(AssertUnwindSafe(|| self.answer(&method, &params)))
+        {
+            Ok(Some(result)) => return Response::new_ok(id, result),
+            Ok(None) => (ErrorCode::MethodNotFound, format!("cardsh has no {method}")),
+            Err(_) => (ErrorCode::InternalError, "internal error".into()),
+        };
+        Response::new_err(id, code as i32, message)
     }
 
     fn take(&mut self, method: &str, params: &Json) -> Result<(), Error> {
@@ -112,11 +105,8 @@ impl Server {
                 _ = self.documents.insert(uri.into(), Document::opened(uri, about))
             }
             CHANGE if let Some(document) = self.documents.get_mut(uri) => {
-                params["contentChanges"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .for_each(|it| document.change(it));
+                let changes = params["contentChanges"].as_array().into_iter().flatten();
+                changes.for_each(|change| document.change(change));
                 document.version = about["version"].clone();
             }
             "textDocument/didClose" if self.documents.remove(uri).is_some() => {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::editing::habits;
 use crate::guard::Stop;
 use crate::lisp::{self, ErrorKind};
 use crate::platform::FileError;
@@ -56,12 +57,11 @@ struct Report {
 
 impl From<lisp::Error> for Error {
     fn from(error: lisp::Error) -> Self {
-        let frames = error
-            .frames
-            .iter()
-            .filter_map(|frame| Some(Location::new(frame.span.as_ref()?, Some(&frame.function))));
-        let mut trace: Vec<Location> =
-            frames.chain(error.span.iter().map(|span| Location::new(span, None))).collect();
+        let frames = error.frames.iter().map(|frame| (&frame.span, Some(frame.function.as_str())));
+        let places =
+            frames.chain([(&error.span, None)]).filter_map(|it| Some((it.0.as_ref()?, it.1)));
+        let mut trace =
+            Vec::from_iter(places.clone().map(|(span, name)| Location::new(span, name)));
         let calls = trace.len();
         trace.dedup();
         let data = (!error.data.is_nil()).then(|| error.data.glimpse()).filter(|data| data != "{}");
@@ -72,15 +72,14 @@ impl From<lisp::Error> for Error {
             Some(Stop::Stack) => Some("does a function call itself with no way out?"),
             _ => None,
         };
-        let place =
-            error.frames.iter().map(|frame| &frame.span).chain([&error.span]).flatten().next();
-        let habit = place.and_then(|place| super::editing::habits::advice(error.kind, place));
-        // What the parser hoped for after a foreign word would only mislead.
-        let message =
-            match habit.is_some() && error.kind == (ErrorKind::Syntax { is_expecting: true }) {
-                true => "syntax error: Rhai writes this differently".to_owned(),
-                false => error.message.clone(),
-            };
+        let habit = places.clone().next().and_then(|(span, _)| habits::advice(error.kind, span));
+        let message = match (&habit, error.kind) {
+            // What the parser hoped for after a foreign word would only mislead.
+            (Some(_), ErrorKind::Syntax { is_expecting: true }) => {
+                "syntax error: Rhai writes this differently".to_owned()
+            }
+            _ => error.message.clone(),
+        };
         let help = habit.map_or_else(|| error.help.clone(), |habit| vec![habit]);
         Self(Box::new(Report {
             kind: error.kind,
@@ -186,29 +185,20 @@ impl Error {
         let level = if self.is_warning() { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.secondary_title(printable(message)));
         if let Some(place) = trace.first() {
-            let caret = AnnotationKind::Primary
-                .span(place.bytes.clone())
-                .label(place.function.as_ref().map(|name| format!("in {name}")));
-            group = group.element(
-                Snippet::source(&place.text)
-                    .path(&place.file)
-                    .line_start(place.line)
-                    .annotation(caret),
-            );
+            let label = place.function.as_ref().map(|name| format!("in {name}"));
+            let caret = AnnotationKind::Primary.span(place.bytes.clone()).label(label);
+            let line = Snippet::source(&place.text).path(&place.file).line_start(place.line);
+            group = group.element(line.annotation(caret));
         }
         for Location { file, line, column, text, function, .. } in trace.iter().skip(1) {
             let caller = function.as_ref().map(|name| format!("{name} at ")).unwrap_or_default();
             let text: String = text.trim().chars().take(100).collect();
-            group = group.element(
-                Level::NOTE
-                    .with_name("from")
-                    .message(format!("{caller}{file}:{line}:{column}: {text}")),
-            );
+            let from = format!("{caller}{file}:{line}:{column}: {text}");
+            group = group.element(Level::NOTE.with_name("from").message(from));
         }
         if *calls_left_out > 0 {
-            group = group.element(
-                Level::NOTE.message(format!("{} left out", count_of(*calls_left_out, "more call"))),
-            );
+            let calls = count_of(*calls_left_out, "more call");
+            group = group.element(Level::NOTE.message(format!("{calls} left out")));
         }
         group = group.elements(help.iter().map(|help| Level::HELP.message(printable(help))));
         renderer.render(&[group])

@@ -25,22 +25,20 @@ use crate::{spelling, track};
 impl Host for Runtime {
     fn builtin(&self, name: &str) -> Option<Value> {
         let rhai_name = spelling::in_rhai(name)?;
-        if self.names().is_native(&rhai_name) {
+        if self.names().natives.contains(&rhai_name) {
             return Some(functions::native(self, &rhai_name, Keys::Fields));
         }
         let is_it = |builtin: &&Builtin| {
             builtin.name == name || (builtin.name == rhai_name && builtin.lisp_name() == name)
         };
-        self.builtins()
-            .filter(|builtin| builtin.is_in_lisp())
-            .find(is_it)
-            .map(|builtin| functions::builtin(self, builtin))
+        let builtin = self.builtins().filter(|builtin| builtin.is_in_lisp()).find(is_it)?;
+        Some(functions::builtin(self, builtin))
     }
 
     fn function(&self, name: &str) -> Option<Value> {
         let rhai_name = spelling::in_rhai(name).filter(|_| !names::is_cores_own(name))?;
         (self.names().definer(&rhai_name) == Some(Language::Rhai))
-            .then(|| functions::users(self, &rhai_name))
+            .then(|| functions::users(self, &rhai_name, Vec::new()))
     }
 
     fn variable(&self, name: &str) -> Option<(Fetch, bool)> {
@@ -49,9 +47,8 @@ impl Host for Runtime {
 
     fn all_names(&self) -> Vec<String> {
         let names = self.names();
-        let users =
-            [names.functions(Language::Rhai), self.rhai().variable_names(), names.natives()];
-        let users = users.iter().flatten().map(|name| names::in_lisp(name));
+        let users = [names.functions(Language::Rhai), self.rhai().variable_names()].concat();
+        let users = users.iter().chain(&names.natives).map(|name| names::in_lisp(name));
         users.chain(self.builtins().filter(|it| it.is_in_lisp()).map(Builtin::lisp_name)).collect()
     }
 

@@ -25,7 +25,7 @@ pub use editing::vocabulary::Vocabulary;
 pub use options::Options;
 
 use self::answer::EitherValue;
-use self::bridge::{convert, functions, variables};
+use self::bridge::{functions, variables};
 use self::editing::{detect, vocabulary};
 use self::runtime::Runtime;
 use crate::builtins::Record;
@@ -60,17 +60,14 @@ impl Language {
 
     /// A whole file's language. Its ending decides, then `pinned`, then its look.
     pub(crate) fn of_script(script: &Source, pinned: Option<Language>) -> Language {
-        Self::of_file(Path::new(&script.name))
-            .or(pinned)
-            .unwrap_or_else(|| detect::by_look(&script.text))
+        let named = Self::of_file(Path::new(&script.name));
+        named.or(pinned).unwrap_or_else(|| detect::by_look(&script.text))
     }
 
     /// The language that a file's ending stands for.
     pub(crate) fn of_file(path: &Path) -> Option<Language> {
         let ending = path.extension()?;
-        [Language::Rhai, Language::Lisp]
-            .into_iter()
-            .find(|language| ending.eq_ignore_ascii_case(language.ending()))
+        [Self::Rhai, Self::Lisp].into_iter().find(|it| ending.eq_ignore_ascii_case(it.ending()))
     }
 }
 
@@ -131,7 +128,7 @@ impl Shell {
         function: impl RhaiNativeFunc<A, N, X, R, F> + 'static,
     ) {
         self.runtime.rhai().engine_mut().register_fn(name, function);
-        self.runtime.names_mut().add_native(name);
+        self.runtime.names_mut().natives.insert(name.to_owned());
     }
 
     /// A handle with which another thread can stop the running entry.
@@ -175,12 +172,10 @@ impl Shell {
 
     /// Calls a learner's function by its Rhai name.
     pub(crate) fn call(&self, name: &str, args: &[Json]) -> Result<Answer, Error> {
-        let args = args.iter().map(convert::from_json).collect();
         self.answer(|| functions::call_by_name(&self.runtime, name, args))
     }
 
-    /// The same, for plain data; an error if that is a Lisp value of more than
-    /// `most_items`.
+    /// The same, for plain data; an error if that is a Lisp value of more than `most_items`.
     /// A result that prints as words, such as a bid, is that text.
     pub(crate) fn call_for_data(
         &self,
@@ -189,7 +184,6 @@ impl Shell {
         most_items: usize,
     ) -> Result<Json, Error> {
         self.runtime.guarded(|| {
-            let args = args.iter().map(convert::from_json).collect();
             let held = functions::call_by_name(&self.runtime, name, args)?;
             if let EitherValue::Rhai(value) = &held
                 && let Some(record) = value.read_lock::<Record>()
@@ -207,7 +201,7 @@ impl Shell {
 
     /// The Rhai names of all that the last entry defined.
     pub(crate) fn last_defined(&self) -> Vec<String> {
-        self.runtime.names().latest().to_vec()
+        self.runtime.names().latest.clone()
     }
 
     /// Whether the text is free of syntax errors.
@@ -226,20 +220,14 @@ impl Shell {
 
     /// Whether the user's function of this Rhai name takes so many arguments.
     pub(crate) fn accepts(&self, name: &str, count: usize) -> bool {
-        match self.runtime.names().lisp_function(name).and_then(|var| var.function()) {
-            Some(function) => function.accepts(count),
-            None => {
-                self.runtime.rhai().library().overloads(name).any(|it| it.params.len() == count)
-            }
-        }
+        self.runtime.accepts(name, count)
     }
 
     /// Lets no entry take longer than `time`; with none, the options' own limit holds again.
     pub(crate) fn limit_time(&self, time: Option<Duration>) {
         let usual = self.options().limits;
-        self.runtime
-            .limits()
-            .set(Limits { time: time.into_iter().chain(usual.time).min(), ..usual });
+        let time = time.into_iter().chain(usual.time).min();
+        self.runtime.limits.set(Limits { time, ..usual });
     }
 
     /// Runs `work`, and drops what it prints.
@@ -277,7 +265,7 @@ impl Shell {
     }
 
     fn answer(&self, work: impl FnOnce() -> lisp::Result<EitherValue>) -> Result<Answer, Error> {
-        self.runtime.names_mut().begin_entry();
+        self.runtime.names_mut().latest.clear();
         self.runtime.guarded(work).map(|held| Answer::new(&self.runtime, held))
     }
 }

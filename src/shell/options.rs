@@ -42,10 +42,8 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (output, errors) = native::outputs();
-        Self::on(
-            native::platform(),
-            Rc::new(Outputs { output: sink(output), errors: sink(errors) }),
-        )
+        let console = Outputs { output: sink(output), errors: sink(errors) };
+        Self::on(native::platform(), Rc::new(console))
     }
 }
 

@@ -2,7 +2,6 @@
 //!
 //! They run in a runtime of their own, so that no name of theirs meets one of a script's.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -16,10 +15,7 @@ use crate::track::hooks::Hook;
 const FILES: [&str; 2] = ["rules.rhai", "rules.clj"];
 
 #[derive(Default)]
-pub struct Rules(RefCell<Loaded>);
-
-#[derive(Default)]
-struct Loaded {
+pub struct Rules {
     /// The files as they were then. Once one is edited, all are loaded anew.
     files: Vec<(PathBuf, Option<About>)>,
     hooks: Vec<Hook>,
@@ -36,14 +32,14 @@ pub fn hooks(runtime: &Runtime) -> lisp::Result<Vec<Hook>> {
         about => Some((path, about.ok())),
     };
     let files: Vec<_> = paths.filter(|_| *has_house_rules).filter_map(found).collect();
-    let loaded = &runtime.rules().0;
+    let loaded = &runtime.rules;
     if loaded.borrow().files != files {
         loaded.replace(load(runtime, files)?);
     }
     Ok(loaded.borrow().hooks.clone())
 }
 
-fn load(outer: &Runtime, files: Vec<(PathBuf, Option<About>)>) -> lisp::Result<Loaded> {
+fn load(outer: &Runtime, files: Vec<(PathBuf, Option<About>)>) -> lisp::Result<Rules> {
     let options = Options { has_house_rules: false, ..outer.options().clone() };
     let runtime = Runtime::sharing(options, Rc::clone(outer.context()));
     let added = &outer.context().hooks.added;
@@ -62,5 +58,5 @@ fn load(outer: &Runtime, files: Vec<(PathBuf, Option<About>)>) -> lisp::Result<L
         })
     });
     let hooks = added.replace(scripts_own);
-    ran.map(|()| Loaded { files, hooks, _runtime: Some(runtime) })
+    ran.map(|()| Rules { files, hooks, _runtime: Some(runtime) })
 }

@@ -29,10 +29,10 @@ pub struct Runtime {
     rhai: Interpreter,
     lisp: Rc<Lisp>,
     names: RefCell<Names>,
-    modules: Modules,
-    rules: Rules,
+    pub modules: Modules,
+    pub rules: RefCell<Rules>,
     /// Those of the options, unless tighter ones are in force for a while.
-    limits: Cell<Limits>,
+    pub limits: Cell<Limits>,
 }
 
 impl Runtime {
@@ -58,7 +58,7 @@ impl Runtime {
                 lisp: Lisp::new(Weak::clone(me) as Weak<dyn Host>),
                 names: RefCell::default(),
                 modules: Modules::default(),
-                rules: Rules::default(),
+                rules: RefCell::default(),
             }
         })
     }
@@ -92,20 +92,16 @@ impl Runtime {
         self.names.borrow_mut()
     }
 
-    pub fn modules(&self) -> &Modules {
-        &self.modules
-    }
-
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
-    pub fn limits(&self) -> &Cell<Limits> {
-        &self.limits
-    }
-
     pub fn builtins(&self) -> impl Iterator<Item = &'static Builtin> {
         builtins::all().filter(|builtin| self.options.hidden.as_deref() != Some(builtin.name))
+    }
+
+    /// Whether the user's function of this Rhai name takes so many arguments.
+    pub fn accepts(&self, name: &str, count: usize) -> bool {
+        match self.names().lisp_function(name) {
+            Some(var) => var.accepts(count),
+            None => self.rhai.library().overloads(name).any(|it| it.params.len() == count),
+        }
     }
 
     /// Runs `work` within the limits. Not even a panic gets past it.

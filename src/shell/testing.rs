@@ -24,7 +24,7 @@ impl Shell {
         let language = Language::of_script(&source, None);
         let source = Rc::new(source);
         runtime.guarded(|| {
-            runtime.lisp().expect_runner();
+            runtime.lisp().has_runner.set(true);
             runtime.run(&source, language)?;
             if language == Language::Rhai {
                 return rhai_tests(runtime, &source);
@@ -38,9 +38,7 @@ impl Shell {
     pub(crate) fn run_test(&self, test: &Test) -> Vec<Error> {
         let runtime = &self.runtime;
         let failures = runtime.guarded(|| match test.language {
-            Language::Rhai => {
-                functions::call_by_name(runtime, &test.name, Vec::new()).map(|_| Vec::new())
-            }
+            Language::Rhai => functions::call_by_name(runtime, &test.name, &[]).map(|_| Vec::new()),
             Language::Lisp => runtime.lisp().test_failures(&test.name),
         });
         failures.map_or_else(|error| vec![error], |all| all.into_iter().map(Error::from).collect())

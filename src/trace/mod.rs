@@ -38,33 +38,21 @@ pub type Bindings = Vec<(Rc<str>, Shown)>;
 
 #[derive(Clone)]
 pub enum Event {
-    Call {
-        function: Rc<str>,
-        args: Vec<Shown>,
-        is_lisp: bool,
-    },
-    Result {
-        function: Rc<str>,
-        value: Shown,
-    },
+    /// It is written as its language writes a call.
+    Call { function: Rc<str>, args: Vec<Shown>, is_lisp: bool },
+    /// The end of the innermost call that is still open.
+    Result { function: Rc<str>, value: Shown },
     /// Only the innermost call that an error ends has this.
-    Failure {
-        function: Rc<str>,
-    },
+    Failure { function: Rc<str> },
+    /// Names that were given a value, or another one.
     Bindings(Bindings),
     /// Counted from 1.
-    Turn {
-        number: usize,
-        bindings: Bindings,
-    },
-    Test {
-        code: Rc<str>,
-        holds: bool,
-    },
+    Turn { number: usize, bindings: Bindings },
+    /// That of an `if` or a `while`.
+    Test { code: Rc<str>, holds: bool },
     /// The way that was taken where there is no one test to show.
-    Branch {
-        code: Rc<str>,
-    },
+    Branch { code: Rc<str> },
+    /// What the code wrote to its output.
     Printed(String),
 }
 
@@ -188,10 +176,9 @@ pub fn turn<T>(bindings: Bindings, span: Option<&Span>, body: impl FnOnce() -> T
 /// Code on one line, cut short if it is long.
 pub fn excerpt(code: &str) -> Rc<str> {
     const MOST_CHARS: usize = 50;
-    let words: Vec<&str> = code.split_whitespace().take(MOST_CHARS).collect();
-    let line = words.join(" ");
-    line.char_indices()
-        .nth(MOST_CHARS)
-        .map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
-        .into()
+    let mut line = Vec::from_iter(code.split_whitespace().take(MOST_CHARS)).join(" ");
+    if let Some((end, _)) = line.char_indices().nth(MOST_CHARS) {
+        line.replace_range(end.., "…");
+    }
+    line.into()
 }

@@ -16,12 +16,8 @@ impl Trace {
             true => FROM_START..self.length - FROM_END,
             false => 0..0,
         };
-        let mut steps: Vec<&TraceStep> = self
-            .first
-            .iter()
-            .chain(&self.last)
-            .filter(|step| !folded.contains(&step.number))
-            .collect();
+        let kept = self.first.iter().chain(&self.last);
+        let mut steps = Vec::from_iter(kept.filter(|step| !folded.contains(&step.number)));
         let way = self.way_to_error.iter().rev().filter(|step| folded.contains(&step.number));
         steps.extend(way.take(ON_THE_WAY));
         steps.sort_by_key(|step| step.number);
@@ -67,22 +63,17 @@ impl TraceStep {
     /// `3: let total = a + b;`.
     fn source_line(&self) -> Option<String> {
         let span = self.span.as_ref()?;
-        Some(format!(
-            "{}: {}",
-            span.line_and_column().0,
-            span.source.text[span.line_bytes()].trim()
-        ))
+        let (number, line) = (span.line_and_column().0, &span.source.text[span.line_bytes()]);
+        Some(format!("{number}: {}", line.trim()))
     }
 
     /// What happened.
     pub fn words(&self) -> (Style, String) {
         match &self.event {
             Event::Call { function, args, is_lisp } => {
-                let args: Vec<String> = args.iter().map(ToString::to_string).collect();
+                let args = Vec::from_iter(args.iter().map(ToString::to_string));
                 let call = match is_lisp {
-                    true => {
-                        format!("({})", [&[function.to_string()][..], &args].concat().join(" "))
-                    }
+                    true => format!("({})", [vec![function.to_string()], args].concat().join(" ")),
                     false => format!("{function}({})", args.join(", ")),
                 };
                 (Style::Strong, call)

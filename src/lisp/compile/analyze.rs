@@ -67,15 +67,8 @@ pub struct Analyzer<'a> {
 
 impl<'a> Analyzer<'a> {
     pub fn new(lisp: &'a Lisp) -> Self {
-        Self {
-            lisp,
-            scope: Scope::default(),
-            outer: Vec::new(),
-            span: None,
-            is_written: false,
-            check: None,
-            depth: 0,
-        }
+        let (scope, outer) = (Scope::default(), Vec::new());
+        Self { lisp, scope, outer, span: None, is_written: false, check: None, depth: 0 }
     }
 
     pub fn finish(
@@ -128,36 +121,27 @@ impl<'a> Analyzer<'a> {
                 self.symbol(symbol.name, false).or_else(|it| self.tolerate(it))
             }
             Value::Seq(_) => self.list(form, position),
-            Value::Vector(_) => self.collection(&hidden::VECTOR, &form.items()?),
-            Value::Set(_) => self.collection(&hidden::SET, &form.items()?),
-            Value::Map(map) => self.collection(
-                &hidden::MAP,
-                &map.entries().flat_map(<[Value; 2]>::from).collect::<Vec<_>>(),
-            ),
+            Value::Vector(_) => self.collection(&hidden::VECTOR, form),
+            Value::Set(_) => self.collection(&hidden::SET, form),
+            Value::Map(_) => self.collection(&hidden::MAP, form),
             _ => Ok(Expr::Constant(form.clone())),
-        };
-        let expr = match (form, form.meta()) {
-            (Value::Vector(_) | Value::Set(_) | Value::Map(_), Some(meta)) => {
-                expr.and_then(|expr| {
-                    let args = vec![expr, self.inner(&meta.into())?];
-                    Ok(Expr::call_core(&hidden::WITH_META, args, self.span.clone()))
-                })
-            }
-            _ => expr,
         };
         self.depth -= 1;
         let here = std::mem::replace(&mut self.span, around);
         expr.map_err(|error| error.at(here.as_ref()))
     }
 
-    fn collection(&mut self, build: &'static core::Definition, items: &[Value]) -> Result<Expr> {
-        let items = self.all(items)?;
+    fn collection(&mut self, build: &'static core::Definition, form: &Value) -> Result<Expr> {
+        let items = self.all(&form.parts()?)?;
         let constant =
             |item: &Expr| if let Expr::Constant(value) = item { Some(value.clone()) } else { None };
-        Ok(match items.iter().map(constant).collect::<Option<Vec<Value>>>() {
+        let built = match items.iter().map(constant).collect::<Option<Vec<Value>>>() {
             Some(mut values) => Expr::Constant(build.call(&mut values)?),
             None => Expr::call_core(build, items, self.span.clone()),
-        })
+        };
+        let Some(meta) = form.meta() else { return Ok(built) };
+        let args = vec![built, self.inner(&meta.into())?];
+        Ok(Expr::call_core(&hidden::WITH_META, args, self.span.clone()))
     }
 
     fn list(&mut self, form: &Value, position: Position) -> Result<Expr> {
@@ -165,47 +149,48 @@ impl<'a> Analyzer<'a> {
         let Some((head, args)) = items.split_first() else {
             return Ok(Expr::Constant(form.clone()));
         };
-        let callee = match head {
-            Value::Symbol(symbol) => {
-                if RESERVED.contains(&symbol.name.as_str()) || self.binding(symbol.name).is_none() {
-                    match operator(self.lisp, symbol.name)? {
-                        Operator::Special(special) => return special.compile(self, args, position),
-                        Operator::Macro(expand) => {
-                            return match expansion(self.lisp, &expand, form, self.locals()) {
-                                Ok(expanded) => self.form(&expanded, position),
-                                Err(error) => self.tolerate_macro(symbol.name, error),
-                            };
-                        }
-                        Operator::Function => {}
-                    }
-                    if let Some(expr) = self.java_call(symbol.name, args)? {
-                        return Ok(expr);
-                    }
-                    if let Some(expr) = self.note_call(symbol.name, head, args)? {
-                        return Ok(expr);
-                    }
-                    if let Some(Meaning::Core(core)) = self.lisp.resolve(symbol.name)
-                        && let Some(callee) = core.arity_for(self.lisp, args.len())?
-                    {
-                        let callee = Box::new(Expr::Constant(callee));
-                        return Ok(Expr::Call {
-                            callee,
-                            args: self.all(args)?,
-                            span: self.span.clone(),
-                        });
-                    }
-                }
-                match self.symbol(symbol.name, true).map_err(|error| error.at(head.span())) {
-                    Ok(callee) => callee,
-                    // It may have been meant for a macro that binds names.
-                    Err(error) if args.iter().any(|it| matches!(it, Value::Vector(_))) => {
-                        return self.tolerate(error);
-                    }
-                    Err(error) => self.tolerate(error)?,
-                }
-            }
-            _ => self.inner(head)?,
+        let Value::Symbol(symbol) = head else {
+            let callee = self.inner(head)?;
+            return self.call(callee, args);
         };
+        let name = symbol.name;
+        if RESERVED.contains(&name.as_str()) || self.binding(name).is_none() {
+            match operator(self.lisp, name)? {
+                Operator::Special(core, compile) => {
+                    core.check_count(args.len())?;
+                    return compile(self, args, position);
+                }
+                Operator::Macro(expand) => {
+                    return match expansion(self.lisp, &expand, form, self.locals()) {
+                        Ok(expanded) => self.form(&expanded, position),
+                        Err(error) => self.tolerate_macro(name, error),
+                    };
+                }
+                Operator::Function => {}
+            }
+            if let Some(expr) = self.java_call(name, args)? {
+                return Ok(expr);
+            }
+            if let Some(expr) = self.note_call(name, head, args)? {
+                return Ok(expr);
+            }
+            if let Some(Meaning::Core(core)) = self.lisp.resolve(name)
+                && let Some(callee) = core.arity_for(self.lisp, args.len())?
+            {
+                return self.call(Expr::Constant(callee), args);
+            }
+        }
+        match self.symbol(name, true).map_err(|error| error.at(head.span())) {
+            Ok(callee) => self.call(callee, args),
+            // It may have been meant for a macro that binds names.
+            Err(error) if args.iter().any(|it| matches!(it, Value::Vector(_))) => {
+                self.tolerate(error)
+            }
+            Err(error) => self.call(self.tolerate(error)?, args),
+        }
+    }
+
+    fn call(&mut self, callee: Expr, args: &[Value]) -> Result<Expr> {
         let sets_atom = matches!(&callee, Expr::Constant(Value::Core(core))
             if matches!(core.name, "swap!" | "reset!" | "vswap!" | "vreset!"));
         let call =
@@ -295,7 +280,7 @@ fn reach(scope: &mut Scope, outer: &mut [Scope], name: Name) -> Option<Expr> {
 }
 
 enum Operator {
-    Special(&'static core::Definition),
+    Special(&'static core::Definition, core::Special),
     Macro(Value),
     Function,
 }
@@ -313,7 +298,7 @@ fn operator(lisp: &Lisp, name: Name) -> Result<Operator> {
         _ => None,
     };
     Ok(match core {
-        Some(core) if core.is_special() => Operator::Special(core),
+        Some(core) if let Some(compile) = core.special() => Operator::Special(core, compile),
         Some(core) => core.expander(lisp)?.map_or(Operator::Function, Operator::Macro),
         None => Operator::Function,
     })

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::analyze::{Analyzer, Binding, Position, Scope};
-use super::core_form;
+
 use super::expr::{Expr, Slot};
 use super::tracing::Kind;
+use super::{core_form, quoted};
 use crate::lisp::core::hidden;
 use crate::lisp::function::{Arity, Lambda};
 use crate::lisp::{Definition, Error, Map, Name, Result, Value};
@@ -14,12 +15,10 @@ pub type Bindings = Vec<(Slot, Expr)>;
 
 /// The name and value forms in `[name value …]`.
 pub fn pairs(vector: &Value) -> Result<Vec<[Value; 2]>> {
-    let items = if let Value::Vector(_) = vector {
-        vector.items()?
-    } else {
+    let Value::Vector(_) = vector else {
         return Err(Error::expected("a vector of bindings, as in [a 1 b 2]", vector));
     };
-    match items.as_chunks::<2>() {
+    match vector.items()?.as_chunks::<2>() {
         (pairs, []) => Ok(pairs.to_vec()),
         _ => Err(Error::argument("bindings come in pairs: every name needs a value")),
     }
@@ -60,75 +59,47 @@ impl Analyzer<'_> {
         Ok(slot)
     }
 
-    fn hold(&mut self, value: Expr, bindings: &mut Bindings) -> Slot {
+    pub fn hold(&mut self, value: Expr, bindings: &mut Bindings) -> Slot {
         let slot = self.new_slot();
         bindings.push((slot, value));
         slot
     }
 
-    pub fn name_slot(
-        &mut self,
-        pattern: &Value,
-        slot: Slot,
-        bindings: &mut Bindings,
-    ) -> Result<()> {
+    pub fn name_slot(&mut self, pattern: &Value, slot: Slot, bound: &mut Bindings) -> Result<()> {
         crate::guard::check()?;
         match pattern {
-            Value::Vector(_) => self.destructure_sequence(&pattern.items()?, slot, bindings),
-            Value::Map(map) => self.destructure_map(map, slot, bindings),
-            _ => {
-                self.scope.locals.push((local_name(pattern)?, Binding::Slot(slot)));
-                Ok(())
-            }
+            Value::Vector(_) => self.name_items(&pattern.items()?, slot, bound)?,
+            Value::Map(map) => self.name_keys(map, slot, bound)?,
+            _ => self.scope.locals.push((local_name(pattern)?, Binding::Slot(slot))),
         }
+        Ok(())
     }
 
-    fn part(
-        &self,
-        take: &'static Definition,
-        whole: Slot,
-        more: impl IntoIterator<Item = Expr>,
-    ) -> Expr {
-        Expr::call_core(
-            take,
-            [Expr::local(whole)].into_iter().chain(more).collect(),
-            self.span.clone(),
-        )
+    fn part(&self, take: &'static Definition, whole: Slot, mut args: Vec<Expr>) -> Expr {
+        args.insert(0, Expr::local(whole));
+        Expr::call_core(take, args, self.span.clone())
     }
 
-    fn destructure_sequence(
-        &mut self,
-        patterns: &[Value],
-        whole: Slot,
-        bindings: &mut Bindings,
-    ) -> Result<()> {
-        let mut patterns = patterns;
-        let mut index = 0usize;
-        let has_rest = patterns.iter().any(|pattern| pattern.symbol_name() == Some("&"));
+    fn name_items(&mut self, patterns: &[Value], whole: Slot, bound: &mut Bindings) -> Result<()> {
+        let (mut patterns, mut index, mut items) = (patterns, 0_usize, whole);
         // With `&`, any collection will do, and a map's order must be asked for only once.
-        let items =
-            if has_rest { self.hold(self.part(&hidden::SEQ, whole, []), bindings) } else { whole };
+        if patterns.iter().any(|pattern| pattern.symbol_name() == Some("&")) {
+            items = self.hold(self.part(&hidden::SEQ, whole, Vec::new()), bound);
+        }
         loop {
+            let place = vec![Expr::Constant(index.into())];
             patterns = match patterns {
                 [] => return Ok(()),
                 [marker, name, rest @ ..] if marker.keyword_name() == Some("as") => {
-                    self.name_slot(name, whole, bindings)?;
+                    self.name_slot(name, whole, bound)?;
                     rest
                 }
                 [marker, pattern, rest @ ..] if marker.symbol_name() == Some("&") => {
-                    self.bind(
-                        pattern,
-                        self.part(&hidden::AFTER, items, [Expr::Constant(index.into())]),
-                        bindings,
-                    )?;
+                    self.bind(pattern, self.part(&hidden::AFTER, items, place), bound)?;
                     rest
                 }
                 [pattern, rest @ ..] => {
-                    self.bind(
-                        pattern,
-                        self.part(&hidden::ITEM, items, [Expr::Constant(index.into())]),
-                        bindings,
-                    )?;
+                    self.bind(pattern, self.part(&hidden::ITEM, items, place), bound)?;
                     index += 1;
                     rest
                 }
@@ -136,26 +107,18 @@ impl Analyzer<'_> {
         }
     }
 
-    fn destructure_map(
-        &mut self,
-        patterns: &Rc<Map>,
-        whole: Slot,
-        bindings: &mut Bindings,
-    ) -> Result<()> {
-        let map = self.hold(self.part(&hidden::AS_MAP, whole, []), bindings);
+    fn name_keys(&mut self, patterns: &Rc<Map>, whole: Slot, bound: &mut Bindings) -> Result<()> {
+        let map = self.hold(self.part(&hidden::AS_MAP, whole, Vec::new()), bound);
         let defaults = patterns.get(&Value::keyword("or"))?.cloned().unwrap_or_default();
         for (pattern, key) in patterns.entries() {
-            let quoted = |key: Value| Value::list(vec![Value::symbol("quote"), key]);
             let (namespace, option) = match &pattern {
                 Value::Keyword(name) => (name.parts().0, Some(name.parts().1)),
                 _ => (None, None),
             };
             let named = |as_key: fn(&str) -> Value| -> Result<Vec<(Value, Value)>> {
                 let entry = |name: Value| {
-                    let text = name
-                        .symbol_name()
-                        .or(name.keyword_name())
-                        .ok_or_else(|| Error::expected("a name", &name))?;
+                    let text = name.symbol_name().or(name.keyword_name());
+                    let text = text.ok_or_else(|| Error::expected("a name", &name))?;
                     let key =
                         namespace.map_or_else(|| text.to_owned(), |it| format!("{it}/{text}"));
                     // A plain name keeps its place in the source.
@@ -172,7 +135,7 @@ impl Analyzer<'_> {
                 Some("syms") => named(Value::symbol)?,
                 Some("or") => continue,
                 Some("as") => {
-                    self.name_slot(&key, map, bindings)?;
+                    self.name_slot(&key, map, bound)?;
                     continue;
                 }
                 _ => vec![(pattern, key.clone())],
@@ -180,7 +143,7 @@ impl Analyzer<'_> {
             for (pattern, key) in wanted {
                 let default = crate::lisp::core::collections::get(&defaults, &pattern)?;
                 let key_and_default = self.all(&[key, default.unwrap_or_default()])?;
-                self.bind(&pattern, self.part(&hidden::LOOK_UP, map, key_and_default), bindings)?;
+                self.bind(&pattern, self.part(&hidden::LOOK_UP, map, key_and_default), bound)?;
             }
         }
         Ok(())
@@ -190,39 +153,31 @@ impl Analyzer<'_> {
         match args {
             [Value::Symbol(own), arities @ ..] => {
                 self.is_written |= own.span.is_some();
-                self.function(own.name, Some(own.name), arities)
+                self.function(own.name, true, arities)
             }
-            arities => self.function(Name::new("fn"), None, arities),
+            arities => self.function(Name::new("fn"), false, arities),
         }
     }
 
     /// A function of one arity, `[params] body…`, or of several, each in a list.
-    pub fn function(
-        &mut self,
-        name: Name,
-        own_name: Option<Name>,
-        forms: &[Value],
-    ) -> Result<Expr> {
+    /// Only a recursive one knows itself by `name`.
+    pub fn function(&mut self, name: Name, is_recursive: bool, forms: &[Value]) -> Result<Expr> {
         let written = match forms {
-            [Value::Vector(_), ..] => vec![forms.to_vec()],
             [Value::Seq(_), ..] => forms.iter().map(Value::items).collect::<Result<_>>()?,
             _ => vec![forms.to_vec()],
         };
         let told_as = self.is_written.then_some(name);
-        let locals = own_name.map(|name| (name, Binding::This)).into_iter().collect();
+        let locals = Vec::from_iter(is_recursive.then_some((name, Binding::This)));
         self.outer.push(std::mem::replace(&mut self.scope, Scope { locals, ..Scope::default() }));
-        let mut arities = written
-            .iter()
-            .map(|forms| self.scoped(|this| this.arity(forms, told_as)))
-            .collect::<Result<Vec<_>>>()?;
+        let arities = written.iter().map(|forms| self.scoped(|this| this.arity(forms, told_as)));
+        let mut arities = arities.collect::<Result<Vec<_>>>()?;
         let scope = std::mem::replace(&mut self.scope, self.outer.pop().unwrap_or_default());
         arities.sort_by_key(|arity| (arity.is_variadic, arity.required));
-        if arities.windows(2).any(|two| {
-            two[0].is_variadic || (!two[1].is_variadic && two[0].required == two[1].required)
-        }) {
-            return Err(Error::argument(format!(
-                "two arities of {name} take the same number of arguments"
-            )));
+        let clash =
+            |[a, b]: &[Arity; 2]| a.is_variadic || (!b.is_variadic && a.required == b.required);
+        if arities.array_windows().any(clash) {
+            let message = format!("two arities of {name} take the same number of arguments");
+            return Err(Error::argument(message));
         }
         let captures = scope.captures.into_iter().map(|(_, value)| value).collect();
         Ok(Expr::Function { lambda: Rc::new(Lambda { name: Some(name), arities }), captures })
@@ -242,9 +197,8 @@ impl Analyzer<'_> {
             }
             patterns.remove(place);
         }
-        let slots: Vec<Slot> = patterns.iter().map(|_| self.new_slot()).collect();
-        let locals: Vec<_> = patterns.iter().cloned().zip(slots.clone()).collect();
-        let body = self.recur_target(&patterns, slots, &with_conditions(body)?)?;
+        let locals = Vec::from_iter(patterns.iter().map(|it| (it.clone(), self.new_slot())));
+        let body = self.recur_target(&locals, &with_conditions(body)?)?;
         let kind = told_as.map_or(Kind::Names, |name| Kind::Call(name.as_str().into()));
         let body = self.noted(kind, &locals, body);
         Ok(self.finish(body, marker.unwrap_or(patterns.len()), marker.is_some(), params.clone()))
@@ -252,30 +206,23 @@ impl Analyzer<'_> {
 
     /// The functions see each other through a maker, not directly, so they form no cycle to leak.
     pub fn letfn_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
-        let specs = args[0].items()?.iter().map(Value::items).collect::<Result<Vec<_>>>()?;
-        let names = specs
-            .iter()
-            .map(|spec| local_name(spec.first().unwrap_or(&Value::Nil)))
-            .collect::<Result<Vec<_>>>()?;
         let (maker, which) = (self.lisp.gensym("letfn__"), self.lisp.gensym("which__"));
-        let clauses = specs
-            .into_iter()
-            .enumerate()
-            .flat_map(|(index, spec)| [index.into(), core_form("fn", spec)]);
-        let choice = core_form("case", [which.clone()].into_iter().chain(clauses));
+        let (maker_name, mut names, mut choice) =
+            (local_name(&maker)?, Vec::new(), vec![which.clone()]);
+        for spec in args[0].items()? {
+            let spec = spec.items()?;
+            let name = local_name(spec.first().unwrap_or(&Value::Nil))?;
+            choice.extend([names.len().into(), core_form("fn", spec)]);
+            names.push((name, Binding::Sibling { maker: maker_name, index: names.len() }));
+        }
+        let choice = core_form("case", choice);
         self.scoped(|this| {
-            let maker_name = local_name(&maker)?;
-            let siblings = names
-                .iter()
-                .enumerate()
-                .map(|(index, &name)| (name, Binding::Sibling { maker: maker_name, index }));
-            this.scope.locals.extend(siblings);
+            this.scope.locals.extend(&names);
             this.is_written = false;
-            let make =
-                this.function(maker_name, Some(maker_name), &[Value::vector(vec![which]), choice])?;
+            let make = this.function(maker_name, true, &[Value::vector(vec![which]), choice])?;
             let mut bindings = Bindings::new();
             this.bind(&maker, make, &mut bindings)?;
-            for name in names {
+            for (name, _) in names {
                 let made = this.symbol(name, false)?;
                 this.bind(&Value::symbol(name.as_str()), made, &mut bindings)?;
             }

@@ -20,12 +20,7 @@ pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Op
     }
     let Expr::Constant(function) = callee else {
         let callee = emit(callee);
-        return with_args(
-            args,
-            span,
-            move |frame| callee.eval(frame),
-            |function, args| function.call(args),
-        );
+        return with_args(args, span, move |frame| callee.eval(frame), Value::call);
     };
     if let Value::Core(core) = function {
         if let Some(made) = made_once(core, &args) {
@@ -56,11 +51,8 @@ pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Op
     }
     if let (Value::Keyword(_), [collection]) = (&function, &mut args[..]) {
         let collection = std::mem::replace(collection, Operand::Constant(Value::Nil));
-        return look_up(
-            [collection, Operand::Constant(function), Operand::Constant(Value::Nil)],
-            span,
-            get,
-        );
+        let [key, default] = [function, Value::Nil].map(Operand::Constant);
+        return look_up([collection, key, default], span, get);
     }
     with_args(args, span, |_| Ok(()), move |(), args| function.call(args))
 }
@@ -136,16 +128,9 @@ fn look_up(
     find: impl Fn(&Value, &Value) -> Result<Option<Value>> + 'static,
 ) -> Operand {
     Operand::code(move |frame| {
-        let owned = if let Operand::Code(_) | Operand::Whole(..) | Operand::Move(_) = collection {
-            collection.eval(frame)?
-        } else {
-            Value::Nil
-        };
-        let within = if let Operand::Move(_) = collection {
-            &owned
-        } else {
-            collection.peek(frame).unwrap_or(&owned)
-        };
+        let is_lent = collection.is_leaf() && !matches!(collection, Operand::Move(_));
+        let owned = if is_lent { Value::Nil } else { collection.eval(frame)? };
+        let within = if is_lent { collection.peek(frame).unwrap_or(&owned) } else { &owned };
         let found = find(within, key.peek(frame).unwrap_or(&Value::Nil))
             .map_err(|error| error.at(span.as_ref()))?;
         owned.discard();
@@ -198,12 +183,7 @@ fn in_line(name: &str, args: Vec<Operand>, span: Option<Span>) -> Result<Operand
         ">" => comparison!(Ordering::is_gt),
         ">=" => comparison!(Ordering::is_ge),
         "==" => comparison!(Ordering::is_eq),
-        "=" => binary(
-            pair,
-            span,
-            |a, b| Some(Value::from(a == b)),
-            |a, b| equal(a, b).map(Value::from),
-        ),
+        "=" => binary(pair, span, |a, b| Some((a == b).into()), |a, b| Ok(equal(a, b)?.into())),
         _ => return Err(pair.into()),
     })
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::analyze::Analyzer;
 use super::expr::Expr;
+use super::quoting::marked;
 use crate::lisp::function::{Closure, arity_error};
 use crate::lisp::{Class, Definition, Error, ErrorKind, Lisp, Meaning, Name, Result, Value, Var};
 use crate::source::{Source, Span};
@@ -24,7 +25,7 @@ pub struct Check {
     /// Set once there was code that may define any name when it runs.
     pub is_open: bool,
     /// The vars whose function may be replaced while the program runs.
-    rebound: Vec<Rc<Var>>,
+    pub rebound: Vec<Rc<Var>>,
 }
 
 pub struct CallSite {
@@ -37,17 +38,15 @@ pub struct CallSite {
     function: Option<Value>,
 }
 
-impl Check {
-    /// For code that follows what was checked so far, whose slips are forgotten.
-    pub fn after(earlier: &Self) -> Self {
-        Self { is_open: earlier.is_open, ..Self::default() }
-    }
-}
-
 impl CallSite {
     /// Whether its name has not been given a meaning by the user.
     pub fn is_of_library(&self) -> bool {
         !matches!(&self.meaning, Meaning::Var(var) if !var.is_borrowed.get())
+    }
+
+    pub fn is_rebound(&self, check: &Check) -> bool {
+        let Meaning::Var(var) = &self.meaning else { return false };
+        check.rebound.iter().any(|it| Rc::ptr_eq(it, var))
     }
 
     /// A wrong number of arguments, for the core or a function of the user's.
@@ -61,8 +60,7 @@ impl CallSite {
             }
             Meaning::Var(var) => {
                 let now = var.function().filter(|it| !it.accepts(count))?;
-                let may_fit = then.is_some_and(|it| it.accepts(count))
-                    || check.rebound.iter().any(|it| Rc::ptr_eq(it, var));
+                let may_fit = then.is_some_and(|it| it.accepts(count)) || self.is_rebound(check);
                 (!may_fit).then(|| (var.name.as_str(), now.usages()))?
             }
         };
@@ -85,11 +83,7 @@ fn unknown() -> Expr {
 fn constant(form: &Value) -> Option<Value> {
     match form {
         Value::Str(_) | Value::Keyword(_) => Some(form.clone()),
-        Value::Seq(_) => match &form.items().ok()?[..] {
-            [head, quoted] if head.symbol_name() == Some("quote") => Some(quoted.clone()),
-            _ => None,
-        },
-        _ => None,
+        _ => marked(form, "quote").ok()?,
     }
 }
 
@@ -138,13 +132,9 @@ impl Analyzer<'_> {
                 if let Some((loader, mut args)) = self.loading(core.name, args) {
                     let loaded = loader.call(&mut args);
                     check.borrow_mut().is_open |= loaded.is_err();
-                    return match loaded {
-                        // A file is looked for in the working folder, which may be another when it runs.
-                        Err(error) if error.class != Class::FileNotFound => {
-                            self.tolerate(error).map(Some)
-                        }
-                        _ => Ok(Some(unknown())),
-                    };
+                    // A file is looked for in the working folder, which may be another when it runs.
+                    let slip = loaded.err().filter(|error| error.class != Class::FileNotFound);
+                    return slip.map_or(Ok(unknown()), |error| self.tolerate(error)).map(Some);
                 }
                 core.arity_for(self.lisp, args.len())?.or_else(|| core.function(self.lisp))
             }
@@ -176,19 +166,17 @@ impl Analyzer<'_> {
         while let Expr::Noted { parts, .. } = value {
             value = parts.last().unwrap_or(&Expr::NIL);
         }
-        let known = match value {
-            Expr::Constant(value) => Some(value.clone()),
+        let not_known = || Err(Error::plain("its value is not known until the program runs"));
+        let stand_in = match value {
+            Expr::Constant(value) => value.clone(),
             Expr::Function { lambda, captures } => {
                 let (lambda, captured) = (Rc::clone(lambda), vec![Value::Nil; captures.len()]);
-                Some(Value::Closure(Rc::new(Closure { lambda, captured })))
+                Value::Closure(Rc::new(Closure { lambda, captured }))
             }
-            _ => None,
+            _ => Value::native(var.name.as_str(), move |_| not_known()),
         };
-        let not_known = || Err(Error::plain("its value is not known until the program runs"));
-        let is_known = known.is_some();
-        let value = known.unwrap_or_else(|| Value::native(var.name.as_str(), move |_| not_known()));
-        define.call(&mut [crate::lisp::Map::default().into(), value])?;
-        if !is_known {
+        define.call(&mut [crate::lisp::Map::default().into(), stand_in])?;
+        if !matches!(value, Expr::Constant(_) | Expr::Function { .. }) {
             var.link(Rc::new(not_known), false);
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::analyze::Analyzer;
 use super::expr::Expr;
+use super::quoted;
 use crate::lisp::core::collections::{add, get};
 use crate::lisp::{Error, ErrorKind, Meaning, Name, Result, Value, Var, closed};
 
@@ -14,21 +15,13 @@ pub enum Definer {
     Macro,
 }
 
-fn quoted(form: Value) -> Value {
-    Value::list(vec![Value::symbol("quote"), form])
+/// The form of the metadata that a name brings to its var.
+fn attributes_of(name: &Value) -> Value {
+    name.meta().unwrap_or_default().into()
 }
 
-/// The form of a var's metadata.
-struct Attributes(Value);
-
-impl Attributes {
-    fn of(name: &Value) -> Self {
-        Self(name.meta().unwrap_or_default().into())
-    }
-
-    fn set(&mut self, key: &str, form: Value) -> Result<()> {
-        add(&mut self.0, Value::pair(Value::keyword(key), form))
-    }
+fn set(attributes: &mut Value, key: &str, form: Value) -> Result<()> {
+    add(attributes, Value::pair(Value::keyword(key), form))
 }
 
 impl Analyzer<'_> {
@@ -61,13 +54,13 @@ impl Analyzer<'_> {
 
     pub fn def_form(&mut self, args: &[Value]) -> Result<Expr> {
         let var = self.global(&args[0])?;
-        let mut attributes = Attributes::of(&args[0]);
+        let mut attributes = attributes_of(&args[0]);
         let value = match &args[1..] {
             [] if args[0].meta().is_none() => return Ok(Expr::Constant(Value::Var(var))),
             [] => None,
             [doc, value] => {
                 let doc = doc.as_str().map_err(|error| error.of_kind(ErrorKind::MalformedDef))?;
-                attributes.set("doc", doc.into()).map(|()| Some(value))?
+                set(&mut attributes, "doc", doc.into()).map(|()| Some(value))?
             }
             [value, ..] => Some(value),
         };
@@ -78,23 +71,23 @@ impl Analyzer<'_> {
 
     pub fn defn_form(&mut self, args: &[Value], definer: Definer) -> Result<Expr> {
         let var = self.global(&args[0])?;
-        let mut attributes = Attributes::of(&args[0]);
+        let mut attributes = attributes_of(&args[0]);
         let mut arities = &args[1..];
         if let [doc @ Value::Str(_), rest @ ..] = arities {
-            attributes.set("doc", doc.clone())?;
+            set(&mut attributes, "doc", doc.clone())?;
             arities = rest;
         }
         if let [more @ Value::Map(_), rest @ ..] = arities {
-            add(&mut attributes.0, more.clone())?;
+            add(&mut attributes, more.clone())?;
             arities = rest;
         }
         if definer == Definer::Helper {
-            attributes.set("private", Value::True)?;
+            set(&mut attributes, "private", Value::True)?;
         }
         // A macro may call itself, so while it is compiled its name must not be an older macro's.
         let was_macro = var.is_macro.replace(false);
         self.is_written = args[0].span().is_some();
-        let function = self.function(var.name, None, arities);
+        let function = self.function(var.name, false, arities);
         var.is_macro.set(was_macro);
         self.definition(var, attributes, Some(function?), definer == Definer::Macro)
     }
@@ -102,15 +95,15 @@ impl Analyzer<'_> {
     fn definition(
         &mut self,
         var: Rc<Var>,
-        mut attributes: Attributes,
+        mut attributes: Value,
         value: Option<Expr>,
         is_macro: bool,
     ) -> Result<Expr> {
         // A type hint means nothing here.
-        if let Some(tag) = get(&attributes.0, &Value::keyword("tag"))? {
-            attributes.set("tag", quoted(tag))?;
+        if let Some(tag) = get(&attributes, &Value::keyword("tag"))? {
+            set(&mut attributes, "tag", quoted(tag))?;
         }
-        let meta = self.inner(&attributes.0)?;
+        let meta = self.inner(&attributes)?;
         let is_shared = Rc::ptr_eq(&self.lisp.namespace(), &self.lisp.shared);
         let host = self.lisp.host.clone();
         let (span, own) = (self.span.clone(), Rc::clone(&var));

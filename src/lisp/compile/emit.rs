@@ -101,11 +101,10 @@ pub fn emit(expr: Expr) -> Operand {
             let [test, then, otherwise] = *parts;
             let test = Condition::of(test);
             let [then, otherwise] = [then, otherwise].map(emit);
-            Operand::code(
-                move |frame| {
-                    if test.holds(frame)? { then.eval(frame) } else { otherwise.eval(frame) }
-                },
-            )
+            Operand::code(move |frame| match test.holds(frame)? {
+                true => then.eval(frame),
+                false => otherwise.eval(frame),
+            })
         }
         Expr::Until { truthy, parts } => {
             let (parts, last) = split_last(parts);
@@ -278,16 +277,10 @@ fn each(slot: Slot, items: Operand, body: Operand) -> Operand {
 fn attempt(body: Operand, catches: Vec<(Class, Slot, Operand)>, finally: Operand) -> Operand {
     Operand::code(move |frame| {
         let outcome = body.eval(frame).or_else(|error| {
-            match catches
-                .iter()
-                .find(|(class, ..)| error.stop.is_none() && error.class.is_a(*class))
-            {
-                Some((_, slot, handler)) => {
-                    frame.set(*slot, Value::Exception(error.0.into()));
-                    handler.eval(frame)
-                }
-                None => Err(error),
-            }
+            let caught = catches.iter().find(|it| error.stop.is_none() && error.class.is_a(it.0));
+            let Some((_, slot, handler)) = caught else { return Err(error) };
+            frame.set(*slot, Value::Exception(error.0.into()));
+            handler.eval(frame)
         });
         if !outcome.as_ref().is_err_and(|error| error.stop.is_some()) {
             finally.eval(frame)?;

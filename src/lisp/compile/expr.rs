@@ -11,60 +11,38 @@ pub type Slot = usize;
 
 #[derive(Clone)]
 pub enum Expr {
+    /// A literal, a quoted form, or a function of the core.
     Constant(Value),
     /// The last use of a local moves it out of its slot.
-    Local {
-        slot: Slot,
-        is_last_use: bool,
-    },
+    Local { slot: Slot, is_last_use: bool },
+    /// A local of an outer function, by its place among the captures.
     Captured(usize),
     /// The function that is running, by its own name.
     This,
-    Global {
-        var: Rc<Var>,
-        as_function: bool,
-        span: Option<Span>,
-    },
+    /// A var, read each time. It may have a function beside its value.
+    Global { var: Rc<Var>, as_function: bool, span: Option<Span> },
     /// Test, then, else.
     If(Box<[Expr; 3]>),
     /// `and` stops at the first value that is not truthy, `or` at the first that is.
-    Until {
-        truthy: bool,
-        parts: Vec<Expr>,
-    },
+    Until { truthy: bool, parts: Vec<Expr> },
+    /// Its value is that of the last part.
     Do(Vec<Expr>),
+    /// Fills the slots in order, then runs the body.
     Let(Vec<(Slot, Expr)>, Box<Expr>),
     /// The target of `recur`. Slots from `inner` up belong to one round.
-    Loop {
-        inner: Slot,
-        body: Box<Expr>,
-    },
+    Loop { inner: Slot, body: Box<Expr> },
+    /// The next value of each of the target's slots.
     Recur(Vec<(Slot, Expr)>),
     /// Runs `body` with each item in `slot`, for as long as it is truthy.
-    Each {
-        slot: Slot,
-        items: Box<Expr>,
-        body: Box<Expr>,
-    },
-    Function {
-        lambda: Rc<Lambda>,
-        captures: Vec<Expr>,
-    },
-    Call {
-        callee: Box<Expr>,
-        args: Vec<Expr>,
-        span: Option<Span>,
-    },
-    Try {
-        body: Box<Expr>,
-        catches: Vec<(Class, Slot, Expr)>,
-        finally: Box<Expr>,
-    },
+    Each { slot: Slot, items: Box<Expr>, body: Box<Expr> },
+    /// Makes a closure, with the values that it captures.
+    Function { lambda: Rc<Lambda>, captures: Vec<Expr> },
+    /// An error of the call itself is placed at `span`.
+    Call { callee: Box<Expr>, args: Vec<Expr>, span: Option<Span> },
+    /// The first catch whose class fits gets the exception in its slot.
+    Try { body: Box<Expr>, catches: Vec<(Class, Slot, Expr)>, finally: Box<Expr> },
     /// The last part, and what a trace tells of it and of the other parts. Only a trace compiles these.
-    Noted {
-        note: Rc<Note>,
-        parts: Vec<Expr>,
-    },
+    Noted { note: Rc<Note>, parts: Vec<Expr> },
 }
 
 impl Expr {

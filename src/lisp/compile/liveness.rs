@@ -73,9 +73,7 @@ impl Around {
             Expr::Try { body, catches, finally } => {
                 let mut inside = self.clone();
                 inside.pinned.extend(read_by(finally));
-                inside
-                    .pinned
-                    .extend(catches.iter_mut().flat_map(|(_, _, handler)| read_by(handler)));
+                inside.pinned.extend(catches.iter_mut().flat_map(|it| read_by(&mut it.2)));
                 live.extend(&inside.pinned);
                 inside.walk(body, live);
             }

@@ -12,39 +12,30 @@ use crate::report::count_of;
 impl Analyzer<'_> {
     pub fn loop_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
         self.scoped(|this| {
-            let mut bindings = Bindings::new();
-            let mut patterns = Vec::new();
-            let mut slots = Vec::new();
+            let (mut bindings, mut locals) = (Bindings::new(), Vec::new());
             for [pattern, value] in pairs(&args[0])? {
                 let value = this.inner(&value)?;
-                let slot = this.new_slot();
-                bindings.push((slot, value));
+                let slot = this.hold(value, &mut bindings);
                 this.name_slot(&pattern, slot, &mut bindings)?;
-                slots.push(slot);
-                patterns.push(pattern);
+                locals.push((pattern, slot));
             }
-            Ok(Expr::with(bindings, this.recur_target(&patterns, slots, &args[1..])?))
+            Ok(Expr::with(bindings, this.recur_target(&locals, &args[1..])?))
         })
     }
 
-    /// A body that `recur` may go back to, with `patterns` matched against `slots` on each round.
-    pub fn recur_target(
-        &mut self,
-        patterns: &[Value],
-        slots: Vec<Slot>,
-        body: &[Value],
-    ) -> Result<Expr> {
+    /// A body that `recur` may go back to, with each pattern matched against its slot on each round.
+    pub fn recur_target(&mut self, locals: &[(Value, Slot)], body: &[Value]) -> Result<Expr> {
         let inner = self.scope.next_slot;
         let mut bindings = Bindings::new();
-        for (pattern, &slot) in patterns.iter().zip(&slots) {
-            self.name_slot(pattern, slot, &mut bindings)?;
+        for (pattern, slot) in locals {
+            self.name_slot(pattern, *slot, &mut bindings)?;
         }
-        let locals: Vec<_> = patterns.iter().cloned().zip(slots.clone()).collect();
+        let slots = locals.iter().map(|(_, slot)| *slot).collect();
         let around = self.scope.target.replace(Target { slots, is_used: false });
         let body = Expr::with(bindings, self.body(body, Position::Tail)?);
         let target = std::mem::replace(&mut self.scope.target, around);
         Ok(if target.is_some_and(|target| target.is_used) {
-            let body = Box::new(self.noted(Kind::Turn, &locals, body));
+            let body = Box::new(self.noted(Kind::Turn, locals, body));
             self.noted(Kind::Loop, &[], Expr::Loop { inner, body })
         } else {
             body
@@ -59,11 +50,8 @@ impl Analyzer<'_> {
                 Ok(Expr::Recur(target.slots.iter().copied().zip(values).collect()))
             }
             Some(target) if position == Position::Tail => {
-                let wanted = count_of(target.slots.len(), "value");
-                Err(Error::argument(format!(
-                    "recur needs {wanted} here, but was given {}",
-                    args.len()
-                )))
+                let (wanted, given) = (count_of(target.slots.len(), "value"), args.len());
+                Err(Error::argument(format!("recur needs {wanted} here, but was given {given}")))
             }
             _ => Err(Error::plain(
                 "recur must be the last thing that its loop or function does (the tail position)",
@@ -83,14 +71,13 @@ impl Analyzer<'_> {
         };
         self.scoped(|this| match head.keyword_name() {
             Some("let") => Ok(Expr::with(this.bind_all(form)?, this.doseq_clauses(rest, body)?)),
-            Some(modifier @ ("when" | "while")) => Ok(Expr::choice(
-                this.inner(form)?,
-                this.doseq_clauses(rest, body)?,
-                go_on(modifier == "when"),
-            )),
+            Some(modifier @ ("when" | "while")) => {
+                let (test, then) = (this.inner(form)?, this.doseq_clauses(rest, body)?);
+                Ok(Expr::choice(test, then, go_on(modifier == "when")))
+            }
             _ => {
                 let items =
-                    Expr::call_core(&hidden::WALKABLE, vec![this.inner(form)?], this.span.clone());
+                    Expr::call_core(&hidden::SEQ, vec![this.inner(form)?], this.span.clone());
                 let slot = this.new_slot();
                 let mut bindings = Bindings::new();
                 this.name_slot(head, slot, &mut bindings)?;
@@ -107,28 +94,20 @@ impl Analyzer<'_> {
     pub fn for_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
         let clauses = pairs(&args[0])?;
         if clauses.first().is_none_or(|[head, _]| head.keyword_name().is_some()) {
-            return Err(Error::argument(
-                "for must start with a name and a collection, as in (for [x xs] …)",
-            ));
+            let message = "for must start with a name and a collection, as in (for [x xs] …)";
+            return Err(Error::argument(message));
         }
         let mut form = args[1].clone();
-        let mut is_innermost = true;
+        let mut walk = &hidden::FOR_EACH;
         for [head, value] in clauses.into_iter().rev() {
             form = match head.keyword_name() {
                 Some("let") => core_form("let", [value, form]),
                 Some("when") => core_form("if", [value, form, Value::Core(&hidden::SKIP)]),
                 Some("while") => core_form("if", [value, form, Value::Core(&hidden::END)]),
                 _ => {
-                    let walk = if std::mem::take(&mut is_innermost) {
-                        &hidden::FOR_EACH
-                    } else {
-                        &hidden::FOR_ALL
-                    };
-                    Value::list(vec![
-                        Value::Core(walk),
-                        core_form("fn", [Value::vector(vec![head]), form]),
-                        value,
-                    ])
+                    let level = core_form("fn", [Value::vector(vec![head]), form]);
+                    let walk = std::mem::replace(&mut walk, &hidden::FOR_ALL);
+                    Value::list(vec![Value::Core(walk), level, value])
                 }
             };
         }

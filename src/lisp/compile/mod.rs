@@ -32,8 +32,7 @@ pub fn eval(lisp: &Lisp, form: &Value) -> Result<Value> {
         return eval(lisp, &expansion);
     }
     // Each part of a top-level `do` may use the macros and aliases that the ones before it made.
-    if let Value::Seq(_) = form
-        && let [head, parts @ ..] = &form.items()?[..]
+    if let [head, parts @ ..] = &form.as_list()?[..]
         && head.symbol_name() == Some("do")
     {
         return parts.iter().try_fold(Value::Nil, |_, part| lisp.eval(part));
@@ -41,11 +40,9 @@ pub fn eval(lisp: &Lisp, form: &Value) -> Result<Value> {
     run(lisp, |analyzer| analyzer.inner(form))
 }
 
-/// The function with these parameters and body. Only a recursive one knows itself by `name`.
+/// The function with these parameters and body.
 pub fn function(lisp: &Lisp, name: &str, forms: &[Value], is_recursive: bool) -> Result<Value> {
-    run(lisp, |analyzer| {
-        analyzer.function(Name::new(name), is_recursive.then(|| Name::new(name)), forms)
-    })
+    run(lisp, |analyzer| analyzer.function(Name::new(name), is_recursive, forms))
 }
 
 fn run(lisp: &Lisp, analyze: impl FnOnce(&mut Analyzer) -> Result<Expr>) -> Result<Value> {
@@ -59,4 +56,8 @@ fn run(lisp: &Lisp, analyze: impl FnOnce(&mut Analyzer) -> Result<Expr>) -> Resu
 /// The form `(clojure.core/name args…)`, which no user's definition can change.
 fn core_form(name: &str, args: impl IntoIterator<Item = Value>) -> Value {
     Value::list([Value::symbol(&format!("clojure.core/{name}"))].into_iter().chain(args).collect())
+}
+
+fn quoted(form: Value) -> Value {
+    Value::list(vec![Value::symbol("quote"), form])
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::analyze::RESERVED;
-use super::core_form;
+use super::{core_form, quoted};
 use crate::guard;
 use crate::lisp::core::hidden;
 use crate::lisp::{Error, Lisp, Meaning, Name, Result, Value};
@@ -19,9 +19,8 @@ struct Template<'a> {
 }
 
 /// The `form` of `(head form)`.
-fn marked(form: &Value, head: &str) -> Result<Option<Value>> {
-    let items = if let Value::Seq(_) = form { form.items()? } else { Vec::new() };
-    Ok(match &items[..] {
+pub fn marked(form: &Value, head: &str) -> Result<Option<Value>> {
+    Ok(match &form.as_list()?[..] {
         [first, inside] if first.symbol_name() == Some(head) => Some(inside.clone()),
         _ => None,
     })
@@ -39,19 +38,16 @@ impl Template<'_> {
         if marked(form, "clojure.core/unquote-splicing")?.is_some() {
             return Err(Error::plain("~@ can only splice into a list, vector, map or set"));
         }
-        let (build, items) = match form {
-            Value::Symbol(symbol) => {
-                let symbol = self.symbol(symbol.name).with_meta(form.meta())?;
-                return Ok(Value::list(vec![Value::symbol("quote"), symbol]));
-            }
-            Value::Seq(_) => (&hidden::LIST, form.items()?),
-            Value::Vector(_) => (&hidden::VECTOR, form.items()?),
-            Value::Set(_) => (&hidden::SET, form.items()?),
-            Value::Map(map) => (&hidden::MAP, map.entries().flat_map(<[Value; 2]>::from).collect()),
+        let build = match form {
+            Value::Symbol(it) => return self.symbol(it.name).with_meta(form.meta()).map(quoted),
+            Value::Seq(_) => &hidden::LIST,
+            Value::Vector(_) => &hidden::VECTOR,
+            Value::Set(_) => &hidden::SET,
+            Value::Map(_) => &hidden::MAP,
             _ => return Ok(form.clone()),
         };
         let mut runs = Vec::new();
-        for item in &items {
+        for item in &form.parts()? {
             runs.push(match marked(item, "clojure.core/unquote-splicing")? {
                 Some(spliced) => spliced,
                 None => Value::vector(vec![self.form(item)?]),
@@ -63,11 +59,8 @@ impl Template<'_> {
     fn symbol(&mut self, name: Name) -> Value {
         let text = name.as_str();
         if let Some(stem) = text.strip_suffix('#') {
-            return self
-                .generated
-                .entry(text)
-                .or_insert_with(|| self.lisp.gensym(&format!("{stem}__auto")))
-                .clone();
+            let generate = || self.lisp.gensym(&format!("{stem}__auto"));
+            return self.generated.entry(text).or_insert_with(generate).clone();
         }
         let is_syntax =
             RESERVED.contains(&text) || matches!(text, "&" | "catch" | "finally" | "throw");

@@ -62,12 +62,9 @@ pub static FORMS: &[Definition] = &[
 
 impl Analyzer<'_> {
     fn if_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
-        let parts = [
-            self.inner(&args[0])?,
-            self.form(&args[1], position)?,
-            self.body(&args[2..], position)?,
-        ];
-        Ok(self.told_choice(args, parts))
+        let (test, then) = (self.inner(&args[0])?, self.form(&args[1], position)?);
+        let otherwise = self.body(&args[2..], position)?;
+        Ok(self.told_choice(args, [test, then, otherwise]))
     }
 
     fn until(&mut self, truthy: bool, args: &[Value], position: Position) -> Result<Expr> {
@@ -82,14 +79,12 @@ impl Analyzer<'_> {
         let mut catches = Vec::new();
         let mut finally = None;
         for form in args {
-            let items = if let Value::Seq(_) = form { form.items()? } else { Vec::new() };
+            let items = form.as_list()?;
             match (items.first().and_then(Value::symbol_name), &items[..]) {
                 (Some("catch"), [_, class, name, handler @ ..]) if finally.is_none() => {
-                    let unknown = || {
-                        Error::unsupported(format_args!("catching {}", class.glimpse()))
-                            .at(class.span())
-                    };
-                    let class = class.symbol_name().and_then(Class::named).ok_or_else(unknown)?;
+                    let unknown = || Error::unsupported(format!("catching {}", class.glimpse()));
+                    let known = class.symbol_name().and_then(Class::named);
+                    let class = known.ok_or_else(|| unknown().at(class.span()))?;
                     catches.push(self.scoped(|this| {
                         let slot = this.new_slot();
                         local_name(name)?;
@@ -104,16 +99,13 @@ impl Analyzer<'_> {
                     body.push(self.inner(form)?)
                 }
                 _ => {
-                    return Err(Error::argument(
-                        "try takes a body, then any (catch Class e …), then one (finally …)",
-                    ));
+                    let message =
+                        "try takes a body, then any (catch Class e …), then one (finally …)";
+                    return Err(Error::argument(message));
                 }
             }
         }
-        Ok(Expr::Try {
-            body: Box::new(Expr::Do(body)),
-            catches,
-            finally: Box::new(finally.unwrap_or(Expr::NIL)),
-        })
+        let [body, finally] = [Expr::Do(body), finally.unwrap_or(Expr::NIL)].map(Box::new);
+        Ok(Expr::Try { body, catches, finally })
     }
 }

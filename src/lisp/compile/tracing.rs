@@ -75,13 +75,9 @@ impl Analyzer<'_> {
         let is_told = |(pattern, _): &&(Value, Slot)| {
             matches!(kind, Kind::Call(_)) || pattern.span().is_some()
         };
-        let (names, mut parts): (Vec<_>, Vec<_>) = locals
-            .iter()
-            .filter(is_told)
-            .map(|(pattern, slot)| {
-                (pattern.symbol_name().unwrap_or_default().into(), Expr::local(*slot))
-            })
-            .unzip();
+        let told = locals.iter().filter(is_told);
+        let names = told.clone().map(|it| it.0.symbol_name().unwrap_or_default().into()).collect();
+        let mut parts = Vec::from_iter(told.map(|(_, slot)| Expr::local(*slot)));
         match self.span.clone() {
             Some(span) if !(matches!(kind, Kind::Names) && parts.is_empty()) => {
                 parts.push(body);

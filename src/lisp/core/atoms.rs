@@ -139,10 +139,8 @@ fn transient(args: &mut [Value]) -> Result<Value> {
 fn in_use(value: &Value) -> Result<&Rc<Atom>> {
     match value {
         Value::Atom(atom) if atom.is_transient() && atom.value.borrow().is_nil() => {
-            Err(Error::new(
-                Class::IllegalState,
-                "this transient is used up, by persistent! or by a change that failed",
-            ))
+            let message = "this transient is used up, by persistent! or by a change that failed";
+            Err(Error::new(Class::IllegalState, message))
         }
         Value::Atom(atom) if atom.is_transient() => Ok(atom),
         _ => Err(Error::expected("a transient", value)),

@@ -6,7 +6,6 @@ use super::atoms::held_by;
 use super::hidden::taken;
 use super::strings::length_of;
 use super::{Definition, plain};
-use crate::lisp::data::Vector;
 use crate::lisp::{Class, Cursor, Error, Result, Seq, Value};
 use crate::report::count_of;
 
@@ -87,11 +86,8 @@ pub fn nthnext(args: &mut [Value]) -> Result<Value> {
 }
 
 fn cons(item: Value, rest: Value) -> Result<Value> {
-    let rest = if matches!(rest, Value::Nil | Value::Seq(_)) {
-        rest
-    } else {
-        Cursor::new(rest)?.into_seq()
-    };
+    let is_seq = matches!(rest, Value::Nil | Value::Seq(_));
+    let rest = if is_seq { rest } else { Cursor::new(rest)?.into_seq() };
     Ok(Seq::prepend(item, rest, false))
 }
 
@@ -134,10 +130,9 @@ pub fn add(collection: &mut Value, item: Value) -> Result<()> {
                 Cursor::new(item)?.for_each(|entry| add(collection, entry))?
             }
             _ => {
-                return Err(Error::argument(format!(
-                    "a map takes [key value] vectors, but got {}",
-                    item.describe()
-                )));
+                let message =
+                    format!("a map takes [key value] vectors, but got {}", item.describe());
+                return Err(Error::argument(message));
             }
         },
         _ => return Err(Error::expected("a collection to add to", collection)),
@@ -146,10 +141,7 @@ pub fn add(collection: &mut Value, item: Value) -> Result<()> {
 }
 
 fn are_entries(collection: &Value) -> Result<bool> {
-    Ok(collection
-        .items()?
-        .iter()
-        .all(|item| matches!(item, Value::Vector(pair) if pair.is_entry())))
+    Ok(collection.items()?.iter().all(|it| matches!(it, Value::Vector(pair) if pair.is_entry())))
 }
 
 fn emptied(collection: &Value) -> Result<Value> {
@@ -200,13 +192,10 @@ fn last(args: &mut [Value]) -> Result<Value> {
 pub fn nth(mut collection: Value, index: i64, default: Option<Value>) -> Result<Value> {
     let place = usize::try_from(index).ok();
     let (found, length) = match &collection {
-        Value::Vector(vector) => {
-            (place.and_then(|place| vector.get(place)).map(Value::copy), Some(vector.len()))
+        Value::Vector(items) | Value::Queue(items) => {
+            (place.and_then(|place| items.get(place)).map(Value::copy), Some(items.len()))
         }
         Value::Nil => return Ok(default.into()),
-        Value::Queue(queue) => {
-            (place.and_then(|place| queue.get(place)).cloned(), Some(queue.len()))
-        }
         Value::Atom(_) if let Some(held) = held_by(&collection)? => {
             return nth_held(held, index, default);
         }
@@ -216,10 +205,8 @@ pub fn nth(mut collection: Value, index: i64, default: Option<Value>) -> Result<
             (place.map_or(Ok(None), |place| after(&mut collection, place)?.next())?, length)
         }
         _ => {
-            return Err(Error::new(
-                Class::Unsupported,
-                format!("{} has no items by position", collection.describe()),
-            ));
+            let message = format!("{} has no items by position", collection.describe());
+            return Err(Error::new(Class::Unsupported, message));
         }
     };
     found.or(default).ok_or_else(|| out_of_bounds(index, length))
@@ -271,20 +258,14 @@ fn get_elsewhere(collection: &Value, key: &Value) -> Result<Option<Value>> {
 }
 
 fn contains(args: &mut [Value]) -> Result<Value> {
-    match &args[0] {
-        Value::Map(_)
-        | Value::Set(_)
-        | Value::Vector(_)
-        | Value::Str(_)
-        | Value::Foreign(_)
-        | Value::Nil => Ok(get(&args[0], &args[1])?.is_some().into()),
-        other if let Some(held) = held_by(other)? => Ok(get(&held, &args[1])?.is_some().into()),
-        other => Err(Error::argument(format!(
-            "contains? looks for a key, and {} has none",
-            other.describe()
-        ))
-        .with_help("to look for an item, use (some #{item} coll)")),
+    use Value::{Foreign, Map, Nil, Set, Str, Vector};
+    let is_keyed = matches!(args[0], Map(_) | Set(_) | Vector(_) | Str(_) | Foreign(_) | Nil);
+    if !is_keyed && held_by(&args[0])?.is_none() {
+        let message = format!("contains? looks for a key, and {} has none", args[0].describe());
+        let help = "to look for an item, use (some #{item} coll)";
+        return Err(Error::argument(message).with_help(help));
     }
+    Ok(get(&args[0], &args[1])?.is_some().into())
 }
 
 fn not_a_stack(value: &Value) -> Error {
@@ -320,10 +301,8 @@ fn pop(args: &mut [Value]) -> Result<Value> {
 /// `start` and the optional `end` after it, checked against `length`.
 pub fn bounds(args: &[Value], length: usize) -> Result<(usize, usize)> {
     let within = |index: i64, most: usize| {
-        usize::try_from(index)
-            .ok()
-            .filter(|&index| index <= most)
-            .ok_or_else(|| out_of_bounds(index, Some(length)))
+        let place = usize::try_from(index).ok().filter(|&index| index <= most);
+        place.ok_or_else(|| out_of_bounds(index, Some(length)))
     };
     let end = args.get(1).map_or(Ok(length), |end| within(end.truncated()?, length))?;
     Ok((within(args[0].truncated()?, end)?, end))
@@ -332,7 +311,7 @@ pub fn bounds(args: &[Value], length: usize) -> Result<(usize, usize)> {
 fn subvec(args: &mut [Value]) -> Result<Value> {
     let Value::Vector(vector) = &args[0] else { return Err(Error::expected("a vector", &args[0])) };
     let (start, end) = bounds(&args[1..], vector.len())?;
-    Ok(Value::Vector(Rc::<Vector>::new(vector.slice(start, end))))
+    Ok(Value::Vector(Rc::new(vector.slice(start, end))))
 }
 
 fn rseq(args: &mut [Value]) -> Result<Value> {

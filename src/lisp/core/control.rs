@@ -77,11 +77,9 @@ fn construct(args: &mut [Value]) -> Result<Value> {
 
 fn ex_info(args: &mut [Value]) -> Result<Value> {
     if !matches!(args[1], Value::Map(_)) {
-        return Err(Error::argument(format!(
-            "ex-info needs a map after its message, but got {}",
-            args[1].describe()
-        ))
-        .finding(&args[1]));
+        let message =
+            format!("ex-info needs a map after its message, but got {}", args[1].describe());
+        return Err(Error::argument(message).finding(&args[1]));
     }
     let mut error = Error::new(Class::Info, args[0].to_plain()?);
     (error.data, error.cause) = (args[1].take(), args.get(2).cloned().into());

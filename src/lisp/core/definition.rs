@@ -10,7 +10,7 @@ use crate::lisp::{Lisp, Map, Name, Namespace, Result, Value, Var, closed, read_u
 
 pub(super) type Plain = fn(&mut [Value]) -> Result<Value>;
 type WithLisp = fn(&Lisp, &mut [Value]) -> Result<Value>;
-type Special = fn(&mut Analyzer, &[Value], Position) -> Result<Expr>;
+pub(in crate::lisp) type Special = fn(&mut Analyzer, &[Value], Position) -> Result<Expr>;
 
 pub(super) enum Body {
     Plain(Plain),
@@ -41,9 +41,7 @@ pub(super) const fn define(
     body: Body,
 ) -> Definition {
     let bytes = params.as_bytes();
-    let mut at = 0;
-    let mut fewest = 0;
-    let mut most = 0;
+    let (mut at, mut fewest, mut most) = (0, 0, 0);
     while at < bytes.len() && bytes[at] != b'&' {
         if at + 1 == bytes.len() || bytes[at + 1] == b' ' {
             most += 1;
@@ -51,14 +49,8 @@ pub(super) const fn define(
         }
         at += 1;
     }
-    Definition {
-        name,
-        params,
-        doc,
-        body,
-        fewest,
-        most: if at < bytes.len() { usize::MAX } else { most },
-    }
+    let most = if at < bytes.len() { usize::MAX } else { most };
+    Definition { name, params, doc, body, fewest, most }
 }
 
 pub(super) const fn plain(
@@ -128,10 +120,6 @@ impl Definition {
         (self.fewest..=self.most).contains(&count)
     }
 
-    pub fn is_special(&self) -> bool {
-        matches!(self.body, Body::Special(_))
-    }
-
     /// Whether it is a special form or a macro.
     pub fn is_syntax(&self) -> bool {
         matches!(self.body, Body::Special(_) | Body::Macro(_))
@@ -140,10 +128,9 @@ impl Definition {
     /// The Rust function, if there is one and it takes `count` arguments.
     #[inline]
     pub(in crate::lisp) fn body_for(&self, count: usize) -> Option<Plain> {
-        if let (Body::Plain(body), true) = (&self.body, self.accepts(count)) {
-            Some(*body)
-        } else {
-            None
+        match self.body {
+            Body::Plain(body) if self.accepts(count) => Some(body),
+            _ => None,
         }
     }
 
@@ -152,27 +139,17 @@ impl Definition {
         self.body_for(args.len()).ok_or_else(|| wrong_arity(&Value::Core(self), args.len()))?(args)
     }
 
-    fn check_count(&self, count: usize) -> Result<()> {
+    pub(in crate::lisp) fn check_count(&self, count: usize) -> Result<()> {
         if self.accepts(count) {
-            Ok(())
-        } else {
-            let error = arity_error(self.name, count, &[self.usage()]);
-            Err(if self.name == "def" { error.of_kind(ErrorKind::MalformedDef) } else { error })
+            return Ok(());
         }
+        let error = arity_error(self.name, count, &[self.usage()]);
+        Err(if self.name == "def" { error.of_kind(ErrorKind::MalformedDef) } else { error })
     }
 
-    pub(in crate::lisp) fn compile(
-        &self,
-        analyzer: &mut Analyzer,
-        args: &[Value],
-        position: Position,
-    ) -> Result<Expr> {
-        self.check_count(args.len())?;
-        if let Body::Special(body) = self.body {
-            body(analyzer, args, position)
-        } else {
-            Ok(Expr::NIL)
-        }
+    /// What compiles it, if it is a special form.
+    pub(in crate::lisp) fn special(&self) -> Option<Special> {
+        if let Body::Special(body) = self.body { Some(body) } else { None }
     }
 
     /// What the name evaluates to; none if it is syntax.
@@ -214,8 +191,8 @@ impl Definition {
         var.define(self.value(lisp)?.into());
         var.doc.replace(Some(self.doc.to_owned()));
         if let Body::Variable(_) = self.body {
-            var.meta
-                .replace(Some(Map::listed(vec![(Value::keyword("dynamic"), Value::True)]).into()));
+            let meta = Map::listed(vec![(Value::keyword("dynamic"), Value::True)]);
+            var.meta.replace(Some(meta.into()));
         }
         lisp.core_vars.borrow_mut().insert(self.name, Rc::clone(&var));
         Ok(Some(var))
@@ -224,9 +201,8 @@ impl Definition {
     /// A Rust function may have one more arity in the Lisp: `map*1` is `map` of one argument.
     fn written_arity(&self) -> Option<(usize, &'static Definition)> {
         let Body::Plain(_) = self.body else { return None };
-        [0, 1, 3]
-            .into_iter()
-            .find_map(|count| Some((count, find(&format!("{}*{count}", self.name))?)))
+        let written = |count| Some((count, find(&format!("{}*{count}", self.name))?));
+        [0, 1, 3].into_iter().find_map(written)
     }
 
     /// What a call with so many arguments calls, if that depends on their number.
@@ -249,11 +225,8 @@ impl Definition {
                 .call(args),
             false => self.call(args),
         };
-        lisp.built
-            .borrow_mut()
-            .entry(self.name)
-            .or_insert_with(|| Value::native(self.name, call))
-            .clone()
+        let mut built = lisp.built.borrow_mut();
+        built.entry(self.name).or_insert_with(|| Value::native(self.name, call)).clone()
     }
 
     /// The function that expands it, if it is a macro.

@@ -27,11 +27,10 @@ pub fn format(args: &[Value]) -> Result<String> {
         let text = match directive.conversion {
             '%' => "%".to_owned(),
             'n' => "\n".to_owned(),
-            _ => directive.convert(
-                numbered
-                    .map_or_else(|| values.next(), |place| args.get(place))
-                    .ok_or_else(missing)?,
-            )?,
+            _ => {
+                let value = numbered.map_or_else(|| values.next(), |place| args.get(place));
+                directive.convert(value.ok_or_else(missing)?)?
+            }
         };
         out.push_str(&directive.pad(text));
     }
@@ -56,15 +55,11 @@ impl<'a> Directive<'a> {
     fn take(rest: &mut &'a str) -> Result<Self> {
         let flags = take_while(rest, |c| "-+0, ".contains(c));
         let width = take_while(rest, |c| c.is_ascii_digit()).parse().unwrap_or(0);
-        let precision = take_while(rest, |c| c == '.' || c.is_ascii_digit())
-            .trim_start_matches('.')
-            .parse()
-            .ok();
-        let mut chars = rest.chars();
-        let conversion = chars
-            .next()
-            .ok_or_else(|| Error::argument("the pattern ends in %; write %% for the sign"))?;
-        *rest = chars.as_str();
+        let precision = take_while(rest, |c| c == '.' || c.is_ascii_digit());
+        let precision = precision.trim_start_matches('.').parse().ok();
+        let unfinished = || Error::argument("the pattern ends in %; write %% for the sign");
+        let conversion = rest.chars().next().ok_or_else(unfinished)?;
+        *rest = &rest[conversion.len_utf8()..];
         Ok(Self { flags, width, precision, conversion })
     }
 
@@ -85,12 +80,9 @@ impl<'a> Directive<'a> {
             }
             ('e', Value::Float(float)) => self.signed(scientific(float.get(), places.min(300))),
             ('d' | 'x' | 'o' | 'f' | 'e' | 'c', _) => {
-                return Err(Error::argument(format!(
-                    "%{} cannot format {}",
-                    self.conversion,
-                    value.describe()
-                ))
-                .with_help("%d takes an integer, %f a float (see `double`), and %s anything"));
+                let message = format!("%{} cannot format {}", self.conversion, value.describe());
+                let help = "%d takes an integer, %f a float (see `double`), and %s anything";
+                return Err(Error::argument(message).with_help(help));
             }
             _ => return Err(Error::unsupported(format_args!("%{} in format", self.conversion))),
         };
@@ -120,11 +112,6 @@ impl<'a> Directive<'a> {
 
 fn scientific(float: f64, places: usize) -> String {
     let text = format!("{float:.places$e}");
-    match text
-        .split_once('e')
-        .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
-    {
-        Some((digits, power)) => format!("{digits}e{power:+03}"),
-        None => text,
-    }
+    let Some((digits, power)) = text.split_once('e') else { return text };
+    format!("{digits}e{:+03}", power.parse::<i32>().unwrap_or(0))
 }

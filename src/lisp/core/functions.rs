@@ -153,12 +153,9 @@ fn partial(args: &mut [Value]) -> Result<Value> {
 fn juxt(args: &mut [Value]) -> Result<Value> {
     let functions = taken(args);
     Ok(Value::wrapper("juxt", move |args| {
-        let result = |f: &Value| {
-            if let [only] = &*args {
-                f.call_with([only.copy()])
-            } else {
-                pass_on(f, &mut args.to_vec())
-            }
+        let result = |f: &Value| match &*args {
+            [only] => f.call_with([only.copy()]),
+            _ => pass_on(f, &mut args.to_vec()),
         };
         functions.iter().map(result).collect::<Result<_>>().map(Value::vector)
     }))
@@ -190,11 +187,10 @@ fn memoize(args: &mut [Value]) -> Result<Value> {
     let known = RefCell::new(Map::hashed());
     Ok(Value::native("memoize", move |args| {
         let key = Value::vector(args.to_vec());
-        if let Some(result) = known
-            .try_borrow()
-            .map_or(Ok(None), |known| known.get(&key).map(Option::<&Value>::cloned))?
+        if let Ok(known) = known.try_borrow()
+            && let Some(result) = known.get(&key)?
         {
-            return Ok(result);
+            return Ok(result.clone());
         }
         let result = f.call(args)?;
         // Hashing a lazy key can call back in here; then the result is just not kept.

@@ -144,13 +144,10 @@ pub static MEMBERS: &[Definition] = &[
 
 /// `floorDiv` as `floor-div`. A constant's capitals stay.
 pub fn in_clojure(member: &str) -> String {
+    let is_constant = member.starts_with(char::is_uppercase);
     let letter =
         |c: char| if c.is_uppercase() { format!("-{}", c.to_lowercase()) } else { c.into() };
-    if member.starts_with(char::is_uppercase) {
-        member.into()
-    } else {
-        member.chars().map(letter).collect()
-    }
+    if is_constant { member.into() } else { member.chars().map(letter).collect() }
 }
 
 fn core(name: &str, args: &mut [Value]) -> Result<Value> {
@@ -168,13 +165,9 @@ fn by_pattern(name: &str, args: &mut [Value]) -> Result<Value> {
 }
 
 fn matches(args: &mut [Value]) -> Result<Value> {
-    Ok(match args {
-        [text, pattern] => {
-            core("re-matches", &mut [literal::regex(pattern.as_str()?)?, text.take()])?.is_truthy()
-        }
-        _ => advance(&args[0], true)?,
-    }
-    .into())
+    let [text, pattern] = args else { return advance(&args[0], true).map(Value::from) };
+    let found = core("re-matches", &mut [literal::regex(pattern.as_str()?)?, text.take()])?;
+    Ok(found.is_truthy().into())
 }
 
 fn repeat(args: &mut [Value]) -> Result<Value> {
@@ -199,15 +192,9 @@ fn char_is(args: &[Value], test: fn(char) -> bool) -> Result<Value> {
 }
 
 /// A character gives a character, and a code a code. One that would become two stays.
-fn recased<Cased: ExactSizeIterator<Item = char>>(
-    value: &Value,
-    recase: fn(char) -> Cased,
-) -> Result<Value> {
+fn recased<I: Iterator<Item = char>>(value: &Value, recase: fn(char) -> I) -> Result<Value> {
     let old = character(value)?;
-    let new = Some(recase(old))
-        .filter(|cased| cased.len() == 1)
-        .and_then(|mut it| it.next())
-        .unwrap_or(old);
+    let new = String::from_iter(recase(old)).parse().unwrap_or(old);
     Ok(if let Value::Int(_) = value { Value::Int(new as i64) } else { new.into() })
 }
 
@@ -226,21 +213,15 @@ fn position(args: &mut [Value], is_last: bool) -> Result<i64> {
         if let Value::Int(_) = args[1] {
             args[1] = character(&args[1])?.into();
         }
-        let found = core(
-            if is_last { "clojure.string/last-index-of" } else { "clojure.string/index-of" },
-            args,
-        )?;
-        return Ok(found.as_int().unwrap_or(-1));
+        let name = if is_last { "clojure.string/last-index-of" } else { "clojure.string/index-of" };
+        return Ok(core(name, args)?.as_int().unwrap_or(-1));
     }
     if !args[0].is_collection() || args.len() > 2 {
-        return Err(Error::expected(
-            if args.len() > 2 { "a string" } else { "a collection" },
-            &args[0],
-        ));
+        let wanted = if args.len() > 2 { "a string" } else { "a collection" };
+        return Err(Error::expected(wanted, &args[0]));
     }
     let mut items = walk(&mut args[0])?;
-    let mut found = -1;
-    let mut index = 0;
+    let (mut found, mut index) = (-1, 0);
     while (is_last || found < 0)
         && let Some(item) = items.next()?
     {
@@ -262,11 +243,8 @@ fn parse_int(args: &[Value], most: i64) -> Result<Value> {
 }
 
 fn int_of(args: &mut [Value], most: i64) -> Result<Value> {
-    if args[0].is_number() {
-        core(if most == INT { "int" } else { "long" }, args)
-    } else {
-        parse_int(args, most)
-    }
+    let cut = if most == INT { "int" } else { "long" };
+    if args[0].is_number() { core(cut, args) } else { parse_int(args, most) }
 }
 
 fn int(args: &mut [Value]) -> Result<i32> {
@@ -274,10 +252,9 @@ fn int(args: &mut [Value]) -> Result<i32> {
 }
 
 fn in_radix(args: &mut [Value]) -> Result<Value> {
-    let whole = if let Value::Big(whole) = &args[0] {
-        BigInt::clone(whole)
-    } else {
-        args[0].as_int()?.into()
+    let whole = match &args[0] {
+        Value::Big(whole) => BigInt::clone(whole),
+        small => small.as_int()?.into(),
     };
     Ok(whole.to_str_radix(args.get(1).map_or(Ok(10), radix)?).into())
 }

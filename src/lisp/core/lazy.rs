@@ -53,33 +53,26 @@ fn with_items(args: &mut [Value]) -> Result<(Value, Cursor)> {
 fn range(args: &mut [Value]) -> Result<Value> {
     let (start, end, step) = match args {
         [] => {
-            return iterate(&mut [
-                Value::native("inc", |n| Operator::Add.apply(&n[0], &Value::Int(1))),
-                Value::Int(0),
-            ]);
+            let inc = Value::native("inc", |n| Operator::Add.apply(&n[0], &Value::Int(1)));
+            return iterate(&mut [inc, Value::Int(0)]);
         }
         [end] => (Value::Int(0), end.take(), Value::Int(1)),
-        [start, end, step @ ..] => {
-            (start.take(), end.take(), step.first().cloned().unwrap_or(Value::Int(1)))
-        }
+        [start, end] => (start.take(), end.take(), Value::Int(1)),
+        [start, end, step, ..] => (start.take(), end.take(), step.take()),
     };
     if let (&Value::Int(next), &Value::Int(end), &Value::Int(step)) = (&start, &end, &step)
         && step != 0
     {
-        let left = if (end > next) == (step > 0) {
-            end.abs_diff(next).div_ceil(step.unsigned_abs())
-        } else {
-            0
-        };
+        let distance = if (end > next) == (step > 0) { end.abs_diff(next) } else { 0 };
+        let left = distance.div_ceil(step.unsigned_abs());
         return Ok(Cursor::Range { next, step, left }.into_seq_or_empty_list());
     }
     let direction = step.as_float()?;
     let mut next = start;
     number::compare(&next, &end)?;
     Ok(Seq::lazy(move || {
-        if number::compare(&end, &next)?
-            .is_some_and(|gap| gap.is_eq() || f64::from(gap as i8) * direction < 0.0)
-        {
+        let gap = number::compare(&end, &next)?;
+        if gap.is_some_and(|gap| gap.is_eq() || f64::from(gap as i8) * direction < 0.0) {
             return Ok(None);
         }
         let after = Operator::Add.apply(&next, &step)?;
@@ -151,21 +144,20 @@ pub fn map(args: &mut [Value]) -> Result<Value> {
 #[inline]
 fn sift(
     args: &mut [Value],
-    pick: impl FnMut(&Value, Value) -> Result<Option<Value>> + 'static,
+    mut pick: impl FnMut(&Value, Value) -> Result<Option<Value>> + 'static,
 ) -> Result<Value> {
     let (f, items) = with_items(args)?;
-    Ok(sifted(f, items, pick))
+    Ok(sifted(items, move |item| pick(&f, item)))
 }
 
 #[inline]
-fn sifted<S: 'static>(
-    state: S,
+fn sifted(
     mut items: Cursor,
-    mut pick: impl FnMut(&S, Value) -> Result<Option<Value>> + 'static,
+    mut pick: impl FnMut(Value) -> Result<Option<Value>> + 'static,
 ) -> Value {
     Seq::lazy(move || {
         while let Some(item) = items.next()? {
-            if let Some(picked) = pick(&state, item)? {
+            if let Some(picked) = pick(item)? {
                 return Ok(Some(picked));
             }
         }
@@ -215,9 +207,8 @@ fn drop_while(args: &mut [Value]) -> Result<Value> {
 fn resuming(items: Cursor, pass: impl Fn(&mut Cursor) -> Result<Option<Value>> + 'static) -> Value {
     let start = std::cell::RefCell::new(Some(items));
     Seq::deferred(Value::native("drop", move |_| {
-        let mut items = start
-            .take()
-            .ok_or_else(|| Error::plain("this lazy sequence failed while it was being computed"))?;
+        let failed = || Error::plain("this lazy sequence failed while it was being computed");
+        let mut items = start.take().ok_or_else(failed)?;
         Ok(match pass(&mut items)? {
             Some(first) => Seq::prepend(first, items.into_seq(), false),
             None => items.into_seq(),
@@ -252,7 +243,7 @@ fn drop_last(args: &mut [Value]) -> Result<Value> {
         _ => (1, walk(&mut args[0])?),
     };
     let mut held = VecDeque::new();
-    Ok(sifted((), items, move |(), item| {
+    Ok(sifted(items, move |item| {
         held.push_back(item);
         Ok(if held.len() > count { held.pop_front() } else { None })
     }))
@@ -260,7 +251,7 @@ fn drop_last(args: &mut [Value]) -> Result<Value> {
 
 fn distinct(args: &mut [Value]) -> Result<Value> {
     let mut seen = Map::hashed();
-    Ok(sifted((), walk(&mut args[0])?, move |(), item| {
+    Ok(sifted(walk(&mut args[0])?, move |item| {
         let before = seen.len();
         seen.add(item.clone())?;
         Ok((seen.len() > before).then_some(item))
@@ -269,7 +260,7 @@ fn distinct(args: &mut [Value]) -> Result<Value> {
 
 fn dedupe(args: &mut [Value]) -> Result<Value> {
     let mut last = None;
-    Ok(sifted((), walk(&mut args[0])?, move |(), item| {
+    Ok(sifted(walk(&mut args[0])?, move |item| {
         let repeats = matches!(last.replace(item.clone()), Some(last) if equal(&last, &item)?);
         Ok((!repeats).then_some(item))
     }))

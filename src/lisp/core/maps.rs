@@ -24,8 +24,8 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("get-in", "coll keys default?", "The value at a path of keys, or the default.", get_in),
     plain("assoc-in", "coll keys value", "Like `assoc`, at a path of keys.", assoc_in),
     plain("update-in", "coll keys f & args", "Like `update`, at a path of keys.", |args| update(args, place_at)),
-    plain("keys", "map", "The keys; nil if there are none.", |args| column(&mut args[0], 0)),
-    plain("vals", "map", "The values; nil if there are none.", |args| column(&mut args[0], 1)),
+    plain("keys", "map", "The keys; nil if there are none.", |args| column(&args[0], 0)),
+    plain("vals", "map", "The values; nil if there are none.", |args| column(&args[0], 1)),
     plain("key", "entry", "The key of a map's entry.", |args| part(&args[0], 0)),
     plain("val", "entry", "The value of a map's entry.", |args| part(&args[0], 1)),
     plain("find", "map key", "The entry [key value], or nil.",
@@ -76,10 +76,8 @@ fn place(collection: &mut Value, key: Value) -> Result<&mut Value> {
             if index == length as i64 {
                 vector.push(Value::Nil);
             }
-            usize::try_from(index)
-                .ok()
-                .and_then(|index| vector.get_mut(index))
-                .ok_or_else(|| out_of_bounds(index, Some(length)))
+            let place = usize::try_from(index).ok().and_then(|index| vector.get_mut(index));
+            place.ok_or_else(|| out_of_bounds(index, Some(length)))
         }
         Value::Seq(_) => Err(Error::expected("a map or a vector", collection)
             .with_help("(vec coll) makes a vector of a list")),
@@ -157,19 +155,13 @@ fn part(entry: &Value, index: usize) -> Result<Value> {
     }
 }
 
-fn column(collection: &mut Value, index: usize) -> Result<Value> {
-    let parts = match collection {
-        Value::Map(map) => Cursor::over(
-            map.entries().map(move |(key, value)| if index == 0 { key } else { value }),
-        ),
-        _ => collection
-            .items()?
-            .iter()
-            .map(|entry| part(entry, index))
-            .collect::<Result<Vec<_>>>()?
-            .into(),
-    };
-    parts.into_seq_or_nil()
+fn column(collection: &Value, index: usize) -> Result<Value> {
+    if let Value::Map(map) = collection {
+        let parts = map.entries().map(move |(key, value)| if index == 0 { key } else { value });
+        return Cursor::over(parts).into_seq_or_nil();
+    }
+    let parts: Result<Vec<_>> = collection.items()?.iter().map(|it| part(it, index)).collect();
+    Cursor::from(parts?).into_seq_or_nil()
 }
 
 fn zipmap(args: &mut [Value]) -> Result<Value> {

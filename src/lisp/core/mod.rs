@@ -28,8 +28,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub use self::definition::Definition;
-pub(super) use self::definition::special;
 use self::definition::{Body, Plain, constant, define, plain, with_lisp};
+pub(super) use self::definition::{Special, special};
 use super::compile;
 
 struct Topic {
@@ -41,19 +41,19 @@ struct Topic {
 /// In the order in which the reference lists them.
 #[rustfmt::skip]
 static TOPICS: [Topic; 14] = [
-    Topic { title: "Definitions and control", native: &[compile::special::FORMS], written: written::CONTROL },
+    Topic { title: "Definitions and control", native: &[compile::special::FORMS], written: include_str!("written/control.clj") },
     Topic { title: "Numbers", native: &[numbers::FUNCTIONS, math::FUNCTIONS], written: "" },
-    Topic { title: "Collections", native: &[collections::FUNCTIONS], written: written::COLLECTIONS },
-    Topic { title: "Sequences", native: &[lazy::FUNCTIONS, reducing::FUNCTIONS], written: written::SEQUENCES },
-    Topic { title: "Transducers", native: &[], written: written::TRANSDUCERS },
-    Topic { title: "Maps and sets", native: &[maps::FUNCTIONS, sets::FUNCTIONS], written: written::MAPS },
-    Topic { title: "Text", native: &[strings::FUNCTIONS, patterns::FUNCTIONS], written: written::TEXT },
-    Topic { title: "Functions and kinds of value", native: &[functions::FUNCTIONS], written: written::FUNCTIONS },
-    Topic { title: "Classes, records, protocols and multimethods", native: &[types::FUNCTIONS], written: written::TYPES },
-    Topic { title: "Atoms, vars and metadata", native: &[atoms::FUNCTIONS, vars::FUNCTIONS], written: written::STATE },
-    Topic { title: "Errors and code", native: &[control::FUNCTIONS], written: written::CODE },
-    Topic { title: "Input, output and chance", native: &[system::FUNCTIONS], written: written::PRINTING },
-    Topic { title: "Tests", native: &[], written: written::TESTS },
+    Topic { title: "Collections", native: &[collections::FUNCTIONS], written: include_str!("written/collections.clj") },
+    Topic { title: "Sequences", native: &[lazy::FUNCTIONS, reducing::FUNCTIONS], written: include_str!("written/sequences.clj") },
+    Topic { title: "Transducers", native: &[], written: include_str!("written/transducers.clj") },
+    Topic { title: "Maps and sets", native: &[maps::FUNCTIONS, sets::FUNCTIONS], written: include_str!("written/maps.clj") },
+    Topic { title: "Text", native: &[strings::FUNCTIONS, patterns::FUNCTIONS], written: include_str!("written/text.clj") },
+    Topic { title: "Functions and kinds of value", native: &[functions::FUNCTIONS], written: include_str!("written/functions.clj") },
+    Topic { title: "Classes, records, protocols and multimethods", native: &[types::FUNCTIONS], written: include_str!("written/types.clj") },
+    Topic { title: "Atoms, vars and metadata", native: &[atoms::FUNCTIONS, vars::FUNCTIONS], written: include_str!("written/state.clj") },
+    Topic { title: "Errors and code", native: &[control::FUNCTIONS], written: include_str!("written/code.clj") },
+    Topic { title: "Input, output and chance", native: &[system::FUNCTIONS], written: include_str!("written/printing.clj") },
+    Topic { title: "Tests", native: &[], written: include_str!("written/tests.clj") },
     Topic { title: "Java's members", native: &[java::MEMBERS], written: "" },
 ];
 

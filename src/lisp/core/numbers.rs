@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::FromPrimitive;
 
 use super::math::on_float;
 use super::{Definition, plain};
@@ -113,10 +112,8 @@ pub fn whole_part(x: &Value) -> Result<BigInt> {
 fn as_written(float: f64) -> Option<BigRational> {
     let text = float.to_string();
     let places = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    Some(BigRational::new(
-        text.replace('.', "").parse().ok()?,
-        BigInt::from_u8(10)?.pow(places as u32),
-    ))
+    let scale = BigInt::from(10).pow(places as u32);
+    Some(BigRational::new(text.replace('.', "").parse().ok()?, scale))
 }
 
 fn rationalize(args: &mut [Value]) -> Result<Value> {
@@ -125,10 +122,9 @@ fn rationalize(args: &mut [Value]) -> Result<Value> {
 }
 
 fn subtract(args: &mut [Value]) -> Result<Value> {
-    if let [Value::Float(float)] = args {
-        Ok((-float.get()).into())
-    } else {
-        fold(Operator::Subtract, 0, args)
+    match args {
+        [Value::Float(float)] => Ok((-float.get()).into()),
+        _ => fold(Operator::Subtract, 0, args),
     }
 }
 
@@ -197,10 +193,8 @@ fn ratio(value: &Value) -> Result<&BigRational> {
 }
 
 fn bits(args: &[Value], combine: fn(i64, i64) -> i64) -> Result<Value> {
-    args[1..]
-        .iter()
-        .try_fold(args[0].as_int()?, |so_far, next| Ok(combine(so_far, next.as_int()?)))
-        .map(Value::Int)
+    let step = |so_far, next: &Value| Ok(combine(so_far, next.as_int()?));
+    args[1..].iter().try_fold(args[0].as_int()?, step).map(Value::Int)
 }
 
 pub fn parse_float(text: &str) -> Option<Value> {

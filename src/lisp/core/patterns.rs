@@ -15,6 +15,7 @@ use crate::lisp::{Class, Cursor, Error, Result, Value, literal};
 
 /// The whole match, then each group.
 type Groups<'a> = Vec<Option<&'a str>>;
+type Match<'a> = (Range<usize>, Groups<'a>);
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
@@ -32,10 +33,9 @@ pub static FUNCTIONS: &[Definition] = &[
 ];
 
 fn pattern(value: &Value) -> Result<&Rc<Pattern>> {
-    if let Value::Regex(pattern) = value {
-        Ok(pattern)
-    } else {
-        Err(Error::expected("a regular expression such as #\",\"", value))
+    match value {
+        Value::Regex(pattern) => Ok(pattern),
+        _ => Err(Error::expected("a regular expression such as #\",\"", value)),
     }
 }
 
@@ -50,8 +50,8 @@ fn failed(error: fancy_regex::Error) -> Error {
     Error::argument(format!("the regular expression failed: {error}"))
 }
 
-fn first_match(regex: &Regex, text: &Value) -> Result<Value> {
-    Ok(next_match(regex, text.as_str()?, &mut 0)?.map(|(_, found)| groups(&found)).into())
+fn next_groups(regex: &Regex, text: &Value, from: &mut usize) -> Result<Option<Value>> {
+    Ok(next_match(regex, text.as_str()?, from)?.map(|(_, found)| groups(&found)))
 }
 
 fn anchored(pattern: &Pattern) -> Result<&Regex> {
@@ -60,34 +60,25 @@ fn anchored(pattern: &Pattern) -> Result<&Regex> {
 }
 
 fn whole_match(args: &mut [Value]) -> Result<Value> {
-    first_match(anchored(pattern(&args[0])?)?, &args[1])
+    next_groups(anchored(pattern(&args[0])?)?, &args[1], &mut 0).map(Value::from)
 }
 
 fn find(args: &mut [Value]) -> Result<Value> {
     match args {
-        [regex, text] => first_match(&pattern(regex)?.anywhere, text),
+        [regex, text] => next_groups(&pattern(regex)?.anywhere, text, &mut 0).map(Value::from),
         _ if advance(&args[0], false)? => last_match(matcher(&args[0])?),
         _ => Ok(Value::Nil),
     }
 }
 
 fn new_matcher(args: &mut [Value]) -> Result<Value> {
-    let pattern = Rc::clone(pattern(&args[0])?);
+    let (pattern, text) = (Rc::clone(pattern(&args[0])?), args[1].as_str()?.to_owned());
     let (from, groups) = Default::default();
-    Ok(Value::Matcher(Rc::new(Matcher {
-        pattern,
-        text: args[1].as_str()?.to_owned(),
-        from,
-        groups,
-    })))
+    Ok(Value::Matcher(Rc::new(Matcher { pattern, text, from, groups })))
 }
 
 fn matcher(value: &Value) -> Result<&Matcher> {
-    if let Value::Matcher(matcher) = value {
-        Ok(matcher)
-    } else {
-        Err(Error::expected("a matcher", value))
-    }
+    if let Value::Matcher(it) = value { Ok(it) } else { Err(Error::expected("a matcher", value)) }
 }
 
 /// Moves a matcher to its next match, or to one of all its text. Gives whether there is one.
@@ -130,44 +121,29 @@ fn group_named(pattern: &Pattern, name: &str) -> Result<usize> {
 }
 
 /// The match at or after `*from`, which moves past it. As in Java, an empty match may follow another.
-fn next_match<'a>(
-    regex: &Regex,
-    text: &'a str,
-    from: &mut usize,
-) -> Result<Option<(Range<usize>, Groups<'a>)>> {
+fn next_match<'a>(regex: &Regex, text: &'a str, from: &mut usize) -> Result<Option<Match<'a>>> {
     guard::check()?;
     let found =
         if *from > text.len() { None } else { search(regex, text, *from)?.map_err(failed)? };
     Ok(found.and_then(|found| {
         let at = found.first()?.clone()?;
-        *from = at.end
-            + if at.is_empty() {
-                text[at.end..].chars().next().map_or(1, char::len_utf8)
-            } else {
-                0
-            };
+        let step = text[at.end..].chars().next().map_or(1, char::len_utf8);
+        *from = if at.is_empty() { at.end + step } else { at.end };
         Some((at, found.into_iter().map(|group| text.get(group?)).collect()))
     }))
 }
 
 fn all_matches(args: &mut [Value]) -> Result<Value> {
     let pattern = Rc::clone(pattern(&args[0])?);
-    let text = args[1].take();
-    let mut from = 0;
-    let matches = move || {
-        Ok(next_match(&pattern.anywhere, text.as_str()?, &mut from)?
-            .map(|(_, found)| groups(&found)))
-    };
-    Cursor::computed(matches).into_seq_or_nil()
+    let (text, mut from) = (args[1].take(), 0);
+    Cursor::computed(move || next_groups(&pattern.anywhere, &text, &mut from)).into_seq_or_nil()
 }
 
 fn split(args: &mut [Value]) -> Result<Value> {
     let text = args[0].as_str()?;
     let regex = &pattern(&args[1])?.anywhere;
     let limit = args.get(2).map_or(Ok(0), Value::as_int)?;
-    let mut parts = Vec::<Value>::new();
-    let mut start = 0;
-    let mut from = 0;
+    let (mut parts, mut start, mut from) = (Vec::<Value>::new(), 0, 0);
     while parts.len() as i64 + 1 != limit
         && let Some((at, _)) = next_match(regex, text, &mut from)?
     {
@@ -176,12 +152,8 @@ fn split(args: &mut [Value]) -> Result<Value> {
         }
     }
     parts.push(text[start..].into());
-    while limit == 0
-        && !text.is_empty()
-        && parts.last().is_some_and(|last| matches!(last.as_str(), Ok("")))
-    {
-        parts.pop();
-    }
+    let is_blank = |part: &mut Value| matches!(part.as_str(), Ok(""));
+    while limit == 0 && !text.is_empty() && parts.pop_if(is_blank).is_some() {}
     Ok(Value::vector(parts))
 }
 
@@ -197,11 +169,10 @@ fn replace(args: &mut [Value], most: usize) -> Result<Value> {
     match (&args[1], &args[2]) {
         (Value::Regex(pattern), replacement) => {
             let mut from = 0;
-            for found in
-                std::iter::from_fn(|| next_match(&pattern.anywhere, &whole, &mut from).transpose())
-                    .take(most)
-            {
-                let (at, found) = found?;
+            for _ in 0..most {
+                let Some((at, found)) = next_match(&pattern.anywhere, &whole, &mut from)? else {
+                    break;
+                };
                 let replacement = match replacement {
                     Value::Str(template) => expand(template, pattern, &found)?,
                     function => function.call_with([groups(&found)])?.as_str()?.to_owned(),
@@ -211,15 +182,14 @@ fn replace(args: &mut [Value], most: usize) -> Result<Value> {
         }
         (Value::Str(_), Value::Str(_)) | (Value::Char(_), Value::Char(_)) => {
             let (old, new) = (text(&args[1])?, text(&args[2])?);
-            whole
-                .match_indices(&old)
-                .take(most)
-                .try_for_each(|(at, _)| put(at..at + old.len(), &new))?;
+            for (at, _) in whole.match_indices(&old).take(most) {
+                put(at..at + old.len(), &new)?;
+            }
         }
         _ => {
-            return Err(Error::argument(
-                "replace swaps a string for a string, a character for a character, or a regular expression's matches",
-            ));
+            let message = "replace swaps a string for a string, a character for a character, \
+                           or a regular expression's matches";
+            return Err(Error::argument(message));
         }
     }
     put(whole.len()..whole.len(), "")?;

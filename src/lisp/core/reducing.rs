@@ -9,7 +9,7 @@ use crate::guard;
 use crate::lisp::data::compare::compare;
 use crate::lisp::data::number;
 use crate::lisp::data::{Atom, AtomKind};
-use crate::lisp::{Cursor, Error, Map, Operator, Result, Value};
+use crate::lisp::{Cursor, Error, Map, Result, Value};
 use crate::sorting::try_sort;
 
 #[rustfmt::skip]
@@ -105,16 +105,11 @@ fn ranking(keys: &[Value], comparator: Option<&Value>) -> Result<Vec<usize>> {
     let mut order: Vec<usize> = (0..keys.len()).collect();
     try_sort(&mut order, |a, b| {
         guard::check()?;
-        match comparator
-            .map(|comparator| comparator.call_with([keys[a].copy(), keys[b].copy()]))
-            .transpose()?
-        {
-            None => Ok(compare(&keys[a], &keys[b])?.is_lt()),
-            Some(precedes @ (Value::False | Value::True)) => Ok(precedes.is_truthy()),
-            Some(number) if number.is_number() => Ok(number.as_float()? < 0.0),
-            Some(other) => {
-                Err(Error::expected("a number or a boolean from the comparator", &other))
-            }
+        let Some(comparator) = comparator else { return Ok(compare(&keys[a], &keys[b])?.is_lt()) };
+        match comparator.call_with([keys[a].copy(), keys[b].copy()])? {
+            precedes @ (Value::False | Value::True) => Ok(precedes.is_truthy()),
+            number if number.is_number() => Ok(number.as_float()? < 0.0),
+            other => Err(Error::expected("a number or a boolean from the comparator", &other)),
         }
     })?;
     Ok(order)
@@ -154,11 +149,7 @@ fn frequencies(args: &mut [Value]) -> Result<Value> {
     let mut counts = Map::default();
     walk(&mut args[0])?.for_each(|item| {
         let count = counts.entry(item)?;
-        *count = if count.is_nil() {
-            Value::Int(1)
-        } else {
-            Operator::Add.apply(count, &Value::Int(1))?
-        };
+        *count = Value::Int(if let Value::Int(before) = count { *before + 1 } else { 1 });
         Ok(())
     })?;
     Ok(counts.into())

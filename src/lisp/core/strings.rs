@@ -101,12 +101,8 @@ fn subs(args: &mut [Value]) -> Result<Value> {
     let Value::Str(text) = &args[0] else { return Err(Error::expected("a string", &args[0])) };
     let length = length_of(text);
     let (start, end) = bounds(&args[1..], length)?;
-    Ok(if length == text.len() {
-        &text[start..end]
-    } else {
-        &text[byte_of(text, start)..byte_of(text, end)]
-    }
-    .into())
+    let byte = |place| if length == text.len() { place } else { byte_of(text, place) };
+    Ok(text[byte(start)..byte(end)].into())
 }
 
 fn character(args: &mut [Value]) -> Result<Value> {

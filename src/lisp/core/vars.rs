@@ -154,7 +154,5 @@ fn source(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
         }
         Meaning::Core(core) => core.source(),
     };
-    Ok(source
-        .unwrap_or_else(|| format!("Source not found: {name} is not written in the Lisp"))
-        .into())
+    Ok(source.unwrap_or(format!("Source not found: {name} is not written in the Lisp")).into())
 }

@@ -262,9 +262,8 @@ fn sorted_entry<'a>(tree: &'a mut Tree, key: &Value) -> Result<&'a mut Value> {
 #[inline]
 fn position(entries: &[(Value, Value)], key: &Value) -> Result<Option<usize>> {
     if let Value::Keyword(name) = key {
-        return Ok(entries
-            .iter()
-            .position(|(known, _)| matches!(known, Value::Keyword(known) if known == name)));
+        let is_it = |(known, _): &(_, _)| matches!(known, Value::Keyword(known) if known == name);
+        return Ok(entries.iter().position(is_it));
     }
     for (index, (known, _)) in entries.iter().enumerate() {
         if equal(known, key)? {

@@ -22,6 +22,12 @@ thread_local! {
     static STAND_INS: RefCell<FxHashMap<&'static str, Vec<Name>>> = RefCell::default();
 }
 
+impl Default for Name {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
 impl Name {
     pub fn new(text: &str) -> Self {
         NAMES.with_borrow_mut(|names| {
@@ -30,11 +36,8 @@ impl Name {
             }
             let text: &'static str = Box::leak(text.into());
             let (namespace, local) = split(text);
-            let name = Name(Box::leak(Box::new(Entry {
-                text,
-                hash: hash::of_symbol(namespace, local),
-                original: None,
-            })));
+            let hash = hash::of_symbol(namespace, local);
+            let name = Name(Box::leak(Box::new(Entry { text, hash, original: None })));
             names.insert(text, name);
             name
         })
@@ -44,14 +47,11 @@ impl Name {
     pub fn standing_for(self, original: &str) -> Self {
         STAND_INS.with_borrow_mut(|stand_ins| {
             let known = stand_ins.entry(self.0.text).or_default();
-            known.iter().copied().find(|name| name.original() == Some(original)).unwrap_or_else(
-                || {
-                    let original = Some(&*Box::leak(Box::<str>::from(original)));
-                    let name = Name(Box::leak(Box::new(Entry { original, ..*self.0 })));
-                    known.push(name);
-                    name
-                },
-            )
+            if let Some(name) = known.iter().find(|name| name.original() == Some(original)) {
+                return *name;
+            }
+            let original = Some(&*Box::leak(Box::<str>::from(original)));
+            *known.push_mut(Name(Box::leak(Box::new(Entry { original, ..*self.0 }))))
         })
     }
 

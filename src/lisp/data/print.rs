@@ -92,14 +92,11 @@ impl Printer {
                 self.items("#reduced[", &Value::vector(vec![atom.get()]), "]")?
             }
             Value::Exception(error) => {
-                let parts = [
-                    Value::keyword("cause"),
-                    error.message.as_str().into(),
-                    Value::keyword("data"),
-                    error.data.clone(),
-                ];
-                let shown = if error.data.is_nil() { 2 } else { 4 };
-                self.items("#error {", &Value::vector(parts[..shown].to_vec()), "}")?;
+                let mut parts = vec![Value::keyword("cause"), error.message.as_str().into()];
+                if !error.data.is_nil() {
+                    parts.extend([Value::keyword("data"), error.data.clone()]);
+                }
+                self.items("#error {", &Value::vector(parts), "}")?;
             }
         }
         Ok(())

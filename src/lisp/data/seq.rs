@@ -147,10 +147,9 @@ impl Seq {
                 State::Empty => Some(Cursor::Done),
                 State::Cell(first, after) => {
                     items.push(first.clone());
-                    Some(if let Value::Seq(after) = after {
-                        Cursor::Seq(Rc::clone(after))
-                    } else {
-                        Cursor::Done
+                    Some(match after {
+                        Value::Seq(after) => Cursor::Seq(Rc::clone(after)),
+                        _ => Cursor::Done,
                     })
                 }
                 State::Unwalked(Cursor::Seq(inner)) => Some(Cursor::Seq(Rc::clone(inner))),
@@ -171,10 +170,8 @@ impl Seq {
                 State::Cell(first, rest) => return Ok(Some((first.clone(), rest.clone()))),
                 State::Failed(error) => return Err(error.clone()),
                 State::Computing => {
-                    return Err(Error::new(
-                        Class::IllegalState,
-                        "a lazy sequence needs its own value",
-                    ));
+                    let message = "a lazy sequence needs its own value";
+                    return Err(Error::new(Class::IllegalState, message));
                 }
                 State::Unwalked(_) | State::Deferred(_) => {}
             }
@@ -204,14 +201,11 @@ impl Seq {
 
 /// A cursor that failed midway has lost its place, so its sequence must never go on from there.
 fn for_later_readers(error: &Error) -> Error {
-    match error.stop {
-        Some(_) => Error::new(
-            Class::IllegalState,
-            "this lazy sequence was stopped while it was being computed",
-        )
-        .with_help("the items before this one are kept; define it again to go further"),
-        None => error.clone(),
+    if error.stop.is_none() {
+        return error.clone();
     }
+    Error::new(Class::IllegalState, "this lazy sequence was stopped while it was being computed")
+        .with_help("the items before this one are kept; define it again to go further")
 }
 
 impl Drop for Seq {
@@ -252,10 +246,8 @@ impl Cursor {
             }
             Value::Set(set) => Cursor::over(set.entries().map(|(member, _)| member)),
             other => {
-                return Err(Error::argument(format!(
-                    "expected a collection, but got {}",
-                    other.describe()
-                )));
+                let message = format!("expected a collection, but got {}", other.describe());
+                return Err(Error::argument(message));
             }
         })
     }
@@ -427,12 +419,10 @@ impl Cursor {
 
     /// What is left of a list, as a list.
     pub fn into_list(self) -> Value {
+        let length = self.known_length();
         match self {
             Cursor::Seq(seq) => Value::Seq(seq),
-            cursor => {
-                let length = cursor.known_length();
-                Seq::value(State::Unwalked(cursor), length, None)
-            }
+            cursor => Seq::value(State::Unwalked(cursor), length, None),
         }
     }
 

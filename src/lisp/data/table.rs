@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use super::Value;
 use super::compare::equal;
@@ -55,17 +54,13 @@ impl Table {
         let mut failure = None;
         let entry =
             self.slots.entry(spread(hash), holds(hash, &key, &mut failure), |slot| spread(slot.0));
-        failure.map_or_else(
-            || Ok(&mut entry.or_insert_with(|| (hash, key, Value::Nil)).into_mut().2),
-            Err,
-        )
+        failure.map_or(Ok(()), Err)?;
+        Ok(&mut entry.or_insert_with(|| (hash, key, Value::Nil)).into_mut().2)
     }
 
     pub fn remove(&mut self, hash: u32, key: &Value) -> Result<()> {
         let mut failure = None;
-        if let Entry::Occupied(found) =
-            self.slots.entry(spread(hash), holds(hash, key, &mut failure), |slot| spread(slot.0))
-        {
+        if let Ok(found) = self.slots.find_entry(spread(hash), holds(hash, key, &mut failure)) {
             found.remove();
         }
         failure.map_or(Ok(()), Err)

@@ -80,9 +80,8 @@ impl Trie {
             match &node.slots[index] {
                 Slot::Branch(branch) => (node, shift) = (branch, shift + BITS),
                 Slot::Entry(known_hash, known, value) => {
-                    return Ok(
-                        (*known_hash == hash && equal(known, key)?).then_some((known, value))
-                    );
+                    let is_it = *known_hash == hash && equal(known, key)?;
+                    return Ok(is_it.then_some((known, value)));
                 }
             }
         }

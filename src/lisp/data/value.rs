@@ -223,6 +223,20 @@ impl Value {
         Cursor::new(self.clone())?.collect()
     }
 
+    /// The items of a form that is a list. Any other has none.
+    pub fn as_list(&self) -> Result<Vec<Value>> {
+        if let Value::Seq(_) = self { self.items() } else { Ok(Vec::new()) }
+    }
+
+    /// The forms directly inside this one: of a map, its keys and values in turn.
+    pub fn parts(&self) -> Result<Vec<Value>> {
+        match self {
+            Value::Map(map) => Ok(map.entries().flat_map(<[Value; 2]>::from).collect()),
+            Value::Vector(_) | Value::Set(_) => self.items(),
+            _ => self.as_list(),
+        }
+    }
+
     /// The value as an error message names it. Nothing lazy is computed.
     pub fn describe(&self) -> String {
         let kind = match self {

@@ -143,10 +143,8 @@ impl Vector {
         if end - start > WORTH_SHARING
             && let Layout::Tree(tree) = &mut self.clone().layout
         {
-            return Self {
-                layout: Layout::Tree(Box::new(tree.slice(start..end))),
-                mark: Mark::None,
-            };
+            let layout = Layout::Tree(Box::new(tree.slice(start..end)));
+            return Self { layout, mark: Mark::None };
         }
         (start..end).filter_map(|index| self.get(index).cloned()).collect::<Vec<_>>().into()
     }
@@ -154,9 +152,7 @@ impl Vector {
 
 impl Drop for Vector {
     fn drop(&mut self) {
-        drop_nested(std::mem::replace(
-            &mut self.layout,
-            Layout::Array(Vec::new(), OnceCell::new()),
-        ));
+        let empty = Layout::Array(Vec::new(), OnceCell::new());
+        drop_nested(std::mem::replace(&mut self.layout, empty));
     }
 }

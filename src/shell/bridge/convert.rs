@@ -6,7 +6,6 @@ use std::cmp::Ordering;
 use std::rc::{Rc, Weak};
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
-use serde_json::Value as Json;
 
 use super::functions;
 use crate::builtins::{LISP_FUNCTION, Lines, Record, notation, tabular};
@@ -34,12 +33,7 @@ pub struct LispOnly(pub Value);
 
 /// A value that reaches Rhai unconverted, as a [`LispOnly`].
 pub fn as_is(value: Value) -> Value {
-    let value = Dynamic::from(LispOnly(value));
-    Value::Foreign(Rc::new(Box::new(RhaiOnly {
-        value,
-        runtime: Weak::new(),
-        number: Default::default(),
-    })))
+    RhaiOnly::in_lisp(Dynamic::from(LispOnly(value)), Weak::new())
 }
 
 pub fn to_lisp(runtime: &Runtime, value: &Dynamic) -> lisp::Result<Value> {
@@ -102,11 +96,7 @@ fn other_to_lisp(runtime: &Runtime, value: Dynamic) -> Value {
     } else if let Some(wrapped) = value.read_lock::<LispOnly>().map(|wrapped| wrapped.0.clone()) {
         wrapped
     } else {
-        Value::Foreign(Rc::new(Box::new(RhaiOnly {
-            value,
-            runtime: runtime.weak(),
-            number: std::cell::OnceCell::new(),
-        })))
+        RhaiOnly::in_lisp(value, runtime.weak())
     }
 }
 
@@ -206,6 +196,10 @@ struct RhaiOnly {
 }
 
 impl RhaiOnly {
+    fn in_lisp(value: Dynamic, runtime: Weak<Runtime>) -> Value {
+        Value::Foreign(Rc::new(Box::new(Self { value, runtime, number: Default::default() })))
+    }
+
     fn natively<T>(&self, work: impl FnOnce(&Runtime, &NativeCallContext) -> T) -> Option<T> {
         let runtime = self.runtime.upgrade()?;
         let engine = runtime.rhai().engine();
@@ -263,22 +257,5 @@ impl Foreign for RhaiOnly {
     fn compare(&self, left: &Value, right: &Value) -> lisp::Result<Ordering> {
         let less = |a: &Value, b: &Value| self.operate("<", a, b).map(|less| less.is_truthy());
         Ok(if less(left, right)? { Ordering::Less } else { less(right, left)?.cmp(&false) })
-    }
-}
-
-pub fn from_json(json: &Json) -> Dynamic {
-    match json {
-        Json::Null => Dynamic::UNIT,
-        Json::Bool(truth) => (*truth).into(),
-        Json::Number(number) => number
-            .as_i64()
-            .map_or_else(|| number.as_f64().unwrap_or(f64::NAN).into(), Dynamic::from),
-        Json::String(text) => text.as_str().into(),
-        Json::Array(items) => items.iter().map(from_json).collect::<rhai::Array>().into(),
-        Json::Object(map) => map
-            .iter()
-            .map(|(key, value)| (key.into(), from_json(value)))
-            .collect::<rhai::Map>()
-            .into(),
     }
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::rc::{Rc, Weak};
 
 use rhai::{AST, Array, Dynamic, Engine, FnPtr, ImmutableString, NativeCallContext};
+use serde::Deserialize;
+use serde_json::Value as Json;
 
 use super::convert::{self, Keys, ToRhai, to_lisp, to_rhai};
 use super::names;
@@ -71,13 +73,8 @@ pub fn for_lisp(
     })
 }
 
-/// The user's Rhai function as it is now. EitherValue as a value, it stays that function.
-pub fn users(runtime: &Runtime, name: &str) -> Value {
-    pointer(runtime, name, Vec::new())
-}
-
-/// The same with its first arguments given.
-fn pointer(runtime: &Runtime, name: &str, curried: Vec<Dynamic>) -> Value {
+/// The user's Rhai function as it is now, with its first arguments given. It stays that function.
+pub fn users(runtime: &Runtime, name: &str, curried: Vec<Dynamic>) -> Value {
     let copy = runtime.rhai().library().hold(name);
     let name = name.to_owned();
     for_lisp(runtime, &names::in_lisp(&name), Keys::Fields, move |rhai, args| {
@@ -94,7 +91,7 @@ fn pointer(runtime: &Runtime, name: &str, curried: Vec<Dynamic>) -> Value {
 /// A closure or a function pointer, for Lisp.
 pub fn from_pointer(runtime: &Runtime, function: FnPtr) -> Value {
     if runtime.names().definer(function.fn_name()) == Some(Language::Rhai) {
-        return pointer(runtime, function.fn_name(), function.curry().to_vec());
+        return users(runtime, function.fn_name(), function.curry().to_vec());
     }
     let name = names::in_lisp(written_name(function.fn_name()));
     for_lisp(runtime, &name, Keys::Fields, move |rhai, args| function.call_raw(rhai, None, args))
@@ -107,27 +104,25 @@ pub fn native(runtime: &Runtime, name: &str, keys: Keys) -> Value {
     })
 }
 
+pub fn check_count(builtin: &Builtin, count: usize) -> lisp::Result<()> {
+    let error = || lisp::arity_error(&builtin.lisp_name(), count, &[builtin.lisp_usage()]);
+    if builtin.arities().contains(&count) { Ok(()) } else { Err(error()) }
+}
+
 pub fn builtin(runtime: &Runtime, builtin: &'static Builtin) -> Value {
     let keys = if builtin.in_lisp == InLisp::TakesNames { Keys::Names } else { Keys::Fields };
     let function = native(runtime, builtin.name, keys);
     let columns_at = builtin.params.iter().position(|param| *param == "columns?");
     Value::native(builtin.lisp_name(), move |args| {
-        if !builtin.arities().contains(&args.len()) {
-            return Err(lisp::arity_error(
-                &builtin.lisp_name(),
-                args.len(),
-                &[builtin.lisp_usage()],
-            ));
-        }
-        let mut args: Vec<Value> = args.iter_mut().map(Value::take).collect();
+        check_count(builtin, args.len())?;
+        let mut args = lisp::core::hidden::taken(args);
         if builtin.in_lisp == InLisp::TakesAsIs {
             args[0] = convert::as_is(args[0].take());
         } else if columns_at == Some(args.len()) {
             // Rhai's maps would lose the order in which the keys were written.
             let order = crate::shell::view::written_order(&args[args.len() - 1])?;
-            args.extend(
-                order.map(|keys| Value::vector(keys.into_iter().map(Value::from).collect())),
-            );
+            let keys = order.map(|keys| keys.into_iter().map(Value::from).collect());
+            args.extend(keys.map(Value::vector));
         }
         function.call(&mut args).map_err(|mut error| {
             for help in &mut error.help {
@@ -144,7 +139,7 @@ pub fn define_in_rhai(runtime: &Runtime, ast: &AST, source: &Rc<Source>) {
     let names: BTreeSet<&str> = ast.iter_functions().map(|function| function.name).collect();
     for name in names.into_iter().filter(|name| !is_closure(name)) {
         let vars = runtime.names_mut().define_in_rhai(name);
-        vars.iter().for_each(|var| var.define_function(users(runtime, name)));
+        vars.iter().for_each(|var| var.define_function(users(runtime, name, Vec::new())));
     }
 }
 
@@ -176,14 +171,12 @@ fn keep_pointers(runtime: &Runtime, name: &str) {
 }
 
 /// Calls a function by its Rhai name.
-pub fn call_by_name(runtime: &Runtime, name: &str, mut args: Array) -> lisp::Result<EitherValue> {
+pub fn call_by_name(runtime: &Runtime, name: &str, args: &[Json]) -> lisp::Result<EitherValue> {
+    let mut args = Array::from_iter(args.iter().flat_map(Dynamic::deserialize));
     let in_lisp = runtime.names().lisp_function(name);
     if let Some(var) = in_lisp {
-        let args = args.iter().map(|arg| to_lisp(runtime, arg));
-        return var
-            .callee()?
-            .call(&mut args.collect::<lisp::Result<Vec<_>>>()?)
-            .map(EitherValue::Lisp);
+        let args: lisp::Result<Vec<_>> = args.iter().map(|arg| to_lisp(runtime, arg)).collect();
+        return var.callee()?.call(&mut args?).map(EitherValue::Lisp);
     }
     let call =
         |rhai: &NativeCallContext| rhai.call_fn_raw(name, false, false, &mut borrowed(&mut args));

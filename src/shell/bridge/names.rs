@@ -3,7 +3,7 @@
 //! Rhai keeps variables and functions apart, and the Lisp may spell one Rhai name in several ways
 //! (`high-card`, `high_card`, `high-card?`). So a row has one function and any number of vars.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rhai::Dynamic;
@@ -23,18 +23,19 @@ pub const LISP_ANSWER: &str = "*1";
 pub struct Names {
     rows: BTreeMap<String, Row>,
     /// The rows that the last entry defined.
-    latest: Vec<String>,
+    pub latest: Vec<String>,
+    /// The embedding program's functions.
+    pub natives: BTreeSet<String>,
+    /// The Lisp's values as they were when they were copied into Rhai's scope.
+    pub lent: BTreeMap<String, Dynamic>,
 }
 
 #[derive(Default)]
 struct Row {
     function: Option<Function>,
-    /// Whether the embedding program has a function of this name.
-    is_native: bool,
+
     /// The Lisp's vars for the name, the one that it defined last at the end.
     vars: Vec<Spelling>,
-    /// The Lisp's value as it was when it was copied into Rhai's scope.
-    lent: Option<Dynamic>,
 }
 
 /// The user's function that Rhai calls by a name.
@@ -99,10 +100,6 @@ impl Names {
         self.rows.get(name).map_or(&[], |row| &row.vars)
     }
 
-    pub fn add_native(&mut self, name: &str) {
-        self.row(name).is_native = true;
-    }
-
     /// Enters a var, as the latest of its row.
     pub fn bind(&mut self, var: &Rc<Var>, owner: Language) {
         let row = self.row(&row_of(var.name.as_str()));
@@ -157,10 +154,6 @@ impl Names {
         vars.filter(|known| !known.is_marked()).for_each(|known| known.owner = Language::Rhai);
     }
 
-    pub fn note_declared(&mut self, name: String) {
-        self.latest.push(name);
-    }
-
     /// The vars that stand for Rhai's variable. A closure may be called by a predicate's name.
     pub fn followers(&self, name: &str, holds_function: bool) -> Vec<Rc<Var>> {
         let follows =
@@ -177,35 +170,17 @@ impl Names {
             .collect()
     }
 
-    pub fn lend(&mut self, name: &str, copy: Dynamic) {
-        self.row(name).lent = Some(copy);
-    }
-
-    pub fn take_lent(&mut self) -> Vec<(String, Dynamic)> {
-        let lent = |(name, row): (&String, &mut Row)| row.lent.take().map(|it| (name.clone(), it));
-        self.rows.iter_mut().filter_map(lent).collect()
-    }
-
     /// The language in which the user has defined the function that Rhai calls `name`.
     pub fn definer(&self, name: &str) -> Option<Language> {
-        self.rows.get(name)?.definer()
+        match self.rows.get(name)?.function.as_ref()? {
+            Function::Rhai => Some(Language::Rhai),
+            Function::Lisp(var) => var.function().map(|_| Language::Lisp),
+        }
     }
 
     /// The names of the user's functions, in Rhai's spelling.
     pub fn functions(&self, language: Language) -> Vec<String> {
-        self.names_where(|row| row.definer() == Some(language))
-    }
-
-    pub fn is_native(&self, name: &str) -> bool {
-        self.rows.get(name).is_some_and(|row| row.is_native)
-    }
-
-    pub fn natives(&self) -> Vec<String> {
-        self.names_where(|row| row.is_native)
-    }
-
-    fn names_where(&self, wanted: impl Fn(&Row) -> bool) -> Vec<String> {
-        self.rows.iter().filter(|(_, row)| wanted(row)).map(|(name, _)| name.clone()).collect()
+        self.rows.keys().filter(|name| self.definer(name) == Some(language)).cloned().collect()
     }
 
     /// The Lisp function that Rhai calls `name`.
@@ -233,23 +208,5 @@ impl Names {
     pub fn lisp_definitions(&self) -> Vec<Rc<Var>> {
         let all = self.rows.values().flat_map(|row| &row.vars);
         all.filter(|it| it.owner == Language::Lisp).map(|it| Rc::clone(&it.var)).collect()
-    }
-
-    /// All that has been defined since the last [`Self::begin_entry`].
-    pub fn latest(&self) -> &[String] {
-        &self.latest
-    }
-
-    pub fn begin_entry(&mut self) {
-        self.latest.clear();
-    }
-}
-
-impl Row {
-    fn definer(&self) -> Option<Language> {
-        match self.function.as_ref()? {
-            Function::Rhai => Some(Language::Rhai),
-            Function::Lisp(var) => var.function().map(|_| Language::Lisp),
-        }
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Loan<'a> {
             let var = runtime.names().lisp_variable(name).filter(|var| !is_hidden(var));
             let Some(var) = var else { continue };
             let copy = to_rhai(runtime, &var.value()?)?;
-            runtime.names_mut().lend(name, copy.clone());
+            runtime.names_mut().lent.insert(name.clone(), copy.clone());
             // A closure that has captured the variable must see the new value too.
             let mut captured = scope.get(name).filter(|value| value.is_shared()).cloned();
             match captured.as_mut().and_then(Dynamic::write_lock::<Dynamic>) {
@@ -57,17 +57,14 @@ impl<'a> Loan<'a> {
     /// What the entry has declared or changed is now Rhai's.
     pub fn end(self, scope: &mut Scope) {
         let runtime = self.runtime;
-        let mut declared = BTreeSet::new();
         if let Some(Stop::Memory(_)) = guard::halted() {
             // What filled the memory must go, or nothing more could run.
-            let held =
-                captured_cells(scope.iter_raw().skip(self.first_new).map(|(.., value)| value));
+            let held = captured_cells(scope.iter_raw().skip(self.first_new).map(|it| it.2));
             scope.rewind(self.first_new);
             drop(held);
-        } else {
-            declared
-                .extend(scope.iter_raw().skip(self.first_new).map(|(name, ..)| name.to_owned()));
         }
+        let declared = scope.iter_raw().skip(self.first_new).map(|(name, ..)| name.to_owned());
+        let declared = BTreeSet::from_iter(declared);
         for name in &declared {
             // Drops the older variables that this one hides. `remove` would cut a closure off from it.
             let shared = scope.get(name).filter(|value| value.is_shared()).cloned();
@@ -76,14 +73,14 @@ impl<'a> Loan<'a> {
             }
             give_to_rhai(runtime, name, scope);
         }
-        let lent = runtime.names_mut().take_lent();
+        let lent = std::mem::take(&mut runtime.names_mut().lent);
         for (name, copy) in lent.into_iter().filter(|(name, _)| !declared.contains(name)) {
             let is_unchanged = |now: &&Dynamic| {
                 notation::natively(&runtime.rhai().engine(), |rhai| is_same(rhai, &copy, now))
             };
             match scope.get(&name).filter(is_unchanged).map(Dynamic::is_shared) {
                 // A closure has captured it, and may change it yet.
-                Some(true) => runtime.names_mut().lend(&name, copy),
+                Some(true) => drop(runtime.names_mut().lent.insert(name, copy)),
                 Some(false) => drop(scope.remove::<Dynamic>(&name)),
                 None => give_to_rhai(runtime, &name, scope),
             }
@@ -93,7 +90,7 @@ impl<'a> Loan<'a> {
         for name in self.named.iter().map(String::as_str).chain(captured.map(|(name, ..)| name)) {
             relink(runtime, name, scope);
         }
-        declared.into_iter().for_each(|name| runtime.names_mut().note_declared(name));
+        runtime.names_mut().latest.extend(declared);
     }
 }
 
@@ -114,12 +111,9 @@ fn fetcher(runtime: &Runtime, name: &str) -> Fetch {
     let name = name.to_owned();
     Rc::new(move || {
         let runtime = me.upgrade().ok_or_else(lisp::closed)?;
-        let busy = || {
-            lisp::Error::plain(format!(
-                "the Rhai variable `{name}` can be read only once its entry has ended"
-            ))
-        };
-        let scope = runtime.rhai().scope().ok_or_else(busy)?;
+        let busy =
+            || format!("the Rhai variable `{name}` can be read only once its entry has ended");
+        let scope = runtime.rhai().scope().ok_or_else(|| lisp::Error::plain(busy()))?;
         scope.get(&name).map_or(Ok(Value::Nil), |value| to_lisp(&runtime, value))
     })
 }
@@ -177,9 +171,7 @@ fn captured_cells<'a>(values: impl Iterator<Item = &'a Dynamic>) -> Vec<Dynamic>
     let mut seen = FxHashSet::default();
     let mut next = 0;
     while let Some(cell) = cells.get(next) {
-        let function = cell
-            .read_lock::<FnPtr>()
-            .filter(|function| seen.insert(std::ptr::from_ref::<FnPtr>(function)));
+        let function = cell.read_lock::<FnPtr>().filter(|it| seen.insert(&raw const **it));
         let inner = function.map(|function| function.curry().to_vec());
         cells.extend(inner.into_iter().flatten());
         next += 1;

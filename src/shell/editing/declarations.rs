@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::syntax::{self, Kind};
+use super::syntax::{Kind, Tokens};
+use crate::lisp::core;
 use crate::platform::Files;
 use crate::shell::Language;
 use crate::shell::rhai::modules;
@@ -27,59 +28,7 @@ pub struct Import {
     pub module: Option<Source>,
 }
 
-struct Tokens<'a> {
-    text: &'a str,
-    all: Vec<(Kind, Range<usize>)>,
-    /// For each token, the last one of the form that it begins. An unclosed one ends after all.
-    ends: Vec<usize>,
-    /// For each token, the bracket that it is in.
-    parents: Vec<Option<usize>>,
-}
-
-impl<'a> Tokens<'a> {
-    fn of(text: &'a str, language: Language) -> Self {
-        let all = Vec::from_iter(syntax::tokens(text, language).filter(|it| it.0 != Kind::Comment));
-        let (mut open, mut ends, mut parents) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (kind, _)) in all.iter().enumerate() {
-            ends.push(if *kind == Kind::Open { all.len() } else { index });
-            parents.push(open.last().copied());
-            match kind {
-                Kind::Open => open.push(index),
-                Kind::Close if let Some(opener) = open.pop() => ends[opener] = index,
-                _ => {}
-            }
-        }
-        Self { text, all, ends, parents }
-    }
-
-    fn word(&self, index: usize) -> &'a str {
-        self.all.get(index).map_or("", |(_, at)| &self.text[at.clone()])
-    }
-
-    fn end_of(&self, index: usize) -> usize {
-        self.ends.get(index).copied().unwrap_or(index)
-    }
-
-    /// The end of the brackets around a token.
-    fn end_around(&self, index: usize) -> usize {
-        self.parents[index].map_or(self.all.len(), |parent| self.ends[parent])
-    }
-
-    fn bytes(&self, first: usize, last: usize) -> Range<usize> {
-        let at = |index: usize| {
-            self.all.get(index).map_or(self.text.len()..self.text.len(), |it| it.1.clone())
-        };
-        at(first).start..at(last).end
-    }
-
-    /// The first token of each form in the brackets that open at `index`.
-    fn children(&self, index: usize) -> Vec<usize> {
-        let next = |child: &usize| Some(self.end_of(*child) + 1);
-        let inside =
-            std::iter::successors(Some(index + 1), next).take_while(|it| *it <= self.end_of(index));
-        inside.filter(|child| self.all.get(*child).is_some_and(|it| it.0 != Kind::Close)).collect()
-    }
-
+impl Tokens<'_> {
     /// Each word from `first` to `last` as a local name, which holds up to the token `until`.
     fn locals(&self, first: usize, last: usize, until: usize) -> impl Iterator<Item = Declared> {
         let is_name = |at: &usize| {
@@ -95,16 +44,10 @@ impl<'a> Tokens<'a> {
     fn global(&self, name: usize, extent: Range<usize>, usages: Vec<String>) -> Declared {
         let above = self.text[..extent.start].rsplit('\n').skip(1).map(str::trim);
         let comments = above.take_while(|line| line.starts_with(['/', '*', ';']));
-        let mut lines =
-            Vec::from_iter(comments.map(|line| line.trim_matches(['/', '*', ';', ' '])));
+        let mut lines = Vec::from_iter(comments.map(|it| it.trim_matches(['/', '*', ';', ' '])));
         lines.reverse();
-        Declared {
-            name: self.bytes(name, name),
-            extent,
-            is_local: false,
-            usages,
-            doc: lines.join("\n"),
-        }
+        let (name, doc) = (self.bytes(name, name), lines.join("\n"));
+        Declared { name, extent, is_local: false, usages, doc }
     }
 
     fn declared_in_rhai(&self, at: usize, found: &mut Vec<Declared>) {
@@ -114,25 +57,19 @@ impl<'a> Tokens<'a> {
             "fn" if self.word(next + 1) == "(" => {
                 let params = self.end_of(next + 1);
                 let end = self.end_of(params + 1);
-                found.push(self.global(
-                    next,
-                    self.bytes(at, end),
-                    vec![self.text[self.bytes(next, params)].into()],
-                ));
+                let usage = self.text[self.bytes(next, params)].to_owned();
+                found.push(self.global(next, self.bytes(at, end), vec![usage]));
                 found.extend(self.locals(next + 1, params, end));
             }
-            "let" | "const" if self.parents[at].is_none() => {
-                found.extend(
-                    self.locals(next, next, around)
-                        .map(|_| self.global(next, self.bytes(at, next), Vec::new())),
-                );
+            "let" | "const" if self.is_outermost(at) => {
+                let global = |_| self.global(next, self.bytes(at, next), Vec::new());
+                found.extend(self.locals(next, next, around).map(global));
             }
             "let" | "const" => found.extend(self.locals(next, next, around)),
-            "for" => found.extend(self.locals(
-                next,
-                self.end_of(next),
-                ahead("{").map_or(around, |it| self.end_of(it)),
-            )),
+            "for" => {
+                let end = ahead("{").map_or(around, |body| self.end_of(body));
+                found.extend(self.locals(next, self.end_of(next), end));
+            }
             "|" if matches!(self.word(at.wrapping_sub(1)), "(" | "," | "=" | ":") => {
                 found.extend(self.locals(next, ahead("|").unwrap_or(at), around));
             }
@@ -142,9 +79,8 @@ impl<'a> Tokens<'a> {
 
     fn declared_in_lisp(&self, at: usize, found: &mut Vec<Declared>) {
         let head = if self.word(at) == "(" { self.word(at + 1) } else { return };
-        let is_definition = head.starts_with("def")
-            && head != "defmethod"
-            && crate::lisp::core::find(head).is_some();
+        let is_definition =
+            head.starts_with("def") && head != "defmethod" && core::find(head).is_some();
         let binds_in_pairs =
             ["let", "loop", "for", "doseq", "dotimes", "when-let", "if-let"].contains(&head);
         if !(is_definition || binds_in_pairs || head == "fn") {
@@ -157,32 +93,27 @@ impl<'a> Tokens<'a> {
         let takes_params = ["fn", "defn", "defn-", "defmacro"].contains(&head);
         let mut vectors = Vec::from_iter(parts.iter().copied().find(|it| self.word(*it) == "["));
         if vectors.is_empty() && takes_params {
-            vectors.extend(
-                parts
-                    .iter()
-                    .map(|it| it + 1)
-                    .filter(|it| (self.word(it - 1), self.word(*it)) == ("(", "[")),
-            );
+            let arities =
+                parts.iter().filter(|it| (self.word(**it), self.word(*it + 1)) == ("(", "["));
+            vectors.extend(arities.map(|it| it + 1));
         }
         vectors.retain(|_| takes_params || binds_in_pairs);
-        if let Some(&name) =
-            parts.first().filter(|it| is_definition && self.all[**it].0 == Kind::Word)
+        if is_definition
+            && let Some(&name) = parts.first()
+            && self.all[name].0 == Kind::Word
         {
-            let params = |at: &usize| {
-                self.text[self.bytes(*at, self.end_of(*at))][1..].trim_end_matches(']')
-            };
+            let written = vectors.iter().map(|it| &self.text[self.bytes(*it, self.end_of(*it))]);
             let usages =
-                vectors.iter().map(|it| crate::lisp::core::usage(self.word(name), params(it)));
+                written.map(|it| core::usage(self.word(name), it[1..].trim_end_matches(']')));
             let mut declared = self.global(name, self.bytes(at, self.end_of(at)), usages.collect());
             if let Some(doc) = self.word(name + 1).strip_prefix('"').filter(|_| parts.len() > 2) {
                 declared.doc = doc.trim_end_matches('"').into();
             }
             found.push(declared);
         }
+        let step = if binds_in_pairs { 2 } else { 1 };
         for vector in vectors {
-            for pattern in
-                self.children(vector).into_iter().step_by(1 + usize::from(binds_in_pairs))
-            {
+            for pattern in self.children(vector).into_iter().step_by(step) {
                 found.extend(self.locals(pattern, self.end_of(pattern), self.end_around(vector)));
             }
         }

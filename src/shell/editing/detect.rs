@@ -2,7 +2,7 @@
 
 use super::syntax::{self, Kind};
 use super::vocabulary;
-use crate::lisp::{self, Cursor, Meaning, Value};
+use crate::lisp::{self, Meaning, Value};
 use crate::shell::Language;
 use crate::shell::bridge::variables;
 use crate::shell::runtime::Runtime;
@@ -15,14 +15,10 @@ const INFIX: [&str; 19] = [
 /// The likelier language, from how the text starts. It works on unfinished text.
 pub fn by_look(text: &str) -> Language {
     let text = text.trim_start();
-    let text = if text.starts_with("#!") {
-        text.split_once('\n').map_or("", |(_, rest)| rest.trim_start())
-    } else {
-        text
-    };
-    let is_char = syntax::tokens(text, Language::Rhai)
-        .next()
-        .is_some_and(|(kind, at)| kind == Kind::Char && at.len() > 1);
+    let shebang = text.split_inclusive('\n').next().filter(|line| line.starts_with("#!"));
+    let text = text[shebang.map_or(0, str::len)..].trim_start();
+    let first = syntax::tokens(text, Language::Rhai).next();
+    let is_char = first.is_some_and(|(kind, at)| kind == Kind::Char && at.len() > 1);
     let is_lisp = match text.strip_prefix('(') {
         Some(inside) => !opens_like_rhai(inside),
         None if text.starts_with(['[', '{']) || text.starts_with("#{") => holds_lisp(text),
@@ -70,44 +66,31 @@ fn holds_lisp(text: &str) -> bool {
 
 /// The language of a whole entry, given what the shell has defined.
 pub fn detect(runtime: &Runtime, text: &str) -> Language {
+    if is_lisp(runtime, text) { Language::Lisp } else { Language::Rhai }
+}
+
+fn is_lisp(runtime: &Runtime, text: &str) -> bool {
     let is_rhai =
         || syntax::too_deep(text).is_none() && runtime.rhai().engine().compile(text).is_ok();
-    let look = by_look(text);
+    let (looks_lisp, trimmed) = (by_look(text) == Language::Lisp, text.trim());
     // Nearly all Rhai is told by its start, without being read as Lisp at all.
-    let first_word =
-        text.split(|c: char| c.is_whitespace() || c == '(').find(|word| !word.is_empty());
-    let is_one_word = first_word == Some(text.trim());
-    if !is_one_word
-        && look == Language::Rhai
-        && !text.trim_start().starts_with(['(', '[', '{', '#'])
-    {
-        return if is_rhai() || !is_lisp_data(runtime, text) {
-            Language::Rhai
-        } else {
-            Language::Lisp
-        };
+    let is_one_word =
+        !trimmed.is_empty() && !trimmed.contains(|c: char| c.is_whitespace() || c == '(');
+    if !is_one_word && !looks_lisp && !trimmed.starts_with(['(', '[', '{', '#']) {
+        return !is_rhai() && is_lisp_data(runtime, text);
     }
-    let Ok(forms) = lisp::read_unplaced(text) else {
-        return if is_rhai() { Language::Rhai } else { look };
-    };
-    let is_lisp = match &forms[..] {
+    let Ok(forms) = lisp::read_unplaced(text) else { return looks_lisp && !is_rhai() };
+    let is_single_quoted = trimmed.starts_with('\'') && trimmed.ends_with('\'');
+    match &forms[..] {
         [] => true,
         // Nobody means the symbol `hi'`.
-        [Value::Seq(_), ..]
-            if text.trim().starts_with('\'')
-                && text.trim().ends_with('\'')
-                && !text.contains('(') =>
-        {
-            false
-        }
+        [Value::Seq(_), ..] if is_single_quoted && !text.contains('(') => false,
         [Value::Seq(empty)] if empty.known_length() == Some(0) => false,
         [Value::Symbol(symbol)] => means_more_in_lisp(runtime, symbol.name),
-        [Value::Nil | Value::Ratio(_)] => !is_rhai() || text.trim() == "nil",
-        [first @ Value::Seq(_), rest @ ..] if look == Language::Lisp => {
-            let is_operand = rest
-                .first()
-                .and_then(Value::symbol_name)
-                .is_some_and(|word| word.starts_with(|c| "+-*/%=<>.!&|".contains(c)));
+        [Value::Nil | Value::Ratio(_)] => !is_rhai() || trimmed == "nil",
+        [first @ Value::Seq(_), rest @ ..] if looks_lisp => {
+            let next = rest.first().and_then(Value::symbol_name).unwrap_or("");
+            let is_operand = next.starts_with(|c| "+-*/%=<>.!&|".contains(c));
             match (can_call(runtime, first), is_operand) {
                 (true, false) => true,
                 (true, true) => !is_rhai(),
@@ -115,10 +98,9 @@ pub fn detect(runtime: &Runtime, text: &str) -> Language {
                 (false, false) => !(is_rhai() && could_be_meant_as_rhai(runtime, text)),
             }
         }
-        [_] => !is_rhai() && (look == Language::Lisp || !text.contains([',', ';'])),
-        _ => look == Language::Lisp && !is_rhai(),
-    };
-    if is_lisp { Language::Lisp } else { Language::Rhai }
+        [_] => !is_rhai() && (looks_lisp || !text.contains([',', ';'])),
+        _ => looks_lisp && !is_rhai(),
+    }
 }
 
 /// `(str/join xs)` may parse as Rhai, but nobody means that: it starts with an unknown name,
@@ -167,8 +149,7 @@ fn holds_lookup(runtime: &Runtime, var: &lisp::Var) -> bool {
 
 /// Whether `form` is a list whose head is a function, a macro or a special form.
 fn can_call(runtime: &Runtime, form: &Value) -> bool {
-    let Value::Seq(_) = form else { return false };
-    let Ok(items) = Cursor::new(form.clone()).and_then(Cursor::collect) else { return false };
+    let (Value::Seq(_), Ok(items)) = (form, form.as_list()) else { return false };
     let has_infix =
         items.get(1).and_then(Value::symbol_name).is_some_and(|word| INFIX.contains(&word));
     match items.first() {

@@ -1,6 +1,6 @@
 //! Source as a row of functions, and of the code between them.
 
-use super::syntax::{self, Kind};
+use super::syntax::{self, Tokens};
 use crate::shell::{Language, Shell};
 use crate::spelling;
 
@@ -40,9 +40,7 @@ impl Piece {
     /// Its text, such that other code can follow it in a file.
     pub fn terminated(&self) -> String {
         let mut text = self.text.clone();
-        let last = syntax::tokens(&self.text, self.language)
-            .filter(|(kind, _)| *kind != Kind::Comment)
-            .last();
+        let last = Tokens::of(&self.text, self.language).all.pop();
         if let (Language::Rhai, None, Some((_, at))) = (self.language, &self.function, last)
             && &text[at.clone()] != ";"
         {
@@ -53,33 +51,26 @@ impl Piece {
 }
 
 pub fn pieces(text: &str, language: Language) -> Vec<Piece> {
-    let tokens: Vec<_> =
-        syntax::tokens(text, language).filter(|(kind, _)| *kind != Kind::Comment).collect();
-    let word = |index: usize| tokens.get(index).map_or("", |(_, at)| &text[at.clone()]);
-    let mut pieces = Vec::new();
-    let mut start = 0;
+    let tokens = Tokens::of(text, language);
+    let (mut pieces, mut start) = (Vec::new(), 0);
     let mut add = |end: usize, function| {
         let text = text[std::mem::replace(&mut start, end)..end].trim();
         let text = language.pick(text.trim_start_matches(';').trim_start(), text);
-        pieces.extend((!text.is_empty()).then(|| Piece {
-            language,
-            text: text.to_owned(),
-            function,
-        }));
+        if !text.is_empty() {
+            pieces.push(Piece { language, text: text.to_owned(), function });
+        }
     };
-    let mut depth = 0usize;
     let mut function = None;
-    for (index, (kind, at)) in tokens.iter().enumerate() {
-        if depth == 0 && function.is_none() {
-            function = signature(language, |ahead| word(index + ahead));
+    for index in (0..tokens.all.len()).filter(|index| tokens.is_outermost(*index)) {
+        if function.is_none() {
+            function = signature(language, |ahead| tokens.word(index + ahead));
             if function.is_some() && index > 0 {
-                add(tokens[index - 1].1.end, None);
+                add(tokens.all[index - 1].1.end, None);
             }
         }
-        depth = (depth + usize::from(*kind == Kind::Open))
-            .saturating_sub(usize::from(*kind == Kind::Close));
-        if depth == 0 && function.is_some() && word(index) == language.pick("}", ")") {
-            add(at.end, function.take());
+        let last = tokens.end_of(index);
+        if function.is_some() && tokens.word(last) == language.pick("}", ")") {
+            add(tokens.all[last].1.end, function.take());
         }
     }
     add(text.len(), None);
@@ -97,10 +88,8 @@ fn signature<'a>(language: Language, word: impl Fn(usize) -> &'a str) -> Option<
     let name = if word(0) == "private" { 2 } else { 1 };
     (word(name - 1) == "fn" && word(name + 1) == "(").then(|| {
         let params = (name + 2..).map(&word).take_while(|word| !matches!(*word, ")" | ""));
-        Signature {
-            name: word(name).to_owned(),
-            params: Some(params.filter(|word| *word != ",").count()),
-        }
+        let params = Some(params.filter(|word| *word != ",").count());
+        Signature { name: word(name).to_owned(), params }
     })
 }
 
@@ -110,19 +99,14 @@ impl Shell {
         let rhai_name = spelling::in_rhai(name).unwrap_or_default();
         let names = self.runtime.names();
         let is_it = |var: &std::rc::Rc<crate::lisp::Var>| var.name.as_str() == name;
-        let var = names
-            .lisp_function(&rhai_name)
-            .or_else(|| names.lisp_definitions().into_iter().find(is_it));
+        let defined = || names.lisp_definitions().into_iter().find(is_it);
+        let var = names.lisp_function(&rhai_name).or_else(defined);
         if let Some(span) = var.and_then(|var| var.span.borrow().clone()) {
             return Some((Language::Lisp, span.source.text[span.bytes].to_owned()));
         }
         let source = self.runtime.rhai().library().source("", &rhai_name)?;
         let is_it = |piece: &Piece| piece.function.as_ref().is_some_and(|it| it.name == rhai_name);
-        let own: Vec<_> = pieces(&source.text, Language::Rhai)
-            .into_iter()
-            .filter(is_it)
-            .map(|it| it.text)
-            .collect();
-        Some((Language::Rhai, own.join("\n\n")))
+        let own = pieces(&source.text, Language::Rhai).into_iter().filter(is_it);
+        Some((Language::Rhai, Vec::from_iter(own.map(|it| it.text)).join("\n\n")))
     }
 }

@@ -32,6 +32,65 @@ pub fn tokens(
     }))
 }
 
+/// The tokens of a text, but for its comments, and how they nest.
+pub struct Tokens<'a> {
+    pub text: &'a str,
+    pub all: Vec<(Kind, Range<usize>)>,
+    /// For each token, the last one of the form that it begins. An unclosed one ends after all.
+    ends: Vec<usize>,
+    /// For each token, the bracket that it is in.
+    parents: Vec<Option<usize>>,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn of(text: &'a str, language: Language) -> Self {
+        let all = Vec::from_iter(tokens(text, language).filter(|it| it.0 != Kind::Comment));
+        let (mut open, mut ends, mut parents) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (kind, _)) in all.iter().enumerate() {
+            ends.push(if *kind == Kind::Open { all.len() } else { index });
+            parents.push(open.last().copied());
+            match kind {
+                Kind::Open => open.push(index),
+                Kind::Close if let Some(opener) = open.pop() => ends[opener] = index,
+                _ => {}
+            }
+        }
+        Self { text, all, ends, parents }
+    }
+
+    pub fn word(&self, index: usize) -> &'a str {
+        self.all.get(index).map_or("", |(_, at)| &self.text[at.clone()])
+    }
+
+    pub fn end_of(&self, index: usize) -> usize {
+        self.ends.get(index).copied().unwrap_or(index)
+    }
+
+    pub fn is_outermost(&self, index: usize) -> bool {
+        self.parents[index].is_none()
+    }
+
+    /// The end of the brackets around a token.
+    pub fn end_around(&self, index: usize) -> usize {
+        self.parents[index].map_or(self.all.len(), |parent| self.ends[parent])
+    }
+
+    pub fn bytes(&self, first: usize, last: usize) -> Range<usize> {
+        let at = |index: usize| {
+            self.all.get(index).map_or(self.text.len()..self.text.len(), |it| it.1.clone())
+        };
+        at(first).start..at(last).end
+    }
+
+    /// The first token of each form in the brackets that open at `index`.
+    pub fn children(&self, index: usize) -> Vec<usize> {
+        let next = |child: &usize| Some(self.end_of(*child) + 1);
+        let inside =
+            std::iter::successors(Some(index + 1), next).take_while(|it| *it <= self.end_of(index));
+        inside.filter(|child| self.all.get(*child).is_some_and(|it| it.0 != Kind::Close)).collect()
+    }
+}
+
 pub fn is_rhai_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
@@ -53,12 +112,8 @@ fn rhai_token(text: &str, templates: usize) -> Option<(Kind, usize)> {
         (')' | ']' | '}', _) => (Kind::Close, 1),
         ('#', Some('#' | '"')) if text.trim_start_matches('#').starts_with('"') => {
             let hashes = text.len() - text.trim_start_matches('#').len();
-            or_unfinished(
-                Kind::Quoted,
-                text[hashes + 1..]
-                    .find(&format!("\"{}", &text[..hashes]))
-                    .map(|at| at + 2 * hashes + 2),
-            )
+            let closer = text[hashes + 1..].find(&format!("\"{}", &text[..hashes]));
+            or_unfinished(Kind::Quoted, closer.map(|at| at + 2 * hashes + 2))
         }
         ('`', _) => or_unfinished(Kind::Quoted, template_end(text, templates)),
         ('"', _) => or_unfinished(Kind::Quoted, string_end(text)),
@@ -171,6 +226,7 @@ pub fn styled(text: &str, language: Language) -> Vec<(Style, &str)> {
     for (kind, at) in tokens(text, language) {
         let token = &text[at.clone()];
         let is_called = language.pick(text[at.end..].starts_with('('), before.ends_with('('));
+        let is_before_digit = text[at.end..].starts_with(|c: char| c.is_ascii_digit());
         let is_syntax = || match language {
             Language::Rhai => RHAI_KEYWORDS.contains(&token),
             Language::Lisp => {
@@ -181,16 +237,9 @@ pub fn styled(text: &str, language: Language) -> Vec<(Style, &str)> {
         let style = match kind {
             Kind::Comment => Style::Faint,
             Kind::Quoted | Kind::Unfinished | Kind::Char => Style::Quoted,
-            Kind::Word
-                if lisp::looks_like_number(token) || matches!(token, "true" | "false" | "nil") =>
-            {
-                Style::Number
-            }
-            Kind::Prefix
-                if token == "-" && text[at.end..].starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                Style::Number
-            }
+            Kind::Word if lisp::looks_like_number(token) => Style::Number,
+            Kind::Word if matches!(token, "true" | "false" | "nil") => Style::Number,
+            Kind::Prefix if token == "-" && is_before_digit => Style::Number,
             Kind::Word if is_syntax() => Style::Keyword,
             Kind::Word if is_called => Style::Code,
             _ => Style::Plain,
@@ -204,34 +253,16 @@ pub fn styled(text: &str, language: Language) -> Vec<(Style, &str)> {
 
 /// The brackets that are still open at the end of `text`, outermost first.
 pub fn open_brackets(text: &str, language: Language) -> Vec<Range<usize>> {
-    let mut open = Vec::new();
-    for (kind, at) in tokens(text, language) {
-        match kind {
-            Kind::Open => open.push(at),
-            Kind::Close => drop(open.pop()),
-            _ => {}
-        }
-    }
-    open
+    let Tokens { all, ends, .. } = Tokens::of(text, language);
+    all.iter().zip(ends).filter(|(_, end)| *end == all.len()).map(|(it, _)| it.1.clone()).collect()
 }
 
 /// Where the partner is of the bracket at or just before `cursor`.
 pub fn partner(text: &str, language: Language, cursor: usize) -> Option<usize> {
-    let mut open = Vec::new();
-    let mut found = None;
-    for (kind, at) in tokens(text, language) {
-        if kind == Kind::Open {
-            open.push(at.end - 1);
-        } else if kind == Kind::Close
-            && let Some(start) = open.pop()
-        {
-            if at.end == cursor {
-                return Some(start);
-            }
-            found = found
-                .or((at.start == cursor).then_some(start))
-                .or((start == cursor).then_some(at.start));
-        }
-    }
-    found
+    let Tokens { all, ends, .. } = Tokens::of(text, language);
+    let opens = all.iter().zip(ends).filter(|((kind, _), _)| *kind == Kind::Open);
+    let pairs = opens.filter_map(|((_, at), end)| Some((at.end - 1, all.get(end)?.1.start)));
+    let mut both_ways = pairs.clone().flat_map(|(open, close)| [(open, close), (close, open)]);
+    let just_closed = pairs.clone().find(|(_, close)| close + 1 == cursor).map(|(open, _)| open);
+    just_closed.or_else(|| Some(both_ways.find(|(one, _)| *one == cursor)?.1))
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::syntax::RHAI_KEYWORDS;
-use crate::lisp::{self, Meaning, Name};
+use crate::lisp::{self, Meaning, Name, Value};
 use crate::shell::Language;
 use crate::shell::runtime::Runtime;
 use crate::suggest::nearest_function;
@@ -51,19 +51,13 @@ pub(in crate::shell) fn natives(
         let is_wanted = wanted.is_none_or(|wanted| wanted == name)
             && name.starts_with(char::is_alphabetic)
             && !name.contains('$');
-        let params = || {
-            about
-                .params_info
-                .iter()
-                .map(|param| param.split(':').next().unwrap_or(""))
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
+        let params = about.params_info.iter().map(|param| param.split(':').next().unwrap_or(""));
         let is_documented = about.params_info.len() == about.num_params
             && about.params_info.iter().all(|param| !param.is_empty());
         let is_builtin = builtins::find(name).is_some();
-        (is_wanted && is_documented && !is_builtin)
-            .then(|| (name.to_owned(), params(), about.comments.join("\n")))
+        (is_wanted && is_documented && !is_builtin).then(|| {
+            (name.to_owned(), Vec::from_iter(params).join(", "), about.comments.join("\n"))
+        })
     };
     runtime.rhai().engine().collect_fn_metadata(None, describe, true)
 }
@@ -71,34 +65,29 @@ pub(in crate::shell) fn natives(
 pub(in crate::shell) fn rhai_functions(runtime: &Runtime) -> Vec<String> {
     let builtins = runtime.builtins().map(|builtin| builtin.name.to_owned());
     let natives = natives(runtime, None).into_iter().map(|(name, ..)| name);
-    builtins
-        .chain(natives)
-        .chain(runtime.names().functions(Language::Rhai))
-        .chain(runtime.names().functions(Language::Lisp))
-        .collect()
+    builtins.chain(natives).chain(users_functions(runtime)).collect()
+}
+
+fn users_functions(runtime: &Runtime) -> Vec<String> {
+    [Language::Rhai, Language::Lisp].map(|language| runtime.names().functions(language)).concat()
 }
 
 /// The function that a misspelt name stands for.
 pub(in crate::shell) fn similar_function(runtime: &Runtime, typed: &str) -> Option<String> {
-    let own = [Language::Rhai, Language::Lisp].map(|language| runtime.names().functions(language));
-    nearest_function(typed, &own.concat(), rhai_functions(runtime))
+    nearest_function(typed, &users_functions(runtime), rhai_functions(runtime))
 }
 
 pub(in crate::shell) fn rhai_variables(runtime: &Runtime) -> Vec<String> {
     let lisps = runtime.names().lisp_definitions().into_iter().filter(|var| var.holds_data());
-    lisps
-        .filter_map(|var| spelling::in_rhai(var.name.as_str()))
-        .chain(runtime.rhai().variable_names())
-        .collect()
+    let lisps = lisps.filter_map(|var| spelling::in_rhai(var.name.as_str()));
+    lisps.chain(runtime.rhai().variable_names()).collect()
 }
 
 pub(in crate::shell) fn usages(runtime: &Runtime, name: &str, language: Language) -> Vec<String> {
     let rhai_name = spelling::in_rhai(name).unwrap_or_default();
-    let written = |params: Vec<&str>| {
-        language.pick(
-            format!("{name}({})", params.join(", ")),
-            lisp::core::usage(name, &params.join(" ")),
-        )
+    let written = |params: Vec<&str>| match language {
+        Language::Rhai => format!("{name}({})", params.join(", ")),
+        Language::Lisp => lisp::core::usage(name, &params.join(" ")),
     };
     let meaning = match language {
         Language::Lisp => runtime.lisp().resolve(Name::new(name)),
@@ -106,9 +95,7 @@ pub(in crate::shell) fn usages(runtime: &Runtime, name: &str, language: Language
     };
     let in_lisp = match &meaning {
         Some(Meaning::Core(core)) => vec![core.usage()],
-        Some(Meaning::Var(var)) => {
-            var.function().map(|function| function.usages()).unwrap_or_default()
-        }
+        Some(Meaning::Var(var)) => Value::from(var.function()).usages(),
         None => Vec::new(),
     };
     let mut usages: Vec<String> = if !in_lisp.is_empty() {
@@ -117,12 +104,9 @@ pub(in crate::shell) fn usages(runtime: &Runtime, name: &str, language: Language
         };
         language.pick(in_lisp.iter().map(as_rhai).collect(), in_lisp.clone())
     } else if runtime.names().definer(&rhai_name) == Some(Language::Rhai) {
-        runtime
-            .rhai()
-            .library()
-            .overloads(&rhai_name)
-            .map(|function| written(function.params.iter().map(|param| param.as_str()).collect()))
-            .collect()
+        let library = runtime.rhai().library();
+        let params = library.overloads(&rhai_name).map(|it| it.params.iter().map(|it| it.as_str()));
+        params.map(|params| written(params.collect())).collect()
     } else if let Some(builtin) = runtime.builtins().find(|builtin| builtin.name == rhai_name) {
         vec![language.pick(builtin.rhai_usage(), builtin.lisp_usage())]
     } else {

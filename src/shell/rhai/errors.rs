@@ -21,10 +21,8 @@ pub fn span(source: Option<&Rc<Source>>, position: Position) -> Option<Span> {
     let line_start: usize =
         text.split_inclusive('\n').take(position.line()? - 1).map(str::len).sum();
     let line = text[line_start..].lines().next().unwrap_or("");
-    let column = line
-        .char_indices()
-        .nth(position.position().unwrap_or(1) - 1)
-        .map_or(line.len(), |(at, _)| at);
+    let before = line.chars().take(position.position().unwrap_or(1) - 1);
+    let column: usize = before.map(char::len_utf8).sum();
     let length =
         syntax::tokens(&line[column..], Language::Rhai).next().map_or(0, |(_, token)| token.end);
     Some(Span::new(source, line_start + column..line_start + column + length))
@@ -61,24 +59,15 @@ pub fn of_parsing(runtime: &Runtime, error: ParseError, source: &Rc<Source>) -> 
     let is_late = matches!(*error.0, ParseErrorType::WrongFnDefinition);
     let error = to_lisp(runtime, error.into(), Some(source));
     let rest = error.span.as_ref().map_or("", |span| source.text[span.bytes.start..].trim());
-    match habits::unclosed(&source.text).filter(|_| is_late || rest.len() <= 1) {
-        Some(at) if source.text[at.clone()].ends_with('{') => Error::plain(format!(
-            "syntax error: this `{}` is never closed",
-            &source.text[at.clone()]
-        ))
+    let unclosed = habits::unclosed(&source.text).filter(|_| is_late || rest.len() <= 1);
+    let Some(at) = unclosed.filter(|at| source.text[..at.end].ends_with('{')) else { return error };
+    Error::plain(format!("syntax error: this `{}` is never closed", &source.text[at.clone()]))
         .of_kind(ErrorKind::Syntax { is_expecting: false })
         .with_help("add a `}` where its body ends")
-        .at(Some(&Span::new(source, at))),
-        _ => error,
-    }
+        .at(Some(&Span::new(source, at)))
 }
 
-fn explain(
-    runtime: &Runtime,
-    mut cause: Rhai,
-    place: Option<&Span>,
-    is_in_function: bool,
-) -> Error {
+fn explain(runtime: &Runtime, mut cause: Rhai, place: Option<&Span>, in_function: bool) -> Error {
     cause.clear_position();
     match cause {
         Rhai::ErrorTerminated(token, _) => runtime
@@ -92,7 +81,7 @@ fn explain(
         Rhai::ErrorFunctionNotFound(signature, _) => no_function(runtime, &signature, place),
         Rhai::ErrorVariableNotFound(name, _) => {
             let variables = vocabulary::rhai_variables(runtime);
-            no_variable(runtime, &name, is_in_function && variables.contains(&name), &variables)
+            no_variable(runtime, &name, in_function && variables.contains(&name), &variables)
         }
         Rhai::ErrorArithmetic(message, _) => Error::new(Class::Arithmetic, message),
         Rhai::ErrorArrayBounds(length, index, _) | Rhai::ErrorStringBounds(length, index, _) => {
@@ -131,17 +120,12 @@ fn users_throw(runtime: &Runtime, value: &Dynamic) -> Error {
     if let Some(message) = text(value) {
         return Error::plain(message);
     }
+    if !value.is_map() {
+        let shown = notation::glimpse(&runtime.rhai().engine(), value);
+        return Error::plain(format!("thrown: {shown}"));
+    }
     let message = value.as_map_ref().ok().and_then(|map| text(map.get("message")?));
-    let mut error = match message {
-        Some(message) => Error::new(Class::Info, message),
-        None if value.is_map() => Error::new(Class::Info, "thrown:"),
-        None => {
-            return Error::plain(format!(
-                "thrown: {}",
-                notation::glimpse(&runtime.rhai().engine(), value)
-            ));
-        }
-    };
+    let mut error = Error::new(Class::Info, message.as_deref().unwrap_or("thrown:"));
     error.data = convert::to_lisp(runtime, value).unwrap_or(Value::Nil);
     error
 }
@@ -152,7 +136,8 @@ pub fn no_variable(runtime: &Runtime, name: &str, is_outside: bool, variables: &
         Error::plain(format!("unknown variable `{name}`")).of_kind(ErrorKind::UnknownVariable);
     if is_outside {
         error.with_help(
-            "a Rhai function cannot see the variables outside it: pass this one as an argument, or read a constant as global::NAME",
+            "a Rhai function cannot see the variables outside it: pass this one as an argument, \
+             or read a constant as global::NAME",
         )
     } else if vocabulary::rhai_functions(runtime).iter().any(|known| known == name) {
         error.with_help(format!(
@@ -168,7 +153,7 @@ pub fn no_variable(runtime: &Runtime, name: &str, is_outside: bool, variables: &
 fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Error {
     let (name, types) = signature.split_once(" (").unwrap_or((signature, ""));
     let name = if is_closure(name) { name } else { written_name(name) };
-    let kinds: Vec<String> =
+    let kinds: Vec<_> =
         types.trim_end_matches(')').split(", ").filter(|name| !name.is_empty()).map(kind).collect();
     let is_method =
         place.is_some_and(|place| place.source.text[..place.bytes.start].trim_end().ends_with('.'));
@@ -198,33 +183,25 @@ pub fn called_with_dot(name: &str, usages: &[String]) -> Error {
 }
 
 /// `own` are functions that the shell does not have, such as a module's.
-pub fn unknown_function(
-    runtime: &Runtime,
-    name: &str,
-    variables: &[String],
-    own: &[&str],
-) -> Error {
-    if variables.iter().any(|known| known == name) {
+pub fn unknown_function(runtime: &Runtime, name: &str, vars: &[String], own: &[&str]) -> Error {
+    if vars.iter().any(|known| known == name) {
         return Error::plain(format!("`{name}` is a variable, not a function"))
             .with_help(format!("if it holds a closure, write {name}.call(…)"));
     }
     let error =
         Error::plain(format!("unknown function `{name}`")).of_kind(ErrorKind::UnknownMember);
-    match lisp::core::find(&crate::spelling::in_lisp(name)).filter(|core| !core.doc.is_empty()) {
-        Some(core) => {
-            let usage = core.usage();
-            error
-                .with_help(format!("`{}` is the Lisp's, and is called there as {usage}", core.name))
-        }
-        None => {
-            let own = nearest(name, own).map(|it| it.to_string());
-            error.suggesting(own.or_else(|| vocabulary::similar_function(runtime, name)))
-        }
+    let in_lisp = lisp::core::find(&crate::spelling::in_lisp(name));
+    if let Some(core) = in_lisp.filter(|core| !core.doc.is_empty()) {
+        let help =
+            format!("`{}` is the Lisp's, and is called there as {}", core.name, core.usage());
+        return error.with_help(help);
     }
+    let own = nearest(name, own).map(|it| it.to_string());
+    error.suggesting(own.or_else(|| vocabulary::similar_function(runtime, name)))
 }
 
 /// One of Rhai's type names, in plain words.
-fn kind(type_name: &str) -> String {
+fn kind(type_name: &str) -> &str {
     match type_name {
         "i64" => "a whole number",
         "f64" => "a float",
@@ -237,7 +214,6 @@ fn kind(type_name: &str) -> String {
         text if text.contains("str") => "text",
         other => other,
     }
-    .to_owned()
 }
 
 fn lower_first(text: &str) -> String {

@@ -51,7 +51,7 @@ impl Interpreter {
             lasting: RefCell::new(engine.new_global_runtime_state()),
             engine: RefCell::new(engine),
             scope: RefCell::default(),
-            library: RefCell::default(),
+            library: Library::new().into(),
             callers: RefCell::default(),
         }
     }
@@ -100,7 +100,7 @@ impl Interpreter {
         #[allow(deprecated)]
         let result = context.eval_expression_tree_raw(&(&block).into(), false);
         let mut lasting = engine.new_global_runtime_state();
-        copy_imports(&global, &mut lasting);
+        adopt_imports(&global, &mut lasting);
         lasting.constants = global.constants;
         self.lasting.replace(lasting);
         match result.map_err(|error| *error) {
@@ -123,10 +123,7 @@ impl Interpreter {
         // A closure that a module handed to Lisp needs that module's functions and imports.
         if let Some(caller) = caller {
             global.lib.extend(caller.lib.iter().skip(1).cloned());
-            if caller.num_imports() > global.num_imports() {
-                global.truncate_imports(0);
-                copy_imports(&caller, &mut global);
-            }
+            adopt_imports(&caller, &mut global);
             global.constants.clone_from(&caller.constants);
         }
         work(&context(&self.engine(), &global))
@@ -142,10 +139,7 @@ impl Interpreter {
         // A module stays as it is, but an entry's functions may have been defined anew.
         if origin.source().is_none() {
             let fresh = self.fresh_global();
-            if fresh.num_imports() > global.num_imports() {
-                global.truncate_imports(0);
-                copy_imports(&fresh, &mut global);
-            }
+            adopt_imports(&fresh, &mut global);
             global.lib.extend(fresh.lib);
             global.constants = global.constants.or(fresh.constants);
         }
@@ -170,8 +164,10 @@ pub fn context<'a>(engine: &'a Engine, global: &'a GlobalRuntimeState) -> Native
     NativeCallContext::new_with_all_fields(engine, "", None, global, Position::NONE)
 }
 
-fn copy_imports(from: &GlobalRuntimeState, to: &mut GlobalRuntimeState) {
-    for (name, module) in from.scan_imports_raw() {
-        to.push_import(name.clone(), Rc::clone(module));
+/// Takes the imports of `from` in place of one's own, if they are more.
+fn adopt_imports(from: &GlobalRuntimeState, to: &mut GlobalRuntimeState) {
+    if from.num_imports() > to.num_imports() {
+        to.truncate_imports(0);
+        from.scan_imports_raw().for_each(|(name, module)| to.push_import(name, Rc::clone(module)));
     }
 }

@@ -21,6 +21,7 @@ const MOST_ARGUMENTS: usize = 32;
 /// Comes between a function's name and a number, in the name of a copy that is held.
 const HELD: &str = "__held_";
 
+#[derive(Default)]
 pub struct Library {
     /// Closures are here too: one dies with the AST that holds its code.
     functions: AST,
@@ -43,24 +44,6 @@ struct Wrapped {
     copies: Rc<Module>,
 }
 
-impl Default for Library {
-    fn default() -> Self {
-        // Rhai keeps a constant for `global::` only if its library is not empty.
-        let mut module = Module::new();
-        module.set_var("", ());
-        let (sources, held, copies_made, stale, targets, wrapped) = Default::default();
-        Self {
-            functions: AST::new_from_module(module),
-            sources,
-            held,
-            copies_made,
-            stale,
-            targets,
-            wrapped,
-        }
-    }
-}
-
 /// Whether a function's name is one that Rhai made up for a closure.
 pub fn is_closure(name: &str) -> bool {
     name.starts_with("anon$")
@@ -76,6 +59,13 @@ fn closures_of(ast: &AST) -> AST {
 }
 
 impl Library {
+    pub fn new() -> Self {
+        // Rhai keeps a constant for `global::` only if its library is not empty.
+        let mut module = Module::new();
+        module.set_var("", ());
+        Self { functions: AST::new_from_module(module), ..Self::default() }
+    }
+
     /// Every function so far.
     pub fn module(&mut self) -> Rc<Module> {
         if !self.stale.is_empty() {
@@ -186,8 +176,7 @@ impl Library {
         for (name, var) in vars {
             let mut text = String::new();
             let target = self.targets.len();
-            let accepts = |count: &usize| var.function().is_some_and(|it| it.accepts(*count));
-            for count in (0..=MOST_ARGUMENTS).filter(accepts) {
+            for count in (0..=MOST_ARGUMENTS).filter(|count| var.accepts(*count)) {
                 let params = params[..count].join(",");
                 text += &format!("fn {name}({params}){{{CALL_LISP}({target},[{params}])}}\n");
             }

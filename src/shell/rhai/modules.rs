@@ -74,7 +74,7 @@ impl ModuleResolver for Resolver {
         _: Position,
     ) -> RhaiResult<Rc<Module>> {
         let runtime = self.0.upgrade().ok_or("the shell is gone")?;
-        let importer = importer.and_then(|name| runtime.modules().named(name));
+        let importer = importer.and_then(|name| runtime.modules.named(name));
         let loaded = open(&runtime, path, importer.as_deref(), Language::Rhai);
         let module = loaded.and_then(|loaded| match loaded {
             Loaded::Rhai(module) => Ok(module),
@@ -102,25 +102,17 @@ impl ModuleResolver for Resolver {
 }
 
 fn read_unless_running(runtime: &Runtime, path: &Path) -> lisp::Result<Source> {
-    let me = runtime.files().real_path(path);
-    if runtime
-        .modules()
-        .running
-        .borrow()
-        .iter()
-        .any(|source| runtime.files().real_path(Path::new(&source.name)) == me)
-    {
-        return Err(Error::plain(format!(
-            "{} loads itself: its imports are circular",
-            path.display()
-        )));
+    let real = |path: &Path| runtime.files().real_path(path);
+    if runtime.modules.running.borrow().iter().any(|it| real(Path::new(&it.name)) == real(path)) {
+        let message = format!("{} loads itself: its imports are circular", path.display());
+        return Err(Error::plain(message));
     }
     Ok(Source::read(runtime.files(), path)?)
 }
 
 /// Runs a file in the shared namespace. It is looked for in the working folder, then beside the script.
 pub fn load(runtime: &Runtime, path: &Path) -> lisp::Result<EitherValue> {
-    let beside = runtime.modules().folder_of(None).join(path);
+    let beside = runtime.modules.folder_of(None).join(path);
     let is_beside = runtime.files().kind(path).is_none() && runtime.files().kind(&beside).is_some();
     let source = read_unless_running(runtime, if is_beside { &beside } else { path })?;
     let language = Language::of_script(&source, None);
@@ -141,19 +133,13 @@ pub fn find(files: &Files, folder: &Path, name: &str, asking: Language) -> lisp:
     let endings = asking.pick([".rhai", ".clj"], [".clj", ".rhai"]);
     let endings = if Language::of_file(Path::new(name)).is_some() { &[""][..] } else { &endings };
     let spellings = [name.to_owned(), spelling::in_file_name(name)];
-    let names: Vec<String> = endings
-        .iter()
-        .flat_map(|ending| spellings.iter().map(move |name| format!("{name}{ending}")))
-        .collect();
+    let names = endings.iter().flat_map(|ending| spellings.clone().map(|name| name + *ending));
     let roots = asking.pick(Vec::new(), source_roots(files, folder));
     let folders = [folder].into_iter().chain(roots.iter().map(PathBuf::as_path));
-    let mut candidates = folders.flat_map(|folder| names.iter().map(|file| folder.join(file)));
+    let mut candidates = folders.flat_map(|folder| names.clone().map(|file| folder.join(file)));
     candidates.find(|path| files.is_file(path)).ok_or_else(|| {
-        Error::plain(format!("cannot find the module {name:?}")).with_help(format!(
-            "looked for {}{}",
-            folder.join(name).display(),
-            endings.join(" and ")
-        ))
+        let help = format!("looked for {}{}", folder.join(name).display(), endings.join(" and "));
+        Error::plain(format!("cannot find the module {name:?}")).with_help(help)
     })
 }
 
@@ -164,19 +150,14 @@ pub fn open(
     from: Option<&Source>,
     asking: Language,
 ) -> lisp::Result<Loaded> {
-    let path = find(runtime.files(), &runtime.modules().folder_of(from), name, asking)?;
+    let path = find(runtime.files(), &runtime.modules.folder_of(from), name, asking)?;
     let source = Rc::new(read_unless_running(runtime, &path)?);
-    if let Some((_, loaded)) = runtime
-        .modules()
-        .loaded
-        .borrow()
-        .get(&runtime.files().real_path(&path))
-        .filter(|(known, _)| known.text == source.text)
-    {
+    let (known, real) = (&runtime.modules.loaded, runtime.files().real_path(&path));
+    if let Some((_, loaded)) = known.borrow().get(&real).filter(|it| it.0.text == source.text) {
         return Ok(loaded.clone());
     }
     runtime.note_checked(&source);
-    let loaded = runtime.modules().while_running(&source, || match Language::of_file(&path) {
+    let loaded = runtime.modules.while_running(&source, || match Language::of_file(&path) {
         Some(Language::Lisp) => {
             runtime.lisp().run_library(&name.replace('/', "."), &source).map(Loaded::Lisp)
         }
@@ -185,11 +166,7 @@ pub fn open(
         }
         _ => run_module(runtime, &source).map(Loaded::Rhai),
     })?;
-    runtime
-        .modules()
-        .loaded
-        .borrow_mut()
-        .insert(runtime.files().real_path(&path), (source, loaded.clone()));
+    known.borrow_mut().insert(real, (source, loaded.clone()));
     Ok(loaded)
 }
 
@@ -213,16 +190,12 @@ fn module_of(runtime: &Runtime, namespace: &Namespace) -> lisp::Result<Rc<Module
     let mut vars = namespace.vars();
     // Where both `foo` and `foo?` exist, the former comes last and wins.
     vars.sort_by_key(|var| std::cmp::Reverse(var.name.as_str()));
-    let spelt = vars
-        .into_iter()
-        .filter(|var| !var.is_macro.get())
-        .filter_map(|var| Some((spelling::in_rhai(var.name.as_str())?, var)));
+    vars.retain(|var| !var.is_macro.get());
+    let spelt = vars.into_iter().filter_map(|it| Some((spelling::in_rhai(it.name.as_str())?, it)));
     let (values, functions): (BTreeMap<_, _>, BTreeMap<_, _>) =
         spelt.partition(|(_, var)| var.holds_data());
-    let stubs = runtime
-        .rhai()
-        .library()
-        .stubs(functions.into_iter().filter(|(name, _)| rhai::is_valid_function_name(name)));
+    let functions = functions.into_iter().filter(|(name, _)| rhai::is_valid_function_name(name));
+    let stubs = runtime.rhai().library().stubs(functions);
     let mut module = Module::eval_ast_as_new(Scope::new(), &stubs, &runtime.rhai().engine())
         .map_err(|error| rhai_errors::to_lisp(runtime, error, None))?;
     for (name, var) in values {
@@ -250,19 +223,14 @@ pub fn library(
         members.push((names::in_lisp(name), to_lisp(runtime, value)?));
     }
     for function in AST::new_from_module(Rc::clone(&module)).iter_functions() {
-        let module = Rc::clone(&module);
-        let name = function.name.to_owned();
-        let member = functions::for_lisp(
-            runtime,
-            &names::in_lisp(&name),
-            Keys::Fields,
-            move |rhai, args| {
-                let mut global = rhai.global_runtime_state().clone();
-                global.lib.push(Rc::clone(&module));
-                let inside = interpreter::context(rhai.engine(), &global);
-                inside.call_fn_raw(&name, false, false, &mut functions::borrowed(args))
-            },
-        );
+        let (module, name) = (Rc::clone(&module), function.name.to_owned());
+        let in_lisp = names::in_lisp(&name);
+        let member = functions::for_lisp(runtime, &in_lisp, Keys::Fields, move |rhai, args| {
+            let mut global = rhai.global_runtime_state().clone();
+            global.lib.push(Rc::clone(&module));
+            let inside = interpreter::context(rhai.engine(), &global);
+            inside.call_fn_raw(&name, false, false, &mut functions::borrowed(args))
+        });
         let spellings = ["", "?"].map(|mark| spelling::in_lisp(function.name) + mark);
         members.extend(spellings.map(|spelling| (spelling, member.clone())));
     }

@@ -6,9 +6,10 @@
 
 use std::rc::Rc;
 
+use rhai::EvalAltResult::Return;
 use rhai::{
-    AST, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FlowControl, Module, Position,
-    ScriptFuncDef, Stmt, StmtBlock,
+    AST, Dynamic, Engine, EvalContext, Expr, FlowControl, Module, Position, ScriptFuncDef, Stmt,
+    StmtBlock,
 };
 
 use super::errors::span;
@@ -71,11 +72,8 @@ impl Site {
             Kind::Call(name) => {
                 let engine = context.engine();
                 let args = self.texts(context).into_iter().map(Shown::Text).collect();
-                let outcome = |result: &RhaiResult| match result.as_ref().map_err(|error| &**error)
-                {
-                    Ok(value) | Err(EvalAltResult::Return(value, _)) => {
-                        Some(Shown::Text(shown(engine, value)))
-                    }
+                let outcome = |result: &RhaiResult| match result.as_ref().map_err(Box::as_ref) {
+                    Ok(value) | Err(Return(value, _)) => Some(Shown::Text(shown(engine, value))),
                     Err(_) => None,
                 };
                 trace::call((name, args, false), span, || guard::deeper(|| run(context)), outcome)

@@ -6,19 +6,6 @@
 
 use super::{Body, Definition, define};
 
-pub const CONTROL: &str = include_str!("control.clj");
-pub const COLLECTIONS: &str = include_str!("collections.clj");
-pub const SEQUENCES: &str = include_str!("sequences.clj");
-pub const MAPS: &str = include_str!("maps.clj");
-pub const TEXT: &str = include_str!("text.clj");
-pub const FUNCTIONS: &str = include_str!("functions.clj");
-pub const TRANSDUCERS: &str = include_str!("transducers.clj");
-pub const TYPES: &str = include_str!("types.clj");
-pub const STATE: &str = include_str!("state.clj");
-pub const PRINTING: &str = include_str!("printing.clj");
-pub const TESTS: &str = include_str!("tests.clj");
-pub const CODE: &str = include_str!("code.clj");
-
 pub fn index(file: &'static str) -> Vec<Definition> {
     file.split("\n(").skip(1).filter_map(definition).collect()
 }

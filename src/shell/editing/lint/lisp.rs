@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::builtins::{self, Builtin, Shape};
 use crate::guard;
 use crate::lisp::{self, CallSite, Check, Error, Meaning, Value};
+use crate::shell::bridge::functions;
 use crate::source::Span;
 use crate::spelling;
 
@@ -42,9 +43,7 @@ fn place_in(whole: &Span, key: &Value) -> Span {
 }
 
 fn misuses(call: &CallSite, builtin: &Builtin) -> Vec<Error> {
-    if !builtin.arities().contains(&call.args.len()) {
-        let error =
-            lisp::arity_error(&builtin.lisp_name(), call.args.len(), &[builtin.lisp_usage()]);
+    if let Err(error) = functions::check_count(builtin, call.args.len()) {
         return vec![error.at(Some(&call.whole))];
     }
     let mut slips = Vec::new();
@@ -71,11 +70,7 @@ struct Walk<'a> {
 }
 
 fn parts(form: &Value) -> Vec<Value> {
-    match form {
-        Value::Map(map) => map.entries().flat_map(<[Value; 2]>::from).collect(),
-        Value::Seq(_) | Value::Vector(_) | Value::Set(_) => form.items().unwrap_or_default(),
-        _ => Vec::new(),
-    }
+    form.parts().unwrap_or_default()
 }
 
 impl Walk<'_> {
@@ -119,12 +114,10 @@ impl Walk<'_> {
             }
             (Some(arrow @ ("->" | "->>")), [first, steps @ ..]) => {
                 let threaded = steps.iter().fold(first.clone(), |value, step| {
-                    let mut items =
-                        if let Value::Seq(_) = step { parts(step) } else { vec![step.clone()] };
-                    items.insert(
-                        if arrow == "->" { items.len().min(1) } else { items.len() },
-                        value,
-                    );
+                    let is_call = matches!(step, Value::Seq(_));
+                    let mut items = if is_call { parts(step) } else { vec![step.clone()] };
+                    let place = if arrow == "->" { items.len().min(1) } else { items.len() };
+                    items.insert(place, value);
                     Value::list(items)
                 });
                 return self.form(&threaded);
@@ -170,22 +163,14 @@ impl Walk<'_> {
 
     fn field(&mut self, shape: Shape, key: &Value) -> Shape {
         let name = spelling::key_in_rhai(key.keyword_name().or(key.symbol_name()).unwrap_or(""));
-        shape.field(&name, |key| format!(":{}", spelling::key_in_lisp(key))).unwrap_or_else(
-            |slip| {
-                self.slips
-                    .push(slip.at(self.span.as_ref().map(|whole| place_in(whole, key)).as_ref()));
-                Shape::Unknown
-            },
-        )
+        let field = shape.field(&name, |key| format!(":{}", spelling::key_in_lisp(key)));
+        let place = || self.span.as_ref().map(|whole| place_in(whole, key));
+        field.map_err(|slip| self.slips.push(slip.at(place().as_ref()))).unwrap_or(Shape::Unknown)
     }
 
     fn call(&mut self, name: &str, call: &CallSite, args: &[Value]) -> Shape {
         let is_function = |form: &&Value| {
-            let head = if let Value::Seq(_) = form {
-                parts(form).first().and_then(Value::symbol_name)
-            } else {
-                None
-            };
+            let head = form.as_list().ok().and_then(|items| items.first()?.symbol_name());
             form.keyword_name().is_some() || matches!(head, Some("fn" | "fn*" | "clojure.core/fn"))
         };
         let (functions, others): (Vec<_>, Vec<_>) = args.iter().partition(is_function);

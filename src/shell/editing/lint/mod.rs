@@ -53,14 +53,6 @@ impl Finding {
         Self { error: slip.at(Some(&span)).into(), span }
     }
 
-    /// One for a file that cannot be read. Ctrl-C stays an error.
-    pub fn of_whole(source: Source, error: Error) -> Result<Self, Error> {
-        match error.stop() {
-            Some(Stop::Interrupted) => Err(error),
-            _ => Ok(Self { span: Span::new(&Rc::new(source), 0..0), error }),
-        }
-    }
-
     pub fn severity(&self) -> &'static str {
         if self.error.is_warning() { "warning" } else { "error" }
     }
@@ -87,40 +79,39 @@ pub fn lint(
     let (runtime, language) = (Runtime::new(options), Language::of_script(&source, pinned));
     let (check, source) = (runtime.lisp().check.get_or_init(Default::default), Rc::new(source));
     let whole = Span::new(&source, 0..0);
-    let mut stopped = None;
+    let mut stopped_at = None;
     let checked = runtime.guarded(|| {
         runtime.rhai().set_optimising(false);
         for (language, text) in earlier {
             _ = runtime.run(&Rc::new(Source::new("", *text)), *language);
         }
-        check.replace_with(|it| Check::after(it));
+        check.replace_with(|it| Check { is_open: it.is_open, ..Check::default() });
         // Each entry of a saved session has run already.
-        let ran = if is_saved_session(&source.text) {
-            None
-        } else {
-            runtime.run(&source, language).err()
-        };
-        stopped = ran.clone().filter(|error| error.stop.is_some());
-        check.borrow_mut().slips.extend(ran.filter(|error| error.stop.is_none()));
+        if !is_saved_session(&source.text)
+            && let Err(error) = runtime.run(&source, language)
+        {
+            match error.stop {
+                Some(_) => stopped_at = error.span.clone(),
+                None => check.borrow_mut().slips.push(error),
+            }
+        }
         Ok(())
     });
     let more = runtime.guarded(|| Ok(lisp::slips(&check.borrow())));
     let Check { mut slips, sources, .. } = check.take();
-    let checked = more.map(|more| slips.extend(more)).and(checked);
-    if let Err(error) = checked {
-        let error = Finding::of_whole(Source::new("", ""), error)?.error;
-        let place = stopped.and_then(|it| it.span.clone());
-        slips.push(
-            Slip::plain(format!("the rest could not be checked: {error}")).at(place.as_ref()),
-        );
+    match more.map(|more| slips.extend(more)).and(checked) {
+        Err(error) if error.stop() == Some(Stop::Interrupted) => return Err(error),
+        Err(error) => {
+            let slip = Slip::plain(format!("the rest could not be checked: {error}"));
+            slips.push(slip.at(stopped_at.as_ref()));
+        }
+        Ok(()) => {}
     }
     let mut findings = Vec::from_iter(slips.into_iter().map(|slip| Finding::of(slip, &whole)));
-    let order = |it: &Finding| {
-        (sources.iter().position(|source| source.name == it.span.source.name), it.span.bytes.start)
-    };
-    findings.sort_by_cached_key(order);
+    let file = |it: &Finding| sources.iter().position(|source| source.name == it.span.source.name);
+    findings.sort_by_cached_key(|it| (file(it), it.span.bytes.start));
     // A macro may repeat its argument.
-    findings.dedup_by_key(|it| (order(it), it.error.to_string()));
+    findings.dedup_by_key(|it| (file(it), it.span.bytes.start, it.error.to_string()));
     Ok(Linted { findings, sources })
 }
 
@@ -168,30 +159,27 @@ impl Shape {
     /// The shape of a field, or why there is none. `spelt` writes a key as the script's language does.
     fn field(self, key: &str, spelt: fn(&str) -> String) -> Result<Self, Slip> {
         let lacks = |what| Slip::plain(format!("{what} has no field `{}`", spelt(key)));
-        let keys = match self {
+        let kind = match self {
             Self::Unknown => return Ok(self),
-            Self::One(kind) => Vec::from_iter(kind.headings().iter().map(|it| it.key)),
-            _ if self.item() != Self::Unknown && self.item().field(key, spelt).is_ok() => {
-                return Err(
-                    lacks("a list").with_help("each of its records has one: go through them")
-                );
+            Self::One(kind) => kind,
+            Self::List(_) if self.item().field(key, spelt).is_ok() => {
+                let help = "each of its records has one: go through them";
+                return Err(lacks("a list").with_help(help));
             }
             _ => return Err(lacks("a list").of_kind(ErrorKind::UnknownMember)),
         };
-        match (
-            keys.contains(&key),
-            Slot::of(key).filter(|_| self == Self::One(RecordKind::Session)),
-        ) {
-            (true, Some(Slot::Hands)) => Ok(Self::List(RecordKind::Hand)),
-            (true, Some(Slot::Tags | Slot::Tables | Slot::Rounds)) => Ok(Self::AnyList),
-            (true, _) => Ok(Self::Unknown),
-            (false, _) => Err(match nearest(key, &keys) {
-                Some(near) => lacks("this record").suggesting(Some(spelt(near))),
-                None => {
-                    let keys = Vec::from_iter(keys.into_iter().map(spelt)).join(", ");
-                    lacks("this record").with_help(format!("its fields are {keys}"))
-                }
-            }),
+        let keys = Vec::from_iter(kind.headings().iter().map(|it| it.key));
+        if keys.contains(&key) {
+            Ok(match Slot::of(key).filter(|_| kind == RecordKind::Session) {
+                Some(Slot::Hands) => Self::List(RecordKind::Hand),
+                Some(Slot::Tags | Slot::Tables | Slot::Rounds) => Self::AnyList,
+                _ => Self::Unknown,
+            })
+        } else if let Some(near) = nearest(key, &keys) {
+            Err(lacks("this record").suggesting(Some(spelt(near))))
+        } else {
+            let keys = Vec::from_iter(keys.into_iter().map(spelt)).join(", ");
+            Err(lacks("this record").with_help(format!("its fields are {keys}")))
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Calls of functions, of methods and of a module's members.
 
 use rhai::{AST, Expr, FnCallExpr, Namespace, Position};
-use rustc_hash::FxHashSet;
 
 use super::super::is_among;
 use super::{Name, Walk};
@@ -13,7 +12,6 @@ use crate::shell::rhai::errors;
 use crate::shell::rhai::library::is_closure;
 use crate::shell::rhai::modules::Loaded;
 use crate::shell::rhai::tree::Link;
-use crate::shell::runtime::Runtime;
 use crate::spelling;
 use crate::suggest::nearest;
 
@@ -24,25 +22,8 @@ const FILLERS: &str = "push append insert pad splice set mixin fill_with";
 const CHANGERS: &str =
     "clear sort sort_by reverse dedup truncate chop trim replace make_upper make_lower crop";
 
-pub struct Natives {
-    /// With each number of arguments that it takes.
-    functions: FxHashSet<(String, usize)>,
-    pub getters: FxHashSet<String>,
-}
-
-impl Natives {
-    pub fn of(runtime: &Runtime) -> Self {
-        let describe =
-            |it: rhai::FuncInfo| Some((it.metadata.name.to_string(), it.metadata.num_params));
-        let functions =
-            FxHashSet::from_iter(runtime.rhai().engine().collect_fn_metadata(None, describe, true));
-        let getters = functions
-            .iter()
-            .filter_map(|(name, _)| Some(name.strip_prefix("get$")?.into()))
-            .collect();
-        Self { functions, getters }
-    }
-}
+/// A name in a module, with a usage if it is a function's.
+type Member = (String, Option<String>);
 
 fn usage(name: &str, params: impl Iterator<Item = impl ToString>) -> String {
     format!("{name}({})", Vec::from_iter(params.map(|it| it.to_string())).join(", "))
@@ -50,14 +31,8 @@ fn usage(name: &str, params: impl Iterator<Item = impl ToString>) -> String {
 
 impl Walk<'_> {
     fn has_own(&self, name: &str, count: usize) -> bool {
-        let is_elsewhere = || match self.runtime.names().lisp_function(name) {
-            Some(var) => var.function().is_some_and(|it| it.accepts(count)),
-            None => {
-                self.runtime.rhai().library().overloads(name).any(|it| it.params.len() == count)
-            }
-        };
         self.functions.get(name).is_some_and(|own| own.iter().any(|it| it.params.len() == count))
-            || (self.runtime.names().definer(name).is_some() && is_elsewhere())
+            || (self.runtime.names().definer(name).is_some() && self.runtime.accepts(name, count))
     }
 
     /// Whether a map may hold a closure under this name.
@@ -77,10 +52,8 @@ impl Walk<'_> {
                 self.expr(root)
             }
             Some(call) if self.may_be_key(&call.name) => {
-                self.reshape(
-                    root,
-                    |old| if is_among(&call.name, FILLERS) { old.filled() } else { old },
-                );
+                let fills = is_among(&call.name, FILLERS);
+                self.reshape(root, |old| if fills { old.filled() } else { old });
                 self.expr(root)
             }
             Some(call) => self.first_argument(root, &call.name),
@@ -92,6 +65,7 @@ impl Walk<'_> {
         match is_among(native, FILLERS) {
             true => self.change(root, Shape::filled),
             false if is_among(native, CHANGERS) => self.change(root, |old| old),
+
             false => self.expr(root),
         }
     }
@@ -109,43 +83,38 @@ impl Walk<'_> {
             self.member(&call.namespace, name, Some(count), at);
         }
         if is_operator || call.is_qualified() || self.has_own(name, count) {
-            call.args.iter().for_each(|arg| _ = self.expr(arg));
+            self.all(&call.args);
             return Shape::Unknown;
         }
         self.facts.has_eval |= name == "eval";
         self.facts.asks_for_names |= name.starts_with("is_def_");
         let first = call.args.first().map_or(Shape::Unknown, |arg| self.first_argument(arg, name));
-        self.of_library(first, call, None, at)
+        self.of_library(first, call, false, at)
     }
 
     pub(super) fn method(&mut self, receiver: Shape, call: &FnCallExpr, at: Position) -> Shape {
         self.calls += 1;
         if self.has_own(&call.name, call.args.len()) {
-            call.args.iter().for_each(|arg| _ = self.expr(arg));
+            self.all(&call.args);
             return Shape::Unknown;
         }
-        self.of_library(receiver, call, Some(receiver), at)
+        self.of_library(receiver, call, true, at)
     }
 
     /// A call that no function of the user's takes. Its `first` argument has been walked over.
-    fn of_library(
-        &mut self,
-        first: Shape,
-        call: &FnCallExpr,
-        receiver: Option<Shape>,
-        at: Position,
-    ) -> Shape {
-        let (name, is_method) = (&call.name, receiver.is_some());
-        let count = call.args.len() + usize::from(is_method);
+    fn of_library(&mut self, first: Shape, call: &FnCallExpr, dotted: bool, at: Position) -> Shape {
+        let (name, receiver) = (&call.name, dotted.then_some(first));
+        let count = call.args.len() + usize::from(dotted);
         let may_be_held = receiver == Some(Shape::Unknown) && self.may_be_key(name);
         let is_known =
-            is_among(name, KEYWORDS) || self.natives.functions.contains(&(name.to_string(), count));
+            is_among(name, KEYWORDS) || self.natives.contains(&(name.to_string(), count));
         if !is_known && !may_be_held && !self.is_asked_for(name) {
             self.slip(at, || self.no_function(name, count, receiver, at));
         }
         let builtin = builtins::find(name).filter(|_| is_known && !may_be_held);
         let (result, item) = first.through(if name == "remove" { "get" } else { name }, builtin);
-        for (place, arg) in (usize::from(is_method)..).zip(&call.args) {
+        let item_place = usize::from(name == "reduce");
+        for (place, arg) in (usize::from(dotted)..).zip(&call.args) {
             if let (Expr::Map(map, _), Some(builtin)) = (arg, builtin) {
                 for key in map.1.keys() {
                     let own = map.0.iter().find(|(it, _)| it.name == key.as_str());
@@ -153,8 +122,7 @@ impl Walk<'_> {
                     self.slip(at, || builtin.refusal_of_key(place, key).map(Error::plain));
                 }
             }
-            if place > 0 && self.closure(arg, Some((usize::from(name == "reduce"), item))).is_none()
-            {
+            if place > 0 && self.closure(arg, Some((item_place, item))).is_none() {
                 self.expr(arg);
             }
         }
@@ -182,7 +150,7 @@ impl Walk<'_> {
         let variables = if receiver.is_some() { Vec::new() } else { self.variable_names() };
         let error = errors::unknown_function(self.runtime, name, &variables, &own);
         // Another file may have made the map, with a method of this name. Only a near miss tells.
-        let sources = &self.runtime.lisp().check.get()?.borrow().sources;
+        let sources = &self.check().borrow().sources;
         let is_foreign = receiver == Some(Shape::Unknown)
             && (!self.facts.is_program
                 || self.facts.modules.values().any(|it| it.1.is_none())
@@ -194,23 +162,16 @@ impl Walk<'_> {
 
     /// Checks `module::name`, which is called with `count` arguments or else read.
     pub(super) fn member(&self, path: &Namespace, name: &str, count: Option<usize>, at: Position) {
-        let alias = path.root();
-        let modules =
-            Vec::from_iter(self.facts.modules.values().filter(|it| it.0 == alias).map(|it| &it.1));
-        let unknown = |what: String, known: Vec<String>, typed| {
-            Some(
-                Error::plain(what)
-                    .of_kind(ErrorKind::UnknownMember)
-                    .suggesting(nearest(typed, known)),
-            )
-        };
-        if modules.is_empty() && alias != "global" {
-            let aliases = self.facts.modules.values().map(|it| it.0.to_string()).collect();
-            let help = |it: Error| {
-                it.with_help(format!("a module comes from `import \"FILE\" as {alias};`"))
-            };
-            let error = unknown(format!("unknown module `{alias}`"), aliases, alias).map(help);
-            return self.slip(path.position(), || error.filter(|_| !self.facts.has_eval));
+        let (alias, imports) = (path.root(), self.facts.modules.values());
+        let modules = Vec::from_iter(imports.clone().filter(|it| it.0 == alias).map(|it| &it.1));
+        let unknown = |what| Error::plain(what).of_kind(ErrorKind::UnknownMember);
+        if self.facts.has_eval {
+            return;
+        } else if modules.is_empty() && alias != "global" {
+            let error = unknown(format!("unknown module `{alias}`"))
+                .suggesting(nearest(alias, imports.map(|it| it.0.as_str())))
+                .with_help(format!("a module comes from `import \"FILE\" as {alias};`"));
+            return self.slip(path.position(), || Some(error));
         }
         let error = || {
             let mut members = Vec::new();
@@ -228,40 +189,31 @@ impl Walk<'_> {
                 }
                 _ => {
                     let what = count.map_or("constant", |_| "function");
-                    let known = members.into_iter().map(|it| it.0).collect();
-                    unknown(format!("`{alias}` has no {what} `{name}`"), known, name)
+                    let near = nearest(name, members.iter().map(|it| &it.0));
+                    Some(unknown(format!("`{alias}` has no {what} `{name}`")).suggesting(near))
                 }
             }
         };
-        self.slip(at, || error().filter(|_| path.path.len() == 1 && !self.facts.has_eval));
+        self.slip(at, || error().filter(|_| path.path.len() == 1));
     }
 
-    /// Each member's name, with a usage if it is a function. None if this use of `name` fits or may.
-    fn members(
-        &self,
-        module: &Loaded,
-        name: &str,
-        count: Option<usize>,
-    ) -> Option<Vec<(String, Option<String>)>> {
+    /// None if this use of `name` fits or may.
+    fn members(&self, module: &Loaded, name: &str, count: Option<usize>) -> Option<Vec<Member>> {
         let mut members = Vec::new();
         match module {
             Loaded::Rhai(module) => {
                 members.extend(module.iter_var().map(|(name, _)| (name.to_owned(), None)));
-                for it in AST::new_from_module(module.clone())
-                    .iter_functions()
-                    .filter(|it| !is_closure(it.name))
-                {
+                let ast = AST::new_from_module(module.clone());
+                for it in ast.iter_functions().filter(|it| !is_closure(it.name)) {
                     (it.name != name || Some(it.params.len()) != count).then_some(())?;
                     members.push((it.name.to_owned(), Some(usage(it.name, it.params.iter()))));
                 }
             }
+            Loaded::Lisp(_) if self.check().borrow().is_open => return None,
             Loaded::Lisp(namespace) => {
-                self.runtime.lisp().check.get().filter(|check| !check.borrow().is_open)?;
                 for var in namespace.vars().iter().filter(|var| !var.is_borrowed.get()) {
                     let Some(own) = spelling::in_rhai(var.name.as_str()) else { continue };
-                    let fits = count
-                        .is_none_or(|count| var.function().is_some_and(|it| it.accepts(count)));
-                    (own != name || !fits).then_some(())?;
+                    (own != name || count.is_some_and(|count| !var.accepts(count))).then_some(())?;
                     members.push((own, var.function().map(|it| it.usages().join(" or "))));
                 }
             }

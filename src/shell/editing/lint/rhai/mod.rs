@@ -2,16 +2,16 @@
 
 mod calls;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rhai::{AST, ASTFlags, Expr, FnAccess, FnPtr, ImmutableString, Module, Position};
 use rhai::{ScriptFuncDef, Stmt, StmtBlock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::calls::Natives;
 use crate::builtins::Shape;
 use crate::guard;
-use crate::lisp::{self, Error, ErrorKind};
+use crate::lisp::{self, Check, Error, ErrorKind};
 use crate::shell::Language;
 use crate::shell::bridge::functions;
 use crate::shell::editing::vocabulary;
@@ -38,10 +38,9 @@ pub fn script(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<()> {
 /// The same for a module, which has no values for what it exports.
 pub fn module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>> {
     let (ast, mut module) = (runtime.parse(source)?, Module::new());
-    check(runtime, source, &ast, true)
-        .exported
-        .iter()
-        .for_each(|it| _ = module.set_var(it.as_str(), ()));
+    for name in check(runtime, source, &ast, true).exported {
+        module.set_var(name.as_str(), ());
+    }
     for function in ast.iter_fn_def().filter(|it| it.access == FnAccess::Public) {
         module.set_script_fn(Rc::clone(function));
     }
@@ -86,7 +85,8 @@ struct Walk<'a> {
     runtime: &'a Runtime,
     source: &'a Rc<Source>,
     functions: FxHashMap<&'a str, Vec<&'a ScriptFuncDef>>,
-    natives: Natives,
+    /// Rhai's own and the built-ins, with each number of arguments that they take.
+    natives: FxHashSet<(String, usize)>,
     facts: Facts,
     /// Whether this walk has learnt something that changes what it has seen, and whether it is the last.
     has_learnt: bool,
@@ -102,32 +102,32 @@ struct Walk<'a> {
 fn check(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: bool) -> Facts {
     let mut functions = FxHashMap::<_, Vec<_>>::default();
     ast.iter_fn_def().for_each(|it| functions.entry(it.name.as_str()).or_default().push(&**it));
-    let (facts, function, variables, reads, calls) = Default::default();
-    let (natives, has_learnt, is_last) = (Natives::of(runtime), true, false);
+    let native = |it: rhai::FuncInfo| Some((it.metadata.name.to_string(), it.metadata.num_params));
+    let natives = runtime.rhai().engine().collect_fn_metadata(None, native, true);
+    let defines = |it: &Stmt| {
+        matches!(it, Stmt::Var(..) | Stmt::Import(..) | Stmt::Export(..) | Stmt::Noop(_))
+    };
+    let is_program = !is_module && !ast.statements().iter().all(defines);
     let mut walk = Walk {
         runtime,
         source,
         functions,
-        natives,
-        facts,
-        has_learnt,
-        is_last,
-        function,
-        variables,
-        reads,
-        calls,
+        natives: natives.into_iter().collect(),
+        facts: Facts { is_program, ..Facts::default() },
+        has_learnt: true,
+        is_last: false,
+        function: None,
+        variables: Vec::new(),
+        reads: 0,
+        calls: 0,
     };
-    let defines = |it: &Stmt| {
-        matches!(it, Stmt::Var(..) | Stmt::Import(..) | Stmt::Export(..) | Stmt::Noop(_))
-    };
-    walk.facts.is_program = !is_module && !ast.statements().iter().all(defines);
     let given = if is_module { Vec::new() } else { vocabulary::rhai_variables(runtime) };
     while !walk.is_last && guard::check().is_ok() {
         walk.is_last = !std::mem::take(&mut walk.has_learnt);
         walk.function = None;
-        given
-            .iter()
-            .for_each(|name| walk.declare(name.into(), Position::NONE, Shape::Unknown, false));
+        for name in &given {
+            walk.declare(name.into(), Position::NONE, Shape::Unknown, false);
+        }
         ast.statements().iter().for_each(|statement| walk.statement(statement));
         walk.facts.outermost = walk.variables.drain(..).map(|it| it.key.1.into()).collect();
         for function in ast.iter_fn_def().filter(|it| !is_closure(&it.name)) {
@@ -138,11 +138,17 @@ fn check(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: bool) -> 
     walk.facts
 }
 
-impl<'a> Walk<'a> {
+impl Walk<'_> {
+    fn check(&self) -> &RefCell<Check> {
+        self.runtime.lisp().check.get_or_init(RefCell::default)
+    }
+
     fn slip(&self, at: Position, error: impl FnOnce() -> Option<Error>) {
-        if let Some(check) = self.runtime.lisp().check.get().filter(|_| self.is_last) {
-            let slip = error().map(|it| it.at(errors::span(Some(self.source), at).as_ref()));
-            check.borrow_mut().slips.extend(slip);
+        if self.is_last
+            && let Some(error) = error()
+        {
+            let span = errors::span(Some(self.source), at);
+            self.check().borrow_mut().slips.push(error.at(span.as_ref()));
         }
     }
 
@@ -164,12 +170,9 @@ impl<'a> Walk<'a> {
     fn scoped(&mut self, work: impl FnOnce(&mut Self)) {
         let outer = self.variables.len();
         work(self);
-        for Variable { key: (_, name), is_copy, unread_change, .. } in
-            self.variables.split_off(outer)
-        {
-            let Some(at) = unread_change.filter(|_| is_copy && !self.facts.has_eval) else {
-                continue;
-            };
+        let copies = self.variables.split_off(outer).into_iter().filter(|it| it.is_copy);
+        let lost = copies.filter_map(|it| Some((it.key.1, it.unread_change?)));
+        for (name, at) in lost.filter(|_| !self.facts.has_eval) {
             let help = "a function gets a copy of each argument, and a loop of each item:\n\
                         return the changed value, use `map`, or change the list by its index";
             let warning = Error::plain(format!("this changes `{name}`, a copy that is never used"));
@@ -181,19 +184,12 @@ impl<'a> Walk<'a> {
     fn repeated(&mut self, work: impl FnOnce(&mut Self)) {
         let before = self.reads;
         self.scoped(work);
-        self.variables
-            .iter_mut()
-            .filter(|it| it.last_read > before)
-            .for_each(|it| it.unread_change = None);
+        let read = self.variables.iter_mut().filter(|it| it.last_read > before);
+        read.for_each(|it| it.unread_change = None);
     }
 
     /// The first parameters of a closure are what it has `captured`. One of the others may be `given`.
-    fn body(
-        &mut self,
-        function: &'a ScriptFuncDef,
-        captured: usize,
-        given: Option<(usize, Shape)>,
-    ) {
+    fn body(&mut self, function: &ScriptFuncDef, captured: usize, given: Option<(usize, Shape)>) {
         let body = tree::body(function);
         self.scoped(|this| {
             for (place, name) in function.params.iter().skip(captured).enumerate() {
@@ -202,6 +198,11 @@ impl<'a> Walk<'a> {
             }
             this.block(body);
         });
+    }
+
+    /// Walks over expressions whose shapes do not matter.
+    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
+        exprs.into_iter().for_each(|expr| _ = self.expr(expr));
     }
 
     fn block(&mut self, block: &StmtBlock) {
@@ -223,16 +224,16 @@ impl<'a> Walk<'a> {
                 let (item, counter, flow) = &**parts;
                 let shape = self.expr(&flow.expr).item();
                 self.repeated(|this| {
-                    counter
-                        .iter()
-                        .for_each(|it| this.declare(it.name.clone(), it.pos, Shape::Unknown, true));
+                    if let Some(counter) = counter {
+                        this.declare(counter.name.clone(), counter.pos, Shape::Unknown, true);
+                    }
                     this.declare(item.name.clone(), item.pos, shape, true);
                     this.block(&flow.body);
                 });
             }
             Stmt::Switch(parts, _) => {
-                let cases = parts.1.expressions.iter().flat_map(|it| [&it.lhs, &it.rhs]);
-                [&parts.0].into_iter().chain(cases).for_each(|part| _ = self.expr(part));
+                self.expr(&parts.0);
+                self.all(parts.1.expressions.iter().flat_map(|it| [&it.lhs, &it.rhs]));
             }
             Stmt::TryCatch(flow, _) => {
                 self.block(&flow.body);
@@ -246,19 +247,15 @@ impl<'a> Walk<'a> {
             Stmt::Var(parts, flags, _) => {
                 let (shape, name) = (self.expr(&parts.1), &parts.0.name);
                 self.declare(name.clone(), parts.0.pos, shape, false);
-                self.facts
-                    .constants
-                    .extend(flags.contains(ASTFlags::CONSTANT).then(|| name.clone()));
-                self.facts
-                    .exported
-                    .extend(flags.contains(ASTFlags::EXPORTED).then(|| name.clone()));
+                let name_if = |flag| flags.contains(flag).then(|| name.clone());
+                self.facts.constants.extend(name_if(ASTFlags::CONSTANT));
+                self.facts.exported.extend(name_if(ASTFlags::EXPORTED));
             }
             Stmt::Export(parts, _) => {
                 let (own, alias) = &**parts;
                 self.read(&own.name, own.pos);
-                self.facts
-                    .exported
-                    .insert(if alias.name.is_empty() { own } else { alias }.name.clone());
+                let exported = if alias.name.is_empty() { own } else { alias };
+                self.facts.exported.insert(exported.name.clone());
             }
             Stmt::Import(parts, _) => self.import(&parts.0, &parts.1.name),
             Stmt::Assignment(parts) => {
@@ -279,23 +276,19 @@ impl<'a> Walk<'a> {
         if self.facts.modules.contains_key(&at) {
             return;
         }
-        let mut loaded = None;
-        if let Expr::StringConstant(name, _) = path {
-            match modules::open(self.runtime, name, Some(self.source), Language::Rhai) {
-                Ok(module) => loaded = Some(module),
-                Err(error)
-                    if let Some(check) =
-                        self.runtime.lisp().check.get().filter(|_| error.stop.is_none()) =>
-                {
-                    check
-                        .borrow_mut()
-                        .slips
-                        .push(error.at(errors::span(Some(self.source), at).as_ref()));
-                }
-                Err(_) => {}
+        let loaded = match path {
+            Expr::StringConstant(name, _) => {
+                Some(modules::open(self.runtime, name, Some(self.source), Language::Rhai))
             }
+            _ => None,
+        };
+        if let Some(Err(error)) = &loaded
+            && error.stop.is_none()
+        {
+            let span = errors::span(Some(self.source), at);
+            self.check().borrow_mut().slips.push(error.clone().at(span.as_ref()));
         }
-        self.facts.modules.insert(at, (alias.clone(), loaded));
+        self.facts.modules.insert(at, (alias.clone(), loaded.and_then(Result::ok)));
     }
 
     fn assign(&mut self, target: &Expr, value: &Expr, is_operator: bool) {
@@ -311,9 +304,8 @@ impl<'a> Walk<'a> {
             (own.unread_change, own.last_read) = before;
         }
         let is_whole = links.is_empty();
-        let new_field =
-            links.last().and_then(key_of).filter(|_| !is_operator).map(|it| it.0.clone());
-        let is_by_key = links.last().and_then(key_of).is_some();
+        let key = links.last().and_then(key_of).map(|(key, _)| key.clone());
+        let (is_by_key, new_field) = (key.is_some(), key.filter(|_| !is_operator));
         links.truncate(links.len() - usize::from(new_field.is_some()));
         self.facts.added.extend(new_field);
         self.facts.adds_any_field |= matches!(root, Expr::ThisPtr(_)) && !is_by_key;
@@ -413,13 +405,11 @@ impl<'a> Walk<'a> {
             Expr::StringConstant(text, _) => _ = self.facts.words.insert(text.clone()),
             Expr::Map(parts, _) => {
                 self.facts.words.extend(parts.1.keys().map(|key| Name::from(key.as_str())));
-                parts.0.iter().for_each(|(_, value)| _ = self.expr(value));
+                self.all(parts.0.iter().map(|(_, value)| value));
             }
-            Expr::Array(parts, _) | Expr::InterpolatedString(parts, _) => {
-                parts.iter().for_each(|part| _ = self.expr(part));
-            }
+            Expr::Array(parts, _) | Expr::InterpolatedString(parts, _) => self.all(parts.iter()),
             Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => {
-                parts.iter().for_each(|part| _ = self.expr(part));
+                self.all(parts.iter())
             }
             _ => {}
         }
@@ -427,27 +417,24 @@ impl<'a> Walk<'a> {
     }
 
     fn follow(&mut self, shape: Shape, links: &[Link]) -> Shape {
-        links.iter().fold(shape, |shape, link| match (key_of(link), &link.operand) {
-            (Some((key, at)), _) => {
-                let is_known = match shape.is_list() {
-                    true => self.natives.getters.contains(key.as_str()),
-                    false => self.facts.adds_any_field || self.facts.added.contains(key),
-                };
-                let field =
-                    if is_known { Ok(Shape::Unknown) } else { shape.field(key, str::to_owned) };
-                field.unwrap_or_else(|slip| {
-                    self.slip(at, || Some(slip));
-                    Shape::Unknown
-                })
-            }
-            (_, Expr::MethodCall(call, at)) if !link.is_index => self.method(shape, call, *at),
-            (_, index) => {
+        links.iter().fold(shape, |shape, link| match &link.operand {
+            _ if let Some((key, at)) = key_of(link) => self.field(shape, key, at),
+            Expr::MethodCall(call, at) if !link.is_index => self.method(shape, call, *at),
+            index => {
                 self.expr(index);
-                let is_range =
-                    matches!(index, Expr::FnCall(call, _) if call.name.starts_with(".."));
+                let is_range = matches!(index, Expr::FnCall(it, _) if it.name.starts_with(".."));
                 if is_range { Shape::Unknown } else { shape.item() }
             }
         })
+    }
+
+    fn field(&self, shape: Shape, key: &Name, at: Position) -> Shape {
+        let is_known = match shape.is_list() {
+            true => self.natives.contains(&(format!("get${key}"), 1)),
+            false => self.facts.adds_any_field || self.facts.added.contains(key),
+        };
+        let field = if is_known { Ok(Shape::Unknown) } else { shape.field(key, str::to_owned) };
+        field.map_err(|slip| self.slip(at, || Some(slip))).unwrap_or(Shape::Unknown)
     }
 }
 
