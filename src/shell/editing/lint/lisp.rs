@@ -19,6 +19,8 @@ pub fn slips(check: &Check) -> Vec<Error> {
     }
     for source in check.sources.iter().filter(|source| source.is_lisp.get()) {
         let own = check.calls.iter().filter(|call| Rc::ptr_eq(&call.name.source, source));
+        // `with-redefs` may give a built-in any result.
+        let own = own.filter(|call| !(call.is_of_library() && call.is_rebound(check)));
         let calls = own.map(|call| (call.name.bytes.start, call)).collect();
         let mut walk = Walk { calls, names: Vec::new(), span: None, slips: &mut slips };
         lisp::read(source).iter().flatten().for_each(|form| _ = walk.form(form));
@@ -112,11 +114,12 @@ impl Walk<'_> {
                 self.bind(name, shape);
                 return Shape::Unknown;
             }
-            (Some(arrow @ ("->" | "->>")), [first, steps @ ..]) => {
+            (Some(arrow @ ("->" | "->>" | "some->" | "some->>")), [first, steps @ ..]) => {
                 let threaded = steps.iter().fold(first.clone(), |value, step| {
                     let is_call = matches!(step, Value::Seq(_));
                     let mut items = if is_call { parts(step) } else { vec![step.clone()] };
-                    let place = if arrow == "->" { items.len().min(1) } else { items.len() };
+                    let place =
+                        if arrow.ends_with(">>") { items.len() } else { items.len().min(1) };
                     items.insert(place, value);
                     Value::list(items)
                 });

@@ -29,10 +29,10 @@ pub const WHILE_TYPING: Duration = Duration::from_secs(2);
 /// The functions of either language that call a function with each item of a list, or only take a
 /// list, by what they give: some of its items, one of them, another list, or anything.
 const KEEPERS: &str = "filter filterv remove sorted_by sort sort_by order_by reverse take drop \
-                       take_while drop_while take_last rest vec extract";
+                       take_while drop_while take_last rest vec extract retain drain";
 const PICKERS: &str = "first second last nth rand_nth get find min_by max_by pop shift";
 const MAPPERS: &str = "map mapv keep mapcat keys values split";
-const VISITORS: &str = "reduce for_each some all every find_map run sum mean group_by count_by";
+const VISITORS: &str = "reduce index_of some all every find_map run sum mean group_by count_by";
 
 pub struct Finding {
     pub span: Span,

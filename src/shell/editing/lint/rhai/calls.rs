@@ -65,7 +65,11 @@ impl Walk<'_> {
         match is_among(native, FILLERS) {
             true => self.change(root, Shape::filled),
             false if is_among(native, CHANGERS) => self.change(root, |old| old),
-
+            // Its closure has each item as `this`, and may add to it.
+            false if native == "for_each" => {
+                self.reshape(root, Shape::filled);
+                self.expr(root)
+            }
             false => self.expr(root),
         }
     }
