@@ -128,9 +128,16 @@ fn look_up(
     find: impl Fn(&Value, &Value) -> Result<Option<Value>> + 'static,
 ) -> Operand {
     Operand::code(move |frame| {
-        let is_lent = collection.is_leaf() && !matches!(collection, Operand::Move(_));
-        let owned = if is_lent { Value::Nil } else { collection.eval(frame)? };
-        let within = if is_lent { collection.peek(frame).unwrap_or(&owned) } else { &owned };
+        let owned = if let Operand::Code(_) | Operand::Whole(..) | Operand::Move(_) = collection {
+            collection.eval(frame)?
+        } else {
+            Value::Nil
+        };
+        let within = if let Operand::Move(_) = collection {
+            &owned
+        } else {
+            collection.peek(frame).unwrap_or(&owned)
+        };
         let found = find(within, key.peek(frame).unwrap_or(&Value::Nil))
             .map_err(|error| error.at(span.as_ref()))?;
         owned.discard();

@@ -77,7 +77,7 @@ impl Analyzer<'_> {
             }
             _ => {
                 let items =
-                    Expr::call_core(&hidden::SEQ, vec![this.inner(form)?], this.span.clone());
+                    Expr::call_core(&hidden::WALKABLE, vec![this.inner(form)?], this.span.clone());
                 let slot = this.new_slot();
                 let mut bindings = Bindings::new();
                 this.name_slot(head, slot, &mut bindings)?;

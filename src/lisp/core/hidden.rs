@@ -23,7 +23,7 @@ pub static WITH_META: Definition =
 /// As the last argument of a wrapper, it says that the one before holds all the further ones.
 pub static SPREAD: Definition = hidden("&", |_| Ok(Value::Nil));
 
-// Destructuring. In a `doseq`, `SEQ` gives the complaint about a collection a place in the source.
+// Destructuring.
 pub static ITEM: Definition =
     plain("nth", "coll index", "", |args| nth(args[0].take(), args[1].as_int()?, Some(Value::Nil)));
 pub static SEQ: Definition = plain("seq", "coll", "", |args| match &args[0] {
@@ -50,6 +50,12 @@ fn named_arguments(mut items: Vec<Value>) -> Result<Value> {
     super::collections::add(&mut map, last.into())?;
     Ok(map)
 }
+
+/// Gives a walk's complaint about its collection a place in the source.
+pub static WALKABLE: Definition = plain("doseq", "coll", "", |args| match &args[0] {
+    known if known.is_collection() => Ok(args[0].take()),
+    _ => Ok(Cursor::new(args[0].take())?.into_seq()),
+});
 
 // The levels of a `for`, and the signals of its `:when` and `:while`.
 pub static SKIP: Definition = hidden(":when", |_| Ok(Value::Nil));

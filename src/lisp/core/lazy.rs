@@ -144,20 +144,21 @@ pub fn map(args: &mut [Value]) -> Result<Value> {
 #[inline]
 fn sift(
     args: &mut [Value],
-    mut pick: impl FnMut(&Value, Value) -> Result<Option<Value>> + 'static,
+    pick: impl FnMut(&Value, Value) -> Result<Option<Value>> + 'static,
 ) -> Result<Value> {
     let (f, items) = with_items(args)?;
-    Ok(sifted(items, move |item| pick(&f, item)))
+    Ok(sifted(f, items, pick))
 }
 
 #[inline]
-fn sifted(
+fn sifted<S: 'static>(
+    state: S,
     mut items: Cursor,
-    mut pick: impl FnMut(Value) -> Result<Option<Value>> + 'static,
+    mut pick: impl FnMut(&S, Value) -> Result<Option<Value>> + 'static,
 ) -> Value {
     Seq::lazy(move || {
         while let Some(item) = items.next()? {
-            if let Some(picked) = pick(item)? {
+            if let Some(picked) = pick(&state, item)? {
                 return Ok(Some(picked));
             }
         }
@@ -243,7 +244,7 @@ fn drop_last(args: &mut [Value]) -> Result<Value> {
         _ => (1, walk(&mut args[0])?),
     };
     let mut held = VecDeque::new();
-    Ok(sifted(items, move |item| {
+    Ok(sifted((), items, move |(), item| {
         held.push_back(item);
         Ok(if held.len() > count { held.pop_front() } else { None })
     }))
@@ -251,7 +252,7 @@ fn drop_last(args: &mut [Value]) -> Result<Value> {
 
 fn distinct(args: &mut [Value]) -> Result<Value> {
     let mut seen = Map::hashed();
-    Ok(sifted(walk(&mut args[0])?, move |item| {
+    Ok(sifted((), walk(&mut args[0])?, move |(), item| {
         let before = seen.len();
         seen.add(item.clone())?;
         Ok((seen.len() > before).then_some(item))
@@ -260,7 +261,7 @@ fn distinct(args: &mut [Value]) -> Result<Value> {
 
 fn dedupe(args: &mut [Value]) -> Result<Value> {
     let mut last = None;
-    Ok(sifted(walk(&mut args[0])?, move |item| {
+    Ok(sifted((), walk(&mut args[0])?, move |(), item| {
         let repeats = matches!(last.replace(item.clone()), Some(last) if equal(&last, &item)?);
         Ok((!repeats).then_some(item))
     }))
