@@ -140,20 +140,23 @@ impl Import {
     }
 
     pub fn run(&self, options: &Options, terminal: &Terminal, args: &Args) -> Result<(), Error> {
-        let as_json = args.json;
-        let (shell, console) = (Shell::new(options.clone()), &*options.console);
         // Each answer has the file read again, which a pipe does not allow.
-        let asks = !self.yes
-            && !as_json
-            && terminal.has_person()
-            && options.platform.files.is_file(&self.file);
+        let can_ask = terminal.has_person() && options.platform.files.is_file(&self.file);
+        let shell = Shell::new(options.clone());
+        // As one piece of work, so that Ctrl-C at a question also stops what follows it.
+        shell.keep(|_| Ok(self.converse(&shell, args, can_ask && !self.yes && !args.json)))?
+    }
+
+    fn converse(&self, shell: &Shell, args: &Args, asks: bool) -> Result<(), Error> {
+        let Options { console, platform, .. } = shell.options();
+        let console = &**console;
         let (mut flags, mut has_asked, mut is_confirmed) = (self.flags(), false, false);
         let mut dry_run = args.dry_run || asks;
         let summary = loop {
-            match self.read(&shell, &flags, dry_run, asks)? {
+            match self.read(shell, &flags, dry_run, asks)? {
                 Err(open) => {
                     let check = |(name, value): &Flag| {
-                        ImportOptions::default().answer(name, value, &*options.platform.clock)
+                        ImportOptions::default().answer(name, value, &*platform.clock)
                     };
                     let answer = questions::ask(console, &open[0], check)?;
                     flags.retain(|(name, _)| *name != answer.0 || *name == "column");
@@ -173,7 +176,7 @@ impl Import {
                 }
             }
         };
-        match as_json {
+        match args.json {
             true => {
                 show(console, &Text::plain(shell.json_of(Record::of(summary.clone()))?), &summary)
             }

@@ -10,8 +10,12 @@ pub type Flag = (&'static str, String);
 
 fn typed(console: &dyn Console, prompt: &str) -> Result<String, Error> {
     let _ = console.write(prompt);
-    let line = console.read_line().map_err(Error::new)?;
-    line.map(|line| line.trim().to_owned()).ok_or_else(cancelled)
+    let Ok(Some(line)) = console.read_line() else {
+        // Neither Ctrl-C nor Ctrl-D ends the line.
+        console.settle();
+        return Err(cancelled());
+    };
+    Ok(line.trim().to_owned())
 }
 
 fn cancelled() -> Error {

@@ -22,7 +22,7 @@ impl Page {
             read => {
                 let summary = read?.value;
                 // So that a wrong answer about the dates is seen before it is stored.
-                let span = summary.preview.span().map(|(first, last)| {
+                let span = summary.span.map(|[first, last]| {
                     let [first, last] = [first, last].map(|day| day.strftime("%-d %B %Y"));
                     Text::plain(format!("The sessions are from {first} to {last}."))
                 });

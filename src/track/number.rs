@@ -32,7 +32,8 @@ impl DecimalMark {
 
 /// Whether `$` is also the sign of this currency.
 pub fn is_dollar(currency: Currency) -> bool {
-    currency.code().ends_with('D') || currency.code() == "MXN"
+    currency.code().ends_with('D')
+        || "MXN ARS CLP COP CUP DOP UYU BRL MOP".contains(currency.code())
 }
 
 /// One amount with nothing else to go by, but perhaps its currency. It may be finer than a cent, as

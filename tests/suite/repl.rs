@@ -263,6 +263,7 @@ fn an_import_asks_what_is_open_and_before_it_stores_in_doubt() {
     let confirmation = "Store it all the same? [y/N]";
     let flags = ["--dates", "mdy", "--year", "2025", "--player", "Ann Lee"];
     import(&flags, confirmation).press("\r", "nothing was imported");
+    import(&flags, confirmation).press("\x03", "interrupted");
     assert_eq!(stored(), "");
 
     let mut asked = import(&[], "2. The month comes first\nWhich?");

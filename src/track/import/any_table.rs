@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::sheet::Row;
-use super::source::{ONLY_HIDDEN, SEVERAL_SHEETS, Source, which_sheet};
+use super::source::{ONLY_HIDDEN, SEVERAL_SHEETS, Source, bytes_of, which_sheet};
 use super::summary::UNCOMPUTED;
+use super::workbook::Workbook;
 use super::{ImportOptions, separated};
 use crate::platform::Files;
 use crate::track::export::cell;
 use crate::track::words::composed;
-use crate::track::{Error, Result, refusal, refuse};
+use crate::track::{Error, Result, refuse};
 
 /// How many rows tell the separator and the titles.
 const LOOKED_AT: usize = 50;
@@ -33,27 +34,27 @@ impl AnyTable {
         options: &ImportOptions,
         header_line: Option<usize>,
     ) -> Result<Self> {
-        let source = Source::read(files, path, options);
-        let guessed = match &source {
-            Ok(Source::Text(_, Some(name)))
-                if options.encoding.is_none() && !name.starts_with("UTF") =>
-            {
-                Some(format!(
-                    "it is read as {name}; if its letters look wrong, give the option `encoding`"
-                ))
-            }
-            _ => None,
+        let read = || {
+            let source = Source::of(bytes_of(files, path)?, options)?;
+            let guessed = match source {
+                Source::Text(_, Some(name))
+                    if options.encoding.is_none() && !name.starts_with("UTF") =>
+                {
+                    name
+                }
+                _ => return Self::of(source, header_line),
+            };
+            let doubt = format!(
+                "it is read as {guessed}; if its letters look wrong, give the option `encoding`"
+            );
+            Ok(Self { doubt: Some(doubt), ..Self::of(source, header_line)? })
         };
-        let with_doubt = |table: Self| Self {
-            doubt: guessed.or(table.doubt).map(|it| format!("{}: {it}", path.display())),
-            ..table
-        };
-        source.and_then(|source| Self::of(source, header_line)).map(with_doubt).map_err(|error| {
-            match error {
-                Error::Refused(why) => refusal!("{}: {}", path.display(), as_options(&why)),
-                other => other,
-            }
-        })
+        let in_file = |what: String| format!("{}: {what}", path.display());
+        match read() {
+            Ok(table) => Ok(Self { doubt: table.doubt.map(in_file), ..table }),
+            Err(Error::Refused(why)) => refuse!("{}", in_file(as_options(&why))),
+            other => other,
+        }
     }
 
     fn of(source: Source, header_line: Option<usize>) -> Result<Self> {
@@ -63,14 +64,10 @@ impl AnyTable {
                 let rows = separated::rows(text, looked_at, |rows| Some(merit(rows, header_line)))?;
                 rows.map(|(rows, _)| rows).unwrap_or_default()
             }
-            Source::Workbook(mut book) => match &book.sheets[..] {
-                [] if !book.hidden.is_empty() => {
-                    refuse!("{}", which_sheet(ONLY_HIDDEN, &book.hidden))
-                }
-                [] | [_] => book.sheets.pop().map(|(_, rows)| rows).unwrap_or_default(),
-                several => {
-                    refuse!("{}", which_sheet(SEVERAL_SHEETS, several.iter().map(|(name, _)| name)))
-                }
+            Source::Workbook(Workbook { mut sheets, hidden, .. }) => match sheets.len() {
+                0 if !hidden.is_empty() => refuse!("{}", which_sheet(ONLY_HIDDEN, &hidden)),
+                0 | 1 => sheets.pop().map(|(_, rows)| rows).unwrap_or_default(),
+                _ => refuse!("{}", which_sheet(SEVERAL_SHEETS, sheets.iter().map(|it| &it.0))),
             },
         };
         let table = from_header(&rows, header_line);
@@ -91,14 +88,10 @@ impl AnyTable {
             crate::guard::check()?;
             Ok(columns.iter().map(|&column| text_of(row, column)).collect())
         };
-        Ok(Self {
-            headers: names(header, &columns),
-            doubt: table
-                .iter()
-                .find(|row| !row.uncomputed.is_empty())
-                .map(|row| format!("line {}: {UNCOMPUTED}", row.line)),
-            rows: body.iter().map(cells).collect::<Result<_>>()?,
-        })
+        let uncomputed = table.iter().find(|row| !row.uncomputed.is_empty());
+        let doubt = uncomputed.map(|row| format!("line {}: {UNCOMPUTED}", row.line));
+        let rows = body.iter().map(cells).collect::<Result<_>>()?;
+        Ok(Self { headers: names(header, &columns), rows, doubt })
     }
 }
 

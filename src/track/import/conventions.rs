@@ -2,15 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use jiff::civil::Date;
-
-use super::bare_times::BareTimes;
+use super::bare_times::are_fractions;
 use super::columns::Columns;
 use super::fields::Field;
-use super::options::Unit;
 use super::rows::MINUTE;
 use super::sheet::{Sheet, is_date};
-use super::{Findings, ImportOptions, Question};
+use super::{ImportOptions, Question, Summary};
 use crate::guard;
 use crate::track::number::{DecimalMark, Figure, is_dollar};
 use crate::track::time::spelling::{DateOrder, Day, Written, read_duration};
@@ -23,18 +20,14 @@ pub struct Conventions {
     pub decimal: DecimalMark,
     /// What settles a figure such as 1,200 outside the amounts, if anything does.
     pub usual_mark: Option<DecimalMark>,
-    pub unit: Option<Unit>,
     /// For the rows that name none.
     pub currency: Option<Currency>,
-    /// What `$` stands for, if the user has said so.
-    pub dollar: Option<Currency>,
     /// Whether the buy-ins are written as money going out.
     pub has_negative_buy_ins: bool,
     /// Whether only the first row of a night has the date, as under merged cells.
     pub dates_each_night_once: bool,
-    /// The day of all the rows, in a file that has none.
-    pub only_date: Option<Date>,
-    pub bare_times: BareTimes,
+    /// Whether a time of 0.25 is 06:00.
+    pub has_day_fractions: bool,
     /// Whether ends are written down, so that a blank one says something.
     pub records_ends: bool,
 }
@@ -46,22 +39,20 @@ pub fn cite((line, cell): Witness) -> String {
     format!("line {line} has {}", quoted(cell))
 }
 
-/// The first cell that proved a convention.
-struct Proof<'a, T>(Option<(T, Witness<'a>)>);
+/// A convention, and a cell that proves it.
+type Proof<'a, T> = (T, Witness<'a>);
 
-impl<'a, T: Copy + PartialEq> Proof<'a, T> {
-    fn add(&mut self, proved: T, witness: Witness<'a>, what: &str) -> Result<()> {
-        let (first, earlier) = *self.0.get_or_insert((proved, witness));
-        if first != proved {
-            let [a, b] = [earlier.min(witness), earlier.max(witness)].map(cite);
-            refuse!("the {what} is not the same throughout: {a}, but {b}; correct one of them");
-        }
-        Ok(())
+fn prove<'a, T: Copy + Eq>(
+    first: &mut Option<Proof<'a, T>>,
+    new: Proof<'a, T>,
+    what: &str,
+) -> Result<()> {
+    let first = *first.get_or_insert(new);
+    if first.0 != new.0 {
+        let [a, b] = [first.1.min(new.1), first.1.max(new.1)].map(cite);
+        refuse!("the {what} is not the same throughout: {a}, but {b}; correct one of them");
     }
-
-    fn proved(&self) -> Option<T> {
-        self.0.map(|(proved, _)| proved)
-    }
+    Ok(())
 }
 
 impl Conventions {
@@ -69,22 +60,18 @@ impl Conventions {
         sheet: &Sheet,
         columns: &Columns,
         options: &ImportOptions,
-        findings: &mut Findings,
+        summary: &mut Summary,
     ) -> Result<Self> {
-        if columns.is_ledger() && options.unit.is_none() {
+        if columns.is_ledger() && options.is_in_cents.is_none() {
             let doubt = "a ledger does not say whether 4000 means 40.00";
-            findings.questions.push(
-                Question::new(doubt, "add --unit cents or --unit whole")
-                    .offering("It is 40.00", "unit", "cents")
-                    .offering("It is 4,000", "unit", "whole"),
-            );
+            let choices = [("cents", "It is 40.00"), ("whole", "It is 4,000")];
+            summary.ask(Question::either(doubt.into(), "unit", choices));
         }
-        let dates = options
-            .dates
-            .map_or_else(|| date_order(unordered_days(sheet, columns), findings), Ok)?;
-        let mut marks = Proof(None);
-        let mut doubtful = None;
-        let mut signs = BTreeSet::new();
+        let cells = columns.dated().flat_map(|column| sheet.column(column));
+        let days = cells.filter(|it| !it.1.bytes().take(4).all(|byte| byte.is_ascii_digit()));
+        let days = days.filter_map(|it| Some((it, Written::read(it.1)?.day?)));
+        let dates = date_order(days, options, summary)?;
+        let (mut marks, mut doubtful, mut signs) = (None, None, BTreeSet::new());
         for column in columns.amounts() {
             signs.extend(sheet.headers[column].currency);
             for witness in sheet.column(column) {
@@ -93,47 +80,45 @@ impl Conventions {
                 signs.extend(figure.currency);
                 let mut possible = figure.possible_marks().filter(|_| options.decimal.is_none());
                 match (possible.next(), possible.next()) {
-                    (Some(mark), None) => marks.add(mark, witness, "decimal mark")?,
+                    (Some(mark), None) => prove(&mut marks, (mark, witness), "decimal mark")?,
                     (Some(_), Some(_)) => doubtful = doubtful.or(Some((witness, figure.currency))),
                     (None, _) => {}
                 }
             }
         }
         let doubtful = doubtful.or_else(|| Some((doubtful_length(sheet, columns)?, None)));
-        let decimal = options.decimal.or(marks.proved()).or_else(|| {
+        let decimal = options.decimal.or(marks.map(|it| it.0)).or_else(|| {
             let (witness, currency) = doubtful?;
-            thousands_by_custom(witness, currency, sheet.separator, findings)
+            thousands_by_custom(witness, currency, sheet.separator, summary)
         });
         let only_sign = signs.first().copied().filter(|_| signs.len() == 1);
         let buy_ins = columns.get(Field::BuyIn).into_iter().flat_map(|at| sheet.column(at));
-        let mut buy_ins =
-            buy_ins.filter_map(|(_, cell)| Figure::read(cell)).filter(|it| !it.is_zero());
-        let has_negative_buy_ins = buy_ins.by_ref().take(2).filter(|it| it.is_negative).count()
-            == 2
-            && buy_ins.all(|it| it.is_negative);
-        let dollar = options.currency.filter(|it| is_dollar(*it));
+        let buy_ins = buy_ins.filter_map(|it| Figure::read(it.1)).filter(|it| !it.is_zero());
+        let negatives = buy_ins.map(|it| it.is_negative.then_some(1)).sum::<Option<usize>>();
         if let Some((asked, sign)) = options.currency.zip(only_sign)
             && asked != sign
-            && !(dollar.is_some() && sign.code() == "USD")
+            && !shares_sign(asked, sign)
         {
             refuse!("its amounts are in {sign}, not {asked}: leave out --currency");
         }
+        let is_in_use = |column| sheet.rows.len() == 1 || sheet.column(column).next().is_some();
         Ok(Self {
             dates,
             decimal: decimal.unwrap_or(DecimalMark::Point),
             usual_mark: decimal.or(mark_beside(sheet.separator)),
-            unit: options.unit,
             currency: options.currency.or(only_sign.filter(|_| !columns.has(Field::Currency))),
-            dollar,
-            only_date: options.date,
-            bare_times: BareTimes::decide(sheet, columns, findings)?,
-            has_negative_buy_ins,
+            has_day_fractions: are_fractions(sheet, columns, summary)?,
+            has_negative_buy_ins: negatives.is_some_and(|count| count > 1),
             dates_each_night_once: dates_each_night_once(sheet, columns),
-            records_ends: columns
-                .get(Field::End)
-                .is_some_and(|end| sheet.rows.len() == 1 || sheet.column(end).next().is_some()),
+            records_ends: columns.get(Field::End).is_some_and(is_in_use),
         })
     }
+}
+
+/// Whether `currency` is written with the sign that is usually read as `usual`.
+pub fn shares_sign(currency: Currency, usual: Currency) -> bool {
+    (usual.code() == "USD" && is_dollar(currency))
+        || [usual.code(), currency.code()] == ["JPY", "CNY"]
 }
 
 fn dates_each_night_once(sheet: &Sheet, columns: &Columns) -> bool {
@@ -172,75 +157,59 @@ fn thousands_by_custom(
     witness: Witness,
     currency: Option<Currency>,
     separator: Option<u8>,
-    findings: &mut Findings,
+    summary: &mut Summary,
 ) -> Option<DecimalMark> {
     let customs = [currency.and_then(DecimalMark::customary), mark_beside(separator)];
-    let custom = [DecimalMark::Point, DecimalMark::Comma]
-        .into_iter()
-        .find(|it| customs.contains(&Some(*it)));
+    let mut marks = [DecimalMark::Point, DecimalMark::Comma].into_iter();
+    let custom = marks.find(|it| customs.contains(&Some(*it)));
     let mark = custom.filter(|mark| !witness.1.contains(mark.symbol()));
-    match mark {
-        Some(_) => {
-            findings.summary.notes.push(format!("{} is read as thousands.", quoted(witness.1)))
-        }
-        None => findings.questions.push(
-            Question::new(
-                format!("{}, which may be thousands or decimals", cite(witness)),
-                "add --decimal point or --decimal comma",
-            )
-            .offering("Decimals follow a point", "decimal", "point")
-            .offering("Decimals follow a comma", "decimal", "comma"),
-        ),
+    if mark.is_some() {
+        summary.note(format!("{} is read as thousands.", quoted(witness.1)));
+    } else {
+        let doubt = format!("{}, which may be thousands or decimals", cite(witness));
+        let choices = [("point", "Decimals follow a point"), ("comma", "Decimals follow a comma")];
+        summary.ask(Question::either(doubt, "decimal", choices));
     }
     mark
 }
 
-fn unordered_days<'a>(
-    sheet: &'a Sheet,
-    columns: &'a Columns,
-) -> impl Iterator<Item = (Witness<'a>, Day)> {
-    let cells = columns.dated().flat_map(|column| sheet.column(column));
-    let starts_with_year = |cell: &str| cell.bytes().take(4).all(|byte| byte.is_ascii_digit());
-    cells
-        .filter(move |it| !starts_with_year(it.1))
-        .filter_map(|it| Some((it, Written::read(it.1)?.day?)))
-}
-
 pub fn date_order<'a>(
     days: impl Iterator<Item = (Witness<'a>, Day)>,
-    findings: &mut Findings,
+    options: &ImportOptions,
+    summary: &mut Summary,
 ) -> Result<DateOrder> {
-    let mut orders = Proof(None);
+    if let Some(order) = options.dates {
+        return Ok(order);
+    }
+    let mut orders = None;
     let mut doubtful = None;
     for (witness, day) in days {
         guard::check()?;
         match day.evident_order() {
-            Some(order) => orders.add(order, witness, "order of day and month")?,
+            Some(order) => prove(&mut orders, (order, witness), "order of day and month")?,
             None if day.is_ambiguous() => doubtful = doubtful.or(Some(witness)),
             None => {}
         }
     }
-    let (order, because) = match (orders.0, doubtful) {
+    let (order, because) = match (orders, doubtful) {
         (Some((order, witness)), _) => (order, cite(witness)),
         // No country writes the month first with dots.
         (None, Some(witness)) if witness.1.split(' ').any(|it| it.matches('.').count() == 2) => {
             (DateOrder::Dmy, "they are written with dots".into())
         }
-        (None, doubtful) => {
-            findings.questions.extend(doubtful.map(|witness| {
-                let doubt = format!("{}, which may be two days", cite(witness));
-                Question::new(doubt, "add --dates dmy or --dates mdy")
-                    .offering("The day comes first", "dates", "dmy")
-                    .offering("The month comes first", "dates", "mdy")
-            }));
+        (None, Some(witness)) => {
+            let doubt = format!("{}, which may be two days", cite(witness));
+            let choices = [("dmy", "The day comes first"), ("mdy", "The month comes first")];
+            summary.ask(Question::either(doubt, "dates", choices));
             return Ok(DateOrder::Dmy);
         }
+        (None, None) => return Ok(DateOrder::Dmy),
     };
     let first = match order {
         DateOrder::Dmy => "day",
         DateOrder::Mdy => "month",
         DateOrder::Ymd => "year",
     };
-    findings.summary.notes.push(format!("Dates are read {first} first, as {because}."));
+    summary.note(format!("Dates are read {first} first, as {because}."));
     Ok(order)
 }

@@ -1,263 +1,126 @@
 //! Bringing the log up to date with the rows that were changed in a sheet since it was imported.
 
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
-use super::merge::{Arrival, Importable, claim_if};
-use super::summary::{Remark, Summary};
+use super::pairing::Pair;
+use super::summary::Summary;
 use crate::guard;
+use crate::track::export::FIELD_PREFIX;
 use crate::track::overview::rounded;
-use crate::track::store::{Change, Past};
-use crate::track::time::Moment;
-use crate::track::{Currency, Result, Session, SessionId, Transaction, Uid, set_field};
+use crate::track::words::folded;
+use crate::track::{FieldValue, Labels, Result, Session};
 
-/// Keys that follow from each other, and so are corrected together or not at all.
-pub struct Part<T> {
-    name: String,
-    /// Empty if the item has none.
-    text: Box<dyn Fn(&T) -> String>,
-    copy: Copier<T>,
-    /// No fingerprint covers such a one.
-    is_own_field: bool,
+const EDITED: &str = "this was changed in the file, and edited in the log too; \
+                      the log's edit stays, and edit_session changes it";
+
+/// The parts that a session has, as text, by name. The keys of a part follow from each other, and
+/// so are corrected together or not at all.
+type Parts = BTreeMap<String, String>;
+
+/// The parts in words, which tell a session from others of its day.
+pub fn labels(session: &Session) -> Parts {
+    let Labels { venue, game, stakes, kind, note, tags, fields } = session.labels.clone();
+    let texts = [venue, game, stakes, kind, note, (!tags.is_empty()).then(|| tags.join(", "))];
+    let named = ["venue", "game", "stakes", "kind", "note", "tags"].into_iter().zip(texts);
+    let own = fields.iter().filter(|(_, value)| matches!(value, FieldValue::Text(_)));
+    named.filter_map(|(name, text)| Some((name.into(), text?))).chain(own.map(own_part)).collect()
 }
 
-type Copier<T> = Box<dyn Fn(&mut T, &T)>;
+fn own_part((name, value): (&String, &FieldValue)) -> (String, String) {
+    (format!("{FIELD_PREFIX}{name}"), value.to_string())
+}
 
-macro_rules! part {
-    ($name:literal, $($($key:ident).+),+; $text:expr) => {
-        Part::<Self> {
-            name: $name.into(),
-            text: Box::new($text),
-            copy: Box::new(|to, from| { $(to.$($key).+.clone_from(&from.$($key).+);)+ }),
-            is_own_field: false,
+fn parts(session: &Session) -> Parts {
+    let result = match session.buy_in.zip(session.cash_out) {
+        Some((paid, received)) => format!("{} ({paid} in, {received} out)", session.net),
+        None => session.net.to_string(),
+    };
+    let mut time = session.date.to_string();
+    for (format, moment) in [(" %H:%M", &session.start), (" to %H:%M", &session.end)] {
+        time.extend(moment.as_ref().map(|it| it.local.strftime(format).to_string()));
+    }
+    time.extend(session.hours().map(|hours| format!(", {} h", rounded(hours))));
+    let mut parts = labels(session);
+    parts.extend([("result".into(), result), ("time".into(), time)]);
+    parts.extend(session.currency.map(|it| ("currency".into(), it.to_string())));
+    parts.extend(session.labels.fields.iter().map(own_part));
+    parts
+}
+
+fn copy_part(name: &str, mut from: Session, to: &mut Session) {
+    match name {
+        "result" => (to.buy_in, to.cash_out, to.net) = (from.buy_in, from.cash_out, from.net),
+        "time" => {
+            (to.date, to.start, to.end) = (from.date, from.start, from.end);
+            (to.breaks, to.played) = (from.breaks, from.played);
         }
-    };
-    ($name:literal, $($key:ident).+) => {
-        part!($name, $($key).+; |it| it.$($key).+.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
-    };
-}
-
-pub trait Correctable: Importable + Clone {
-    fn parts(rows: &[Arrival<Self>]) -> Vec<Part<Self>>;
-    fn currency(&mut self) -> &mut Option<Currency>;
-    fn start(&self) -> Option<&Moment>;
-    /// What tells it from others of its day.
-    fn place(&self) -> Option<&str>;
-    fn store(self, change: &Change, number: i64, old: &Self) -> Result<()>;
-}
-
-impl Correctable for Session {
-    fn parts(rows: &[Arrival<Self>]) -> Vec<Part<Self>> {
-        let names = BTreeSet::from_iter(rows.iter().flat_map(|row| row.item.labels.fields.keys()));
-        let own_field = |name: &String| {
-            let (shown, copied) = (name.clone(), name.clone());
-            Part::<Self> {
-                name: format!("fields.{name}"),
-                text: Box::new(move |it| {
-                    it.labels.fields.get(&shown).map(ToString::to_string).unwrap_or_default()
-                }),
-                copy: Box::new(move |to, from| {
-                    _ = set_field(
-                        &mut to.labels.fields,
-                        &copied,
-                        from.labels.fields.get(&copied).cloned(),
-                    )
-                }),
-                is_own_field: true,
-            }
-        };
-        let parts = [
-            part!("result", buy_in, cash_out, net; |it| match it.buy_in.zip(it.cash_out) {
-                Some((paid, received)) => format!("{} ({paid} in, {received} out)", it.net),
-                None => it.net.to_string(),
-            }),
-            part!("time", date, start, end, breaks, played; |it| {
-                let clock = [&it.start, &it.end].map(|it| Some(it.as_ref()?.local.strftime("%H:%M").to_string()));
-                let clock = clock.iter().flatten().cloned().collect::<Vec<_>>().join(" to ");
-                let hours = it.hours().map(|hours| format!(", {} h", rounded(hours))).unwrap_or_default();
-                format!("{} {clock}", it.date).trim_end().to_owned() + hours.as_str()
-            }),
-            part!("currency", currency),
-            part!("venue", labels.venue),
-            part!("game", labels.game),
-            part!("stakes", labels.stakes),
-            part!("kind", labels.kind),
-            part!("note", labels.note),
-            part!("tags", labels.tags),
-        ];
-        parts.into_iter().chain(names.into_iter().map(own_field)).collect()
-    }
-
-    fn currency(&mut self) -> &mut Option<Currency> {
-        &mut self.currency
-    }
-
-    fn start(&self) -> Option<&Moment> {
-        self.start.as_ref()
-    }
-
-    fn place(&self) -> Option<&str> {
-        self.labels.venue.as_deref()
-    }
-
-    fn store(self, change: &Change, number: i64, old: &Self) -> Result<()> {
-        change.replace(&Self { id: SessionId(number), ..old.clone() }, &self)
+        "currency" => to.currency = from.currency,
+        "venue" => to.labels.venue = from.labels.venue,
+        "game" => to.labels.game = from.labels.game,
+        "stakes" => to.labels.stakes = from.labels.stakes,
+        "kind" => to.labels.kind = from.labels.kind,
+        "note" => to.labels.note = from.labels.note,
+        "tags" => to.labels.tags = from.labels.tags,
+        own => {
+            let name = &own[FIELD_PREFIX.len()..];
+            to.labels.fields.remove(name);
+            to.labels.fields.extend(from.labels.fields.remove_entry(name));
+        }
     }
 }
 
-impl Correctable for Transaction {
-    fn parts(_: &[Arrival<Self>]) -> Vec<Part<Self>> {
-        let amount =
-            part!("amount", kind, amount; |it| format!("{} of {}", it.kind.name(), it.amount));
-        vec![amount, part!("currency", currency), part!("note", note), part!("tags", tags)]
-    }
-
-    fn currency(&mut self) -> &mut Option<Currency> {
-        &mut self.currency
-    }
-
-    fn start(&self) -> Option<&Moment> {
-        None
-    }
-
-    fn place(&self) -> Option<&str> {
-        Some(self.kind.name())
-    }
-
-    fn store(self, change: &Change, number: i64, _: &Self) -> Result<()> {
-        change.correct_transaction(number, &self)
-    }
+/// Games begin on the hour everywhere, so another label and another result are another session.
+pub fn are_alike(old: &Session, new: &Session) -> bool {
+    let (was, is) = (labels(old), labels(new));
+    let differs = |name| was.get(name).is_some_and(|text| folded(text) != folded(&is[name]));
+    old.net == new.net || !is.keys().any(differs)
 }
 
-/// The forms that imports have given it.
-fn as_imported<T>(past: &Past<T>) -> impl DoubleEndedIterator<Item = &T> {
-    past.forms
-        .iter()
-        .zip(&past.imports)
-        .filter(|(_, import)| import.is_some())
-        .map(|(form, _)| form)
-}
-
-/// Pairs the rows that differ only in their currency, where one side has none or `is_named` by the user.
-pub fn claim_in_any_currency<T: Correctable>(
-    unclaimed: &mut Vec<&Past<T>>,
-    rows: &mut [Arrival<T>],
-    is_named: bool,
+/// The items that their rows change: the number of each, what it is, and what it becomes.
+pub fn correct<'a>(
+    pairs: &[Pair<'a>],
+    noun: &str,
     summary: &mut Summary,
-) {
-    let plain = |item: &T| {
-        let mut item = item.clone();
-        (item.currency().take().is_none(), item.print())
-    };
-    let fits = |past: &Past<T>, row: &Arrival<T>| {
-        is_named || as_imported(past).chain([&row.item]).any(|it| plain(it).0)
-    };
-    let keys = |past: &Past<T>| as_imported(past).map(|form| plain(form).1).collect();
-    claim_if(
-        unclaimed,
-        rows,
-        keys,
-        |row| row.uid.is_none().then(|| plain(&row.item).1),
-        fits,
-        |past, row| {
-            if past.is_deleted {
-                summary.remark(Remark::Deleted, row.line);
-            }
-        },
-    );
-}
-
-/// Pairs the rows that are left with the items whose own row is gone, the most alike first.
-pub fn claim_changed<T: Correctable>(
-    unclaimed: &mut Vec<&Past<T>>,
-    rows: &mut [Arrival<T>],
-    shares_rows: impl Fn(&Past<T>) -> bool,
-) {
-    unclaimed.retain(|past| !past.is_deleted);
-    // Games begin on the hour everywhere, so another venue and another result are another session.
-    let is_alike = |old: &T, new: &T| {
-        old.result() == new.result() || old.place().zip(new.place()).is_none_or(|(a, b)| a == b)
-    };
-    let likenesses: [fn(&T) -> Option<String>; 6] = [
-        |it| Some(format!("{} {:?}", it.start()?.local, it.place())),
-        |it| Some(it.start()?.local.to_string()),
-        |it| {
-            Some(
-                it.start()?
-                    .since(&Moment::at(jiff::Timestamp::UNIX_EPOCH, &jiff::tz::TimeZone::UTC))
-                    .to_string(),
-            )
-        },
-        |it| Some(format!("{:?}", it.result())),
-        |it| Some(format!("{} {:?}", it.result().0, it.place())),
-        |it| Some(it.result().0.to_string()),
-    ];
-    for (rank, likeness) in likenesses.into_iter().enumerate() {
-        let is_by_start = rank < 3;
-        let fits = |past: &Past<T>, row: &Arrival<T>| {
-            shares_rows(past)
-                || (is_by_start && as_imported(past).any(|old| is_alike(old, &row.item)))
-        };
-        let keys = |past: &Past<T>| as_imported(past).filter_map(likeness).collect();
-        claim_if(
-            unclaimed,
-            rows,
-            keys,
-            |row| likeness(&row.item).filter(|_| row.uid.is_none()),
-            fits,
-            |_, _| (),
-        );
-    }
-}
-
-/// Works out what each row changes in the item that answers for it, and stores that in `change`.
-pub fn correct<T: Correctable>(
-    pasts: &FxHashMap<Uid, &Past<T>>,
-    rows: &[Arrival<T>],
-    change: Option<&Change>,
-    summary: &mut Summary,
-) -> Result<()> {
-    let paired = rows.iter().filter(|row| row.uid.is_none());
-    let mut paired = paired.filter_map(|row| Some((row, *pasts.get(&row.claimant?)?))).peekable();
-    let mut parts = if paired.peek().is_some() { T::parts(rows) } else { Vec::new() };
-    // A column that the file lacks clears nothing.
-    parts.retain(|part| rows.iter().any(|row| !(part.text)(&row.item).is_empty()));
-    for (row, past) in paired {
+) -> Result<Vec<(i64, &'a Session, Session)>> {
+    let names = pairs.iter().flat_map(|(_, row)| parts(&row.item).into_keys());
+    let in_file = LazyCell::new(|| BTreeSet::from_iter(names));
+    let mut corrected = Vec::new();
+    for &(past, row) in pairs.iter().filter(|(past, row)| !past.is_deleted && row.uid.is_none()) {
         guard::check()?;
-        let (Some(old), false, Some(_)) =
-            (past.forms.last(), past.is_deleted, as_imported(past).next())
-        else {
+        let Some((old, _)) = past.forms.last().zip(past.as_imported().next()) else { continue };
+        // A fingerprint covers all but the fields of one's own.
+        let is_same_row = past.origin == Some(row.origin) && past.as_imported().count() == 1;
+        let has_same_fields =
+            past.is_from_first_format || old.labels.fields == row.item.labels.fields;
+        if is_same_row && has_same_fields {
             continue;
-        };
-        let is_the_same_row = past.origin == Some(row.origin) && as_imported(past).count() == 1;
-        let (mut new, mut changes) = (None::<T>, Vec::new());
-        for Part { name, text, copy, .. } in parts
-            .iter()
-            .filter(|it| !is_the_same_row || (it.is_own_field && !past.is_from_first_format))
-        {
-            let (was, is) = (text(old), text(&row.item));
-            if was == is || (is.is_empty() && name == "currency") {
+        }
+        let (forms, wanted) = (Vec::from_iter(past.forms.iter().map(parts)), parts(&row.item));
+        let current = &forms[forms.len() - 1];
+        let (mut new, mut changes) = (old.clone(), Vec::new());
+        for name in BTreeSet::from_iter(current.keys().chain(wanted.keys())) {
+            let (was, is) = (current.get(name), wanted.get(name));
+            // A column that the file lacks clears nothing, and a currency is never taken away.
+            let is_unsaid = is.is_none() && (name == "currency" || !in_file.contains(name));
+            if was == is || is_unsaid || (is_same_row && !name.starts_with(FIELD_PREFIX)) {
                 continue;
             }
-            let mut steps = past.forms.windows(2).zip(&past.imports[1..]);
-            if !steps.any(|(pair, import)| import.is_none() && text(&pair[0]) != text(&pair[1])) {
-                copy(new.get_or_insert_with(|| old.clone()), &row.item);
-                let [was, is] = [&was, &is].map(|it| if it.is_empty() { "none" } else { it });
+            let is_import = |nth: &usize| past.imports[*nth].is_some();
+            let is_changed = |nth: usize| forms[nth].get(name) != forms[nth - 1].get(name);
+            if !(1..forms.len()).filter(|nth| !is_import(nth)).any(is_changed) {
+                copy_part(name, row.item.clone(), &mut new);
+                let [was, is] = [was, is].map(|it| it.map_or("none", String::as_str));
                 changes.push(format!("{name} {was} → {is}"));
-            } else if as_imported(past).all(|form| text(form) != is) {
-                summary.remark(Remark::Edited, row.line);
+            } else if (0..forms.len()).filter(is_import).all(|nth| forms[nth].get(name) != is) {
+                summary.remark(row.line, EDITED);
             }
         }
-        if let Some(new) = new {
-            let (kind, number, day) = (T::KIND, past.number, old.result().0);
-            summary.corrections.push(format!(
-                "line {}, {kind} {number} of {day}: {}",
-                row.line,
-                changes.join("; ")
-            ));
-            change.map_or(Ok(()), |change| new.store(change, number, old))?;
+        if !changes.is_empty() {
+            let which = format!("line {}, {noun} {} of {}", row.line, past.number, old.date);
+            summary.corrections.push(format!("{which}: {}", changes.join("; ")));
+            corrected.push((past.number, old, new));
         }
     }
-    Ok(())
+    Ok(corrected)
 }

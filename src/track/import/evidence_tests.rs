@@ -71,7 +71,7 @@ fn an_edit_in_the_log_outlasts_every_correction() {
     let sheet = |venue: &str, net: i32| {
         format!("date,start,venue,net\n2026-01-02,19:00,{venue},{net}\n2026-01-03,19:00,B,1")
     };
-    import(&mut log, &sheet("A", 5), &[]).unwrap();
+    import(&mut log, &sheet("", 5), &[]).unwrap();
     let edit = |draft: &mut Draft| Amount::from_cents(900).map(|net| draft.net = Some(net));
     log.edit(SessionId(1), &TimeZone::UTC, edit).unwrap();
     for corrections in [1, 0] {

@@ -47,6 +47,7 @@ fields! {
         profitandloss pl pnl winloss wonlost gainloss netgainloss netgain netprofitloss netwinloss netpl \
         totalgainloss totalprofitloss totalwinloss result profitto gewinn gewinnverlust \
         ergebnis netto risultato resultado ganancia résultat 純利益 収支 winnings won"
+    Loss "loss" "loss"
     Sign "sign" "sign"
     Currency "currency" "currency currencycode ccy währung valuta moneda devise 通貨"
     Venue "venue" "venue location casino cardroom pokerroom room site club ort spielort luogo \
@@ -69,9 +70,9 @@ fields! {
 }
 
 impl Field {
-    pub const AMOUNTS: [Field; 7] = {
+    pub const AMOUNTS: [Field; 8] = {
         use Field::*;
-        [BuyIn, RebuyCost, AddOnCost, CashOut, Stack, Bounty, Net]
+        [BuyIn, RebuyCost, AddOnCost, CashOut, Stack, Bounty, Net, Loss]
     };
 
     pub fn name(self) -> &'static str {
@@ -138,13 +139,11 @@ impl Header {
         // Per cent and per hour are other quantities too.
         header.word = if name.trim() == "+/-" { "net".into() } else { keyword(name) };
         header.meaning = Field::recognise(&header.word).filter(|_| !name.contains('%'));
-        if header.hours.is_some()
-            && header.meaning.is_some_and(|(field, _)| Field::AMOUNTS.contains(&field))
-        {
-            header.meaning = None;
-        }
-        if header.word == "time" && header.hours.is_some() {
-            header.meaning = Field::recognise("duration");
+        if header.hours.is_some() {
+            header.meaning = match header.word.as_str() {
+                "time" => Field::recognise("duration"),
+                _ => header.meaning.filter(|(field, _)| !Field::AMOUNTS.contains(field)),
+            };
         }
         header
     }

@@ -1,405 +1,265 @@
 //! Adding to the log only what it does not hold yet, and has not deleted.
-//!
-//! Each item that the log has known can answer for one row, so twins in a file stay twins. It
-//! answers for the row with its identity, for the row it was imported from, however it was edited
-//! since, or for a row with the content that it has or once had.
 
 use std::collections::BTreeSet;
-use std::hash::Hash;
+use std::mem::take;
 
-use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::corrections::{Correctable, claim_changed, claim_in_any_currency, correct};
+use super::corrections::correct;
+use super::pairing::{Arrival, Pairing, Past};
 use super::rows::{Entry, at_line};
-use super::summary::{Remark, Summary};
+use super::summary::Summary;
+use super::transfers::{as_session, as_transaction};
 use super::{ImportOptions, OnProgress};
 use crate::guard;
 use crate::report::count_of;
-use crate::track::store::{Change, Item, Past, Role, Snapshot};
-use crate::track::{Amount, Currency, Log, Result, Session, State, Transaction, Uid};
+use crate::track::store::{Change, ImportedFile, Item, Role, Snapshot};
+use crate::track::{Log, Result, Session, SessionId, State, Uid};
 
-pub struct Arrival<T> {
-    pub line: usize,
-    pub item: T,
-    pub uid: Option<Uid>,
-    /// The fingerprint that the row has on any machine, whatever its time zone.
-    pub origin: i64,
-    is_new: bool,
-    /// The item that answers for the row.
-    pub claimant: Option<Uid>,
-}
+const DELETED: &str = "this was deleted from the log, and stays deleted";
+const DIFFERS: &str = "the log has this with other details, and keeps its own; \
+                       use edit_session, or `cardsh merge` for another log's edits";
+const MISREAD: &str = "an earlier cardsh imported this row and read it differently; \
+                       the session stays as it is, and edit_session corrects it";
+const MISTAKEN: &str = "this is a transaction, but an earlier cardsh stored it as a session, and \
+                        it stays one; delete_session and a new import correct that";
+const LOOKALIKE: &str = "the log has the same date and amount with other details, \
+                         so this one counts as new; undo() takes an import back";
+const BESIDE: &str = "this counts as new, beside a row of its day that was imported before and is \
+                      not in this file; if it replaces that one, delete that from the log";
 
 #[derive(Default)]
 pub struct Arrivals {
-    pub sessions: Vec<Arrival<Session>>,
-    pub transactions: Vec<Arrival<Transaction>>,
-    /// Each of the transactions as a session, which the first importer may have taken it for.
-    mistakable: Vec<Arrival<Session>>,
-}
-
-pub trait Importable: Item {
-    fn print(&self) -> i64;
-    /// As an export has it, which names the currency of a plain amount.
-    fn print_in(&self, plain: Currency) -> i64;
-    fn result(&self) -> (Date, Amount);
-}
-
-/// The fingerprints of all the forms that an item has had.
-fn prints<T: Importable>(past: &Past<T>) -> Vec<i64> {
-    let exported = past
-        .plain_currency
-        .into_iter()
-        .flat_map(|plain| past.forms.iter().map(move |it| it.print_in(plain)));
-    past.forms.iter().map(T::print).chain(exported).collect()
-}
-
-impl Importable for Session {
-    fn print(&self) -> i64 {
-        self.fingerprint()
-    }
-
-    fn print_in(&self, plain: Currency) -> i64 {
-        Self { currency: self.currency.or(Some(plain)), ..self.clone() }.print()
-    }
-
-    fn result(&self) -> (Date, Amount) {
-        (self.date, self.net)
-    }
-}
-
-impl Importable for Transaction {
-    fn print(&self) -> i64 {
-        self.fingerprint()
-    }
-
-    fn print_in(&self, plain: Currency) -> i64 {
-        Self { currency: self.currency.or(Some(plain)), ..self.clone() }.print()
-    }
-
-    fn result(&self) -> (Date, Amount) {
-        (self.date, if self.kind.is_income() { self.amount } else { self.amount.negated() })
-    }
+    pub sessions: Vec<Arrival>,
+    /// Each [`as_session`].
+    pub transactions: Vec<Arrival>,
+    /// The same rows as the sessions that the first importer may have taken them for.
+    mistakable: Vec<Arrival>,
 }
 
 pub fn finish(entries: Vec<Entry>, here: &TimeZone) -> Result<Arrivals> {
-    let mut arrivals =
-        Arrivals { sessions: Vec::with_capacity(entries.len()), ..Arrivals::default() };
+    let mut arrivals = Arrivals::default();
     let mut uids = FxHashSet::default();
     for Entry { row, draft, uid, transfer } in entries {
         guard::check()?;
         // A row that was copied in a spreadsheet is another session.
-        let uid = uid.filter(|uid| uids.insert(*uid));
-        let line = row.line;
-        let transaction = transfer
-            .map(|it| it.transaction(&draft))
-            .transpose()
-            .map_err(|error| at_line(row, error))?;
+        let (line, uid) = (row.line, uid.filter(|uid| uids.insert(*uid)));
+        if let Some(transfer) = transfer {
+            let item = transfer.transaction(&draft).map_err(at_line(row))?;
+            let (origin, item) = (item.fingerprint(), as_session(item));
+            arrivals.transactions.push(Arrival { line, item, uid, origin });
+            let item = draft.finish(here).unwrap_or_default();
+            arrivals.mistakable.push(Arrival { line, uid, origin, item });
+            continue;
+        }
         let has_times = draft.start.is_some() || draft.end.is_some();
         let in_utc = has_times.then(|| draft.clone().finish(&TimeZone::UTC).ok()).flatten();
-        let arrive = |item: Session| {
-            let origin = in_utc.as_ref().unwrap_or(&item).fingerprint();
-            Arrival { line, item, uid, origin, is_new: true, claimant: None }
-        };
-        let session = draft.finish(here);
-        match transaction {
-            None => arrivals.sessions.push(arrive(session.map_err(|error| at_line(row, error))?)),
-            Some(item) => {
-                arrivals.mistakable.push(arrive(session.unwrap_or_default()));
-                arrivals.transactions.push(Arrival {
-                    line,
-                    origin: item.fingerprint(),
-                    item,
-                    uid,
-                    is_new: true,
-                    claimant: None,
-                });
-            }
-        }
+        let item = draft.finish(here).map_err(at_line(row))?;
+        let origin = in_utc.as_ref().unwrap_or(&item).fingerprint();
+        arrivals.sessions.push(Arrival { line, item, uid, origin });
     }
     Ok(arrivals)
 }
 
 pub fn store(
     log: &mut Log,
-    mut arrivals: Arrivals,
-    name: &str,
+    arrivals: &Arrivals,
+    file: ImportedFile,
     options: &ImportOptions,
     summary: &mut Summary,
     on_progress: OnProgress,
 ) -> Result<()> {
-    summary.added = arrivals.sessions.len();
-    summary.transactions = arrivals.transactions.len();
-    if summary.dry_run || summary.added + summary.transactions == 0 {
-        return log.read(|log| arrivals.reconcile(log, None, options, summary));
+    // These stand if there is no log yet to read.
+    (summary.added, summary.transactions) = (arrivals.sessions.len(), arrivals.transactions.len());
+    let (rows, name) = (summary.news(), file.name.clone());
+    let merge = |log: &Snapshot, change: Option<&Change>, summary: &mut Summary| {
+        let (pasts, money_pasts) = (log.session_pasts()?, log.transaction_pasts()?);
+        let money_pasts = Vec::from_iter(money_pasts.into_iter().map(|it| it.map(as_session)));
+        let names_currency = options.currency.is_some();
+        let mut sessions = Pairing::of(&pasts, &arrivals.sessions, names_currency);
+        let mut money = Pairing::of(&money_pasts, &arrivals.transactions, names_currency);
+        leave_misread(&mut sessions, &mut money, &arrivals.mistakable, summary);
+        let kin = Kin::of(&file, &log.imported_files()?, tally(&sessions).chain(tally(&money)));
+        settle(&mut sessions, &kin, summary);
+        settle(&mut money, &kin, summary);
+        let corrected = correct(&sessions.pairs, "session", summary)?;
+        let corrected_money = correct(&money.pairs, "transaction", summary)?;
+        (summary.added, summary.transactions) = (sessions.new.len(), money.new.len());
+        summary.already_there = rows - summary.news();
+
+        let Some(change) = change.filter(|_| summary.news() > 0) else { return Ok(()) };
+        for (number, old, new) in corrected {
+            change.replace(&Session { id: SessionId(number), ..old.clone() }, &new)?;
+        }
+        for (number, _, new) in corrected_money {
+            change.correct_transaction(number, &as_transaction(&new))?;
+        }
+        let transactions = Vec::from_iter(money.new.iter().map(|row| as_transaction(&row.item)));
+        add(change, &money_pasts, &money.new, &transactions)?;
+        let items = sessions.new.iter().enumerate().map(|(done, row)| {
+            on_progress(done, sessions.new.len());
+            &row.item
+        });
+        add(change, &pasts, &sessions.new, items)?;
+        change.note_file(&ImportedFile { earlier: Vec::from_iter(kin.versions), ..file })
+    };
+    if options.dry_run || rows == 0 {
+        return log.read(|log| merge(log, None, summary));
     }
     log.write_as(Role::Import, |change| {
-        arrivals.reconcile(change, Some(change), options, summary)?;
-        add(change, &arrivals.transactions, &mut |_, _| ())?;
-        add(change, &arrivals.sessions, on_progress)?;
-        let and_more = (!summary.corrections.is_empty())
-            .then(|| format!(", with {}", count_of(summary.corrections.len(), "correction")));
-        Ok((
-            format!(
-                "the import of {} from {name}{}",
-                summary.what_was_added(),
-                and_more.unwrap_or_default()
-            ),
-            (),
-        ))
+        merge(change, Some(change), summary)?;
+        let mut action = format!("the import of {} from {name}", summary.what_was_added());
+        if !summary.corrections.is_empty() {
+            action += &*format!(", with {}", count_of(summary.corrections.len(), "correction"));
+        }
+        Ok((action, ()))
     })
 }
 
-fn add<T: Item>(change: &Change, arrivals: &[Arrival<T>], on_progress: OnProgress) -> Result<()> {
-    if !arrivals.iter().any(|arrival| arrival.is_new) {
-        return Ok(());
+/// What the first importer read otherwise stays as it is.
+fn leave_misread<'a>(
+    sessions: &mut Pairing<'a>,
+    money: &mut Pairing,
+    mistakable: &'a [Arrival],
+    summary: &mut Summary,
+) {
+    for (past, row) in sessions.take_misread() {
+        summary.remark(row.line, if past.is_deleted { DELETED } else { MISREAD });
     }
-    let new = arrivals.iter().enumerate().filter(|(_, arrival)| arrival.is_new);
-    let items = new.map(|(done, arrival)| {
-        on_progress(done, arrivals.len());
-        (&arrival.item, arrival.uid.unwrap_or_default(), Some(arrival.origin), None)
-    });
-    change.add_numbered(items).map(drop)
+    let (unclaimed, new) = (take(&mut sessions.unclaimed), mistakable.iter().collect());
+    let mut as_sessions = Pairing { pairs: vec![], unclaimed, new };
+    for (_, row) in as_sessions.take_misread().into_iter().filter(|(past, _)| !past.is_deleted) {
+        summary.remark(row.line, MISTAKEN);
+        money.new.retain(|transaction| transaction.line != row.line);
+    }
+    sessions.unclaimed = as_sessions.unclaimed;
 }
 
-impl Arrivals {
-    /// Marks the rows that the log knows, and stores their corrections in `change`.
-    fn reconcile(
-        &mut self,
-        log: &Snapshot,
-        change: Option<&Change>,
-        options: &ImportOptions,
-        summary: &mut Summary,
-    ) -> Result<()> {
-        let pasts = log.session_pasts()?;
-        let mut unclaimed = claim_exactly(&pasts, &mut self.sessions, summary);
-        let mut read_otherwise = FxHashSet::default();
-        let mut early = unclaimed.clone();
-        early.retain(|past| past.is_from_first_format && past.origin.is_some());
-        let as_first_read = |past: &Past<Session>| Vec::from_iter(past.forms.first().map(roughly));
-        claim(
-            &mut early,
-            &mut self.sessions,
-            as_first_read,
-            |it| Some(roughly(&it.item)),
-            |past, arrival| {
-                read_otherwise.insert(past.uid);
-                summary.remark(
-                    if past.is_deleted { Remark::Deleted } else { Remark::ReadOtherwise },
-                    arrival.line,
-                );
-            },
-        );
-        early.retain(|past| !past.is_deleted);
-        claim(
-            &mut early,
-            &mut self.mistakable,
-            as_first_read,
-            |it| Some(roughly(&it.item)),
-            |_, arrival| {
-                summary.remark(Remark::StoredAsSession, arrival.line);
-            },
-        );
-        for (transaction, as_session) in self.transactions.iter_mut().zip(&self.mistakable) {
-            transaction.is_new = as_session.is_new;
-        }
-        let claimed: FxHashSet<Uid> =
-            self.sessions.iter().chain(&self.mistakable).filter_map(|it| it.claimant).collect();
-        unclaimed.retain(|past| {
-            !claimed.contains(&past.uid)
-                && past.forms.last().is_some_and(|it| it.state == State::Finished)
-        });
-        // What the first importer read otherwise stays as it is.
-        self.sessions
-            .iter_mut()
-            .for_each(|it| _ = it.claimant.take_if(|uid| read_otherwise.contains(uid)));
-        let money_pasts = log.transaction_pasts()?;
-        let mut unclaimed_money = claim_exactly(&money_pasts, &mut self.transactions, summary);
-        claim_in_any_currency(
-            &mut unclaimed,
-            &mut self.sessions,
-            options.currency.is_some(),
-            summary,
-        );
-        claim_in_any_currency(
-            &mut unclaimed_money,
-            &mut self.transactions,
-            options.currency.is_some(),
-            summary,
-        );
+/// The import that made each item, and whether the file still has its row. An export's rows come
+/// from anywhere.
+fn tally(pairing: &Pairing) -> impl Iterator<Item = (Uid, bool)> {
+    let kept = pairing.pairs.iter().filter(|(_, row)| row.uid.is_none()).map(|it| (it.0, true));
+    let gone = pairing.unclaimed.iter().filter(|past| !past.is_deleted).map(|it| (*it, false));
+    kept.chain(gone).filter_map(|(past, is_kept)| Some(((*past.imports.first()?)?, is_kept)))
+}
 
-        let shared =
-            &imports_of(&pasts, &self.sessions) | &imports_of(&money_pasts, &self.transactions);
-        let overlaps = log.overlaps()?;
-        let shares_rows = |import: &Uid| {
-            overlaps.get(import).into_iter().flatten().chain([import]).any(|it| shared.contains(it))
-        };
-        summary.added =
-            settle(&pasts, unclaimed, &mut self.sessions, &shares_rows, change, summary)?;
-        summary.transactions = settle(
-            &money_pasts,
-            unclaimed_money,
-            &mut self.transactions,
-            &shares_rows,
-            change,
-            summary,
-        )?;
-        summary.already_there = self.sessions.len() + self.transactions.len() - summary.news();
-        match change {
-            Some(change) if summary.news() > 0 && !shared.is_empty() => {
-                change.note_overlap(shared.iter().copied())
+/// How the earlier imports are related to a file.
+#[derive(Default)]
+struct Kin {
+    /// Those of the same bytes.
+    readings: BTreeSet<Uid>,
+    /// Those with their earlier versions, whose rows they had too.
+    same_file: BTreeSet<Uid>,
+    /// Those, and the ones that share rows with it.
+    versions: BTreeSet<Uid>,
+    /// Those of a file with another name, or of another player.
+    strangers: BTreeSet<Uid>,
+}
+
+impl Kin {
+    fn of(
+        file: &ImportedFile,
+        files: &FxHashMap<Uid, ImportedFile>,
+        rows: impl Iterator<Item = (Uid, bool)>,
+    ) -> Self {
+        let mut counts = FxHashMap::<(Uid, bool), usize>::default();
+        rows.for_each(|row| *counts.entry(row).or_default() += 1);
+        let mut kin = Self::default();
+        let imports = counts.keys().map(|(import, _)| import).chain(files.keys());
+        for &import in BTreeSet::from_iter(imports) {
+            let mut family = vec![import];
+            if let Some(other) = files.get(&import) {
+                family.extend(&other.earlier);
+                let players = file.player.as_ref().zip(other.player.as_ref());
+                let is_same_player = players.is_none_or(|(a, b)| a == b);
+                if is_same_player && other.fingerprint == file.fingerprint {
+                    kin.readings.insert(import);
+                    kin.same_file.extend(&family);
+                } else if !is_same_player || stem(&other.name) != stem(&file.name) {
+                    kin.strangers.insert(import);
+                }
             }
-            _ => Ok(()),
+            let count = |is_kept| family.iter().filter_map(|it| counts.get(&(*it, is_kept))).sum();
+            let [kept, gone]: [usize; 2] = [true, false].map(count);
+            // One row may be a twin by chance.
+            if kept > 1 || (kept == 1 && gone <= 1) || kin.readings.contains(&import) {
+                kin.versions.extend(family);
+            }
         }
+        kin
     }
 }
 
-/// The imports that wrote the items which answer for rows. An export's rows come from anywhere.
-fn imports_of<T>(pasts: &[Past<T>], rows: &[Arrival<T>]) -> BTreeSet<Uid> {
-    let claimants: FxHashSet<Uid> =
-        rows.iter().filter(|row| row.uid.is_none()).filter_map(|row| row.claimant).collect();
-    let claimed = pasts.iter().filter(|past| claimants.contains(&past.uid));
-    claimed.flat_map(|past| past.imports.iter().flatten().copied()).collect()
+/// A file's name without its ending, or the "(1)" of a second download.
+fn stem(name: &str) -> &str {
+    let stem = name.rsplit_once('.').map_or(name, |it| it.0);
+    stem.rsplit_once('(').map_or(stem, |it| it.0.trim_end())
 }
 
-/// Makes the corrections, and gives the number of new rows.
-fn settle<T: Correctable>(
-    pasts: &[Past<T>],
-    mut unclaimed: Vec<&Past<T>>,
-    rows: &mut [Arrival<T>],
-    shares_rows: &dyn Fn(&Uid) -> bool,
-    change: Option<&Change>,
-    summary: &mut Summary,
-) -> Result<usize> {
-    let known = |rows: &[Arrival<T>]| rows.iter().filter(|row| !row.is_new).count();
-    let agreeing = known(rows);
-    claim_changed(&mut unclaimed, rows, |past| past.imports.iter().flatten().any(shares_rows));
-    if known(rows) - agreeing > agreeing.max(3) {
-        summary.warn("most of the rows that the log knows have changed; if this is another sheet, undo() takes an import back");
-    }
-    correct(&pasts.iter().map(|past| (past.uid, past)).collect(), rows, change, summary)?;
-    identify(pasts, rows);
-    Ok(count_new(&unclaimed, rows, summary))
-}
-
-/// What a row has that the first importer read the same, though it might swap buy-in and cash-out,
-/// and garble letters.
-fn roughly(session: &Session) -> impl Hash + Eq + use<> {
-    let money = match session.buy_in.zip(session.cash_out) {
-        Some((paid, received)) => (paid.min(received), Some(paid.max(received))),
-        None => (session.net, None),
+/// Pairs the rows that correct the log, and warns of the new ones that may be none.
+fn settle(pairing: &mut Pairing, kin: &Kin, summary: &mut Summary) {
+    let is_finished = |session: &Session| session.state == State::Finished;
+    pairing.unclaimed.retain(|past| past.forms.last().is_some_and(is_finished));
+    let is_of = |past: &Past, imports: &BTreeSet<Uid>| {
+        past.imports.iter().flatten().any(|import| imports.contains(import))
     };
-    (session.date, money, session.labels.venue.clone().filter(|venue| venue.is_ascii()))
-}
-
-/// Gives the items that answer for no row.
-fn claim_exactly<'a, T: Importable>(
-    pasts: &'a [Past<T>],
-    arrivals: &mut [Arrival<T>],
-    summary: &mut Summary,
-) -> Vec<&'a Past<T>> {
-    let mut unclaimed: Vec<_> = pasts.iter().collect();
-    unclaimed.sort_by_key(|past| past.is_deleted);
-    let mut remark = |past: &Past<T>, arrival: &Arrival<T>| {
-        let is_unknown_form = || !prints(past).contains(&arrival.item.print());
+    pairing.claim_reread(|past| is_of(past, &kin.same_file));
+    let agreeing = pairing.pairs.len();
+    pairing.claim_changed(|past| is_of(past, &kin.versions));
+    if pairing.pairs.len() - agreeing > agreeing.max(3) {
+        summary.warn(
+            "most of the rows that the log knows have changed; \
+             if this is another sheet, undo() takes an import back",
+        );
+    }
+    if let left @ 1.. = pairing.unclaimed.iter().filter(|past| is_of(past, &kin.readings)).count() {
+        summary.warn(format!(
+            "this file was read another way before, which left {} in the log that it does not \
+             give now; undo() that import, or delete them",
+            count_of(left, "row")
+        ));
+    }
+    pairing.pairs.sort_by_key(|(_, row)| row.line);
+    for (past, row) in &pairing.pairs {
+        let is_known = || past.prints().any(|print| print == row.item.fingerprint());
         if past.is_deleted {
-            summary.remark(Remark::Deleted, arrival.line);
-        } else if arrival.uid == Some(past.uid) && is_unknown_form() {
-            summary.remark(Remark::Differs, arrival.line);
-        }
-    };
-    let print = |arrival: &Arrival<T>| Some(arrival.item.print());
-    claim(&mut unclaimed, arrivals, |past| vec![past.uid], |arrival| arrival.uid, &mut remark);
-    claim(
-        &mut unclaimed,
-        arrivals,
-        |past| Vec::from_iter(past.origin),
-        |it| Some(it.origin),
-        &mut remark,
-    );
-    claim(
-        &mut unclaimed,
-        arrivals,
-        |past| Vec::from_iter(past.forms.last().filter(|_| !past.is_deleted).map(T::print)),
-        print,
-        &mut remark,
-    );
-    // A row with an identity of its own is not what was deleted or edited here.
-    let print_if_anonymous =
-        |arrival: &Arrival<T>| print(arrival).filter(|_| arrival.uid.is_none());
-    claim(&mut unclaimed, arrivals, prints, print_if_anonymous, &mut remark);
-    unclaimed
-}
-
-/// Pairs items and rows that have a key in common.
-fn claim<T, K: Hash + Eq>(
-    unclaimed: &mut Vec<&Past<T>>,
-    arrivals: &mut [Arrival<T>],
-    keys_of_item: impl Fn(&Past<T>) -> Vec<K>,
-    key_of_row: impl Fn(&Arrival<T>) -> Option<K>,
-    on_pair: impl FnMut(&Past<T>, &Arrival<T>),
-) {
-    claim_if(unclaimed, arrivals, keys_of_item, key_of_row, |_, _| true, on_pair);
-}
-
-/// The same for those that `fit`, of the first few that have the key.
-pub fn claim_if<T, K: Hash + Eq>(
-    unclaimed: &mut Vec<&Past<T>>,
-    arrivals: &mut [Arrival<T>],
-    keys_of_item: impl Fn(&Past<T>) -> Vec<K>,
-    key_of_row: impl Fn(&Arrival<T>) -> Option<K>,
-    fit: impl Fn(&Past<T>, &Arrival<T>) -> bool,
-    mut on_pair: impl FnMut(&Past<T>, &Arrival<T>),
-) {
-    let mut waiting = FxHashMap::<K, Vec<&mut Arrival<T>>>::default();
-    for arrival in arrivals.iter_mut().rev().filter(|it| it.is_new && !unclaimed.is_empty()) {
-        if let Some(key) = key_of_row(arrival) {
-            waiting.entry(key).or_default().push(arrival);
+            summary.remark(row.line, DELETED);
+        } else if row.uid == Some(past.uid) && !is_known() {
+            summary.remark(row.line, DIFFERS);
         }
     }
-    if waiting.is_empty() {
-        return;
+    let (mut results, mut days) = (FxHashSet::default(), FxHashSet::default());
+    for past in &pairing.unclaimed {
+        results.extend(past.forms.last().map(|it| (it.date, it.net)));
+        if past.imports.iter().flatten().any(|import| !kin.strangers.contains(import)) {
+            days.extend(past.as_imported().map(|it| it.date));
+        }
     }
-    unclaimed.retain(|past| {
-        let row = keys_of_item(past).iter().find_map(|key| {
-            let rows = waiting.get_mut(key)?;
-            let back = rows.iter().rev().take(50).position(|row| fit(past, row))?;
-            Some(rows.remove(rows.len() - 1 - back))
-        });
-        row.map(|arrival| {
-            (arrival.is_new, arrival.claimant) = (false, Some(past.uid));
-            on_pair(past, arrival);
-        })
-        .is_none()
-    });
-}
-
-/// Warns of lookalikes, and gives the number of new rows.
-fn count_new<T: Importable>(
-    unclaimed: &[&Past<T>],
-    arrivals: &[Arrival<T>],
-    summary: &mut Summary,
-) -> usize {
-    let results: FxHashSet<_> =
-        unclaimed.iter().filter_map(|past| past.forms.last().map(T::result)).collect();
-    let new = || arrivals.iter().filter(|arrival| arrival.is_new);
-    for arrival in new().filter(|arrival| results.contains(&arrival.item.result())) {
-        summary.remark(Remark::Lookalike, arrival.line);
+    for Arrival { line, item, uid, .. } in &pairing.new {
+        if results.contains(&(item.date, item.net)) {
+            summary.remark(*line, LOOKALIKE);
+        } else if uid.is_none() && days.contains(&item.date) {
+            summary.remark(*line, BESIDE);
+        }
     }
-    new().count()
 }
 
 /// A row without an identity gets the one that it would get in any other log, so that importing a
 /// file on two machines makes no twins when they merge.
-fn identify<T>(pasts: &[Past<T>], arrivals: &mut [Arrival<T>]) {
-    let own = arrivals.iter().filter_map(|arrival| arrival.uid);
+fn add<'a, T: Item + 'a>(
+    change: &Change,
+    pasts: &[Past],
+    rows: &[&Arrival],
+    items: impl IntoIterator<Item = &'a T>,
+) -> Result<()> {
+    let own = rows.iter().filter_map(|row| row.uid);
     let taken: FxHashSet<Uid> = pasts.iter().map(|past| past.uid).chain(own).collect();
-    let mut twins = FxHashMap::<i64, std::ops::RangeFrom<i64>>::default();
-    for arrival in arrivals.iter_mut().filter(|it| it.is_new && it.uid.is_none()) {
-        let candidates = twins.entry(arrival.origin).or_insert(0..);
-        arrival.uid = candidates
-            .map(|nth| Uid::derived(arrival.origin, nth))
-            .find(|uid| !taken.contains(uid));
-    }
+    let mut twins = FxHashMap::default();
+    let items = rows.iter().zip(items).map(|(row, item)| {
+        let mut uids = twins.entry(row.origin).or_insert(0..).map(|n| Uid::derived(row.origin, n));
+        let uid = row.uid.or_else(|| uids.find(|uid| !taken.contains(uid)));
+        (item, uid.unwrap_or_default(), Some(row.origin), None)
+    });
+    if rows.is_empty() { Ok(()) } else { change.add_numbered(items).map(drop) }
 }

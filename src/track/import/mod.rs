@@ -7,7 +7,7 @@
 //! 5. [`rows`] reads each row that [`skips`] does not pass over, as a session or a [`transfers`] row.
 //! 6. [`group`] picks one player's sessions from a group's file.
 //! 7. [`evidence`] holds the results against the other columns, and [`own_fields`] keeps those.
-//! 8. [`merge`] adds what the log does not have yet, and makes the [`corrections`] of the rest.
+//! 8. [`merge`] adds the rows that [`pairing`] does not find in the log, and makes the [`corrections`].
 
 mod any_table;
 mod bare_times;
@@ -22,6 +22,7 @@ mod group;
 mod merge;
 mod options;
 mod own_fields;
+mod pairing;
 mod preview;
 mod question;
 mod rows;
@@ -37,7 +38,6 @@ mod transfers;
 mod workbook;
 mod years;
 
-use std::mem::take;
 use std::path::Path;
 
 use jiff::tz::TimeZone;
@@ -48,27 +48,21 @@ use conventions::Conventions;
 use fields::Field;
 pub use options::ImportOptions;
 pub use question::Question;
+use rows::Reader;
 use sheet::Sheet;
-use source::Source;
-use summary::Remark;
+use source::{Source, which_sheet};
 pub use summary::Summary;
 use workbook::Workbook;
 
-use super::words::{listed, quoted};
+use super::identity::Fingerprint;
+use super::store::ImportedFile;
+use super::words::{folded, listed, quoted};
 use super::{Error, Log, Result, refusal};
 
 const READ_IT_YOURSELF: &str = "if it is no list of sessions, a script can read it with read_csv";
 
 /// Told now and then how many steps of how many are done.
 pub type OnProgress<'a> = &'a mut dyn FnMut(usize, usize);
-
-/// What the stages have to say to the user.
-#[derive(Debug, Default)]
-struct Findings {
-    summary: Summary,
-    /// What only an option can settle. They are collected, so that all are asked at once.
-    questions: Vec<Question>,
-}
 
 impl Log {
     /// Adds the sessions and transactions of a file, all or none. Times without a zone are in `here`.
@@ -80,139 +74,110 @@ impl Log {
         on_progress: OnProgress,
     ) -> Result<Summary> {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        let source = Source::read(&self.platform.files, path, options);
-        source
-            .and_then(|source| self.import_source(source, &name, options, here, on_progress))
-            .map_err(|error| match error {
-                Error::Refused(why) => {
-                    refusal!("nothing was imported from {}: {why}", path.display())
-                }
-                other => other,
-            })
+        let imported = source::bytes_of(&self.platform.files, path)
+            .and_then(|bytes| self.import_bytes(bytes, &name, options, here, on_progress));
+        imported.map_err(|error| match error {
+            Error::Refused(why) => refusal!("nothing was imported from {}: {why}", path.display()),
+            other => other,
+        })
     }
 
     #[cfg(test)]
     pub fn import_text(&mut self, csv: impl Into<String>) -> Result<Summary> {
-        self.import_source(
-            Source::Text(csv.into(), None),
-            "a.csv",
-            &ImportOptions::default(),
-            &TimeZone::UTC,
-            &mut |_, _| (),
-        )
+        let (bytes, options) = (csv.into().into_bytes(), ImportOptions::default());
+        self.import_bytes(bytes, "a.csv", &options, &TimeZone::UTC, &mut |_, _| ())
     }
 
-    fn import_source(
+    fn import_bytes(
         &mut self,
-        source: Source,
+        bytes: Vec<u8>,
         name: &str,
         options: &ImportOptions,
         here: &TimeZone,
         on_progress: OnProgress,
     ) -> Result<Summary> {
-        let (mut sheet, columns, mut findings) = table_in(source, options)?;
-        if let Some(history) = &columns.history {
-            return Err(refusal!("{history}"));
-        }
+        let mut print = Fingerprint::new();
+        print.bytes(&bytes);
+        let (mut sheet, columns, mut summary) = table_in(Source::of(bytes, options)?, options)?;
         if let Some(column) = columns.get(Field::Date) {
-            years::complete(&mut sheet, column, options, &mut findings)?;
+            years::complete(&mut sheet, column, options, &mut summary)?;
         }
-        let conventions = Conventions::decide(&sheet, &columns, options, &mut findings)?;
-        let chosen = group::choose(&sheet, &columns, options, &mut findings)?;
-        if !findings.questions.is_empty() {
-            return Err(Error::Ambiguous(findings.questions));
+        let conventions = Conventions::decide(&sheet, &columns, options, &mut summary)?;
+        let chosen = group::choose(&sheet, &columns, options, &mut summary)?;
+        if !summary.questions.is_empty() {
+            return Err(Error::Ambiguous(summary.questions));
         }
-        let mut summary = findings.summary;
         summary.dry_run = options.dry_run;
         // Reading is the first half of the work, and storing the second.
-        let steps = 2 * sheet.rows.len();
-        let transfers = transfers::Labelling::of(&sheet, &columns);
-        let reader =
-            rows::Reader { sheet: &sheet, columns: &columns, conventions: &conventions, transfers };
-        let entries = reader.read_all(&mut summary, &mut |done, _| on_progress(done, steps))?;
-        let mut entries = group::pick(entries, &chosen, &reader, here, &mut summary)?;
-        evidence::weigh(&entries, &reader, options, &mut summary)?;
+        let half = sheet.rows.len();
+        let reader = Reader { sheet: &sheet, columns: &columns, options, conventions, chosen };
+        let entries = reader.read_all(&mut summary, &mut |done, _| on_progress(done, 2 * half))?;
+        let mut entries = reader.pick(entries, here, &mut summary)?;
+        reader.weigh(&entries, &mut summary)?;
         if !options.no_fields {
-            own_fields::add(&mut entries, &sheet, &columns, conventions.usual_mark, &mut summary)?;
+            reader.add_own_fields(&mut entries, &mut summary)?;
         }
         let arrivals = merge::finish(entries, here)?;
         let now = self.platform.clock.now();
-        for arrival in arrivals.sessions.iter().filter(|it| it.item.in_the_future(&now).is_some()) {
-            summary.remark(Remark::InTheFuture, arrival.line);
+        for row in arrivals.sessions.iter().filter(|it| it.item.in_the_future(&now).is_some()) {
+            let what = "this is in the future; check the order of the dates, and the year";
+            summary.remark(row.line, what);
         }
-        summary.preview = preview::Preview::of(&arrivals)?;
-        let mut on_stored =
-            |done, all: usize| on_progress(steps / 2 + done * (steps / 2) / all, steps);
-        merge::store(self, arrivals, name, options, &mut summary, &mut on_stored)?;
+        summary.preview = preview::of(&arrivals)?;
+        summary.span = preview::span(arrivals.sessions.iter().map(|row| &row.item));
+        let fingerprint = print.text(sheet.name.as_ref()).finish();
+        let player = options.player.as_deref().map(folded);
+        let file = ImportedFile { name: name.into(), fingerprint, player, earlier: Vec::new() };
+        let mut on_stored = |done, all: usize| on_progress(half + done * half / all, 2 * half);
+        merge::store(self, &arrivals, file, options, &mut summary, &mut on_stored)?;
         Ok(summary)
     }
 }
 
-type Table = (Sheet, Columns, Findings);
+type Table = (Sheet, Columns, Summary);
 
-/// The table to import: in a workbook, that of the only sheet with results.
 fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
-    let mapped = |find: &mut dyn FnMut(&mut Findings) -> Result<Sheet>, note: Option<String>| {
-        let mut findings = Findings::default();
-        findings.summary.notes.extend(note);
-        let sheet = find(&mut findings)?;
-        let columns = Columns::map(&sheet, options, &mut findings)?;
-        Ok((sheet, columns, findings))
+    let (text, encoding) = match source {
+        Source::Workbook(book) => return sheet_with_results(book, options),
+        Source::Text(text, encoding) => (text, encoding),
     };
-    let Workbook { sheets, hidden, is_from_1904 } = match source {
-        Source::Workbook(book) => book,
-        Source::Text(mut text, encoding) => {
-            let how = if options.encoding.is_none() {
-                "; if its letters look wrong, add --encoding"
-            } else {
-                ""
-            };
-            let note = encoding.map(|name| format!("The text is read as {name}{how}."));
-            return mapped(
-                &mut |findings| Sheet::in_text(take(&mut text), options, findings),
-                note,
-            );
+    let mut summary = Summary::default();
+    let hint = options.encoding.map_or("; if its letters look wrong, add --encoding", |_| "");
+    summary.notes.extend(encoding.map(|name| format!("The text is read as {name}{hint}.")));
+    let sheet = Sheet::in_text(text, options, &mut summary)?;
+    let columns = Columns::map(&sheet, options, &mut summary)?;
+    Ok((sheet, columns, summary))
+}
+
+/// The only sheet with results, or else the only sheet.
+fn sheet_with_results(book: Workbook, options: &ImportOptions) -> Result<Table> {
+    let names = Vec::from_iter(book.sheets.iter().map(|(name, _)| name.clone()));
+    let table = |(name, rows): (String, Vec<_>)| -> Result<Table> {
+        let mut summary = Summary::default();
+        summary.note(match &Vec::from_iter(names.iter().filter(|other| **other != name))[..] {
+            [] => format!("The sheet {} is read.", quoted(&name)),
+            others => format!("The sheet {} is read, and not {}.", quoted(&name), listed(others)),
+        });
+        let mut sheet = Sheet { name: Some(name), ..Sheet::among(rows, options, &mut summary)? };
+        let columns = Columns::map(&sheet, options, &mut summary)?;
+        for column in columns.dated().filter(|_| book.is_from_1904) {
+            years::count_from_1904(&mut sheet, column);
         }
+        Ok((sheet, columns, summary))
     };
-    let is_data =
-        |row: &sheet::Row| row.filled().filter(|it| it.contains(char::is_numeric)).count() > 1;
-    let has_data = sheets.iter().flat_map(|(_, rows)| rows).any(is_data);
-    let names: Vec<String> = sheets.iter().map(|(name, _)| name.clone()).collect();
-    let table = |(name, mut rows): (String, Vec<_>)| {
-        let others: Vec<&String> = names.iter().filter(|other| **other != name).collect();
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", and not {}", listed(&others))
-        };
-        let note = format!("The sheet {} is read{others}.", quoted(&name));
-        (name, mapped(&mut |findings| Sheet::among(take(&mut rows), options, findings), Some(note)))
+    let holds_results = |(sheet, columns, _): &Table| {
+        !sheet.rows.is_empty() && columns.holds_results(options.date.is_some())
     };
-    let holds_results = |(_, table): &(String, Result<Table>)| {
-        let is_one_night = options.date.is_some();
-        table.as_ref().is_ok_and(|(sheet, columns, _)| {
-            !sheet.rows.is_empty() && columns.holds_results(is_one_night)
-        })
-    };
-    let (with_results, others): (Vec<_>, Vec<_>) =
-        sheets.into_iter().map(table).partition(holds_results);
+    let mut tables = Vec::from_iter(names.iter().zip(book.sheets.into_iter().map(table)));
     crate::guard::check()?;
     let ask = |question| Err(Error::Ambiguous(vec![question]));
-    if with_results.is_empty() && !has_data && !hidden.is_empty() {
-        return ask(source::which_sheet(source::ONLY_HIDDEN, &hidden));
+    if tables.iter().any(|(_, table)| table.as_ref().is_ok_and(holds_results)) {
+        tables.retain(|(_, table)| table.as_ref().is_ok_and(holds_results));
+    } else if !book.hidden.is_empty() {
+        return ask(which_sheet(source::ONLY_HIDDEN, book.hidden.iter().chain(&names)));
     }
-    let mut candidates = if with_results.is_empty() { others } else { with_results };
-    if candidates.len() > 1 {
-        return ask(source::which_sheet(
-            source::SEVERAL_SHEETS,
-            candidates.iter().map(|(name, _)| name),
-        ));
+    if tables.len() > 1 {
+        return ask(which_sheet(source::SEVERAL_SHEETS, tables.iter().map(|(name, _)| *name)));
     }
-    let (_, table) =
-        candidates.pop().ok_or_else(|| refusal!("there is no table in it: it is empty"))?;
-    let (mut sheet, columns, findings) = table?;
-    if is_from_1904 {
-        columns.dated().for_each(|column| years::count_from_1904(&mut sheet, column));
-    }
-    Ok((sheet, columns, findings))
+    tables.pop().ok_or_else(|| refusal!("there is no table in it: it is empty"))?.1
 }

@@ -11,19 +11,13 @@ use crate::track::time::spelling::{DateOrder, parse_date};
 use crate::track::words::{keyword, quoted};
 use crate::track::{Currency, Result, refusal};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
-    Cents,
-    Whole,
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct ImportOptions {
     pub dry_run: bool,
     /// Whether the columns that match no field are left out.
     pub no_fields: bool,
     pub(super) player: Option<String>,
-    pub(super) unit: Option<Unit>,
+    pub(super) is_in_cents: Option<bool>,
     pub(super) dates: Option<DateOrder>,
     pub(super) decimal: Option<DecimalMark>,
     pub(super) currency: Option<Currency>,
@@ -50,15 +44,12 @@ impl ImportOptions {
             ("sheet", _) => self.sheet = Some(value.to_owned()),
             ("encoding", _) => {
                 let known = Encoding::for_label_no_replacement(value.as_bytes());
-                self.encoding = Some(
-                    known
-                        .ok_or_else(|| wrong("a name such as utf-8, windows-1251 or shift_jis"))?,
-                );
+                let names = "a name such as utf-8, windows-1251 or shift_jis";
+                self.encoding = Some(known.ok_or_else(|| wrong(names))?);
             }
             ("date", _) => self.date = Some(parse_date(value)?.0),
             ("year", _) => self.year = Some(parse_year(value)?),
-            ("unit", "cents") => self.unit = Some(Unit::Cents),
-            ("unit", "whole") => self.unit = Some(Unit::Whole),
+            ("unit", unit @ ("cents" | "whole")) => self.is_in_cents = Some(unit == "cents"),
             ("unit", _) => return Err(wrong("cents or whole")),
             ("dates", "dmy") => self.dates = Some(DateOrder::Dmy),
             ("dates", "mdy") => self.dates = Some(DateOrder::Mdy),

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::columns::Columns;
-use super::rows::Entry;
-use super::sheet::{Sheet, is_blank, is_nothing};
+use super::rows::{Entry, Reader};
+use super::sheet::{is_blank, is_nothing};
 use super::summary::Summary;
 use crate::guard;
 use crate::track::export::{FIELD_PREFIX, cell};
@@ -15,90 +14,67 @@ use crate::track::{FieldValue, Result, set_field};
 /// What Poker Bankroll Tracker keeps for itself.
 const TRACKER_INTERNALS: &str = "id notes chipgraph updatetimes exchangerate casinoid private";
 
-/// How all the cells of a column are read.
-#[derive(Clone, Copy)]
-enum Reading {
-    Exported,
-    Truth,
-    Number(Option<DecimalMark>),
-    Text,
-}
-
-impl Reading {
-    /// None if the cell cannot be read so.
-    fn value(self, text: &str) -> Option<FieldValue> {
-        match self {
-            Reading::Exported => Some(cell::read_field(text)),
-            Reading::Truth => text.to_lowercase().parse().ok().map(FieldValue::Bool),
-            Reading::Number(mark) => {
-                let number = Figure::read(text.strip_suffix('%').unwrap_or(text).trim_end())
-                    .filter(|it| !it.is_code())?
-                    .to_f64(mark)?;
-                let whole = number as i64;
-                Some(if whole as f64 == number {
-                    FieldValue::Whole(whole)
-                } else {
-                    FieldValue::Float(number)
-                })
-            }
-            Reading::Text => Some(FieldValue::Text(composed(text))),
-        }
-    }
-}
-
-/// Gives each session the fields of its row, and takes their columns off the unused ones.
-pub fn add(
-    entries: &mut [Entry],
-    sheet: &Sheet,
-    columns: &Columns,
-    usual_mark: Option<DecimalMark>,
-    summary: &mut Summary,
-) -> Result<()> {
-    let mut names = BTreeSet::new();
-    for column in (0..sheet.headers.len()).filter(|&column| !columns.is_used(column)) {
-        guard::check()?;
-        let header = &sheet.headers[column];
-        let exported = header.text.split_at_checked(FIELD_PREFIX.len());
-        let exported = exported.filter(|it| it.0.eq_ignore_ascii_case(FIELD_PREFIX)).map(|it| it.1);
-        let is_filled =
-            |text: &&str| if exported.is_some() { !text.is_empty() } else { !is_blank(text) };
-        let sessions = entries.iter().filter(|entry| entry.transfer.is_none());
-        let cells: Vec<&str> =
-            sessions.map(|entry| entry.row.cell(column)).filter(is_filled).collect();
-        let reads_all = |reading: &Reading| cells.iter().all(|text| reading.value(text).is_some());
+/// The cells of a column as truths, or else as numbers, if all of them are.
+fn typed(cells: &[&str], usual_mark: Option<DecimalMark>) -> Option<Vec<FieldValue>> {
+    let figures =
+        cells.iter().map(|text| Figure::read(text.strip_suffix('%').unwrap_or(text).trim_end()));
+    let truths = cells.iter().map(|text| text.to_lowercase().parse().ok().map(FieldValue::Bool));
+    truths.collect::<Option<_>>().or_else(|| {
+        let figures: Vec<Figure> =
+            figures.map(|it| it.filter(|it| !it.is_code())).collect::<Option<_>>()?;
         // A column may show a mark of its own, as 2.5 does beside 2.125.
-        let figures = cells.iter().filter_map(|text| Figure::read(text.trim_end_matches('%')));
-        let shown =
-            figures.filter(|it| it.possible_marks().count() == 1).find_map(|it| it.mark(None));
-        let typed = [Reading::Truth, Reading::Number(shown.or(usual_mark))];
-        let reading = match exported {
-            Some(_) => Reading::Exported,
-            None => typed.into_iter().find(reads_all).unwrap_or(Reading::Text),
+        let shown = figures.iter().find(|it| it.possible_marks().count() == 1);
+        let mark = shown.and_then(|it| it.mark(None)).or(usual_mark);
+        let value = |number: f64| match number as i64 {
+            whole if whole as f64 == number => FieldValue::Whole(whole),
+            _ => FieldValue::Float(number),
         };
-        let is_internal = columns.is_from_tracker
-            && (is_among(&header.word, TRACKER_INTERNALS)
-                || cells.iter().all(|text| is_nothing(text)));
-        let is_the_groups = !columns.players.is_empty() && matches!(reading, Reading::Number(_));
-        if cells.is_empty() || is_internal || is_the_groups {
-            continue;
+        figures.iter().map(|figure| figure.to_f64(mark).map(value)).collect()
+    })
+}
+
+impl Reader<'_> {
+    /// Gives each session the fields of its row, and takes their columns off the unused ones.
+    pub fn add_own_fields(&self, entries: &mut [Entry], summary: &mut Summary) -> Result<()> {
+        let Reader { sheet, columns, .. } = self;
+        let mut names = BTreeSet::new();
+        for column in columns.spare(sheet) {
+            guard::check()?;
+            let header = &sheet.headers[column];
+            let exported = header.text.split_at_checked(FIELD_PREFIX.len());
+            let exported =
+                exported.filter(|it| it.0.eq_ignore_ascii_case(FIELD_PREFIX)).map(|it| it.1);
+            let is_filled =
+                |text: &str| if exported.is_some() { !text.is_empty() } else { !is_blank(text) };
+            let mut sessions =
+                Vec::from_iter(entries.iter_mut().filter(|it| it.transfer.is_none()));
+            sessions.retain(|entry| is_filled(entry.row.cell(column)));
+            let cells = Vec::from_iter(sessions.iter().map(|entry| entry.row.cell(column)));
+            let values = match exported {
+                Some(_) => cells.iter().map(|text| cell::read_field(text)).collect(),
+                None => typed(&cells, self.conventions.usual_mark).unwrap_or_else(|| {
+                    cells.iter().map(|it| FieldValue::Text(composed(it))).collect()
+                }),
+            };
+            let is_internal =
+                is_among(&header.word, TRACKER_INTERNALS) || cells.iter().all(|it| is_nothing(it));
+            let is_number = matches!(values[..], [FieldValue::Whole(_) | FieldValue::Float(_), ..]);
+            let is_the_groups = !columns.players.is_empty() && is_number;
+            if cells.is_empty() || (columns.is_from_tracker && is_internal) || is_the_groups {
+                continue;
+            }
+            let own = exported.map_or_else(|| snake_case(&header.text, column), cell::restore);
+            let mut candidates =
+                [own.clone()].into_iter().chain((2..).map(|n| format!("{own}_{n}")));
+            let name = candidates.find(|it| names.insert(it.clone())).unwrap_or_default();
+            for (entry, value) in sessions.into_iter().zip(values) {
+                set_field(&mut entry.draft.labels.fields, &name, Some(value))?;
+            }
+            summary.unused.retain(|unused| *unused != sheet.title(column));
+            summary.fields.push((sheet.title(column), name));
         }
-        let name = exported.map_or_else(|| snake_case(&header.text, column), cell::restore);
-        let numbered = (2..).map(|number| format!("{name}_{number}"));
-        let name = [name.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(|it| names.insert(it.clone()))
-            .unwrap_or_default();
-        for entry in entries.iter_mut().filter(|entry| is_filled(&entry.row.cell(column))) {
-            set_field(
-                &mut entry.draft.labels.fields,
-                &name,
-                reading.value(entry.row.cell(column)),
-            )?;
-        }
-        summary.take_as_field(&sheet.title(column), name);
+        Ok(())
     }
-    Ok(())
 }
 
 /// `Hours slept` and `hoursSlept` as `hours_slept`.

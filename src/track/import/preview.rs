@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 
 use super::merge::Arrivals;
+use super::pairing::Arrival;
 use crate::report::{Align, Table, Text, with_thousands};
 use crate::track::overview::rounded;
-use crate::track::{Amount, Currency, Money, Result};
+use crate::track::{Money, Result, Session};
 
 /// How many rows are shown from each end of the file.
 const SHOWN: usize = 2;
@@ -22,94 +23,52 @@ const COLUMNS: [(&str, Align); 8] = [
     ("result", Align::Right),
 ];
 
-/// The file's sessions in one currency, whether the log has them or not.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Total {
-    pub sessions: usize,
-    pub profit: Money,
-    pub hours: Option<f64>,
-    pub first: Date,
-    pub last: Date,
+/// The first and last rows, and the totals, whether the log has them or not.
+pub fn of(Arrivals { sessions, transactions, .. }: &Arrivals) -> Result<Vec<Text>> {
+    let mut shown = Vec::from_iter(ends(sessions).map(|row| (row, &row.item.labels.venue)));
+    shown.extend(ends(transactions).map(|row| (row, &row.item.labels.kind)));
+    shown.sort_by_key(|(row, _)| (row.line, row.item.date));
+    let rows = Vec::from_iter(shown.into_iter().map(cells));
+    let filled = (0..COLUMNS.len()).filter(|&at| rows.iter().any(|row| row[at].is_some()));
+    let mut table = Table::with_cells_up_to(20, filled.clone().map(|at| COLUMNS[at]));
+    for row in &rows {
+        table.add_row(filled.clone().map(|at| Text::plain(row[at].clone().unwrap_or_default())));
+    }
+
+    let mut by_currency = BTreeMap::<_, Vec<&Session>>::new();
+    sessions
+        .iter()
+        .for_each(|row| by_currency.entry(row.item.currency).or_default().push(&row.item));
+    let titles = ["sessions", "profit", "hours", "first day", "last day"];
+    let mut totals = Table::new(titles.map(|title| (title, Align::Right)));
+    for all in by_currency.values() {
+        let profit = all.iter().try_fold(Money::default(), |sum, it| sum.plus(it.money(it.net)))?;
+        let [count, profit] =
+            [all.len().to_string(), profit.to_string()].map(|it| with_thousands(&it));
+        let hours = all.iter().filter_map(|it| it.hours()).reduce(|a, b| a + b).map(rounded);
+        let [first, last] = span(all.iter().copied()).unwrap_or_default().map(|it| it.to_string());
+        totals.add_row([count, profit, hours.unwrap_or_default(), first, last].map(Text::plain));
+    }
+    let parts =
+        [("\nThe first and last rows, as they are read:", table), ("\nThe whole file:", totals)];
+    let parts = parts.into_iter().filter(|(_, table)| table.rows.len() > 1);
+    Ok(parts.flat_map(|(title, table)| [Text::plain(title), table.to_text()]).collect())
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Preview {
-    rows: Vec<[String; COLUMNS.len()]>,
-    pub totals: Vec<Total>,
+/// The days of the first and the last session.
+pub fn span<'a>(sessions: impl Iterator<Item = &'a Session> + Clone) -> Option<[Date; 2]> {
+    let days = sessions.map(|it| it.date);
+    Some([days.clone().min()?, days.max()?])
 }
 
 fn ends<T>(items: &[T]) -> impl Iterator<Item = &T> {
     items.iter().take(SHOWN).chain(items.iter().skip(SHOWN.max(items.len().saturating_sub(SHOWN))))
 }
 
-impl Preview {
-    pub(super) fn of(arrivals: &Arrivals) -> Result<Self> {
-        let mut rows = BTreeMap::<(usize, Date), [String; 6]>::new();
-        for (line, it) in ends(&arrivals.sessions).map(|it| (it.line, &it.item)) {
-            let start = it.start.as_ref().map(|start| start.local.strftime("%H:%M").to_string());
-            let [paid, received] =
-                [it.buy_in, it.cash_out].map(|it| it.as_ref().map(Amount::to_string));
-            let net = Some(it.money(it.net).to_string());
-            let cells =
-                [start, it.labels.venue.clone(), it.hours().map(rounded), paid, received, net];
-            rows.insert((line, it.date), cells.map(Option::unwrap_or_default));
-        }
-        for (line, it) in ends(&arrivals.transactions).map(|it| (it.line, &it.item)) {
-            let amount = Money::new(it.amount, it.currency).to_string();
-            rows.insert(
-                (line, it.date),
-                ["", it.kind.name(), "", "", "", &amount].map(String::from),
-            );
-        }
-        let row = |((line, date), [a, b, c, d, e, f]): ((usize, Date), [String; 6])| {
-            [line.to_string(), date.to_string(), a, b, c, d, e, f]
-        };
-        let mut totals = BTreeMap::<Option<Currency>, Total>::new();
-        for session in arrivals.sessions.iter().map(|arrival| &arrival.item) {
-            let (first, last) = (session.date, session.date);
-            let empty = Total { sessions: 0, profit: Money::default(), hours: None, first, last };
-            let total = totals.entry(session.currency).or_insert(empty);
-            total.sessions += 1;
-            total.profit = total.profit.plus(session.money(session.net))?;
-            total.hours = total.hours.into_iter().chain(session.hours()).reduce(|a, b| a + b);
-            (total.first, total.last) = (total.first.min(first), total.last.max(last));
-        }
-        Ok(Self {
-            rows: rows.into_iter().map(row).collect(),
-            totals: totals.into_values().collect(),
-        })
-    }
-
-    /// The days of the first and the last session.
-    pub fn span(&self) -> Option<(Date, Date)> {
-        self.totals.iter().map(|it| it.first).min().zip(self.totals.iter().map(|it| it.last).max())
-    }
-
-    /// The first and last rows, and the totals; nothing for a file without rows.
-    pub fn to_texts(&self) -> Vec<Text> {
-        let filled = Vec::from_iter(
-            (0..COLUMNS.len()).filter(|&at| self.rows.iter().any(|row| !row[at].is_empty())),
-        );
-        let mut table = Table::with_cells_up_to(20, filled.iter().map(|&at| COLUMNS[at]));
-        self.rows
-            .iter()
-            .for_each(|row| table.add_row(filled.iter().map(|&at| Text::plain(&row[at]))));
-        let mut totals = Table::new(
-            ["sessions", "profit", "hours", "first day", "last day"].map(|it| (it, Align::Right)),
-        );
-        for Total { sessions, profit, hours, first, last } in &self.totals {
-            let [sessions, profit] =
-                [sessions.to_string(), profit.to_string()].map(|it| with_thousands(&it));
-            let hours = hours.map(rounded).unwrap_or_default();
-            totals.add_row(
-                [sessions, profit, hours, first.to_string(), last.to_string()].map(Text::plain),
-            );
-        }
-        let parts =
-            [("The first and last rows, as they are read:", table), ("The whole file:", totals)];
-        let parts = parts.into_iter().filter(|(_, table)| table.rows.len() > 1);
-        parts
-            .flat_map(|(title, table)| [Text::plain(format!("\n{title}")), table.to_text()])
-            .collect()
-    }
+fn cells((Arrival { line, item, .. }, label): (&Arrival, &Option<String>)) -> [Option<String>; 8] {
+    let start = item.start.as_ref().map(|start| start.local.strftime("%H:%M").to_string());
+    let [paid, received] = [item.buy_in, item.cash_out].map(|it| Some(it?.to_string()));
+    let [line, date, net] =
+        [line.to_string(), item.date.to_string(), item.money(item.net).to_string()].map(Some);
+    [line, date, start, label.clone(), item.hours().map(rounded), paid, received, net]
 }

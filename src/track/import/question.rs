@@ -27,6 +27,12 @@ impl Question {
         Self { doubt: doubt.into(), flags: flags.into(), choices: Vec::new() }
     }
 
+    /// Between two values of an option, each with its label.
+    pub(super) fn either(doubt: String, option: &'static str, [a, b]: [(&str, &str); 2]) -> Self {
+        let flags = format!("add --{option} {} or --{option} {}", a.0, b.0);
+        Self::new(doubt, flags).offering(a.1, option, a.0).offering(b.1, option, b.0)
+    }
+
     pub(super) fn offering(mut self, label: &str, option: &'static str, value: &str) -> Self {
         self.choices.push(Choice { label: label.to_owned(), option, value: Some(value.into()) });
         self

@@ -1,18 +1,21 @@
 //! From a row to the draft of a session.
 
+use std::ops::RangeInclusive;
+
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
 
-use super::OnProgress;
+use super::bare_times::fraction_in;
 use super::columns::Columns;
-use super::conventions::Conventions;
-use super::fields::Field;
-use super::options::Unit;
+use super::conventions::{Conventions, shares_sign};
+use super::fields::Field::{self, *};
+use super::group::Chosen;
 use super::sheet::{Row, Sheet, is_blank, is_date, is_nothing};
-use super::skips::{is_placeholder, says_total};
-use super::summary::{Remark, Skip, Summary, UNCOMPUTED};
-use super::transfers::{Labelling, Transfer};
+use super::skips::is_placeholder;
+use super::summary::{Skip, Summary, UNCOMPUTED};
+use super::transfers::Transfer;
 use super::years::yearless;
+use super::{ImportOptions, OnProgress};
 use crate::guard;
 use crate::track::export::{self, cell};
 use crate::track::number::Figure;
@@ -37,8 +40,9 @@ pub struct Entry<'a> {
 pub struct Reader<'a> {
     pub sheet: &'a Sheet,
     pub columns: &'a Columns,
-    pub conventions: &'a Conventions,
-    pub transfers: Labelling,
+    pub options: &'a ImportOptions,
+    pub conventions: Conventions,
+    pub chosen: Chosen,
 }
 
 impl<'a> Reader<'a> {
@@ -59,32 +63,21 @@ impl<'a> Reader<'a> {
             self.check_formulas(row, summary)?;
             let day = self.day(row).or_else(|| {
                 let date = night.filter(|_| self.continues_night(row))?;
-                summary.remark(Remark::DateFromAbove, row.line);
+                summary.remark(row.line, "there is no date, so it is taken to be the same night");
                 Some((date, Written::default()))
             });
-            let skip = match day {
-                Some(day) => {
-                    (night, is_below_total) = (Some(day.0), false);
-                    let transfer = self.transfers.read(row, self.columns);
-                    let is_empty = || {
-                        self.columns
-                            .amounts()
-                            .all(|at| Figure::read(row.cell(at)).is_none_or(|it| it.is_zero()))
-                    };
-                    let skip = match transfer {
-                        Some(_) => is_empty().then_some(Skip::Transfer),
-                        None => self.reason_to_skip(row),
-                    };
-                    let Some(skip) = skip else {
-                        entries.push(self.entry(row, day, transfer, summary)?);
-                        continue;
-                    };
-                    skip
-                }
-                None => {
-                    let is_in_footer = is_below_total && Some(index) > last_dated;
-                    self.explain_undated(row, is_in_footer, &entries)?
-                }
+            let skip = if let Some(day) = day {
+                (night, is_below_total) = (Some(day.0), false);
+                let transfer = self.columns.transfer(row);
+                let Some(skip) = self.reason_to_skip(row, day.0, transfer.is_some(), &entries)
+                else {
+                    entries.push(self.entry(row, day, transfer, summary)?);
+                    continue;
+                };
+                skip
+            } else {
+                let is_in_footer = is_below_total && Some(index) > last_dated;
+                self.explain_undated(row, is_in_footer, &entries)?
             };
             if skip == Skip::Total {
                 (night, is_below_total) = (night.filter(|_| self.columns.is_ledger()), true);
@@ -97,37 +90,28 @@ impl<'a> Reader<'a> {
     /// A formula without its value reads as blank, which a day or an amount must not.
     fn check_formulas(&self, row: &Row, summary: &mut Summary) -> Result<()> {
         let is_filled = |field| !is_blank(self.cell(row, field));
-        for &column in row.uncomputed.iter().filter(|&&column| self.columns.is_used(column)) {
+        for &column in row.uncomputed.iter().filter(|&&at| self.matters(row, at)) {
             let is_day = column == self.day_column(row)
                 && self.columns.amounts().any(|at| !is_nothing(row.cell(at)));
-            let follows = self.columns.get(Field::Net) == Some(column)
-                && is_filled(Field::BuyIn)
-                && is_filled(Field::CashOut);
+            let follows =
+                self.columns.get(Net) == Some(column) && is_filled(BuyIn) && is_filled(CashOut);
             if !is_day && (follows || self.day(row).is_none()) {
                 continue;
             } else if is_day || self.columns.amounts().any(|at| at == column) {
-                refuse!(
-                    "line {}, under {}: {UNCOMPUTED}",
-                    row.line,
-                    quoted(&self.sheet.title(column))
-                );
+                refuse!("line {}, under {}: {UNCOMPUTED}", row.line, self.sheet.quoted(column));
             }
-            summary.remark(Remark::Uncomputed, row.line);
+            summary.remark(row.line, UNCOMPUTED);
         }
         Ok(())
     }
 
     pub fn cell(&self, row: &'a Row, field: Field) -> &'a str {
-        self.columns.get(field).map_or("", |column| row.cell(column))
+        self.columns.cell(row, field)
     }
 
     pub fn unreadable(&self, row: &Row, column: usize, what: &str) -> Error {
-        let text = quoted(row.cell(column));
-        let header = quoted(&self.sheet.headers[column].text);
-        refusal!(
-            "line {}: {text} under {header} is not {what}; correct it and import again",
-            row.line
-        )
+        let (line, text, header) = (row.line, quoted(row.cell(column)), self.sheet.quoted(column));
+        refusal!("line {line}: {text} under {header} is not {what}; correct it and import again")
     }
 
     /// The value of a cell, `None` if it is blank.
@@ -139,25 +123,22 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>> {
         let column = self.columns.get(field).filter(|&column| !is_blank(row.cell(column)));
-        column
-            .map(|at| read(row.cell(at)).ok_or_else(|| self.unreadable(row, at, what)))
-            .transpose()
+        let Some(at) = column else { return Ok(None) };
+        read(row.cell(at)).map(Some).ok_or_else(|| self.unreadable(row, at, what))
     }
 
     /// The column that should hold the row's day.
     pub fn day_column(&self, row: &Row) -> usize {
-        let mut columns = [Field::Date, Field::Start, Field::End]
-            .into_iter()
-            .filter_map(|it| self.columns.get(it));
+        let mut columns =
+            [Field::Date, Start, End].into_iter().filter_map(|it| self.columns.get(it));
         columns.clone().find(|&column| !row.cell(column).is_empty()).or(columns.next()).unwrap_or(0)
     }
 
     fn day(&self, row: &Row) -> Option<(Date, Written)> {
-        if let Some(date) = self.conventions.only_date {
-            let is_named =
-                !self.columns.has(Field::Player) || !self.cell(row, Field::Player).is_empty();
+        if let Some(date) = self.options.date {
+            let is_named = !self.columns.has(Player) || !self.cell(row, Player).is_empty();
             let has_amount = self.columns.amounts().any(|at| Figure::read(row.cell(at)).is_some());
-            let is_session = is_named && has_amount && !row.filled().take(2).any(says_total);
+            let is_session = is_named && has_amount && !row.says_total();
             return is_session.then(|| (date, Written::default()));
         }
         let written = Written::read(row.cell(self.day_column(row)))?;
@@ -175,7 +156,7 @@ impl<'a> Reader<'a> {
         if is_blank(text) {
             return Ok(None);
         }
-        let is_in_cents = self.conventions.unit.map_or(header.is_in_cents, |it| it == Unit::Cents);
+        let is_in_cents = self.options.is_in_cents.unwrap_or(header.is_in_cents);
         let read = Figure::read(text).and_then(|figure| {
             let (amount, is_rounded) = figure.to_amount(self.conventions.decimal, is_in_cents)?;
             Some((amount, figure.currency.or(header.currency), is_rounded))
@@ -186,67 +167,54 @@ impl<'a> Reader<'a> {
     /// The row's currency, given the one that its amounts are marked with.
     pub fn currency(&self, row: &Row, marked: Option<Currency>) -> Result<Option<Currency>> {
         let named = self.value(row, Field::Currency, "a currency", |text| text.parse().ok())?;
-        let marked = match marked {
-            // Many currencies are written with $.
-            Some(sign) if sign.code() == "USD" => named.or(self.conventions.dollar).or(marked),
-            _ => marked,
+        // Many currencies are written with $, and two with ¥.
+        let settled = |sign: Currency| {
+            let said = named.or(self.options.currency).filter(|said| shares_sign(*said, sign));
+            said.or(named.filter(|_| sign.code() == "USD")).unwrap_or(sign)
         };
-        Ok(one_currency(row, named, marked)?.or(self.conventions.currency))
+        Ok(one_currency(row, named, marked.map(settled))?.or(self.conventions.currency))
     }
 
     fn entry(
         &self,
         row: &'a Row,
-        day: (Date, Written),
+        (date, day): (Date, Written),
         transfer: Option<(Transfer, &str)>,
         summary: &mut Summary,
     ) -> Result<Entry<'a>> {
         let uid = Uid::read(self.cell(row, Field::Uid));
-        let Some((transfer, label)) = transfer else {
-            return Ok(Entry { row, draft: self.draft(row, day, summary)?, uid, transfer: None });
-        };
         // What would be doubtful in a session says nothing about a transaction.
-        let mut draft = self.draft(row, day, &mut Summary::default())?;
-        if label.contains(' ') {
-            draft.labels.note.get_or_insert_with(|| composed(label));
-        }
-        Ok(Entry { row, draft, uid, transfer: Some(transfer) })
-    }
-
-    fn draft(
-        &self,
-        row: &Row,
-        (date, day): (Date, Written),
-        summary: &mut Summary,
-    ) -> Result<Draft> {
+        let summary = if transfer.is_some() { &mut Summary::default() } else { summary };
         if let Some(extra) = row.cells().skip(self.sheet.headers.len()).find(|it| !it.is_empty()) {
-            refuse!(
-                "line {}: {} lies beyond the last column; put quotes around a cell that holds {:?}",
-                row.line,
-                quoted(extra),
-                self.sheet.separator.map_or(',', char::from)
-            );
+            let separator = self.sheet.separator.map_or(',', char::from);
+            let advice = format!("put quotes around a cell that holds {separator:?}");
+            refuse!("line {}: {} lies beyond the last column; {advice}", row.line, quoted(extra));
         }
         let (start, end) = self.times(row, &day)?;
-        let hours = self.duration(row, Field::Hours, 1.0)?;
-        let played = hours.or(self.duration(row, Field::Minutes, MINUTE)?);
+        let hours = self.duration(row, Hours, 1.0)?;
+        let played = hours.or(self.duration(row, Minutes, MINUTE)?);
         let mut draft = Draft {
             date: Some(date),
             played: played.filter(|it| !it.is_zero() || self.columns.is_export() || end.is_none()),
             start,
             end,
-            breaks: self.duration(row, Field::Breaks, MINUTE)?.unwrap_or_default(),
+            breaks: self.duration(row, Breaks, MINUTE)?.unwrap_or_default(),
             labels: self.labels(row),
             play: self.play(row)?,
             ..Draft::default()
         };
         if draft.labels.stakes.as_deref().is_some_and(was_made_a_date) {
-            summary.remark(Remark::StakesAsDate, row.line);
+            let what = "the stakes are a date, as a spreadsheet makes of 1/2; \
+                        format their column as text, and type them again";
+            summary.remark(row.line, what);
         }
         if self.columns.players.is_empty() {
             self.add_money(row, &mut draft, summary)?;
         }
-        Ok(draft)
+        if let Some((_, label)) = transfer.filter(|(_, label)| label.contains(' ')) {
+            draft.labels.note.get_or_insert_with(|| composed(label));
+        }
+        Ok(Entry { row, draft, uid, transfer: transfer.map(|it| it.0) })
     }
 
     /// The start and the end.
@@ -257,7 +225,7 @@ impl<'a> Reader<'a> {
                 if is_placeholder(text) {
                     return Some(None);
                 }
-                if let Some(time) = self.conventions.bare_times.fraction_in(text) {
+                if let Some(time) = fraction_in(text, self.conventions.has_day_fractions) {
                     return Some(Some(When::Clock(time)));
                 }
                 let written = Written::read(text)?;
@@ -266,7 +234,7 @@ impl<'a> Reader<'a> {
             };
             Ok::<_, Error>(self.value(row, field, "a time", read)?.flatten())
         };
-        let (mut start, mut end) = (time(Field::Start)?, time(Field::End)?);
+        let (mut start, mut end) = (time(Start)?, time(End)?);
         // Spreadsheets write a plain date as its midnight.
         let is_workbook = self.sheet.separator.is_none();
         let is_timed = day.time != Some(Time::midnight()) || (is_workbook && end.is_some());
@@ -274,109 +242,88 @@ impl<'a> Reader<'a> {
             start = day.to_when(order);
         }
         // A workbook cannot tell 00:00 from no time, but the other end of the night can.
-        let midnight = |field, other: &DateTime| {
+        let midnight = |field, other: &DateTime, minutes: RangeInclusive<i64>| {
             let local = Written::read(self.cell(row, field))?.day?.to_date(order)?.at(0, 0, 0, 0);
-            let length = if field == Field::End {
-                local.duration_since(*other)
-            } else {
-                other.duration_since(local)
-            };
-            (is_workbook && (1..=720).contains(&length.as_mins())).then_some(When::Local(local))
+            let is_near = minutes.contains(&local.duration_since(*other).as_mins());
+            (is_workbook && is_near).then_some(When::Local(local))
         };
         match (&start, &end) {
-            (Some(When::Local(other)), None) => end = midnight(Field::End, other),
-            (None, Some(When::Local(other))) => start = midnight(Field::Start, other),
+            (Some(When::Local(other)), None) => end = midnight(End, other, 1..=720),
+            (None, Some(When::Local(other))) => start = midnight(Start, other, -720..=-1),
             _ => {}
         }
-        let end = match (end, self.value(row, Field::EndDate, "a date", Written::read)?) {
-            (Some(When::Clock(time)), Some(written)) => {
-                let date = written.day.and_then(|day| day.to_date(order));
-                Some(date.map_or(When::Clock(time), |date| When::Local(date.to_datetime(time))))
-            }
-            (None, Some(written)) if written.time != Some(Time::midnight()) => {
-                written.to_when(order)
-            }
-            (end, _) => end,
-        };
+        let end_date = self.value(row, EndDate, "a date", Written::read)?.unwrap_or_default();
+        let last_day = end_date.day.and_then(|it| it.to_date(order));
+        if let (Some(When::Clock(time)), Some(date)) = (&end, last_day) {
+            end = Some(When::Local(date.to_datetime(*time)));
+        } else if end.is_none() && end_date.time != Some(Time::midnight()) {
+            end = end_date.to_when(order);
+        }
         // An end that repeats the start's day, but is earlier in it, is after midnight.
-        let end = match (&start, end) {
-            (Some(When::Local(start)), Some(When::Local(end)))
-                if end.date() == start.date() && end < *start =>
-            {
-                Some(When::Clock(end.time()))
-            }
-            (_, end) => end,
-        };
+        if let (Some(When::Local(from)), Some(When::Local(to))) = (&start, &end)
+            && to.date() == from.date()
+            && to < from
+        {
+            end = Some(When::Clock(to.time()));
+        }
         Ok((start, end))
     }
 
-    fn duration(
-        &self,
-        row: &Row,
-        field: Field,
-        usual_hours: f64,
-    ) -> Result<Option<SignedDuration>> {
-        let named = self.columns.get(field).and_then(|column| self.sheet.headers[column].hours);
-        self.value(row, field, "a length of time", |text| {
-            read_duration(text, named.unwrap_or(usual_hours), self.conventions.usual_mark)
-        })
+    /// `unit` is in hours, and holds unless the header names another.
+    fn duration(&self, row: &Row, field: Field, unit: f64) -> Result<Option<SignedDuration>> {
+        let unit =
+            self.columns.get(field).and_then(|at| self.sheet.headers[at].hours).unwrap_or(unit);
+        let read = |text: &str| read_duration(text, unit, self.conventions.usual_mark);
+        self.value(row, field, "a length of time", read)
     }
 
     fn add_money(&self, row: &Row, draft: &mut Draft, summary: &mut Summary) -> Result<()> {
         let mut marked = None;
         let mut amount = |field| {
-            let Some(column) = self.columns.get(field) else { return Ok(None) };
-            let Some((amount, currency, is_rounded)) = self.amount_at(row, column)? else {
-                return Ok(None);
-            };
+            let read = self.columns.get(field).map_or(Ok(None), |at| self.amount_at(row, at))?;
+            let Some((amount, currency, is_rounded)) = read else { return Ok(None) };
             marked = one_currency(row, marked, currency)?;
             if is_rounded {
-                summary.remark(Remark::Rounded, row.line);
+                summary.remark(row.line, "an amount is rounded to the cent");
             }
             Ok::<_, Error>(Some(amount))
         };
-        let count = |field| {
-            let whole = |text: &str| Figure::read(text)?.to_amount(self.conventions.decimal, false);
-            let read =
-                |text: &str| whole(text).map(|it| it.0.cents()).filter(|cents| cents % 100 == 0);
-            self.value(row, field, "a count", |text| u32::try_from(read(text)? / 100).ok())
+        let whole = |text: &str| {
+            let cents = Figure::read(text)?.to_amount(self.conventions.decimal, false)?.0.cents();
+            u32::try_from(cents / 100).ok().filter(|_| cents % 100 == 0)
         };
-        let entries = count(Field::Entries)?.unwrap_or(1).max(1);
-        let bullets = entries.saturating_add(count(Field::RebuyCount)?.unwrap_or(0));
+        let count = |field| self.value(row, field, "a count", whole);
+        let entries = count(Entries)?.unwrap_or(1).max(1);
+        let bullets = entries.saturating_add(count(RebuyCount)?.unwrap_or(0));
         let signed =
             |it: Amount| if self.conventions.has_negative_buy_ins { it.negated() } else { it };
-        let first = amount(Field::BuyIn)?.map(|it| signed(it).times(bullets)).transpose();
-        let first = first.map_err(|error| at_line(row, error))?;
-        let paid = [first, amount(Field::RebuyCost)?, amount(Field::AddOnCost)?];
-        let received = [amount(Field::CashOut)?, amount(Field::Stack)?, amount(Field::Bounty)?];
-        draft.net = amount(Field::Net)?;
-        if let Some(net) = draft.net.filter(|net| *net > Amount::ZERO) {
-            let is_transfer = || self.transfers.read(row, self.columns).map(|_| false);
-            self.value(row, Field::Sign, "a win or a loss", |_| {
-                self.columns.is_loss(row).or_else(is_transfer)
-            })?;
-            draft.net =
-                Some(if self.columns.is_loss(row) == Some(true) { net.negated() } else { net });
+        let first = amount(BuyIn)?.map(|it| signed(it).times(bullets)).transpose();
+        let first = first.map_err(at_line(row))?;
+        let paid = [first, amount(RebuyCost)?, amount(AddOnCost)?];
+        let received = [amount(CashOut)?, amount(Stack)?, amount(Bounty)?];
+        let mut net = amount(Net)?;
+        if net > Some(Amount::ZERO) {
+            let is_loss = self.columns.is_loss(row);
+            let read = |_: &str| is_loss.or_else(|| self.columns.transfer(row).map(|_| false));
+            self.value(row, Sign, "a win or a loss", read)?;
+            net = if is_loss == Some(true) { net.map(Amount::negated) } else { net };
         }
+        let loss = amount(Loss)?.map(|it| it.abs().negated());
         draft.currency = self.currency(row, marked)?;
 
-        let sum = |parts: [Option<Amount>; 3]| {
-            let mut known = parts.into_iter().flatten();
+        let sum = |parts: &[Option<Amount>]| {
+            let mut known = parts.iter().copied().flatten();
             let total = known.next().map(|first| known.try_fold(first, Amount::plus));
-            total.transpose().map_err(|error| at_line(row, error))
+            total.transpose().map_err(at_line(row))
         };
-        (draft.buy_in, draft.cash_out) = (sum(paid)?, sum(received)?);
-        let is_cut_short =
-            self.columns.get(Field::CashOut).is_none_or(|at| row.cells().count() <= at);
-        match (draft.net, draft.buy_in, draft.cash_out) {
-            (None, Some(_), None) if !is_cut_short => {
-                summary.remark(Remark::NoCashOut, row.line);
-                draft.cash_out = Some(Amount::ZERO);
-            }
-            (Some(_), ..) if draft.check_net().is_err() => {
-                summary.remark(Remark::NetDiffers, row.line)
-            }
-            _ => {}
+        (draft.buy_in, draft.cash_out, draft.net) =
+            (sum(&paid)?, sum(&received)?, sum(&[net, loss])?);
+        let is_cut_short = self.columns.get(CashOut).is_none_or(|at| row.cells().count() <= at);
+        if draft.net.or(draft.cash_out).is_none() && draft.buy_in.is_some() && !is_cut_short {
+            summary.remark(row.line, "the cash-out is blank, and is read as 0");
+            draft.cash_out = Some(Amount::ZERO);
+        } else if draft.net.is_some() && draft.check_net().is_err() {
+            summary.remark(row.line, "the net differs from cash-out less buy-in; the net is used");
         }
         Ok(())
     }
@@ -386,21 +333,20 @@ impl<'a> Reader<'a> {
             let text = Some(self.cell(row, field)).filter(|text| !text.is_empty())?;
             Some(if self.columns.is_guarded() { cell::restore(text) } else { composed(text) })
         };
-        let blinds = || match [Field::SmallBlind, Field::BigBlind].map(|it| text(it).map(blind)) {
+        let blinds = || match [SmallBlind, BigBlind].map(|it| text(it).map(blind)) {
             [Some(small), Some(big)] => Some(format!("{small}/{big}")),
             [small, big] => big.or(small),
         };
+        let is_export = self.columns.is_export();
         let is_stakes = |stakes: &String| !stakes.split('/').all(is_nothing);
         let kind = |text: String| known_kind(&text).map_or(text, str::to_owned);
         Labels {
-            venue: text(Field::Venue),
-            game: text(Field::Game),
-            stakes: text(Field::Stakes)
-                .or_else(blinds)
-                .filter(|it| self.columns.is_export() || is_stakes(it)),
-            kind: text(Field::Kind).map(|it| if self.columns.is_export() { it } else { kind(it) }),
-            note: text(Field::Note),
-            tags: Vec::from_iter(text(Field::Tags)),
+            venue: text(Venue),
+            game: text(Game),
+            stakes: text(Stakes).or_else(blinds).filter(|it| is_export || is_stakes(it)),
+            kind: text(Kind).map(|it| if is_export { it } else { kind(it) }),
+            note: text(Note),
+            tags: Vec::from_iter(text(Tags)),
             ..Labels::default()
         }
     }
@@ -408,9 +354,9 @@ impl<'a> Reader<'a> {
     fn play(&self, row: &Row) -> Result<Play> {
         let what = "a list as cardsh exports it";
         Ok(Play {
-            tables: self.value(row, Field::Tables, what, export::read_list)?.unwrap_or_default(),
-            rounds: self.value(row, Field::Rounds, what, export::read_list)?.unwrap_or_default(),
-            hands: self.value(row, Field::Hands, what, export::read_hands)?.unwrap_or_default(),
+            tables: self.value(row, Tables, what, export::read_list)?.unwrap_or_default(),
+            rounds: self.value(row, Rounds, what, export::read_list)?.unwrap_or_default(),
+            hands: self.value(row, Hands, what, export::read_hands)?.unwrap_or_default(),
         })
     }
 }
@@ -432,18 +378,16 @@ fn blind(text: String) -> String {
 }
 
 fn one_currency(row: &Row, a: Option<Currency>, b: Option<Currency>) -> Result<Option<Currency>> {
-    match a.zip(b) {
-        Some((a, b)) if a != b => {
-            refuse!("line {}: it has both {a} and {b}; keep to one", row.line)
-        }
-        _ => Ok(a.or(b)),
+    if let Some((a, b)) = a.zip(b).filter(|(a, b)| a != b) {
+        refuse!("line {}: it has both {a} and {b}; keep to one", row.line);
     }
+    Ok(a.or(b))
 }
 
-/// `error`, as something that is wrong with `row`.
-pub fn at_line(row: &Row, error: Error) -> Error {
-    match error {
+/// Words an error as something that is wrong with `row`.
+pub fn at_line(row: &Row) -> impl Fn(Error) -> Error {
+    |error| match error {
         Error::Stopped(_) => error,
-        _ => refusal!("line {} ({}): {error}", row.line, row.quoted()),
+        _ => refusal!("{}: {error}", row.cited()),
     }
 }

@@ -8,7 +8,7 @@ use super::fields::{Field, Header};
 use super::skips::says_total;
 use super::summary::Skip;
 use super::years::yearless;
-use super::{Findings, ImportOptions, READ_IT_YOURSELF, separated};
+use super::{ImportOptions, READ_IT_YOURSELF, Summary, separated};
 use crate::track::number::{DecimalMark, Figure};
 use crate::track::time::spelling::Written;
 use crate::track::words::quoted;
@@ -23,6 +23,8 @@ const MOST_TITLES: usize = 40;
 pub struct Sheet {
     /// None for a workbook.
     pub separator: Option<u8>,
+    /// None for a text.
+    pub name: Option<String>,
     pub headers: Vec<Header>,
     /// What follows the header.
     pub rows: Vec<Row>,
@@ -61,8 +63,13 @@ impl Row {
     }
 
     /// The row as an error shows it.
-    pub fn quoted(&self) -> String {
-        quoted(&self.filled().collect::<Vec<_>>().join(", "))
+    pub fn cited(&self) -> String {
+        format!("line {} ({})", self.line, quoted(&Vec::from_iter(self.filled()).join(", ")))
+    }
+
+    /// Whether it begins with a word such as "Total".
+    pub fn says_total(&self) -> bool {
+        self.filled().take(2).any(says_total)
     }
 
     pub fn dates(&self) -> usize {
@@ -81,36 +88,44 @@ pub fn is_nothing(cell: &str) -> bool {
     is_blank(cell) || Figure::read(cell).is_some_and(|figure| figure.is_zero())
 }
 
+pub fn is_amount(cell: &str) -> bool {
+    Figure::read(cell).is_some_and(|it| it.to_f64(Some(DecimalMark::Point)).is_some())
+}
+
+/// The index of the one among `count` columns or sheets whose number was typed.
+pub fn numbered(typed: &str, count: usize) -> Option<usize> {
+    typed.parse::<usize>().ok()?.checked_sub(1).filter(|index| *index < count)
+}
+
 /// Whether `cell` is written as a date. A bare number may be one, but does not look it.
 pub fn is_date(cell: &str) -> bool {
     cell.parse::<f64>().is_err() && Written::read(cell).is_some_and(|it| it.day.is_some())
 }
 
 impl Sheet {
-    pub fn in_text(text: String, options: &ImportOptions, findings: &mut Findings) -> Result<Self> {
+    pub fn in_text(text: String, options: &ImportOptions, summary: &mut Summary) -> Result<Self> {
         let merit =
             |rows: &[Row]| find_top(rows, options).map(|(merit, index, _)| (merit, Reverse(index)));
         let (rows, separator) = separated::rows(text, MOST_TITLES, merit)?.ok_or_else(no_table)?;
-        Ok(Self { separator: Some(separator), ..Self::among(rows, options, findings)? })
+        Ok(Self { separator: Some(separator), ..Self::among(rows, options, summary)? })
     }
 
     pub fn among(
         mut rows: Vec<Row>,
         options: &ImportOptions,
-        findings: &mut Findings,
+        summary: &mut Summary,
     ) -> Result<Self> {
         let (_, index, kind) =
             find_top(&rows[..rows.len().min(MOST_TITLES)], options).ok_or_else(no_table)?;
         for title in rows.drain(..index.min(rows.len().saturating_sub(1))) {
-            findings.summary.skip(Skip::Title, title.line);
+            summary.skip(Skip::Title, title.line);
         }
         match kind {
-            Top::Dates if rows.len() <= MOST_COLUMNS => rows = transposed(&rows, findings),
+            Top::Dates if rows.len() <= MOST_COLUMNS => rows = transposed(&rows, summary),
             Top::Data => {
                 let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-                let cells = (1..=width).map(|number| number.to_string()).collect();
-                rows.insert(0, Row::new(0, cells));
-                findings.summary.notes.push("There is no header, so columns go by number.".into());
+                rows.insert(0, Row::new(0, (1..=width).map(|it| it.to_string()).collect()));
+                summary.note("There is no header, so columns go by number.");
             }
             _ => {}
         }
@@ -122,15 +137,28 @@ impl Sheet {
             for (header, unit) in headers.iter_mut().zip(units.cells()) {
                 header.take_unit(unbracketed(unit));
             }
-            findings.summary.skip(Skip::Filler, units.line);
+            summary.skip(Skip::Filler, units.line);
         }
-        Ok(Self { separator: None, headers, rows: rows.collect() })
+        Ok(Self { separator: None, name: None, headers, rows: rows.collect() })
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.headers.iter().map(|header| header.text.as_str()).filter(|it| !it.is_empty()).collect()
+    }
+
+    pub fn has_headers(&self, words: &str) -> bool {
+        words.split(' ').all(|word| self.headers.iter().any(|header| header.word == word))
     }
 
     /// The column as a message names it.
     pub fn title(&self, column: usize) -> String {
         let header = &self.headers[column].text;
         if header.is_empty() { format!("column {}", column + 1) } else { header.clone() }
+    }
+
+    /// The same in quotes.
+    pub fn quoted(&self, column: usize) -> String {
+        quoted(&self.title(column))
     }
 
     /// The cells of a column that hold something, with their lines.
@@ -166,9 +194,6 @@ type Merit = (bool, bool, usize, usize);
 
 /// The row that most looks like the top of a table. What is above it is titles.
 fn find_top(rows: &[Row], options: &ImportOptions) -> Option<(Merit, usize, Top)> {
-    let is_amount = |cell: &str| {
-        Figure::read(cell).is_some_and(|it| it.to_f64(Some(DecimalMark::Point)).is_some())
-    };
     let has_amount = |row: &Row| row.filled().any(is_amount);
     let data = rows.iter().position(|row| row.dates() > 0 && has_amount(row)).unwrap_or(rows.len());
     let names_field = |header: &Header| {
@@ -201,25 +226,21 @@ fn find_top(rows: &[Row], options: &ImportOptions) -> Option<(Merit, usize, Top)
 }
 
 /// Each column as a row, numbered as the header's line. A tally such as "Nights" is left out.
-fn transposed(rows: &[Row], findings: &mut Findings) -> Vec<Row> {
+fn transposed(rows: &[Row], summary: &mut Summary) -> Vec<Row> {
     let column = |index: usize| {
         let title = rows[0].cell(index);
         if index > 0 && !title.is_empty() && !title.contains(char::is_numeric) && !says_total(title)
         {
-            findings.summary.unused.push(title.to_owned());
+            summary.unused.push(title.to_owned());
             return None;
         }
         let cell = |(place, row)| match (index, place) {
             (0, 0) => Field::Date.name(),
             _ => Row::cell(row, index),
         };
-        let uncomputed =
-            (0..rows.len()).filter(|&at| rows[at].uncomputed.contains(&index)).collect();
-        Some(Row {
-            line: rows[0].line,
-            cells: rows.iter().enumerate().map(cell).collect(),
-            uncomputed,
-        })
+        let cells = rows.iter().enumerate().map(cell).collect();
+        let uncomputed = (0..rows.len()).filter(|&at| rows[at].uncomputed.contains(&index));
+        Some(Row { line: rows[0].line, cells, uncomputed: uncomputed.collect() })
     };
     (0..rows[0].cells.len()).filter_map(column).collect()
 }

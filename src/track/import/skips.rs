@@ -1,6 +1,6 @@
 //! Telling the rows that are no session from those that are merely unreadable.
 
-use super::fields::Field;
+use super::fields::Field::{self, *};
 use super::rows::{Entry, Reader};
 use super::sheet::{Row, is_blank, is_nothing};
 use super::summary::Skip;
@@ -26,7 +26,6 @@ pub fn is_placeholder(cell: &str) -> bool {
 impl Reader<'_> {
     /// Whether a row without a day belongs to the day above it.
     pub fn continues_night(&self, row: &Row) -> bool {
-        use Field::*;
         if self.columns.is_ledger() {
             return self.are_blank(row, &[Start, End]) && !self.are_blank(row, &[PlayerId]);
         }
@@ -45,11 +44,11 @@ impl Reader<'_> {
         let mut under_headers = row.cells().zip(&self.sheet.headers);
         let repeats_header = under_headers.all(|(cell, header)| cell == header.text);
 
-        if says_total(text) || (is_label && row.filled().take(2).any(says_total)) {
+        if says_total(text) || (is_label && row.says_total()) {
             Ok(Skip::Total)
         } else if !is_label && numbers().all(|run| run.bytes().all(|digit| digit == b'0')) {
             Ok(Skip::Placeholder)
-        } else if self.transfers.read(row, self.columns).is_some() {
+        } else if self.columns.transfer(row).is_some() {
             Ok(Skip::Transfer)
         } else if is_blank(text) && amounts().all(is_nothing) {
             Ok(Skip::Filler)
@@ -57,14 +56,10 @@ impl Reader<'_> {
             Ok(Skip::Title)
         } else if is_label && (is_in_footer || self.sums_up(row, above)) {
             Ok(Skip::Total)
-        } else if self.conventions.only_date.is_some() {
-            refuse!(
-                "line {} ({}) is no session and no total: correct it, or remove it",
-                row.line,
-                row.quoted()
-            )
+        } else if self.options.date.is_some() {
+            refuse!("{} is no session and no total: correct it, or remove it", row.cited())
         } else if text.is_empty() {
-            refuse!("line {} ({}) has no date: give it one, or remove it", row.line, row.quoted())
+            refuse!("{} has no date: give it one, or remove it", row.cited())
         } else {
             Err(self.unreadable(row, column, "a date"))
         }
@@ -78,15 +73,26 @@ impl Reader<'_> {
             is_blank(row.cell(column)) || cents(row, column) == Some(sum)
         };
         above.len() > 1
-            && self.are_blank(row, &[Field::Venue, Field::Player])
+            && self.are_blank(row, &[Venue, Player])
             && self.columns.amounts().all(is_sum)
     }
 
     /// Why a row with a readable day is no session, if it is none.
-    pub fn reason_to_skip(&self, row: &Row) -> Option<Skip> {
-        if self.columns.is_export() || self.columns.is_ledger() {
+    pub fn reason_to_skip(
+        &self,
+        row: &Row,
+        day: jiff::civil::Date,
+        is_transfer: bool,
+        above: &[Entry],
+    ) -> Option<Skip> {
+        let labels = [Player, Venue, Game, Stakes, Kind].map(|field| self.cell(row, field));
+        let is_total = |label: &&str| is_among(keyword(label).trim_start_matches("grand"), TOTALS);
+        if is_transfer {
+            let mut figures = self.columns.amounts().filter_map(|at| Figure::read(row.cell(at)));
+            figures.all(|it| it.is_zero()).then_some(Skip::Transfer)
+        } else if self.columns.is_export() || self.columns.is_ledger() {
             None
-        } else if self.is_dated_total(row) {
+        } else if labels.iter().any(is_total) || self.is_subtotal(row, day, above) {
             Some(Skip::Total)
         } else if self.is_running(row) {
             Some(Skip::Running)
@@ -95,20 +101,21 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether the row sums up those of its day, which name a venue or a player as it does not.
+    fn is_subtotal(&self, row: &Row, day: jiff::civil::Date, above: &[Entry]) -> bool {
+        let is_named = |row: &Row| !self.are_blank(row, &[Venue, Player]);
+        let is_part = |it: &&Entry| it.draft.date == Some(day) && is_named(it.row);
+        let parts = above.iter().rev().take_while(|it| !is_named(row) && is_part(it)).count();
+        self.sums_up(row, &above[above.len() - parts..])
+    }
+
     fn are_blank(&self, row: &Row, fields: &[Field]) -> bool {
         fields.iter().all(|&field| is_blank(self.cell(row, field)))
     }
 
-    fn is_dated_total(&self, row: &Row) -> bool {
-        use Field::*;
-        let labels = [Player, Venue, Game, Stakes, Kind].map(|field| self.cell(row, field));
-        let is_total = |label: &str| is_among(keyword(label).trim_start_matches("grand"), TOTALS);
-        labels.into_iter().any(is_total)
-    }
-
     /// Whether the session has begun, but has neither ended nor been cashed out.
     fn is_running(&self, row: &Row) -> bool {
-        let (end, net) = (self.cell(row, Field::End), self.cell(row, Field::Net));
+        let (end, net) = (self.cell(row, End), self.cell(row, Net));
         // A sheet's formula takes a blank end for midnight, and so gives a negative length.
         let has_no_length = |field| {
             let length = self.cell(row, field);
@@ -116,25 +123,23 @@ impl Reader<'_> {
         };
         let has_no_end = self.conventions.records_ends
             && (is_blank(end) || is_placeholder(end))
-            && [Field::Hours, Field::Minutes].into_iter().all(has_no_length);
+            && [Hours, Minutes].into_iter().all(has_no_length);
         if !has_no_end || !self.columns.players.is_empty() {
             return false;
         }
-        if self.are_blank(row, &[Field::Start]) {
+        if self.are_blank(row, &[Start]) {
             // Without any times, a cash-out of 0 is a loss that was not timed.
-            return !self.are_blank(row, &[Field::BuyIn])
-                && self.are_blank(row, &[Field::CashOut, Field::Bounty, Field::Net]);
+            return !self.are_blank(row, &[BuyIn]) && self.are_blank(row, &[CashOut, Bounty, Net]);
         }
-        if !self.columns.has(Field::CashOut) {
+        if !self.columns.has(CashOut) {
             return is_blank(net);
         }
         let has_won = Figure::read(net).is_some_and(|net| !net.is_negative && !net.is_zero());
-        is_nothing(self.cell(row, Field::CashOut)) && !has_won
+        is_nothing(self.cell(row, CashOut)) && !has_won
     }
 
     /// Whether the row is a day on which the player was absent, or one left over in a template.
     fn is_unplayed(&self, row: &Row) -> bool {
-        use Field::*;
         let is_group = self.columns.has(Player) || !self.columns.players.is_empty();
         let is_bare = self.are_blank(row, &[Start, Hours, Minutes, Venue, Stakes, Game]);
         // A template's formula leaves a net of 0 beside an empty buy-in and cash-out.

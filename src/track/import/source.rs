@@ -6,7 +6,7 @@ use super::workbook::Workbook;
 use super::{ImportOptions, Question, workbook};
 use crate::guard;
 use crate::platform::{FileError, Files, text};
-use crate::track::words::{choices, folded, listed, quoted};
+use crate::track::words::{listed, quoted};
 use crate::track::{Error, Result, refusal, refuse};
 
 const MOST_MEGABYTES: u64 = 64;
@@ -17,55 +17,44 @@ pub enum Source {
     Workbook(Workbook),
 }
 
-impl Source {
-    pub fn read(files: &Files, path: &Path, options: &ImportOptions) -> Result<Self> {
-        let limit = MOST_MEGABYTES << 20;
-        let unreadable = |error: FileError| failed(format!("it cannot be read: {}", error.why()));
-        let size = files.about(path).map_err(unreadable)?.size;
-        // A pipe has no size to ask for.
-        let bytes =
-            files.read_bytes(path, if size > limit { 0 } else { limit + 1 }).map_err(unreadable)?;
-        if size.max(bytes.len() as u64) > limit {
-            refuse!("it is too large: the limit is {MOST_MEGABYTES} MB, so split it");
-        }
-        Self::of(&bytes, options)
+pub fn bytes_of(files: &Files, path: &Path) -> Result<Vec<u8>> {
+    let limit = MOST_MEGABYTES << 20;
+    let unreadable = |error: FileError| failed(format!("it cannot be read: {}", error.why()));
+    let size = files.about(path).map_err(unreadable)?.size;
+    // A pipe has no size to ask for.
+    let bytes =
+        files.read_bytes(path, if size > limit { 0 } else { limit + 1 }).map_err(unreadable)?;
+    if size.max(bytes.len() as u64) > limit {
+        refuse!("it is too large: the limit is {MOST_MEGABYTES} MB, so split it");
     }
+    Ok(bytes)
+}
 
-    pub fn of(bytes: &[u8], options: &ImportOptions) -> Result<Self> {
+impl Source {
+    pub fn of(bytes: Vec<u8>, options: &ImportOptions) -> Result<Self> {
         if bytes.starts_with(b"SQLite format 3\0") {
             refuse!("it is a database, not a sheet; `cardsh merge` brings in another log");
         }
-        if !workbook::is_one(bytes) {
-            if options.sheet.is_some() {
-                refuse!("it is no workbook, so it has no sheets: leave out --sheet");
-            }
-            let (text, encoding) =
-                text::decode_data_as(bytes, options.encoding).map_err(|cause| {
-                    failed(format!("{cause}, or name its encoding with --encoding"))
-                })?;
-            let top = &text[..text.floor_char_boundary(1 << 16)].trim_start();
-            if (top.starts_with('<') || top.starts_with("MIME-Version:")) && top.contains("</") {
-                refuse!(
-                    "it is a web page or XML, whatever its name says: \
-                     open it in a spreadsheet, and save it as .xlsx or CSV"
-                );
-            }
-            return Ok(Self::Text(text, Some(encoding.name()).filter(|name| *name != "UTF-8")));
+        if workbook::is_one(&bytes) {
+            return workbook::read(&bytes, options.sheet.as_deref()).map(Self::Workbook);
+        } else if options.sheet.is_some() {
+            refuse!("it is no workbook, so it has no sheets: leave out --sheet");
         }
-        let choose = |names: &[&str]| {
-            let Some(typed) = &options.sheet else { return Ok(None) };
-            let numbered = || names.get(typed.parse::<usize>().ok()?.checked_sub(1)?);
-            let found = names.iter().find(|name| folded(name) == folded(typed)).or_else(numbered);
-            let unknown =
-                || refusal!("it has no sheet {}: {}", quoted(typed), choices(typed, names));
-            Ok(Some(found.ok_or_else(unknown)?.to_string()))
-        };
-        workbook::read(bytes, choose).map(Self::Workbook)
+        let (text, encoding) = text::decode_data_as(&bytes, options.encoding)
+            .map_err(|cause| failed(format!("{cause}, or name its encoding with --encoding")))?;
+        let top = &text[..text.floor_char_boundary(1 << 16)].trim_start();
+        if (top.starts_with('<') || top.starts_with("MIME-Version:")) && top.contains("</") {
+            refuse!(
+                "it is a web page or XML, whatever its name says: \
+                 open it in a spreadsheet, and save it as .xlsx or CSV"
+            );
+        }
+        Ok(Self::Text(text, Some(encoding.name()).filter(|name| *name != "UTF-8")))
     }
 }
 
 pub const SEVERAL_SHEETS: &str = "it has several sheets";
-pub const ONLY_HIDDEN: &str = "it has no data but on a hidden sheet";
+pub const ONLY_HIDDEN: &str = "its data may be on a hidden sheet";
 
 pub fn which_sheet<'a>(doubt: &str, names: impl IntoIterator<Item = &'a String>) -> Question {
     let names = Vec::from_iter(names);

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::preview::Preview;
+use jiff::civil::Date;
+
+use super::Question;
 use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
 use crate::track::words::listed;
 
@@ -22,25 +24,7 @@ pub enum Skip {
     Absent,
 }
 
-/// What is doubtful about a row that is imported.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Remark {
-    DateFromAbove,
-    NetDiffers,
-    NoCashOut,
-    Rounded,
-    Uncomputed,
-    StakesAsDate,
-    InTheFuture,
-    Lookalike,
-    Deleted,
-    Differs,
-    Edited,
-    ReadOtherwise,
-    StoredAsSession,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub struct Summary {
     pub dry_run: bool,
     /// Each header that was used, and the field it became.
@@ -57,9 +41,13 @@ pub struct Summary {
     pub already_there: usize,
     /// For each row that corrects the log, from what to what.
     pub corrections: Vec<String>,
-    pub preview: Preview,
+    /// The days of the file's first and last session.
+    pub span: Option<[Date; 2]>,
+    pub(super) preview: Vec<Text>,
+    /// What only an option can settle. They are collected, so that all are asked at once.
+    pub(super) questions: Vec<Question>,
     skips: BTreeMap<Skip, Vec<usize>>,
-    remarks: BTreeMap<Remark, BTreeSet<usize>>,
+    remarks: BTreeMap<&'static str, BTreeSet<usize>>,
     warnings: Vec<String>,
 }
 
@@ -68,15 +56,17 @@ impl Summary {
         self.skips.entry(why).or_default().push(line);
     }
 
-    pub(super) fn remark(&mut self, what: Remark, line: usize) {
+    /// Says what is doubtful about a row that is imported. Equal remarks make one warning.
+    pub(super) fn remark(&mut self, line: usize, what: &'static str) {
         self.remarks.entry(what).or_default().insert(line);
     }
 
-    pub(super) fn take_as_field(&mut self, header: &str, name: String) {
-        if let Some(place) = self.unused.iter().position(|unused| unused == header) {
-            self.unused.remove(place);
-        }
-        self.fields.push((header.to_owned(), name));
+    pub(super) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    pub(super) fn ask(&mut self, question: Question) {
+        self.questions.push(question);
     }
 
     /// "3 sessions and 1 transaction".
@@ -121,44 +111,8 @@ impl Summary {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let remarks = self.remarks.iter().map(|(remark, lines)| {
-            let what = match remark {
-                Remark::DateFromAbove => "there is no date, so it is taken to be the same night",
-                Remark::NetDiffers => "the net differs from cash-out less buy-in; the net is used",
-                Remark::NoCashOut => "the cash-out is blank, and is read as 0",
-                Remark::Rounded => "an amount is rounded to the cent",
-                Remark::InTheFuture => {
-                    "this is in the future; check the order of the dates, and the year"
-                }
-                Remark::Uncomputed => UNCOMPUTED,
-                Remark::StakesAsDate => {
-                    "the stakes are a date, as a spreadsheet makes of 1/2; \
-                     format their column as text, and type them again"
-                }
-                Remark::Lookalike => {
-                    "the log has the same date and amount with other details, \
-                     so this one counts as new; undo() takes an import back"
-                }
-                Remark::Deleted => "this was deleted from the log, and stays deleted",
-                Remark::Differs => {
-                    "the log has this with other details, and keeps its own; \
-                     use edit_session, or `cardsh merge` for another log's edits"
-                }
-                Remark::Edited => {
-                    "this was changed in the file, and edited in the log too; \
-                     the log's edit stays, and edit_session changes it"
-                }
-                Remark::ReadOtherwise => {
-                    "an earlier cardsh imported this row and read it differently; \
-                     the session stays as it is, and edit_session corrects it"
-                }
-                Remark::StoredAsSession => {
-                    "this is a transaction, but an earlier cardsh stored it as a session, and it \
-                     stays one; delete_session and a new import correct that"
-                }
-            };
-            format!("{}: {what}", name_lines(&Vec::from_iter(lines.iter().copied())))
-        });
+        let remarks =
+            self.remarks.iter().map(|(what, lines)| format!("{}: {what}", name_lines(lines)));
         self.warnings.iter().cloned().chain(remarks).collect()
     }
 
@@ -166,16 +120,14 @@ impl Summary {
     pub fn outcome(&self) -> Text {
         let [add, correct] =
             if self.dry_run { ["Dry run: would add", "correct"] } else { ["Added", "corrected"] };
-        let [there, skipped, corrected] =
-            [self.already_there, self.skipped(), self.corrections.len()]
-                .map(|n| with_thousands(&n.to_string()));
-        let corrected = if self.corrections.is_empty() {
-            String::new()
-        } else {
-            format!(" and {correct} {corrected}")
-        };
-        Text::styled(Style::Strong, format!("{add} {}{corrected}", self.what_was_added()))
-            .with(Style::Plain, format!("; {there} already there, {skipped} skipped."))
+        let count = |number: usize| with_thousands(&number.to_string());
+        let mut done = format!("{add} {}", self.what_was_added());
+        if !self.corrections.is_empty() {
+            done = format!("{done} and {correct} {}", count(self.corrections.len()));
+        }
+        let [there, skipped] = [self.already_there, self.skipped()].map(count);
+        let rest = format!("; {there} already there, {skipped} skipped.");
+        Text::styled(Style::Strong, done).with(Style::Plain, rest)
     }
 
     /// Everything but the warnings.
@@ -192,27 +144,25 @@ impl Summary {
             lines.push(Text::styled(Style::Faint, format!("Not used: {}", listed(&self.unused))));
         }
         lines.extend(self.notes.iter().map(Text::plain));
-        lines.extend(self.preview.to_texts());
-        lines.extend([Text::new(), self.outcome()]);
+        lines.extend(self.preview.iter().cloned().chain([Text::new(), self.outcome()]));
         const MOST: usize = 10;
-        lines.extend(self.corrections.iter().take(MOST).map(|it| Text::plain(format!("  {it}"))));
-        let more = self.corrections.len().checked_sub(MOST).filter(|more| *more > 0);
-        lines.extend(
-            more.map(|more| Text::plain(format!("  and {}", count_of(more, "more correction")))),
-        );
-        let skips =
-            self.skips().map(|(reason, lines)| format!("  {}: {reason}", name_lines(lines)));
-        Text::join(lines.into_iter().chain(skips.map(Text::plain)), "\n")
+        let mut details = Vec::from_iter(self.corrections.iter().take(MOST).cloned());
+        if let more @ 1.. = self.corrections.len().saturating_sub(MOST) {
+            details.push(format!("and {}", count_of(more, "more correction")));
+        }
+        details.extend(self.skips().map(|(why, lines)| format!("{}: {why}", name_lines(lines))));
+        lines.extend(details.iter().map(|detail| Text::plain(format!("  {detail}"))));
+        Text::join(lines, "\n")
     }
 }
 
 /// "line 2", "lines 2, 5" or "lines 2, 5, 6, 7, 9 and 12 more".
-fn name_lines(lines: &[usize]) -> String {
-    const MOST: usize = 5;
-    let shown: Vec<String> = lines.iter().take(MOST).map(usize::to_string).collect();
-    match lines.len() {
-        1 => format!("line {}", shown[0]),
-        ..=MOST => format!("lines {}", shown.join(", ")),
-        all => format!("lines {} and {} more", shown.join(", "), all - MOST),
+fn name_lines<'a>(lines: impl IntoIterator<Item = &'a usize>) -> String {
+    let mut lines = lines.into_iter();
+    let shown = Vec::from_iter(lines.by_ref().take(5).map(usize::to_string));
+    match (shown.len(), lines.count()) {
+        (1, _) => format!("line {}", shown[0]),
+        (_, 0) => format!("lines {}", shown.join(", ")),
+        (_, more) => format!("lines {} and {more} more", shown.join(", ")),
     }
 }

@@ -17,7 +17,7 @@ fn import_in(log: &mut Log, zone: &TimeZone, csv: &[u8], settings: &[&str]) -> R
         let is_option = ImportOptions::NAMES.contains(&name);
         if is_option { options.set(name, value)? } else { options.map_column(name, value)? }
     }
-    log.import_source(Source::of(csv, &options)?, "a.csv", &options, zone, &mut |_, _| ())
+    log.import_bytes(csv.into(), "a.csv", &options, zone, &mut |_, _| ())
 }
 
 pub(super) fn import(log: &mut Log, csv: &str, settings: &[&str]) -> Result<Summary> {
@@ -195,7 +195,7 @@ fn encodings_do_not_matter() {
     let windows = encoding_rs::WINDOWS_1252.encode(text).0;
     for bytes in [format!("\u{feff}{text}").as_bytes(), &utf16, &utf16[2..], &windows] {
         assert!(
-            matches!(Source::of(bytes, &ImportOptions::default()), Ok(Source::Text(read, _)) if read == text)
+            matches!(Source::of(bytes.into(), &ImportOptions::default()), Ok(Source::Text(read, _)) if read == text)
         );
     }
 }

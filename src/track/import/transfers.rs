@@ -2,10 +2,10 @@
 
 use super::columns::Columns;
 use super::fields::Field;
-use super::sheet::{Row, Sheet, is_nothing};
+use super::sheet::{Row, is_nothing};
 use crate::track::session::known_kind;
 use crate::track::words::{is_among, words_of};
-use crate::track::{Amount, Draft, Result, Transaction, TransactionKind};
+use crate::track::{Amount, Draft, Labels, Result, Session, Transaction, TransactionKind};
 
 const DEPOSITS: &str = "deposit deposits deposited einzahlung deposito depósito dépôt 入金";
 const WITHDRAWALS: &str = "withdrawal withdrawals withdraw withdrew payout payouts auszahlung abhebung prelievo retiro retrait 出金";
@@ -64,17 +64,35 @@ impl Transfer {
             (Self::EitherWay, true) => Withdrawal,
             (Self::EitherWay, false) => Deposit,
         };
+        let (date, currency) = (draft.date.unwrap_or_default(), draft.currency);
+        let Labels { note, tags, .. } = draft.labels.clone();
         Transaction {
             kind,
-            date: draft.date.unwrap_or_default(),
+            date,
             amount: net.abs(),
-            currency: draft.currency,
-            note: draft.labels.note.clone(),
-            tags: draft.labels.tags.clone(),
+            currency,
+            note,
+            tags,
             ..Transaction::default()
         }
         .checked()
     }
+}
+
+/// A transaction in the form in which it is paired and corrected, just as a session is.
+pub fn as_session(
+    Transaction { kind, date, amount, currency, note, tags, .. }: Transaction,
+) -> Session {
+    let labels = Labels { kind: Some(kind.name().into()), note, tags, ..Labels::default() };
+    let net = if kind.is_income() { amount } else { amount.negated() };
+    Session { date, net, currency, labels, ..Session::default() }
+}
+
+pub fn as_transaction(Session { date, net, currency, labels, .. }: &Session) -> Transaction {
+    let Labels { kind, note, tags, .. } = labels.clone();
+    let kind = TransactionKind::ALL.into_iter().find(|it| Some(it.name()) == kind.as_deref());
+    let (kind, date, amount, currency) = (kind.unwrap_or_default(), *date, net.abs(), *currency);
+    Transaction { kind, date, amount, currency, note, tags, ..Transaction::default() }
 }
 
 /// What a row adds to the bankroll, if its columns are taken at their word.
@@ -84,56 +102,26 @@ pub fn signed_amount(draft: &Draft) -> Amount {
     draft.net.filter(|net| *net != Amount::ZERO).or_else(difference).unwrap_or_default()
 }
 
-/// The columns whose cells may call a row a transfer.
-#[derive(Debug)]
-pub struct Labelling {
-    types: Vec<usize>,
-}
-
-impl Labelling {
-    pub fn of(sheet: &Sheet, columns: &Columns) -> Self {
-        let is_type = |at: &usize| {
-            is_among(&sheet.headers[*at].word, ROW_TYPES) || columns.get(Field::Kind) == Some(*at)
-        };
-        Self { types: (0..sheet.headers.len()).filter(is_type).collect() }
-    }
-
+impl Columns {
     /// What kind of transfer the row is, and the label that says so.
-    pub fn read<'a>(&self, row: &'a Row, columns: &Columns) -> Option<(Transfer, &'a str)> {
+    pub fn transfer<'a>(&self, row: &'a Row) -> Option<(Transfer, &'a str)> {
         use Field::*;
-        let cell = |field| columns.get(field).map_or("", |column| row.cell(column));
+        let cell = |field| self.cell(row, field);
         let has_buy_in = !is_nothing(cell(BuyIn));
-        if columns.is_export() || columns.is_ledger() || has_buy_in && !is_nothing(cell(CashOut)) {
+        if self.is_export() || self.is_ledger() || has_buy_in && !is_nothing(cell(CashOut)) {
             return None;
         }
-        let is_bare = || {
-            [Player, Game, Stakes, Kind, End, Hours, Minutes]
-                .into_iter()
-                .all(|it| is_nothing(cell(it)))
-        };
-        let with =
-            |read: fn(&str) -> Option<Transfer>| move |label: &'a str| Some((read(label)?, label));
-        let filled = |label: &&str| !label.is_empty();
-        let typed = self
-            .types
-            .iter()
-            .map(|&column| row.cell(column))
-            .filter(filled)
-            .find_map(with(Transfer::read));
-        let named = || {
-            [Game, Venue, Stakes]
-                .map(cell)
-                .into_iter()
-                .filter(filled)
-                .find_map(with(Transfer::read_strictly))
-        };
+        let details = [Player, Game, Stakes, Kind, End, Hours, Minutes];
         // A note may only mention one: "withdrew my chips early".
-        let noted = || {
-            Some(cell(Note))
-                .filter(|note| filled(note) && is_bare() && note.split(' ').count() <= 3)
-                .and_then(with(Transfer::read_strictly))
+        let is_label = |note: &&str| {
+            note.split(' ').count() <= 3 && details.map(cell).into_iter().all(is_nothing)
         };
-        let found = typed.or_else(named).or_else(noted)?;
+        let types = self.row_types.iter().copied().chain(self.get(Kind)).map(|at| row.cell(at));
+        let others =
+            [Game, Venue, Stakes].map(cell).into_iter().chain(Some(cell(Note)).filter(is_label));
+        let typed = types.filter(|it| !it.is_empty()).map(|it| (Transfer::read(it), it));
+        let named = others.filter(|it| !it.is_empty()).map(|it| (Transfer::read_strictly(it), it));
+        let found = typed.chain(named).find_map(|(transfer, label)| Some((transfer?, label)))?;
         let was_played = has_buy_in && found.0 == Transfer::Known(TransactionKind::Bonus);
         (!was_played).then_some(found)
     }

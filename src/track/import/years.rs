@@ -2,12 +2,11 @@
 
 use jiff::civil::Date;
 
-use super::conventions::date_order;
+use super::conventions::{cite, date_order};
 use super::sheet::Sheet;
-use super::{Findings, ImportOptions, Question};
+use super::{ImportOptions, Question, Summary};
 use crate::track::time::spelling::{Day, Written};
-use crate::track::words::quoted;
-use crate::track::{Result, refusal};
+use crate::track::{Result, refuse};
 
 /// A leap year, so that every day is in it.
 const ANY_YEAR: i16 = 2000;
@@ -28,24 +27,20 @@ pub fn complete(
     sheet: &mut Sheet,
     column: usize,
     options: &ImportOptions,
-    findings: &mut Findings,
+    summary: &mut Summary,
 ) -> Result<()> {
     let dated = sheet.column(column).filter(|(_, cell)| cell.contains(char::is_numeric));
     let lacking = dated.clone().filter_map(|witness| Some((witness, yearless(witness.1)?.0)));
-    let is_usual = 2 * dated.clone().take(100).filter(|it| yearless(it.1).is_some()).count()
-        >= dated.take(100).count();
-    let Some(((line, cell), _)) =
-        (is_usual || options.year.is_some()).then(|| lacking.clone().next()).flatten()
-    else {
+    let usual = dated.clone().take(100).filter(|it| yearless(it.1).is_some()).count();
+    let is_wanted = 2 * usual >= dated.take(100).count() || options.year.is_some();
+    let Some((witness, _)) = is_wanted.then(|| lacking.clone().next()).flatten() else {
         return Ok(());
     };
-    let order = options.dates.map_or_else(|| date_order(lacking.clone(), findings), Ok)?;
+    let order = date_order(lacking.clone(), options, summary)?;
     let Some(year) = options.year else {
-        let question = Question::new(
-            format!("line {line} has {}, without a year", quoted(cell)),
-            "add --year, with that of the first date",
-        );
-        findings.questions.push(question.asking_for("The year of the first date", "year"));
+        let doubt = format!("{}, without a year", cite(witness));
+        let question = Question::new(doubt, "add --year, with that of the first date");
+        summary.ask(question.asking_for("The year of the first date", "year"));
         return Ok(());
     };
     let days: Vec<Date> = lacking.filter_map(|(_, day)| day.to_date(order)).collect();
@@ -62,14 +57,14 @@ pub fn complete(
             None => day.with().year(year).build().ok(),
             Some(last) => following(day, *last, is_newest_first),
         };
-        let date = date.ok_or_else(|| {
-            refusal!("line {}: that year has no such day; check --year", row.line)
-        })?;
+        let Some(date) = date else {
+            refuse!("line {}: that year has no such day; check --year", row.line)
+        };
         *row = row.with_cell(column, &format!("{date}{time}"));
         dates.push(date);
     }
     if let Some((first, last)) = dates.first().zip(dates.last()) {
-        findings.summary.notes.push(format!("The dates are taken to run from {first} to {last}."));
+        summary.note(format!("The dates are taken to run from {first} to {last}."));
     }
     Ok(())
 }

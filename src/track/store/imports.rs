@@ -3,31 +3,53 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::history::{Change, Item, Key, Snapshot};
+use super::history::{Change, Item, Key, Past, Snapshot};
 use crate::track::{Result, Transaction, Uid};
 
-/// An import stores only its new rows, so this notes the earlier imports whose rows its file had too.
+/// What an import was made from.
 #[derive(Serialize, Deserialize)]
-struct Overlap {
-    earlier: Vec<i64>,
+pub struct ImportedFile {
+    pub name: String,
+    /// Of its bytes, and of the name of the sheet that was read.
+    pub fingerprint: i64,
+    /// Whose rows were taken from it, folded.
+    pub player: Option<String>,
+    /// An import stores only its new rows. These are the imports of the file's earlier versions.
+    pub earlier: Vec<Uid>,
 }
 
-impl Item for Overlap {
-    const KIND: &'static str = "overlap";
+impl Item for ImportedFile {
+    const KIND: &'static str = "imported file";
+}
+
+impl<T> Past<T> {
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Past<U> {
+        let Self { number, uid, origin, plain_currency, imports, is_deleted, .. } = self;
+        let is_from_first_format = self.is_from_first_format;
+        let forms = self.forms.into_iter().map(convert).collect();
+        Past {
+            number,
+            uid,
+            origin,
+            forms,
+            plain_currency,
+            imports,
+            is_deleted,
+            is_from_first_format,
+        }
+    }
 }
 
 impl Snapshot<'_> {
-    /// For each import, by the uid of its change, the earlier ones with which it shared rows.
-    pub fn overlaps(&self) -> Result<FxHashMap<Uid, Vec<Uid>>> {
-        let all = self.all::<Overlap>()?.into_iter();
-        Ok(all.map(|it| (it.key.uid, it.value.earlier.into_iter().map(Uid).collect())).collect())
+    /// By the uid of the import's change. The log's earlier formats noted none.
+    pub fn imported_files(&self) -> Result<FxHashMap<Uid, ImportedFile>> {
+        Ok(self.all()?.into_iter().map(|it| (it.key.uid, it.value)).collect())
     }
 }
 
 impl Change<'_> {
-    pub fn note_overlap(&self, earlier: impl Iterator<Item = Uid>) -> Result<()> {
-        let overlap = Overlap { earlier: earlier.map(|uid| uid.0).collect() };
-        self.put(Key::unnumbered(self.uid()), None, Some(&overlap))
+    pub fn note_file(&self, file: &ImportedFile) -> Result<()> {
+        self.put(Key::unnumbered(self.uid()), None, Some(file))
     }
 
     pub fn correct_transaction(&self, number: i64, new: &Transaction) -> Result<()> {

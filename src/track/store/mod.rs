@@ -34,6 +34,7 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub use doings::Doings;
 pub(super) use history::{Change, Item, Past, Snapshot};
+pub(super) use imports::ImportedFile;
 pub use merge::Merged;
 pub(super) use rows::Role;
 use together::Joint;

@@ -57,6 +57,11 @@ impl Moment {
         self.local.duration_since(earlier.local) - self.offset.duration_since(earlier.offset)
     }
 
+    /// What moments are ordered by, wherever they were.
+    pub fn since_epoch(&self) -> SignedDuration {
+        self.since(&Self::at(Timestamp::UNIX_EPOCH, &TimeZone::UTC))
+    }
+
     /// The zone in which this was read, as far as it is known. `here` is the machine's.
     pub fn zone(&self, here: &TimeZone) -> TimeZone {
         let named = self.zone.as_deref().and_then(|name| TimeZone::get(name).ok());

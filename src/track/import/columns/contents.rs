@@ -2,356 +2,335 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Mapper, number};
-use crate::track::Currency;
+use jiff::civil::{self, Time};
+
+use super::{Mapper, number, rough_date};
+use crate::track::import::conventions::shares_sign;
 use crate::track::import::evidence::{BALANCES, says};
-use crate::track::import::fields::Field;
+use crate::track::import::fields::Field::{self, *};
 use crate::track::import::sheet::{Row, is_blank, is_date, is_nothing};
-use crate::track::import::signs::SignWords;
-use crate::track::import::skips::says_total;
-use crate::track::import::transfers::{Labelling, ROW_TYPES, Transfer};
-use crate::track::import::years::yearless;
-use crate::track::number::{Figure, is_dollar};
+use crate::track::import::signs::{SignWords, YES_NO, says_loss};
+use crate::track::import::transfers::Transfer;
+use crate::track::number::Figure;
 use crate::track::session::known_kind;
-use crate::track::time::spelling::{Day, Written};
-use crate::track::words::{folded, is_among, keyword};
+use crate::track::time::spelling::Written;
+use crate::track::words::{folded, is_among, keyword, plain};
+use crate::track::{self, Result, refuse};
 
 /// The headers of number columns in a group's sheet that are no player.
 const NOT_PLAYERS: &str = "total totals sum summe totale check checksum balance diff difference \
                            pot rake players session grandtotal gesamtergebnis \
                            week night game no nr id year month";
+/// The codes of currencies that are also common words or names.
+const WORDLIKE_CODES: &str = "ALL BAM BOB COP CUP GEL MAD MOP PEN RON SOS TOP TRY";
 /// What an account's history calls the rows on which money is paid in, and those on which it comes back.
 const STAKES: &str = "buyin registration entryfee sitdown jointable";
 const RETURNS: &str =
     "won winning prize cashout payout leavetable standup bounty rebuy reentry addon";
 /// Words for how a game went, which fix the sign of a session too.
-const OUTCOMES: &str = "yes no y n true false ja nein si sí sim não oui non itm cashed busted bust";
+const OUTCOMES: &str = "itm cashed busted bust";
 const MOST_ROWS_JUDGED: usize = 2_000;
 
 /// A row that is no transfer, and what it says was won.
 struct Played<'a> {
     row: &'a Row,
-    day: Option<Day>,
+    /// The day on which its evening began.
+    night: Option<civil::Date>,
     result: f64,
 }
 
-/// Whether most of the `games` have results that cancel, but for a rake or a slip.
-fn mostly_cancel(games: &[Vec<f64>]) -> bool {
+fn cells<'a>(played: &[Played<'a>], column: usize) -> Vec<&'a str> {
+    played.iter().map(|it| it.row.cell(column)).filter(|cell| !cell.is_empty()).collect()
+}
+
+/// Whether most of the `games` have results that cancel, but for this share of them.
+fn mostly_cancel(games: &[Vec<f64>], slack: f64) -> bool {
     let cancels = |results: &&Vec<f64>| {
-        results.iter().sum::<f64>().abs() < 0.1 * results.iter().map(|it| it.abs()).sum::<f64>()
+        results.iter().sum::<f64>().abs() < slack * results.iter().map(|it| it.abs()).sum::<f64>()
     };
     !games.is_empty() && 3 * games.iter().filter(cancels).count() >= 2 * games.len()
 }
 
-impl Mapper<'_> {
-    /// The columns that are no field yet.
-    pub(super) fn spare(&self) -> impl Iterator<Item = usize> {
-        (0..self.sheet.headers.len()).filter(|&column| !self.columns.is_used(column))
+impl<'a> Mapper<'a> {
+    /// The spare columns, and those that were taken for one of `labels` by their header alone.
+    fn spare_or(&self, labels: &[Field]) -> Vec<usize> {
+        let guessed = labels.iter().filter(|it| !self.is_chosen(**it));
+        self.spare().into_iter().chain(guessed.filter_map(|it| self.columns.get(*it))).collect()
     }
 
-    /// Those, and the ones that were taken for free text by their header alone.
-    fn spare_or_label(&self) -> impl Iterator<Item = usize> {
-        let labels = [Field::Kind, Field::Note].into_iter().filter(|it| !self.is_chosen(*it));
-        self.spare().chain(labels.filter_map(|field| self.columns.get(field)))
-    }
-
-    fn is_open(&self, field: Field) -> bool {
-        !self.columns.has(field) && !self.is_chosen(field) && !self.columns.is_guarded()
-    }
-
-    fn played(&self) -> Vec<Played<'_>> {
-        let labelling = Labelling::of(self.sheet, &self.columns);
+    fn played(&self) -> Vec<Played<'a>> {
+        let columns = &self.columns;
         let rows = self.sessions().take(MOST_ROWS_JUDGED);
-        let rows = rows.filter(|row| {
-            labelling.read(row, &self.columns).is_none() && !row.filled().take(2).any(says_total)
-        });
+        let rows = rows.filter(|row| columns.transfer(row).is_none() && !row.says_total());
         let mut day = None;
-        let played = rows.filter_map(|row| {
-            let amount =
-                |field| self.columns.get(field).and_then(|column| number(row.cell(column)));
-            let written = self.columns.dated().next().map_or("", |column| row.cell(column));
-            day = Written::read(written)
-                .and_then(|it| it.day)
-                .or_else(|| Some(yearless(written)?.0))
-                .or(day);
-            let difference = || match (amount(Field::BuyIn), amount(Field::CashOut)) {
-                (None, None) => None,
-                (paid, received) => Some(received.unwrap_or(0.0) - paid.unwrap_or(0.0).abs()),
+        let played = |row: &'a Row| {
+            day = columns.dated().next().and_then(|at| rough_date(row.cell(at))).or(day);
+            let time = columns.dated().find_map(|at| Written::read(row.cell(at))?.time);
+            let is_late = time.is_some_and(|it| it.hour() < 6 && it != Time::midnight());
+            let night = if is_late { day.and_then(|it| it.yesterday().ok()) } else { day };
+            let less = |received, paid| {
+                let [received, paid] = [received, paid].map(|it| number(columns.cell(row, it)));
+                received.or(paid).map(|_| received.unwrap_or(0.0) - paid.unwrap_or(0.0).abs())
             };
-            Some(Played { row, day, result: amount(Field::Net).or_else(difference)? })
-        });
-        played.collect()
+            let result = less(Net, Loss).or(less(CashOut, BuyIn))?;
+            let is_loss = columns.is_loss(row) == Some(true);
+            Some(Played { row, night, result: if is_loss { -result.abs() } else { result } })
+        };
+        rows.filter_map(played).collect()
     }
 
     /// Sheets often leave the corner above the dates empty.
     pub(super) fn find_dates(&mut self) {
-        if self.is_open(Field::Date) && !self.columns.has(Field::Start) {
-            let is_dates =
-                |&at: &usize| self.sheet.headers[at].text.is_empty() && self.is_mostly(at, is_date);
-            let found = self.spare().find(is_dates);
-            self.set(Field::Date, found);
+        let is_dates =
+            |&at: &usize| self.sheet.headers[at].text.is_empty() && self.is_mostly(at, is_date);
+        if self.is_open(Date) && !self.columns.has(Start) {
+            self.set(Date, self.spare().into_iter().find(is_dates));
         }
     }
 
     /// A column of nothing but currencies, unless the amounts name others.
     pub(super) fn find_currencies(&mut self) {
-        let agrees = |row: &Row, named: Currency| {
-            self.columns.amounts().all(|at| {
-                let header = &self.sheet.headers[at];
-                let marked =
-                    Figure::read(row.cell(at)).and_then(|it| it.currency).or(header.currency);
-                let is_any_dollar =
-                    || [row.cell(at), &header.text].iter().any(|it| it.contains('$'));
-                marked.is_none_or(|it| it == named || (is_dollar(named) && is_any_dollar()))
-            })
+        let code = |cell: &str| track::Currency::evident_in(&plain(cell));
+        let agrees = |row: &Row, named, at: usize| {
+            let (cell, header) = (row.cell(at), &self.sheet.headers[at]);
+            let has_sign = || [cell, &header.text].iter().any(|it| plain(it).contains(['$', '¥']));
+            let marked = Figure::read(cell).and_then(|it| it.currency).or(header.currency);
+            marked.is_none_or(|it| it == named || (shares_sign(named, it) && has_sign()))
         };
-        let holds_currencies = |&at: &usize| {
-            let mut rows = self.sessions().filter(|row| !is_blank(row.cell(at))).peekable();
-            rows.peek().is_some()
-                && rows
-                    .all(|row| Currency::evident_in(row.cell(at)).is_some_and(|it| agrees(row, it)))
-        };
-        let candidates = self
-            .spare()
-            .chain(self.columns.get(Field::Kind).filter(|_| !self.is_chosen(Field::Kind)));
-        let found: Vec<usize> =
-            candidates.filter(|_| self.is_open(Field::Currency)).filter(holds_currencies).collect();
-        if let Some(&first) = found.first() {
-            self.set(Field::Kind, self.columns.get(Field::Kind).filter(|kind| *kind != first));
-            self.set(Field::Currency, Some(first));
-            found[1..].iter().for_each(|&other| {
-                self.ask_between(Field::Currency, first, other, "both hold currencies")
+        let mut candidates = self.spare_or(&[Kind]);
+        candidates
+            .retain(|&at| self.is_open(Currency) && self.is_mostly(at, |it| code(it).is_some()));
+        for at in candidates {
+            let rows = Vec::from_iter(self.sessions().filter(|row| !is_blank(row.cell(at))));
+            let is_sound = rows.iter().all(|row| {
+                code(row.cell(at))
+                    .is_some_and(|it| self.columns.amounts().all(|at| agrees(row, it, at)))
             });
+            let is_wordlike = self.sample(at).all(|cell| is_among(cell, WORDLIKE_CODES));
+            let is_sparse = 2 * rows.len() <= self.sessions().count();
+            if !is_sound || rows.is_empty() || (is_wordlike && is_sparse) {
+                self.doubt(at, "has codes, but is not read as the currency; if it is", Currency);
+            } else if let Some(first) = self.columns.get(Currency) {
+                self.ask_between(Currency, first, at, "both hold currencies");
+            } else {
+                self.take(at, Currency);
+                if is_wordlike {
+                    let doubt = "is read as the currency; if it is none, add --column currency=";
+                    self.summary.warn(format!("{} {doubt}", self.sheet.quoted(at)));
+                }
+            }
         }
     }
 
     /// The kind comes from the column that holds kinds, whatever its header says.
     pub(super) fn find_kinds(&mut self) {
-        if self.is_chosen(Field::Kind) || self.columns.is_export() {
+        if self.is_chosen(Kind) || self.columns.is_export() {
             return;
         }
-        let kinds =
-            |column: usize| self.sample(column).filter(|cell| known_kind(cell).is_some()).count();
-        let is_free =
-            |at: &usize| !self.columns.is_used(*at) || self.columns.get(Field::Game) == Some(*at);
+        let kinds = |at: &usize| self.sample(*at).filter_map(known_kind).count();
         // A column of names may say "tournament" often, but not in the same few ways.
-        let holds_kinds = |at: &usize| {
-            let is_plain = |cell: &str| known_kind(cell).is_some() && cell.split(' ').count() <= 3;
-            self.is_mostly(*at, |cell| is_plain(cell) || Transfer::read(cell).is_some())
-                && kinds(*at) > 0
+        let is_plain = |cell: &str| known_kind(cell).is_some() && cell.split(' ').count() <= 3;
+        let is_free = |&at: &usize| !self.columns.is_used(at) || self.columns.get(Game) == Some(at);
+        let fits = |cell| is_plain(cell) || Transfer::read(cell).is_some();
+        let candidates = (0..self.sheet.headers.len()).rev().filter(is_free);
+        let candidates = candidates.filter(|at| self.is_mostly(*at, fits) && kinds(at) > 0);
+        self.set(Kind, candidates.chain(self.columns.get(Kind)).max_by_key(kinds));
+    }
+
+    /// Losses that have a column of their own, beside results that are never negative.
+    pub(super) fn find_losses(&mut self) {
+        let net = self.columns.get(Net).filter(|&at| self.numbers(at).all(|it| it >= 0.0));
+        let Some(net) = net.filter(|_| self.is_open(Loss) && !self.columns.has(Sign)) else {
+            return;
         };
-        let candidates = (0..self.sheet.headers.len()).filter(is_free).filter(holds_kinds);
-        let best = candidates
-            .rev()
-            .chain(self.columns.get(Field::Kind))
-            .max_by_key(|&column| kinds(column));
-        self.set(Field::Kind, best);
+        for at in self.spare() {
+            let with_amount = |row: &&Row| number(row.cell(at)).is_some_and(|it| it != 0.0);
+            let rows = Vec::from_iter(self.sessions().take(MOST_ROWS_JUDGED).filter(with_amount));
+            let fills_gaps = rows.iter().all(|row| is_nothing(row.cell(net)));
+            match (says_loss(self.word(at)), fills_gaps) {
+                _ if rows.is_empty() => {}
+                (true, true) => return self.take(at, Loss),
+                (false, false) => {}
+                _ => self.doubt(at, "is not counted; if it holds what was lost", Loss),
+            }
+        }
     }
 
     /// Wins and losses beside results that are never negative.
     pub(super) fn find_signs(&mut self) {
-        let Some(net) = self.columns.get(Field::Net) else { return };
+        let Some(net) = self.columns.get(Net).filter(|_| !self.columns.has(Loss)) else { return };
         let played = self.played();
-        let cells = |at: usize| {
-            Vec::from_iter(played.iter().map(|it| it.row.cell(at)).filter(|it| !it.is_empty()))
-        };
-        if let Some(chosen) = self.columns.get(Field::Sign) {
-            self.columns.sign_words = SignWords::of(&cells(chosen)).or(Some(SignWords::ENGLISH));
+        if let Some(at) = self.columns.get(Sign) {
+            self.columns.sign_words = Some(SignWords::best_for(self.word(at), &cells(&played, at)));
+        }
+        if !self.is_open(Sign) {
             return;
         }
-        if !self.is_open(Field::Sign) || played.iter().any(|it| it.result < 0.0) {
-            return;
-        }
-        let found = self.spare_or_label().find_map(|at| Some((at, SignWords::of(&cells(at))?)));
-        let has_two_words = |&at: &usize| {
-            let words = BTreeSet::from_iter(cells(at).into_iter().map(folded));
-            words.len() == 2
-                && played.len() >= 4
-                && cells(at).len() == played.len()
-                && number(cells(at)[0]).is_none()
+        let has_negatives = played.iter().any(|it| it.result < 0.0);
+        let signs = |at: usize| {
+            Some((at, SignWords::of(&self.sheet.headers[at].text, &cells(&played, at))?))
         };
-        let doubtful = self.spare().filter(|_| !self.columns.has(Field::BuyIn)).find(has_two_words);
-        match (found, doubtful) {
-            // Where every loss is 0, the amounts are prizes.
-            (Some((at, words)), _)
-                if played
-                    .iter()
-                    .any(|it| it.result > 0.0 && words.is_loss(it.row.cell(at)) == Some(true)) =>
-            {
-                self.set(Field::Kind, self.columns.get(Field::Kind).filter(|kind| *kind != at));
-                self.set(Field::Sign, Some(at));
+        if let Some((at, words)) = self.spare_or(&[Kind, Note]).into_iter().find_map(signs) {
+            let lost = played.iter().filter(|it| words.is_loss(it.row.cell(at)) == Some(true));
+            // Where a game is lost with 0, the amounts may be prizes.
+            let are_prizes = self.columns.has(BuyIn) && lost.clone().any(|it| it.result == 0.0);
+            let is_aside =
+                self.columns.get(Note) == Some(at) && cells(&played, at).len() < played.len();
+            let is_needed = lost.clone().any(|it| it.result > 0.0);
+            if is_needed && (has_negatives || are_prizes || is_aside) {
+                self.doubt(at, "calls lost what is read as won; if it gives the sign", Sign);
+            } else if is_needed {
+                self.take(at, Sign);
                 self.columns.sign_words = Some(words);
             }
-            (None, Some(at)) => self.findings.summary.warn(format!(
-                "{} is never negative; if {} tells wins from losses, write them as W and L",
-                self.name(net),
-                self.name(at)
-            )),
-            _ => {}
+        } else if !has_negatives && !self.columns.has(BuyIn) {
+            let won = Vec::from_iter(played.into_iter().filter(|it| it.result > 0.0));
+            let could_be_signs = |&at: &usize| {
+                let cells = cells(&won, at);
+                let words = BTreeSet::from_iter(cells.iter().copied().map(folded));
+                let is_pair = words.len() == 2 && cells.len() >= 3 && number(cells[0]).is_none();
+                cells.len() == won.len() && (is_pair || words == ["l".into()].into())
+            };
+            let doubtful = self.spare().into_iter().filter(could_be_signs);
+            if let Some(at) = doubtful.min_by_key(|at| at.abs_diff(net)) {
+                let doubt = "stands beside results that are never negative; \
+                             if it tells wins from losses, as W and L or as Y and N";
+                self.doubt(at, doubt, Sign);
+            }
         }
     }
 
-    /// The names of a group: they repeat, and each day's results cancel. Or one is `--player`.
+    /// The names of a group: they repeat, and each night's results cancel. Or one is `--player`.
     pub(super) fn find_names(&mut self) {
-        if !self.is_open(Field::Player) || self.columns.has(Field::PlayerId) {
+        if !self.is_open(Player) || self.columns.has(PlayerId) {
             return;
         }
-        let played = self.played();
-        let mut days = BTreeMap::<_, Vec<f64>>::new();
-        for it in &played {
-            let sign = self.columns.is_loss(it.row).unwrap_or(false);
-            days.entry(it.day).or_default().push(if sign { -it.result } else { it.result });
-        }
-        let days = Vec::from_iter(days.into_values());
-        let names = |at: usize| {
-            let cells = played.iter().map(move |it| (it.day, folded(it.row.cell(at))));
-            cells.filter(|(_, name)| {
-                !is_blank(name) && Figure::read(name).is_none() && Written::read(name).is_none()
-            })
-        };
         let wanted = self.options.player.as_deref().map(folded);
-        let named = self.spare().find(|&at| {
-            wanted.is_some() && self.sheet.column(at).any(|it| Some(folded(it.1)) == wanted)
-        });
-        let seats = |&at: &usize| BTreeSet::from_iter(names(at)).len();
-        let is_like_names = |at: &usize| {
-            let different = BTreeSet::from_iter(names(*at).map(|(_, name)| name)).len();
-            10 * names(*at).count() >= 9 * played.len()
-                && seats(at) >= 2 * days.len()
-                && (different < seats(at) || days.len() == 1)
+        let has_wanted = |&at: &usize| self.sheet.column(at).any(|it| Some(folded(it.1)) == wanted);
+        if let Some(at) = self.spare().into_iter().find(|at| wanted.is_some() && has_wanted(at)) {
+            return self.take(at, Player);
+        }
+        let played = self.played();
+        let mut nights = BTreeMap::<_, Vec<f64>>::new();
+        played.iter().for_each(|it| nights.entry(it.night).or_default().push(it.result));
+        let nights = Vec::from_iter(nights.into_values());
+        // A rake leaves a wide gap.
+        if !mostly_cancel(&nights, 0.3) {
+            return;
+        }
+        let is_name =
+            |it: &str| !is_blank(it) && Figure::read(it).is_none() && Written::read(it).is_none();
+        let seated = |at: usize| {
+            let named = Vec::from_iter(played.iter().filter(|it| is_name(it.row.cell(at))));
+            let seats =
+                BTreeSet::from_iter(named.iter().map(|it| (it.night, folded(it.row.cell(at)))));
+            let names = BTreeSet::from_iter(seats.iter().map(|(_, name)| name)).len();
+            let is_like_names = 10 * named.len() >= 9 * played.len()
+                && seats.len() >= 2 * nights.len()
+                && (names < seats.len() || nights.len() == 1);
+            is_like_names.then_some((at, seats.len(), names))
         };
-        let is_group = mostly_cancel(&days);
-        let likeliest = Vec::from_iter(self.spare().filter(|_| is_group).filter(is_like_names))
-            .into_iter()
-            .rev()
-            .max_by_key(seats);
-        match (named, likeliest) {
-            // One night, or a few rows, may cancel by chance.
-            (None, Some(at)) if days.len() == 1 || played.len() < 4 => {
-                let warning = format!(
-                    "the results add up to about zero; if {} holds players, add --player NAME",
-                    self.name(at)
-                );
-                self.findings.summary.warn(warning);
-            }
-            _ => self.set(Field::Player, named.or(likeliest)),
+        let likeliest = self.spare().into_iter().filter_map(seated).rev().max_by_key(|it| it.1);
+        let Some((at, _, names)) = likeliest else { return };
+        // One night, or a few rows, may cancel by chance.
+        if mostly_cancel(&nights, 0.1) && nights.len() >= if names > 2 { 2 } else { 4 } {
+            self.take(at, Player);
+        } else {
+            self.doubt_group(at, "the results add up to about zero");
         }
     }
 
     /// An account's history has a row for each buy-in, and another for each prize.
-    pub(super) fn find_history(&mut self) {
+    pub(super) fn refuse_history(&mut self) -> Result<()> {
         let (columns, headers) = (&self.columns, &self.sheet.headers);
-        let is_filled =
-            |row: &Row, field| columns.get(field).is_some_and(|at| !is_nothing(row.cell(at)));
-        let labelling = Labelling::of(self.sheet, columns);
-        let rows = self.sheet.rows.iter().take(MOST_ROWS_JUDGED).filter(|row| row.dates() > 0);
-        let rows: Vec<&Row> = rows.filter(|row| labelling.read(row, columns).is_none()).collect();
-        if columns.is_export()
-            || rows.iter().any(|row| is_filled(row, Field::BuyIn) && is_filled(row, Field::CashOut))
-        {
-            return;
+        let rows = self.sheet.rows.iter().take(MOST_ROWS_JUDGED);
+        let rows =
+            Vec::from_iter(rows.filter(|it| it.dates() > 0 && columns.transfer(it).is_none()));
+        let is_whole =
+            |row: &&Row| [BuyIn, CashOut].iter().all(|&it| !is_nothing(columns.cell(row, it)));
+        if columns.is_export() || rows.iter().any(is_whole) {
+            return Ok(());
         }
         let has_balance = headers.iter().any(|header| says(&header.text, BALANCES));
-        let names_payments = |&at: &usize| {
+        let names_payments = |at: usize| {
             let labels =
-                rows.iter().map(|row| row.cell(at)).filter(|it| it.contains(char::is_alphabetic));
-            let labels: Vec<String> =
-                labels.filter(|it| it.split(' ').count() <= 6).map(keyword).collect();
-            let count = |words: &str| {
+                rows.iter().map(|row| row.cell(at)).filter(|it| it.split(' ').count() <= 6);
+            let labels = Vec::from_iter(labels.map(keyword));
+            let [stakes, returns] = [STAKES, RETURNS].map(|words| {
                 labels.iter().filter(|it| words.split(' ').any(|word| it.contains(word))).count()
-            };
-            let (stakes, returns) = (count(STAKES), count(RETURNS));
+            });
             // A player's own notes may well speak of buy-ins.
-            (has_balance || columns.get(Field::Note) != Some(at))
-                && stakes > 0
-                && (returns > 0 || has_balance)
-                && 2 * (stakes + returns) > rows.len()
+            let is_telling = has_balance || (returns > 0 && columns.get(Note) != Some(at));
+            is_telling && stakes > 0 && 2 * (stakes + returns) > rows.len()
         };
         let history = "an account's history, with a transaction for each buy-in and each prize, not a list of sessions";
         let script = "a script can read it with read_csv, and sum its rows up";
-        if (0..headers.len()).any(|at| names_payments(&at)) {
-            self.columns.history = Some(format!("it is {history}; {script}"));
-        } else if let Some(at) = self.column_of_payments() {
-            let name = self.name(at);
-            let why = format!("{name} fixes the sign of each amount, as in {history}");
-            // Under a header such as "Profit", one person's rows may be what they say.
-            if columns.has(Field::Player)
-                || self.is_chosen(Field::Net)
-                || has_balance
-                || is_among(&headers[at].word, ROW_TYPES)
-            {
-                self.columns.history = Some(format!(
-                    "{why}; {script}; if they are sessions, add --column tags={name}"
-                ));
-            } else {
-                self.findings.summary.warn(format!("{why}; if it is one, {script}"));
-            }
+        if (0..headers.len()).any(names_payments) {
+            refuse!("it is {history}; {script}");
         }
+        let Some(name) = self.column_of_payments().map(|at| self.sheet.quoted(at)) else {
+            return Ok(());
+        };
+        let why = format!("{name} fixes the sign of each amount, as in {history}");
+        // Under a header such as "Profit", the rows may be what they say.
+        if !columns.get(Net).is_some_and(|net| matches!(headers[net].meaning, Some((Net, _)))) {
+            refuse!("{why}; {script}; if they are sessions, add --column tags={name}");
+        }
+        self.summary.warn(format!("{why}; if it is one, {script}"));
+        Ok(())
     }
 
-    /// The column whose word fixes the sign, where one player's day has amounts of both.
+    /// The column whose word fixes the sign, where one player's night has amounts of both.
     fn column_of_payments(&self) -> Option<usize> {
         let mut played = self.played();
         played.retain(|it| it.result != 0.0);
-        let mut signs = [BTreeSet::new(), BTreeSet::new()];
-        for it in &played {
-            let player = self.columns.get(Field::Player).map(|at| folded(it.row.cell(at)));
-            signs[usize::from(it.result < 0.0)].insert((it.day, player));
+        let seat = |it: &Played| (it.night, folded(self.columns.cell(it.row, Player)));
+        let [paid, received] = [true, false].map(|is_paid| {
+            BTreeSet::from_iter(played.iter().filter(|it| (it.result < 0.0) == is_paid).map(seat))
+        });
+        let with_both = paid.intersection(&received).count();
+        let is_usual = with_both > 0 && 2 * with_both >= paid.len().min(received.len());
+        if !is_usual || self.columns.is_guarded() {
+            return None;
         }
-        let with_both = signs[0].intersection(&signs[1]).count();
-        let is_paid_both_ways =
-            with_both > 0 && 2 * with_both >= signs[0].len().min(signs[1].len());
-        let fixes_sign = |&at: &usize| {
-            let cells = Vec::from_iter(played.iter().map(|it| it.row.cell(at)));
-            let mut words = BTreeMap::new();
-            let is_fixed = played.iter().all(|it| {
-                *words.entry(folded(it.row.cell(at))).or_insert(it.result < 0.0)
-                    == (it.result < 0.0)
-            });
-            let is_payment = |word: &String| {
-                word.starts_with(char::is_alphabetic)
-                    && known_kind(word).is_none()
-                    && !is_among(word, OUTCOMES)
-            };
-            is_fixed
-                && 3 * words.len() <= 2 * played.len()
-                && words.keys().all(is_payment)
-                && SignWords::of(&cells).is_none()
+        let is_payment = |word: &&String| {
+            let is_outcome = is_among(word, OUTCOMES) || YES_NO.is_loss(word).is_some();
+            word.starts_with(char::is_alphabetic) && known_kind(word).is_none() && !is_outcome
         };
-        let candidates = self.spare_or_label();
-        candidates.filter(|_| is_paid_both_ways && !self.columns.is_guarded()).find(fixes_sign)
+        self.spare_or(&[Kind, Note]).into_iter().find(|&at| {
+            let with_sign = |it: &Played| (folded(it.row.cell(at)), it.result < 0.0);
+            let signed = BTreeSet::from_iter(played.iter().map(with_sign));
+            let words = BTreeSet::from_iter(signed.iter().map(|(word, _)| word));
+            words.len() == signed.len()
+                && 3 * words.len() <= 2 * played.len()
+                && words.iter().all(is_payment)
+                && SignWords::of("", &cells(&played, at)).is_none()
+        })
     }
 
     /// The number columns that could each be a player's.
     pub(super) fn possible_players(&self) -> Vec<usize> {
-        let is_player = |&at: &usize| {
-            let word = &self.sheet.headers[at].word;
-            !word.is_empty()
-                && !is_among(word, NOT_PLAYERS)
-                && self.sample(at).any(|cell| Figure::read(cell).is_some())
-        };
-        self.spare().filter(is_player).collect()
+        let mut columns = self.spare();
+        columns.retain(|&at| !self.word(at).is_empty() && !is_among(self.word(at), NOT_PLAYERS));
+        columns.retain(|&at| self.sample(at).any(|cell| Figure::read(cell).is_some()));
+        columns
     }
 
     /// A column for each player: their rows cancel, or one is named by `--player`.
     pub(super) fn find_players(&mut self) {
         let wanted = self.options.player.as_deref().map(folded);
-        let named =
-            self.sheet.headers.iter().position(|header| Some(folded(&header.text)) == wanted);
-        if self.columns.has(Field::Player) || (self.columns.has_result() && named.is_none()) {
+        let named = self.sheet.headers.iter().position(|it| Some(folded(&it.text)) == wanted);
+        if self.columns.has(Player) || (self.columns.has_result() && named.is_none()) {
             return;
         }
-        let players =
-            Vec::from_iter(BTreeSet::from_iter(self.possible_players().into_iter().chain(named)));
+        let players = BTreeSet::from_iter(self.possible_players().into_iter().chain(named));
         let results =
             |row: &Row| Vec::from_iter(players.iter().filter_map(|&at| number(row.cell(at))));
         let rows = self.sessions().take(MOST_ROWS_JUDGED).map(results);
         let games = Vec::from_iter(rows.filter(|results| results.iter().any(|it| *it != 0.0)));
-        if wanted.is_some() || mostly_cancel(&games) {
-            for taken in &mut self.columns.by_field {
-                *taken = taken.filter(|column| !players.contains(column));
-            }
-            self.columns.players = players;
+        if wanted.is_some() || mostly_cancel(&games, 0.1) {
+            players.iter().for_each(|&column| self.release(column));
+            self.columns.players = Vec::from_iter(players);
         }
     }
 }

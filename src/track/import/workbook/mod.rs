@@ -5,18 +5,17 @@ mod opening;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, DataType, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
 use self::opening::Book;
-use super::sheet::{MOST_COLUMNS, MOST_ROWS, Row};
+use super::sheet::{MOST_COLUMNS, MOST_ROWS, Row, is_amount, numbered};
 use super::skips::says_total;
 use super::source::failed;
 use crate::guard;
-use crate::track::number::{DecimalMark, Figure};
 use crate::track::time::spelling::read_duration;
-use crate::track::words::quoted;
+use crate::track::words::{choices, folded, quoted};
 use crate::track::{Error, Result, refuse};
 
 /// In days. Nobody played in the first year of the count, so that is a time of day or a length.
@@ -43,21 +42,23 @@ pub struct Workbook {
     pub is_from_1904: bool,
 }
 
-/// Reads the sheet that `choose` picks from all the names, or else those that are shown.
-pub fn read(
-    bytes: &[u8],
-    choose: impl FnOnce(&[&str]) -> Result<Option<String>>,
-) -> Result<Workbook> {
+/// Reads the sheet with the `typed` name or number, or else those that are shown.
+pub fn read(bytes: &[u8], typed: Option<&str>) -> Result<Workbook> {
     let read = || {
         let mut book = opening::open(bytes)?;
         let mut all = book.sheets_metadata().to_vec();
         all.retain(|sheet| sheet.typ == SheetType::WorkSheet);
-        let chosen = choose(&Vec::from_iter(all.iter().map(|sheet| sheet.name.as_str())))?;
+        if let Some(typed) = typed {
+            let names = Vec::from_iter(all.iter().map(|sheet| &sheet.name));
+            let named = names.iter().position(|name| folded(name) == folded(typed));
+            let Some(at) = named.or(numbered(typed, names.len())) else {
+                refuse!("it has no sheet {}: {}", quoted(typed), choices(typed, &names));
+            };
+            all = vec![all.remove(at)];
+        }
         let (mut sheets, mut hidden) = (Vec::new(), Vec::new());
-        for sheet in
-            all.into_iter().filter(|it| chosen.as_ref().is_none_or(|name| *name == it.name))
-        {
-            if chosen.is_some() || sheet.visible == SheetVisible::Visible {
+        for sheet in all {
+            if typed.is_some() || sheet.visible == SheetVisible::Visible {
                 sheets.push((sheet.name.clone(), rows(&mut book, &sheet.name)?));
             } else {
                 hidden.push(sheet.name);
@@ -84,16 +85,12 @@ fn rows(book: &mut Book, name: &str) -> Result<Vec<Row>> {
     let mut uncomputed = BTreeMap::<usize, Vec<usize>>::new();
     let mut put = |(line, column): (u32, u32), value: Data| {
         guard::check()?;
-        if matches!(&value, Data::Empty)
-            || matches!(&value, Data::String(it) if it.trim().is_empty())
-        {
+        if value.is_empty() || value.get_string().is_some_and(|it| it.trim().is_empty()) {
             return Ok(());
         }
         if column as usize >= MOST_COLUMNS || lines.len() > MOST_ROWS {
-            refuse!(
-                "its sheet {} is too large: the limits are 500,000 rows and 2,000 columns",
-                quoted(name)
-            );
+            let name = quoted(name);
+            refuse!("its sheet {name} is too large: the limits are 500,000 rows and 2,000 columns");
         }
         lines.entry(line as usize).or_default().insert(column as usize, value);
         Ok(())
@@ -151,8 +148,7 @@ fn rows(book: &mut Book, name: &str) -> Result<Vec<Row>> {
 fn fill_down(lines: &mut Cells, Dimensions { start, end }: Dimensions) -> Result<()> {
     let (top, column) = (start.0 as usize, start.1 as usize);
     let is_number = |value: &Data| match value {
-        Data::String(text) => Figure::read(text.trim())
-            .is_some_and(|it| it.to_f64(Some(DecimalMark::Point)).is_some()),
+        Data::String(text) => is_amount(text.trim()),
         _ => matches!(value, Data::Float(_) | Data::Int(_)),
     };
     let is_label =
@@ -163,8 +159,7 @@ fn fill_down(lines: &mut Cells, Dimensions { start, end }: Dimensions) -> Result
     };
     for (_, cells) in lines.range_mut(top..).take_while(|(line, _)| **line <= end.0 as usize) {
         guard::check()?;
-        let is_total =
-            cells.values().any(|it| matches!(it, Data::String(text) if says_total(text)));
+        let is_total = cells.values().filter_map(Data::get_string).any(says_total);
         if cells.values().any(is_number) && !is_total {
             cells.entry(column).or_insert_with(|| label.clone());
         }
@@ -180,11 +175,8 @@ fn text_of(value: &Data, is_timed: bool) -> String {
         Data::Float(number) => {
             // A spreadsheet vouches for 15 digits. Three decimals could be taken for thousands.
             let text = format!("{number:.14e}").parse().unwrap_or(*number).to_string();
-            if text.rsplit_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) {
-                text + "0"
-            } else {
-                text
-            }
+            let has_three = text.rsplit_once('.').is_some_and(|(_, decimals)| decimals.len() == 3);
+            if has_three { text + "0" } else { text }
         }
         Data::DateTime(time) if time.is_duration() || time.as_f64() < FIRST_YEAR => {
             clock(time.as_f64() * 86_400.0)
