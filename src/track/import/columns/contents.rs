@@ -98,8 +98,11 @@ impl<'a> Mapper<'a> {
             marked.is_none_or(|it| it == named || (shares_sign(named, it) && has_sign()))
         };
         let mut candidates = self.spare_or(&[Kind]);
-        candidates
-            .retain(|&at| self.is_open(Currency) && self.is_mostly(at, |it| code(it).is_some()));
+        let has_codes = |at| {
+            let codes = BTreeSet::from_iter(self.sample(at).filter_map(code));
+            codes.len() > 1 || self.is_mostly(at, |cell| code(cell).is_some())
+        };
+        candidates.retain(|&at| self.is_open(Currency) && has_codes(at));
         for at in candidates {
             let rows = Vec::from_iter(self.sessions().filter(|row| !is_blank(row.cell(at))));
             let is_sound = rows.iter().all(|row| {
