@@ -213,7 +213,7 @@ impl Files {
             .any(|log| self.real_path(log) == real || own.is_some() && identity(log) == own)
     }
 
-    fn is_log(&self, real: &Path) -> bool {
+    pub fn is_log(&self, real: &Path) -> bool {
         let start = || self.read_bytes(real, SQLITE_MAGIC.len() as u64);
         // Our own log is known without opening it: closing any handle drops the process's locks.
         self.is_protected(real) || self.is_file(real) && start().is_ok_and(|it| it == SQLITE_MAGIC)

@@ -231,13 +231,17 @@ impl<'a> Keeper<'a> {
             let (csv, rows) = skat_sheet::to_csv(&self.log().skat_lists()?)?;
             return Ok(Exported { csv, rows, lacks_transactions: false });
         }
-        let books = self.log().books(&Filter::default())?.for_export();
+        let books = self.log().books(&Filter::default())?;
+        if let Some(only) = books.assumed() {
+            self.console.warn(&format!(
+                "amounts without a currency count as {only} here, but are exported without one; \
+                 for another log to know theirs, first name it with home_currency(\"CODE\")"
+            ));
+        }
+        let books = books.for_export();
         let of_transactions = what == Exportable::Transactions;
         let (csv, rows) = export::of(&books, of_transactions)?;
-        Ok(Exported {
-            csv,
-            rows,
-            lacks_transactions: !of_transactions && !books.transactions.is_empty(),
-        })
+        let lacks_transactions = !of_transactions && !books.transactions.is_empty();
+        Ok(Exported { csv, rows, lacks_transactions })
     }
 }

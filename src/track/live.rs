@@ -203,10 +203,20 @@ impl Session {
         let last_break = self.state.last_break();
         let times =
             [("end", self.end.as_ref()), ("break at", last_break), ("start", self.start.as_ref())];
-        match times.into_iter().find_map(|(name, moment)| Some((name, moment?))) {
-            Some((name, moment)) => (moment.since(&present) > WATCH_AHEAD)
-                .then(|| format!("the {name} {}", moment.to_the_minute())),
-            None => (self.date > now.date()).then(|| format!("the date {}", self.date)),
+        let Some((name, moment)) = times.into_iter().find_map(|(name, it)| Some((name, it?)))
+        else {
+            return (self.date > now.date()).then(|| format!("the date {}", self.date));
+        };
+        let (ahead, time) = (moment.since(&present), moment.to_the_minute());
+        let length = self
+            .played
+            .filter(|_| name == "start")
+            .map(|it| it.saturating_add(self.breaks))
+            .unwrap_or_default();
+        match ahead > WATCH_AHEAD {
+            true => Some(format!("the {name} {time}")),
+            false => (ahead.saturating_add(length) > WATCH_AHEAD)
+                .then(|| format!("the end, {length:#} after {time},")),
         }
     }
 

@@ -54,7 +54,14 @@ builtins! {
     > r#"deposit(500); backup_log("other.db"); with_scratch_log(|| merge_log("other.db").added)"#
     > r#"(do (deposit 500) (backup-log "other.db") (with-scratch-log #(:added (merge-log "other.db"))))"#
     = r#"#{"transaction": 1}"#
-    |call| Ok(Record::of(call.keeper().merge(Path::new(&call.given(0).text()?))?.value));
+    |call| {
+        let merged = call.keeper().merge(Path::new(&call.given(0).text()?))?.value;
+        if !merged.conflicts.is_empty() {
+            let count = count_of(merged.conflicts.len(), "conflict");
+            call.context.console.warn(&format!("the merge had {count}, in which values may have been replaced: see its `conflicts`"));
+        }
+        Ok(Record::of(merged))
+    };
 }
 
 fn import_csv(call: &Call) -> CallResult {
@@ -113,13 +120,9 @@ impl RecordType for Summary {
     }
 
     fn view(&self) -> Text {
-        with_warnings(self.to_text(), &self.warnings())
+        let warning = |it| Text::styled(Style::Warning, format!("warning: {it}"));
+        Text::join([self.to_text()].into_iter().chain(self.warnings().iter().map(warning)), "\n")
     }
-}
-
-fn with_warnings(text: Text, warnings: &[String]) -> Text {
-    let warnings = warnings.iter().map(|it| Text::styled(Style::Warning, format!("warning: {it}")));
-    Text::join([text].into_iter().chain(warnings), "\n")
 }
 
 impl Merged {
@@ -142,8 +145,7 @@ impl RecordType for Merged {
                 .collect::<rhai::Map>()
                 .into()
         };
-        let warnings = [&self.alerts[..], &self.warnings].concat();
-        let texts = [("conflicts", &self.conflicts), ("warnings", &warnings)];
+        let texts = [("conflicts", &self.conflicts), ("warnings", &self.warnings)];
         let texts = texts.map(|(key, texts)| (key, list_of(texts, |text| text.into())));
         self.counts().map(|(key, counts)| (key, by_kind(counts))).into_iter().chain(texts).collect()
     }
@@ -167,6 +169,6 @@ impl RecordType for Merged {
         for conflict in &self.conflicts {
             text.push(Style::Plain, format!("\n  {conflict}"));
         }
-        with_warnings(text, &self.warnings)
+        text
     }
 }

@@ -3,8 +3,9 @@
 //! Every write keeps the sum of all rows' hashes up to date, and opening a log adds them up again,
 //! and each index's too. A body is left to a checksum of its own, which is tested when it is read.
 
+use rusqlite::ToSql;
+use rusqlite::functions::{Aggregate, Context};
 use rusqlite::types::ValueRef;
-use rusqlite::{Row, ToSql, params_from_iter};
 
 use super::Snapshot;
 use crate::guard;
@@ -13,7 +14,6 @@ use crate::track::error::damaged;
 
 /// The counter that holds the sum.
 const SUM: &str = "checksum";
-const SEED: i64 = 5;
 
 pub struct Table {
     name: &'static str,
@@ -26,7 +26,7 @@ pub struct Table {
 pub const CHANGES: Table = Table {
     name: "changes",
     columns: "id, uid, time, role, action, brought, undone",
-    indexes: &[["undoable", "id", "brought IS NULL AND undone IS NULL"]],
+    indexes: &[["undoable", "id, brought, undone", "brought IS NULL AND undone IS NULL"]],
 };
 
 pub const VERSIONS: Table = Table {
@@ -34,9 +34,21 @@ pub const VERSIONS: Table = Table {
     columns: "kind, number, change, uid, rank, origin, under, currency, day, not_before, is_whole, \
               replaces, is_current, checksum",
     indexes: &[
-        ["written", "change, kind, number", "origin IS NULL OR replaces IS NOT NULL"],
-        ["parts", "under, rank, kind, number, change", "under IS NOT NULL AND is_current"],
-        ["dated", "currency, kind, day, number, change", "day IS NOT NULL AND is_current"],
+        [
+            "written",
+            "change, origin, replaces, kind, number",
+            "origin IS NULL OR replaces IS NOT NULL",
+        ],
+        [
+            "parts",
+            "under, rank, is_current, kind, number, change",
+            "under IS NOT NULL AND is_current",
+        ],
+        [
+            "dated",
+            "currency, kind, day, is_current, number, change",
+            "day IS NOT NULL AND is_current",
+        ],
     ],
 };
 
@@ -60,7 +72,25 @@ fn hash_of(value: ValueRef) -> i64 {
 }
 
 pub fn hash<'v>(values: impl IntoIterator<Item = ValueRef<'v>>) -> i64 {
-    values.into_iter().map(hash_of).fold(SEED, mix)
+    values.into_iter().map(hash_of).fold(5, mix)
+}
+
+/// `checksum(columns)` in SQL: the sum of the rows' hashes. That is far cheaper than fetching them.
+pub struct Checksum;
+
+impl Aggregate<i64, i64> for Checksum {
+    fn init(&self, _: &mut Context) -> rusqlite::Result<i64> {
+        Ok(0)
+    }
+
+    fn step(&self, row: &mut Context, sum: &mut i64) -> rusqlite::Result<()> {
+        *sum = sum.wrapping_add(hash((0..row.len()).map(|at| row.get_raw(at))));
+        guard::check().map_err(|stop| rusqlite::Error::UserFunctionError(stop.into()))
+    }
+
+    fn finalize(&self, _: &mut Context, sum: Option<i64>) -> rusqlite::Result<i64> {
+        Ok(sum.unwrap_or(0))
+    }
 }
 
 impl Snapshot<'_> {
@@ -85,79 +115,45 @@ impl Snapshot<'_> {
         chosen: &str,
         params: &[&dyn ToSql],
     ) -> Result<()> {
-        let select = format!("SELECT {columns} FROM {name} WHERE {chosen}");
-        self.count_in(self.sum_of(&select, params)?.wrapping_neg());
+        let select = format!("SELECT checksum({columns}) FROM {name} WHERE {chosen}");
+        self.count_in(self.number(&select, params)?.wrapping_neg());
         let sql = match assignments {
             Some(assignments) => format!("UPDATE {name} SET {assignments} WHERE {chosen}"),
             None => format!("DELETE FROM {name} WHERE {chosen}"),
         };
         self.db.prepare_cached(&sql)?.execute(params)?;
         if assignments.is_some() {
-            self.count_in(self.sum_of(&select, params)?);
-        }
-        Ok(())
-    }
-
-    fn sum_of(&self, sql: &str, params: &[&dyn ToSql]) -> Result<i64> {
-        let mut sum = 0_i64;
-        let width = self.db.prepare_cached(sql)?.column_count();
-        self.each(sql, params_from_iter(params), |row| {
-            sum = sum.wrapping_add(hash((0..width).map(|at| row.get_ref_unwrap(at))));
-            Ok(())
-        })?;
-        Ok(sum)
-    }
-
-    pub(super) fn each(
-        &self,
-        sql: &str,
-        params: impl rusqlite::Params,
-        mut take: impl FnMut(&Row) -> Result<()>,
-    ) -> Result<()> {
-        let mut query = self.db.prepare_cached(sql)?;
-        let mut rows = query.query(params)?;
-        while let Some(row) = rows.next()? {
-            guard::check()?;
-            take(row)?;
+            self.count_in(self.number(&select, params)?);
         }
         Ok(())
     }
 
     /// Refuses a log in which anything but a body is not as it was written.
     pub(super) fn check_rows(&self) -> Result<()> {
-        let counters = self.sum_of("SELECT name, last FROM counters WHERE name <> ?", &[&SUM])?;
-        let sum = self.checked_sum(&CHANGES)?.wrapping_add(self.checked_sum(&VERSIONS)?);
-        if sum.wrapping_add(counters) != self.counter(SUM)?.unwrap_or(0) {
-            return Err(damaged("its checksum is wrong"));
-        }
-        Ok(())
-    }
-
-    /// The sum of a table whose indexes agree with it. Each is gone through once.
-    fn checked_sum(&self, Table { name, columns, indexes }: &Table) -> Result<i64> {
-        let names: Vec<&str> = columns.split(", ").collect();
-        let place = |column| names.iter().position(|name| *name == column);
-        let places = |held: &'static str| Vec::from_iter(held.split(", ").filter_map(place));
-        let mut expected = Vec::from_iter(indexes.iter().map(|[_, held, _]| (places(held), 0_i64)));
-        let conditions: String = indexes.iter().map(|[.., rows]| format!(", {rows}")).collect();
-        let (mut sum, mut hashes) = (0_i64, Vec::new());
-        self.each(&format!("SELECT {columns}{conditions} FROM {name}"), [], |row| {
-            hashes.clear();
-            hashes.extend((0..names.len()).map(|at| hash_of(row.get_ref_unwrap(at))));
-            sum = sum.wrapping_add(hashes.iter().copied().fold(SEED, mix));
-            for (at, (places, sum)) in (names.len()..).zip(&mut expected) {
-                if row.get_ref_unwrap(at) == ValueRef::Integer(1) {
-                    *sum = sum.wrapping_add(places.iter().map(|&at| hashes[at]).fold(SEED, mix));
+        let mut sum =
+            self.number("SELECT checksum(name, last) FROM counters WHERE name <> ?", [SUM])?;
+        for Table { name, columns, indexes } in [CHANGES, VERSIONS] {
+            // One pass over the table gives its own sum, and those that its indexes should have.
+            let part =
+                |[_, held, rows]: &[&str; 3]| format!(", checksum({held}) FILTER (WHERE {rows})");
+            let parts: String = indexes.iter().map(part).collect();
+            self.each(&format!("SELECT checksum({columns}){parts} FROM {name}"), [], |sums| {
+                sum = sum.wrapping_add(sums.get(0)?);
+                for (at, [index, held, rows]) in (1..).zip(indexes) {
+                    let sql = format!(
+                        "SELECT checksum({held}) FROM {name} INDEXED BY {index} WHERE {rows}"
+                    );
+                    if self.number(&sql, [])? != sums.get::<_, i64>(at)? {
+                        return Err(damaged("an index has changed on the disk"));
+                    }
                 }
-            }
-            Ok(())
-        })?;
-        for ([index, held, rows], (_, expected)) in indexes.iter().zip(expected) {
-            let sql = format!("SELECT {held} FROM {name} INDEXED BY {index} WHERE {rows}");
-            if self.sum_of(&sql, &[])? != expected {
-                return Err(damaged("an index has changed on the disk"));
-            }
+                Ok(())
+            })?;
         }
-        Ok(sum)
+        if sum == self.counter(SUM)?.unwrap_or(0) {
+            Ok(())
+        } else {
+            Err(damaged("its checksum is wrong"))
+        }
     }
 }

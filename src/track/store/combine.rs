@@ -43,19 +43,27 @@ pub fn combined(versions: &[&Made]) -> Result<Option<VersionRow>> {
     if versions.len() == 1 || last.kind != Session::KIND || last.body.is_none() {
         return Ok(Some(last));
     }
+    // Imports come first. One beside a typed first version is an export of that, made when it was finished.
+    let is_typed_first = |it: &&Made| !it.is_imported() && it.row.base.is_none();
+    let is_exported = versions[0].is_imported() && versions.iter().any(is_typed_first);
     let mut session = None::<Session>;
     for made @ Made { row, .. } in versions {
         let Some(mut new) = parsed::<Session>(row.body.as_deref())? else { continue };
+        // An exported row holds its session's parts, which the second format did not note in its edits either.
+        let is_old_edit = row.is_whole && row.origin.is_some() && new.parts_group.is_none();
+        if is_old_edit || is_exported && made.is_imported() {
+            new.covered = new.play.clone().boxed();
+        }
+        let is_outdated = is_exported && new.state != State::Finished;
         match (&mut session, parsed(row.base.as_deref())?) {
-            (Some(session), Some(base)) if !row.is_whole => session.adopt(&base, &new),
-            (Some(session), _) if made.is_imported() => session.adopt(&Session::default(), &new),
-            _ => {
-                // The second format did not note that an exported row holds its session's parts.
-                if row.is_whole && row.origin.is_some() && new.parts_group.is_none() {
-                    new.covered = new.play.clone().boxed();
-                }
-                session = Some(new);
+            (Some(session), Some(base)) if !row.is_whole => {
+                session.adopt(&base, &new, !is_outdated)
             }
+            (Some(_), _) if is_outdated => {}
+            (Some(session), None) if versions[0].is_imported() => {
+                session.adopt(&Session::default(), &new, true)
+            }
+            _ => session = Some(new),
         }
     }
     if session == parsed(last.body.as_deref())? {
@@ -66,8 +74,8 @@ pub fn combined(versions: &[&Made]) -> Result<Option<VersionRow>> {
 }
 
 impl Session {
-    /// Takes over the keys in which `new` differs from `base`.
-    fn adopt(&mut self, base: &Self, new: &Self) {
+    /// Takes over the keys in which `new` differs from `base`; the amounts and times only `with_figures`.
+    fn adopt(&mut self, base: &Self, new: &Self, with_figures: bool) {
         macro_rules! as_one_key {
             ($($($field:ident).+),+ $(; or if $also:expr)?) => {
                 if $($also ||)? $(base.$($field).+ != new.$($field).+)||+ {
@@ -84,8 +92,10 @@ impl Session {
         };
         let is_across = (self.state == State::Finished) != (new.state == State::Finished)
             && figures(base) != figures(new);
-        as_one_key!(currency, buy_in, cash_out, net; or if is_across);
-        as_one_key!(state, date, start, end, breaks, pauses, played; or if is_across);
+        if with_figures {
+            as_one_key!(currency, buy_in, cash_out, net; or if is_across);
+            as_one_key!(state, date, start, end, breaks, pauses, played; or if is_across);
+        }
         as_one_key!(labels.venue);
         as_one_key!(labels.game);
         as_one_key!(labels.stakes);

@@ -2,7 +2,7 @@
 //!
 //! That follows from the versions alone, so it is told alike on both sides, whichever merges first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::combine::{Made, combined};
 use super::history::Item;
@@ -35,48 +35,46 @@ type Edit = (Key, Option<String>, Option<String>);
 /// A value that a change gave to a key; none if it cleared it.
 type Typed = (Uid, Key, Option<String>);
 
-pub struct Conflicts<'a> {
-    merge: &'a ChangeRow,
-    ours: &'a Side<'a>,
-    theirs: &'a Side<'a>,
-    their_name: &'a str,
+/// What a merge has touched, as far as there may be something to tell of it.
+#[derive(Default)]
+pub struct Touched {
+    pub new_sessions: HashSet<i64>,
     /// The versions of each item that has several.
     contested: Vec<Vec<Made>>,
     /// The sessions and lists that were deleted, lost their start, or got parts.
     wholes: BTreeSet<Uid>,
 }
 
-impl<'a> Conflicts<'a> {
-    pub fn new(
-        merge: &'a ChangeRow,
-        ours: &'a Side,
-        theirs: &'a Side,
-        their_name: &'a str,
-    ) -> Self {
-        Self { merge, ours, theirs, their_name, contested: Vec::new(), wholes: BTreeSet::new() }
-    }
-
-    /// Takes the versions of an item that the merge may have touched.
-    pub fn note(&mut self, versions: Vec<Made>) {
+impl Touched {
+    /// Takes the versions of one item.
+    pub fn note(&mut self, merge: &ChangeRow, versions: Vec<Made>) {
         for Made { row, by } in &versions {
-            let is_undone = by.undone == Some(self.merge.id);
-            if [Play::KIND, Entry::KIND].contains(&&*row.kind) && self.is_new(by) {
+            let is_new = by.brought == Some(merge.id);
+            if is_new && [Play::KIND, Entry::KIND].contains(&&*row.kind) {
                 self.wholes.extend(row.under);
-            } else if is_undone || self.is_new(by) && row.body.is_none() {
+            } else if by.undone == Some(merge.id) || is_new && row.body.is_none() {
                 self.wholes.insert(row.uid);
             }
         }
-        if versions.len() > 1 {
-            self.contested.push(versions);
-        }
+        self.contested.extend((versions.len() > 1).then_some(versions));
     }
+}
 
-    pub fn in_words(&self) -> Result<Vec<String>> {
+pub struct Conflicts<'a> {
+    pub merge: &'a ChangeRow,
+    pub ours: &'a Side<'a>,
+    pub theirs: &'a Side<'a>,
+    /// Of their log.
+    pub name: &'a str,
+}
+
+impl Conflicts<'_> {
+    pub fn in_words(&self, Touched { contested, wholes, .. }: &Touched) -> Result<Vec<String>> {
         let mut lines = Vec::new();
-        for versions in &self.contested {
+        for versions in contested {
             lines.extend(self.of_keys(versions)?);
         }
-        for whole in &self.wholes {
+        for whole in wholes {
             lines.extend(self.of_parts(*whole)?);
         }
         Ok(lines)
@@ -110,7 +108,7 @@ impl<'a> Conflicts<'a> {
                 if key == Key::Deletion { edited.clone() } else { key.with(has.get(&key)) };
             let whose = match had.get(&key) == has.get(&key) {
                 true => "this log's version".into(),
-                false => format!("the version in {}", self.their_name),
+                false => format!("the version in {}", self.name),
             };
             format!("{name}: {whose} stands, {stands} in place of {lost}")
         };
@@ -130,10 +128,8 @@ impl<'a> Conflicts<'a> {
             for (key, old, new) in self.edits(row)? {
                 typed.retain(|(_, own, value)| (own, value) != (&key, &old));
                 // An export's lists are whole, while those of its session are kept in parts.
-                let is_typed = match key {
-                    Key::List(_) if row.base.is_none() => false,
-                    _ => row.body.is_some() || key == Key::Deletion,
-                };
+                let is_whole_list = matches!(key, Key::List(_)) && row.base.is_none();
+                let is_typed = !is_whole_list && (row.body.is_some() || key == Key::Deletion);
                 typed.extend(is_typed.then_some((by.uid, key, new)));
             }
         }
@@ -234,28 +230,28 @@ impl<'a> Conflicts<'a> {
         };
         let first_new =
             parts.iter().map(|it| &it.by).filter(|it| self.is_new(it)).min_by_key(|it| it.id);
-        let outcome = if whole.body.is_none() {
-            let is_lost = |it: &&Made| {
-                was_unknown_to(&by, &it.by) || self.is_new(&it.by) && !self.is_new(&by)
-            };
-            let mut lost = Vec::new();
-            for Made { row, .. } in parts.iter().filter(is_lost) {
-                lost.extend(self.values(row, row.body.as_deref())?.into_values());
+        let is_lost =
+            |it: &&Made| was_unknown_to(&by, &it.by) || self.is_new(&it.by) && !self.is_new(&by);
+        let mut lost = Vec::new();
+        for Made { row, .. } in parts.iter().filter(is_lost).filter(|_| whole.body.is_none()) {
+            lost.extend(self.values(row, row.body.as_deref())?.into_values());
+        }
+        let outcome = match whole.body {
+            None if !lost.is_empty() => {
+                &format!("the deletion stands, in place of {}", lost.join(", "))
             }
-            (!lost.is_empty())
-                .then(|| format!("the deletion stands, in place of {}", lost.join(", ")))
-        } else if by.undone.is_some() && by.role != Role::Merge {
-            Some(
+            Some(_) if by.undone.is_some() && by.role != Role::Merge => {
                 "its start was undone on one side, but it stays for what the other has added"
-                    .into(),
-            )
-        } else {
-            let is_double =
-                first_new.is_some_and(|new| parts.iter().any(|it| was_unknown_to(new, &it.by)));
-            is_double.then(|| "what both have added to it is kept, so check it for doubles".into())
+            }
+            Some(_)
+                if first_new
+                    .is_some_and(|new| parts.iter().any(|it| was_unknown_to(new, &it.by))) =>
+            {
+                "what both have added to it is kept, so check it for doubles"
+            }
+            _ => return Ok(None),
         };
-        let name = self.name(&whole)?;
-        Ok(outcome.map(|outcome| format!("{name}: {outcome}")))
+        Ok(Some(format!("{}: {outcome}", self.name(&whole)?)))
     }
 }
 
@@ -300,16 +296,12 @@ impl Session {
         let texts = texts.filter_map(|(name, text)| {
             Some((Key::Label(name), format!("{name} {:?}", text.as_ref()?)))
         });
-        let fields = labels
-            .fields
-            .iter()
-            .map(|(name, it)| (Key::Field(name.clone()), format!("{name} {it}")));
-        [(Key::Value, amounts), (Key::Times, times)]
-            .into_iter()
-            .chain(texts)
-            .chain(fields)
-            .chain(self.play.values())
-            .collect()
+        let mut values = Values::from([(Key::Value, amounts), (Key::Times, times)]);
+        values.extend(texts.chain(self.play.values()));
+        for (name, value) in &labels.fields {
+            values.insert(Key::Field(name.clone()), format!("{name} {value}"));
+        }
+        values
     }
 }
 

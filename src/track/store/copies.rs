@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use rusqlite::{MAIN_DB, OpenFlags};
 
-use super::{Log, Memo, Place, Snapshot, file, merge};
+use super::merge::descends_from;
+use super::{Log, Memo, Place, Snapshot, file};
 use crate::guard;
 use crate::platform::{SQLITE_COMPANIONS, Writing};
-use crate::track::{Result, refusal, refuse};
+use crate::track::error::StoreFault;
+use crate::track::{Error, Result, refusal, refuse};
 
 fn with_ending(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
@@ -20,10 +22,7 @@ fn with_ending(path: &Path, ending: &str) -> PathBuf {
 pub fn beside(path: &Path, label: &str, suits: impl Fn(&Path) -> bool) -> PathBuf {
     let first = with_ending(path, &format!(".{label}"));
     let numbered = (2..).map(|number| with_ending(&first, &format!("-{number}")));
-    std::iter::once(first.clone())
-        .chain(numbered)
-        .find(|place| suits(place))
-        .unwrap_or(first.clone())
+    std::iter::once(first.clone()).chain(numbered).find(|it| suits(it)).unwrap_or_default()
 }
 
 impl Log {
@@ -38,14 +37,19 @@ impl Log {
             file::proven(&bytes).map(|_| bytes)
         })?;
         let mut files = self.platform.files.clone();
-        if files.is_file(target)
-            && !files.is_protected(target)
-            && let Ok(earlier) = file::load(&files, target)
-            && self.read(|log| {
-                merge::descends_from(*log, Snapshot { db: &earlier, memo: &Memo::default() })
-            })?
-        {
-            files = files.for_keeping_logs();
+        if !files.is_protected(target) && files.is_log(target) {
+            let memo = &Memo::default();
+            match file::read(&files, target).map_err(|error| file::explain(error, target)) {
+                Ok(db) if self.read(|log| descends_from(*log, Snapshot { db: &db, memo }))? => {
+                    files = files.for_keeping_logs();
+                }
+                Err(Error::Store { fault: StoreFault::Damaged(how), .. }) => refuse!(
+                    "cannot write {}: the log there is damaged ({how}), so it cannot be told whether it \
+                     is an earlier backup of this one; delete it, or choose another name",
+                    target.display()
+                ),
+                _ => {}
+            }
         }
         Ok(files.write(target, &bytes, Writing::Replace)?)
     }
@@ -75,10 +79,9 @@ impl Log {
         let _lock = self.wait_for_writers(&path)?.filter(|_| !cfg!(windows));
         let aside = beside(&path, "before-restore", is_free);
         // The old log gets a second name, with its journal, and keeps the first until the last step.
-        let companions =
-            SQLITE_COMPANIONS.map(|it| (with_ending(&path, it), with_ending(&aside, it)));
-        let companions: Vec<_> =
-            companions.into_iter().filter(|(own, _)| files.is_file(own)).collect();
+        let names = |ending| (with_ending(&path, ending), with_ending(&aside, ending));
+        let mut companions = SQLITE_COMPANIONS.map(names).to_vec();
+        companions.retain(|(own, _)| files.is_file(own));
         for (own, kept) in &companions {
             files.write(kept, &files.read_bytes(own, u64::MAX)?, Writing::Replace)?;
         }

@@ -4,8 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
+use rusqlite::ffi::SQLITE_READONLY_ROLLBACK;
+use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
+use super::checksum::Checksum;
 use super::{Memo, Open, Snapshot, migration};
 use crate::guard;
 use crate::platform::{FileKind, Files, SQLITE_MAGIC, native};
@@ -23,65 +26,61 @@ const STATEMENTS_KEPT: usize = 100;
 
 /// The log at `path`, or one in memory: searched for damage, and brought up to date.
 pub fn open(files: &Files, path: Option<&Path>) -> Result<Open> {
-    let opened = |db: Connection, unwritable| {
-        Ok(Open { db, seen: None, unwritable, is_sound: false, memo: Memo::default() })
-    };
-    let Some(path) = path else { return opened(tuned(Connection::open_in_memory()?)?, None) };
+    let Some(path) = path else { return Ok(Open::of(tuned(Connection::open_in_memory()?)?)) };
     files.make_folder_for(&files.absolute(path)).map_err(|error| {
         StoreFault::Unreachable(format!("its folder cannot be made ({})", error.why()))
     })?;
     let mut db =
         connect(files, path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     if let 0 | VERSION = verify_file(&mut db, files, path)? {
-        return opened(db, None);
+        return Ok(Open::of(db));
     }
     match migration::in_place(&mut db, files, path) {
-        Ok(()) => opened(db, None),
+        Ok(()) => Ok(Open::of(db)),
         Err(error) if guard::halted().is_some() => Err(error),
         Err(error) => {
             let reason =
                 format!("it is in an older format, and cannot be brought up to date ({error})");
-            opened(proven(&db.serialize(MAIN_DB)?)?, Some(reason))
+            Ok(Open { unwritable: Some(reason), ..Open::of(proven(&db.serialize(MAIN_DB)?)?) })
         }
     }
 }
 
 /// A log in memory that holds what the one at `path` does, if there is one.
 pub fn open_copy(files: &Files, path: &Path) -> Result<Open> {
-    let empty = open(files, None)?;
     let is_there = files.about(path).map_or_else(|it| !it.is_absence(), |it| it.size > 0);
-    Ok(if is_there { Open { db: load(files, path)?, ..empty } } else { empty })
+    if is_there { load(files, path).map(Open::of) } else { open(files, None) }
 }
 
 fn tuned(db: Connection) -> Result<Connection> {
     // Or else a query that might use a partial index is compiled anew for each set of arguments.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
+    db.create_aggregate_function("checksum", -1, FunctionFlags::SQLITE_UTF8, Checksum)?;
     Ok(db)
 }
 
 /// The log at `path` as an up-to-date copy in memory. The file is only read.
+pub fn read(files: &Files, path: &Path) -> Result<Connection> {
+    files.about(path).map_err(|error| StoreFault::Unreadable(error.why()))?;
+    let mut db = connect(files, path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    if verify_file(&mut db, files, path)? == 0 {
+        return Err(StoreFault::Unreadable("it is empty".into()).into());
+    }
+    proven(&db.serialize(MAIN_DB)?)
+}
+
+/// The same for a backup or a log to merge, for which what to do about the log in use is no advice.
 pub fn load(files: &Files, path: &Path) -> Result<Connection> {
-    let load = || {
-        files.about(path).map_err(|error| StoreFault::Unreadable(error.why()))?;
-        let mut db = connect(files, path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        if verify_file(&mut db, files, path)? == 0 {
-            return Err(StoreFault::Unreadable("it is empty".into()).into());
-        }
-        proven(&db.serialize(MAIN_DB)?)
-    };
-    // What to do about the log in use is no advice for this one.
-    load().map_err(|error| {
-        let (path, why) = match explain(error, path) {
-            Error::Store { path, fault: StoreFault::Foreign } => {
-                (path, "it is not a cardsh log".into())
-            }
-            Error::Store { path, fault: StoreFault::Damaged(how) } => {
-                (path, format!("it is damaged ({how}), so nothing was changed; use another copy"))
+    read(files, path).map_err(|error| {
+        let why = match explain(error, path) {
+            Error::Store { fault: StoreFault::Foreign, .. } => "it is not a cardsh log".into(),
+            Error::Store { fault: StoreFault::Damaged(how), .. } => {
+                format!("it is damaged ({how}), so nothing was changed; use another copy")
             }
             other => return other,
         };
-        Error::Store { path, fault: StoreFault::Unreadable(why) }
+        Error::Store { path: path.to_owned(), fault: StoreFault::Unreadable(why) }
     })
 }
 
@@ -198,10 +197,7 @@ pub fn explain(error: Error, path: &Path) -> Error {
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
                 StoreFault::Damaged(error.to_string())
             }
-            _ if error
-                .sqlite_error()
-                .is_some_and(|it| it.extended_code == rusqlite::ffi::SQLITE_READONLY_ROLLBACK) =>
-            {
+            _ if error.sqlite_extended_error_code() == Some(SQLITE_READONLY_ROLLBACK) => {
                 StoreFault::Unreadable(format!(
                     "a write to it was cut off; to tidy that up, run: cardsh --db {} report",
                     path.display()

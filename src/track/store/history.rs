@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::checksum::CHANGES;
 use super::rows::{ChangeRow, Role, VersionRow, checked_texts, parsed};
-use super::{Memo, Recent, file};
+use super::{Memo, Recent};
 use crate::track::error::damaged;
 use crate::track::{Currency, Filter, Result, Uid};
 
@@ -82,15 +82,10 @@ const COLUMNS: &str = "number, uid, origin, under, rank, checksum, base, body";
 /// The highest change is nearly always the one, so the search begins there.
 const CURRENT: &str = "WHERE kind = ? AND number = ? AND is_current ORDER BY change DESC LIMIT 1";
 
-/// No value for a deletion, or if the body is not `wanted`.
-fn read<T: Item>(row: &Row, wanted: impl Fn(&str) -> bool) -> Result<Version<Option<T>>> {
+/// None for a deletion, or if the body is not `wanted`.
+fn read_body<T: Item>(row: &Row, wanted: impl Fn(&str) -> bool) -> Result<Option<T>> {
     let [_, body] = checked_texts(row, 5)?;
-    Ok(Version {
-        key: Key { number: row.get(0)?, uid: row.get(1)?, origin: row.get(2)? },
-        under: row.get(3)?,
-        rank: row.get(4)?,
-        value: parsed(body.filter(|body| wanted(body)))?,
-    })
+    parsed(body.filter(|body| wanted(body)))
 }
 
 /// Days in their order, with the month in the last four digits but two.
@@ -129,17 +124,18 @@ impl VersionRow {
 impl Snapshot<'_> {
     /// In the order in which they were made.
     pub(super) fn all<T: Item>(&self) -> Result<Vec<Version<T>>> {
-        self.current("WHERE kind = ? AND is_current", [T::KIND], |_| true).map(in_order)
+        self.current("WHERE kind = ? AND is_current", [T::KIND], |_| true)
     }
 
     /// All that `filter` admits, and some others.
     pub(super) fn candidates<T: Item>(&self, filter: &Filter) -> Result<Vec<Version<T>>> {
         let wanted = filter.test_of_json();
         if !filter.has_days() && filter.currency.is_none() {
-            return self.current("WHERE kind = ? AND is_current", [T::KIND], wanted).map(in_order);
+            return self.current("WHERE kind = ? AND is_current", [T::KIND], wanted);
         }
+        // With `day IS NOT NULL` as well, SQLite would take that for the lower bound.
         let rest = "INDEXED BY dated WHERE currency = ? AND kind = ? AND day BETWEEN ? AND ?
-                    AND (?5 IS NULL OR day / 100 % 100 = ?5) AND day IS NOT NULL AND is_current";
+                    AND (?5 IS NULL OR day / 100 % 100 = ?5) AND is_current";
         let [first, last] = filter.days().map(day_number);
         let month = filter.month.map(|(_, month)| month);
         let mut found = Vec::new();
@@ -154,7 +150,7 @@ impl Snapshot<'_> {
 
     pub(super) fn under<T: Item>(&self, whole: Uid) -> Result<Vec<Version<T>>> {
         let rest = "INDEXED BY parts WHERE kind = ? AND under = ? AND is_current";
-        self.current(rest, (T::KIND, whole), |_| true).map(in_order)
+        self.current(rest, (T::KIND, whole), |_| true)
     }
 
     pub(super) fn one<T: Item>(&self, number: i64) -> Result<Option<Version<T>>> {
@@ -173,11 +169,13 @@ impl Snapshot<'_> {
     ) -> Result<Vec<Version<T>>> {
         let mut found = Vec::new();
         self.each(&format!("SELECT {COLUMNS} FROM versions {rest}"), params, |row| {
-            let Version { key, under, rank, value } = read(row, &wanted)?;
-            found.extend(value.map(|value| Version { key, under, rank, value }));
+            if let Some(value) = read_body(row, &wanted)? {
+                let (number, uid, origin, under, rank) = row.try_into()?;
+                found.push(Version { key: Key { number, uid, origin }, under, rank, value });
+            }
             Ok(())
         })?;
-        Ok(found)
+        Ok(in_order(found))
     }
 
     /// Every item that has stood in the log, the deleted ones too.
@@ -191,8 +189,7 @@ impl Snapshot<'_> {
         let (pinned, home) = (self.pinned()?, self.home()?);
         let mut pasts = Vec::<Past<T>>::new();
         self.each(&sql, [T::KIND], |row| {
-            let Version { key: Key { number, uid, origin }, rank, value, .. } =
-                read(row, |_| true)?;
+            let ((number, uid, origin), value) = (row.try_into()?, read_body(row, |_| true)?);
             if pasts.last().is_none_or(|past| past.uid != uid) {
                 pasts.push(Past {
                     number,
@@ -202,14 +199,13 @@ impl Snapshot<'_> {
                     forms: Vec::new(),
                     plain_currency: pinned.get(&uid).copied().or(home),
                     is_deleted: false,
-                    is_from_first_format: rank < FIRST_REAL_TIME,
+                    is_from_first_format: row.get::<_, i64>(4)? < FIRST_REAL_TIME,
                 });
             }
             if let Some(past) = pasts.last_mut() {
                 past.is_deleted = value.is_none();
                 past.origin = past.origin.or(origin);
-                past.imports
-                    .extend(value.is_some().then(|| row.get::<_, Option<Uid>>(8)).transpose()?);
+                past.imports.extend(value.is_some().then_some(row.get::<_, Option<Uid>>(8)?));
                 past.forms.extend(value);
             }
             Ok(())
@@ -230,7 +226,7 @@ pub struct Stamp {
 
 impl Stamp {
     pub(super) fn next(log: &Snapshot, uid: Uid, now: i64) -> Result<Self> {
-        let id = file::number(log.db, "SELECT coalesce(max(id), 0) + 1 FROM changes")?;
+        let id = log.number("SELECT coalesce(max(id), 0) + 1 FROM changes", [])?;
         let last =
             log.counter(CLOCK)?.filter(|last| (now..now.saturating_add(JITTER)).contains(last));
         Ok(Self { id, uid, time: last.map_or(now, |last| last + 1), ticks: None })
@@ -320,16 +316,14 @@ impl<'a> Change<'a> {
 
     /// Stores a new item after all others that are `under` the same, whatever the clock says.
     pub(super) fn add_last<T: Item>(&self, under: Option<Uid>, value: &T) -> Result<Uid> {
-        let sql = match under {
-            Some(_) => {
-                "SELECT max(rank) FROM versions INDEXED BY parts WHERE under = ?2 AND is_current"
-            }
-            None => "SELECT max(rank) FROM versions WHERE kind = ?1 AND under IS ?2 AND is_current",
+        let others = if under.is_some() {
+            "INDEXED BY parts WHERE under ="
+        } else {
+            "WHERE kind = ?1 AND under IS"
         };
-        let last: Option<i64> =
-            self.db.prepare_cached(sql)?.query_row((T::KIND, under), |row| row.get(0))?;
+        let sql = format!("SELECT coalesce(max(rank), 0) FROM versions {others} ?2 AND is_current");
         let mut row = self.first_row(Key::unnumbered(self.new_uid()), under);
-        row.rank = row.rank.max(last.map_or(i64::MIN, |last| last.saturating_add(1)));
+        row.rank = row.rank.max(self.number(&sql, (T::KIND, under))?.saturating_add(1));
         let uid = row.uid;
         self.insert_versions([row.holding(Some(value))]).map(|()| uid)
     }
@@ -345,7 +339,7 @@ impl<'a> Change<'a> {
         let row = match self.current_row(T::KIND, key.number)? {
             None => self.first_row(key, under),
             // A change has one version of an item: its last.
-            Some(own) if own.change == id => self.delete_version(&own).map(|()| own)?,
+            Some(own) if own.change == id => self.alter_version(&own, None).map(|()| own)?,
             Some(old) => {
                 self.set_current(&old, false)?;
                 VersionRow {

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 
 use super::combine::MAY_HAVE_PARTS;
-use super::conflicts::Conflicts;
-use super::history::{Item, NUMBERED};
+use super::conflicts::{Conflicts, Touched};
+use super::history::{Item, NUMBERED, Version};
 use super::money::Home;
 use super::rows::{ChangeRow, Role, VersionRow};
 use super::skat::Heading;
@@ -16,7 +17,7 @@ use crate::report::count_of;
 use crate::track::exchange::Rate;
 use crate::track::skat_list::Entry;
 use crate::track::words::listed;
-use crate::track::{Filter, Play, Result, Session, SessionId, Transaction, Uid};
+use crate::track::{Amount, Play, Result, Session, State, Transaction, Uid};
 
 /// Each kind, as a report counts it.
 const NOUNS: [(&str, &str); 7] = [
@@ -41,9 +42,8 @@ pub struct Merged {
     pub deleted: Vec<(&'static str, usize)>,
     /// What was changed on both sides, and what became of it.
     pub conflicts: Vec<String>,
+    /// They are also those of the write, so that a script which drops this cannot hide them.
     pub warnings: Vec<String>,
-    /// Warnings that are also those of the write, so that a script which drops this cannot hide them.
-    pub alerts: Vec<String>,
 }
 
 /// What one log knows.
@@ -68,16 +68,17 @@ impl Log {
             let (mut ours, theirs) = (Side::of(**change)?, Side::of(other)?);
             let meanings = [ours.log.meanings()?, theirs.log.meanings()?];
             let latest = bring(&merge, &mut ours, &theirs)?;
-            let mut conflicts = Conflicts::new(&merge, &ours, &theirs, name);
-            let (mut merged, new_sessions) = settle(change, &merge, &mut conflicts)?;
+            let mut touched = Touched::default();
+            let mut merged = settle(change, &merge, &mut touched)?;
             change.memo.forget_money();
             if let Some(latest) = latest {
-                plain::keep_meanings(change, &meanings, name, &mut merged)?;
-                merged.conflicts.splice(..0, conflicts.in_words()?);
-                merged.alerts.extend(skew(latest, merge.time, name));
-                merged.warnings.extend(doubts(change, &theirs, &new_sessions)?);
+                plain::keep_meanings(change, &meanings, name)?;
+                let conflicts = Conflicts { merge: &merge, ours: &ours, theirs: &theirs, name };
+                merged.conflicts = conflicts.in_words(&touched)?;
+                warn_of_skew(change, latest, merge.time, name);
+                warn_of_doubles(change, &theirs, &touched.new_sessions)?;
             }
-            merged.alerts.iter().for_each(|alert| change.warn(alert.clone()));
+            merged.warnings.clone_from(&change.warnings.borrow());
             Ok((merge.action, merged))
         })
     }
@@ -135,13 +136,9 @@ fn bring(merge: &ChangeRow, ours: &mut Side, theirs: &Side) -> Result<Option<i64
         standing.extend(undone.is_none().then_some((change.id, id)));
         ours.changes.insert(copy.uid, copy);
     }
-    let mut rows = Vec::new();
-    if !standing.is_empty() {
-        let all = theirs.log.version_rows("", [])?.into_iter();
-        rows.extend(
-            all.filter_map(|row| Some(VersionRow { change: *standing.get(&row.change)?, ..row })),
-        );
-    }
+    let all = if standing.is_empty() { Vec::new() } else { theirs.log.version_rows("", [])? };
+    let as_ours = |row: VersionRow| Some(VersionRow { change: *standing.get(&row.change)?, ..row });
+    let mut rows = Vec::from_iter(all.into_iter().filter_map(as_ours));
     // The second format did not keep an undone start, so it may be lacking from a known change.
     for row in theirs.log.version_rows(&format!("WHERE {MAY_HAVE_PARTS}"), [])? {
         let by = theirs.log.change_row(row.change)?;
@@ -171,75 +168,73 @@ fn bring(merge: &ChangeRow, ours: &mut Side, theirs: &Side) -> Result<Option<i64
     Ok(news.iter().map(|change| if change.undone.is_none() { change.time } else { 0 }).max())
 }
 
-/// Makes the right versions current. Gives what that did, and the ids of the sessions that are new.
-fn settle(
-    log: &Change,
-    merge: &ChangeRow,
-    conflicts: &mut Conflicts,
-) -> Result<(Merged, HashSet<SessionId>)> {
+/// Makes the right versions current, and counts what that did.
+fn settle(log: &Change, merge: &ChangeRow, touched: &mut Touched) -> Result<Merged> {
     let mut counts: [HashMap<String, usize>; 3] = Default::default();
-    let mut new_sessions = HashSet::new();
     for item in log.unsettled("brought = ?1 OR undone = ?1", merge.id)? {
         let (versions, outcome) = log.settle(&item, merge)?;
         let before =
             versions.iter().find(|it| it.row.is_current).and_then(|it| it.row.body.as_ref());
-        let [added, changed, deleted] = &mut counts;
-        let counts = match (before, outcome.as_ref().and_then(|row| row.body.as_ref())) {
-            (before, now) if before == now => None,
-            (None, _) => {
-                new_sessions.extend((item.0 == Session::KIND).then_some(SessionId(item.1)));
-                Some(added)
-            }
-            (_, None) => Some(deleted),
-            _ => Some(changed),
-        };
-        if let Some(counts) = counts {
+        let now = outcome.and_then(|row| row.body);
+        if before != now.as_ref() {
+            let is_new_session = before.is_none() && item.0 == Session::KIND;
+            touched.new_sessions.extend(is_new_session.then_some(item.1));
+            let [added, changed, deleted] = &mut counts;
+            let counts = if now.is_some() { before.map_or(added, |_| changed) } else { deleted };
             *counts.entry(item.0).or_default() += 1;
         }
-        conflicts.note(versions);
+        touched.note(merge, versions);
     }
     let [added, changed, deleted] = counts.map(|counts| {
         NOUNS.iter().filter_map(|(kind, noun)| Some((*noun, *counts.get(*kind)?))).collect()
     });
-    Ok((Merged { added, changed, deleted, ..Merged::default() }, new_sessions))
+    Ok(Merged { added, changed, deleted, ..Merged::default() })
 }
 
-fn skew(latest: i64, now: i64, name: &str) -> Option<String> {
-    let when = Timestamp::from_microsecond(latest).unwrap_or(Timestamp::MAX);
-    (latest.saturating_sub(now) > MOST_SKEW).then(|| {
-        format!(
+fn warn_of_skew(merge: &Change, latest: i64, now: i64, name: &str) {
+    if latest.saturating_sub(now) > MOST_SKEW {
+        let when = Timestamp::from_microsecond(latest).unwrap_or(Timestamp::MAX);
+        merge.warn(format!(
             "{name} has changes dated in the future, up to {} UTC: its clock was ahead, or this one is \
              behind. Set that right; they win over what was changed here before this merge, but not after it",
             when.strftime("%Y-%m-%d %H:%M")
-        )
-    })
-}
-
-/// What may be wrong now, though no rule can tell.
-fn doubts(log: &Snapshot, theirs: &Side, new_sessions: &HashSet<SessionId>) -> Result<Vec<String>> {
-    let mut doubts = Vec::new();
-    if new_sessions.is_empty() {
-        return Ok(doubts);
-    }
-    let sessions = log.finished(&Filter::default())?;
-    let is_only_ours =
-        |it: &&Session| !theirs.numbers.contains_key(&(Session::KIND.into(), it.uid));
-    let results: HashSet<_> =
-        sessions.iter().filter(is_only_ours).map(|it| (it.date, it.net)).collect();
-    let is_double =
-        |it: &&Session| new_sessions.contains(&it.id) && results.contains(&(it.date, it.net));
-    let doubles: Vec<String> =
-        sessions.iter().filter(is_double).map(|it| it.id.0.to_string()).collect();
-    if !doubles.is_empty() {
-        doubts.push(format!(
-            "{} came with the date and net of one that was here (id {}); if it was entered on both sides, \
-             delete_session removes one",
-            count_of(doubles.len(), "session"),
-            listed(&doubles)
         ));
     }
-    if let running @ 2.. = log.all_running()?.len() {
-        doubts.push(format!("{running} sessions are running now; cash_out ends the latest first"));
+}
+
+/// Of the sessions that are `new`, those that may be here twice now, though no rule can tell.
+fn warn_of_doubles(merge: &Change, theirs: &Side, new: &HashSet<i64>) -> Result<()> {
+    if new.is_empty() {
+        return Ok(());
     }
-    Ok(doubts)
+    let mut sessions = merge.all::<Session>()?;
+    sessions.retain(|it| it.value.state == State::Finished);
+    let warn =
+        |alike: &str, cause: &str, likeness: fn(&Version<Session>) -> Option<(Date, Amount)>| {
+            let is_theirs = |uid| theirs.numbers.contains_key(&(Session::KIND.into(), uid));
+            let only_ours = sessions.iter().filter(|it| !is_theirs(it.key.uid));
+            let known: HashSet<_> = only_ours.filter_map(likeness).collect();
+            let doubles =
+                sessions.iter().filter(|it| likeness(it).is_some_and(|it| known.contains(&it)));
+            let ids = doubles.map(|it| it.key.number).filter(|id| new.contains(id));
+            let ids = Vec::from_iter(ids.map(|id| id.to_string()));
+            if !ids.is_empty() {
+                let (count, ids) = (count_of(ids.len(), "session"), listed(&ids));
+                merge.warn(format!(
+                    "{count} came {alike} (id {ids}); if {cause}, delete_session removes one"
+                ));
+            }
+        };
+    let result = |it: &Version<Session>| Some((it.value.date, it.value.net));
+    warn("with the date and net of one that was here", "it was entered on both sides", result);
+    let imported = |it: &Version<Session>| it.key.origin.map(|_| (it.value.date, Amount::ZERO));
+    warn(
+        "from a sheet, on the date of another that was imported only here",
+        "one row corrects the other",
+        imported,
+    );
+    if let running @ 2.. = merge.all_running()?.len() {
+        merge.warn(format!("{running} sessions are running now; cash_out ends the latest first"));
+    }
+    Ok(())
 }

@@ -216,7 +216,7 @@ fn a_clock_that_was_ahead_is_told_of_and_leaves_no_trace() {
     add(&mut ahead).unwrap();
     set_net(&mut ahead, 1, 50).unwrap();
     for log in [&mut one, &mut other] {
-        assert!(merge(log, &ahead).alerts[0].contains("clock was ahead"));
+        assert!(merge(log, &ahead).warnings[0].contains("clock was ahead"));
     }
     (1..4).for_each(|cents| set_net(&mut one, 1, cents).unwrap());
     set_net(&mut other, 1, 9).unwrap();

@@ -151,11 +151,10 @@ impl Log {
         self.connected(|open| {
             let transaction = open.db.savepoint()?;
             if file::is_blank(&transaction)? {
-                Ok(T::default())
-            } else {
-                open.memo.keep_if_valid(&transaction)?;
-                look(&Snapshot { db: &transaction, memo: &open.memo })
+                return Ok(T::default());
             }
+            open.memo.keep_if_valid(&transaction)?;
+            look(&Snapshot { db: &transaction, memo: &open.memo })
         })
     }
 
@@ -183,27 +182,21 @@ impl Log {
         let outcome = self.transact(|log| {
             let now = clock.now();
             let micros = now.timestamp().as_microsecond();
-            let stamp = joint.stamp.map_or_else(|| Stamp::next(&log, uid, micros), Ok)?;
+            let stamp = joint.content.stamp.map_or_else(|| Stamp::next(&log, uid, micros), Ok)?;
             let change = Change::begin(log, stamp, Some(now));
             let (rows_before, assumed) = (log.db.total_changes(), log.assumed()?);
             let (action, outcome) = work(&change)?;
-            if let Some(before) = assumed.filter(|_| role != Role::Merge)
-                && let Some(only) = log.assumed()?.flatten().filter(|now| before != Some(*now))
-            {
-                change.warn(format!(
-                    "the earlier amounts without a currency now count as {only}, the log's only one; \
-                     if they are in another, name that with home_currency(\"CODE\")"
-                ));
+            if let Some(before) = assumed.filter(|_| role != Role::Merge) {
+                change.warn_of_new_meaning(before)?;
             }
             // An undo that reversed nothing would only confuse.
             if log.db.total_changes() != rows_before {
-                let row = joint.joined_by(change.row(role, &action));
-                (joint.stamp, joint.made) = (Some(change.record(&row)?), Some(row.into()));
+                joint.record(&change, change.row(role, &action))?;
             }
             joint.warnings = change.warnings.take();
             Ok(outcome)
         })?;
-        self.made = joint.made.clone();
+        self.made = joint.content.made.clone();
         self.keep(joint);
         Ok(outcome)
     }
@@ -217,19 +210,39 @@ impl Log {
         if self.exists() { self.write(work) } else { Err(absent()) }
     }
 
+    /// Runs `work` under the write lock. If it fails, it takes back only itself.
     fn transact<T>(&mut self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
-        if !self.joints.is_empty() {
-            return self.write_jointly(work);
-        }
-        self.connected(|open| {
-            open.check_writable()?;
-            // With the write lock taken first, what `work` reads cannot go stale, and two first
-            // uses cannot both create the tables.
-            let transaction = open.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let log = Snapshot { db: &transaction, memo: &open.memo };
-            let outcome = apply(log, &mut open.is_sound, work)?;
-            transaction.commit()?;
-            Ok(outcome)
+        let is_in_joint = self.open_joints()?;
+        self.connected(|Open { db, memo, is_sound, unwritable, .. }| {
+            if let Some(reason) = unwritable {
+                return Err(StoreFault::Unreachable(reason.clone()).into());
+            }
+            let apply = |db: &Connection| {
+                let log = Snapshot { db, memo };
+                // A write that ended in a panic has left its share.
+                memo.uncounted.set(0);
+                if file::is_blank(db)? {
+                    file::create(db)?;
+                } else if !*is_sound {
+                    // A read needs no free space, but a write into space that only seems free destroys what is there.
+                    file::check_pages(db, "quick_check")?;
+                }
+                *is_sound = true;
+                memo.keep_if_valid(db)?;
+                let outcome = work(log)?;
+                log.store_checksum()?;
+                guard::check()?;
+                Result::<T>::Ok(outcome)
+            };
+            if is_in_joint {
+                let part = db.savepoint()?;
+                apply(&part).and_then(|outcome| Ok(part.commit().map(|()| outcome)?))
+            } else {
+                // With the write lock taken first, what `work` reads cannot go stale, and two first
+                // uses cannot both create the tables.
+                let whole = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+                apply(&whole).and_then(|outcome| Ok(whole.commit().map(|()| outcome)?))
+            }
         })
     }
 
@@ -273,29 +286,7 @@ impl Log {
 }
 
 impl Open {
-    fn check_writable(&self) -> Result<()> {
-        self.unwritable.clone().map_or(Ok(()), |reason| Err(StoreFault::Unreachable(reason).into()))
+    fn of(db: Connection) -> Self {
+        Self { db, seen: None, unwritable: None, is_sound: false, memo: Memo::default() }
     }
-}
-
-/// Runs `work` under the write lock.
-fn apply<T>(
-    log: Snapshot,
-    is_sound: &mut bool,
-    work: impl FnOnce(Snapshot) -> Result<T>,
-) -> Result<T> {
-    // A write that ended in a panic has left its share.
-    log.memo.uncounted.set(0);
-    if file::is_blank(log.db)? {
-        file::create(log.db)?;
-    } else if !*is_sound {
-        // A read needs no free space, but a write into space that only seems free destroys what is there.
-        file::check_pages(log.db, "quick_check")?;
-    }
-    *is_sound = true;
-    log.memo.keep_if_valid(log.db)?;
-    let outcome = work(log)?;
-    log.store_checksum()?;
-    guard::check()?;
-    Ok(outcome)
 }

@@ -65,6 +65,8 @@ impl Log {
             transaction.uid = change.new_uid();
             transaction.id.0 =
                 change.add_numbered([(&transaction, transaction.uid, None, None)])?;
+            change
+                .warn_of_future(|now| (transaction.date > now.date()).then(|| transaction.name()));
             Ok((transaction.name(), transaction))
         })
     }

@@ -13,8 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::history::{Item, Key};
 use super::money::Home;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
-use super::{Change, Merged, Snapshot, file};
-use crate::report::count_of;
+use super::{Change, Snapshot};
 use crate::track::{Currency, Result, Uid};
 
 /// Its names in serde are part of the log's format.
@@ -61,9 +60,7 @@ impl Snapshot<'_> {
         )?;
         let (mut found, mut from) = (Vec::new(), String::new());
         while let Some(code) = next.query_row([&from], |row| row.get::<_, String>(0)).optional()? {
-            found.push(
-                Some(&code).filter(|code| !code.is_empty()).map(|code| code.parse()).transpose()?,
-            );
+            found.push(if code.is_empty() { None } else { Some(code.parse()?) });
             from = code + " ";
         }
         Ok(found)
@@ -97,6 +94,20 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
+    /// Ends a write `before` which plain amounts counted as this, for want of a home currency.
+    pub(super) fn warn_of_new_meaning(&self, before: Option<Currency>) -> Result<()> {
+        let now = self.usual()?;
+        let is_named_first = before.is_none() && self.home()?.is_some();
+        if now != before && !is_named_first && self.currencies()?.contains(&None) {
+            self.warn(format!(
+                "the earlier amounts without a currency {}; if that is wrong, undo() this and \
+                 first name theirs with home_currency(\"CODE\")",
+                shift(before, now)
+            ));
+        }
+        Ok(())
+    }
+
     /// Pins all that is in the home currency, which is about to change.
     pub(super) fn pin_to(&self, home: Currency) -> Result<()> {
         let pinned = self.pinned()?;
@@ -112,13 +123,14 @@ impl Change<'_> {
     }
 }
 
+fn shift(old: Option<Currency>, new: Option<Currency>) -> String {
+    let new = new.map_or("no currency".into(), |new| new.to_string());
+    let old = old.map(|old| format!(", and no longer as {old}"));
+    format!("now count as {new}{}", old.unwrap_or_default())
+}
+
 /// After a merge, pins what meant another currency on either side, and tells what has a new meaning.
-pub fn keep_meanings(
-    merge: &Change,
-    sides: &[Meanings; 2],
-    their_name: &str,
-    merged: &mut Merged,
-) -> Result<()> {
+pub fn keep_meanings(merge: &Change, sides: &[Meanings; 2], their_name: &str) -> Result<()> {
     let (pinned, now) = (merge.pinned()?, merge.meanings()?);
     let standing = "WHERE kind = ? AND change IN (SELECT id FROM changes WHERE undone IS NULL)";
     let mut homes = BTreeSet::new();
@@ -126,8 +138,7 @@ pub fn keep_meanings(
         homes.extend(parsed(row.body.as_deref())?.map(|Home(currency)| currency));
     }
     let mut pins = BTreeMap::<Currency, Vec<Uid>>::new();
-    let mut replaced = BTreeMap::<(Currency, Currency), usize>::new();
-    let mut assumed = BTreeSet::new();
+    let mut shifts = BTreeSet::new();
     for (uid, meaning) in now.items {
         let before = sides.iter().filter_map(|side| side.items.get(&uid).copied());
         // Undoing a home currency reaches the other log, for the amounts that both have.
@@ -135,32 +146,27 @@ pub fn keep_meanings(
         let older = before.clone().flatten().filter(|old| Some(*old) != meaning);
         let pin = older.filter(holds).min().filter(|_| !pinned.contains_key(&uid));
         pin.into_iter().for_each(|currency| pins.entry(currency).or_default().push(uid));
-        let Some(new) = pin.or(meaning).or(now.usual).filter(|_| now.current.contains(&uid)) else {
-            continue;
-        };
-        let [ours, theirs] =
-            sides.each_ref().map(|side| Some(side.items.get(&uid)?.or(side.usual)));
-        for old in [ours, theirs].into_iter().flatten().flatten().filter(|old| *old != new) {
-            *replaced.entry((new, old)).or_default() += 1;
+        if now.current.contains(&uid) {
+            let new = pin.or(meaning).or(now.usual);
+            let [ours, theirs] = sides.each_ref().map(|it| Some(it.items.get(&uid)?.or(it.usual)));
+            // That they mean nothing yet in the other log is no news if they have a meaning here.
+            let olds = [ours.or(theirs), theirs.filter(Option::is_some)].into_iter().flatten();
+            shifts.extend(olds.filter(|old| *old != new).map(|old| (old, new)));
         }
-        assumed.extend((ours.or(theirs) == Some(None)).then_some(new));
     }
-    merged.conflicts.extend(replaced.into_iter().map(|((new, old), count)| {
-        let amounts = count_of(count, "amount");
-        format!("{amounts} without a currency: {new} stands, in place of {old}; see home_currency")
-    }));
-    merged.alerts.extend(assumed.into_iter().map(|currency| {
-        format!(
-            "amounts that had no currency, here or in {their_name}, now count as {currency}; if they are \
-             in another, undo() this, name that with home_currency(\"CODE\") in their log, and merge again"
-        )
-    }));
+    for (old, new) in shifts {
+        merge.warn(format!(
+            "amounts without a currency, here or in {their_name}, {}; if that is wrong, undo() this, \
+             name theirs with home_currency(\"CODE\") in their log, and merge again",
+            shift(old, new)
+        ));
+    }
     if pins.is_empty() {
         return Ok(());
     }
     // A change of its own, so that other logs get it, and which goes when the merge is undone.
     let own = merge.row(Role::Write, "keeping the currency of plain amounts");
-    let id = file::number(merge.db, "SELECT max(id) FROM changes")?.max(own.id) + 1;
+    let id = merge.number("SELECT max(id) FROM changes", [])?.max(own.id) + 1;
     merge.insert_change(&ChangeRow { id, uid: merge.new_uid(), brought: Some(own.id), ..own })?;
     merge.memo.forget_money();
     merge.insert_versions(pins.into_iter().map(|(currency, items)| {

@@ -86,14 +86,15 @@ pub fn parsed<T: DeserializeOwned>(body: Option<&str>) -> Result<Option<T>> {
 impl VersionRow {
     /// From the first seven columns, which the second format had too.
     pub fn named_by(row: &Row) -> rusqlite::Result<Self> {
+        let (kind, number, change, uid, rank, origin, under) = row.try_into()?;
         Ok(Self {
-            kind: row.get::<_, String>(0)?.into(),
-            number: row.get(1)?,
-            change: row.get(2)?,
-            uid: row.get(3)?,
-            rank: row.get(4)?,
-            origin: row.get(5)?,
-            under: row.get(6)?,
+            kind: Cow::Owned(kind),
+            number,
+            change,
+            uid,
+            rank,
+            origin,
+            under,
             ..Self::default()
         })
     }
@@ -137,6 +138,26 @@ impl VersionRow {
 }
 
 impl Snapshot<'_> {
+    pub(super) fn each(
+        &self,
+        sql: &str,
+        params: impl Params,
+        mut take: impl FnMut(&Row) -> Result<()>,
+    ) -> Result<()> {
+        let mut query = self.db.prepare_cached(sql)?;
+        let mut rows = query.query(params)?;
+        while let Some(row) = rows.next()? {
+            guard::check()?;
+            take(row)?;
+        }
+        Ok(())
+    }
+
+    /// The one value that `sql` gives.
+    pub(super) fn number(&self, sql: &str, params: impl Params) -> Result<i64> {
+        Ok(self.db.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+    }
+
     pub(super) fn change_rows(&self, rest: &str, params: impl Params) -> Result<Vec<ChangeRow>> {
         let mut found = Vec::new();
         self.each(&format!("SELECT {} FROM changes {rest}", CHANGES.columns), params, |row| {
@@ -207,11 +228,8 @@ impl Snapshot<'_> {
         self.alter_version(row, Some(if is_current { "is_current = 1" } else { "is_current = 0" }))
     }
 
-    pub(super) fn delete_version(&self, row: &VersionRow) -> Result<()> {
-        self.alter_version(row, None)
-    }
-
-    fn alter_version(&self, row: &VersionRow, assignments: Option<&str>) -> Result<()> {
+    /// With no assignments, deletes it.
+    pub(super) fn alter_version(&self, row: &VersionRow, assignments: Option<&str>) -> Result<()> {
         let key: [&dyn ToSql; 3] = [&row.kind, &row.number, &row.change];
         self.alter(&VERSIONS, assignments, "kind = ? AND number = ? AND change = ?", &key)
     }

@@ -2,7 +2,8 @@
 -- follows from its versions that stand, so two logs merge by taking the union of their changes.
 --
 -- `checksum.rs` names every column and index again. No table has a rowid, since the keys that
--- guide a search through one are seen by no scan.
+-- guide a search through one are seen by no scan. An index holds the columns of its condition, or
+-- else checking it would look up each entry's row.
 CREATE TABLE changes (
     id      INTEGER PRIMARY KEY,
     -- The same in every log that has the change.
@@ -17,7 +18,7 @@ CREATE TABLE changes (
     -- Its own id if it was undone here; else the merge that told of its being undone.
     undone  INTEGER
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX undoable ON changes (id) WHERE brought IS NULL AND undone IS NULL;
+CREATE INDEX undoable ON changes (id, brought, undone) WHERE brought IS NULL AND undone IS NULL;
 
 CREATE TABLE versions (
     kind       TEXT NOT NULL,
@@ -52,9 +53,9 @@ CREATE TABLE versions (
     PRIMARY KEY (kind, number, change)
 ) STRICT, WITHOUT ROWID;
 -- Without the rows of an import, which would spend longer on it than their undo saves.
-CREATE INDEX written ON versions (change) WHERE origin IS NULL OR replaces IS NOT NULL;
-CREATE INDEX parts ON versions (under, rank) WHERE under IS NOT NULL AND is_current;
-CREATE INDEX dated ON versions (currency, kind, day) WHERE day IS NOT NULL AND is_current;
+CREATE INDEX written ON versions (change, origin, replaces) WHERE origin IS NULL OR replaces IS NOT NULL;
+CREATE INDEX parts ON versions (under, rank, is_current) WHERE under IS NOT NULL AND is_current;
+CREATE INDEX dated ON versions (currency, kind, day, is_current) WHERE day IS NOT NULL AND is_current;
 
 -- The last id of each numbered kind, the time of the last write, and the checksum of all other rows.
 CREATE TABLE counters (name TEXT PRIMARY KEY, last INTEGER NOT NULL) STRICT, WITHOUT ROWID;

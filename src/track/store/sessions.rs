@@ -7,6 +7,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
@@ -216,7 +217,7 @@ impl Change<'_> {
     pub fn add_session(&self, session: &mut Session) -> Result<()> {
         session.uid = self.new_uid();
         session.id.0 = self.add_numbered([(&*session, session.uid, None, session.under())])?;
-        self.warn_of_future(&Session::default(), session);
+        self.warn_of_future(|now| session.in_the_future(now));
         Ok(())
     }
 
@@ -234,18 +235,18 @@ impl Change<'_> {
             None if self.pinned()?.contains_key(&stored.key.uid) => self.home()?,
             other => other,
         };
-        self.warn_of_future(old, new);
+        self.warn_of_future(|now| {
+            new.in_the_future(now).filter(|it| old.in_the_future(now).as_ref() != Some(it))
+        });
         self.memo.recent.borrow_mut().running = None;
         let session =
             Session { play, covered: covered.boxed(), parts_group, currency, ..new.clone() };
         self.put(stored.key, new.under(), Some(&session))
     }
 
-    pub fn warn_of_future(&self, old: &Session, new: &Session) {
-        let Some(now) = &self.now else { return };
-        if let Some(ahead) =
-            new.in_the_future(now).filter(|it| old.in_the_future(now).as_ref() != Some(it))
-        {
+    /// Warns of what `ahead` finds to be in the future, if anything.
+    pub(super) fn warn_of_future(&self, ahead: impl FnOnce(&ZonedDateTime) -> Option<String>) {
+        if let Some(ahead) = self.now.as_ref().and_then(ahead) {
             self.warn(format!("{ahead} is in the future: undo() if that is a slip"));
         }
     }

@@ -2,9 +2,9 @@
 
 use super::history::Stamp;
 use super::rows::{ChangeRow, Role};
-use super::{Log, Logged, Memo, Snapshot, apply};
+use super::{Change, Log, Logged, Memo};
 use crate::report::count_of;
-use crate::track::{Error, Result, refusal, refuse};
+use crate::track::{Result, refuse};
 
 /// Writes that are not stored yet. The outermost joint has a transaction, and each other a savepoint.
 #[derive(Default)]
@@ -13,32 +13,36 @@ pub struct Joint {
     has_begun: bool,
     /// Whether a script has asked for it. Otherwise it is a write with its hooks, and named by that write.
     pub is_asked_for: bool,
-    /// The change, once it holds something.
-    pub stamp: Option<Stamp>,
-    pub made: Option<Logged>,
-    first: Option<ChangeRow>,
-    later_writes: usize,
+    pub content: Content,
     /// Those of its writes, which hold only if it is stored.
     pub warnings: Vec<String>,
 }
 
+/// The change that the writes so far have made, if any.
+#[derive(Default, Clone)]
+pub struct Content {
+    pub stamp: Option<Stamp>,
+    pub made: Option<Logged>,
+    first: Option<ChangeRow>,
+    later_writes: usize,
+}
+
 impl Joint {
-    /// Counts in a write that would have had the row `own`, and gives the row of the whole.
-    pub fn joined_by(&mut self, own: ChangeRow) -> ChangeRow {
-        self.later_writes += usize::from(self.first.is_some());
-        let first = self.first.get_or_insert(own.clone());
+    /// Counts in a write that would have had the row `own`, and stores the row of the whole.
+    pub fn record(&mut self, change: &Change, own: ChangeRow) -> Result<()> {
+        let Content { stamp, made, first, later_writes } = &mut self.content;
+        *later_writes += usize::from(first.is_some());
+        let first = first.get_or_insert(own.clone());
         if own.role == Role::Import {
             first.role = Role::Import;
         }
-        let more = (self.is_asked_for && self.later_writes > 0)
-            .then(|| format!(" and {}", count_of(self.later_writes, "more write")));
-        ChangeRow { action: first.action.clone() + &*more.unwrap_or_default(), ..first.clone() }
+        let mut row = first.clone();
+        if self.is_asked_for && *later_writes > 0 {
+            row.action += &format!(" and {}", count_of(*later_writes, "more write"));
+        }
+        (*stamp, *made) = (Some(change.record(&row)?), Some(row.into()));
+        Ok(())
     }
-}
-
-/// SQLite gives up a whole transaction after some failures, such as a full disk.
-fn given_up() -> Error {
-    refusal!("nothing was stored, since a part of the write has failed")
 }
 
 impl Log {
@@ -52,17 +56,40 @@ impl Log {
     /// One that goes on from the innermost. A single write is one too.
     pub(super) fn inner_joint(&self) -> Joint {
         let Some(outer) = self.joints.last() else { return Joint::default() };
-        let (made, first) = (outer.made.clone(), outer.first.clone());
-        Joint { has_begun: false, warnings: Vec::new(), made, first, ..*outer }
+        Joint {
+            is_asked_for: outer.is_asked_for,
+            content: outer.content.clone(),
+            ..Joint::default()
+        }
+    }
+
+    /// Runs `sql` in the outermost joint's transaction, which SQLite gives up after a failure such as a full disk.
+    fn go_on(&mut self, sql: &str) -> Result<()> {
+        self.connected(|open| match open.db.is_autocommit() {
+            true => refuse!("nothing was stored, since a part of the write has failed"),
+            false => Ok(open.db.execute_batch(sql)?),
+        })
+    }
+
+    /// Readies all the joints for a write, and gives whether there are any.
+    pub(super) fn open_joints(&mut self) -> Result<bool> {
+        for depth in 0..self.joints.len() {
+            match (self.joints[depth].has_begun, depth) {
+                (false, 0) => {
+                    self.connected(|open| Ok(open.db.execute_batch("BEGIN IMMEDIATE")?))?
+                }
+                (false, _) => self.go_on("SAVEPOINT joint")?,
+                (true, 0) => self.go_on("")?,
+                (true, _) => {}
+            }
+            self.joints[depth].has_begun = true;
+        }
+        Ok(!self.joints.is_empty())
     }
 
     pub(in crate::track) fn commit_joint(&mut self) -> Result<()> {
-        let sql = if self.joints.len() == 1 { "COMMIT" } else { "RELEASE joint" };
         if self.joints.last().is_some_and(|joint| joint.has_begun) {
-            self.connected(|open| match open.db.is_autocommit() {
-                true => Err(given_up()),
-                false => Ok(open.db.execute_batch(sql)?),
-            })?;
+            self.go_on(if self.joints.len() == 1 { "COMMIT" } else { "RELEASE joint" })?;
         }
         let inner = self.joints.pop().unwrap_or_default();
         self.keep(inner);
@@ -70,17 +97,13 @@ impl Log {
     }
 
     /// Hands what has succeeded to the joint around it. If there is none, it is stored.
-    pub(super) fn keep(&mut self, inner: Joint) {
-        match self.joints.last_mut() {
-            Some(outer) => {
-                (outer.stamp, outer.made, outer.first) = (inner.stamp, inner.made, inner.first);
-                outer.later_writes = inner.later_writes;
-                outer.warnings.extend(inner.warnings);
-            }
-            None => {
-                self.warnings.extend(inner.warnings);
-                self.warnings.extend(inner.made.and_then(|it| self.doings.borrow_mut().add(it)));
-            }
+    pub(super) fn keep(&mut self, Joint { content, warnings, .. }: Joint) {
+        if let Some(outer) = self.joints.last_mut() {
+            outer.content = content;
+            outer.warnings.extend(warnings);
+        } else {
+            self.warnings.extend(warnings);
+            self.warnings.extend(content.made.and_then(|it| self.doings.borrow_mut().add(it)));
         }
     }
 
@@ -90,11 +113,8 @@ impl Log {
             && let Some(open) = &mut self.open
         {
             open.memo = Memo::default();
-            let sql = if self.joints.is_empty() {
-                "ROLLBACK"
-            } else {
-                "ROLLBACK TO joint; RELEASE joint"
-            };
+            let is_inner = !self.joints.is_empty();
+            let sql = if is_inner { "ROLLBACK TO joint; RELEASE joint" } else { "ROLLBACK" };
             // Closing the connection rolls back too.
             if !open.db.is_autocommit() && open.db.execute_batch(sql).is_err() {
                 self.open = None;
@@ -106,33 +126,5 @@ impl Log {
         let Some(joint) = self.joints.last() else { return Ok(()) };
         let inside = if joint.is_asked_for { "a function in `atomically`" } else { "a hook" };
         refuse!("{inside} cannot {deed}, since its writes are not stored yet: do that afterwards");
-    }
-
-    /// A write that fails takes back only itself.
-    pub(super) fn write_jointly<T>(
-        &mut self,
-        work: impl FnOnce(Snapshot) -> Result<T>,
-    ) -> Result<T> {
-        for depth in 0..self.joints.len() {
-            if !self.joints[depth].has_begun {
-                self.connected(|open| match (depth, open.db.is_autocommit()) {
-                    (0, _) => Ok(open.db.execute_batch("BEGIN IMMEDIATE")?),
-                    (_, false) => Ok(open.db.execute_batch("SAVEPOINT joint")?),
-                    (_, true) => Err(given_up()),
-                })?;
-                self.joints[depth].has_begun = true;
-            }
-        }
-        self.connected(|open| {
-            open.check_writable()?;
-            if open.db.is_autocommit() {
-                return Err(given_up());
-            }
-            let part = open.db.savepoint()?;
-            let outcome =
-                apply(Snapshot { db: &part, memo: &open.memo }, &mut open.is_sound, work)?;
-            part.commit()?;
-            Ok(outcome)
-        })
     }
 }

@@ -4,27 +4,25 @@
 //! agree on all that they share, and differ in what each has done since they parted.
 
 use std::collections::{BTreeMap, HashMap};
-use std::str::FromStr;
 
-use jiff::SignedDuration;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{Connection, Row};
+use rusqlite::Row;
+use serde::de::DeserializeOwned;
 
 use super::super::history::{Item, Key, Stamp};
 use super::super::rows::Role;
 use super::super::skat::Heading;
-use super::super::{Change, Snapshot, file};
-use crate::guard;
+use super::super::{Change, Snapshot};
+use crate::track::error::damaged;
 use crate::track::identity::Fingerprint;
 use crate::track::skat_list::Entry;
-use crate::track::{Amount, Cards, Hand, Labels, Play, Result, Session, SessionId, State, Uid};
+use crate::track::{Play, Result, Session, SessionId, State, Uid};
 
 /// The old changes have no times, so they get small ones in their order.
 const TIME_BETWEEN_CHANGES: i64 = 1 << 20;
 
 pub fn migrate(log: Snapshot) -> Result<()> {
-    let changes = read_changes(log.db)?;
-    let last_id = file::number(log.db, "SELECT id FROM last_session")?;
+    let changes = read_changes(log)?;
+    let last_id = log.number("SELECT id FROM last_session", [])?;
     let tables = ["changes", "last_session", "sessions", "plays", "skat_lists", "skat_games"];
     super::start_anew(log.db, &tables)?;
     let mut replay = Replay { identities: identities(&changes), ..Replay::default() };
@@ -37,16 +35,6 @@ pub fn migrate(log: Snapshot) -> Result<()> {
         replay.apply(&change, old)?;
     }
     log.set_counter(Session::KIND, last_id)
-}
-
-/// As the second format did it, so that a copy which went through that has the same versions.
-fn replace(change: &Change, old: &Session, new: Session) -> Result<()> {
-    let Some(stored) = change.one::<Session>(old.id.0)? else { return Ok(()) };
-    let (play, parts_group) = match new.play == old.play {
-        true => (stored.value.play, stored.value.parts_group),
-        false => (new.play.clone(), Some(change.new_uid())),
-    };
-    change.put(stored.key, new.under(), Some(&Session { play, parts_group, ..new }))
 }
 
 /// What one change of the first format did.
@@ -119,10 +107,8 @@ impl Replay {
         }
         for (list, game) in &old.games {
             let (seat, value) = game.outcome();
-            print
-                .text(self.lists.get(list))
-                .number(seat.map(|seat| seat as i64))
-                .number(Some(value.into()));
+            print.text(self.lists.get(list));
+            print.number(seat.map(|seat| seat as i64)).number(Some(value.into()));
         }
         Uid(print.finish())
     }
@@ -134,14 +120,16 @@ impl Replay {
             let kept = before.as_ref().filter(|_| !replaces).map(|it| it.play.clone());
             let mut session = Session { play: kept.unwrap_or_default(), ..session };
             session.play.extend(added);
-            match before {
-                Some(before) => replace(change, &before, session)?,
-                None => {
-                    let key =
-                        Key { number: session.id.0, uid: self.identities[&session.id], origin };
-                    change.put(key, session.under(), Some(&session))?;
-                }
+            let mut key = Key { number: session.id.0, uid: self.identities[&session.id], origin };
+            // As the second format did it, so that a copy which went through that has the same versions.
+            if let Some((before, stored)) = before.zip(change.one::<Session>(key.number)?) {
+                key = stored.key;
+                (session.play, session.parts_group) = match session.play == before.play {
+                    true => (stored.value.play, stored.value.parts_group),
+                    false => (session.play, Some(change.new_uid())),
+                };
             }
+            change.put(key, session.under(), Some(&session))?;
         }
         for (id, (part, _)) in old.plays {
             if let Some(stored) = change.one::<Session>(id.0)? {
@@ -157,131 +145,60 @@ impl Replay {
     }
 }
 
-fn read_changes(db: &Connection) -> Result<BTreeMap<i64, OldChange>> {
+/// Each row as the present format has it in JSON. A list of tags is still one text.
+const SESSIONS: &str = "
+    SELECT added, id, origin, tags, json_object(
+        'state', CASE WHEN NOT running THEN json_quote('finished')
+                      WHEN paused_since ISNULL THEN json_object('playing', json_object())
+                      ELSE json_object('paused_since', paused_since) END,
+        'date', date, 'start', start_time, 'end', end_time,
+        'breaks', break_seconds || 's', 'played', played_seconds || 's',
+        'currency', currency, 'buy_in', buy_in, 'cash_out', cash_out, 'net', net,
+        'labels', json_object('venue', venue, 'game', game, 'stakes', stakes, 'kind', kind, 'note', note))
+    FROM sessions ORDER BY id";
+const PLAYS: &str = "
+    SELECT added, session, CASE
+        WHEN round ISNULL THEN json_object('tables', json_array(table_name))
+        WHEN cards ISNULL THEN json_object('rounds', json_array(round))
+        ELSE json_object('hands', json_array(json_object('round', round, 'cards', cards, 'net', net, 'note', note))) END
+    FROM plays ORDER BY id";
+const LISTS: &str =
+    "SELECT added, id, json_object('date', date, 'players', json(players)) FROM skat_lists";
+const GAMES: &str = "
+    SELECT added, list, CASE WHEN declarer ISNULL THEN json_quote('passed_in')
+        ELSE json_object('played', json_object('seat', declarer, 'value', value)) END
+    FROM skat_games ORDER BY id";
+const DELETIONS: &str = "
+    SELECT removed, id FROM sessions AS old WHERE removed IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM sessions WHERE id = old.id AND added = old.removed)";
+const REPLACED_PLAYS: &str =
+    "SELECT DISTINCT removed, session FROM plays WHERE removed IS NOT NULL";
+
+fn read_changes(log: Snapshot) -> Result<BTreeMap<i64, OldChange>> {
     let mut changes = BTreeMap::<i64, OldChange>::new();
-    let mut each = |sql: &str, take: &dyn Fn(&mut OldChange, &Row) -> rusqlite::Result<()>| {
-        let mut query = db.prepare(sql)?;
-        let mut rows = query.query([])?;
-        while let Some(row) = rows.next()? {
-            guard::check()?;
-            take(changes.entry(row.get(0)?).or_default(), row)?;
-        }
-        Result::<()>::Ok(())
+    let mut each = |sql: &str, take: fn(&mut OldChange, &Row) -> Result<()>| {
+        log.each(sql, [], |row| take(changes.entry(row.get(0)?).or_default(), row))
     };
-    each("SELECT id, action FROM changes", &|change, row| row.get(1).map(|it| change.action = it))?;
-    each(
-        "SELECT added, id, running, paused_since, date, start_time, end_time, break_seconds,
-                played_seconds, currency, buy_in, cash_out, net, venue, game, stakes, kind, note,
-                tags, origin
-         FROM sessions ORDER BY id",
-        &|change, row| {
-            change.written.push((read_session(row)?, row.get(19)?));
-            Ok(())
-        },
-    )?;
-    each(
-        "SELECT removed, id FROM sessions AS old WHERE removed IS NOT NULL
-         AND NOT EXISTS (SELECT 1 FROM sessions WHERE id = old.id AND added = old.removed)",
-        &|change, row| row.get(1).map(|id| change.deleted.push(SessionId(id))),
-    )?;
-    each(
-        "SELECT added, session, table_name, round, cards, net, note FROM plays ORDER BY id",
-        &|change, row| {
-            read_play(row, &mut change.plays.entry(SessionId(row.get(1)?)).or_default().0)
-        },
-    )?;
-    each(
-        "SELECT DISTINCT removed, session FROM plays WHERE removed IS NOT NULL",
-        &|change, row| row.get(1).map(|id| change.plays.entry(SessionId(id)).or_default().1 = true),
-    )?;
-    each("SELECT added, id, date, players FROM skat_lists", &|change, row| {
-        let players = serde_json::from_str(&row.get::<_, String>(3)?).map_err(unreadable)?;
-        change.lists.push((
-            row.get(1)?,
-            Heading { date: row.get::<_, Parsed<_>>(2)?.0, players, scoring: Default::default() },
-        ));
-        Ok(())
+    each("SELECT id, action FROM changes", |old, row| Ok(row.get(1).map(|it| old.action = it)?))?;
+    each(SESSIONS, |old, row| {
+        let mut session = Session { id: SessionId(row.get(1)?), ..json(row, 4)? };
+        let tags: Option<String> = row.get(3)?;
+        session.labels.tags = tags.iter().flat_map(|it| it.split(',')).map(str::to_owned).collect();
+        Ok(row.get(2).map(|origin| old.written.push((session, origin)))?)
     })?;
-    each("SELECT added, list, declarer, value FROM skat_games ORDER BY id", &|change, row| {
-        let value = row.get(3)?;
-        let played = |seat: u8| Entry::Played { seat: seat.into(), value, called: None };
-        change
-            .games
-            .push((row.get(1)?, row.get::<_, Option<u8>>(2)?.map_or(Entry::PassedIn, played)));
-        Ok(())
+    each(DELETIONS, |old, row| Ok(row.get(1).map(|id| old.deleted.push(SessionId(id)))?))?;
+    each(PLAYS, |old, row| {
+        let (play, _) = old.plays.entry(SessionId(row.get(1)?)).or_default();
+        json(row, 2).map(|part| play.extend(part))
     })?;
+    each(REPLACED_PLAYS, |old, row| {
+        Ok(row.get(1).map(|id| old.plays.entry(SessionId(id)).or_default().1 = true)?)
+    })?;
+    each(LISTS, |old, row| Ok((row.get(1)?, json(row, 2)?)).map(|list| old.lists.push(list)))?;
+    each(GAMES, |old, row| Ok((row.get(1)?, json(row, 2)?)).map(|game| old.games.push(game)))?;
     Ok(changes)
 }
 
-fn read_session(row: &Row) -> rusqlite::Result<Session> {
-    let tags: Option<String> = row.get(18)?;
-    Ok(Session {
-        id: SessionId(row.get(1)?),
-        state: match (row.get(2)?, parsed(row, 3)?) {
-            (false, _) => State::Finished,
-            (true, None) => State::Playing { resumed: None },
-            (true, Some(since)) => State::PausedSince(Box::new(since)),
-        },
-        date: row.get::<_, Parsed<_>>(4)?.0,
-        start: parsed(row, 5)?,
-        end: parsed(row, 6)?,
-        breaks: SignedDuration::from_secs(row.get(7)?),
-        played: row.get::<_, Option<i64>>(8)?.map(SignedDuration::from_secs),
-        currency: parsed(row, 9)?,
-        buy_in: row.get(10)?,
-        cash_out: row.get(11)?,
-        net: row.get(12)?,
-        labels: Labels {
-            venue: row.get(13)?,
-            game: row.get(14)?,
-            stakes: row.get(15)?,
-            kind: row.get(16)?,
-            note: row.get(17)?,
-            tags: tags.iter().flat_map(|tags| tags.split(',')).map(str::to_owned).collect(),
-            ..Labels::default()
-        },
-        ..Session::default()
-    })
-}
-
-fn read_play(row: &Row, play: &mut Play) -> rusqlite::Result<()> {
-    match (row.get(3)?, parsed::<Cards>(row, 4)?) {
-        (None, _) => play.tables.push(row.get(2)?),
-        (Some(round), None) => play.rounds.push(round),
-        (Some(round), Some(cards)) => {
-            play.hands.push(Hand {
-                round: Some(round),
-                net: row.get(5)?,
-                note: row.get(6)?,
-                ..Hand::of(cards)
-            });
-        }
-    }
-    Ok(())
-}
-
-/// A value that is stored as its text.
-struct Parsed<T>(T);
-
-fn parsed<T>(row: &Row, column: usize) -> rusqlite::Result<Option<T>>
-where
-    Parsed<T>: FromSql,
-{
-    Ok(row.get::<_, Option<Parsed<T>>>(column)?.map(|parsed| parsed.0))
-}
-
-impl<T: FromStr<Err: ToString>> FromSql for Parsed<T> {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        value.as_str()?.parse().map(Parsed).map_err(unreadable)
-    }
-}
-
-fn unreadable(why: impl ToString) -> FromSqlError {
-    FromSqlError::Other(why.to_string().into())
-}
-
-impl FromSql for Amount {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        Amount::try_from(value.as_i64()?).map_err(unreadable)
-    }
+fn json<T: DeserializeOwned>(row: &Row, column: usize) -> Result<T> {
+    serde_json::from_str(&row.get::<_, String>(column)?).map_err(damaged)
 }
