@@ -155,21 +155,16 @@ pub fn watch<T>(
     work()
 }
 
-/// Has the checks of the running entry call `poll` now and then.
-pub fn keep_polling(poll: Poll) {
+/// Has the checks of the running entry call `poll` now and then, and [`deeper`] use `more_stack`.
+pub fn assist(poll: Option<Poll>, more_stack: Option<MoreStack>) {
+    let here = stack_address();
+    let poller = poll.map(|poll| Poller { poll, checks_left: 0.into(), stack_mark: here.into() });
     WATCH.with_borrow_mut(|watch| {
-        if let Some(watch) = watch {
-            watch.poller =
-                Some(Poller { poll, checks_left: 0.into(), stack_mark: stack_address().into() });
+        if let Some(watch) = watch.as_mut().filter(|_| poller.is_some() || more_stack.is_some()) {
+            (watch.poller, watch.more_stack) = (poller, more_stack);
             trip_always();
         }
     });
-}
-
-/// Has [`deeper`] use `more_stack` for the rest of the entry.
-pub fn lend_stacks(more_stack: MoreStack) {
-    WATCH.with_borrow_mut(|watch| watch.iter_mut().for_each(|it| it.more_stack = Some(more_stack)));
-    trip_always();
 }
 
 pub fn more_stack() -> Option<MoreStack> {
@@ -326,35 +321,14 @@ fn count_allocation(change: isize) {
 mod tests {
     use super::*;
 
-    fn watch<T>(limits: Limits, interrupt: &Interrupt, work: impl FnOnce() -> T) -> T {
-        crate::platform::native::platform().watch(limits, interrupt, work)
-    }
-
-    fn until_stopped() -> Stop {
-        loop {
-            if let Err(stop) = check() {
-                return stop;
-            }
-        }
-    }
-
     #[test]
     fn a_stop_holds_for_its_entry_and_no_longer() {
         let interrupt = Interrupt::default();
-        watch(Limits::default(), &interrupt, || {
+        watch(Limits::default(), usize::MAX, &interrupt, || {
             interrupt.raise();
             assert_eq!(check(), Err(Stop::Interrupted));
             assert_eq!(halt(Stop::Stack), Stop::Interrupted);
         });
-        assert_eq!(watch(Limits::default(), &interrupt, check), Ok(()));
-    }
-
-    #[test]
-    fn time_and_memory_run_out() {
-        let time = Duration::from_millis(5);
-        let limits = Limits { time: Some(time), megabytes: 16 };
-        assert_eq!(watch(limits, &Interrupt::default(), until_stopped), Stop::Time(time));
-        let too_much = watch(limits, &Interrupt::default(), || reserve(17 * MEGABYTE));
-        assert_eq!(too_much, Err(Stop::Memory(16)));
+        assert_eq!(watch(Limits::default(), usize::MAX, &interrupt, check), Ok(()));
     }
 }

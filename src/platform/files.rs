@@ -1,6 +1,5 @@
 //! Reading and writing files. Whether one may be written is decided here, and nowhere else.
 
-use std::fmt;
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -12,8 +11,8 @@ pub const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// The files that SQLite keeps beside a database, and needs after a crash.
 pub const SQLITE_COMPANIONS: [&str; 3] = ["-journal", "-wal", "-shm"];
 
-/// "cannot read FILE: why".
 #[derive(Debug, thiserror::Error)]
+#[error("cannot {verb} {}: {}", path.display(), self.why())]
 pub struct FileError {
     verb: &'static str,
     path: PathBuf,
@@ -36,12 +35,6 @@ impl FileError {
     }
 }
 
-impl fmt::Display for FileError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "cannot {} {}: {}", self.verb, self.path.display(), self.why())
-    }
-}
-
 type Result<T> = std::result::Result<T, FileError>;
 
 #[derive(Clone)]
@@ -49,13 +42,14 @@ pub struct Files {
     disk: Rc<dyn Disk>,
     /// The places of logs, which are kept clear even while the log there is absent or damaged.
     logs: Vec<PathBuf>,
+    observed: Option<Rc<Observed>>,
     may_write: bool,
     may_replace_logs: bool,
 }
 
 impl Files {
     pub fn new(disk: Rc<dyn Disk>) -> Self {
-        Self { disk, logs: Vec::new(), may_write: true, may_replace_logs: false }
+        Self { disk, logs: Vec::new(), observed: None, may_write: true, may_replace_logs: false }
     }
 
     pub fn protect_log(&mut self, path: PathBuf) {
@@ -69,9 +63,7 @@ impl Files {
 
     /// From now on, notes which files are read.
     pub fn observe(&mut self) -> Rc<Observed> {
-        let observed = Rc::new(Observed::new(Rc::clone(&self.disk)));
-        self.disk = observed.clone();
-        observed
+        Rc::clone(self.observed.insert(Observed::new(Rc::clone(&self.disk)).into()))
     }
 
     /// From now on, keeps all that is written in memory.
@@ -113,6 +105,11 @@ impl Files {
         self.disk.list(folder).map_err(|cause| FileError::new("read", folder, cause))
     }
 
+    fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
+        self.observed.iter().for_each(|observed| observed.note_read(path));
+        self.disk.open(path, skipped)
+    }
+
     /// At most `most` bytes from the start of a file.
     pub fn read_bytes(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
         self.read_range(path, 0, most)
@@ -125,7 +122,7 @@ impl Files {
 
     fn read_range(&self, path: &Path, skipped: u64, most: u64) -> Result<Vec<u8>> {
         let read = || {
-            let mut file = self.disk.open(path, skipped)?.take(most);
+            let mut file = self.open(path, skipped)?.take(most);
             let mut bytes = Vec::new();
             // In pieces, so that the limits can stop a file that never ends.
             while file.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
@@ -148,7 +145,7 @@ impl Files {
 
     /// The same text, a line at a time.
     pub fn lines(&self, path: &Path) -> Result<LineReader<BufReader<Box<dyn Read>>>> {
-        let open = || self.disk.open(path, 0).map(BufReader::new);
+        let open = || self.open(path, 0).map(BufReader::new);
         let reader = match self.kind(path) {
             Some(FileKind::File) => text::data_encoding(open)
                 .and_then(|encoding| Ok(LineReader::in_encoding(open()?, encoding))),
@@ -159,6 +156,7 @@ impl Files {
 
     pub fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> Result<()> {
         let written = self.permit(path).and_then(|()| self.disk.write(path, bytes, how));
+        self.observed.iter().for_each(|observed| observed.note_written(path));
         written.map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => {
                 FileError::new("write", path, io::Error::other("there is no such folder"))
@@ -174,10 +172,8 @@ impl Files {
 
     /// Gives a file a second name, at which there is nothing yet.
     pub fn link(&self, from: &Path, to: &Path) -> Result<()> {
-        match self.permit(to).and_then(|()| self.disk.link(from, to)) {
-            Ok(()) => Ok(()),
-            Err(_) => self.write(to, &self.read_bytes(from, u64::MAX)?, Writing::Replace),
-        }
+        let linked = self.permit(to).and_then(|()| self.disk.link(from, to));
+        linked.or_else(|_| self.write(to, &self.read_bytes(from, u64::MAX)?, Writing::Replace))
     }
 
     /// Makes the folder that a file will be in.
@@ -208,9 +204,9 @@ impl Files {
     pub fn is_protected(&self, path: &Path) -> bool {
         let identity = |path: &Path| self.disk.about(path).ok()?.identity;
         let (real, own) = (self.real_path(path), identity(path));
-        self.logs
-            .iter()
-            .any(|log| self.real_path(log) == real || own.is_some() && identity(log) == own)
+        let is_it =
+            |log: &PathBuf| self.real_path(log) == real || own.is_some() && identity(log) == own;
+        self.logs.iter().any(is_it)
     }
 
     pub fn is_log(&self, real: &Path) -> bool {

@@ -26,7 +26,7 @@ pub use observed::Observed;
 pub use overlay::Overlay;
 pub use streams::Streams;
 
-use crate::guard::{self, Interrupt, Limits, MoreStack, Stop};
+use crate::guard::{self, Interrupt, Limits, MoreStack, Poll, Stop};
 
 #[derive(Clone)]
 pub struct Platform {
@@ -62,34 +62,33 @@ impl Platform {
         let limits = Limits { megabytes: limits.megabytes.min(self.most_megabytes), ..limits };
         self.on_large_stack(|stack_budget| {
             guard::watch(limits, stack_budget, interrupt, || {
-                let _alarm = self.keep_watch(limits.time, interrupt);
-                self.more_stack.into_iter().for_each(guard::lend_stacks);
+                // The time is kept by an alarm, or else by polling.
+                let timed = interrupt.clone();
+                let ring = Box::new(move || timed.time_out());
+                let alarm = limits.time.and_then(|time| self.clock.alarm(time, ring));
+                let poll = self.poll(limits.time.filter(|_| alarm.is_none()), interrupt.clone());
+                guard::assist(poll, self.more_stack);
                 work()
             })
         })
     }
 
-    /// Sees to it that the running entry stops after `time`: by an alarm, or else by polling.
-    fn keep_watch(&self, time: Option<Duration>, interrupt: &Interrupt) -> Option<Alarm> {
-        let timed = interrupt.clone();
-        let alarm =
-            time.and_then(|time| self.clock.alarm(time, Box::new(move || timed.time_out())));
-        let time = time.filter(|_| alarm.is_none());
-        if time.is_some() || self.lookout.is_some() {
-            let Self { clock, lookout, .. } = self.clone();
-            let interrupt = interrupt.clone();
-            let began = clock.elapsed();
-            guard::keep_polling(Box::new(move |has_stack_grown| match &lookout {
-                Some(lookout) if has_stack_grown && !lookout.has_stack() => Some(Stop::Stack),
-                Some(lookout) if lookout.wants_stop() => {
-                    // For the watches around this one.
-                    interrupt.raise();
-                    Some(Stop::Interrupted)
-                }
-                _ => time.filter(|&time| clock.elapsed() - began >= time).map(Stop::Time),
-            }));
+    /// None if there is neither a `time` to keep nor a lookout to ask.
+    fn poll(&self, time: Option<Duration>, interrupt: Interrupt) -> Option<Poll> {
+        if time.is_none() && self.lookout.is_none() {
+            return None;
         }
-        alarm
+        let (clock, lookout, began) =
+            (self.clock.clone(), self.lookout.clone(), self.clock.elapsed());
+        Some(Box::new(move |has_stack_grown| match &lookout {
+            Some(lookout) if has_stack_grown && !lookout.has_stack() => Some(Stop::Stack),
+            Some(lookout) if lookout.wants_stop() => {
+                // For the watches around this one.
+                interrupt.raise();
+                Some(Stop::Interrupted)
+            }
+            _ => time.filter(|&time| clock.elapsed() - began >= time).map(Stop::Time),
+        }))
     }
 
     /// Drops a value that may be deeply nested: Rhai does that by recursion.

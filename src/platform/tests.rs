@@ -40,12 +40,8 @@ impl Shelf {
 
 impl Disk for Shelf {
     fn about(&self, path: &Path) -> io::Result<About> {
-        Ok(About {
-            kind: FileKind::File,
-            size: self.bytes(path)?.len() as u64,
-            modified: None,
-            identity: None,
-        })
+        let size = self.bytes(path)?.len() as u64;
+        Ok(About { kind: FileKind::File, size, modified: None, identity: None })
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

@@ -3,9 +3,8 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use super::Terminal;
 use super::input::{Arrival, Input};
-use super::lines::Lines;
+use super::{Terminal, editor};
 use crate::guard::Stop;
 use crate::platform::{Platform, Streams};
 use crate::prompt::{Flow, Prompt, Quiz, SkatTable, Watcher, report};
@@ -76,18 +75,32 @@ impl Terminal {
 
     /// A bad line ends nothing, not even through a pipe.
     pub fn keep_list(&self, table: &SkatTable) -> Result<(), Error> {
-        let mut lines = Lines::new(self, SkatTable::LABEL);
+        let mut editor =
+            (self.open_prompt() && editor::is_supported()).then(editor::plain).flatten();
         while !self.is_closed() {
-            let flow = match lines.next() {
-                Ok(Some(line)) => table.enter(&line),
+            self.settle();
+            if editor.is_none() && self.is_interactive() {
+                self.ask(SkatTable::LABEL);
+            }
+            let read = match &mut editor {
+                Some(editor) => editor::typed(editor.readline(SkatTable::LABEL)),
+                None => self.read_line(),
+            };
+            // A paste has several lines.
+            let lines = match &read {
+                Ok(Some(text)) => text.lines().map(Ok).collect(),
                 Ok(None) => break,
-                Err(cause) if cause.kind() == io::ErrorKind::InvalidData => Err(Error::new(cause)),
+                Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
+                    vec![Err(Error::new(cause))]
+                }
                 Err(cause) => return Err(Error::new(format!("cannot read the input: {cause}"))),
             };
-            match flow {
-                Ok(Flow::Continue) => {}
-                Ok(Flow::Quit) => break,
-                Err(error) => drop(self.show_error(&table.complaint(&error))),
+            for line in lines {
+                match line.and_then(|line| table.enter(line)) {
+                    Ok(Flow::Continue) => {}
+                    Ok(Flow::Quit) => return Ok(()),
+                    Err(error) => drop(self.show_error(&table.complaint(&error))),
+                }
             }
         }
         Ok(())

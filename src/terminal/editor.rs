@@ -1,7 +1,9 @@
 //! The line editor, and the keys that make an entry span lines.
 
+use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{
     Cmd, ColorMode, CompletionType, ConditionalEventHandler, Config, Event, EventContext,
@@ -16,7 +18,29 @@ pub type Editor = rustyline::Editor<Helper, MemHistory>;
 /// On these terminals rustyline reads single lines, and knows nothing of the keys below.
 pub fn is_supported() -> bool {
     let term = std::env::var_os("TERM").unwrap_or_default();
-    !["dumb", "cons25", "emacs"].iter().any(|plain| term.eq_ignore_ascii_case(plain))
+    let is_plain = ["dumb", "cons25", "emacs"].iter().any(|plain| term.eq_ignore_ascii_case(plain));
+    !is_plain && io::stdout().is_terminal()
+}
+
+/// What an editor has read: none at the end of the input, and blank after Ctrl-C.
+pub fn typed(read: rustyline::Result<String>) -> io::Result<Option<String>> {
+    match read {
+        Ok(text) => Ok(Some(text)),
+        Err(ReadlineError::Eof) => Ok(None),
+        Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
+        Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => {
+            let why = "what was typed is not UTF-8; set the terminal to UTF-8";
+            Err(io::Error::new(cause.kind(), why))
+        }
+        Err(ReadlineError::Io(cause)) => Err(cause),
+        Err(other) => Err(io::Error::other(other)),
+    }
+}
+
+/// For lines that are no code.
+pub fn plain() -> Option<rustyline::Editor<(), MemHistory>> {
+    let config = Config::builder().auto_add_history(true).build();
+    rustyline::Editor::with_history(config, MemHistory::new()).ok()
 }
 
 pub fn open(keys: &Keys, history: Vec<String>, in_colour: bool) -> rustyline::Result<Editor> {

@@ -1,8 +1,6 @@
 //! Where entries come from: the line editor, a plain terminal or a pipe.
 
-use std::io::{self, ErrorKind, IsTerminal};
-
-use rustyline::error::ReadlineError;
+use std::io::{self, ErrorKind};
 
 use super::Terminal;
 use super::editor::{self, Editor, Keys};
@@ -19,7 +17,8 @@ pub struct Input<'a> {
     /// None for a pipe.
     history: Option<History>,
     /// None for a pipe, or a terminal that cannot move its cursor.
-    editor: Option<(Editor, Keys)>,
+    editor: Option<Editor>,
+    keys: Keys,
     /// The rest of a paste, or of what an editor gave.
     pending: Option<String>,
     lines_read: usize,
@@ -34,17 +33,11 @@ pub enum Arrival {
 
 impl<'a> Input<'a> {
     pub fn new(terminal: &'a Terminal, platform: &Platform) -> Self {
+        let keys = Keys::default();
         let history = terminal.is_interactive().then(|| History::new(platform));
-        let editor = history
-            .as_ref()
-            .filter(|_| editor::is_supported() && io::stdout().is_terminal())
-            .and_then(|history| {
-                let keys = Keys::default();
-                editor::open(&keys, history.entries(), terminal.in_colour)
-                    .ok()
-                    .map(|editor| (editor, keys))
-            });
-        Self { terminal, history, editor, pending: None, lines_read: 0 }
+        let open = |it: &History| editor::open(&keys, it.entries(), terminal.in_colour).ok();
+        let editor = history.as_ref().filter(|_| editor::is_supported()).and_then(open);
+        Self { terminal, history, editor, keys, pending: None, lines_read: 0 }
     }
 
     /// Drops what is left of a paste.
@@ -89,21 +82,11 @@ impl<'a> Input<'a> {
     fn read(&mut self, prompt: &Prompt) -> io::Result<Option<String>> {
         let text = match &mut self.editor {
             None => self.read_plainly(prompt)?,
-            Some((editor, keys)) => {
+            Some(editor) => {
                 self.terminal.settle();
-                keys.prepare(prompt.typing(), prompt.label().chars().count());
-                editor.set_helper(Some(Helper::new(prompt.assistant(), keys.clone())));
-                match editor.readline(prompt.label()) {
-                    Ok(text) => Some(text),
-                    Err(ReadlineError::Eof) => None,
-                    Err(ReadlineError::Interrupted) => Some(String::new()),
-                    Err(ReadlineError::Io(cause)) if cause.kind() == ErrorKind::InvalidData => {
-                        let why = "what was typed is not UTF-8; set the terminal to UTF-8";
-                        return Err(io::Error::new(ErrorKind::InvalidData, why));
-                    }
-                    Err(ReadlineError::Io(cause)) => return Err(cause),
-                    Err(other) => return Err(io::Error::other(other)),
-                }
+                self.keys.prepare(prompt.typing(), prompt.label().chars().count());
+                editor.set_helper(Some(Helper::new(prompt.assistant(), self.keys.clone())));
+                editor::typed(editor.readline(prompt.label()))?
             }
         };
         let text =
@@ -117,7 +100,7 @@ impl<'a> Input<'a> {
         let entry = text.trim_end();
         if let Some(history) = self.history.as_mut().filter(|_| !entry.is_empty()) {
             history.add(entry, self.terminal);
-            if let Some((editor, _)) = &mut self.editor {
+            if let Some(editor) = &mut self.editor {
                 editor.add_history_entry(entry).map_err(io::Error::other)?;
             }
         }

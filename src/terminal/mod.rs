@@ -8,7 +8,6 @@ mod editor;
 mod external;
 mod helper;
 mod input;
-mod lines;
 mod output;
 mod paint;
 

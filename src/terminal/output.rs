@@ -32,12 +32,8 @@ impl State {
 
 impl Output {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(State {
-            stream: BufWriter::new(io::stdout()),
-            writes: 0,
-            is_mid_line: false,
-            failure: None,
-        })))
+        let stream = BufWriter::new(io::stdout());
+        Self(Arc::new(Mutex::new(State { stream, writes: 0, is_mid_line: false, failure: None })))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -48,9 +44,8 @@ impl Output {
         let mut state = self.state();
         state.is_mid_line = text.as_bytes().last().map_or(state.is_mid_line, |&last| last != b'\n');
         state.writes += 1;
-        let written = state
-            .failure
-            .map_or_else(|| state.stream.write_all(text.as_bytes()), |kind| Err(kind.into()));
+        state.failure.map_or(Ok(()), Err)?;
+        let written = state.stream.write_all(text.as_bytes());
         state.noting(written)?;
         if state.writes == UNBATCHED {
             let output = self.clone();

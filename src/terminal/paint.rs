@@ -6,11 +6,8 @@ use crate::report::{Style, Text};
 
 /// Whether colour is wanted on a stream, by the conventions that programs share.
 pub fn wants_colour(is_terminal: bool) -> bool {
-    is_terminal && !is_dumb() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-fn is_dumb() -> bool {
-    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    is_terminal && !is_dumb && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// The piece with its escape codes. Whether to use them is the caller's decision.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::exchange::Exchange;
-use super::{Amount, Currency, Filter, Money, Result, Session, Transaction, TransactionKind};
+use super::{Amount, Currency, Filter, Money, Result, Session, Transaction};
 
 /// What a question is asked about, oldest first.
 #[derive(Debug, Clone, Default)]
@@ -17,61 +17,42 @@ pub struct Books {
     /// The filter in words, if this is only a part of the log.
     pub chosen_by: Option<String>,
     /// Whether one currency was asked for, so that nothing is converted.
-    is_in_own_currency: bool,
+    pub(super) is_in_own_currency: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Bankroll {
-    /// In the order of [`TransactionKind::ALL`].
+    /// In the order of `TransactionKind::ALL`.
     pub sums: [Money; 4],
     pub results: Money,
     pub balance: Money,
     pub converted: BTreeSet<Currency>,
 }
 
-fn only(currencies: impl Iterator<Item = Option<Currency>>) -> Option<Currency> {
-    let mut named = currencies.flatten();
-    let first = named.next()?;
-    named.all(|other| other == first).then_some(first)
-}
-
 impl Books {
-    /// The part of these that `filter` admits.
-    pub(super) fn chosen(
-        mut sessions: Vec<Session>,
-        mut transactions: Vec<Transaction>,
-        exchange: Rc<Exchange>,
-        usual: Option<Currency>,
-        filter: &Filter,
-    ) -> Self {
-        sessions.retain(|session| filter.admits(session, usual));
-        if !sessions.is_sorted_by_key(Session::chronology) {
-            sessions.sort_by_cached_key(Session::chronology);
+    /// Keeps the part that `filter` admits, in order.
+    pub(super) fn narrow(&mut self, filter: &Filter) {
+        self.sessions.retain(|session| filter.admits(session, self.usual));
+        if !self.sessions.is_sorted_by_key(Session::chronology) {
+            self.sessions.sort_by_cached_key(Session::chronology);
         }
-        transactions.retain(|transaction| filter.admits_transaction(transaction, usual));
-        transactions.sort_by_key(|transaction| transaction.date);
-        Self {
-            sessions,
-            transactions,
-            exchange,
-            usual,
-            chosen_by: filter.in_words(),
-            is_in_own_currency: filter.currency.is_some(),
-        }
+        self.transactions.retain(|transaction| filter.admits_transaction(transaction, self.usual));
+        self.transactions.sort_by_key(|transaction| transaction.date);
+        (self.chosen_by, self.is_in_own_currency) = (filter.in_words(), filter.currency.is_some());
     }
 
     /// A script's own list. If it has one currency, it stays in that.
     pub fn of(sessions: Vec<Session>, exchange: Rc<Exchange>) -> Self {
-        let only = only(sessions.iter().map(|session| session.currency.or(exchange.home)));
+        let mut named = sessions.iter().filter_map(|session| session.currency.or(exchange.home));
+        let only = named.next().filter(|first| named.all(|other| other == *first));
         let usual = exchange.home.or(only);
         Self { sessions, exchange, usual, is_in_own_currency: only.is_some(), ..Self::default() }
     }
 
     /// The currency that plain amounts are only taken to be in, if there are any.
     pub fn assumed(&self) -> Option<Currency> {
-        let currencies = self.sessions.iter().map(|session| session.currency);
-        let has_plain =
-            currencies.chain(self.transactions.iter().map(|it| it.currency)).any(|it| it.is_none());
+        let has_plain = self.sessions.iter().any(|it| it.currency.is_none())
+            || self.transactions.iter().any(|it| it.currency.is_none());
         self.usual.filter(|_| has_plain && self.exchange.home.is_none())
     }
 
@@ -107,12 +88,10 @@ impl Books {
             }
             session.currency = Some(home);
         }
-        for transaction in &mut books.transactions {
-            let Some(conversion) = conversion(transaction.currency, transaction.date) else {
-                continue;
-            };
-            transaction.amount = conversion.apply(transaction.amount)?;
-            (transaction.currency, transaction.converted) = (Some(home), Some(conversion));
+        for it in &mut books.transactions {
+            let Some(conversion) = conversion(it.currency, it.date) else { continue };
+            it.amount = conversion.apply(it.amount)?;
+            (it.currency, it.converted) = (Some(home), Some(conversion));
         }
         Ok(books)
     }
@@ -139,16 +118,14 @@ impl Books {
             bankroll.results = bankroll.results.plus(session.money(session.net))?;
             bankroll.converted.extend(session.converted.map(|(_, from)| from));
         }
+        bankroll.balance = bankroll.results;
         for transaction in &self.transactions {
             let sum = &mut bankroll.sums[transaction.kind as usize];
             *sum = sum.plus(transaction.money())?;
+            let count_in = if transaction.kind.is_income() { Money::plus } else { Money::minus };
+            bankroll.balance = count_in(bankroll.balance, transaction.money())?;
             bankroll.converted.extend(transaction.converted.map(|it| it.from));
         }
-        let add = |balance: Money, (kind, sum): (TransactionKind, Money)| {
-            if kind.is_income() { balance.plus(sum) } else { balance.minus(sum) }
-        };
-        bankroll.balance =
-            TransactionKind::ALL.into_iter().zip(bankroll.sums).try_fold(bankroll.results, add)?;
         let zero = Money::new(Amount::ZERO, bankroll.balance.currency);
         for figure in bankroll.sums.iter_mut().chain([&mut bankroll.results]) {
             *figure = figure.plus(zero)?;

@@ -78,9 +78,8 @@ impl Exchange {
         while route.to != to {
             reached.push(route.to);
             open.retain(|other| other.to != route.to);
-            for (&next, rates) in
-                self.rates.get(&route.to)?.iter().filter(|(it, _)| !reached.contains(it))
-            {
+            let onward = self.rates.get(&route.to)?;
+            for (&next, rates) in onward.iter().filter(|(it, _)| !reached.contains(it)) {
                 let (date, rate) = rates.range(..=day).next_back().or(rates.first_key_value())?;
                 let misfit =
                     (*date > day, date.duration_since(day).as_hours().abs()).max(route.misfit);
@@ -103,52 +102,13 @@ impl Exchange {
         let conversion = self.conversion(from, to, day).ok_or_else(|| {
             let home = self.home.unwrap_or(to);
             let missing = if self.conversion(from, home, day).is_some() { to } else { from };
-            let first = if self.home.is_none() {
-                format!("home_currency(\"{home}\"), then ")
-            } else {
-                String::new()
-            };
+            let first =
+                self.home.map_or(format!("home_currency(\"{home}\"), then "), |_| String::new());
             refusal!(
                 "there is no rate between {from} and {to}: {first}give the price of one {missing} \
                  in {home} with set_rate(\"{missing}\", price)"
             )
         })?;
         Ok(money.times(conversion.factor)?.to_the_cent().relabelled(to))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use jiff::civil::date;
-
-    use super::*;
-
-    fn convert(home: &str, from: &str, to: &str, month: i8) -> String {
-        let code = |code: &str| code.parse::<Currency>().unwrap();
-        let rates =
-            [("EUR", 3, 1.25), ("EUR", 6, 1.5), ("GBP", 1, 2.0)].map(|(it, month, price)| Rate {
-                currency: code(it),
-                home: code("USD"),
-                date: date(2026, month, 1),
-                price,
-            });
-        let money = Money::from_whole(100).relabelled(code(from));
-        let converted =
-            Exchange::new(Some(code(home)), rates).convert(money, code(to), date(2026, month, 1));
-        converted.map_or_else(|error| error.to_string(), |money| money.to_string())
-    }
-
-    #[test]
-    fn the_rate_is_the_latest_so_far_or_else_the_earliest() {
-        let prices = [1, 5, 6].map(|month| convert("USD", "EUR", "USD", month));
-        assert_eq!(prices, ["125 USD", "125 USD", "150 USD"]);
-    }
-
-    #[test]
-    fn rates_work_backwards_across_and_after_a_move() {
-        assert_eq!(convert("USD", "USD", "EUR", 6), "66.67 EUR");
-        assert_eq!(convert("USD", "EUR", "GBP", 6), "75 GBP");
-        assert_eq!(convert("EUR", "GBP", "EUR", 3), "160 EUR");
-        assert!(convert("USD", "EUR", "CHF", 3).contains("set_rate(\"CHF\""));
     }
 }

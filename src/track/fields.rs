@@ -58,11 +58,6 @@ impl FieldValue {
             number.map(|it| it.to_bits() as i64).map(|bits| bits ^ ((bits >> 63) & i64::MAX));
         (number.is_none(), order, folded(&self.to_string()))
     }
-
-    /// Text matches whole, in any letter case, and `8` is `8.0`.
-    pub fn matches(&self, other: &Self) -> bool {
-        folded(&self.to_string()) == folded(&other.to_string())
-    }
 }
 
 impl fmt::Display for FieldValue {

@@ -115,12 +115,10 @@ impl Filter {
     /// What has no currency counts as being in `usual`.
     pub fn admits(&self, session: &Session, usual: Option<Currency>) -> bool {
         let labels = &session.labels;
-        let has_field = |(name, wanted): &(String, Option<FieldValue>)| match (
-            find_field(&labels.fields, name),
-            wanted,
-        ) {
-            (Some((_, own)), Some(wanted)) => own.matches(wanted),
-            (own, wanted) => own.is_none() && wanted.is_none(),
+        let has_field = |(name, wanted): &(String, Option<FieldValue>)| {
+            // Text matches whole, in any letter case, and `8` is `8.0`.
+            let text = |value: &FieldValue| folded(&value.to_string());
+            find_field(&labels.fields, name).map(|(_, own)| text(own)) == wanted.as_ref().map(text)
         };
         self.admits_day(session.date)
             && self.admits_currency(session.currency, usual)

@@ -48,11 +48,8 @@ impl Grouping {
         }
         let field = sessions.iter().find_map(|session| find_field(&session.labels.fields, name));
         field.map(|(name, _)| Self::by_field(name)).ok_or_else(|| {
-            let own: BTreeSet<&str> = sessions
-                .iter()
-                .flat_map(|it| it.labels.fields.keys())
-                .map(String::as_str)
-                .collect();
+            let fields = sessions.iter().flat_map(|it| it.labels.fields.keys());
+            let own = BTreeSet::from_iter(fields.map(String::as_str));
             let names: Vec<&str> = GROUPINGS.iter().map(|(name, _)| *name).chain(own).collect();
             refusal!("sessions cannot be grouped by {}: {}", quoted(name), choices(name, &names))
         })
@@ -74,11 +71,10 @@ impl Grouping {
         // The first spelling of some stakes stands for all.
         let mut spellings = BTreeMap::new();
         for &session in sessions {
-            let labels: Vec<FieldValue> = match self.labels {
+            let field = || find_field(&session.labels.fields, &self.name).map(|it| it.1.clone());
+            let labels = match self.labels {
                 Some(labels) => labels(session).into_iter().map(FieldValue::Text).collect(),
-                None => Vec::from_iter(
-                    find_field(&session.labels.fields, &self.name).map(|it| it.1.clone()),
-                ),
+                None => Vec::from_iter(field()),
             };
             if labels.is_empty() {
                 unlabelled.push(session);

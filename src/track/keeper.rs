@@ -189,17 +189,18 @@ impl<'a> Keeper<'a> {
         }
     }
 
+    /// `None` if all passed.
     pub fn edit_skat_game(&self, row: i64, game: Option<&Reported>) -> Result<Written<SkatList>> {
-        self.write(|log| log.edit_skat_game(row, game))
+        self.write(|log| log.change_skat_game(row, |list, at| list.entry(at, game).map(Some)))
     }
 
     pub fn delete_skat_game(&self, row: i64) -> Result<Written<SkatList>> {
-        self.write(|log| log.delete_skat_game(row))
+        self.write(|log| log.change_skat_game(row, |_, _| Ok(None)))
     }
 
     /// Reverses the latest write, unless another one is `expected`, and says what it was.
     pub fn undo(&self, expected: Option<ChangeId>) -> Result<String> {
-        self.write(|log| log.undo_last(1, expected)).map(|undone| undone.value.concat())
+        Ok(self.write(|log| log.undo_last(1, expected))?.value.concat())
     }
 
     /// The same for the latest `count`, the latest first.

@@ -44,10 +44,9 @@ pub(super) fn rate(number: f64) -> String {
 pub fn figures(stats: &Stats) -> Figures {
     let percent = |share: f64| format!("{:.1}%", share * 100.0);
     let hourly = stats.hourly.map(|hourly| {
-        let interval = stats
-            .interval
-            .map(|(low, high)| format!("  (95% confidence: {} to {})", rate(low), rate(high)));
-        signed(hourly, rate(hourly)).with(Style::Faint, interval.unwrap_or_default())
+        let in_words = |(low, high)| format!("  (95% confidence: {} to {})", rate(low), rate(high));
+        signed(hourly, rate(hourly))
+            .with(Style::Faint, stats.interval.map_or(String::new(), in_words))
     });
     let rows = [
         ("sessions", Some(Text::plain(with_thousands(&stats.sessions.to_string())))),
@@ -78,33 +77,27 @@ pub fn balance(bankroll: &Bankroll, risk_of_ruin: Option<f64>) -> Figures {
 }
 
 fn caveats(stats: &Stats) -> Vec<String> {
+    let mut notes = Vec::from_iter(conversion_note(&stats.converted));
     let timed = stats.sessions.saturating_sub(stats.without_hours);
-    let left_out = match (timed, stats.without_hours) {
-        (_, 0) => None,
-        (0, _) if stats.hours.is_some() => {
-            Some("Under a minute of play gives no hourly rate.".into())
-        }
-        (0, _) => Some("No session has hours, so there is no hourly rate.".to_owned()),
-        (_, count) => Some(format!(
-            "The hourly figures leave out {} without hours.",
-            count_of(count, "session")
-        )),
-    };
-    let without_blinds =
-        stats.bb_per_hour.filter(|_| stats.without_blinds > stats.without_hours).map(|_| {
-            let left_out = count_of(stats.without_blinds, "session");
-            format!("The bb per hour leave out {left_out} without hours or blinds.")
+    if stats.without_hours > 0 {
+        let left_out = count_of(stats.without_hours, "session");
+        notes.push(match (timed, stats.hours) {
+            (0, Some(_)) => "Under a minute of play gives no hourly rate.".into(),
+            (0, None) => "No session has hours, so there is no hourly rate.".into(),
+            _ => format!("The hourly figures leave out {left_out} without hours."),
         });
+    }
+    if stats.bb_per_hour.is_some() && stats.without_blinds > stats.without_hours {
+        let left_out = count_of(stats.without_blinds, "session");
+        notes.push(format!("The bb per hour leave out {left_out} without hours or blinds."));
+    }
     let counted = if timed > 0 { timed } else { stats.sessions };
-    let few = (1..ENOUGH_SESSIONS).contains(&counted).then(|| {
-        format!("Fewer than {ENOUGH_SESSIONS} sessions tell little: luck outweighs skill.")
-    });
-    conversion_note(&stats.converted)
-        .into_iter()
-        .chain(left_out)
-        .chain(without_blinds)
-        .chain(few)
-        .collect()
+    if (1..ENOUGH_SESSIONS).contains(&counted) {
+        notes.push(format!(
+            "Fewer than {ENOUGH_SESSIONS} sessions tell little: luck outweighs skill."
+        ));
+    }
+    notes
 }
 
 fn codes(currencies: &BTreeSet<Currency>) -> Option<String> {
@@ -116,32 +109,30 @@ fn conversion_note(converted: &BTreeSet<Currency>) -> Option<String> {
     codes(converted).map(|codes| format!("Amounts in {codes} are converted at your rates."))
 }
 
-fn chart_title(subject: &str, stats: &Stats) -> String {
+/// Refuses if there is nothing to plot.
+fn chart_title(subject: &str, sessions: &[&Session]) -> Result<String> {
+    if sessions.is_empty() {
+        refuse!(
+            "there are no sessions to plot: record one with sit or add_session, or import some"
+        );
+    }
+    let stats = Stats::of(sessions)?;
     let converted = codes(&stats.converted).map(|codes| format!(" ({codes} converted)"));
-    title(subject, stats.profit.currency) + converted.unwrap_or_default().as_str()
+    Ok(title(subject, stats.profit.currency) + converted.unwrap_or_default().as_str())
 }
 
 pub(super) fn title(subject: &str, currency: Option<Currency>) -> String {
     currency.map_or_else(|| subject.to_owned(), |currency| format!("{subject}, in {currency}"))
 }
 
-fn check_some(sessions: &[&Session]) -> Result<()> {
-    if sessions.is_empty() {
-        refuse!(
-            "there are no sessions to plot: record one with sit or add_session, or import some"
-        );
-    }
-    Ok(())
-}
-
 /// The cumulative profit.
 pub fn curve(sessions: &[&Session]) -> Result<Chart> {
-    check_some(sessions)?;
+    let title = chart_title("Cumulative profit", sessions)?;
     let totals = Stats::running_profit(sessions)?;
     let name = |session: &Session| session.day().map(|day| day.to_string());
     let dated = name(sessions[0]).zip(name(sessions[sessions.len() - 1]));
     Ok(Chart::Curve(Curve {
-        title: chart_title("Cumulative profit", &Stats::of(sessions)?),
+        title,
         x_label: "sessions",
         y_label: "profit",
         ends: dated.unwrap_or_else(|| ("start".into(), count_of(sessions.len(), "session"))).into(),
@@ -156,8 +147,7 @@ pub fn curve(sessions: &[&Session]) -> Result<Chart> {
 
 /// The profit of each group.
 pub fn bars(sessions: &[&Session], grouping: &Grouping) -> Result<Chart> {
-    check_some(sessions)?;
-    let title = chart_title(&format!("Profit by {}", grouping.name), &Stats::of(sessions)?);
+    let title = chart_title(&format!("Profit by {}", grouping.name), sessions)?;
     let bars =
         split(sessions, grouping)?.into_iter().map(|(label, it)| (label, it.profit.to_f64()));
     Ok(Chart::Bars(Bars { title, axis_label: "profit", bars: bars.collect() }))
@@ -173,13 +163,8 @@ pub(super) fn split(sessions: &[&Session], grouping: &Grouping) -> Result<Vec<(S
         }
         let rest: Vec<_> = groups.drain(..=groups.len() - MOST_GROUPS).collect();
         let label = format!("({} {})", rest.len(), if is_period { "earlier" } else { "others" });
-        groups.insert(
-            0,
-            (
-                Some(FieldValue::Text(label)),
-                rest.into_iter().flat_map(|(_, members)| members).collect(),
-            ),
-        );
+        let members = rest.into_iter().flat_map(|(_, members)| members).collect();
+        groups.insert(0, (Some(FieldValue::Text(label)), members));
         if !is_period {
             groups.reverse();
         }

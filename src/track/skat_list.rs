@@ -84,10 +84,6 @@ impl Scoring {
     pub fn name(self) -> &'static str {
         ["tournament", "plain"][self as usize]
     }
-
-    pub(super) fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -132,10 +128,8 @@ impl Entry {
             Entry::Played { called, .. } => called.as_ref()?,
             Entry::Ramsch { called, .. } => called,
         };
-        Some(
-            CalledGame::parse(stored, tongue)
-                .map_or_else(|_| stored.clone(), |call| call.said_in(tongue)),
-        )
+        let call = CalledGame::parse(stored, tongue);
+        Some(call.map_or_else(|_| stored.clone(), |call| call.said_in(tongue)))
     }
 
     fn score(&self, scoring: Scoring, tally: &mut [Standing]) {
@@ -187,17 +181,8 @@ impl SkatList {
         tongue: Tongue,
     ) -> Result<Self> {
         let players: Vec<String> = names.iter().map(|name| name.trim().to_owned()).collect();
-        let tally = blank_tally(&players);
-        let list = Self {
-            number: 0,
-            date,
-            players,
-            scoring,
-            tongue,
-            uid: Uid::default(),
-            entries: Vec::new(),
-            tally,
-        };
+        let (tally, (number, uid, entries)) = (blank_tally(&players), Default::default());
+        let list = Self { number, date, players, scoring, tongue, uid, entries, tally };
         if !(3..=4).contains(&names.len()) {
             return Err(list.refusal(phrases::TABLE_SIZE, &[&names.len()]));
         }
@@ -239,12 +224,8 @@ impl SkatList {
     pub(super) fn enter(&mut self, game: Option<&Reported>) -> Result<Entered> {
         let entry = self.entry(self.entries.len(), game)?;
         self.push(entry.clone());
-        Ok(Entered {
-            game: self.entries.len(),
-            entry,
-            tally: self.tally.clone(),
-            tongue: self.tongue,
-        })
+        let (game, tally) = (self.entries.len(), self.tally.clone());
+        Ok(Entered { game, entry, tally, tongue: self.tongue })
     }
 
     /// None if the entry's seat is not at this table.
@@ -306,19 +287,16 @@ impl SkatList {
         let merit = |standing: &Standing| Reverse((standing.total, standing.won, -standing.lost));
         let mut standings = self.tally.clone();
         standings.sort_by_key(merit);
-        let merits: Vec<_> = standings.iter().map(merit).collect();
-        for standing in &mut standings {
-            standing.rank = 1 + merits.iter().filter(|other| **other < merit(standing)).count();
+        for own in &mut standings {
+            own.rank = 1 + self.tally.iter().filter(|other| merit(other) < merit(own)).count();
         }
         standings
     }
 }
 
 fn blank_tally(players: &[String]) -> Vec<Standing> {
-    players
-        .iter()
-        .map(|player| Standing { player: player.clone(), ..Standing::default() })
-        .collect()
+    let blank = |player: &String| Standing { player: player.clone(), ..Standing::default() };
+    players.iter().map(blank).collect()
 }
 
 #[cfg(test)]
@@ -335,10 +313,8 @@ mod tests {
     }
 
     fn ranking(list: &SkatList) -> Vec<String> {
-        list.standings()
-            .iter()
-            .map(|it| format!("{} {} {}", it.rank, it.player, it.total))
-            .collect()
+        let line = |it: Standing| format!("{} {} {}", it.rank, it.player, it.total);
+        list.standings().into_iter().map(line).collect()
     }
 
     #[test]
@@ -354,10 +330,8 @@ mod tests {
     fn winnings_in_parts_of_a_cent_still_add_up() {
         let played = list("Ann Ben Cy", &[("Ann", 23)]).unwrap();
         let winnings = played.winnings(Money::from_f64(0.005).unwrap()).unwrap();
-        assert_eq!(
-            winnings.iter().map(|(_, it)| it.to_f64()).collect::<Vec<_>>(),
-            [0.23, -0.11, -0.12]
-        );
+        let shares = Vec::from_iter(winnings.iter().map(|(_, it)| it.to_f64()));
+        assert_eq!(shares, [0.23, -0.11, -0.12]);
     }
 
     #[test]

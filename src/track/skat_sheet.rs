@@ -23,14 +23,10 @@ impl Entered {
     fn outcome(&self) -> [Text; 3] {
         let value = self.entry.outcome().1;
         let called = self.entry.called(self.tongue).unwrap_or_default();
-        match self.declarer() {
-            Some(declarer) => [
-                Text::plain(declarer),
-                Text::plain(called),
-                signed(value.into(), value.to_string()),
-            ],
-            None => [Text::new(), Text::styled(Style::Faint, called), Text::new()],
-        }
+        let Some(declarer) = self.declarer() else {
+            return [Text::new(), Text::styled(Style::Faint, called), Text::new()];
+        };
+        [Text::plain(declarer), Text::plain(called), signed(value.into(), value.to_string())]
     }
 
     pub fn to_text(&self) -> Text {
@@ -70,10 +66,8 @@ impl SkatList {
         let [title, next] = [self.title(), self.what_is_next()];
         let lines: Vec<Entered> = self.lines().filter(|line| line.game >= first).collect();
         if lines.is_empty() {
-            return Text::join(
-                [title.with(Style::Plain, format!(": {}.", self.players.join(", "))), next],
-                " ",
-            );
+            let players = format!(": {}.", self.players.join(", "));
+            return Text::join([title.with(Style::Plain, players), next], " ");
         }
         // Where room is short, the dealers go, which follow from the numbers; and calls take more lines.
         let room = |has_dealers| {
@@ -86,35 +80,24 @@ impl SkatList {
 
     /// With no width for them, the calls are left blank.
     fn table(&self, lines: &[Entered], has_dealers: bool, call_width: Option<usize>) -> Table {
-        let columns = [
-            Some((phrases::GAME, Align::Right)),
-            has_dealers.then_some((phrases::DEALER, Align::Left)),
-            Some((phrases::DECLARER, Align::Left)),
-            Some((phrases::CALLED, Align::Left)),
-            Some((phrases::VALUE, Align::Right)),
-        ];
-        let columns =
-            columns.into_iter().flatten().map(|(title, align)| (self.tongue.word(title), align));
-        let mut table = Table::uncut(
-            columns.chain(self.players.iter().map(|name| (name.as_str(), Align::Right))),
-        );
+        let mut columns = vec![(phrases::GAME, Align::Right)];
+        columns.extend(has_dealers.then_some((phrases::DEALER, Align::Left)));
+        columns.push((phrases::DECLARER, Align::Left));
+        let before_call = vec![Text::new(); columns.len()];
+        columns.extend([(phrases::CALLED, Align::Left), (phrases::VALUE, Align::Right)]);
+        let columns = columns.into_iter().map(|(title, align)| (self.tongue.word(title), align));
+        let players = self.players.iter().map(|name| (name.as_str(), Align::Right));
+        let mut table = Table::uncut(columns.chain(players));
         for line in lines {
-            let start = [
-                Some(Text::plain(line.game.to_string())),
-                has_dealers.then(|| Text::plain(line.dealer())),
-            ];
-            let totals = line.tally.iter().map(|standing| Text::plain(standing.total.to_string()));
             let [declarer, called, value] = line.outcome();
-            let called =
-                call_width.map(|width| called.wrapped(width, "").to_string()).unwrap_or_default();
+            let called = call_width.map_or(String::new(), |it| called.wrapped(it, "").to_string());
             let mut parts = called.split('\n').map(Text::plain);
-            let outcome = [declarer, parts.next().unwrap_or_default(), value];
-            table.add_row(start.into_iter().flatten().chain(outcome).chain(totals));
-            for part in parts {
-                table.add_row(
-                    vec![Text::new(); 2 + usize::from(has_dealers)].into_iter().chain([part]),
-                );
-            }
+            let mut row = vec![Text::plain(line.game.to_string())];
+            row.extend(has_dealers.then(|| Text::plain(line.dealer())));
+            row.extend([declarer, parts.next().unwrap_or_default(), value]);
+            row.extend(line.tally.iter().map(|standing| Text::plain(standing.total.to_string())));
+            table.add_row(row);
+            parts.for_each(|part| table.add_row(before_call.iter().cloned().chain([part])));
         }
         table
     }
@@ -139,9 +122,8 @@ pub fn to_csv(lists: &[SkatList]) -> Result<(String, usize)> {
             cell::guard(&line.entry.called(list.tongue).unwrap_or_default()),
             line.entry.outcome().1.to_string(),
         ];
-        cells.extend(
-            line.tally.iter().flat_map(|it| [cell::guard(&it.player), it.total.to_string()]),
-        );
+        let seats = line.tally.iter().map(|it| [cell::guard(&it.player), it.total.to_string()]);
+        cells.extend(seats.flatten());
         cells.resize(columns, String::new());
         cells
     };

@@ -38,8 +38,7 @@ impl Stats {
         let curve = Self::running_profit(sessions)?;
         let profit = curve.last().copied().unwrap_or_default();
         let zero = Money::new(Amount::ZERO, profit.currency);
-        let mut peak = zero;
-        let mut drawdown = zero;
+        let (mut peak, mut drawdown) = (zero, zero);
         for &total in &curve {
             let fall = peak.minus(total)?;
             if fall.compare(zero)?.is_lt() {
@@ -89,21 +88,17 @@ impl Stats {
     }
 
     fn with_blinds(self, sessions: &[&Session]) -> Self {
-        let mut without_blinds = sessions.len();
         let mut known = FxHashMap::default();
-        let mut big_blinds = 0.0;
-        let mut hours = 0.0;
+        let (mut without_blinds, mut big_blinds, mut hours) = (sessions.len(), 0.0, 0.0);
         for session in sessions {
-            let Some((stakes, length)) =
-                session.labels.stakes.as_deref().zip(session.rated_hours())
-            else {
-                continue;
-            };
-            let big_blind = *known.entry(stakes).or_insert_with(|| stakes::big_blind(stakes));
-            if let Some(big_blind) = big_blind {
+            if let Some(length) = session.rated_hours()
+                && let Some(stakes) = &session.labels.stakes
+                && let Some(blind) =
+                    *known.entry(stakes).or_insert_with(|| stakes::big_blind(stakes))
+            {
                 // The blinds are in the currency that was played in.
                 big_blinds +=
-                    session.converted.map_or(session.net, |(own, _)| own).to_f64() / big_blind;
+                    session.converted.map_or(session.net, |(own, _)| own).to_f64() / blind;
                 hours += length;
                 without_blinds -= 1;
             }
@@ -112,10 +107,7 @@ impl Stats {
     }
 
     fn with_tournaments(self, sessions: &[&Session]) -> Self {
-        let mut played = 0.0;
-        let mut cashes = 0.0;
-        let mut paid = 0.0;
-        let mut profit = 0.0;
+        let [mut played, mut cashes, mut paid, mut profit] = [0.0; 4];
         for session in sessions.iter().filter(|session| session.is_tournament()) {
             let net = session.net.cents();
             let implied = session.cash_out.map(|prize| (prize.cents() - net).max(0));
@@ -155,21 +147,6 @@ mod tests {
 
     fn stats(sessions: &[Session]) -> Stats {
         Stats::of(&Vec::from_iter(sessions)).unwrap()
-    }
-
-    #[test]
-    fn rates_weigh_sessions_by_their_length() {
-        let timed = [(2.5, 135), (4.0, -260), (3.25, 410), (1.75, -45)];
-        let mut sessions = timed.map(|(hours, net)| session(Some(hours), net)).to_vec();
-        sessions.extend([session(None, 1000), session(Some(0.0), 0)]);
-        let stats = stats(&sessions);
-        let (low, high) = stats.interval.unwrap();
-        let figures = [stats.hourly.unwrap(), stats.sd.unwrap(), low, high];
-        assert_eq!(figures.map(|x| format!("{x:.2}")), ["20.87", "154.99", "-124.58", "166.32"]);
-        assert_eq!((stats.profit.to_f64(), stats.without_hours), (1240.0, 2));
-        assert_eq!(stats.max_drawdown.unwrap().to_f64(), 260.0);
-        let risk = stats.risk_of_ruin(Money::from_whole(2000)).unwrap().unwrap();
-        assert_eq!(format!("{risk:.3}"), "0.031");
     }
 
     #[test]

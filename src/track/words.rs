@@ -31,10 +31,8 @@ pub fn keyword(text: &str) -> String {
 /// The words of `text`, in lower case.
 pub fn words_of(text: &str) -> Vec<String> {
     let text = plain(text);
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .map(str::to_lowercase)
-        .collect()
+    let pieces = text.split(|c: char| !c.is_alphanumeric());
+    pieces.filter(|it| !it.is_empty()).map(str::to_lowercase).collect()
 }
 
 /// Whether `word` is one of the space-separated `words`.

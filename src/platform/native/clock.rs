@@ -8,13 +8,8 @@ use jiff::ZonedDateTime;
 
 use crate::platform::{Alarm, Clock};
 
-pub struct SystemClock(Instant);
-
-impl SystemClock {
-    pub fn new() -> Self {
-        Self(Instant::now())
-    }
-}
+/// With the moment from which it counts the elapsed time.
+pub struct SystemClock(pub Instant);
 
 /// For a caller that can be handed no clock, as SQLite's wait for a lock.
 pub fn sleep(time: Duration) {

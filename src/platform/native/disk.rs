@@ -2,6 +2,8 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use super::waiting::Patient;
@@ -47,12 +49,11 @@ impl Disk for SystemDisk {
             kind if kind.is_dir() => FileKind::Folder,
             _ => FileKind::Stream,
         };
-        Ok(About {
-            kind,
-            size: found.len(),
-            modified: found.modified().ok(),
-            identity: identity(&found),
-        })
+        #[cfg(unix)]
+        let identity = Some((found.dev(), found.ino()));
+        #[cfg(not(unix))]
+        let identity = None;
+        Ok(About { kind, size: found.len(), modified: found.modified().ok(), identity })
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
@@ -95,7 +96,7 @@ impl Disk for SystemDisk {
         };
         #[cfg(unix)]
         if how == Writing::AppendPrivately {
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+            options.mode(0o600);
         }
         options.open(path)?.write_all(bytes)
     }
@@ -117,24 +118,11 @@ impl Disk for SystemDisk {
 fn sync_name(path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match File::open(folder_of(path)).and_then(|folder| folder.sync_all()) {
-        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
-            Ok(())
-        }
+        Err(it) if matches!(it.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
         synced => synced,
     }
 }
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-#[cfg(unix)]
-fn identity(found: &Metadata) -> Option<(u64, u64)> {
-    use std::os::unix::fs::MetadataExt;
-    Some((found.dev(), found.ino()))
-}
-
-#[cfg(not(unix))]
-fn identity(_: &Metadata) -> Option<(u64, u64)> {
-    None
 }

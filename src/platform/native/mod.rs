@@ -22,7 +22,7 @@ pub fn platform() -> Platform {
         files: Files::new(Rc::new(disk::SystemDisk)),
         home: home(),
         user_folder: etcetera::home_dir().ok(),
-        clock: Rc::new(clock::SystemClock::new()),
+        clock: Rc::new(clock::SystemClock(std::time::Instant::now())),
         entropy: || RandomState::new().hash_one(0),
         stack: stack::enter,
         most_megabytes: stack::room_beside() >> 20,
@@ -44,10 +44,11 @@ pub fn outputs() -> (Box<dyn Write>, Box<dyn Write>) {
 fn home() -> Result<PathBuf, String> {
     match std::env::var_os("CARDSH_HOME").filter(|folder| !folder.is_empty()) {
         Some(folder) => Ok(folder.into()),
-        None => etcetera::choose_base_strategy()
-            .map(|system| system.data_dir().join("cardsh"))
-            .map_err(|_| {
-                "there is no home folder: set CARDSH_HOME to a folder for cardsh's data".to_owned()
-            }),
+        None if let Ok(system) = etcetera::choose_base_strategy() => {
+            Ok(system.data_dir().join("cardsh"))
+        }
+        None => {
+            Err("there is no home folder: set CARDSH_HOME to a folder for cardsh's data".into())
+        }
     }
 }

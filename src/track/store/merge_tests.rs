@@ -7,11 +7,10 @@ use jiff::civil::date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, ZonedDateTime};
 
-use super::tests::{add, at, deposit, state};
+use super::tests::{add, at, deposit, edit, game, start_list, state};
 use super::{Log, Memo, Merged, Snapshot};
 use crate::games::random::Random;
 use crate::platform::Clock;
-use crate::track::skat_list::Reported;
 use crate::track::{
     Draft, FieldValue, Filter, Money, Play, Result, SessionId, TransactionId, Uid, export,
 };
@@ -55,8 +54,7 @@ fn merge(into: &mut Log, from: &Log) -> Merged {
 }
 
 fn set_net(log: &mut Log, id: i64, cents: i64) -> Result<()> {
-    let set = |draft: &mut Draft| cents.try_into().map(|net| draft.net = Some(net));
-    log.edit(SessionId(id), &TimeZone::UTC, set).map(drop)
+    edit(log, id, |draft| draft.net = cents.try_into().ok())
 }
 
 fn nets(log: &mut Log) -> Vec<i64> {
@@ -67,23 +65,13 @@ fn nets(log: &mut Log) -> Vec<i64> {
 fn random_write(log: &mut Log, other: &mut Log, value: i64, random: &mut Random) -> Result<()> {
     let number = 1 + random.below(3) as i64;
     let rounds = Play { rounds: vec![value], ..Play::default() };
-    let game = Reported { declarer: "A".into(), value, call: None };
-    let mut edit = |alter: &dyn Fn(&mut Draft)| {
-        let alter = |draft: &mut Draft| {
-            alter(draft);
-            Ok(())
-        };
-        log.edit(SessionId(number), &TimeZone::UTC, alter).map(drop)
-    };
-    let names = ["A", "B", "C"].map(String::from);
+    let field = (format!("f{}", value % 2), FieldValue::Whole(value));
     match random.below(28) {
         0 => add(log).map(drop),
         1 | 2 => set_net(log, number, 100 * value),
-        3 | 4 => edit(&|draft| draft.labels.note = Some(value.to_string())),
-        5 => edit(&|it| {
-            _ = it.labels.fields.insert(format!("f{}", value % 2), FieldValue::Whole(value))
-        }),
-        6 => edit(&|draft| draft.play = rounds.clone()),
+        3 | 4 => edit(log, number, |draft| draft.labels.note = Some(value.to_string())),
+        5 => edit(log, number, |draft| draft.labels.fields.extend([field])),
+        6 => edit(log, number, |draft| draft.play = rounds),
         7 => log.delete(SessionId(number)).map(drop),
         8 => log.sit(Draft::default(), &at(19, 0)).map(drop),
         9 | 10 => log.record(rounds, None).map(drop),
@@ -93,10 +81,10 @@ fn random_write(log: &mut Log, other: &mut Log, value: i64, random: &mut Random)
         14 => log.delete_transaction(TransactionId(number)).map(drop),
         15 => log.set_home_currency(["USD", "GBP"][random.below(2)].parse()?),
         16 => log.set_rate("EUR".parse()?, number as f64, date(2026, 1, 1)).map(drop),
-        17 => log.start_skat_list(&names, date(2026, 1, 1), Default::default()).map(drop),
-        18 | 19 => log.add_skat_game(Some(&game)).map(drop),
-        20 => log.edit_skat_game(1, Some(&game)).map(drop),
-        21 => log.delete_skat_game(number).map(drop),
+        17 => start_list(log),
+        18 | 19 => log.add_skat_game(Some(&game(value))).map(drop),
+        20 => log.change_skat_game(1, |it, _| it.entry(0, Some(&game(value))).map(Some)).map(drop),
+        21 => log.change_skat_game(number, |_, _| Ok(None)).map(drop),
         22 => log.import_text(format!("date,net,f{number}\n2026-01-03,1,{value}")).map(drop),
         23 => {
             let books = other.books(&Filter::default())?.for_export();

@@ -56,11 +56,8 @@ impl Log {
         self.read(|log| log.usual())
     }
 
-    pub(in crate::track) fn add_transaction(
-        &mut self,
-        transaction: Transaction,
-    ) -> Result<Transaction> {
-        let mut transaction = transaction.checked()?;
+    pub(in crate::track) fn add_transaction(&mut self, given: Transaction) -> Result<Transaction> {
+        let mut transaction = given.checked()?;
         self.write(|change| {
             transaction.uid = change.new_uid();
             transaction.id.0 =
@@ -130,11 +127,8 @@ impl Log {
                 );
             }
             let rate = Rate { currency, home, date, price };
-            let uid = Uid(Fingerprint::new()
-                .text(Some(currency))
-                .text(Some(home))
-                .text(Some(date))
-                .finish());
+            let mut print = Fingerprint::new();
+            let uid = Uid(print.text(Some(currency)).text(Some(home)).text(Some(date)).finish());
             if change.one(uid.0)?.map(|known| known.value) != Some(rate) {
                 change.put(Key::unnumbered(uid), None, Some(&rate))?;
                 if let Some(exchange) = &mut *change.memo.exchange.borrow_mut() {
@@ -168,7 +162,11 @@ impl Snapshot<'_> {
     fn books(&self, sessions: Vec<Session>, filter: &Filter) -> Result<Books> {
         let pinned = self.pinned()?;
         let transactions = self.candidates(filter)?.into_iter().map(|it| identified(it, &pinned));
-        Ok(Books::chosen(sessions, transactions.collect(), self.exchange()?, self.usual()?, filter))
+        let (transactions, exchange, usual) =
+            (transactions.collect(), self.exchange()?, self.usual()?);
+        let mut books = Books { sessions, transactions, exchange, usual, ..Books::default() };
+        books.narrow(filter);
+        Ok(books)
     }
 
     pub fn transaction_pasts(&self) -> Result<Vec<Past<Transaction>>> {

@@ -9,6 +9,7 @@ use super::{Change, ChangeId, Log, Snapshot};
 use crate::phrases::{self, Tongue};
 use crate::report::count_of;
 use crate::track::error::damaged;
+use crate::track::session::is_default;
 use crate::track::skat_list::{Entered, Entry, Reported, Scoring, SkatList};
 use crate::track::{Error, Result, refusal, refuse};
 
@@ -17,7 +18,7 @@ pub struct Heading {
     pub date: Date,
     /// In the order of the seats.
     pub players: Vec<String>,
-    #[serde(default, skip_serializing_if = "Scoring::is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub scoring: Scoring,
 }
 
@@ -51,8 +52,7 @@ impl Log {
         let tongue = self.tongue;
         self.write_to_existing(no_list, |change: &Change| {
             let known = change.finds.borrow_mut().skat_list.take();
-            let latest = if known.is_some() { known } else { change.skat_list(None, tongue)?.1 };
-            let mut list = latest.ok_or_else(no_list)?;
+            let mut list = known.map_or_else(|| change.skat_list(None, tongue), Ok)?;
             let entered = list.enter(game)?;
             change.add_last(Some(list.uid), &entered.entry)?;
             let action = format!("game {} of Skat list {}", list.entries().len(), list.number);
@@ -61,41 +61,27 @@ impl Log {
         })
     }
 
-    /// Puts another game in the place of one on the latest list: `None` if all passed.
-    pub(in crate::track) fn edit_skat_game(
+    /// Replaces a game of the latest list by what `new` makes, given the list and how many games
+    /// come before it. If that is nothing, those after it move up.
+    pub(in crate::track) fn change_skat_game(
         &mut self,
-        number: i64,
-        game: Option<&Reported>,
-    ) -> Result<SkatList> {
-        self.change_skat_game("editing", number, |list, before| list.entry(before, game).map(Some))
-    }
-
-    /// Removes a game from the latest list. Those after it move up.
-    pub(in crate::track) fn delete_skat_game(&mut self, number: i64) -> Result<SkatList> {
-        self.change_skat_game("deleting", number, |_, _| Ok(None))
-    }
-
-    fn change_skat_game(
-        &mut self,
-        verb: &str,
         number: i64,
         new: impl FnOnce(&SkatList, usize) -> Result<Option<Entry>>,
     ) -> Result<SkatList> {
         let tongue = self.tongue;
         self.write_to_existing(no_list, |change: &Change| {
-            let latest = || change.skat_list(None, tongue)?.1.ok_or_else(no_list);
-            let list = latest()?;
+            let list = change.skat_list(None, tongue)?;
             let games = change.under::<Entry>(list.uid)?;
-            let Some((before, (_, old))) =
-                (1..).zip(&games).enumerate().find(|(_, (own, _))| *own == number)
-            else {
-                return Err(list.refusal(
-                    phrases::NO_SUCH_ROW,
-                    &[&number, &tongue.count(games.len() as i64, phrases::GAMES)],
-                ));
-            };
-            change.put(old.key, old.under, new(&list, before)?.as_ref())?;
-            Ok((format!("{verb} game {number} of Skat list {}", list.number), latest()?))
+            if !(1..=games.len() as i64).contains(&number) {
+                let count = tongue.count(games.len() as i64, phrases::GAMES);
+                return Err(list.refusal(phrases::NO_SUCH_ROW, &[&number, &count]));
+            }
+            let before = number as usize - 1;
+            let (old, new) = (&games[before], new(&list, before)?);
+            change.put(old.key, old.under, new.as_ref())?;
+            let verb = if new.is_some() { "editing" } else { "deleting" };
+            let action = format!("{verb} game {number} of Skat list {}", list.number);
+            Ok((action, change.skat_list(None, tongue)?))
         })
     }
 
@@ -112,22 +98,13 @@ impl Log {
     /// The list with this number, or else the latest.
     pub fn skat_list(&mut self, number: Option<i64>) -> Result<SkatList> {
         let tongue = self.tongue;
-        match (self.read(|log| log.skat_list(number, tongue))?, number) {
-            ((_, Some(list)), _) => Ok(list),
-            ((count @ 1.., None), Some(number)) => {
-                let lists = count_of(count, "list");
-                refuse!("there is no Skat list {number}: the log holds {lists}, counted from 1")
-            }
-            _ => Err(no_list()),
-        }
+        self.read(|log| log.skat_list(number, tongue).map(Some))?.ok_or_else(no_list)
     }
 
     /// Every list, oldest first.
     pub fn skat_lists(&mut self) -> Result<Vec<SkatList>> {
         let tongue = self.tongue;
-        self.read(|log| {
-            (1..).zip(log.all()?).map(|(number, it)| log.with_games(number, it, tongue)).collect()
-        })
+        self.read(|log| (1..).zip(log.all()?).map(|it| log.with_games(it, tongue)).collect())
     }
 }
 
@@ -137,31 +114,32 @@ fn no_list() -> Error {
 
 impl Snapshot<'_> {
     fn count_skat_lists(&self) -> Result<i64> {
-        let sql = "SELECT count(body) FROM versions WHERE kind = ? AND is_current";
-        Ok(self.db.prepare_cached(sql)?.query_row([Heading::KIND], |row| row.get(0))?)
+        self.number(
+            "SELECT count(body) FROM versions WHERE kind = ? AND is_current",
+            [Heading::KIND],
+        )
     }
 
-    /// How many lists there are, and the one with this number, or else the latest.
-    fn skat_list(&self, number: Option<i64>, tongue: Tongue) -> Result<(usize, Option<SkatList>)> {
-        let headings = self.all()?;
-        let count = headings.len();
-        let wanted = (1..).zip(headings).find(|(own, _)| *own == number.unwrap_or(count as i64));
-        Ok((
-            count,
-            wanted.map(|(number, heading)| self.with_games(number, heading, tongue)).transpose()?,
-        ))
+    /// The list with this number, or else the latest.
+    fn skat_list(&self, number: Option<i64>, tongue: Tongue) -> Result<SkatList> {
+        let headings = (1..).zip(self.all()?);
+        match (headings.filter(|(own, _)| number.is_none_or(|it| it == *own)).last(), number) {
+            (Some(heading), _) => self.with_games(heading, tongue),
+            (None, Some(number)) if let count @ 1.. = self.count_skat_lists()? => {
+                let lists = count_of(count as usize, "list");
+                refuse!("there is no Skat list {number}: the log holds {lists}, counted from 1")
+            }
+            _ => Err(no_list()),
+        }
     }
 
     fn with_games(
         &self,
-        number: i64,
-        heading: Version<Heading>,
+        (number, it): (i64, Version<Heading>),
         tongue: Tongue,
     ) -> Result<SkatList> {
-        let Heading { date, players, scoring } = &heading.value;
-        let mut list = SkatList::new(players, *date, *scoring, tongue)?;
-        list.number = number;
-        list.uid = heading.key.uid;
+        let mut list = SkatList::new(&it.value.players, it.value.date, it.value.scoring, tongue)?;
+        (list.number, list.uid) = (number, it.key.uid);
         for game in self.under::<Entry>(list.uid)? {
             list.push(game.value).ok_or_else(|| damaged("a Skat game has no player"))?;
         }

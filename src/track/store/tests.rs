@@ -5,10 +5,9 @@ use jiff::civil::date;
 use jiff::tz::TimeZone;
 
 use super::*;
+use crate::track::skat_list::Reported;
 use crate::track::time::spelling::parse_when;
-use crate::track::{
-    Amount, Draft, Filter, Money, Play, Session, SessionId, Transaction, TransactionId,
-};
+use crate::track::{Amount, Draft, Filter, Money, Play, SessionId, Transaction, TransactionId};
 
 pub(super) fn at(hour: i8, minute: i8) -> ZonedDateTime {
     let instant = TimeZone::UTC.to_timestamp(date(2026, 3, 6).at(hour, minute, 0, 0));
@@ -22,6 +21,23 @@ fn log_at(path: PathBuf) -> Log {
 pub(super) fn add(log: &mut Log) -> Result<Session> {
     let draft = Draft { date: Some(date(2026, 1, 2)), net: Some(Amount::ZERO), ..Draft::default() };
     log.add(draft, &TimeZone::UTC)
+}
+
+pub(super) fn edit(log: &mut Log, id: i64, alter: impl FnOnce(&mut Draft)) -> Result<()> {
+    let alter = |draft: &mut Draft| {
+        alter(draft);
+        Ok(())
+    };
+    log.edit(SessionId(id), &TimeZone::UTC, alter).map(drop)
+}
+
+pub(super) fn start_list(log: &mut Log) -> Result<()> {
+    let names = ["A", "B", "C"].map(String::from);
+    log.start_skat_list(&names, date(2026, 1, 1), Default::default()).map(drop)
+}
+
+pub(super) fn game(value: i64) -> Reported {
+    Reported { declarer: "A".into(), value, call: None }
 }
 
 pub(super) fn deposit(cents: i64) -> Transaction {
@@ -48,30 +64,10 @@ fn undo_retraces_every_kind_of_write() {
         |log| log.pause(None, &at(20, 0)).map(drop),
         |log| log.resume(None, &at(20, 30)).map(drop),
         |log| log.cash_out(Money::from_whole(80), None, &at(22, 0)).map(drop),
-        |log| {
-            let reverse = |draft: &mut Draft| {
-                draft.play.rounds.reverse();
-                Ok(())
-            };
-            log.edit(SessionId(2), &TimeZone::UTC, reverse).map(drop)
-        },
+        |log| edit(log, 2, |draft| draft.play.rounds.reverse()),
         |log| log.delete(SessionId(2)).map(drop),
-        |log| {
-            log.start_skat_list(
-                &["A", "B", "C"].map(String::from),
-                at(0, 0).date(),
-                Default::default(),
-            )
-            .map(drop)
-        },
-        |log| {
-            log.add_skat_game(Some(&crate::track::skat_list::Reported {
-                declarer: "B".into(),
-                value: 18,
-                call: None,
-            }))
-            .map(drop)
-        },
+        start_list,
+        |log| log.add_skat_game(Some(&game(18))).map(drop),
         |log| log.add_transaction(deposit(5)).map(drop),
         |log| log.delete_transaction(TransactionId(1)).map(drop),
         |log| log.set_home_currency("USD".parse()?),
@@ -174,8 +170,7 @@ fn a_flipped_bit_is_harmless_or_refused() {
 fn what_another_shell_appends_is_not_missed() {
     let folder = tempfile::tempdir().unwrap();
     let [mut one, mut other] = [(); 2].map(|()| log_at(folder.path().join("log.db")));
-    one.start_skat_list(&["A", "B", "C"].map(String::from), at(0, 0).date(), Default::default())
-        .unwrap();
+    start_list(&mut one).unwrap();
     for round in 0..5 {
         assert_eq!(one.add_skat_game(None).unwrap().game, 2 * round + 1);
         assert_eq!(other.add_skat_game(None).unwrap().game, 2 * round + 2);
