@@ -138,7 +138,7 @@ impl Files {
         let bytes = self.read_bytes(path, u64::MAX)?;
         let text = match self.kind(path) {
             Some(FileKind::Stream) => text::decode_source(&bytes),
-            _ => text::decode_data(&bytes),
+            _ => text::decode_data_as(&bytes, None).map(|(text, _)| text),
         };
         text.map_err(|cause| FileError::new("read", path, cause))
     }

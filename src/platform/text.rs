@@ -18,11 +18,7 @@ pub fn decode_source(bytes: &[u8]) -> io::Result<String> {
     if text.contains('\0') { Err(not_text()) } else { Ok(text) }
 }
 
-pub fn decode_data(bytes: &[u8]) -> io::Result<String> {
-    decode_data_as(bytes, None).map(|(text, _)| text)
-}
-
-/// The same in the encoding that the user has named, if any, and with the one that was used.
+/// A data file, in the encoding that the user has named, if any, and with the one that was used.
 pub fn decode_data_as(
     bytes: &[u8],
     named: Option<&'static Encoding>,
@@ -127,7 +123,7 @@ mod tests {
         for (first, second) in cells.iter().flat_map(|a| cells.iter().map(move |b| (a, b))) {
             let text =
                 format!("Date;Ort;Gewinn\r\n09.01.2026;{first};1\r\n16.01.2026;{second};2\r\n");
-            assert_eq!(decode_data(&WINDOWS_1252.encode(&text).0).unwrap(), text);
+            assert_eq!(decode_data_as(&WINDOWS_1252.encode(&text).0, None).unwrap().0, text);
         }
     }
 
@@ -137,7 +133,7 @@ mod tests {
             (WINDOWS_1251, "Дата;Место;Прибыль\n09.01.2026;Казино Сочи;100\n"),
             (SHIFT_JIS, "日付,場所,純利益\n2026-01-09,東京のクラブ,100\n"),
         ] {
-            assert_eq!(decode_data(&encoding.encode(text).0).unwrap(), text);
+            assert_eq!(decode_data_as(&encoding.encode(text).0, None).unwrap().0, text);
         }
     }
 

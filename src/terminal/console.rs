@@ -67,7 +67,7 @@ impl Terminal {
 
     /// Whether writing has failed, so that there is no point in going on.
     pub fn is_closed(&self) -> bool {
-        self.output.failure().is_some()
+        self.output.state().failure.is_some()
     }
 
     /// Shows the start of a line that the user will finish.
@@ -88,7 +88,7 @@ impl Terminal {
     /// Writes what is left. A closed pipe is no error, but a full disk is.
     pub fn finish(&self) -> Result<(), Error> {
         let _ = self.output.flush();
-        match self.output.failure() {
+        match self.output.state().failure {
             None | Some(io::ErrorKind::BrokenPipe) => Ok(()),
             Some(cause) => Err(Error::new(format!("cannot write the output: {cause}"))),
         }
@@ -119,7 +119,7 @@ impl Console for Terminal {
     }
 
     fn settle(&self) {
-        if self.output.is_mid_line() {
+        if self.output.state().is_mid_line {
             let _ = self.write("\n");
         }
         let _ = self.output.flush();

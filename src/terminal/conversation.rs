@@ -56,16 +56,12 @@ impl Terminal {
     pub fn drill(&self, mut quiz: Quiz) -> Result<(), Error> {
         while !self.is_closed() {
             self.ask(quiz.label());
-            let typed = self
-                .read_line()
-                .map_err(|cause| Error::new(format!("cannot read the answer: {cause}")))?;
+            let failed = |cause| Error::new(format!("cannot read the answer: {cause}"));
+            let typed = self.read_line().map_err(failed)?;
             if typed.is_none() || !io::stdin().is_terminal() {
                 self.say(&Text::plain(typed.as_deref().unwrap_or("")));
             }
-            let flow = match typed {
-                Some(typed) => quiz.enter(&typed),
-                None => quiz.leave(),
-            };
+            let flow = if let Some(typed) = typed { quiz.enter(&typed) } else { quiz.leave() };
             if flow == Flow::Quit {
                 break;
             }

@@ -54,8 +54,7 @@ pub fn open(keys: &Keys, history: Vec<String>, in_colour: bool) -> rustyline::Re
     for entry in history {
         editor.add_history_entry(entry)?;
     }
-    for key in [KeyEvent(KeyCode::Enter, Modifiers::NONE), KeyEvent::ctrl('J'), KeyEvent::from('}')]
-    {
+    for key in [KeyEvent(KeyCode::Enter, Modifiers::NONE), KeyEvent::ctrl('J'), '}'.into()] {
         editor.bind_sequence(key, EventHandler::Conditional(Box::new(keys.clone())));
     }
     editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);

@@ -16,11 +16,10 @@ pub fn edit(text: &str, ending: &str) -> io::Result<String> {
     writeln!(file, "{text}")?;
     let path = file.into_temp_path();
     // The variable holds a command line, such as `code --wait`.
+    let line = format!("{editor} \"$1\"");
     let status = match cfg!(windows) {
         true => Command::new("cmd").arg("/C").args(editor.split_whitespace()).arg(&path).status(),
-        false => {
-            Command::new("sh").args(["-c", &format!("{editor} \"$1\""), "sh"]).arg(&path).status()
-        }
+        false => Command::new("sh").args(["-c", &line, "sh"]).arg(&path).status(),
     }?;
     if !status.success() {
         return Err(io::Error::other(format!("`{editor}` ended with {status}")));

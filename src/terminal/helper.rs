@@ -36,10 +36,9 @@ impl Completer for Helper {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let pair =
-            |text: String| Pair { display: printable(&text).into_owned(), replacement: text };
-        match self.keys.take_replacement().unwrap_or_else(|| self.assistant.complete(line, cursor))
-        {
+        let pair = |it: String| Pair { display: printable(&it).into_owned(), replacement: it };
+        let replacement = self.keys.take_replacement();
+        match replacement.unwrap_or_else(|| self.assistant.complete(line, cursor)) {
             Completion::Path => FilenameCompleter::new().complete_path(line, cursor),
             Completion::Words { start, words } => {
                 Ok((start, words.into_iter().map(pair).collect()))

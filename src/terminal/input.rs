@@ -55,16 +55,16 @@ impl<'a> Input<'a> {
         loop {
             let may_be_several = self.editor.is_some() || self.pending.is_some();
             let first_line = self.lines_read + 1;
-            let text =
-                match self.pending.take().map_or_else(|| self.read(prompt), |it| Ok(Some(it))) {
-                    Ok(Some(text)) => text,
-                    Ok(None) => return Ok(Arrival::End),
-                    Err(cause) if cause.kind() == ErrorKind::InvalidData => {
-                        self.lines_read += 1;
-                        return Ok(Arrival::Unreadable(failed(cause)));
-                    }
-                    Err(cause) => return Err(failed(cause)),
-                };
+            let read = self.pending.take().map_or_else(|| self.read(prompt), |it| Ok(Some(it)));
+            let text = match read {
+                Ok(Some(text)) => text,
+                Ok(None) => return Ok(Arrival::End),
+                Err(cause) if cause.kind() == ErrorKind::InvalidData => {
+                    self.lines_read += 1;
+                    return Ok(Arrival::Unreadable(failed(cause)));
+                }
+                Err(cause) => return Err(failed(cause)),
+            };
             let (entry, rest) = match may_be_several {
                 true => entries::split_first(&text, prompt.typing().pinned),
                 false => (&*text, None),

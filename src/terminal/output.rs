@@ -12,11 +12,12 @@ const DELAY: Duration = Duration::from_millis(30);
 #[derive(Clone)]
 pub struct Output(Arc<Mutex<State>>);
 
-struct State {
+pub struct State {
     stream: BufWriter<Stdout>,
     writes: usize,
-    is_mid_line: bool,
-    failure: Option<io::ErrorKind>,
+    pub is_mid_line: bool,
+    /// Why writing failed, if it did.
+    pub failure: Option<io::ErrorKind>,
 }
 
 impl State {
@@ -36,7 +37,7 @@ impl Output {
         Self(Arc::new(Mutex::new(State { stream, writes: 0, is_mid_line: false, failure: None })))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    pub fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -76,14 +77,5 @@ impl Output {
         let _ = self.flush();
         let written = io::stderr().write_all(text.as_bytes());
         self.state().noting(written)
-    }
-
-    pub fn is_mid_line(&self) -> bool {
-        self.state().is_mid_line
-    }
-
-    /// Why writing failed, if it did.
-    pub fn failure(&self) -> Option<io::ErrorKind> {
-        self.state().failure
     }
 }

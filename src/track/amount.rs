@@ -69,10 +69,6 @@ impl TryFrom<i64> for Amount {
 /// `300` or `-12.50`.
 impl fmt::Display for Amount {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sign = if self.0 < 0 { "-" } else { "" };
-        match (self.0.abs() / 100, self.0.abs() % 100) {
-            (whole, 0) => write!(out, "{sign}{whole}"),
-            (whole, cents) => write!(out, "{sign}{whole}.{cents:02}"),
-        }
+        Money::new(*self, None).fmt(out)
     }
 }

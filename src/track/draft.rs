@@ -108,20 +108,17 @@ impl Draft {
 
     /// Lets the times that an edit left alone follow the times it changed.
     fn follow_times(&mut self, old: &Draft) -> Result<()> {
+        let days = self.date.zip(old.date).map(|(new, old)| new.duration_since(old));
         for (new, old) in [(&mut self.start, &old.start), (&mut self.end, &old.end)] {
+            let Some(When::Exact(moment)) = old else { continue };
             // A record shows its times to the minute; handing one back changes nothing.
-            if let (Some(When::Local(local)), Some(When::Exact(moment))) = (&*new, old)
+            if let Some(When::Local(local)) = new
                 && (0..60).contains(&moment.local.duration_since(*local).as_secs())
             {
                 new.clone_from(old);
             }
-        }
-        let days = self.date.zip(old.date).map(|(new, old)| new.duration_since(old));
-        if let Some(days) = days.filter(|days| !days.is_zero()) {
-            for (new, old) in [(&mut self.start, &old.start), (&mut self.end, &old.end)] {
-                if let Some(When::Exact(moment)) = old.as_ref().filter(|_| new == old) {
-                    *new = Some(When::Local(moment.local.checked_add(days)?));
-                }
+            if let Some(days) = days.filter(|days| !days.is_zero() && new == old) {
+                *new = Some(When::Local(moment.local.checked_add(days)?));
             }
         }
         let moved = (&self.start, &self.end, self.breaks) != (&old.start, &old.end, old.breaks);
@@ -218,9 +215,7 @@ mod tests {
     fn long_night() -> Session {
         let pacific = TimeZone::posix("PST8PDT,M3.2.0,M11.1.0").unwrap();
         let (start, end) = (parse_when("22:00").ok(), parse_when("03:00").ok());
-        let date = Some(date(2025, 11, 1));
-        let buy_in = amount(100);
-        let cash_out = amount(150);
+        let (date, buy_in, cash_out) = (Some(date(2025, 11, 1)), amount(100), amount(150));
         Draft { date, start, end, buy_in, cash_out, ..Draft::default() }.finish(&pacific).unwrap()
     }
 

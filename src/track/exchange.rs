@@ -18,6 +18,12 @@ pub struct Rate {
     pub price: f64,
 }
 
+impl Rate {
+    pub(super) fn name(&self) -> String {
+        format!("the rate of {} from {}", self.currency, self.date)
+    }
+}
+
 /// How an amount came to be in the home currency. It is never stored.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Conversion {

@@ -83,10 +83,6 @@ impl Filter {
         Some(given.chain(fields).collect::<Vec<_>>().join(", ")).filter(|words| !words.is_empty())
     }
 
-    pub(super) fn has_days(&self) -> bool {
-        self.days() != [Date::MIN, Date::MAX] || self.month.is_some()
-    }
-
     /// The first and the last day that it may admit.
     pub(super) fn days(&self) -> [Date; 2] {
         let day = |year, month| Date::new(year, month, 1).ok();

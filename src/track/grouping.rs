@@ -84,15 +84,11 @@ impl Grouping {
                     let identity = stakes::identity(&label.to_string());
                     label = spellings.entry(identity).or_insert(label).clone();
                 }
-                let order = (self.day_of_week(&label), label.key());
+                let is_day = |day: &&str| self.name == "weekday" && label.to_string() == *day;
+                let order = (WEEKDAYS.iter().position(is_day), label.key());
                 groups.entry(order).or_insert((Some(label), Vec::new())).1.push(session);
             }
         }
         groups.into_values().chain((!unlabelled.is_empty()).then_some((None, unlabelled))).collect()
-    }
-
-    fn day_of_week(&self, label: &FieldValue) -> Option<usize> {
-        let is_it = |day: &&str| matches!(label, FieldValue::Text(text) if text == day);
-        WEEKDAYS.iter().position(is_it).filter(|_| self.name == "weekday")
     }
 }

@@ -117,8 +117,8 @@ impl<'a> Keeper<'a> {
         hand: Hand,
         currency: Option<Currency>,
     ) -> Result<Written<Rc<Session>>> {
-        let work =
-            |log: &mut Log| log.record(Play { hands: vec![hand], ..Play::default() }, currency);
+        let play = Play { hands: vec![hand], ..Play::default() };
+        let work = |log: &mut Log| log.record(play, currency);
         Ok(self.hooked(Event::RecordHand, work, |it| Pending::LastHand(it))?.0)
     }
 

@@ -208,16 +208,12 @@ impl Session {
             return (self.date > now.date()).then(|| format!("the date {}", self.date));
         };
         let (ahead, time) = (moment.since(&present), moment.to_the_minute());
-        let length = self
-            .played
-            .filter(|_| name == "start")
-            .map(|it| it.saturating_add(self.breaks))
-            .unwrap_or_default();
-        match ahead > WATCH_AHEAD {
-            true => Some(format!("the {name} {time}")),
-            false => (ahead.saturating_add(length) > WATCH_AHEAD)
-                .then(|| format!("the end, {length:#} after {time},")),
+        if ahead > WATCH_AHEAD {
+            return Some(format!("the {name} {time}"));
         }
+        let length = self.played.filter(|_| self.end.is_none())?.saturating_add(self.breaks);
+        (ahead.saturating_add(length) > WATCH_AHEAD)
+            .then(|| format!("the end, {length:#} after {time},"))
     }
 
     /// A moment in this session: the one given, or else `now`.

@@ -107,9 +107,8 @@ impl<'a> Figure<'a> {
         // Several countries pay in kr, so it names no currency.
         for sign in around.split(is_frame).filter(|sign| !["", ".", "kr", "kr."].contains(sign)) {
             // In "$20 CAD", the code says more than the sign.
-            currency = Some(Currency::from_sign(sign)?)
-                .filter(|_| sign != "$" || currency.is_none())
-                .or(currency);
+            let own = Some(Currency::from_sign(sign)?);
+            currency = if sign == "$" { currency.or(own) } else { own };
         }
         let is_sound = digits.chars().all(is_numeric) && around.matches(['+', '-']).count() <= 1;
         let is_negative = is_bracketed || around.contains('-');

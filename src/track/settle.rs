@@ -40,20 +40,15 @@ pub fn settle(results: &[(String, Money)]) -> Result<Vec<Payment>> {
 
     let mut payments = Vec::new();
     for mut circle in circles {
-        circle.sort_by_key(|&(name, due)| (Reverse(due.abs()), name));
-        let (winners, losers): (Vec<_>, Vec<_>) = circle.into_iter().partition(|&(_, due)| due > 0);
-        let mut winners = winners.into_iter();
-        let mut creditor = ("", 0);
-        for (from, mut due) in losers {
-            while due < 0 {
-                if creditor.1 == 0 {
-                    creditor = winners.next().expect("a circle adds up to zero");
-                }
-                let paid = creditor.1.min(-due);
-                (due, creditor.1) = (due + paid, creditor.1 - paid);
-                let amount = Money::new(Amount::from_cents(paid.into())?, gap.currency);
-                payments.push(Payment { from: from.into(), to: creditor.0.into(), amount });
-            }
+        // The largest come last, and are evened out first.
+        circle.sort_by_key(|&(name, due)| (due.abs(), Reverse(name)));
+        let (mut winners, mut losers): (Vec<_>, Vec<_>) =
+            circle.into_iter().partition(|it| it.1 > 0);
+        while let Some(((to, won), (from, lost))) = winners.pop().zip(losers.pop()) {
+            winners.extend((won + lost > 0).then_some((to, won + lost)));
+            losers.extend((won + lost < 0).then_some((from, won + lost)));
+            let amount = Money::new(won.min(-lost).try_into()?, gap.currency);
+            payments.push(Payment { from: from.into(), to: to.into(), amount });
         }
     }
     payments.sort_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
@@ -83,8 +78,7 @@ fn most_circles<'a>(players: &[Balance<'a>]) -> Result<Vec<Vec<Balance<'a>>>> {
         let best = members(set).map(|player| circles[set ^ (1 << player)]).max();
         circles[set] = best.unwrap_or(0) + u8::from(cancels(set));
     }
-    let mut found = Vec::new();
-    let mut circle = Vec::new();
+    let (mut found, mut circle) = (Vec::new(), Vec::new());
     let mut set = circles.len() - 1;
     while let Some(player) = members(set).max_by_key(|player| circles[set ^ (1 << player)]) {
         circle.push(players[player]);

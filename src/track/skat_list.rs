@@ -140,8 +140,8 @@ impl Entry {
         let for_defenders = if tally.len() == 3 { 40 } else { 30 };
         for (other, standing) in tally.iter_mut().enumerate() {
             if other == seat {
-                *(if value > 0 { &mut standing.won } else { &mut standing.lost }) +=
-                    i64::from(is_game);
+                standing.won += i64::from(is_game && value > 0);
+                standing.lost += i64::from(is_game && value <= 0);
                 standing.points += value;
                 standing.total += value + if has_bonuses { value.signum() * WIN_BONUS } else { 0 };
             } else if value < 0 && has_bonuses {
@@ -275,8 +275,8 @@ impl SkatList {
         let mut exact = Money::default();
         let share = |standing: &Standing| {
             let before = exact.to_the_cent();
-            exact = exact
-                .plus(stake.times((self.tally.len() as i64 * standing.points - all) as f64)?)?;
+            let points = self.tally.len() as i64 * standing.points - all;
+            exact = exact.plus(stake.times(points as f64)?)?;
             Ok((standing.player.clone(), exact.to_the_cent().minus(before)?))
         };
         self.tally.iter().map(share).collect()

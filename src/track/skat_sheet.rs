@@ -105,11 +105,10 @@ impl SkatList {
 
 /// The CSV of every game of the lists, and the number of its rows.
 pub fn to_csv(lists: &[SkatList]) -> Result<(String, usize)> {
-    let fixed = ["list", "date", "scoring", "game", "dealer", "declarer", "called", "value"]
-        .map(str::to_owned);
+    let fixed = ["list", "date", "scoring", "game", "dealer", "declarer", "called", "value"];
     let seats =
         (1..=MOST_SEATS).flat_map(|seat| [format!("player_{seat}"), format!("total_{seat}")]);
-    let header: Vec<String> = fixed.into_iter().chain(seats).collect();
+    let header: Vec<String> = fixed.map(String::from).into_iter().chain(seats).collect();
     let columns = header.len();
     let row = |list: &SkatList, line: Entered| {
         let mut cells = vec![

@@ -17,14 +17,8 @@ static BLINDS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is fixed")
 });
 
-struct Stakes {
-    small: f64,
-    big: f64,
-    /// A straddle, the game's name, and whatever else was written.
-    rest: String,
-}
-
-fn read(text: &str) -> Option<Stakes> {
+/// The small and the big blind, and the rest: a straddle, the game's name, whatever else was written.
+fn read(text: &str) -> Option<(f64, f64, String)> {
     let text = folded(text);
     let found = BLINDS.captures(&text)?;
     let unit = |at| found.get(at).map(|unit| unit.as_str());
@@ -36,7 +30,7 @@ fn read(text: &str) -> Option<Stakes> {
     let straddle = found[5].replace(['$', '€', '£', '¥', ' '], "");
     let words = [text[..whole.start()].trim(), text[whole.end()..].trim()].join(" ");
     let rest = format!("{straddle} {}", words.trim());
-    (0.0 < small && small <= big).then_some(Stakes { small, big, rest })
+    (0.0 < small && small <= big).then_some((small, big, rest))
 }
 
 fn amount(digits: &str, unit: Option<&str>) -> Option<f64> {
@@ -51,13 +45,12 @@ fn amount(digits: &str, unit: Option<&str>) -> Option<f64> {
 }
 
 pub fn big_blind(stakes: &str) -> Option<f64> {
-    read(stakes).map(|stakes| stakes.big)
+    read(stakes).map(|(_, big, _)| big)
 }
 
 /// What all the spellings of the same stakes have in common.
 pub fn identity(stakes: &str) -> String {
-    let written = |Stakes { small, big, rest }| format!("{small}/{big}{rest}");
-    read(stakes).map_or_else(|| folded(stakes), written)
+    read(stakes).map_or_else(|| folded(stakes), |(small, big, rest)| format!("{small}/{big}{rest}"))
 }
 
 #[cfg(test)]

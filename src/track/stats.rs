@@ -64,27 +64,24 @@ impl Stats {
         totals.collect()
     }
 
-    fn with_rates(self, sessions: &[&Session]) -> Self {
+    fn with_rates(mut self, sessions: &[&Session]) -> Self {
         let timed = || sessions.iter().filter_map(|s| Some((s.net, s.rated_hours()?)));
         let count = timed().count();
-        let without_hours = sessions.len() - count;
         // Whole seconds and cents add up without rounding.
         let hours_of = |counts: fn(&Session) -> bool| {
             let lengths = sessions.iter().filter(|s| counts(s)).filter_map(|s| s.played);
             lengths.map(|length| length.as_secs() as f64).sum::<f64>() / 3600.0
         };
-        let all_hours = Some(hours_of(|_| true)).filter(|hours| *hours > 0.0);
-        if count == 0 {
-            return Self { without_hours, hours: all_hours, ..self };
-        }
+        self.hours = Some(hours_of(|_| true)).filter(|hours| *hours > 0.0);
+        self.without_hours = sessions.len() - count;
         let hours = hours_of(|s| s.rated_hours().is_some());
         let hourly = timed().map(|(net, _)| net.cents() as f64).sum::<f64>() / 100.0 / hours;
         let squares: f64 = timed().map(|(net, t)| (net.to_f64() - hourly * t).powi(2) / t).sum();
-        let freedom = (count - 1) as f64;
+        let freedom = count as f64 - 1.0;
         let sd = (count > 1).then(|| (squares / freedom).sqrt());
         let margin = sd.map(|sd| StudentsT::ppf(0.975, freedom) * sd / hours.sqrt());
         let interval = margin.map(|margin| (hourly - margin, hourly + margin));
-        Self { without_hours, hours: all_hours, hourly: Some(hourly), sd, interval, ..self }
+        Self { hourly: (count > 0).then_some(hourly), sd, interval, ..self }
     }
 
     fn with_blinds(self, sessions: &[&Session]) -> Self {

@@ -62,13 +62,10 @@ fn sizes() -> impl Iterator<Item = usize> {
     std::iter::successors(Some(wanted()), |size| Some(size / 2)).take_while(|&size| size > SMALLEST)
 }
 
-#[cfg(unix)]
 fn address_space() -> usize {
-    use rustix::process::{Resource, getrlimit};
-    getrlimit(Resource::As).current.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
-}
-
-#[cfg(not(unix))]
-fn address_space() -> usize {
+    #[cfg(unix)]
+    if let Some(bytes) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+        return bytes.try_into().unwrap_or(usize::MAX);
+    }
     usize::MAX
 }

@@ -15,7 +15,7 @@ use super::{ImportOptions, OnProgress};
 use crate::guard;
 use crate::report::count_of;
 use crate::track::store::{Change, ImportedFile, Item, Role, Snapshot};
-use crate::track::{Log, Result, Session, SessionId, State, Uid};
+use crate::track::{Log, Result, Session, SessionId, State, Transaction, Uid};
 
 const DELETED: &str = "this was deleted from the log, and stays deleted";
 const DIFFERS: &str = "the log has this with other details, and keeps its own; \
@@ -74,7 +74,7 @@ pub fn store(
     (summary.added, summary.transactions) = (arrivals.sessions.len(), arrivals.transactions.len());
     let (rows, name) = (summary.news(), file.name.clone());
     let merge = |log: &Snapshot, change: Option<&Change>, summary: &mut Summary| {
-        let (pasts, money_pasts) = (log.session_pasts()?, log.transaction_pasts()?);
+        let (pasts, money_pasts) = (log.session_pasts()?, log.pasts::<Transaction>()?);
         let money_pasts = Vec::from_iter(money_pasts.into_iter().map(|it| it.map(as_session)));
         let names_currency = options.currency.is_some();
         let mut sessions = Pairing::of(&pasts, &arrivals.sessions, names_currency);

@@ -115,23 +115,25 @@ impl Snapshot<'_> {
         chosen: &str,
         params: &[&dyn ToSql],
     ) -> Result<()> {
-        let select = format!("SELECT checksum({columns}) FROM {name} WHERE {chosen}");
-        self.count_in(self.number(&select, params)?.wrapping_neg());
+        self.count_in(self.sum_of(columns, name, chosen, params)?.wrapping_neg());
         let sql = match assignments {
             Some(assignments) => format!("UPDATE {name} SET {assignments} WHERE {chosen}"),
             None => format!("DELETE FROM {name} WHERE {chosen}"),
         };
         self.db.prepare_cached(&sql)?.execute(params)?;
         if assignments.is_some() {
-            self.count_in(self.number(&select, params)?);
+            self.count_in(self.sum_of(columns, name, chosen, params)?);
         }
         Ok(())
     }
 
+    fn sum_of(&self, columns: &str, from: &str, rows: &str, params: &[&dyn ToSql]) -> Result<i64> {
+        self.number(&format!("SELECT checksum({columns}) FROM {from} WHERE {rows}"), params)
+    }
+
     /// Refuses a log in which anything but a body is not as it was written.
     pub(super) fn check_rows(&self) -> Result<()> {
-        let mut sum =
-            self.number("SELECT checksum(name, last) FROM counters WHERE name <> ?", [SUM])?;
+        let mut sum = self.sum_of("name, last", "counters", "name <> ?", &[&SUM])?;
         for Table { name, columns, indexes } in [CHANGES, VERSIONS] {
             // One pass over the table gives its own sum, and those that its indexes should have.
             let part =
@@ -140,20 +142,15 @@ impl Snapshot<'_> {
             self.each(&format!("SELECT checksum({columns}){parts} FROM {name}"), [], |sums| {
                 sum = sum.wrapping_add(sums.get(0)?);
                 for (at, [index, held, rows]) in (1..).zip(indexes) {
-                    let sql = format!(
-                        "SELECT checksum({held}) FROM {name} INDEXED BY {index} WHERE {rows}"
-                    );
-                    if self.number(&sql, [])? != sums.get::<_, i64>(at)? {
+                    let source = format!("{name} INDEXED BY {index}");
+                    if self.sum_of(held, &source, rows, &[])? != sums.get::<_, i64>(at)? {
                         return Err(damaged("an index has changed on the disk"));
                     }
                 }
                 Ok(())
             })?;
         }
-        if sum == self.counter(SUM)?.unwrap_or(0) {
-            Ok(())
-        } else {
-            Err(damaged("its checksum is wrong"))
-        }
+        let is_right = sum == self.counter(SUM)?.unwrap_or(0);
+        if is_right { Ok(()) } else { Err(damaged("its checksum is wrong")) }
     }
 }

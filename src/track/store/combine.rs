@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::Snapshot;
 use super::history::Item;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
-use crate::track::{Labels, Play, Result, Session, State};
+use crate::track::{Result, Session, State};
 
 /// The first version of a Skat list or of a running session. It is kept when it is undone, since
 /// another log may have put parts under it.
@@ -55,15 +55,16 @@ pub fn combined(versions: &[&Made]) -> Result<Option<VersionRow>> {
             new.covered = new.play.clone().boxed();
         }
         let is_outdated = is_exported && new.state != State::Finished;
-        match (&mut session, parsed(row.base.as_deref())?) {
-            (Some(session), Some(base)) if !row.is_whole => {
-                session.adopt(&base, &new, !is_outdated)
-            }
-            (Some(_), _) if is_outdated => {}
-            (Some(session), None) if versions[0].is_imported() => {
-                session.adopt(&Session::default(), &new, true)
-            }
-            _ => session = Some(new),
+        let base = match parsed(row.base.as_deref())? {
+            Some(base) if !row.is_whole => Some(base),
+            _ if is_outdated => continue,
+            // A first version replaces only those keys of an import that it has itself.
+            None if versions[0].is_imported() => Some(Session::default()),
+            _ => None,
+        };
+        match session.as_mut().zip(base) {
+            Some((session, base)) => session.adopt(&base, &new, !is_outdated),
+            None => session = Some(new),
         }
     }
     if session == parsed(last.body.as_deref())? {
@@ -84,11 +85,9 @@ impl Session {
             };
         }
         // A cash-out is an amount and a time, so neither goes from a running session to a finished one.
-        let figures = |it: &Self| Self {
-            labels: Labels::default(),
-            play: Play::default(),
-            covered: None,
-            ..it.clone()
+        let figures = |it: &Self| {
+            let (labels, play, covered) = Default::default();
+            Self { labels, play, covered, ..it.clone() }
         };
         let is_across = (self.state == State::Finished) != (new.state == State::Finished)
             && figures(base) != figures(new);

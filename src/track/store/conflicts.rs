@@ -216,12 +216,10 @@ impl Conflicts<'_> {
         let log = self.ours.log;
         let Some(whole) = self.whole(uid)? else { return Ok(None) };
         let by = log.change_during(self.merge, whole.change)?;
-        let mut parts = Vec::new();
-        for row in log.version_rows("INDEXED BY parts WHERE under = ? AND is_current", [uid])? {
-            if row.base.is_none() {
-                parts.push(Made { by: log.change_row(row.change)?, row });
-            }
-        }
+        let unedited = "INDEXED BY parts WHERE under = ? AND is_current AND base IS NULL";
+        let made = |row: VersionRow| Ok(Made { by: log.change_row(row.change)?, row });
+        let parts = log.version_rows(unedited, [uid])?.into_iter().map(made);
+        let parts = parts.collect::<Result<Vec<_>>>()?;
         // A log's ids tell in which order it learnt of its changes.
         let arrival =
             |it: &ChangeRow| self.theirs.changes.get(&it.uid).map_or(i64::MAX, |it| it.id);
@@ -230,6 +228,8 @@ impl Conflicts<'_> {
         };
         let first_new =
             parts.iter().map(|it| &it.by).filter(|it| self.is_new(it)).min_by_key(|it| it.id);
+        let is_double =
+            first_new.is_some_and(|new| parts.iter().any(|it| was_unknown_to(new, &it.by)));
         let is_lost =
             |it: &&Made| was_unknown_to(&by, &it.by) || self.is_new(&it.by) && !self.is_new(&by);
         let mut lost = Vec::new();
@@ -243,12 +243,7 @@ impl Conflicts<'_> {
             Some(_) if by.undone.is_some() && by.role != Role::Merge => {
                 "its start was undone on one side, but it stays for what the other has added"
             }
-            Some(_)
-                if first_new
-                    .is_some_and(|new| parts.iter().any(|it| was_unknown_to(new, &it.by))) =>
-            {
-                "what both have added to it is kept, so check it for doubles"
-            }
+            Some(_) if is_double => "what both have added to it is kept, so check it for doubles",
             _ => return Ok(None),
         };
         Ok(Some(format!("{}: {outcome}", self.name(&whole)?)))

@@ -90,9 +90,8 @@ impl Log {
             files.link(&path, &aside)?;
         }
         companions.iter().try_for_each(|(own, kept)| files.rename(own, kept))?;
-        files
-            .rename(&fresh, &path)
-            .map_err(|error| refusal!("{error}; the backup's copy is {}", fresh.display()))?;
+        let failed = |error| refusal!("{error}; the backup's copy is {}", fresh.display());
+        files.rename(&fresh, &path).map_err(failed)?;
         Ok(was_there.then_some(aside))
     }
 

@@ -44,16 +44,15 @@ impl Log {
     pub fn aftermath(&mut self, has_failed: bool) -> Option<String> {
         let doings = self.doings.borrow();
         let is_wanted = has_failed || doings.surprise.is_some();
-        let made = Some(&doings.made[doings.earlier..])
-            .filter(|it| is_wanted && !it.is_empty() && matches!(self.place, Place::File(_)))?;
-        let (first, count) = (made[0].id, made.len());
+        let is_wanted = is_wanted && matches!(self.place, Place::File(_));
+        let first = doings.made.get(doings.earlier).filter(|_| is_wanted)?.id;
+        let count = doings.made.len() - doings.earlier;
         drop(doings);
         let oldest = self.read(|log| log.undoable(count as i64)).ok().and_then(|mut it| it.pop());
-        let way = match oldest.is_some_and(|it| it.uid == first.0) {
-            true => format!("undo({count}) takes {} back", if count == 1 { "it" } else { "them" }),
-            false => {
-                "another program has written since, so look at changes() before an undo".into()
-            }
+        let way = match (oldest.is_some_and(|it| it.uid == first.0), count) {
+            (true, 1) => "undo(1) takes it back",
+            (true, _) => &format!("undo({count}) takes them back"),
+            _ => "another program has written since, so look at changes() before an undo",
         };
         Some(format!("this has made {} to the log: {way}", count_of(count, "change")))
     }

@@ -130,14 +130,14 @@ impl Snapshot<'_> {
     /// All that `filter` admits, and some others.
     pub(super) fn candidates<T: Item>(&self, filter: &Filter) -> Result<Vec<Version<T>>> {
         let wanted = filter.test_of_json();
-        if !filter.has_days() && filter.currency.is_none() {
+        let (days, month) = (filter.days(), filter.month.map(|(_, month)| month));
+        if days == [Date::MIN, Date::MAX] && month.is_none() && filter.currency.is_none() {
             return self.current("WHERE kind = ? AND is_current", [T::KIND], wanted);
         }
         // With `day IS NOT NULL` as well, SQLite would take that for the lower bound.
         let rest = "INDEXED BY dated WHERE currency = ? AND kind = ? AND day BETWEEN ? AND ?
                     AND (?5 IS NULL OR day / 100 % 100 = ?5) AND is_current";
-        let [first, last] = filter.days().map(day_number);
-        let month = filter.month.map(|(_, month)| month);
+        let [first, last] = days.map(day_number);
         let mut found = Vec::new();
         for currency in self.currencies()? {
             if currency.is_none() || filter.currency.is_none_or(|wanted| wanted == currency) {
@@ -179,7 +179,7 @@ impl Snapshot<'_> {
     }
 
     /// Every item that has stood in the log, the deleted ones too.
-    pub(super) fn pasts<T: Item>(&self) -> Result<Vec<Past<T>>> {
+    pub fn pasts<T: Item>(&self) -> Result<Vec<Past<T>>> {
         let sql = format!(
             "SELECT {COLUMNS}, (SELECT uid FROM changes WHERE id = change AND role = 'import' AND origin NOTNULL)
              FROM versions WHERE kind = ? AND (is_current OR change NOT IN (

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use jiff::Timestamp;
-use jiff::civil::Date;
 
 use super::combine::MAY_HAVE_PARTS;
 use super::conflicts::{Conflicts, Touched};
@@ -17,7 +16,7 @@ use crate::report::count_of;
 use crate::track::exchange::Rate;
 use crate::track::skat_list::Entry;
 use crate::track::words::listed;
-use crate::track::{Amount, Play, Result, Session, State, Transaction, Uid};
+use crate::track::{Play, Result, Session, State, Transaction, Uid};
 
 /// Each kind, as a report counts it.
 const NOUNS: [(&str, &str); 7] = [
@@ -75,7 +74,15 @@ impl Log {
                 plain::keep_meanings(change, &meanings, name)?;
                 let conflicts = Conflicts { merge: &merge, ours: &ours, theirs: &theirs, name };
                 merged.conflicts = conflicts.in_words(&touched)?;
-                warn_of_skew(change, latest, merge.time, name);
+                if latest.saturating_sub(merge.time) > MOST_SKEW {
+                    let when = Timestamp::from_microsecond(latest).unwrap_or(Timestamp::MAX);
+                    change.warn(format!(
+                        "{name} has changes dated in the future, up to {} UTC: its clock was ahead, or this one \
+                         is behind. Set that right; they win over what was changed here before this merge, \
+                         but not after it",
+                        when.strftime("%Y-%m-%d %H:%M")
+                    ));
+                }
                 warn_of_doubles(change, &theirs, &touched.new_sessions)?;
             }
             merged.warnings.clone_from(&change.warnings.borrow());
@@ -191,17 +198,6 @@ fn settle(log: &Change, merge: &ChangeRow, touched: &mut Touched) -> Result<Merg
     Ok(Merged { added, changed, deleted, ..Merged::default() })
 }
 
-fn warn_of_skew(merge: &Change, latest: i64, now: i64, name: &str) {
-    if latest.saturating_sub(now) > MOST_SKEW {
-        let when = Timestamp::from_microsecond(latest).unwrap_or(Timestamp::MAX);
-        merge.warn(format!(
-            "{name} has changes dated in the future, up to {} UTC: its clock was ahead, or this one is \
-             behind. Set that right; they win over what was changed here before this merge, but not after it",
-            when.strftime("%Y-%m-%d %H:%M")
-        ));
-    }
-}
-
 /// Of the sessions that are `new`, those that may be here twice now, though no rule can tell.
 fn warn_of_doubles(merge: &Change, theirs: &Side, new: &HashSet<i64>) -> Result<()> {
     if new.is_empty() {
@@ -209,30 +205,23 @@ fn warn_of_doubles(merge: &Change, theirs: &Side, new: &HashSet<i64>) -> Result<
     }
     let mut sessions = merge.all::<Session>()?;
     sessions.retain(|it| it.value.state == State::Finished);
-    let warn =
-        |alike: &str, cause: &str, likeness: fn(&Version<Session>) -> Option<(Date, Amount)>| {
-            let is_theirs = |uid| theirs.numbers.contains_key(&(Session::KIND.into(), uid));
-            let only_ours = sessions.iter().filter(|it| !is_theirs(it.key.uid));
-            let known: HashSet<_> = only_ours.filter_map(likeness).collect();
-            let doubles =
-                sessions.iter().filter(|it| likeness(it).is_some_and(|it| known.contains(&it)));
-            let ids = doubles.map(|it| it.key.number).filter(|id| new.contains(id));
-            let ids = Vec::from_iter(ids.map(|id| id.to_string()));
-            if !ids.is_empty() {
-                let (count, ids) = (count_of(ids.len(), "session"), listed(&ids));
-                merge.warn(format!(
-                    "{count} came {alike} (id {ids}); if {cause}, delete_session removes one"
-                ));
-            }
-        };
-    let result = |it: &Version<Session>| Some((it.value.date, it.value.net));
-    warn("with the date and net of one that was here", "it was entered on both sides", result);
-    let imported = |it: &Version<Session>| it.key.origin.map(|_| (it.value.date, Amount::ZERO));
-    warn(
-        "from a sheet, on the date of another that was imported only here",
-        "one row corrects the other",
-        imported,
-    );
+    let is_theirs = |uid| theirs.numbers.contains_key(&(Session::KIND.into(), uid));
+    // Its date with its net and, if it was imported, with any: one row may correct the other.
+    let marks = |Version { key, value, .. }: &Version<Session>| {
+        [(value.date, Some(value.net))].into_iter().chain(key.origin.map(|_| (value.date, None)))
+    };
+    let ours: HashSet<_> =
+        sessions.iter().filter(|it| !is_theirs(it.key.uid)).flat_map(marks).collect();
+    sessions
+        .retain(|it| new.contains(&it.key.number) && marks(it).any(|mark| ours.contains(&mark)));
+    if !sessions.is_empty() {
+        merge.warn(format!(
+            "{} came with the date and net of one that was here, or from a sheet on the date of one \
+             that was imported only here (id {}); if it is there twice, delete_session removes one",
+            count_of(sessions.len(), "session"),
+            listed(&Vec::from_iter(sessions.iter().map(|it| it.key.number.to_string())))
+        ));
+    }
     if let running @ 2.. = merge.all_running()?.len() {
         merge.warn(format!("{running} sessions are running now; cash_out ends the latest first"));
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::history::{Item, Key, Past, Version};
+use super::history::{Item, Key, Version};
 use super::plain::Pinned;
 use super::{Change, Log, Snapshot};
 use crate::track::exchange::{Exchange, Rate};
@@ -62,9 +62,9 @@ impl Log {
             transaction.uid = change.new_uid();
             transaction.id.0 =
                 change.add_numbered([(&transaction, transaction.uid, None, None)])?;
-            change
-                .warn_of_future(|now| (transaction.date > now.date()).then(|| transaction.name()));
-            Ok((transaction.name(), transaction))
+            let name = transaction.name();
+            change.warn_of_future(|now| (transaction.date > now.date()).then(|| name.clone()));
+            Ok((name, transaction))
         })
     }
 
@@ -140,12 +140,6 @@ impl Log {
     }
 }
 
-impl Rate {
-    pub(super) fn name(&self) -> String {
-        format!("the rate of {} from {}", self.currency, self.date)
-    }
-}
-
 impl Snapshot<'_> {
     pub fn home(&self) -> Result<Option<Currency>> {
         Ok(self.one::<Home>(HOME.0)?.map(|home| home.value.0))
@@ -167,9 +161,5 @@ impl Snapshot<'_> {
         let mut books = Books { sessions, transactions, exchange, usual, ..Books::default() };
         books.narrow(filter);
         Ok(books)
-    }
-
-    pub fn transaction_pasts(&self) -> Result<Vec<Past<Transaction>>> {
-        self.pasts()
     }
 }

@@ -255,17 +255,13 @@ impl Change<'_> {
         self.one::<T>(number)?.map_or(Ok(()), |stored| self.put::<T>(stored.key, None, None))
     }
 
-    pub(super) fn add_part(&self, session: &Session, part: &Play) -> Result<()> {
-        self.add_last(Some(session.group_of_parts()), part).map(drop)
-    }
-
     /// Appends to the running session, if there is one, in a time that does not grow with it.
     pub fn append(&self, part: Play) -> Result<Option<Rc<Session>>> {
         let known = self.finds.borrow_mut().running.take();
         let running = if known.is_some() { known } else { self.running()?.map(Rc::new) };
         let Some(mut session) = running else { return Ok(None) };
         if part != Play::default() {
-            self.add_part(&session, &part)?;
+            self.add_last(Some(session.group_of_parts()), &part)?;
         }
         Rc::make_mut(&mut session).play.extend(part);
         self.memo.recent.borrow_mut().running = Some(Rc::clone(&session));

@@ -104,7 +104,9 @@ impl Log {
     /// Every list, oldest first.
     pub fn skat_lists(&mut self) -> Result<Vec<SkatList>> {
         let tongue = self.tongue;
-        self.read(|log| (1..).zip(log.all()?).map(|it| log.with_games(it, tongue)).collect())
+        self.read(|log| {
+            (1..).zip(log.all()?).map(|(n, it)| log.with_games(n, it, tongue)).collect()
+        })
     }
 }
 
@@ -114,17 +116,15 @@ fn no_list() -> Error {
 
 impl Snapshot<'_> {
     fn count_skat_lists(&self) -> Result<i64> {
-        self.number(
-            "SELECT count(body) FROM versions WHERE kind = ? AND is_current",
-            [Heading::KIND],
-        )
+        let sql = "SELECT count(body) FROM versions WHERE kind = ? AND is_current";
+        self.number(sql, [Heading::KIND])
     }
 
     /// The list with this number, or else the latest.
     fn skat_list(&self, number: Option<i64>, tongue: Tongue) -> Result<SkatList> {
         let headings = (1..).zip(self.all()?);
         match (headings.filter(|(own, _)| number.is_none_or(|it| it == *own)).last(), number) {
-            (Some(heading), _) => self.with_games(heading, tongue),
+            (Some((number, heading)), _) => self.with_games(number, heading, tongue),
             (None, Some(number)) if let count @ 1.. = self.count_skat_lists()? => {
                 let lists = count_of(count as usize, "list");
                 refuse!("there is no Skat list {number}: the log holds {lists}, counted from 1")
@@ -133,11 +133,7 @@ impl Snapshot<'_> {
         }
     }
 
-    fn with_games(
-        &self,
-        (number, it): (i64, Version<Heading>),
-        tongue: Tongue,
-    ) -> Result<SkatList> {
+    fn with_games(&self, number: i64, it: Version<Heading>, tongue: Tongue) -> Result<SkatList> {
         let mut list = SkatList::new(&it.value.players, it.value.date, it.value.scoring, tongue)?;
         (list.number, list.uid) = (number, it.key.uid);
         for game in self.under::<Entry>(list.uid)? {

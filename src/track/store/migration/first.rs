@@ -58,11 +58,8 @@ fn identities(changes: &BTreeMap<i64, OldChange>) -> HashMap<SessionId, Uid> {
     let mut sources = BTreeMap::<SessionId, (i64, bool)>::new();
     for change in changes.values() {
         for (id, (play, replaces)) in &change.plays {
-            let so_far = plays.entry(*id).or_default();
-            if *replaces {
-                *so_far = Play::default();
-            }
-            so_far.extend(play.clone());
+            let kept = plays.remove(id).filter(|_| !replaces).unwrap_or_default();
+            plays.entry(*id).or_insert(kept).extend(play.clone());
         }
         for (session, origin) in &change.written {
             let is_finished = session.state == State::Finished;
@@ -133,7 +130,7 @@ impl Replay {
         }
         for (id, (part, _)) in old.plays {
             if let Some(stored) = change.one::<Session>(id.0)? {
-                change.add_part(&Session { uid: stored.key.uid, ..stored.value }, &part)?;
+                change.add_last(stored.value.parts_group.or(Some(stored.key.uid)), &part)?;
             }
         }
         old.deleted.iter().try_for_each(|id| change.remove::<Session>(id.0))?;
