@@ -55,6 +55,8 @@ visit("seeds, advice and counts beyond 32 bits are the terminal's", async ({ ope
     "print(deal(7))",
     'print(skat_advice("JH JD AC 10C KC 9C AH 10H 7S 8D"))',
     'print(skat_solve(deal(3) + #{declarer: 1, game: "grand"}))',
+    'print(equity("22+,A2s+", "random").map(|it| it.equity))',
+    'print(equity(["AKs", "QQ+", "random"]).map(|it| [it.equity, it.error]))',
     "print(bid_odds([]).map(|it| it.hands))",
     "(prn (take 4294967297 [1 2 3]) (drop 4294967297 [1 2]) (nth [1 2] 4294967296 :none))",
     '(prn (get [1 2] 4294967296) (get "ab" 4294967297) (contains? [1] 4294967296))',

@@ -68,6 +68,18 @@ visit("a bundled script is run, changed and kept", async ({ open }) => {
   await see(page, "(a b c) first");
 });
 
+visit("a slip in a script is underlined until it is mended", async ({ open }) => {
+  const page = await open("prompt/scripts");
+  await page.getByLabel("Script", { exact: true }).getByText("rounds").first().waitFor();
+  await type(page, "Script", 'print("Größe ♣"); for s in sessions() { print(s.nett); }');
+  const underlined = page.locator(".cm-lintRange-error");
+  await underlined.getByText("nett", { exact: true }).waitFor();
+  await underlined.hover();
+  await see(page, "did you mean `net`?");
+  await type(page, "Script", "for s in sessions() { print(s.net); }");
+  await underlined.waitFor({ state: "detached" });
+});
+
 visit("a shared script waits to be asked, and gets a throwaway log", async ({ open }) => {
   const page = await open();
   await enter(page, 'add_session(#{date: "2026-03-06", net: 50}); write_text("mine.txt", "x")');
