@@ -28,9 +28,8 @@ impl Suit {
     }
 
     pub(crate) fn name_in(self, tongue: Tongue) -> &'static str {
-        tongue.word(
-            [phrases::DIAMONDS, phrases::HEARTS, phrases::SPADES, phrases::CLUBS][self as usize],
-        )
+        let names = [phrases::DIAMONDS, phrases::HEARTS, phrases::SPADES, phrases::CLUBS];
+        tongue.word(names[self as usize])
     }
 
     pub(crate) fn symbol(self) -> char {

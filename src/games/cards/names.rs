@@ -55,8 +55,7 @@ pub fn suit(word: &str) -> Option<Suit> {
 
 fn rank(word: &str) -> Option<Rank> {
     match number(word) {
-        Some(10) => Some(Rank::Ten),
-        Some(pips @ 2..=9) => Rank::from_char(char::from(b'0' + pips as u8)),
+        Some(pips @ 2..=10) => Some(Rank::ALL[pips as usize - 2]),
         _ => FACES.iter().find(|(_, names)| names.contains(&word)).map(|(rank, _)| *rank),
     }
 }
@@ -70,9 +69,8 @@ fn compound(word: &str) -> Option<Card> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Card>, CardError> {
-    let words = text
-        .split(is_separator)
-        .filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("of"));
+    let words =
+        text.split(is_separator).filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case("of"));
     let mut words = words.map(|typed| (typed, folded(typed))).peekable();
     let mut cards = Vec::new();
     while let Some((typed, word)) = words.next() {
@@ -83,17 +81,13 @@ pub(super) fn parse(text: &str) -> Result<Vec<Card>, CardError> {
                 Some(Card { suit, rank: rank(next).ok_or_else(misspelt)? })
             }
             // Before a suit's name, `AS` is still the ace of spades.
-            None => rank(&word)
-                .filter(|_| word != "as")
-                .zip(suit(next))
-                .map(|(rank, suit)| Card { rank, suit }),
+            None if word == "as" => None,
+            None => rank(&word).zip(suit(next)).map(|(rank, suit)| Card { rank, suit }),
         };
-        match named {
-            Some(card) => cards.extend(words.next().map(|_| card)),
-            None => cards.extend(
-                parse_short(typed)
-                    .or_else(|error| compound(&word).map(|it| vec![it]).ok_or(error))?,
-            ),
+        match (named, parse_short(typed)) {
+            (Some(card), _) => cards.extend(words.next().map(|_| card)),
+            (None, Ok(short)) => cards.extend(short),
+            (None, Err(error)) => cards.push(compound(&word).ok_or(error)?),
         }
     }
     Ok(cards)

@@ -89,12 +89,11 @@ impl Appraisal {
         let longest = Suit::ALL.into_iter().max_by_key(|&suit| (hand.length(suit), suit));
         let trump = longest.unwrap_or(Suit::Clubs);
         let jacks = Suit::ALL.map(|suit| hand.holds(Rank::Jack, suit));
+        let is_side_ace = |suit| suit != trump && hand.holds(Rank::Ace, suit);
         Self {
             trump,
             trumps: hand.length(trump) + jacks.into_iter().map(u32::from).sum::<u32>(),
-            has_side_ace: Suit::ALL
-                .into_iter()
-                .any(|suit| suit != trump && hand.holds(Rank::Ace, suit)),
+            has_side_ace: Suit::ALL.into_iter().any(is_side_ace),
             has_top_jack: jacks[0],
             run: jacks.iter().take_while(|&&held| held == jacks[0]).count() as u32,
         }
@@ -119,13 +118,8 @@ impl Appraisal {
         let (reason, answer) = match self.bid() {
             Bid::Play { value, trump } => {
                 let (with, game) = (self.with_or_without(tongue), tongue.word(phrases::GAME));
-                let factor = self.run + 1;
-                let sum = format!(
-                    "{with} {}, {game} {factor}\n{factor} × {} = ",
-                    self.run,
-                    trump.base_value()
-                );
-                (sum, value.to_string())
+                let (run, factor, base) = (self.run, self.run + 1, trump.base_value());
+                (format!("{with} {run}, {game} {factor}\n{factor} × {base} = "), value.to_string())
             }
             Bid::Pass => {
                 let wants = [

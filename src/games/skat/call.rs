@@ -116,19 +116,17 @@ fn topics(text: &str, tongue: Tongue) -> Result<Said<'_>, String> {
         let game = Game::ALL.iter().position(|&game| Game::named(&word) == Some(game));
         let known =
             WORDS.iter().find(|(words, ..)| words.iter().any(|it| it.eq_ignore_ascii_case(&word)));
-        let (mut topic, meaning) = match (game, known) {
+        let (topic, meaning) = match (game, known) {
             (Some(index), _) => (Topic::Game, Meaning::Is(index as i32)),
             (None, Some(&(_, topic, meaning))) => (topic, meaning),
             (None, None) => return Err(unknown(typed, tongue)),
         };
-        if matches!(topic, Topic::Schneider | Topic::Schwarz) && ANNOUNCED.contains(&next) {
-            topic = if topic == Topic::Schneider {
-                Topic::SchneiderAnnounced
-            } else {
-                Topic::SchwarzAnnounced
-            };
-            words.next();
-        }
+        let mut is_announced = || words.next_if(|(_, next)| ANNOUNCED.contains(&&**next)).is_some();
+        let topic = match topic {
+            Topic::Schneider if is_announced() => Topic::SchneiderAnnounced,
+            Topic::Schwarz if is_announced() => Topic::SchwarzAnnounced,
+            other => other,
+        };
         let value = match meaning {
             Meaning::Is(value) => value,
             Meaning::Next(sign) => {
@@ -155,10 +153,9 @@ fn declared(said: &mut Said, tongue: Tongue) -> Result<Played, String> {
     let matadors = take(Topic::Matadors).or((game == Game::Null).then_some(0));
     let matadors =
         matadors.ok_or_else(|| tongue.say(phrases::NO_MATADORS, &[&game.name_in(tongue)]))?;
-    if let Some(count) = take(Topic::Count).filter(|&count| count != matadors.abs() + 1) {
-        return Err(
-            tongue.say(phrases::WRONG_COUNT, &[&matadors.abs(), &(matadors.abs() + 1), &count])
-        );
+    let run = matadors.abs();
+    if let Some(count) = take(Topic::Count).filter(|&count| count != run + 1) {
+        return Err(tongue.say(phrases::WRONG_COUNT, &[&run, &(run + 1), &count]));
     }
     let ouvert = take(Topic::Ouvert).is_some();
     Ok(Played {
@@ -236,24 +233,16 @@ impl CalledGame {
                 score
             }
             Contest::Ramsch { points, .. } => {
+                let (value, call) = (-points, *self);
                 let working =
-                    Text::plain(house_rule("Ramsch")).with(Style::Strong, (-points).to_string());
-                Score {
-                    value: -points,
-                    matadors: 0,
-                    won: false,
-                    overbid: false,
-                    call: *self,
-                    working,
-                }
+                    Text::plain(house_rule("Ramsch")).with(Style::Strong, value.to_string());
+                Score { value, matadors: 0, won: false, overbid: false, call, working }
             }
         };
         for name in self.doublings() {
-            score
-                .working
-                .push(Style::Plain, format!("\n{}2 × {} = ", house_rule(name), score.value));
+            let sum = format!("\n{}2 × {} = ", house_rule(name), score.value);
             score.value *= 2;
-            score.working.push(Style::Strong, score.value.to_string());
+            score.working.push(Style::Plain, sum).push(Style::Strong, score.value.to_string());
         }
         Ok(Score { call: Self { contest: score.call.contest, ..*self }, ..score })
     }
@@ -273,15 +262,14 @@ fn words_of(played: &Played, tongue: Tongue) -> Vec<String> {
     let numbered = |phrase: Phrase, number: i32| format!("{} {number}", tongue.word(phrase));
     let with = if played.matadors > 0 { phrases::WITH } else { phrases::WITHOUT };
     let announced = played.announced();
-    let is_ouvert = played.ouvert;
     let words = [
         Some(played.game.name_in(tongue).to_owned()),
         (played.matadors != 0).then(|| numbered(with, played.matadors.abs())),
         played.hand.then(|| "Hand".to_owned()),
-        (announced != Defeat::Plain && !is_ouvert)
+        (announced != Defeat::Plain && !played.ouvert)
             .then(|| format!("{announced:?} {}", tongue.word(phrases::ANNOUNCED))),
         (played.defeat > announced).then(|| format!("{:?}", played.defeat)),
-        is_ouvert.then(|| "ouvert".to_owned()),
+        played.ouvert.then(|| "ouvert".to_owned()),
         (played.bid != *BIDS.start()).then(|| numbered(phrases::BID, played.bid)),
         (played.won == Some(false)).then(|| tongue.word(phrases::LOST).to_owned()),
     ];
@@ -358,11 +346,8 @@ mod tests {
             ("Ramsch 121", "1 to 120"),
             ("Ramsch 60 Hand", "does not fit"),
         ] {
-            assert!(
-                value(call).is_err_and(|error| error.contains(cause)),
-                "{call}: {:?}",
-                value(call)
-            );
+            let refused = value(call).expect_err(call);
+            assert!(refused.contains(cause), "{call}: {refused}");
         }
     }
 }

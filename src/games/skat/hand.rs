@@ -1,7 +1,5 @@
 //! Sets of Skat cards.
 
-use std::cmp::Reverse;
-
 use super::HandError;
 use crate::games::cards::{Card, CardError, Rank, Suit, check_distinct};
 
@@ -73,7 +71,7 @@ impl Hand {
     pub fn sorted(self) -> Vec<Card> {
         let mut cards: Vec<Card> =
             deck().into_iter().filter(|card| self.holds(card.rank, card.suit)).collect();
-        cards.sort_by_key(|card| Reverse(card.rank == Rank::Jack));
+        cards.sort_by_key(|card| card.rank != Rank::Jack);
         cards
     }
 }

@@ -40,19 +40,14 @@ pub fn bid_odds(known: &[Card]) -> Result<Vec<Odds>, OddsError> {
     let missing = HAND_SIZE.checked_sub(known.len()).ok_or(OddsError::TooMany(known.len()))?;
     let mut passes = 0;
     let mut plays: Vec<(Bid, u64)> = Vec::new();
-    complete(
-        hand,
-        missing,
-        1,
-        &draws(hand),
-        &mut |hand, ways| match Appraisal::of_hand(hand).bid() {
-            Bid::Pass => passes += ways,
-            bid => match plays.iter_mut().find(|(other, _)| *other == bid) {
-                Some((_, hands)) => *hands += ways,
-                None => plays.push((bid, ways)),
-            },
+    let mut count = |hand, ways| match Appraisal::of_hand(hand).bid() {
+        Bid::Pass => passes += ways,
+        bid => match plays.iter_mut().find(|(other, _)| *other == bid) {
+            Some((_, hands)) => *hands += ways,
+            None => plays.push((bid, ways)),
         },
-    );
+    };
+    complete(hand, missing, 1, &draws(hand), &mut count);
     plays.extend((passes > 0).then_some((Bid::Pass, passes)));
     plays.sort_by_key(|&(bid, hands)| (Reverse(hands), bid));
     let all: u64 = plays.iter().map(|(_, hands)| hands).sum();

@@ -234,37 +234,29 @@ impl Played {
             let call = if self.ouvert { "Ouvert with trumps" } else { "an announcement" };
             return Err(ScoreError::NeedsHand(call));
         }
-        let (has_made_it, defeat, mut reasons) = self.play(tongue)?;
+        let (has_made_it, defeat, reason) = self.play(tongue)?;
         // After an announcement, the declarer's own collapse adds nothing.
         let defeat = if has_made_it || announced == Defeat::Plain { defeat } else { Defeat::Plain };
         let (counting, multiplier) = self.counting(defeat, tongue);
         let worth = multiplier * base;
         let overbid = worth < self.bid;
         let charged = worth.max(covering(self.bid, base));
-        if overbid {
-            reasons.retain(|_| !has_made_it);
-            reasons.push(
-                tongue.say(
-                    phrases::OVERBID,
-                    &[&worth, &self.bid, &(charged / base), &base, &charged],
-                ),
-            );
-        }
         let won = has_made_it && !overbid;
-        let why = (!reasons.is_empty()).then(|| reasons.join("; "));
-        let (value, working) = verdict(
-            format!("{counting}\n{multiplier} × {base} = {worth}"),
-            won,
-            why,
-            charged,
-            tongue,
-        );
+        let too_high =
+            tongue.say(phrases::OVERBID, &[&worth, &self.bid, &(charged / base), &base, &charged]);
+        let why = match reason {
+            _ if !overbid => reason,
+            Some(reason) if !has_made_it => Some(format!("{reason}; {too_high}")),
+            _ => Some(too_high),
+        };
+        let counting = format!("{counting}\n{multiplier} × {base} = {worth}");
+        let (value, working) = verdict(counting, won, why, charged, tongue);
         let call = self.as_called(has_made_it, defeat, overbid);
         Ok(Score { value, matadors, won, overbid, call, working })
     }
 
     /// Whether the declarer did what was declared, how badly the loser did, and what shows it.
-    fn play(&self, tongue: Tongue) -> Result<(bool, Defeat, Vec<String>), ScoreError> {
+    fn play(&self, tongue: Tongue) -> Result<(bool, Defeat, Option<String>), ScoreError> {
         let announced = self.announced();
         let outcome = |points: i32| {
             let defeat = match self.tricks {
@@ -278,11 +270,11 @@ impl Played {
         let (points, tricks) = match (points, self.tricks, self.won) {
             (Some(points), tricks, _) => (points, tricks),
             (None, _, None) => return Err(ScoreError::NoPoints),
-            (None, None, Some(won)) => return Ok((won, self.defeat, Vec::new())),
+            (None, None, Some(won)) => return Ok((won, self.defeat, None)),
             (None, Some(tricks), Some(won)) => {
                 let mildest = possible_points(tricks).map(outcome).filter(|it| it.0 == won).min();
                 let (_, defeat) = mildest.ok_or(ScoreError::Contradicted(won))?;
-                return Ok((won, defeat, Vec::new()));
+                return Ok((won, defeat, None));
             }
         };
         let (has_made_it, defeat) = outcome(points);
@@ -294,7 +286,7 @@ impl Played {
             (Defeat::Schneider, _) => tongue.say(phrases::SCHNEIDER_MISSED, &[&taken]),
             (Defeat::Plain, _) => tongue.say(phrases::TOO_FEW, &[&taken]),
         };
-        Ok((has_made_it, defeat, vec![reason]))
+        Ok((has_made_it, defeat, Some(reason)))
     }
 }
 
@@ -320,21 +312,16 @@ fn verdict(
     worth: i32,
     tongue: Tongue,
 ) -> (i32, Text) {
-    let (value, style, word, rest) = match won {
-        true => (
-            worth,
-            Style::Good,
-            phrases::WON,
-            why.map(|why| format!(" ({why})")).unwrap_or_default() + ": ",
-        ),
-        false => {
-            let why = why.map_or_else(|| " ".to_owned(), |why| format!(" {why}\n"));
-            (-2 * worth, Style::Bad, phrases::LOST, format!(":{why}-2 × {worth} = "))
-        }
+    let rest = match (won, why) {
+        (true, Some(why)) => format!(" ({why}): "),
+        (true, None) => ": ".to_owned(),
+        (false, Some(why)) => format!(": {why}\n-2 × {worth} = "),
+        (false, None) => format!(": -2 × {worth} = "),
     };
-    let working =
-        Text::plain(counting + "\n").with(style, tongue.word(word)).with(Style::Plain, rest);
-    (value, working.with(Style::Strong, value.to_string()))
+    let value = if won { worth } else { -2 * worth };
+    let (style, word) = if won { (Style::Good, phrases::WON) } else { (Style::Bad, phrases::LOST) };
+    let working = Text::plain(counting + "\n").with(style, tongue.word(word));
+    (value, working.with(Style::Plain, rest).with(Style::Strong, value.to_string()))
 }
 
 impl fmt::Display for Score {
@@ -384,10 +371,8 @@ mod tests {
         };
         assert_eq!([0, 1, 2, 9, 10].map(range), [(0, 22), (0, 54), (0, 84), (87, 120), (120, 120)]);
         let told = |won, tricks| {
-            Played { points: None, won: Some(won), tricks, ..hearts(1, 0) }
-                .score()
-                .map(|it| it.value)
-                .ok()
+            let played = Played { points: None, won: Some(won), tricks, ..hearts(1, 0) };
+            played.score().map(|it| it.value).ok()
         };
         assert_eq!(
             [told(true, None), told(false, Some(0)), told(true, Some(9))],
@@ -407,38 +392,21 @@ mod tests {
     #[test]
     fn the_ladder_is_what_won_games_are_worth_and_every_score_fits_the_list() {
         let mut values = BTreeSet::new();
+        let plays = [(0, 0, 18), (61, 5, 18), (95, 8, 18), (120, 10, 18), (61, 5, 264)];
         for game in Game::ALL {
             for (matadors, calls) in (0..=11).flat_map(|m| (0..16).map(move |calls| (m, calls))) {
-                for (points, tricks, bid) in
-                    [(0, 0, 18), (61, 5, 18), (95, 8, 18), (120, 10, 18), (61, 5, 264)]
-                {
-                    let [hand, schneider_announced, schwarz_announced, ouvert] =
+                for (points, tricks, bid) in plays {
+                    let mut it =
+                        Played { game, tricks: Some(tricks), bid, ..hearts(matadors, points) };
+                    [it.hand, it.schneider_announced, it.schwarz_announced, it.ouvert] =
                         [1, 2, 4, 8].map(|bit| calls & bit != 0);
-                    let points = Some(points);
-                    let tricks = Some(tricks);
-                    let played = Played {
-                        game,
-                        matadors,
-                        hand,
-                        schneider_announced,
-                        schwarz_announced,
-                        ouvert,
-                        bid,
-                        points,
-                        tricks,
-                        ..Played::new(game)
-                    };
-                    for (score, tongue) in
-                        played.score().iter().flat_map(|it| Tongue::BOTH.map(|tongue| (it, tongue)))
-                    {
+                    let Ok(score) = it.score() else { continue };
+                    for tongue in Tongue::BOTH {
                         let said = score.call.said_in(tongue);
-                        assert_eq!(
-                            CalledGame::parse(&said, tongue).unwrap().score(tongue).unwrap().value,
-                            score.value,
-                            "{said}"
-                        );
+                        let again = CalledGame::parse(&said, tongue).unwrap().score(tongue);
+                        assert_eq!(again.unwrap().value, score.value, "{said}");
                     }
-                    values.extend(played.score().map(|score| score.value));
+                    values.insert(score.value);
                 }
             }
         }

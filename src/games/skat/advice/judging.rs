@@ -3,9 +3,13 @@
 use crate::games::cards::{Card, Rank, Suit};
 use crate::games::skat::Game;
 
+/// Every way to choose two of so many places, the lower first.
+pub fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..count).flat_map(|high| (0..high).map(move |low| (low, high)))
+}
+
 /// Moves the two of twelve cards to the end that a player would put away.
 pub fn discard(game: Game, cards: &mut [Card]) {
-    let pairs = (0..cards.len()).flat_map(|high| (0..high).map(move |low| (low, high)));
     let arranged = |(low, high): (usize, usize)| {
         let mut arranged = cards.to_vec();
         arranged.swap(high, 11);
@@ -16,7 +20,7 @@ pub fn discard(game: Game, cards: &mut [Card]) {
         Game::Null => -Suit::ALL.into_iter().map(|suit| exposure(cards, 10, suit)).sum::<i32>(),
         _ => cards[10].points() + cards[11].points() + strength(game, &cards[..10]),
     };
-    let best = pairs.map(arranged).max_by_key(worth).unwrap_or_default();
+    let best = pairs(cards.len()).map(arranged).max_by_key(worth).unwrap_or_default();
     cards.copy_from_slice(&best);
 }
 

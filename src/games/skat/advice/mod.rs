@@ -6,7 +6,7 @@ mod words;
 
 use std::cmp::{Ordering, Reverse};
 
-use self::judging::strength;
+use self::judging::{pairs, strength};
 use self::sampling::{Sampler, Trial, unseen};
 use super::game::NULL_VALUES;
 use super::{Game, Hand};
@@ -49,11 +49,9 @@ pub struct Advice {
 /// What the game is worth with each of the skats that there can be, from the lowest.
 fn values(game: Game, is_hand: bool, cards: &[Card]) -> Vec<i32> {
     let unseen = unseen(cards);
-    let skats = (0..unseen.len()).flat_map(|high| (0..high).map(move |low| (low, high)));
-    let value = |(low, high): (usize, usize)| {
-        value(game, is_hand, &[cards, &[unseen[low], unseen[high]]].concat())
-    };
-    let mut values: Vec<i32> = skats.map(value).collect();
+    let with_skat = |(low, high): (usize, usize)| [cards, &[unseen[low], unseen[high]]].concat();
+    let hands = pairs(unseen.len()).map(with_skat);
+    let mut values: Vec<i32> = hands.map(|cards| value(game, is_hand, &cards)).collect();
     values.sort_unstable();
     values
 }
@@ -147,10 +145,8 @@ mod tests {
 
     #[test]
     fn the_order_of_the_cards_changes_nothing() {
-        assert_eq!(
-            advice("JC JS JH AC 10C KC AS 10S 7H 8D"),
-            advice("8D 7H 10S AS KC 10C AC JH JS JC")
-        );
+        let fanned = advice("JC JS JH AC 10C KC AS 10S 7H 8D");
+        assert_eq!(fanned, advice("8D 7H 10S AS KC 10C AC JH JS JC"));
     }
 
     #[test]
@@ -162,9 +158,7 @@ mod tests {
         assert_eq!((clubs(0.7).bid, clubs(0.7).risk), (24, 0.0));
         let advice = Advice { best: clubs(0.7), options: Vec::new(), cards: cards.clone() };
         let said = advice.to_text(Tongue::English).to_string().replace('\n', " ");
-        assert!(
-            said.contains("34 times in 100") && said.contains("60 is an overbid. Up to 24"),
-            "{said}"
-        );
+        assert!(said.contains("34 times in 100"), "{said}");
+        assert!(said.contains("60 is an overbid. Up to 24"), "{said}");
     }
 }

@@ -73,13 +73,8 @@ impl<'a> Sampler<'a> {
             };
             (0..ROUND).map(deal).collect::<Vec<_>>()
         });
-        Self {
-            own,
-            seat,
-            deals: rounds.flatten().take(SAMPLES).collect(),
-            solver: Solver::default(),
-            positions: 0,
-        }
+        let deals = rounds.flatten().take(SAMPLES).collect();
+        Self { own, seat, deals, solver: Solver::default(), positions: 0 }
     }
 
     /// Tries the games side by side, and each only for as long as it may prove the best.
@@ -93,10 +88,8 @@ impl<'a> Sampler<'a> {
             let best = trials.iter().map(Trial::share_won).fold(0.0, f64::max);
             for trial in &mut trials {
                 let is_first_round = turn < ROUND && trial.share_won() == best;
-                if is_first_round
-                    || trial.game == Game::Null
-                    || trial.may_reach(best.max(WORTH_PLAYING))
-                {
+                let is_promising = is_first_round || trial.may_reach(best.max(WORTH_PLAYING));
+                if is_promising || trial.game == Game::Null {
                     trial.wins += self.outcome(trial)?;
                     trial.deals += 1;
                 }
@@ -111,10 +104,8 @@ impl<'a> Sampler<'a> {
     }
 
     /// 1 if the trial's next deal is won.
-    fn outcome(
-        &mut self,
-        &Trial { game, is_hand, deals: sample, .. }: &Trial,
-    ) -> Result<f64, Stop> {
+    fn outcome(&mut self, trial: &Trial) -> Result<f64, Stop> {
+        let Trial { game, is_hand, deals: sample, .. } = *trial;
         let (skat, others) = self.deals[sample].split_at(2);
         let mut cards = [self.own, skat].concat();
         if !is_hand {

@@ -30,35 +30,24 @@ impl Advice {
     pub fn to_text(&self, tongue: Tongue) -> Text {
         let best = &self.best;
         let (name, how_often) = (best.name(tongue), best.how_often(tongue));
-        let mut lines = vec![
-            match best.is_worth_playing() {
-                true => Text::styled(
-                    Style::Good,
-                    tongue.say(phrases::ADVISE_PLAY, &[&best.bid, &name, &how_often]),
-                ),
-                false => Text::styled(
-                    Style::Warning,
-                    tongue.say(phrases::ADVISE_PASS, &[&name, &how_often]),
-                ),
-            },
-            Text::plain(self.holding(tongue)),
-        ];
+        let (style, advice) = match best.is_worth_playing() {
+            true => {
+                (Style::Good, tongue.say(phrases::ADVISE_PLAY, &[&best.bid, &name, &how_often]))
+            }
+            false => (Style::Warning, tongue.say(phrases::ADVISE_PASS, &[&name, &how_often])),
+        };
+        let mut lines = vec![Text::styled(style, advice), Text::plain(self.holding(tongue))];
         if best.is_worth_playing() {
             lines.extend(best.is_hand.then(|| Text::plain(tongue.word(phrases::LEAVE_SKAT))));
             lines.extend(self.worth(tongue));
-            let option = |it: &Prospect| {
-                Text::plain(format!(
-                    "  {}",
-                    tongue
-                        .say(phrases::OPTION, &[&it.name(tongue), &it.bid, &it.how_often(tongue)])
-                ))
-            };
-            lines.extend(
-                self.options
-                    .first()
-                    .map(|_| Text::styled(Style::Faint, tongue.word(phrases::ALSO))),
-            );
-            lines.extend(self.options.iter().take(MOST_OPTIONS).map(option));
+            if !self.options.is_empty() {
+                lines.push(Text::styled(Style::Faint, tongue.word(phrases::ALSO)));
+            }
+            for option in self.options.iter().take(MOST_OPTIONS) {
+                let (name, how_often) = (option.name(tongue), option.how_often(tongue));
+                let said = tongue.say(phrases::OPTION, &[&name, &option.bid, &how_often]);
+                lines.push(Text::plain(format!("  {said}")));
+            }
         }
         Text::join(lines.iter().map(|line| line.wrapped(PROSE_WIDTH, "")), "\n")
     }
@@ -71,26 +60,19 @@ impl Advice {
         };
         let jacks = count(phrases::JACKS, &|card| card.rank == Rank::Jack);
         let is_side_ace = |card: &Card| card.rank == Rank::Ace && game != Game::Suit(card.suit);
+        let aces = |noun| count(noun, &is_side_ace);
         match game {
             Game::Suit(_) => {
                 let trumps = count(phrases::TRUMPS, &|card| game.trumps().contains(card));
-                tongue.say(
-                    phrases::YOU_HOLD,
-                    &[&trumps, &jacks, &count(phrases::SIDE_ACES, &is_side_ace)],
-                )
+                tongue.say(phrases::YOU_HOLD, &[&trumps, &jacks, &aces(phrases::SIDE_ACES)])
             }
-            Game::Grand => tongue
-                .say(phrases::YOU_HOLD_IN_GRAND, &[&jacks, &count(phrases::ACES, &is_side_ace)]),
+            Game::Grand => tongue.say(phrases::YOU_HOLD_IN_GRAND, &[&jacks, &aces(phrases::ACES)]),
             Game::Null => {
-                let weak =
-                    Suit::ALL.into_iter().filter(|&suit| exposure(&self.cards, 10, suit) > 0);
-                match weak
-                    .map(|suit| suit.name_in(tongue))
-                    .collect::<Vec<_>>()
-                    .join(tongue.word(phrases::AND))
-                {
-                    weak if weak.is_empty() => tongue.word(phrases::NULL_SAFE).to_owned(),
-                    weak => tongue.say(phrases::NULL_WEAK, &[&weak]),
+                let weak = Suit::ALL.into_iter().filter(|&it| exposure(&self.cards, 10, it) > 0);
+                let weak: Vec<&str> = weak.map(|suit| suit.name_in(tongue)).collect();
+                match weak[..] {
+                    [] => tongue.word(phrases::NULL_SAFE).to_owned(),
+                    _ => tongue.say(phrases::NULL_WEAK, &[&weak.join(tongue.word(phrases::AND))]),
                 }
             }
         }
@@ -100,9 +82,8 @@ impl Advice {
     fn worth(&self, tongue: Tongue) -> Vec<Text> {
         let Prospect { game, is_hand, bid, .. } = self.best;
         let Some(base) = game.base() else {
-            return vec![Text::plain(
-                tongue.say(phrases::FIXED_VALUE, &[&self.best.name(tongue), &bid]) + ".",
-            )];
+            let fixed = tongue.say(phrases::FIXED_VALUE, &[&self.best.name(tongue), &bid]);
+            return vec![Text::plain(fixed + ".")];
         };
         let matadors = game.matadors(&self.cards).unwrap_or(0);
         let (counting, multiplier) =
@@ -114,9 +95,7 @@ impl Advice {
         let percent = (100.0 * share_below(&values, risky)).round();
         let warning = tongue.say(phrases::JACK_RISK, &[&percent, &risky, &values[0]]);
         let warning = (percent > 0.0).then(|| Text::styled(Style::Warning, warning));
-        [Text::plain(format!("{counting}: {multiplier} × {base} = {shown}"))]
-            .into_iter()
-            .chain(warning)
-            .collect()
+        let sum = Text::plain(format!("{counting}: {multiplier} × {base} = {shown}"));
+        [sum].into_iter().chain(warning).collect()
     }
 }

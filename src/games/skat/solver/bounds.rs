@@ -94,9 +94,8 @@ pub fn defenders<const IS_GRAND: bool>(hands: Hands, leader: usize) -> i32 {
     let top_trumps = masters((hands[1] | hands[2]) & trumps, declarer & trumps);
     let mut sum = all_points(top_trumps);
     if leader == DECLARER {
-        return sum
-            + cheapest(declarer, top_trumps & hands[1])
-                .max(cheapest(declarer, top_trumps & hands[2]));
+        let given_to = |defender: Set| cheapest(declarer, top_trumps & defender);
+        return sum + given_to(hands[1]).max(given_to(hands[2]));
     }
     let (own, partner) = (hands[leader], hands[3 - leader]);
     let can_ruff = [declarer, partner].map(|hand| hand & trumps != 0);

@@ -26,25 +26,21 @@ const POINTS: [u8; 32] = [
     0, 0, 0, 3, 4, 10, 11,  0, 0, 0, 3, 4, 10, 11,  0, 0, 0, 3, 4, 10, 11,  0, 0, 0, 3, 4, 10, 11,  2, 2, 2, 2,
 ];
 
-pub struct Layout(pub Game);
+pub fn set_of(game: Game, cards: &[Card]) -> Set {
+    cards.iter().map(|&card| 1 << place(game, card)).sum()
+}
 
-impl Layout {
-    pub fn set(&self, cards: &[Card]) -> Set {
-        cards.iter().map(|&card| 1 << self.place(card)).sum()
-    }
-
-    fn place(&self, Card { rank, suit }: Card) -> u32 {
-        let trump = if let Game::Suit(trump) = self.0 { trump } else { Suit::Clubs };
-        let above_seven = rank as u32 - Rank::Seven as u32;
-        let run = 7 * ((suit as u32 + 3 - trump as u32) % 4);
-        match rank {
-            _ if self.0 == Game::Null => 8 * suit as u32 + above_seven,
-            Rank::Jack => 28 + suit as u32,
-            Rank::Ace => run + 6,
-            Rank::Ten => run + 5,
-            Rank::King | Rank::Queen => run + above_seven - 2,
-            _ => run + above_seven,
-        }
+fn place(game: Game, Card { rank, suit }: Card) -> u32 {
+    let trump = if let Game::Suit(trump) = game { trump } else { Suit::Clubs };
+    let above_seven = rank as u32 - Rank::Seven as u32;
+    let run = 7 * ((suit as u32 + 3 - trump as u32) % 4);
+    match rank {
+        _ if game == Game::Null => 8 * suit as u32 + above_seven,
+        Rank::Jack => 28 + suit as u32,
+        Rank::Ace => run + 6,
+        Rank::Ten => run + 5,
+        Rank::King | Rank::Queen => run + above_seven - 2,
+        _ => run + above_seven,
     }
 }
 

@@ -9,7 +9,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use self::layout::{Hands, Layout};
+use self::layout::{Hands, set_of};
 use self::search::Search;
 use super::Game;
 use crate::games::cards::Card;
@@ -33,8 +33,8 @@ pub struct Solver {
 impl OpenGame<'_> {
     /// The hands from the declarer on, and which of them leads.
     fn position(&self) -> (Hands, usize) {
-        let layout = Layout(self.game);
-        let hands = [0, 1, 2].map(|after| layout.set(self.hands[(self.declarer + after) % 3]));
+        let hands =
+            [0, 1, 2].map(|after| set_of(self.game, self.hands[(self.declarer + after) % 3]));
         (hands, (3 - self.declarer) % 3)
     }
 }

@@ -91,11 +91,7 @@ fn promise(hands: Hands, player: usize, best: Option<(u32, usize)>, card: u32) -
         None => 8 * weakness.min(1) - rank,
         Some((best, _)) if suit_of(best) != suit => 8 * weakness + rank,
         Some((best, _)) if card < best => 8 + rank,
-        Some((_, winner))
-            if winner == DECLARER || player == DECLARER || after(player) == DECLARER =>
-        {
-            -rank
-        }
+        Some((_, winner)) if [winner, player, after(player)].contains(&DECLARER) => -rank,
         Some(_) => 8 + rank,
     }
 }

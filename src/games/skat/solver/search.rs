@@ -111,12 +111,8 @@ impl<const IS_GRAND: bool> Search<IS_GRAND> {
             true => ordering::FIRST,
             false => ordering::of_lead::<IS_GRAND>(hands, leader, card),
         };
-        let choice = Choice {
-            player: leader,
-            cards: hands[leader],
-            in_play: hands[0] | hands[1] | hands[2],
-            need,
-        };
+        let in_play = hands[0] | hands[1] | hands[2];
+        let choice = Choice { player: leader, cards: hands[leader], in_play, need };
         let (bound, card) = choice.best::<IS_GRAND>(promise, |card| {
             let trick = Trick::led(card, leader, IS_GRAND);
             self.second(without(hands, leader, card), after(leader), trick, goal)
@@ -135,12 +131,8 @@ impl<const IS_GRAND: bool> Search<IS_GRAND> {
         let answers = playable(hands[after(player)], trick.suit);
         let promise = |card| ordering::of_reply::<IS_GRAND>(hands, player, trick, card, answers);
         let outcome = |card| {
-            self.third(
-                without(hands, player, card),
-                after(player),
-                trick.with(card, player, IS_GRAND),
-                goal,
-            )
+            let trick = trick.with(card, player, IS_GRAND);
+            self.third(without(hands, player, card), after(player), trick, goal)
         };
         Some(Choice::in_trick(hands, player, trick, goal).best::<IS_GRAND>(promise, outcome)?.0)
     }
@@ -150,11 +142,8 @@ impl<const IS_GRAND: bool> Search<IS_GRAND> {
         let outcome = |card| {
             let trick = trick.with(card, player, IS_GRAND);
             let taken = trick.declarers_points();
-            let rest = Goal {
-                need: goal.need - taken,
-                left: goal.left - trick.points,
-                tricks: goal.tricks - 1,
-            };
+            let (need, left) = (goal.need - taken, goal.left - trick.points);
+            let rest = Goal { need, left, tricks: goal.tricks - 1 };
             Some(taken + self.lead(without(hands, player, card), trick.winner, rest)?)
         };
         Some(Choice::in_trick(hands, player, trick, goal).best::<IS_GRAND>(promise, outcome)?.0)
