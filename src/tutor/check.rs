@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value as Json;
 
-use super::course::{Case, Code, Course, Step};
+use super::course::{Case, Code, Course, Mistake, Step};
 use super::notation::MOST_ITEMS;
 use super::sandbox::Sandbox;
 use super::shrink::{shrink, size, vagueness};
@@ -68,8 +68,8 @@ pub struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(course: &'a Course, index: usize, options: &'a Options) -> Result<Self, Error> {
         let step = &course.steps[index];
-        let (generate, valid) =
-            (step.generate.as_deref().unwrap_or("()"), step.valid.as_deref().unwrap_or("false"));
+        let generate = step.generate.as_deref().unwrap_or("()");
+        let valid = step.valid.as_deref().unwrap_or("false");
         let tools = format!(
             "{}\nfn generate_case(size) {{\n{generate}\n}}\nfn is_valid_case(args) {{\n{valid}\n}}",
             course.helpers
@@ -84,14 +84,9 @@ impl<'a> Checker<'a> {
         let reference = Sandbox::new(&code, None, options);
         let mut checker =
             Self { course, index, step, function, reference, cases: Vec::new(), options };
-        let at_fault = |error: Error| {
-            error.with_help(format!(
-                "the fault is in the step {} of the course, not in your code",
-                step.id
-            ))
-        };
+        let whose = format!("the fault is in the step {} of the course, not in your code", step.id);
         checker.cases = checker.make_cases().map_err(|error| {
-            if error.stop() == Some(Stop::Interrupted) { error } else { at_fault(error) }
+            if error.stop() == Some(Stop::Interrupted) { error } else { error.with_help(whose) }
         })?;
         Ok(checker)
     }
@@ -102,28 +97,17 @@ impl<'a> Checker<'a> {
         }
         let mut generated = Vec::new();
         for turn in (0..GENERATED).filter(|_| self.step.generate.is_some()) {
-            match self
-                .reference
-                .call("generate_case", &[(1 + turn * LARGEST_SIZE / GENERATED).into()])?
-            {
-                Json::Array(case)
-                    if generated.contains(&case) || self.step.examples.contains(&case) => {}
-                Json::Array(case) => generated.push(case),
-                _ => {
-                    return Err(Error::new(
-                        "`generate` must give a list of the function's arguments",
-                    ));
-                }
+            let size = 1 + turn * LARGEST_SIZE / GENERATED;
+            let Json::Array(case) = self.reference.call("generate_case", &[size.into()])? else {
+                return Err(Error::new("`generate` must give a list of the function's arguments"));
+            };
+            if !generated.contains(&case) && !self.step.examples.contains(&case) {
+                generated.push(case);
             }
         }
         generated.sort_by_key(|case| size(case));
-        self.step
-            .examples
-            .iter()
-            .cloned()
-            .chain(generated)
-            .map(|case| self.expected(&case).map(|answer| (case, answer)))
-            .collect()
+        let cases = self.step.examples.iter().cloned().chain(generated);
+        cases.map(|case| self.expected(&case).map(|answer| (case, answer))).collect()
     }
 
     fn expected(&self, case: &Case) -> Result<Json, Error> {
@@ -140,10 +124,8 @@ impl<'a> Checker<'a> {
 
     /// A case that the step's own `valid` refuses, which no learner should be held to.
     pub fn case_out_of_bounds(&self) -> Option<&Case> {
-        self.cases
-            .iter()
-            .map(|(case, _)| case)
-            .find(|case| self.step.valid.is_some() && !self.is_valid(case))
+        let mut cases = self.cases.iter().map(|(case, _)| case);
+        cases.find(|case| self.step.valid.is_some() && !self.is_valid(case))
     }
 
     /// Tells the time since this call.
@@ -176,38 +158,28 @@ impl<'a> Checker<'a> {
     fn judge(&self, code: &[Code]) -> Verdict {
         let learner = self.load(code);
         let Some(language) = learner.shell.definer_of(&self.function) else {
-            let is_about_it = |text: &str| {
-                [Language::Rhai, Language::Lisp]
-                    .iter()
-                    .any(|&language| text.contains(&self.step.function(language)))
-            };
-            return Verdict::Undefined(
-                learner
-                    .load_errors
-                    .into_iter()
-                    .find(|(text, _)| is_about_it(text))
-                    .map(|(_, error)| error),
-            );
+            let names = self.step.spellings();
+            let mut errors = learner.load_errors.into_iter();
+            let about_it = errors.find(|(text, _)| names.iter().any(|name| text.contains(name)));
+            return Verdict::Undefined(about_it.map(|(_, error)| error));
         };
         if !learner.shell.accepts(&self.function, self.step.parameters()) {
             return Verdict::Parameters;
         }
         let mut answers = self.answers(&learner);
-        let is_wrong = |&index: &usize| {
-            !answers[index].as_ref().is_ok_and(|answer| same(answer, &self.cases[index].1))
-        };
+        let is_wrong = |&index: &usize| !gives(&answers[index], &self.cases[index].1);
         let has_empty_list = |&index: &usize| vagueness(&self.cases[index].0).0 > 0;
         let Some(first_wrong) = (0..answers.len()).filter(is_wrong).min_by_key(has_empty_list)
         else {
             return Verdict::Passed { cases: self.cases.len() };
         };
-        let stop = answers.last().and_then(|last| last.as_ref().err()?.stop());
+        let was_stopped = answers.last().is_some_and(is_stopped);
 
         let hint = self.recognise(&answers, language);
         let (mut case, mut expected) = self.cases[first_wrong].clone();
         let mut got = answers.swap_remove(first_wrong);
         // Trying more cases on code that runs into a limit would take too long.
-        if stop.is_none() {
+        if !was_stopped {
             let spent = self.stopwatch();
             case = shrink(case, |smaller| {
                 let is_worth_trying = spent() < TIME_FOR_STEP / 5 && self.is_valid(smaller);
@@ -215,8 +187,7 @@ impl<'a> Checker<'a> {
                     return false;
                 };
                 let answer = learner.call(&self.function, smaller);
-                let fails_alike = answer.is_ok() == got.is_ok()
-                    && !answer.as_ref().is_ok_and(|answer| same(answer, &right));
+                let fails_alike = answer.is_ok() == got.is_ok() && !gives(&answer, &right);
                 if fails_alike {
                     (expected, got) = (right, answer);
                 }
@@ -224,7 +195,7 @@ impl<'a> Checker<'a> {
             });
         }
         // Code that ran into a limit was called last, so its printing is still there.
-        if !got.as_ref().is_err_and(|error| error.stop().is_some()) {
+        if !is_stopped(&got) {
             let _ = learner.call(&self.function, &case);
         }
         let printed = learner.take_printed();
@@ -236,16 +207,8 @@ impl<'a> Checker<'a> {
         let builtin = self.step.working.as_ref().or(self.step.builtin.then_some(&self.function));
         let working =
             builtin.map(|builtin| self.reference.working(builtin, &case)).unwrap_or_default();
-        Verdict::Failed(Box::new(Failure {
-            language,
-            case,
-            expected,
-            got,
-            written,
-            printed,
-            working,
-            hint,
-        }))
+        let failure = Failure { language, case, expected, got, written, printed, working, hint };
+        Verdict::Failed(Box::new(failure))
     }
 
     /// The answer to each case, up to the first that runs into a limit, or until it is hopeless.
@@ -253,15 +216,13 @@ impl<'a> Checker<'a> {
         let spent = self.stopwatch();
         let mut answers = Vec::new();
         for (case, _) in &self.cases {
-            let is_late = spent() > TIME_FOR_STEP;
-            let answer = if is_late {
+            answers.push(if spent() > TIME_FOR_STEP {
                 Err(Stop::Time(TIME_FOR_STEP).into())
             } else {
                 sandbox.call(&self.function, case)
-            };
-            let is_stopped = answer.as_ref().is_err_and(|error| error.stop().is_some());
-            answers.push(answer);
-            if is_stopped || (answers.len() == ONLY_ERRORS && answers.iter().all(Result::is_err)) {
+            });
+            let is_hopeless = answers.len() == ONLY_ERRORS && answers.iter().all(Result::is_err);
+            if is_hopeless || answers.last().is_some_and(is_stopped) {
                 break;
             }
         }
@@ -272,25 +233,31 @@ impl<'a> Checker<'a> {
     fn recognise(&self, answers: &[Result<Json, Error>], language: Language) -> Option<String> {
         let is_made = |code: Code| {
             let wrong = self.answers(&self.load(&self.course.after_solutions(self.index, code)));
-            let mut compared = wrong
-                .iter()
-                .zip(answers)
-                .filter_map(|(wrong, answer)| Some((wrong.as_ref().ok()?, answer)))
-                .peekable();
-            compared.peek().is_some()
-                && compared
-                    .all(|(wrong, answer)| answer.as_ref().is_ok_and(|answer| same(answer, wrong)))
+            let pairs = wrong.iter().zip(answers);
+            let mut matches =
+                pairs.filter_map(|(wrong, own)| Some(gives(own, wrong.as_ref().ok()?)));
+            matches.next() == Some(true) && matches.all(|is_same| is_same)
         };
-        let mistakes = self.step.mistakes.iter().filter(|_| answers.len() == self.cases.len());
-        let mut made = mistakes.filter(|mistake| {
+        let fits = |mistake: &&Mistake| {
             mistake.codes().filter(|code| code.language == language).any(is_made)
-        });
-        made.next().map(|mistake| mistake.hint.clone())
+        };
+        let mut mistakes = self.step.mistakes.iter().filter(|_| answers.len() == self.cases.len());
+        mistakes.find(fits).map(|mistake| mistake.hint.clone())
     }
+}
+
+fn gives(answer: &Result<Json, Error>, expected: &Json) -> bool {
+    answer.as_ref().is_ok_and(|answer| same(answer, expected))
+}
+
+/// Whether the call ran into a limit, or was interrupted.
+fn is_stopped(answer: &Result<Json, Error>) -> bool {
+    answer.as_ref().is_err_and(|error| error.stop().is_some())
 }
 
 /// Equal, but for how a number is written or rounded.
 fn same(a: &Json, b: &Json) -> bool {
+    let is_close = |(a, b): (f64, f64)| (a - b).abs() <= 1e-6 * b.abs().max(1.0);
     match (a, b) {
         (Json::Array(a), Json::Array(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
@@ -298,10 +265,7 @@ fn same(a: &Json, b: &Json) -> bool {
         (Json::Object(a), Json::Object(b)) => {
             a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
         }
-        _ if a.is_f64() || b.is_f64() => a
-            .as_f64()
-            .zip(b.as_f64())
-            .is_some_and(|(a, b)| (a - b).abs() <= 1e-6 * b.abs().max(1.0)),
+        _ if a.is_f64() || b.is_f64() => a.as_f64().zip(b.as_f64()).is_some_and(is_close),
         _ => a == b,
     }
 }

@@ -120,34 +120,26 @@ impl Code {
         let is_session = entries::is_saved_session(&self.text);
         let has_forms =
             self.language == Language::Lisp && crate::lisp::read_unplaced(&self.text).is_ok();
+        let is_split = is_session || has_forms;
         let mut language = Some(self.language);
         let mut found = Vec::new();
         let mut rest = Some(self.text.as_str());
         let mut first_line = 1;
         while let Some(text) = rest {
             let entry;
-            (entry, rest) = if is_session || has_forms {
-                entries::split_first(text, language)
-            } else {
-                (text, None)
-            };
-            let loaded = entry
-                .strip_prefix(":load ")
-                .and_then(|path| Source::read(files, Path::new(path.trim())).ok());
-            match (entries::pinned_by(entry), loaded) {
+            (entry, rest) =
+                if is_split { entries::split_first(text, language) } else { (text, None) };
+            let path = entry.strip_prefix(":load ").map(|path| Path::new(path.trim()));
+            match (entries::pinned_by(entry), path.and_then(|it| Source::read(files, it).ok())) {
                 (Some(pinned), _) if is_session => language = pinned,
                 (_, Some(script)) if is_session => {
                     let language = Language::of_script(&script, language);
                     found.push((script, Some(language)));
                 }
-                _ => found.push((
-                    Source {
-                        first_line,
-                        folder: self.folder.clone(),
-                        ..Source::new(&self.name, entry)
-                    },
-                    language,
-                )),
+                _ => {
+                    let (source, folder) = (Source::new(&self.name, entry), self.folder.clone());
+                    found.push((Source { first_line, folder, ..source }, language));
+                }
             }
             first_line += entry.matches('\n').count() + 1;
         }
@@ -158,6 +150,11 @@ impl Code {
 impl Step {
     pub fn function(&self, language: Language) -> String {
         language.pick(spelling::in_rhai(&self.function).unwrap_or_default(), self.function.clone())
+    }
+
+    /// The function's name in each language.
+    pub fn spellings(&self) -> [String; 2] {
+        [Language::Rhai, Language::Lisp].map(|language| self.function(language))
     }
 
     pub fn parameters(&self) -> usize {
@@ -177,15 +174,8 @@ impl Step {
 
     /// The step in `wanted`, or in the other language if it has only that.
     pub fn version(&self, wanted: Language) -> (Language, &Version) {
-        static MISSING: Version = Version {
-            ideas: String::new(),
-            starter: String::new(),
-            hints: Vec::new(),
-            solution: String::new(),
-        };
-        self.versions()
-            .min_by_key(|(language, _)| *language != wanted)
-            .unwrap_or((wanted, &MISSING))
+        let nearest = self.versions().min_by_key(|(language, _)| *language != wanted);
+        nearest.expect("a course with a step in neither language is refused")
     }
 
     pub fn solution(&self, wanted: Language) -> Code {
@@ -232,18 +222,14 @@ impl Course {
         if let Some(bundled) = Self::bundled(name).filter(|_| !gives_way) {
             return bundled;
         }
-        let folder = Path::new(
-            name.strip_suffix(FILE)
-                .map_or(name, |folder| if folder.is_empty() { "." } else { folder }),
-        );
+        let folder =
+            Path::new(if name == FILE { "." } else { name.strip_suffix(FILE).unwrap_or(name) });
         if files.kind(folder).is_none() {
             let names: Vec<&str> = Self::bundled_names().collect();
-            let error = Error::new(format!("there is no course called {name}"))
-                .suggesting(nearest(name, &names));
-            return Err(error.with_help(format!(
-                "the courses are {}; or give a folder that holds a {FILE}",
-                names.join(", ")
-            )));
+            let listed = names.join(", ");
+            let help = format!("the courses are {listed}; or give a folder that holds a {FILE}");
+            let error = Error::new(format!("there is no course called {name}"));
+            return Err(error.suggesting(nearest(name, &names)).with_help(help));
         }
         let real = files.real_path(folder);
         let key = format!("own-{}", real.file_name().unwrap_or_default().display());
@@ -254,19 +240,14 @@ impl Course {
     pub fn parse(name: &str, key: String, text: &str) -> Result<Self, Error> {
         let faulty =
             |why: &str| Error::new(format!("the course {name} cannot be used: {}", why.trim_end()));
-        let course = Self {
-            name: name.to_owned(),
-            key,
-            ..toml::from_str(text).map_err(|why| faulty(&why.to_string()))?
-        };
+        let read: Self = toml::from_str(text).map_err(|why| faulty(&why.to_string()))?;
+        let course = Self { name: name.to_owned(), key, ..read };
         let mut ids = BTreeSet::new();
         for step in &course.steps {
+            let is_spellable = rhai::is_valid_function_name(&step.function(Language::Rhai));
             let faults = [
                 (!ids.insert(&step.id), "has the same id as an earlier one"),
-                (
-                    !rhai::is_valid_function_name(&step.function(Language::Rhai)),
-                    "needs a function name that both languages can spell",
-                ),
+                (!is_spellable, "needs a function name that both languages can spell"),
                 (step.examples.is_empty(), "needs an example"),
                 (step.versions().next().is_none(), "needs a [step.rhai] or a [step.lisp] part"),
             ];
@@ -279,10 +260,7 @@ impl Course {
 
     /// `code`, after the solutions of the steps before `index`, on which it may build.
     pub fn after_solutions(&self, index: usize, code: Code) -> Vec<Code> {
-        self.steps[..index]
-            .iter()
-            .map(|step| step.solution(code.language))
-            .chain([code.clone()])
-            .collect()
+        let solutions = self.steps[..index].iter().map(|step| step.solution(code.language));
+        solutions.chain([code.clone()]).collect()
     }
 }

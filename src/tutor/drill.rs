@@ -46,12 +46,10 @@ impl Question {
     pub fn hints(&self, tongue: Tongue) -> Vec<String> {
         let Appraisal { trump, trumps, run, .. } = self.appraisal;
         let suit = trump.name_in(tongue);
+        let trumps = tongue.count(trumps, phrases::TRUMPS);
         let mut hints = vec![
             tongue.say(phrases::HINT_TRUMP, &[&suit, &FEWEST_TRUMPS]),
-            tongue.say(
-                phrases::HINT_PLAY,
-                &[&tongue.count(trumps, phrases::TRUMPS), &FEWEST_TRUMPS, &suit],
-            ),
+            tongue.say(phrases::HINT_PLAY, &[&trumps, &FEWEST_TRUMPS, &suit]),
         ];
         if self.appraisal.bid() != Bid::Pass {
             let with = self.appraisal.with_or_without(tongue);
@@ -102,10 +100,8 @@ impl Drill {
 /// Reads "36 clubs", "36c", "♣ 36", "36 Kreuz", "pass" or "passe".
 pub fn parse_bid(typed: &str) -> Option<Bid> {
     let typed = names::folded(typed);
-    let word: String = typed
-        .chars()
-        .filter(|&c| !(c.is_ascii_digit() || c.is_whitespace() || ".,!\u{fe0f}".contains(c)))
-        .collect();
+    let is_noise = |c: char| c.is_ascii_digit() || c.is_whitespace() || ".,!".contains(c);
+    let word = typed.replace(is_noise, "");
     let numbers: Vec<&str> =
         typed.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
     let is_meant = |suit: &Suit| {
@@ -114,9 +110,8 @@ pub fn parse_bid(typed: &str) -> Option<Bid> {
     };
     // The start of an English name comes first; another must fit only one suit.
     let in_german = || {
-        let mut fitting = names::SUITS
-            .iter()
-            .filter(|(_, names)| names.iter().any(|name| name.starts_with(&word)));
+        let fits = |names: &[&str]| names.iter().any(|name| name.starts_with(&word));
+        let mut fitting = names::SUITS.iter().filter(|(_, names)| fits(names));
         fitting.next().filter(|_| fitting.next().is_none()).map(|(suit, _)| *suit)
     };
     match numbers[..] {
@@ -135,14 +130,11 @@ mod tests {
 
     #[test]
     fn answers_are_read_as_children_type_them() {
+        let clubs = Some(Bid::Play { value: 36, trump: Suit::Clubs });
         for typed in
             ["36 clubs", "36 c", "36C", " Club 36 ", "36♣", "36 Kreuz", "36 kr", "Eichel 36"]
         {
-            assert_eq!(
-                parse_bid(typed),
-                Some(Bid::Play { value: 36, trump: Suit::Clubs }),
-                "{typed}"
-            );
+            assert_eq!(parse_bid(typed), clubs, "{typed}");
         }
         assert_eq!(parse_bid("PASS!"), Some(Bid::Pass));
         for typo in ["", "36", "clubs", "36 clbus", "36 k", "3 6 c", "pas s 1", "99999999999 c"] {

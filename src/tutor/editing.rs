@@ -7,21 +7,15 @@ use super::course::Code;
 use super::feedback;
 use super::lesson::{Lesson, Traced};
 use super::marks::{Class, Marks};
-use super::portfolio::Portfolio;
 use super::progress::Written;
 use crate::report::Text;
 use crate::shell::{Answer, Error, Language, Shell};
 use crate::source::Source;
 
 impl Lesson {
-    /// The language of the present step, which may have only one.
-    pub fn language(&self) -> Language {
-        self.step().version(self.progress.language).0
-    }
-
     /// What is asked, with its examples, and the ideas that it needs.
     pub fn statement(&self) -> Result<[Text; 2], Error> {
-        let (language, version) = self.step().version(self.progress.language);
+        let (language, version) = self.version();
         Ok([feedback::task(&self.checker(self.index)?, language), Text::prose(&version.ideas)])
     }
 
@@ -29,15 +23,9 @@ impl Lesson {
         written.step == self.step().id && written.language == self.language()
     }
 
-    fn portfolio_of(&self, is_wanted: impl Fn(&Written) -> bool) -> Portfolio {
-        let written: Vec<Written> =
-            self.progress.code.iter().filter(|it| is_wanted(it)).cloned().collect();
-        Portfolio::of(&written, &Shell::new(self.options.clone()))
-    }
-
     /// What the editor opens with: what was written for this step, or else its starter.
     pub fn draft(&self) -> String {
-        let (language, version) = self.step().version(self.progress.language);
+        let (language, version) = self.version();
         let function = self.step().function(Language::Rhai);
         let own = self.portfolio_of(|it| self.is_in_editor(it));
         let mut parts = own.texts_in(language);
@@ -73,7 +61,7 @@ impl Lesson {
     pub fn submit(&mut self, text: &str) -> Result<(bool, Text), Error> {
         let verdict = self.checker(self.index)?.check(&self.attempt(text))?;
         // The other language's untouched starter must not take the place of an answer.
-        let is_starter = text.trim() == self.step().version(self.language()).1.starter.trim();
+        let is_starter = text.trim() == self.version().1.starter.trim();
         if !verdict.is_passed() && (is_starter || !matches!(verdict, Verdict::Failed(_))) {
             return Ok((false, verdict.to_text(self.step(), self.language())));
         }

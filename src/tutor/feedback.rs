@@ -29,13 +29,8 @@ pub fn task(checker: &Checker, language: Language) -> Text {
         if call.width() + 1 + answer.width() <= WIDTH {
             return Text::join([call, answer], " ");
         }
-        Text::join(
-            [
-                call.wrapped(WIDTH, "    "),
-                answer.wrapped(WIDTH - 2, "  ").indented(Style::Plain, "  "),
-            ],
-            "\n",
-        )
+        let answer = answer.wrapped(WIDTH - 2, "  ").indented(Style::Plain, "  ");
+        Text::join([call.wrapped(WIDTH, "    "), answer], "\n")
     };
     let mut lines = 0;
     let has_room = |example: &Text| {
@@ -75,24 +70,19 @@ pub fn code(text: &str, language: Language) -> Text {
 impl Verdict {
     pub fn to_text(&self, step: &Step, language: Language) -> Text {
         let name = step.function(language);
+        let fault = |what: &str| Text::styled(Style::Bad, format!("✗ {name} {what}"));
         match self {
             Verdict::Passed { cases } => Text::styled(Style::Good, format!("✓ {name} is right"))
                 .with(Style::Faint, format!(" on all {cases} cases")),
-            Verdict::Undefined(None) => {
-                Text::styled(Style::Bad, format!("✗ {name} is not defined yet"))
-            }
+            Verdict::Undefined(None) => fault("is not defined yet"),
             Verdict::Undefined(Some(error)) => {
                 let why = Text::plain(error.report()).indented(Style::Plain, "    ");
-                Text::join(
-                    [Text::styled(Style::Bad, format!("✗ {name} could not be loaded")), why],
-                    "\n",
-                )
+                Text::join([fault("could not be loaded"), why], "\n")
             }
             Verdict::Parameters => {
                 let wanted = count_of(step.parameters(), "parameter");
                 let (language, version) = step.version(language);
-                let title =
-                    Text::styled(Style::Bad, format!("✗ {name} must have {wanted}, as here:"));
+                let title = fault(&format!("must have {wanted}, as here:"));
                 Text::join([title, code(&version.starter, language)], "\n")
             }
             Verdict::Failed(failure) => failure.to_text(step),

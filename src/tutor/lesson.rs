@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::check::{Checker, Verdict};
-use super::course::{Code, Course, Step};
+use super::course::{Code, Course, Step, Version};
 use super::portfolio::Portfolio;
 use super::progress::{Progress, Written};
 use super::{feedback, notation};
@@ -75,15 +75,23 @@ impl Lesson {
         &self.course.steps[self.index]
     }
 
+    /// The present step in the learner's language, or in the other if it has only that.
+    pub(super) fn version(&self) -> (Language, &Version) {
+        self.step().version(self.progress.language)
+    }
+
+    pub fn language(&self) -> Language {
+        self.version().0
+    }
+
     pub fn index(&self) -> usize {
         self.index
     }
 
     /// The first step that is not passed, looking onwards from this one and then from the start.
     pub fn next_open(&self) -> Option<usize> {
-        (self.index..self.course.steps.len())
-            .chain(0..self.index)
-            .find(|&index| !self.progress.passed.contains(&self.course.steps[index].id))
+        let mut order = (self.index..self.course.steps.len()).chain(0..self.index);
+        order.find(|&index| !self.progress.has_passed(&self.course.steps[index]))
     }
 
     pub fn is_finished(&self) -> bool {
@@ -101,37 +109,29 @@ impl Lesson {
     }
 
     pub fn opening(&self) -> Text {
-        let story =
-            Text::prose(if self.progress.passed.is_empty() { &self.course.story } else { "" });
-        let parts = [
-            Text::styled(Style::Strong, &self.course.title),
-            story,
-            if self.is_finished() { self.ending() } else { Text::new() },
-        ];
-        Text::join_present(parts, "\n\n")
-    }
-
-    fn title(&self) -> Text {
-        let language = self.step().version(self.progress.language).0;
-        let title = format!("Step {}: {} in {}  ", self.index + 1, self.step().id, language.name());
-        Text::join([Text::styled(Style::Strong, title), self.progress.bar(&self.course)], "")
+        let title = Text::styled(Style::Strong, &self.course.title);
+        let story = self.progress.passed.is_empty().then(|| Text::prose(&self.course.story));
+        let ending = self.is_finished().then(|| self.ending());
+        Text::join_present([title].into_iter().chain(story).chain(ending), "\n\n")
     }
 
     /// The title, what is asked, and the examples.
     fn heading(&self) -> Result<Text, Error> {
-        let language = self.step().version(self.progress.language).0;
-        Ok(Text::join([self.title(), feedback::task(&self.checker(self.index)?, language)], "\n"))
+        let language = self.language();
+        let title = format!("Step {}: {} in {}  ", self.index + 1, self.step().id, language.name());
+        let title =
+            Text::join([Text::styled(Style::Strong, title), self.progress.bar(&self.course)], "");
+        Ok(Text::join([title, feedback::task(&self.checker(self.index)?, language)], "\n"))
     }
 
     /// The present step, in full.
     pub fn task(&self) -> Result<Text, Error> {
-        let (language, version) = self.step().version(self.progress.language);
-        let portfolio = self.portfolio();
+        let (language, version) = self.version();
         let start = |words: &str, code: Text| {
             let advice = "  (:hint helps, and :help lists the commands)";
             Text::join([Text::plain(words).with(Style::Faint, advice), code], "\n")
         };
-        let start = match portfolio.definition(&self.step().function(Language::Rhai)) {
+        let start = match self.portfolio().definition(&self.step().function(Language::Rhai)) {
             _ if self.is_in_file => {
                 Text::styled(Style::Faint, "Here you can type :hint, :trace, :step or :solution.")
             }
@@ -163,14 +163,9 @@ impl Lesson {
     }
 
     pub fn solution(&self) -> Text {
-        let solution = self.step().solution(self.progress.language);
-        Text::join(
-            [
-                Text::plain("One answer. Write it yourself to pass the step:"),
-                feedback::code(&solution.text, solution.language),
-            ],
-            "\n\n",
-        )
+        let (language, version) = self.version();
+        let advice = Text::plain("One answer. Write it yourself to pass the step:");
+        Text::join([advice, feedback::code(&version.solution, language)], "\n\n")
     }
 
     pub fn skip(&mut self) -> Result<Text, Error> {
@@ -189,11 +184,8 @@ impl Lesson {
     }
 
     fn go_to(&mut self, index: Option<usize>, otherwise: &str) -> Result<Text, Error> {
-        self.move_to(
-            index
-                .filter(|&index| index < self.course.steps.len())
-                .ok_or_else(|| Error::new(otherwise))?,
-        );
+        let index = index.filter(|&index| index < self.course.steps.len());
+        self.move_to(index.ok_or_else(|| Error::new(otherwise))?);
         self.task()
     }
 
@@ -203,11 +195,9 @@ impl Lesson {
     }
 
     pub(super) fn among_solutions(&self, own: Vec<Code>) -> Vec<Code> {
-        let skipped = self.course.steps[..self.index]
-            .iter()
-            .filter(|step| !self.progress.passed.contains(&step.id));
-        let solutions: Vec<Code> =
-            skipped.map(|step| step.solution(self.progress.language)).collect();
+        let earlier = self.course.steps[..self.index].iter();
+        let skipped = earlier.filter(|step| !self.progress.has_passed(step));
+        let solutions = Vec::from_iter(skipped.map(|step| step.solution(self.progress.language)));
         // The solutions come first for what needs them to load, and again last, to replace any wrong attempts.
         [solutions.clone(), own, solutions].concat()
     }
@@ -217,7 +207,12 @@ impl Lesson {
     }
 
     pub(super) fn portfolio(&self) -> Portfolio {
-        Portfolio::of(&self.progress.code, &Shell::new(self.options.clone()))
+        self.portfolio_of(|_| true)
+    }
+
+    pub(super) fn portfolio_of(&self, is_wanted: impl Fn(&Written) -> bool) -> Portfolio {
+        let written = self.progress.code.iter().filter(|it| is_wanted(it));
+        Portfolio::of(written, &Shell::new(self.options.clone()))
     }
 
     /// Whether one of the learner's functions calls the one with this Rhai name.
@@ -227,9 +222,8 @@ impl Lesson {
 
     /// The present step's starter, if `name` is its function's or is empty.
     pub fn starter_of(&self, name: &str) -> Option<(Language, String)> {
-        let (language, version) = self.step().version(self.progress.language);
-        let is_meant = name.is_empty()
-            || [Language::Rhai, Language::Lisp].iter().any(|&it| self.step().function(it) == name);
+        let (language, version) = self.version();
+        let is_meant = name.is_empty() || self.step().spellings().iter().any(|it| it == name);
         is_meant.then(|| (language, version.starter.trim().to_owned()))
     }
 
@@ -253,11 +247,9 @@ impl Lesson {
             }
         };
         let (answer, trace) = checker.trace(code, &case);
-        let expected = Text::join(
-            [Text::styled(Style::Faint, "It should give"), notation::value(&expected, language)],
-            " ",
-        );
         let failure = answer.err().map(|error| error.to_text()).unwrap_or_default();
+        let label = Text::styled(Style::Faint, "It should give");
+        let expected = Text::join([label, notation::value(&expected, language)], " ");
         let expected = expected.wrapped(self.options.console.width(), "  ");
         Ok(Traced { trace, conclusion: Text::join_present([failure, expected], "\n") })
     }
@@ -268,8 +260,8 @@ impl Lesson {
         if portfolio.is_empty() {
             return Err(Error::new("you have written nothing in this course yet"));
         }
-        Ok(portfolio
-            .to_file(&format!("{HANDED_IN} {}", self.course.title), Language::of_file(path)))
+        let title = format!("{HANDED_IN} {}", self.course.title);
+        Ok(portfolio.to_file(&title, Language::of_file(path)))
     }
 
     /// Writes the learner's code to a new file, or over one that was handed in before.
@@ -317,24 +309,25 @@ impl Lesson {
         for index in 0..self.course.steps.len() {
             let verdict = self.checker(index)?.check(std::slice::from_ref(file))?;
             let text = self.note(index, &verdict);
-            if !verdict.is_passed() {
-                let is_new = is_first_look || index != self.index;
-                self.move_to(index);
-                let is_untouched = self.step().has_starter_in(&file.text);
-                parts.push(if is_new {
-                    self.task()?
-                } else {
-                    Text::join([Text::new(), self.heading()?], "\n")
-                });
-                // The details of how a starter fails would only push the new step off the screen.
-                if is_new && is_untouched && matches!(verdict, Verdict::Failed(_)) {
-                    parts.push(feedback::not_right(self.step(), self.progress.language));
-                } else {
-                    parts.extend([Text::new(), text].into_iter().chain(offer_of_trace(&verdict)));
-                }
-                return Ok(Text::join(parts, "\n"));
+            if verdict.is_passed() {
+                parts.push(text);
+                continue;
             }
-            parts.push(text);
+            let is_new = is_first_look || index != self.index;
+            self.move_to(index);
+            let is_untouched = self.step().has_starter_in(&file.text);
+            if is_new {
+                parts.push(self.task()?);
+            } else {
+                parts.push(Text::join([Text::new(), self.heading()?], "\n"));
+            }
+            // The details of how a starter fails would only push the new step off the screen.
+            if is_new && is_untouched && matches!(verdict, Verdict::Failed(_)) {
+                parts.push(feedback::not_right(self.step(), self.progress.language));
+            } else {
+                parts.extend([Text::new(), text].into_iter().chain(offer_of_trace(&verdict)));
+            }
+            return Ok(Text::join(parts, "\n"));
         }
         Ok(Text::join(parts.into_iter().chain([self.ending()]), "\n"))
     }

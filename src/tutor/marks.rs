@@ -81,54 +81,33 @@ impl<'a> Class<'a> {
         files: Vec<(PathBuf, Result<Code, Error>)>,
         options: &Options,
     ) -> Result<Self, Error> {
-        let checkers: Vec<Checker> = (0..course.steps.len())
-            .map(|index| Checker::new(course, index, options))
-            .collect::<Result<_, _>>()?;
+        let checkers = (0..course.steps.len()).map(|index| Checker::new(course, index, options));
+        let checkers: Vec<Checker> = checkers.collect::<Result<_, _>>()?;
         let mark = |(file, read): (PathBuf, Result<Code, Error>)| {
             let code: Vec<Code> = read.iter().cloned().collect();
-            let loading = || {
-                Sandbox::new(&code, None, options)
-                    .load_errors
-                    .into_iter()
-                    .next()
-                    .map(|(_, error)| error)
-            };
-            let problem = read.err().or_else(loading);
+            let loading = || Sandbox::new(&code, None, options).load_errors.into_iter().next();
+            let problem = read.err().or_else(|| loading().map(|(_, error)| error));
             if problem.as_ref().is_some_and(|error| error.stop() == Some(Stop::Interrupted)) {
                 return Err(Stop::Interrupted.into());
             }
-            let verdicts = course
-                .steps
-                .iter()
-                .zip(&checkers)
-                .map(|(step, checker)| Ok((step, checker.check(&code)?)));
-            let language = code.first().map(|code| code.language).unwrap_or_default();
-            Ok(Marks {
-                file,
-                language,
-                text: code.first().map(|code| code.text.clone()).unwrap_or_default(),
-                verdicts: verdicts.collect::<Result<_, Error>>()?,
-                problem,
-            })
+            let verdicts = checkers.iter().map(|checker| checker.check(&code));
+            let verdicts: Vec<Verdict> = verdicts.collect::<Result<_, _>>()?;
+            let verdicts = course.steps.iter().zip(verdicts).collect();
+            let (language, text) =
+                code.into_iter().next().map(|it| (it.language, it.text)).unwrap_or_default();
+            Ok(Marks { file, language, text, verdicts, problem })
         };
         Ok(Self { course, pupils: files.into_iter().map(mark).collect::<Result<_, Error>>()? })
     }
 
-    /// The files' paths, without the folders that all of them share.
-    fn names(&self) -> Vec<String> {
-        let is_shared =
-            |folder: &&Path| self.pupils.iter().all(|pupil| pupil.file.starts_with(folder));
-        let shared =
-            self.pupils.first().and_then(|first| first.file.ancestors().skip(1).find(is_shared));
-        let name = |pupil: &Marks| {
-            pupil
-                .file
-                .strip_prefix(shared.unwrap_or(Path::new("")))
-                .unwrap_or(&pupil.file)
-                .display()
-                .to_string()
-        };
-        self.pupils.iter().map(name).collect()
+    /// Each pupil with the file's path, without the folders that all of them share.
+    fn named(&self) -> impl Iterator<Item = (String, &Marks<'a>)> {
+        let is_shared = |folder: &&Path| self.pupils.iter().all(|it| it.file.starts_with(folder));
+        let shared = self.pupils.first().and_then(|it| it.file.ancestors().skip(1).find(is_shared));
+        self.pupils.iter().map(move |pupil| {
+            let name = pupil.file.strip_prefix(shared.unwrap_or(Path::new("")));
+            (name.unwrap_or(&pupil.file).display().to_string(), pupil)
+        })
     }
 
     pub fn to_text(&self) -> Text {
@@ -140,15 +119,14 @@ impl<'a> Class<'a> {
             (1..=self.course.steps.len()).map(|number| (number.to_string(), Align::Right));
         let columns = [("pupil".to_owned(), Align::Left)].into_iter().chain(numbers);
         let mut table = Table::uncut(columns.chain([("passed".to_owned(), Align::Right)]));
-        for (name, pupil) in self.names().into_iter().zip(&self.pupils) {
+        for (name, pupil) in self.named() {
             let signs = pupil.verdicts.iter().map(|(step, verdict)| match verdict {
                 Verdict::Passed { .. } => Text::styled(Style::Good, "✓"),
                 _ if !pupil.has_tried(step, verdict) => Text::styled(Style::Faint, "·"),
                 _ => Text::styled(Style::Bad, "✗"),
             });
-            table.add_row(
-                [Text::plain(name)].into_iter().chain(signs).chain([Text::plain(pupil.count())]),
-            );
+            let count = Text::plain(pupil.count());
+            table.add_row([Text::plain(name)].into_iter().chain(signs).chain([count]));
         }
         table.to_text().with(Style::Faint, "\n✓ right   ✗ wrong   · not written")
     }
@@ -185,10 +163,7 @@ impl<'a> Class<'a> {
     fn problems(&self) -> Text {
         let line =
             |(name, pupil): (String, &Marks)| Some(format!("{name}: {}", pupil.problem.as_ref()?));
-        section(
-            "Files that did not load whole",
-            self.names().into_iter().zip(&self.pupils).filter_map(line),
-        )
+        section("Files that did not load whole", self.named().filter_map(line))
     }
 
     /// A row for each pupil, with 1 or 0 for each step.
@@ -202,21 +177,16 @@ impl<'a> Class<'a> {
                 marks.chain([pupil.passed(), pupil.verdicts.len()]).map(|it| it.to_string());
             [cell::guard(&name)].into_iter().chain(numbers).collect()
         };
-        let rows = [header].into_iter().chain(self.names().into_iter().zip(&self.pupils).map(row));
+        let rows = [header].into_iter().chain(self.named().map(row));
         Ok(export::marked(&export::lines(rows).map_err(Error::new)?))
     }
 }
 
 fn section(title: &str, lines: impl Iterator<Item = String>) -> Text {
-    let line = |line: String| {
-        Text::plain(line.split_whitespace().collect::<Vec<_>>().join(" "))
-            .wrapped(PROSE_WIDTH, "  ")
-    };
-    match Text::join(lines.map(line), "\n") {
-        lines if lines.is_empty() => lines,
-        lines => Text::join(
-            [Text::styled(Style::Strong, title), lines.indented(Style::Plain, "  ")],
-            "\n",
-        ),
+    let one_line = |text: String| Text::plain(Vec::from_iter(text.split_whitespace()).join(" "));
+    let lines = Text::join(lines.map(|line| one_line(line).wrapped(PROSE_WIDTH, "  ")), "\n");
+    if lines.is_empty() {
+        return lines;
     }
+    Text::join([Text::styled(Style::Strong, title), lines.indented(Style::Plain, "  ")], "\n")
 }

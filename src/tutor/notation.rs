@@ -11,25 +11,24 @@ use crate::spelling;
 /// A longer list is cut short.
 pub const MOST_ITEMS: usize = 30;
 
+fn listed(parts: impl ExactSizeIterator<Item = String>, gap: &str) -> String {
+    let more = (parts.len() > MOST_ITEMS).then(|| "…".to_owned());
+    parts.take(MOST_ITEMS).chain(more).collect::<Vec<_>>().join(gap)
+}
+
 fn written(value: &Json, language: Language) -> String {
-    let listed = |parts: &mut dyn ExactSizeIterator<Item = String>, gap: &str| {
-        let more = (parts.len() > MOST_ITEMS).then(|| "…".to_owned());
-        parts.take(MOST_ITEMS).chain(more).collect::<Vec<_>>().join(gap)
-    };
     match value {
         Json::Null => language.pick("()", "nil").to_owned(),
         Json::Array(items) => {
-            let items = listed(
-                &mut items.iter().map(|item| written(item, language)),
-                language.pick(", ", " "),
-            );
+            let items = items.iter().map(|item| written(item, language));
+            let items = listed(items, language.pick(", ", " "));
             language.pick(format!("[{items}]"), format!("({items})"))
         }
         Json::Object(map) => {
             let entry = |(name, value): (&String, &Json)| {
                 format!("{} {}", key(name, language), written(value, language))
             };
-            format!("{}{}}}", language.pick("#{", "{"), listed(&mut map.iter().map(entry), ", "))
+            format!("{}{}}}", language.pick("#{", "{"), listed(map.iter().map(entry), ", "))
         }
         _ => value.to_string().chars().take(200).collect(),
     }

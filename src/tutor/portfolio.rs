@@ -5,6 +5,7 @@ use super::progress::Written;
 use crate::shell::editing::entries;
 use crate::shell::editing::outline::{Piece, pieces};
 use crate::shell::{Language, Shell};
+use crate::source::Source;
 
 /// The pieces of code that are in force, in an order in which they load.
 pub struct Portfolio(Vec<Piece>);
@@ -20,19 +21,14 @@ fn name(piece: &Piece) -> Option<&str> {
 
 impl Portfolio {
     /// `reader` only tells what has a syntax error. Such code is kept as a comment.
-    pub fn of(written: &[Written], reader: &Shell) -> Self {
+    pub fn of<'a>(written: impl IntoIterator<Item = &'a Written>, reader: &Shell) -> Self {
         let mut portfolio = Self(Vec::new());
         let files = &reader.options().platform.files;
         let whole = |written: &Written| match entries::is_saved_session(&written.text) {
-            true => written
-                .to_code()
-                .entries(files)
-                .into_iter()
-                .map(|(source, language)| (source.text, language))
-                .collect(),
-            false => vec![(written.text.clone(), Some(written.language))],
+            true => written.to_code().entries(files),
+            false => vec![(Source::new("", &written.text), Some(written.language))],
         };
-        for (text, language) in written.iter().flat_map(whole) {
+        for (Source { text, .. }, language) in written.into_iter().flat_map(whole) {
             let language = language.unwrap_or_else(|| entries::by_look(&text));
             let text =
                 if reader.can_read(&text, language) { text } else { comment(&text, language) };
@@ -43,13 +39,7 @@ impl Portfolio {
 
     /// A new definition takes the old one's place, unless something there would not load without it.
     fn add(&mut self, piece: Piece) {
-        let replaces = |old: &Piece| {
-            piece
-                .function
-                .as_ref()
-                .zip(old.function.as_ref())
-                .is_some_and(|(new, old)| new.replaces(old))
-        };
+        let replaces = |old: &Piece| matches!((&piece.function, &old.function), (Some(new), Some(old)) if new.replaces(old));
         let Some((at, own_name)) = self.0.iter().rposition(replaces).zip(name(&piece)) else {
             if !self.0.contains(&piece) {
                 self.0.push(piece);
@@ -77,9 +67,8 @@ impl Portfolio {
 
     /// Whether a function with this Rhai name is used by another.
     pub fn uses(&self, function: &str) -> bool {
-        self.0
-            .iter()
-            .any(|piece| name(piece).is_some_and(|it| it != function) && piece.mentions(function))
+        let mut others = self.0.iter().filter(|piece| name(piece).is_some_and(|it| it != function));
+        others.any(|piece| piece.mentions(function))
     }
 
     pub fn definition(&self, function: &str) -> Option<&Piece> {
@@ -105,10 +94,8 @@ impl Portfolio {
             }
             let (language, version) = step.version(language);
             let title = comment(&format!("Step {}: {}", index + 1, step.id), language);
-            self.0.splice(
-                next..next,
-                pieces(&format!("{title}\n{}", version.starter.trim()), language),
-            );
+            let starter = format!("{title}\n{}", version.starter.trim());
+            self.0.splice(next..next, pieces(&starter, language));
         }
     }
 
@@ -136,9 +123,8 @@ mod tests {
             text: (*text).to_owned(),
         };
         let written: Vec<Written> = entries.iter().map(written).collect();
-        Portfolio::of(&written, &Shell::default())
-            .to_file("t", Some(language))
-            .replace("\n\n", "\n")
+        let portfolio = Portfolio::of(&written, &Shell::default());
+        portfolio.to_file("t", Some(language)).replace("\n\n", "\n")
     }
 
     #[test]

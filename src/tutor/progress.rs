@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::course::{Code, Course};
+use super::course::{Code, Course, Step};
 use crate::platform::{About, Platform, Writing};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language};
@@ -69,10 +69,9 @@ impl Progress {
             read => read?,
         };
         let unusable = |why: &str| {
-            let advice = format!(
-                "`cardsh learn {} --reset` sets the file aside and starts again",
-                course.name
-            );
+            let name = &course.name;
+            let advice =
+                format!("`cardsh learn {name} --reset` sets the file aside and starts again");
             Error::new(format!("the progress in {} {why}", path.display())).with_help(advice)
         };
         let json: serde_json::Value =
@@ -113,19 +112,18 @@ impl Progress {
         Ok(())
     }
 
+    pub fn has_passed(&self, step: &Step) -> bool {
+        self.passed.contains(&step.id)
+    }
+
     /// `███░░░░ 3/7`, a block for each step.
     pub fn bar(&self, course: &Course) -> Text {
-        let passed: Vec<bool> =
-            course.steps.iter().map(|step| self.passed.contains(&step.id)).collect();
-        let blocks = passed.iter().map(|&is_passed| {
-            if is_passed {
-                Text::styled(Style::Good, "█")
-            } else {
-                Text::styled(Style::Faint, "░")
-            }
+        let blocks = course.steps.iter().map(|step| match self.has_passed(step) {
+            true => Text::styled(Style::Good, "█"),
+            false => Text::styled(Style::Faint, "░"),
         });
-        let count = passed.iter().filter(|&&is_passed| is_passed).count();
-        Text::join(blocks, "").with(Style::Plain, format!(" {count}/{}", passed.len()))
+        let count = course.steps.iter().filter(|step| self.has_passed(step)).count();
+        Text::join(blocks, "").with(Style::Plain, format!(" {count}/{}", course.steps.len()))
     }
 }
 
@@ -154,18 +152,14 @@ pub fn listing(platform: &Platform) -> Result<Text, Error> {
         };
         let bytes = files.read_bytes(&path, u64::MAX).unwrap_or_default();
         let place = serde_json::from_slice::<Progress>(&bytes).ok().and_then(|it| it.folder);
-        let course = place.as_ref().and_then(|place| Course::open(files, place).ok());
-        lines.push(match (course, place) {
-            (Some(course), Some(place)) => {
+        let lost =
+            |why: &str| Text::styled(Style::Strong, format!("{name:11} ")).with(Style::Faint, why);
+        lines.push(match place.map(|place| (Course::open(files, &place), place)) {
+            Some((Ok(course), place)) => {
                 line(name, &course).with(Style::Faint, format!("\n{:12}in {place}", ""))
             }
-            (_, place) => {
-                let lost = place.map_or_else(
-                    || "begun; give its folder to go on".to_owned(),
-                    |it| format!("begun, but {it} cannot be opened now"),
-                );
-                Text::styled(Style::Strong, format!("{name:11} ")).with(Style::Faint, lost)
-            }
+            Some((Err(_), place)) => lost(&format!("begun, but {place} cannot be opened now")),
+            None => lost("begun; give its folder to go on"),
         });
     }
     Ok(Text::join(lines, "\n"))

@@ -39,22 +39,18 @@ pub fn shrink(mut case: Case, mut still_failing: impl FnMut(&Case) -> bool) -> C
         let (empty, repeated) = vagueness(&case);
         let is_as_clear =
             |smaller: &Case| matches!(vagueness(smaller), (e, r) if e <= empty && r <= repeated);
-        let Some(smaller) =
-            with_one_smaller(&case).into_iter().filter(is_as_clear).find(&mut still_failing)
-        else {
-            break;
-        };
-        case = smaller;
+        match with_one_smaller(&case).into_iter().filter(is_as_clear).find(&mut still_failing) {
+            Some(smaller) => case = smaller,
+            None => break,
+        }
     }
     case
 }
 
 fn with_one_smaller(values: &[Json]) -> Vec<Vec<Json>> {
     let replaced = |(place, value): (usize, &Json)| -> Vec<Vec<Json>> {
-        smaller(value)
-            .into_iter()
-            .map(|new| [&values[..place], &[new], &values[place + 1..]].concat())
-            .collect()
+        let with = |new| [&values[..place], &[new], &values[place + 1..]].concat();
+        smaller(value).into_iter().map(with).collect()
     };
     values.iter().enumerate().flat_map(replaced).collect()
 }
@@ -63,9 +59,8 @@ fn smaller(value: &Json) -> Vec<Json> {
     match (value, value.as_i64()) {
         (Json::Array(items), _) => {
             // Dropping two at once keeps an odd length odd.
-            let cuts = [2, 1]
-                .into_iter()
-                .flat_map(|count| (count..=items.len()).map(move |end| end - count..end));
+            let cuts_of = |count| (count..=items.len()).map(move |end| end - count..end);
+            let cuts = cuts_of(2).chain(cuts_of(1));
             let shorter = cuts.map(|cut| [&items[..cut.start], &items[cut.end..]].concat());
             shorter.chain(with_one_smaller(items)).map(Json::Array).collect()
         }

@@ -15,35 +15,28 @@ pub fn faults(course: &Course, options: &Options) -> Result<Vec<String>, Error> 
             note(format!("`valid` refuses the case {}", serde_json::Value::from(case.clone())));
         }
         for (language, version) in step.versions() {
+            let name = language.name();
+            let told = |verdict: Verdict| verdict.to_text(step, language);
             match check(Code::new(language, "the starter", &version.starter))? {
                 Verdict::Failed(_) => {}
-                Verdict::Passed { .. } => note(format!("the {} starter passes", language.name())),
-                undefined => note(format!(
-                    "the {} starter does not load\n{}",
-                    language.name(),
-                    undefined.to_text(step, language)
-                )),
+                Verdict::Passed { .. } => note(format!("the {name} starter passes")),
+                other => note(format!("the {name} starter does not load\n{}", told(other))),
             }
             let verdict = check(step.solution(language))?;
             if !verdict.is_passed() {
-                note(format!(
-                    "the {} solution fails\n{}",
-                    language.name(),
-                    verdict.to_text(step, language)
-                ));
+                note(format!("the {name} solution fails\n{}", told(verdict)));
             }
         }
         for (number, mistake) in (1..).zip(&step.mistakes) {
             for code in mistake.codes() {
-                let which = format!("mistake {number} in {}", code.language.name());
-                match check(code)? {
-                    Verdict::Failed(failure) if failure.hint.as_ref() == Some(&mistake.hint) => {}
-                    Verdict::Failed(_) => note(format!("{which} does not get its own hint")),
-                    Verdict::Passed { .. } => note(format!("{which} is not caught")),
-                    Verdict::Undefined(_) | Verdict::Parameters => {
-                        note(format!("{which} does not load"))
-                    }
-                }
+                let language = code.language.name();
+                let fault = match check(code)? {
+                    Verdict::Failed(it) if it.hint.as_ref() == Some(&mistake.hint) => continue,
+                    Verdict::Failed(_) => "does not get its own hint",
+                    Verdict::Passed { .. } => "is not caught",
+                    Verdict::Undefined(_) | Verdict::Parameters => "does not load",
+                };
+                note(format!("mistake {number} in {language} {fault}"));
             }
         }
     }
