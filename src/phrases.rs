@@ -273,11 +273,8 @@ mod tests {
     fn both_tongues_take_the_same_values() {
         for Phrase([english, german]) in ALL {
             for mark in ["{}", "|"] {
-                assert_eq!(
-                    english.matches(mark).count(),
-                    german.matches(mark).count(),
-                    "{english}"
-                );
+                let count = |phrase: &str| phrase.matches(mark).count();
+                assert_eq!(count(english), count(german), "{english}");
             }
         }
     }

@@ -28,13 +28,8 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            text: text.into(),
-            folder: PathBuf::new(),
-            first_line: 1,
-            is_lisp: false.into(),
-        }
+        let (name, text) = (name.into(), text.into());
+        Self { name, text, folder: PathBuf::new(), first_line: 1, is_lisp: false.into() }
     }
 
     pub fn read(files: &Files, path: &Path) -> Result<Self, FileError> {

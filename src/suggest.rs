@@ -14,9 +14,8 @@ pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
         let rank = (distance, known.len() <= wanted.len());
         (close && candidate.as_ref() != typed).then_some((rank, candidate))
     });
-    scored
-        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
-        .map(|(_, candidate)| candidate)
+    let best = scored.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())));
+    best.map(|(_, candidate)| candidate)
 }
 
 /// The same among the user's `own` names and a library's. In a library, a short word that differs by
@@ -47,12 +46,9 @@ mod tests {
     #[test]
     fn a_short_word_is_not_taken_for_another() {
         let library = || ["sit", "dec", "map", "first", "println"].map(String::from).to_vec();
-        let found = ["spit", "doc", "mpa", "fist", "mapp", "prinln"]
-            .map(|it| nearest_function(it, &[], library()));
-        assert_eq!(
-            found.map(Option::unwrap_or_default),
-            ["", "", "map", "first", "map", "println"]
-        );
+        let found = |typed| nearest_function(typed, &[], library()).unwrap_or_default();
+        let typed = ["spit", "doc", "mpa", "fist", "mapp", "prinln"];
+        assert_eq!(typed.map(found), ["", "", "map", "first", "map", "println"]);
     }
 
     #[test]

@@ -5,10 +5,9 @@ use std::ops::Range;
 use super::Typing;
 use crate::lisp::token::ends_word;
 use crate::report::printable;
-use crate::shell::Language;
-use crate::shell::Vocabulary;
 use crate::shell::editing::entries;
 use crate::shell::editing::syntax::{self, Kind};
+use crate::shell::{Language, Vocabulary};
 use crate::spelling;
 
 pub struct Assistant {
@@ -81,11 +80,8 @@ impl Assistant {
     pub fn complete(&self, line: &str, cursor: usize) -> Completion {
         let (entry, language) = self.before_cursor(line, cursor);
         let last = syntax::tokens(entry, language).last().filter(|(_, at)| at.end == entry.len());
-        let is_in_string =
-            last.is_some_and(|(kind, _)| matches!(kind, Kind::Quoted | Kind::Unfinished));
-        if is_in_string
-            || [":load ", ":save ", ":handin "].iter().any(|command| entry.starts_with(command))
-        {
+        let takes_path = [":load ", ":save ", ":handin "].iter().any(|it| entry.starts_with(it));
+        if takes_path || matches!(last, Some((Kind::Quoted | Kind::Unfinished, _))) {
             return Completion::Path;
         }
         let (start, mut names) = self.candidates(entry, language);

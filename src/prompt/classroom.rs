@@ -42,12 +42,21 @@ fn switch(lesson: &mut Lesson, language: Language) -> Result<Text, Error> {
     lesson.task()
 }
 
+/// What `:help` says in a course, unless it says the same as outside.
+fn help_on(name: &str) -> Option<Text> {
+    const GENERAL: [&str; 6] = [":help", ":explain", ":edit", ":vars", ":load", ":quit"];
+    if !name.is_empty() {
+        return LESSON_COMMANDS.iter().find(|it| it.name == name).map(Command::line);
+    }
+    let general = COMMANDS.iter().filter(|it| GENERAL.contains(&it.name)).map(Command::line);
+    Some(Text::join(LESSON_COMMANDS.iter().map(Command::line).chain(general), "\n"))
+}
+
 /// The courses with their progress, and how to start one with `command`.
 pub fn listing(platform: &Platform, command: &str) -> Result<Text, Error> {
-    Ok(progress::listing(platform)?.with(
-        Style::Faint,
-        format!("\n\nStart one with `{command} card-games`. Add --lisp to take it in Lisp."),
-    ))
+    let advice =
+        format!("\n\nStart one with `{command} card-games`. Add --lisp to take it in Lisp.");
+    Ok(progress::listing(platform)?.with(Style::Faint, advice))
 }
 
 /// A lesson with its own shell, so that the learner's functions replace no built-in outside it.
@@ -114,9 +123,8 @@ impl Classroom {
             // The checker reports whatever else matters of a failure here.
             let ran = self.workspace.shell.quietly(|shell| shell.run_entry(source, language));
             if ran.is_err_and(|error| matches!(error.stop(), Some(Stop::Time(_)))) {
-                self.workspace
-                    .console()
-                    .warn("some of your saved code does not end, so it was stopped");
+                let warning = "some of your saved code does not end, so it was stopped";
+                self.workspace.console().warn(warning);
             }
         }
         self.workspace.shell.limit_time(None);
@@ -155,36 +163,23 @@ impl Classroom {
             self.save_and_say(&reply);
             return Ok(Outcome::Done);
         }
-        if (name, argument) == (":help", "") {
-            let general = COMMANDS.iter().filter(|command| {
-                [":help", ":explain", ":edit", ":vars", ":load", ":quit"].contains(&command.name)
-            });
-            self.workspace.console().say(&Text::join(
-                LESSON_COMMANDS.iter().map(Command::line).chain(general.map(Command::line)),
-                "\n",
-            ));
-            return Ok(Outcome::Done);
-        }
-        if let (":help", Some(command)) =
-            (name, LESSON_COMMANDS.iter().find(|it| it.name == argument))
+        if name == ":help"
+            && let Some(help) = help_on(argument)
         {
-            self.workspace.console().say(&command.line());
+            self.workspace.console().say(&help);
             return Ok(Outcome::Done);
         }
         if !name.is_empty() && COMMANDS.iter().all(|command| command.name != name) {
             return Err(commands::unknown(name, command_names()));
         }
         let outcome = self.workspace.run_and_show(entry)?;
-        let written = match &outcome {
-            Outcome::Value(answer) => Some(Code::new(answer.language(), "", &text)),
-            _ if name == ":load" => Some(Code::read(
-                self.workspace.shell.options(),
-                &self.workspace.path(argument),
-                None,
-            )?),
-            _ => None,
-        };
-        written.map_or(Ok(()), |code| self.consider(code)).map(|()| outcome)
+        if let Outcome::Value(answer) = &outcome {
+            self.consider(Code::new(answer.language(), "", &text))?;
+        } else if name == ":load" {
+            let path = self.workspace.path(argument);
+            self.consider(Code::read(self.workspace.shell.options(), &path, None)?)?;
+        }
+        Ok(outcome)
     }
 
     /// Keeps code that defined something, and says what that means for the step.
@@ -200,10 +195,7 @@ impl Classroom {
             defined.iter().filter(|name| shell.definer_of(name).is_some()).collect();
         let definer = shell.definer_of(&wanted);
         let pieces = outline::pieces(&code.text, code.language);
-        let own = pieces
-            .iter()
-            .filter_map(|piece| piece.function.as_ref())
-            .filter(|it| it.name == wanted);
+        let own = pieces.iter().flat_map(|piece| &piece.function).filter(|it| it.name == wanted);
         let counts: Vec<usize> = own.filter_map(|it| it.params).collect();
         let is_helper = |name: &&String| self.lesson.uses(name);
         let remark = match (definer, functions.last()) {

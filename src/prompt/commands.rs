@@ -103,9 +103,8 @@ fn show_help(workspace: &mut Workspace, name: &str) -> Result<Outcome, Error> {
         None if name.is_empty() => {
             let intro = "Type Rhai, as in `rounds(27)`, or Lisp, as in `(rounds 27)`. The last result is `ans`. \
                          Tab completes; an open bracket carries an entry on; Ctrl-C drops or stops one.";
-            let commands = [Text::styled(Style::Strong, "Commands")]
-                .into_iter()
-                .chain(COMMANDS.iter().map(Command::line));
+            let title = Text::styled(Style::Strong, "Commands");
+            let commands = [title].into_iter().chain(COMMANDS.iter().map(Command::line));
             let functions = help::overview(workspace.pinned.unwrap_or(Language::Rhai));
             Text::join([Text::prose(intro), functions, Text::join(commands, "\n")], "\n\n")
         }
@@ -159,12 +158,10 @@ fn time(workspace: &mut Workspace, code: &str) -> Result<Outcome, Error> {
 }
 
 fn variables(workspace: &mut Workspace, _: &str) -> Result<Outcome, Error> {
-    let listing = workspace.shell.variables()?;
-    workspace.console().say(&if listing.is_empty() {
-        Text::styled(Style::Faint, "Nothing is defined yet.")
-    } else {
-        listing
-    });
+    match workspace.shell.variables()? {
+        listing if listing.is_empty() => workspace.note("Nothing is defined yet."),
+        listing => workspace.console().say(&listing),
+    }
     Ok(Outcome::Done)
 }
 
@@ -174,10 +171,8 @@ fn load(workspace: &mut Workspace, file: &str) -> Result<Outcome, Error> {
     let script = options.read_source(&path)?;
     let anywhere = options.platform.files.absolute(&path);
     workspace.run_script(script)?;
-    workspace.record(
-        Language::of_file(&anywhere).unwrap_or(Language::Rhai),
-        format!(":load {}", anywhere.display()),
-    );
+    let language = Language::of_file(&anywhere).unwrap_or(Language::Rhai);
+    workspace.record(language, format!(":load {}", anywhere.display()));
     acknowledge(workspace, &format!("Loaded {file}."))
 }
 
@@ -193,7 +188,7 @@ fn pin(workspace: &mut Workspace, language: Option<Language>) -> Result<Outcome,
 
 fn acknowledge(workspace: &Workspace, message: &str) -> Result<Outcome, Error> {
     if workspace.echo == Echo::Prompt && !workspace.is_replaying() {
-        workspace.console().say(&Text::styled(Style::Faint, message));
+        workspace.note(message);
     }
     Ok(Outcome::Done)
 }

@@ -23,17 +23,11 @@ impl History {
 
     /// The latest entries, oldest first.
     pub fn entries(&self) -> Vec<String> {
-        let bytes = self
-            .file
-            .as_deref()
-            .and_then(|file| self.files.read_last_bytes(file, MOST_BYTES).ok())
-            .unwrap_or_default();
+        let Some(file) = &self.file else { return Vec::new() };
+        let bytes = self.files.read_last_bytes(file, MOST_BYTES).unwrap_or_default();
         let may_be_cut = bytes.len() as u64 >= MOST_BYTES;
-        String::from_utf8_lossy(&bytes)
-            .lines()
-            .skip(usize::from(may_be_cut))
-            .map(unescape)
-            .collect()
+        let text = String::from_utf8_lossy(&bytes);
+        text.lines().skip(usize::from(may_be_cut)).map(unescape).collect()
     }
 
     pub fn add(&mut self, entry: &str, console: &dyn Console) {

@@ -169,10 +169,8 @@ impl Prompt {
             Some(found) => found,
             None if name.is_empty() => (workspace.pinned.unwrap_or_default(), String::new()),
             None => {
-                let error = Error::new(format!("you have defined no function `{name}`"));
-                return Err(
-                    error.with_help(":vars lists yours, and :edit alone opens the last entry")
-                );
+                return Err(Error::new(format!("you have defined no function `{name}`"))
+                    .with_help(":vars lists yours, and :edit alone opens the last entry"));
             }
         };
         let after = workspace.console().edit(&before, language.ending()).map_err(|why| {

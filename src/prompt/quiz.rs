@@ -78,9 +78,8 @@ impl Quiz {
     }
 
     fn show_hand(&self) {
-        let groups = self
-            .groups()
-            .map(|group| Text::join(group.iter().map(|card| card.to_text_in(self.tongue)), " "));
+        let shown = |card: &Card| card.to_text_in(self.tongue);
+        let groups = self.groups().map(|group| Text::join(group.iter().map(shown), " "));
         let title = Text::styled(Style::Faint, format!("\n{}:", self.title()));
         self.console.say(&Text::join([title, Text::join(groups, "   ")], "  "));
     }
@@ -92,25 +91,18 @@ impl Quiz {
             "hint" | "tipp" => {
                 let hint = self.hint();
                 self.console.say(&hint);
-                return Flow::Continue;
             }
-            "help" | "rule" | "?" | "hilfe" | "regel" => {
-                self.explain();
-                return Flow::Continue;
+            "help" | "rule" | "?" | "hilfe" | "regel" => self.explain(),
+            _ if let Some(bid) = parse_bid(typed) => {
+                let verdict = self.mark(bid);
+                self.console.say(&verdict);
+                if self.is_over() {
+                    return self.leave();
+                }
+                self.show_hand();
             }
-            _ => {}
+            _ => self.console.say(&Text::styled(Style::Warning, self.tongue.word(phrases::NO_BID))),
         }
-        let Some(bid) = parse_bid(typed) else {
-            let advice = self.tongue.word(phrases::NO_BID);
-            self.console.say(&Text::styled(Style::Warning, advice));
-            return Flow::Continue;
-        };
-        let verdict = self.mark(bid);
-        self.console.say(&verdict);
-        if self.is_over() {
-            return self.leave();
-        }
-        self.show_hand();
         Flow::Continue
     }
 

@@ -34,9 +34,8 @@ pub fn find(options: &Options, name: &str, preferred: Language) -> Result<Source
         return options.read_source(&path);
     }
     files.iter().find_map(|file| bundled(file)).ok_or_else(|| {
-        let names = available(&options.platform)
-            .into_keys()
-            .filter_map(|file| Some(file.rsplit_once('.')?.0.to_owned()));
+        let files = available(&options.platform);
+        let names = files.keys().filter_map(|file| Some(file.rsplit_once('.')?.0));
         Error::new(format!("there is no script {name}"))
             .suggesting(nearest(name, names))
             .with_help("`cardsh run` lists the scripts")
@@ -57,12 +56,9 @@ pub fn available(platform: &Platform) -> BTreeMap<String, String> {
         .filter_map(|path| Source::read(files, &path).ok());
     let scripts = ours.chain(theirs).filter(|script| !is_test_file(Path::new(&script.name)));
     let described = scripts.filter_map(|script| {
-        let first = script
-            .text
-            .lines()
-            .find(|line| !line.starts_with("#!"))
-            .filter(|line| line.starts_with(['/', ';']));
-        let about = first.unwrap_or("").trim_start_matches(['/', ';', '!', ' ']).to_owned();
+        let first = script.text.lines().find(|line| !line.starts_with("#!"));
+        let comment = first.filter(|line| line.starts_with(['/', ';']));
+        let about = comment.unwrap_or("").trim_start_matches(['/', ';', '!', ' ']).to_owned();
         Some((Path::new(&script.name).file_name()?.to_str()?.to_owned(), about))
     });
     described.collect()
@@ -74,9 +70,6 @@ pub fn listing(platform: &Platform) -> Text {
     let lines = scripts.iter().map(|(file, about)| {
         Text::styled(Style::Strong, format!("{file:width$}  ")).with(Style::Plain, about)
     });
-    let advice = Text::styled(
-        Style::Faint,
-        "\nRun one with `cardsh run NAME`. Your own go in ./scripts, or in scripts/ in the data folder.",
-    );
-    Text::join(lines.chain([advice]), "\n")
+    let advice = "\nRun one with `cardsh run NAME`. Your own go in ./scripts, or in scripts/ in the data folder.";
+    Text::join(lines.chain([Text::styled(Style::Faint, advice)]), "\n")
 }

@@ -157,11 +157,8 @@ impl SkatTable {
     /// Who pays whom, at this stake for a point.
     pub fn settle(&self, stake: &str) -> Result<Text, Error> {
         let unclear = |_| Error::new(self.tongue.say(phrases::UNCLEAR_STAKE, &[&stake]));
-        let stake = if stake.is_empty() {
-            Money::default()
-        } else {
-            read_money(stake, None).map_err(unclear)?
-        };
+        let stake = if stake.is_empty() { Ok(Money::default()) } else { read_money(stake, None) };
+        let stake = stake.map_err(unclear)?;
         let winnings = self.list()?.winnings(stake).map_err(Error::new)?;
         let payments = settle(&winnings).map_err(Error::new)?;
         if payments.is_empty() {

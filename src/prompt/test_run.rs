@@ -100,6 +100,7 @@ impl<'a> TestRun<'a> {
     }
 
     fn file(&mut self, path: &Path) -> Result<(), Error> {
+        let file = path.display().to_string();
         let first = self.verdicts.len();
         let mut tests = Vec::new();
         let loading = self.attempt(path, None, |_, found| {
@@ -113,20 +114,18 @@ impl<'a> TestRun<'a> {
                     self.attempt(path, Some(&test.name), |shell, _| shell.run_test(&test))?;
                 self.verdicts.push(verdict);
             } else {
-                let file = path.display();
-                self.options
-                    .console
-                    .warn(&format!("{file}: {} has parameters, so it is not run", test.name));
+                let warning = format!("{file}: {} has parameters, so it is not run", test.name);
+                self.options.console.warn(&warning);
             }
         }
         let verdicts = &self.verdicts[first..];
         let failures: Vec<Text> = verdicts.iter().filter_map(Verdict::failure).collect();
         let count = format!("  {}", count_of(verdicts.len(), "test"));
         let text = match (verdicts.len(), failures.len()) {
-            (0, _) => Text::styled(Style::Warning, format!("- {}  has no test", path.display())),
-            (_, 0) => Text::styled(Style::Good, "✓ ")
-                .with(Style::Plain, path.display().to_string())
-                .with(Style::Faint, count),
+            (0, _) => Text::styled(Style::Warning, format!("- {file}  has no test")),
+            (_, 0) => {
+                Text::styled(Style::Good, "✓ ").with(Style::Plain, file).with(Style::Faint, count)
+            }
             _ => Text::join(failures, "\n"),
         };
         if !self.as_json {
@@ -153,12 +152,8 @@ impl<'a> TestRun<'a> {
         if let Some(interrupt) = faults.iter().find(|it| it.stop() == Some(Stop::Interrupted)) {
             return Err(interrupt.clone());
         }
-        Ok(Verdict {
-            file: path.display().to_string(),
-            test: test.map(str::to_owned),
-            faults,
-            printed,
-        })
+        let file = path.display().to_string();
+        Ok(Verdict { file, test: test.map(str::to_owned), faults, printed })
     }
 }
 

@@ -27,11 +27,10 @@ impl Watcher {
     ) -> Result<Self, Error> {
         let room = Classroom::open(options, course, Language::of_file(path).or(pinned), true)?;
         let starter = room.lesson.working_file();
-        match options.platform.files.write(path, starter.as_bytes(), Writing::Create) {
-            Err(error) if error.cause.kind() != ErrorKind::AlreadyExists => {
-                return Err(error.into());
-            }
-            _ => {}
+        if let Err(error) = options.platform.files.write(path, starter.as_bytes(), Writing::Create)
+            && error.cause.kind() != ErrorKind::AlreadyExists
+        {
+            return Err(error.into());
         }
         let advice =
             format!("\nEdit {}; it is checked on each save. Ctrl-C leaves.", path.display());
@@ -48,8 +47,8 @@ impl Watcher {
     /// Checks the file if it has changed. The watch is over once every step passes.
     pub fn look(&mut self) -> Result<Flow, Error> {
         // An editor may take the file away for a moment while it saves, so a failed read is no error.
-        if let Some(file) =
-            self.read().ok().filter(|file| self.checked.as_ref() != Some(&file.text))
+        if let Ok(file) = self.read()
+            && self.checked.as_ref() != Some(&file.text)
         {
             let lesson = &mut self.room.lesson;
             let reply = lesson.check_file(&file, self.checked.is_none())?;

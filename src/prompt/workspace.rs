@@ -66,6 +66,10 @@ impl Workspace {
         &*self.shell.options().console
     }
 
+    pub(super) fn note(&self, words: &str) {
+        self.console().say(&Text::styled(Style::Faint, words));
+    }
+
     pub(super) fn path(&self, typed: &str) -> PathBuf {
         typed_path(&self.shell.options().platform, typed)
     }
@@ -185,7 +189,7 @@ impl Workspace {
     }
 
     pub(super) fn record(&mut self, language: Language, entry: String) {
-        if self.replaying.is_empty() {
+        if !self.is_replaying() {
             self.succeeded.push((language, entry));
         }
     }
@@ -231,11 +235,8 @@ impl Workspace {
         while let Some(text) = rest {
             let entry;
             (entry, rest) = entries::split_first(text, self.pinned);
-            let source = Source {
-                first_line,
-                folder: whole.folder.clone(),
-                ..Source::new(&whole.name, entry)
-            };
+            let folder = whole.folder.clone();
+            let source = Source { first_line, folder, ..Source::new(&whole.name, entry) };
             // A lazy sequence does its work when it is shown, as it was at the prompt.
             if let Outcome::Value(answer) = self.run(source)? {
                 answer.view(self.console().width())?;
@@ -255,20 +256,15 @@ impl Workspace {
             |file: Source| !is_saved_session(&file.text) && !file.text.trim().is_empty();
         let files = &self.shell.options().platform.files;
         if files.is_file(path) && Source::read(files, path).map_or(true, is_precious) {
-            return Err(Error::new(format!(
-                "{} exists, and is not a saved session",
-                path.display()
-            ))
-            .with_help("choose another name"));
+            let error =
+                Error::new(format!("{} exists, and is not a saved session", path.display()));
+            return Err(error.with_help("choose another name"));
         }
         let text = entries::saved_session(&self.succeeded, "\n");
         files.write(path, text.as_bytes(), Writing::Replace)?;
         let count = self.succeeded.len();
         let noun = if count == 1 { "entry" } else { "entries" };
-        self.console().say(&Text::styled(
-            Style::Faint,
-            format!("Saved {count} {noun} to {}.", path.display()),
-        ));
+        self.note(&format!("Saved {count} {noun} to {}.", path.display()));
         Ok(())
     }
 
