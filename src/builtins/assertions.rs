@@ -3,8 +3,7 @@
 use rhai::Dynamic;
 
 use super::errors::Raised;
-use super::notation::{self, Printer};
-use super::{Call, CallResult, builtins};
+use super::{Call, CallResult, builtins, notation};
 use crate::lisp::{Class, Error};
 
 /// How many items of a value a failure shows.
@@ -27,8 +26,7 @@ builtins! {
         if call.rhai.call_native_fn("==", (got.clone(), expected.clone())).unwrap_or(false) {
             return Ok(Dynamic::UNIT);
         }
-        let [got, expected] = [got, expected]
-            .map(|value| Printer::new(call.rhai, MOST_ITEMS).finish(|it| it.value(&value)));
+        let [got, expected] = [got, expected].map(|it| notation::written(call.rhai, &it, MOST_ITEMS));
         fail(call, 2, format!("\nexpected: {expected}\n     got: {got}"))
     };
 }

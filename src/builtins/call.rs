@@ -18,6 +18,13 @@ use crate::track::Keeper;
 
 pub type CallResult<T = Dynamic> = Result<T, Box<dyn Error>>;
 
+/// Ends a built-in with an error, whose message is written as for `format!`.
+macro_rules! bail {
+    ($($message:tt)+) => { return Err(format!($($message)+).into()) };
+}
+
+pub(super) use bail;
+
 pub struct Call<'a> {
     pub context: &'a Context,
     pub rhai: &'a NativeCallContext<'a>,
@@ -36,20 +43,20 @@ impl<'a> Call<'a> {
         rhai: &'a NativeCallContext<'a>,
         args: &'a [&'a mut Dynamic],
     ) -> Result<Dynamic, Box<EvalAltResult>> {
-        (builtin.run)(&Call { context, rhai, shell, builtin, args, nothing: Dynamic::UNIT })
-            .map_err(|error| {
-                if let Some(stop) = guard::halted() {
-                    return stopped(stop);
+        let call = Call { context, rhai, shell, builtin, args, nothing: Dynamic::UNIT };
+        (builtin.run)(&call).map_err(|error| {
+            if let Some(stop) = guard::halted() {
+                return stopped(stop);
+            }
+            match innermost(error).downcast::<Box<EvalAltResult>>() {
+                Ok(from_callback) => *from_callback,
+                Err(error) if error.is::<WrongKind>() => {
+                    let usage = format!("call it as {}", builtin.rhai_usage());
+                    context.raise(lisp::Error::argument(error.to_string()).with_help(usage))
                 }
-                match innermost(error).downcast::<Box<EvalAltResult>>() {
-                    Ok(from_callback) => *from_callback,
-                    Err(error) if error.is::<WrongKind>() => {
-                        let usage = format!("call it as {}", builtin.rhai_usage());
-                        context.raise(lisp::Error::argument(error.to_string()).with_help(usage))
-                    }
-                    Err(error) => context.raise(for_script(error)),
-                }
-            })
+                Err(error) => context.raise(for_script(error)),
+            }
+        })
     }
 
     pub fn shell(&self) -> CallResult<Rc<dyn Services>> {

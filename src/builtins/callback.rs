@@ -5,53 +5,40 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
 
-use super::context::stopped;
-use super::{notation, reader};
-use crate::guard;
-
-type Result<T> = std::result::Result<T, Box<EvalAltResult>>;
+use super::checked::reserve;
+use super::{RhaiResult, notation, reader};
 
 /// The name of every function pointer that stands for a Lisp function.
 pub const LISP_FUNCTION: &str = "lisp_function";
 
 pub fn install(engine: &mut Engine) {
-    reader("map").register_into_engine(engine, map);
-    reader("filter").register_into_engine(engine, filter);
+    reader(engine, "map", map);
+    reader(engine, "filter", filter);
     // Rhai's own refuses a constant, even if the closure changes nothing.
-    reader("for_each").register_into_engine(engine, for_each);
+    reader(engine, "for_each", for_each);
     install_on_range::<Range<i64>>(engine);
     install_on_range::<RangeInclusive<i64>>(engine);
     for (name, is_reversed) in [("reduce", false), ("reduce_rev", true)] {
-        reader(name).register_into_engine(
-            engine,
-            move |rhai: NativeCallContext, items: &mut Array, f: FnPtr| {
-                reduce(&rhai, items, &f, Dynamic::UNIT, is_reversed)
-            },
-        );
-        reader(name).register_into_engine(
-            engine,
-            move |rhai: NativeCallContext, items: &mut Array, f: FnPtr, start: Dynamic| {
-                reduce(&rhai, items, &f, start, is_reversed)
-            },
-        );
+        let from = move |rhai: NativeCallContext, items: &mut Array, f: FnPtr, start: Dynamic| {
+            reduce(&rhai, items, &f, start, is_reversed)
+        };
+        reader(engine, name, from);
+        reader(engine, name, move |rhai: NativeCallContext, items: &mut Array, f: FnPtr| {
+            from(rhai, items, f, Dynamic::UNIT)
+        });
     }
 }
 
 fn install_on_range<R: Clone + 'static>(engine: &mut Engine) {
-    for (name, run) in
-        [("map", map as fn(NativeCallContext, &mut Array, FnPtr) -> _), ("filter", filter)]
-    {
-        reader(name).register_into_engine(
-            engine,
-            move |rhai: NativeCallContext, range: R, f: FnPtr| {
-                let numbers = notation::range(&Dynamic::from(range)).ok_or("it is no range")?;
-                guard::reserve(numbers.size_hint().0.saturating_mul(size_of::<Dynamic>()))
-                    .map_err(stopped)?;
-                run(rhai, &mut numbers.map(Dynamic::from).collect(), f)
-            },
-        );
+    type Walk = fn(NativeCallContext, &mut Array, FnPtr) -> RhaiResult<Array>;
+    for (name, run) in [("map", map as Walk), ("filter", filter)] {
+        reader(engine, name, move |rhai: NativeCallContext, range: R, f: FnPtr| {
+            let numbers = notation::range(&Dynamic::from(range)).ok_or("it is no range")?;
+            reserve(numbers.size_hint().0, size_of::<Dynamic>())?;
+            run(rhai, &mut numbers.map(Dynamic::from).collect(), f)
+        });
     }
 }
 
@@ -68,35 +55,29 @@ fn each(
     rhai: &NativeCallContext,
     items: &mut Array,
     f: &FnPtr,
-    mut keep: impl FnMut(&Dynamic, Dynamic) -> Result<()>,
-) -> Result<()> {
+    mut keep: impl FnMut(&Dynamic, Dynamic) -> RhaiResult,
+) -> RhaiResult {
     let is_plain = takes_plainly(rhai, f, 1);
     for (index, item) in items.iter_mut().enumerate() {
         let result = if is_plain {
             f.call_raw(rhai, None, [item.clone()])?
         } else {
-            f.call_raw_with_extra_args(
-                rhai.fn_name(),
-                rhai,
-                Some(item),
-                [],
-                [(index as i64).into()],
-                Some(0),
-            )?
+            let extra = [(index as i64).into()];
+            f.call_raw_with_extra_args(rhai.fn_name(), rhai, Some(item), [], extra, Some(0))?
         };
         keep(item, result)?;
     }
     Ok(())
 }
 
-fn for_each(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<()> {
+fn for_each(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> RhaiResult {
     items.iter_mut().zip(0i64..).try_for_each(|(item, index)| {
         f.call_raw_with_extra_args("for_each", &rhai, Some(item), [], [index.into()], None)
             .map(drop)
     })
 }
 
-fn map(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<Array> {
+fn map(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> RhaiResult<Array> {
     let mut results = Array::with_capacity(items.len());
     each(&rhai, items, &f, |_, result| {
         results.push(result);
@@ -105,7 +86,7 @@ fn map(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<Array> {
     Ok(results)
 }
 
-fn filter(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> Result<Array> {
+fn filter(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> RhaiResult<Array> {
     let mut kept = Array::new();
     let is_lisp = f.fn_name() == LISP_FUNCTION;
     each(&rhai, items, &f, |item, verdict| {
@@ -124,25 +105,16 @@ fn reduce(
     f: &FnPtr,
     start: Dynamic,
     is_reversed: bool,
-) -> Result<Dynamic> {
+) -> RhaiResult<Dynamic> {
     let is_plain = takes_plainly(rhai, f, 2);
-    let length = items.len();
-    (0..length).map(|step| if is_reversed { length - 1 - step } else { step }).try_fold(
-        start,
-        |so_far, index| {
-            let item = &mut items[index];
-            if is_plain {
-                f.call_raw(rhai, None, [so_far, item.clone()])
-            } else {
-                f.call_raw_with_extra_args(
-                    rhai.fn_name(),
-                    rhai,
-                    Some(item),
-                    [so_far],
-                    [(index as i64).into()],
-                    Some(1),
-                )
-            }
-        },
-    )
+    let (name, length) = (rhai.fn_name(), items.len());
+    let mut indexes = (0..length).map(|step| if is_reversed { length - 1 - step } else { step });
+    indexes.try_fold(start, |so_far, index| {
+        let item = &mut items[index];
+        if is_plain {
+            return f.call_raw(rhai, None, [so_far, item.clone()]);
+        }
+        let extra = [(index as i64).into()];
+        f.call_raw_with_extra_args(name, rhai, Some(item), [so_far], extra, Some(1))
+    })
 }

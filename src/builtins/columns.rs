@@ -36,9 +36,8 @@ pub fn all<'a>(records: &[&'a Map]) -> Vec<&'a str> {
 pub fn chosen<'a>(records: &[&'a Map], names: &'a [String]) -> Result<Vec<&'a str>, String> {
     let known = all(records);
     let key = |name: &'a String| {
-        let spellings = [name.as_str(), &spelling::key_in_rhai(name)].map(str::to_owned);
-        let found =
-            spellings.iter().find_map(|spelt| known.iter().copied().find(|key| key == spelt));
+        let find = |spelt: &str| known.iter().copied().find(|key| *key == spelt);
+        let found = find(name).or_else(|| find(&spelling::key_in_rhai(name)));
         found.or(records.is_empty().then_some(name)).ok_or_else(|| match nearest(name, &known) {
             Some(near) => format!("no record has the key `{name}`; did you mean `{near}`?"),
             None => format!("no record has the key `{name}`; the keys are {}", known.join(", ")),

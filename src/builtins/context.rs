@@ -89,11 +89,8 @@ impl Context {
     /// The error that `thrown` stands for, if it is the very text that was last raised.
     pub fn recall(&self, thrown: &Dynamic) -> Option<lisp::Error> {
         let thrown = thrown.as_immutable_string_ref().ok()?;
-        self.raised
-            .borrow()
-            .as_ref()
-            .filter(|(text, _)| text.ptr_eq(&thrown))
-            .map(|(_, error)| error.clone())
+        let raised = self.raised.borrow();
+        raised.as_ref().filter(|(text, _)| text.ptr_eq(&thrown)).map(|(_, error)| error.clone())
     }
 }
 

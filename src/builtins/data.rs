@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rhai::{Array, Dynamic, FnPtr, Map};
 
-use super::ordering::{compare, ranking};
+use super::ordering::{arranged, compare, naturally};
 use super::tabular::keyed_by_names;
 use super::values::or_empty;
 use super::{Call, CallResult, Record, builtins, notation};
@@ -73,11 +73,8 @@ builtins! {
     sorted_by("list", "key");
     > "[1, 3, 2].sorted_by(|n| -n)" > "(sorted-by [1 3 2] -)" = "[3, 2, 1]"
     |call| {
-        let keys = keys(call)?;
-        let items = call.given(0).list()?;
-        let order =
-            ranking(keys.len(), |a, b| Ok(compare(call.rhai, &keys[a], &keys[b])?.is_lt()))?;
-        Ok(order.into_iter().map(|index| items[index].clone()).collect::<Array>().into())
+        let order = naturally(call.rhai, &keys(call)?, Ordering::Less)?;
+        Ok(arranged(&*call.given(0).list()?, &order).into())
     };
 
     /// A map from each key, as text, to a list of its items. Lisp has Clojure's own `group-by`.
@@ -143,11 +140,8 @@ fn join(call: &Call) -> CallResult {
 }
 
 fn as_text(call: &Call, value: &Dynamic) -> String {
-    if value.is_string() || value.is_int() {
-        value.to_string()
-    } else {
-        notation::plain(call.rhai, value)
-    }
+    let is_simple = value.is_string() || value.is_int();
+    if is_simple { value.to_string() } else { notation::plain(call.rhai, value) }
 }
 
 /// The percentile of the keys, in their own arithmetic, so that money stays money.
@@ -159,8 +153,7 @@ fn between(call: &Call, keys: Array, percent: f64) -> CallResult {
         }
         numbers.push(key);
     }
-    let order =
-        ranking(numbers.len(), |a, b| Ok(compare(call.rhai, &numbers[a], &numbers[b])?.is_lt()))?;
+    let order = naturally(call.rhai, &numbers, Ordering::Less)?;
     let at = |place: usize| numbers[order[place]].clone();
     let Some(last) = numbers.len().checked_sub(1) else { return Ok(Dynamic::UNIT) };
     let place = last as f64 * percent / 100.0;
@@ -200,15 +193,12 @@ fn keys(call: &Call) -> CallResult<Array> {
 
 fn field(call: &Call, place: usize, item: &Dynamic, name: &str) -> CallResult {
     let missing = |known: Vec<&str>| {
-        let hint = nearest(name, known)
-            .map(|known| format!("; did you mean `{known}`?"))
-            .unwrap_or_default();
+        let hint =
+            nearest(name, known).map_or(String::new(), |it| format!("; did you mean `{it}`?"));
         format!("element {} of the list has no field `{name}`{hint}", place + 1).into()
     };
     if let Some(record) = item.read_lock::<Record>() {
-        return record
-            .field(name)
-            .ok_or_else(|| missing(record.fields().iter().map(|(name, _)| *name).collect()));
+        return record.field(name).ok_or_else(|| missing(record.field_names()));
     }
     let map = item.as_map_ref().map_err(|_| call.given(0).item(place, item).wrong("a map"))?;
     // A Lisp keyword arrives with its dashes.

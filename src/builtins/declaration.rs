@@ -103,10 +103,8 @@ impl Builtin {
 
     /// How it is called, in each language that has it.
     pub fn usages(&self) -> Vec<String> {
-        [self.rhai_usage()]
-            .into_iter()
-            .chain(self.is_in_lisp().then(|| self.lisp_usage()))
-            .collect()
+        let in_lisp = self.is_in_lisp().then(|| self.lisp_usage());
+        [self.rhai_usage()].into_iter().chain(in_lisp).collect()
     }
 
     pub fn lisp_name(&self) -> String {

@@ -94,11 +94,8 @@ builtins! {
 }
 
 fn rainbow(call: &Call) -> CallResult {
-    let (size, list) = if call.given(0).value.is_array() && call.given(1).value.is_int() {
-        (1, 0)
-    } else {
-        (0, 1)
-    };
+    let is_list_first = call.given(0).value.is_array() && call.given(1).value.is_int();
+    let (size, list) = if is_list_first { (1, 0) } else { (0, 1) };
     let size = guard::as_count(call.given(size).int()?);
     let list = call.given(list).ints()?;
     let sorted = rainbow::rainbow(size, &list)?;
@@ -107,10 +104,6 @@ fn rainbow(call: &Call) -> CallResult {
 }
 
 impl RecordType for Bid {
-    fn text(&self) -> String {
-        self.to_string()
-    }
-
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         let (value, trump) = match *self {
             Bid::Pass => (0, Dynamic::UNIT),
@@ -120,6 +113,9 @@ impl RecordType for Bid {
     }
 
     fn view(&self) -> Text {
-        Text::styled(if *self == Bid::Pass { Style::Warning } else { Style::Good }, self.text())
+        Text::styled(
+            if *self == Bid::Pass { Style::Warning } else { Style::Good },
+            self.to_string(),
+        )
     }
 }

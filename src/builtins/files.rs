@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rhai::{Array, Dynamic, Map};
+use rhai::{Dynamic, Map};
 use serde_json::Value as Json;
 
 use super::given::Given;
@@ -31,8 +31,7 @@ builtins! {
     > r#"(do (write-json "a.json" {:buy-in 300}) (:buy-in (read-json "a.json")))"# = "300"
     |call| {
         let path = call.given(0).text()?;
-        Ok(parse_json(&read_text(call)?)?
-            .map_err(|why| format!("{path} is not JSON: {why}"))?)
+        Ok(parse_json(&read_text(call)?)?.map_err(|why| format!("{path} is not JSON: {why}"))?)
     };
 
     /// Writes the value to a file as indented JSON, whole or not at all.
@@ -80,7 +79,7 @@ fn read_csv(call: &Call) -> CallResult {
         guard::check()?;
         Ok(map_of(headers.iter().map(String::as_str).zip(row.into_iter().map(Dynamic::from))))
     };
-    Ok(rows.into_iter().map(record).collect::<CallResult<Array>>()?.into())
+    rows.into_iter().map(record).collect()
 }
 
 fn write_csv(call: &Call) -> CallResult {

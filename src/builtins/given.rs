@@ -129,10 +129,8 @@ impl<'a> Given<'a> {
         self.list()?;
         let mut currency = None;
         self.each(|item| {
-            currency = Currency::common(
-                currency,
-                item.value.read_lock::<Money>().and_then(|it| it.currency),
-            )?;
+            let own = item.value.read_lock::<Money>().and_then(|money| money.currency);
+            currency = Currency::common(currency, own)?;
             let number =
                 notation::number(self.call.rhai, item.value).filter(|it| it.abs() <= LARGEST);
             number.ok_or_else(|| item.wrong("a finite number"))
@@ -162,12 +160,12 @@ impl<'a> Given<'a> {
 
     pub fn keyed_by(self, known: &[&str], unlisted: &[&str]) -> CallResult<Keyed<'a>> {
         let map = self.maybe(|it| it.value.read_lock::<Map>().ok_or_else(|| it.wrong("a map")))?;
-        let mut keys = map.iter().flat_map(|map| map.keys()).map(|key| key.as_str());
-        let Some(key) = keys.find(|key| !known.contains(key) && !unlisted.contains(key)) else {
-            drop(keys);
-            return Ok(Keyed { call: self.call, map });
-        };
-        Err(no_key(key, known).into())
+        for key in map.iter().flat_map(|map| map.keys()).map(|key| key.as_str()) {
+            if !known.contains(&key) && !unlisted.contains(&key) {
+                return Err(no_key(key, known).into());
+            }
+        }
+        Ok(Keyed { call: self.call, map })
     }
 }
 
@@ -192,6 +190,11 @@ impl Keyed<'_> {
     pub fn get<'k>(&'k self, key: &'k str) -> Given<'k> {
         let value = self.map.as_ref().and_then(|map| map.get(key));
         Given::new(self.call, key, value.unwrap_or(&self.call.nothing))
+    }
+
+    /// An option that is off unless it is given as true.
+    pub fn is_set(&self, key: &str) -> CallResult<bool> {
+        Ok(self.get(key).maybe(Given::bool)?.unwrap_or(false))
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, Given<'_>)> {

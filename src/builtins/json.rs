@@ -33,17 +33,10 @@ pub fn to_json(rhai: &NativeCallContext, value: &Dynamic) -> Result<Json, Stop> 
     } else if let Ok(map) = value.as_map_ref() {
         Json::Object(map.iter().map(|(key, value)| entry(key, value)).collect::<Result<_, Stop>>()?)
     } else if let Some(record) = value.read_lock::<Record>() {
-        Json::Object(
-            record
-                .fields()
-                .iter()
-                .map(|(key, value)| entry(key, value))
-                .collect::<Result<_, Stop>>()?,
-        )
+        let entries = record.fields().into_iter().map(|(key, value)| entry(key, &value));
+        Json::Object(entries.collect::<Result<_, Stop>>()?)
     } else if let Some(range) = notation::range(value) {
-        Json::Array(
-            range.map(|whole| guard::check().map(|()| whole.into())).collect::<Result<_, _>>()?,
-        )
+        range.map(|whole| guard::check().map(|()| whole)).collect::<Result<Json, _>>()?
     } else if let Ok(bytes) = value.as_blob_ref() {
         guard::reserve(bytes.len().saturating_mul(size_of::<Json>()))?;
         bytes.as_slice().into()

@@ -19,6 +19,7 @@ pub mod notation;
 mod ordering;
 pub mod poker;
 mod record;
+mod registering;
 mod script;
 mod services;
 mod showing;
@@ -34,12 +35,14 @@ use std::rc::{Rc, Weak};
 
 use rhai::{Dynamic, Engine, FuncRegistration, Module, NativeCallContext, RhaiFunc};
 
+use call::bail;
 pub use call::{Call, CallResult, describe};
 pub use callback::LISP_FUNCTION;
 pub use context::Context;
 use declaration::builtins;
 pub use declaration::{Builtin, Example, InLisp, Shape};
 pub use record::{Record, RecordType};
+use registering::{PRINTING, RhaiResult, changer, reader};
 pub use script::Lines;
 pub use services::{KeptFunction, Services};
 
@@ -122,14 +125,4 @@ pub fn install(
     ordering::install(engine);
     whole_numbers::install(engine);
     checked::install(engine, &context.platform.clock);
-}
-
-/// Registers a function that borrows its first argument and leaves it as it is.
-fn reader(name: &str) -> FuncRegistration {
-    FuncRegistration::new(name).with_params_info([""]).with_purity(true)
-}
-
-/// Registers a function that changes its first argument.
-fn changer(name: &str) -> FuncRegistration {
-    FuncRegistration::new(name).with_params_info([""]).with_purity(false)
 }

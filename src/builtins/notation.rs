@@ -39,12 +39,17 @@ pub fn plain(rhai: &NativeCallContext, value: &Dynamic) -> String {
     }
 }
 
-/// The start of a value, for a message.
-pub fn glimpse(engine: &Engine, value: &Dynamic) -> String {
-    natively(engine, |rhai| Printer::new(rhai, 8).finish(|printer| printer.value(value)))
+/// A value as it is written in Rhai, cut short after so many items.
+pub fn written(rhai: &NativeCallContext, value: &Dynamic, most_items: usize) -> String {
+    Printer::new(rhai, most_items).finish(|printer| printer.value(value))
 }
 
-pub struct Printer<'a> {
+/// The start of a value, for a message.
+pub fn glimpse(engine: &Engine, value: &Dynamic) -> String {
+    natively(engine, |rhai| written(rhai, value, 8))
+}
+
+pub(super) struct Printer<'a> {
     rhai: &'a NativeCallContext<'a>,
     out: String,
     /// How many more items may be written, over all collections.
@@ -62,7 +67,7 @@ impl<'a> Printer<'a> {
         self.out
     }
 
-    pub fn value(&mut self, value: &Dynamic) -> Result<(), Stop> {
+    fn value(&mut self, value: &Dynamic) -> Result<(), Stop> {
         if let Ok(array) = value.as_array_ref() {
             self.array(&array)?;
         } else if let Ok(map) = value.as_map_ref() {
@@ -71,17 +76,12 @@ impl<'a> Printer<'a> {
             let end =
                 text.char_indices().nth(self.room.saturating_mul(20).max(40)).map(|(at, _)| at);
             guard::reserve(end.unwrap_or(text.len()))?;
-            self.out.push_str(&end.map_or_else(
-                || format!("{:?}", text.as_str()),
-                |end| format!("{:?}", format!("{}…", &text[..end])),
-            ));
+            let cut = end.map(|end| format!("{}…", &text[..end]));
+            let _ = write!(self.out, "{:?}", cut.as_deref().unwrap_or(&text));
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             // Its captured values may hold the function itself.
-            let _ = write!(
-                self.out,
-                "Fn({})",
-                if function.is_anonymous() { "closure" } else { function.fn_name() }
-            );
+            let name = if function.is_anonymous() { "closure" } else { function.fn_name() };
+            let _ = write!(self.out, "Fn({name})");
         } else if value.is_variant() {
             self.out.push_str(&plain(self.rhai, value));
         } else {

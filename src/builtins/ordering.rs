@@ -3,46 +3,32 @@
 
 use std::cmp::Ordering;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::context::stopped;
 use super::record::Record;
-use super::{changer, describe, notation, reader};
+use super::{RhaiResult, changer, describe, notation, reader};
 use crate::guard;
 use crate::sorting::try_sort;
 
-type Result<T> = std::result::Result<T, Box<EvalAltResult>>;
-
 pub fn install(engine: &mut Engine) {
     for (in_place, copying) in [("sort", "order"), ("sort_by", "order_by")] {
-        changer(in_place).register_into_engine(
-            engine,
-            |rhai: NativeCallContext, items: &mut Array, comparator: FnPtr| {
-                by_comparator(&rhai, items, &comparator).map(|order| rearrange(items, &order))
-            },
-        );
-        reader(copying).register_into_engine(
-            engine,
-            |rhai: NativeCallContext, items: &mut Array, comparator: FnPtr| {
-                by_comparator(&rhai, items, &comparator).map(|order| arranged(items, &order))
-            },
-        );
+        changer(engine, in_place, |rhai: NativeCallContext, items: &mut Array, f: FnPtr| {
+            by_comparator(&rhai, items, &f).map(|order| rearrange(items, &order))
+        });
+        reader(engine, copying, |rhai: NativeCallContext, items: &mut Array, f: FnPtr| {
+            by_comparator(&rhai, items, &f).map(|order| arranged(items, &order))
+        });
     }
-    for (in_place, copying, first) in
-        [("sort", "order", Ordering::Less), ("sort_desc", "order_desc", Ordering::Greater)]
-    {
-        changer(in_place).register_into_engine(
-            engine,
-            move |rhai: NativeCallContext, items: &mut Array| {
-                naturally(&rhai, items, first).map(|order| rearrange(items, &order))
-            },
-        );
-        reader(copying).register_into_engine(
-            engine,
-            move |rhai: NativeCallContext, items: &mut Array| {
-                naturally(&rhai, items, first).map(|order| arranged(items, &order))
-            },
-        );
+    let natural =
+        [("sort", "order", Ordering::Less), ("sort_desc", "order_desc", Ordering::Greater)];
+    for (in_place, copying, first) in natural {
+        changer(engine, in_place, move |rhai: NativeCallContext, items: &mut Array| {
+            naturally(&rhai, items, first).map(|order| rearrange(items, &order))
+        });
+        reader(engine, copying, move |rhai: NativeCallContext, items: &mut Array| {
+            naturally(&rhai, items, first).map(|order| arranged(items, &order))
+        });
     }
 }
 
@@ -50,21 +36,26 @@ fn rearrange(items: &mut Array, order: &[usize]) {
     *items = order.iter().map(|&index| items[index].take()).collect();
 }
 
-fn arranged(items: &Array, order: &[usize]) -> Array {
+pub fn arranged(items: &Array, order: &[usize]) -> Array {
     order.iter().map(|&index| items[index].clone()).collect()
 }
 
 /// The indexes below `length`, in stable order.
-pub fn ranking(
+fn ranking(
     length: usize,
-    mut precedes: impl FnMut(usize, usize) -> Result<bool>,
-) -> Result<Vec<usize>> {
+    mut precedes: impl FnMut(usize, usize) -> RhaiResult<bool>,
+) -> RhaiResult<Vec<usize>> {
     let mut order: Vec<usize> = (0..length).collect();
     try_sort(&mut order, |a, b| guard::check().map_err(stopped).and_then(|()| precedes(a, b)))?;
     Ok(order)
 }
 
-fn naturally(rhai: &NativeCallContext, items: &Array, first: Ordering) -> Result<Vec<usize>> {
+/// The indexes of the items in their natural order, or its reverse. Equal items keep theirs.
+pub fn naturally(
+    rhai: &NativeCallContext,
+    items: &Array,
+    first: Ordering,
+) -> RhaiResult<Vec<usize>> {
     let flip = if first.is_lt() { 0 } else { !0 };
     let ints =
         items.iter().enumerate().map(|(index, item)| Some((item.as_int().ok()? ^ flip, index)));
@@ -79,23 +70,20 @@ fn by_comparator(
     rhai: &NativeCallContext,
     items: &Array,
     comparator: &FnPtr,
-) -> Result<Vec<usize>> {
+) -> RhaiResult<Vec<usize>> {
     ranking(items.len(), |a, b| {
         let verdict = comparator.call_raw(rhai, None, [items[a].clone(), items[b].clone()])?;
-        verdict
-            .as_bool()
-            .ok()
-            .or_else(|| notation::number(rhai, &verdict).map(|number| number < 0.0))
-            .ok_or_else(|| {
-                let found = describe(rhai.engine(), &verdict);
-                format!("a comparator must give a number or a boolean, but its answer is {found}")
-                    .into()
-            })
+        let by_sign = || notation::number(rhai, &verdict).map(|number| number < 0.0);
+        verdict.as_bool().ok().or_else(by_sign).ok_or_else(|| {
+            let found = describe(rhai.engine(), &verdict);
+            format!("a comparator must give a number or a boolean, but its answer is {found}")
+                .into()
+        })
     })
 }
 
 /// The natural order of two values. An empty value comes first.
-pub fn compare(rhai: &NativeCallContext, a: &Dynamic, b: &Dynamic) -> Result<Ordering> {
+pub fn compare(rhai: &NativeCallContext, a: &Dynamic, b: &Dynamic) -> RhaiResult<Ordering> {
     if let (Ok(a), Ok(b)) = (a.as_int(), b.as_int()) {
         return Ok(a.cmp(&b));
     }
@@ -124,11 +112,9 @@ pub fn compare(rhai: &NativeCallContext, a: &Dynamic, b: &Dynamic) -> Result<Ord
         _ if a.is_unit() || b.is_unit() => Ok(b.is_unit().cmp(&a.is_unit())),
         _ if a.is_char() && b.is_char() => Ok(a.as_char().cmp(&b.as_char())),
         _ if a.is_bool() && b.is_bool() => Ok(a.as_bool().cmp(&b.as_bool())),
-        _ => Err(format!(
-            "cannot compare {} with {}",
-            describe(rhai.engine(), a),
-            describe(rhai.engine(), b)
-        )
-        .into()),
+        _ => {
+            let [a, b] = [a, b].map(|value| describe(rhai.engine(), value));
+            Err(format!("cannot compare {a} with {b}").into())
+        }
     }
 }

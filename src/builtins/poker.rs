@@ -4,7 +4,7 @@ use rhai::Dynamic;
 
 use super::given::Given;
 use super::values::{cards_of, count, list_of, map_of};
-use super::{Call, CallResult, Record, RecordType, builtins, tabular};
+use super::{Call, CallResult, Record, RecordType, bail, builtins, tabular};
 use crate::games::cards::Card;
 use crate::games::poker::equity::{Method, Player, equity};
 use crate::games::poker::hand::{BestHand, outs};
@@ -143,7 +143,9 @@ fn players(given: &[Given]) -> CallResult<Vec<Player>> {
     let fours = Vec::from_iter(given.iter().map(|it| it.omaha_hand()));
     let is_omaha = fours.iter().flatten().any(|(_, could_be_range)| !could_be_range);
     if !is_omaha && fours.iter().all(Option::is_some) && !fours.is_empty() {
-        return Err("each player's cards may be an Omaha hand or a range of two hands: write AsKsAhKh for the one, and AsKs,AhKh for the other".into());
+        bail!(
+            "each player's cards may be an Omaha hand or a range of two hands: write AsKsAhKh for the one, and AsKs,AhKh for the other"
+        );
     }
     let player = |(given, four): (&Given, Option<(Vec<Card>, bool)>)| {
         let range = match four.filter(|_| is_omaha) {
@@ -169,40 +171,36 @@ fn equities(call: &Call) -> CallResult {
             items.iter().all(|item| first.with_value(item).combo().is_some()) && !is_board;
         call.optional(2).is_none() && first.single_cards().is_none() && !is_range
     });
-    let (players, table) = match &list {
-        Some(items) => (
-            players(&Vec::from_iter(items.iter().enumerate().map(|(at, it)| first.item(at, it))))?,
-            second,
-        ),
-        None => (players(&[first, second])?, call.given(2)),
+    let (given, table) = match &list {
+        Some(items) => {
+            (items.iter().enumerate().map(|(at, it)| first.item(at, it)).collect(), second)
+        }
+        None => (vec![first, second], call.given(2)),
     };
+    let players = players(&given)?;
     let (board, dead) = match table.value.is_map().then(|| table.keyed()).transpose()? {
         Some(map) => (map.get("board").poker_cards()?, map.get("dead").poker_cards()?),
         None => (table.named("board").poker_cards()?, Vec::new()),
     };
     let (results, method) = equity(&players, &board, &dead)?;
-    call.explain(|| {
-        let sizes =
-            players.iter().map(|it| format!("{}: {}", it.name, count_of(it.range.len(), "hand")));
-        let method = match method {
-            Method::Exact { deals, boards } => {
-                let [deals, boards] = [(deals, "deal"), (boards, "board")]
-                    .map(|(n, noun)| count_of(n as usize, noun));
-                format!("{deals} in which no card is twice, each with {boards}: all are counted")
-            }
-            Method::Sampled { trials } => format!(
-                "too many deals to count, so a sample of {}",
-                count_of(trials as usize, "deal")
-            ),
-        };
-        Text::join(
-            sizes
-                .chain([method, "equity = win + the shares of the tied pots".into()])
-                .map(Text::plain),
-            "\n",
-        )
-    })?;
+    call.explain(|| working(&players, method))?;
     Ok(list_of(&results, tabular::plain_record))
+}
+
+fn working(players: &[Player], method: Method) -> Text {
+    let size = |it: &Player| format!("{}: {}", it.name, count_of(it.range.len(), "hand"));
+    let method = match method {
+        Method::Exact { deals, boards } => {
+            let (deals, boards) =
+                (count_of(deals as usize, "deal"), count_of(boards as usize, "board"));
+            format!("{deals} in which no card is twice, each with {boards}: all are counted")
+        }
+        Method::Sampled { trials } => {
+            format!("too many deals to count, so a sample of {}", count_of(trials as usize, "deal"))
+        }
+    };
+    let formula = "equity = win + the shares of the tied pots".to_owned();
+    Text::join(players.iter().map(size).chain([method, formula]).map(Text::plain), "\n")
 }
 
 impl RecordType for BestHand {
@@ -229,8 +227,8 @@ impl RecordType for BestHand {
 }
 
 impl RecordType for Combo {
-    fn text(&self) -> String {
-        self.name()
+    fn view(&self) -> Text {
+        Text::plain(self.name())
     }
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {

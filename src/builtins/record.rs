@@ -5,14 +5,19 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString};
+use rhai::{Dynamic, Engine, ImmutableString};
 
-use super::reader;
+use super::{PRINTING, RhaiResult, reader};
 use crate::report::Text;
 
 pub trait RecordType: Any {
+    /// How the prompt shows it.
+    fn view(&self) -> Text;
+
     /// What it prints as, and equals.
-    fn text(&self) -> String;
+    fn text(&self) -> String {
+        self.view().to_string()
+    }
 
     /// Its fields in both languages, and its keys in JSON.
     fn fields(&self) -> Vec<(&'static str, Dynamic)>;
@@ -20,11 +25,6 @@ pub trait RecordType: Any {
     /// Its place in an order, if its kind has one. Results that differ in that are not equal.
     fn rank(&self) -> Option<usize> {
         None
-    }
-
-    /// How the prompt shows it.
-    fn view(&self) -> Text {
-        Text::plain(self.text())
     }
 }
 
@@ -45,10 +45,14 @@ impl Record {
         self.fields().into_iter().find(|(known, _)| *known == name).map(|(_, value)| value)
     }
 
-    fn get(&mut self, name: ImmutableString) -> Result<Dynamic, Box<EvalAltResult>> {
+    pub fn field_names(&self) -> Vec<&'static str> {
+        self.fields().into_iter().map(|(name, _)| name).collect()
+    }
+
+    fn get(&mut self, name: ImmutableString) -> RhaiResult<Dynamic> {
         self.field(&name).ok_or_else(|| {
-            let names: Vec<&str> = self.fields().iter().map(|(name, _)| *name).collect();
-            format!("there is no field `{name}`; the fields are {}", names.join(", ")).into()
+            let names = self.field_names().join(", ");
+            format!("there is no field `{name}`; the fields are {names}").into()
         })
     }
 }
@@ -63,33 +67,23 @@ impl Deref for Record {
 
 pub fn install(engine: &mut Engine) {
     engine.register_type_with_name::<Record>("result").register_indexer_get(Record::get);
-    for name in ["print", "to_string", "debug", "to_debug"] {
-        reader(name).register_into_engine(engine, |record: &mut Record| record.text());
+    for name in PRINTING {
+        reader(engine, name, |record: &mut Record| record.text());
     }
-    type Test = fn(Ordering) -> bool;
-    let tests: [(&str, Test); 4] = [
-        ("<", Ordering::is_lt),
-        ("<=", Ordering::is_le),
-        (">", Ordering::is_gt),
-        (">=", Ordering::is_ge),
-    ];
-    for (operator, test) in tests {
-        reader(operator).register_into_engine(engine, move |a: &mut Record, b: Record| {
-            let order = a.rank().zip(b.rank()).map(|(a, b)| test(a.cmp(&b)));
-            order.ok_or_else(|| {
-                Box::<EvalAltResult>::from(format!(
-                    "cannot use `{operator}` on these results: compare a field of theirs"
-                ))
-            })
+    let tests = [Ordering::is_lt, Ordering::is_le, Ordering::is_gt, Ordering::is_ge];
+    for (operator, test) in ["<", "<=", ">", ">="].into_iter().zip(tests) {
+        reader(engine, operator, move |a: &mut Record, b: Record| -> RhaiResult<bool> {
+            let (a, b) = a.rank().zip(b.rank()).ok_or_else(|| {
+                format!("cannot use `{operator}` on these results: compare a field of theirs")
+            })?;
+            Ok(test(a.cmp(&b)))
         });
     }
     for (operator, same) in [("==", true), ("!=", false)] {
-        reader(operator).register_into_engine(engine, move |a: &mut Record, b: Record| {
+        reader(engine, operator, move |a: &mut Record, b: Record| {
             ((a.text(), a.rank()) == (b.text(), b.rank())) == same
         });
-        reader(operator)
-            .register_into_engine(engine, move |a: &mut Record, b: &str| (a.text() == b) == same);
-        reader(operator)
-            .register_into_engine(engine, move |a: &str, b: Record| (a == b.text()) == same);
+        reader(engine, operator, move |a: &mut Record, b: &str| (a.text() == b) == same);
+        reader(engine, operator, move |a: &str, b: Record| (a == b.text()) == same);
     }
 }

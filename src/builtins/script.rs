@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult};
+use rhai::{Array, Dynamic, Engine};
 
 use super::context::stopped;
-use super::{Call, CallResult, Context, builtins, notation, reader};
+use super::{Call, CallResult, Context, RhaiResult, builtins, notation, reader};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::platform::FileError;
@@ -45,14 +45,12 @@ builtins! {
     random_int("low", "high");
     > "seed_random(1); random_int(1, 13)" > "(seed-random 1) (random-int 1 13)" = ""
     |call| {
-        let low = call.given(0).int()?;
-        let high = call.given(1).int()?;
+        let (low, high) = (call.given(0).int()?, call.given(1).int()?);
         if high < low {
             return Err(call.given(1).wrong(&format!("at least {low}")));
         }
-        Ok(low
-            .wrapping_add_unsigned(call.context.random.borrow_mut().up_to(high.abs_diff(low)))
-            .into())
+        let offset = call.context.random.borrow_mut().up_to(high.abs_diff(low));
+        Ok(low.wrapping_add_unsigned(offset).into())
     };
 
     /// A random float from 0 up to but not including 1.
@@ -89,7 +87,7 @@ impl Lines {
 }
 
 impl Iterator for Lines {
-    type Item = Result<Dynamic, Box<EvalAltResult>>;
+    type Item = RhaiResult<Dynamic>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let line =
@@ -108,25 +106,16 @@ fn lines(call: &Call) -> CallResult {
     }
     let path = call.given(0).text()?;
     let reader = RefCell::new(call.context.platform.files.lines(Path::new(&path))?);
-    Ok(Dynamic::from(Lines(Rc::new(move || {
-        reader
-            .borrow_mut()
-            .next_line()
-            .map_err(|cause| FileError::new("read", path.as_str(), cause))
-    }))))
+    let failed = move |cause| FileError::new("read", path.as_str(), cause);
+    Ok(Dynamic::from(Lines(Rc::new(move || reader.borrow_mut().next_line().map_err(&failed)))))
 }
 
 pub fn install(engine: &mut Engine, context: &Rc<Context>) {
     engine.register_type_with_name::<Lines>("lines").register_iterator_result::<Lines, Dynamic>();
-    reader("to_array")
-        .register_into_engine(engine, |lines: Lines| lines.collect::<Result<Array, _>>());
+    reader(engine, "to_array", |lines: Lines| lines.collect::<Result<Array, _>>());
     // A failed write halts the entry, so there is nothing more to do about it here.
     let output = Rc::clone(context);
-    engine.on_print(move |text| {
-        let _ = output.print(&[text, "\n"].concat());
-    });
+    engine.on_print(move |text| _ = output.print(&[text, "\n"].concat()));
     let output = Rc::clone(context);
-    engine.on_debug(move |text, _, _| {
-        let _ = output.print_error(text);
-    });
+    engine.on_debug(move |text, _, _| _ = output.print_error(text));
 }

@@ -6,7 +6,7 @@ use rhai::{Array, Dynamic};
 
 use super::errors::Raised;
 use super::given::Given;
-use super::{Call, CallResult, builtins, notation};
+use super::{Call, CallResult, bail, builtins, notation};
 use crate::report::chart::{Bars, Chart, Curve, WIDE};
 use crate::report::{Block, Document};
 
@@ -52,7 +52,7 @@ impl Call<'_> {
         chart: impl FnOnce() -> CallResult<Chart>,
     ) -> CallResult {
         if Path::new(file).extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
-            return Err(format!("a chart is saved as SVG, so {file:?} should end in .svg").into());
+            bail!("a chart is saved as SVG, so {file:?} should end in .svg");
         }
         self.save_file(file, &chart()?.to_svg(WIDE))?;
         Ok(file.into())
@@ -69,7 +69,7 @@ fn chart(call: &Call, index: usize) -> CallResult<Chart> {
     let lists = Vec::from_iter(items.iter().filter_map(|item| item.as_array_ref().ok()));
     let has_lines = labels.is_some() && lists.len() == items.len();
     if items.is_empty() || lists.iter().any(|list| list.is_empty()) {
-        return Err("there is nothing to draw: the data is empty".into());
+        bail!("there is nothing to draw: the data is empty");
     }
     // All are read together, since amounts in different currencies cannot share an axis.
     let all = if has_lines {
@@ -85,26 +85,16 @@ fn chart(call: &Call, index: usize) -> CallResult<Chart> {
         if has_lines { item.numbers().map(drop) } else { item.number().map(drop) }?;
     }
     let values = data.with_value(&all.into()).numbers()?;
-    let curve = |title, ends, lines| Curve {
-        title,
-        x_label: "",
-        y_label: "",
-        ends,
-        is_counted: false,
-        has_zero,
-        lines,
-    };
+    let curve = |title, ends, lines| Curve { title, ends, has_zero, lines, ..Curve::default() };
     let kind = options.get("kind");
     let usual = if labels.is_some() && !has_lines { "bar" } else { "line" };
     Ok(match kind.maybe(Given::label)?.as_deref().unwrap_or(usual) {
         "line" if has_lines => {
             let mut values = values.into_iter();
-            let lines = lists
-                .iter()
-                .enumerate()
-                .map(|(at, list)| (label(at), values.by_ref().take(list.len()).collect()));
+            let line = |at: usize| (label(at), values.by_ref().take(lists[at].len()).collect());
+            let lines = (0..lists.len()).map(line).collect();
             let longest = lists.iter().map(|list| list.len()).max().unwrap_or(1);
-            Chart::Curve(curve(title, [1, longest].map(|it| it.to_string()), lines.collect()))
+            Chart::Curve(curve(title, [1, longest].map(|it| it.to_string()), lines))
         }
         "line" => {
             let ends = [0, values.len() - 1].map(label);
@@ -112,14 +102,15 @@ fn chart(call: &Call, index: usize) -> CallResult<Chart> {
             Chart::Curve(curve(title, ends, vec![(String::new(), values)]))
         }
         "histogram" | "bar" if has_lines || !has_zero => {
-            return Err("bars start at zero and show one list: a map of lists and `zero: false` are for lines".into());
+            bail!(
+                "bars start at zero and show one list: a map of lists and `zero: false` are for lines"
+            );
         }
         "histogram" => Chart::Bars(Bars::histogram(title, &values)),
-        "bar" => Chart::Bars(Bars {
-            title,
-            axis_label: "",
-            bars: (0..values.len()).map(label).zip(values).collect(),
-        }),
+        "bar" => {
+            let bars = (0..values.len()).map(label).zip(values).collect();
+            Chart::Bars(Bars { title, axis_label: "", bars })
+        }
         _ => return Err(kind.wrong("\"line\", \"bar\" or \"histogram\"")),
     })
 }

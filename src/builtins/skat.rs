@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::given::Given;
 use super::tabular::plain_record;
 use super::values::list_of;
-use super::{Call, CallResult, Record, RecordType, builtins};
+use super::{Call, CallResult, Record, RecordType, bail, builtins};
 use crate::games::skat::{self, Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;
@@ -27,9 +27,7 @@ builtins! {
         Ok(Record::of(match call.given(0).text() {
             Ok(said) => skat::CalledGame::parse(&said, tongue)?.score(tongue)?,
             Err(_) if call.given(0).value.is_map() => played(call)?.score_in(tongue)?,
-            Err(_) => {
-                return Err(call.given(0).wrong("a call such as \"Spades with 2\", or a map"));
-            }
+            Err(_) => return Err(call.given(0).wrong("a call such as \"Spades with 2\", or a map")),
         }))
     };
 
@@ -58,36 +56,29 @@ builtins! {
 
 fn played(call: &Call) -> CallResult<Played> {
     let map = call.given(0).keyed()?;
-    let is_set = |key| map.get(key).maybe(Given::bool).map(Option::unwrap_or_default);
     let mut played = Played::new(game_named(map.get("game"))?);
-    played.hand = is_set("hand")?;
-    played.ouvert = is_set("ouvert")?;
-    played.schneider_announced = is_set("schneider_announced")?;
-    played.schwarz_announced = is_set("schwarz_announced")?;
+    played.hand = map.is_set("hand")?;
+    played.ouvert = map.is_set("ouvert")?;
+    played.schneider_announced = map.is_set("schneider_announced")?;
+    played.schwarz_announced = map.is_set("schwarz_announced")?;
     played.bid = map.get("bid").maybe(Given::small_int)?.unwrap_or(played.bid);
     played.points = map.get("points").maybe(Given::small_int)?;
     played.tricks = map.get("tricks").maybe(Given::small_int)?;
     played.won = map.get("won").maybe(Given::bool)?;
     let cards = map.get("cards").maybe(Given::cards)?;
     let called = map.get("matadors").maybe(Given::small_int)?;
-    let counted = cards.map(|cards| match (played.game.matadors(&cards)?, cards.len()) {
-        (matadors, CARDS_WITH_SKAT) => CallResult::Ok(matadors),
-        (_, other) => {
-            Err(format!("`cards` must be the declarer's 12, the skat included, not {other}").into())
-        }
-    });
-    played.matadors = match (counted.transpose()?, called) {
+    let counted = cards.as_ref().map(|cards| played.game.matadors(cards)).transpose()?;
+    if let Some(count) = cards.map(|cards| cards.len()).filter(|count| *count != CARDS_WITH_SKAT) {
+        bail!("`cards` must be the declarer's 12, the skat included, not {count}");
+    }
+    played.matadors = match (counted, called) {
         (Some(counted), Some(called)) if counted != called => {
-            return Err(format!(
-                "the cards give {counted} matadors, not {called}: leave out one of the two"
-            )
-            .into());
+            bail!("the cards give {counted} matadors, not {called}: leave out one of the two")
         }
         (None, None) if played.game != Game::Null => {
-            return Err(
+            bail!(
                 "give the declarer's twelve `cards`, or the `matadors` (negative for \"without\")"
-                    .into(),
-            );
+            )
         }
         (counted, called) => counted.or(called).unwrap_or(0),
     };
@@ -101,9 +92,7 @@ pub fn game_named(given: Given) -> CallResult<Game> {
     let names = Game::ALL.map(|game| game.to_string().to_lowercase());
     match (Game::named(&typed), nearest(&typed, &names)) {
         (Some(game), _) => Ok(game),
-        (None, Some(near)) => {
-            Err(format!("there is no game {typed:?}; did you mean {near:?}?").into())
-        }
+        (None, Some(near)) => bail!("there is no game {typed:?}; did you mean {near:?}?"),
         (None, None) => Err(given.wrong(&format!("one of {}", names.join(", ")))),
     }
 }

@@ -6,7 +6,7 @@ use super::given::Given;
 use super::skat::game_named;
 use super::tabular;
 use super::values::{list_of, map_of};
-use super::{Call, CallResult, Record, RecordType, builtins};
+use super::{Call, CallResult, Record, RecordType, bail, builtins};
 use crate::games::cards::{Card, names};
 use crate::games::skat::advice::Advice;
 use crate::games::skat::{Game, Hand, OpenGame, Solver, TO_WIN, deck};
@@ -54,14 +54,10 @@ fn solve(call: &Call) -> CallResult {
     let skat = deal.get("skat").maybe(Given::cards)?;
     let declarer = deal.get("declarer").maybe(seat_named)?;
     let [first, second, third] = &hands[..] else {
-        return Err(format!(
-            "`hands` must be a list of three hands, forehand first, but it has {}",
-            hands.len()
-        )
-        .into());
+        bail!("`hands` must be a list of three hands, forehand first, but it has {}", hands.len());
     };
     if let Some((hand, [seat, _])) = hands.iter().zip(SEATS).find(|(hand, _)| hand.len() != 10) {
-        return Err(format!("each hand has 10 cards, but {seat} has {}", hand.len()).into());
+        bail!("each hand has 10 cards, but {seat} has {}", hand.len());
     }
     let held = hands.concat();
     let skat: Vec<Card> =
@@ -69,7 +65,7 @@ fn solve(call: &Call) -> CallResult {
     Hand::new(&[&held[..], &skat].concat())
         .map_err(|error| error.to_string().replace("the hand", "the deal"))?;
     if skat.len() != 2 {
-        return Err(format!("the skat has 2 cards, not {}", skat.len()).into());
+        bail!("the skat has 2 cards, not {}", skat.len());
     }
     let open = OpenGame {
         game: game_named(deal.get("game"))?,
@@ -87,10 +83,6 @@ fn solve(call: &Call) -> CallResult {
 struct Advised(Advice, Tongue);
 
 impl RecordType for Advised {
-    fn text(&self) -> String {
-        self.view().to_string()
-    }
-
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         let Advice { best, options, .. } = &self.0;
         let mut fields = tabular::entries(best, &Viewpoint::default());
@@ -99,8 +91,8 @@ impl RecordType for Advised {
             fields.splice(..pass.len(), ["game", "hand", "ouvert", "bid"].into_iter().zip(pass));
         }
         let declined = Some(best).filter(|best| !best.is_worth_playing() && best.is_plausible());
-        fields
-            .push(("options", list_of(declined.into_iter().chain(options), tabular::plain_record)));
+        let others = declined.into_iter().chain(options);
+        fields.push(("options", list_of(others, tabular::plain_record)));
         fields
     }
 

@@ -95,15 +95,10 @@ impl Import {
     fn flags(&self) -> Vec<Flag> {
         let Self { player, unit, dates, decimal, currency, sheet, encoding, date, year, .. } = self;
         let values = [player, unit, dates, decimal, currency, sheet, encoding, date, year];
-        let given = ImportOptions::NAMES
-            .into_iter()
-            .zip(values)
-            .filter_map(|(name, value)| Some((name, value.clone()?)));
-        given
-            .chain(
-                self.columns.iter().map(|(field, header)| ("column", format!("{field}={header}"))),
-            )
-            .collect()
+        let named = ImportOptions::NAMES.into_iter().zip(values);
+        let given = named.filter_map(|(name, value)| Some((name, value.clone()?)));
+        let columns = self.columns.iter().map(|(field, header)| format!("{field}={header}"));
+        given.chain(columns.map(|column| ("column", column))).collect()
     }
 
     /// Gives the questions that the file leaves open, if they are `wanted` and can be answered.
@@ -165,9 +160,8 @@ impl Import {
                 }
                 Ok(summary) if dry_run == args.dry_run => break summary,
                 Ok(summary) => {
-                    if summary.news() > 0
-                        && summary.warnings().len() + summary.corrections.len() > 0
-                    {
+                    let doubts = summary.warnings().len() + summary.corrections.len();
+                    if summary.news() > 0 && doubts > 0 {
                         show(console, &summary.to_text(), &summary);
                         questions::confirm(console)?;
                         is_confirmed = true;
@@ -176,19 +170,19 @@ impl Import {
                 }
             }
         };
-        match args.json {
-            true => {
-                show(console, &Text::plain(shell.json_of(Record::of(summary.clone()))?), &summary)
-            }
-            false if is_confirmed => console.say(&summary.outcome()),
-            false => show(console, &summary.to_text(), &summary),
+        if args.json {
+            show(console, &Text::plain(shell.json_of(Record::of(summary.clone()))?), &summary);
+        } else if is_confirmed {
+            console.say(&summary.outcome());
+        } else {
+            show(console, &summary.to_text(), &summary);
         }
         if has_asked || is_confirmed {
             let more =
                 [("--no-fields", self.no_fields), ("--dry-run", args.dry_run), ("--yes", true)];
             let more = more.into_iter().filter(|it| it.1).map(|it| it.0.to_owned());
             let flags = Vec::from_iter(flags.iter().map(questions::spelt).chain(more)).join(" ");
-            console.say(&Text::plain(format!("These flags do the same without asking: {flags}")));
+            console.say_plain(&format!("These flags do the same without asking: {flags}"));
         }
         Ok(())
     }
@@ -214,11 +208,8 @@ pub fn export(file: Option<&Path>, what: Exportable, options: &Options) -> Resul
         let Some(file) = file.filter(|file| *file != Path::new("-")) else {
             return Ok(exported.csv);
         };
-        options.platform.files.write(
-            file,
-            export::marked(&exported.csv).as_bytes(),
-            Writing::Replace,
-        )?;
+        let csv = export::marked(&exported.csv);
+        options.platform.files.write(file, csv.as_bytes(), Writing::Replace)?;
         let noun = ["session", "transaction", "Skat game"][what as usize];
         let more =
             if exported.lacks_transactions { "; the transactions need --transactions" } else { "" };
@@ -231,28 +222,23 @@ pub fn export(file: Option<&Path>, what: Exportable, options: &Options) -> Resul
 
 pub fn backup(file: &Path, options: &Options) -> Result<(), Error> {
     Shell::new(options.clone()).keep(|keeper| keeper.log().backup(file))?;
-    options.console.say(&Text::plain(format!("Backed up the log to {}", file.display())));
+    options.console.say_plain(&format!("Backed up the log to {}", file.display()));
     Ok(())
 }
 
 pub fn restore(file: &Path, options: &Options) -> Result<(), Error> {
     let aside = Shell::new(options.clone()).keep(|keeper| keeper.restore(file))?;
     let aside = aside.map(|aside| format!("\nThe log that was there is now {}", aside.display()));
-    options.console.say(&Text::plain(format!(
-        "Restored the log from {}{}",
-        file.display(),
-        aside.unwrap_or_default()
-    )));
+    let aside = aside.unwrap_or_default();
+    options.console.say_plain(&format!("Restored the log from {}{aside}", file.display()));
     Ok(())
 }
 
 pub fn merge(file: &Path, options: &Options, as_json: bool) -> Result<(), Error> {
     let shell = Shell::new(options.clone());
     let merged = shell.keep(|keeper| keeper.merge(file))?.value;
-    options.console.say(&if as_json {
-        Text::plain(shell.json_of(Record::of(merged))?)
-    } else {
-        merged.view()
-    });
+    let said =
+        if as_json { Text::plain(shell.json_of(Record::of(merged))?) } else { merged.view() };
+    options.console.say(&said);
     Ok(())
 }

@@ -20,7 +20,7 @@ use self::args::{Args, Command};
 use crate::guard::{self, Limits};
 use crate::platform::{Overlay, native};
 use crate::prompt::{Echo, Prompt, SkatTable, Workspace, report, scripts};
-use crate::report::{Console, Text};
+use crate::report::Console;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::suggest::nearest;
@@ -147,11 +147,9 @@ impl<'a> Program<'a> {
             Some(Command::Completions { shell }) => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Args::command(), "cardsh", &mut script);
-                self.terminal.say(&Text::plain(String::from_utf8_lossy(&script).trim_end()));
+                self.terminal.say_plain(String::from_utf8_lossy(&script).trim_end());
             }
-            Some(Command::Reference) => {
-                self.terminal.say(&Text::plain(reference::page().trim_end()))
-            }
+            Some(Command::Reference) => self.terminal.say_plain(reference::page().trim_end()),
         }
         Ok(0)
     }

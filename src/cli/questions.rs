@@ -32,7 +32,7 @@ pub fn ask(
     console.say(&Text::plain("The file leaves this open: ").with(Style::Strong, &question.doubt));
     let is_blank_to_fill = matches!(&choices[..], [only] if only.value.is_none());
     for (number, choice) in (1..).zip(choices).filter(|_| !is_blank_to_fill) {
-        console.say(&Text::plain(format!("{number:>3}. {}", choice.label)));
+        console.say_plain(&format!("{number:>3}. {}", choice.label));
     }
     loop {
         let answer = if is_blank_to_fill { "1".into() } else { typed(console, "Which? ")? };
@@ -40,17 +40,12 @@ pub fn ask(
             answer.parse().ok().and_then(|number: usize| choices.get(number.checked_sub(1)?));
         let named = || choices.iter().find(|it| it.label.to_lowercase() == answer.to_lowercase());
         let Some(choice) = numbered.or_else(named) else {
-            console.say(&Text::plain(format!(
-                "Type a number from 1 to {}, or Ctrl-D to leave.",
-                choices.len()
-            )));
+            let last = choices.len();
+            console.say_plain(&format!("Type a number from 1 to {last}, or Ctrl-D to leave."));
             continue;
         };
-        let value = choice
-            .value
-            .clone()
-            .map_or_else(|| typed(console, &format!("{}: ", choice.label)), Ok)?;
-        let flag = (choice.option, value);
+        let ask_value = || typed(console, &format!("{}: ", choice.label));
+        let flag = (choice.option, choice.value.clone().map_or_else(ask_value, Ok)?);
         match check(&flag) {
             Ok(()) => return Ok(flag),
             Err(error) => console.say(&Text::styled(Style::Bad, error.to_string())),
@@ -64,7 +59,7 @@ pub fn confirm(console: &dyn Console) -> Result<(), Error> {
         match typed(console, "Store it all the same? [y/N] ")?.to_lowercase().as_str() {
             "y" | "yes" => return Ok(()),
             "" | "n" | "no" => return Err(cancelled()),
-            _ => console.say(&Text::plain("Type y or n.")),
+            _ => console.say_plain("Type y or n."),
         }
     }
 }

@@ -16,20 +16,16 @@ use crate::tutor::progress::Progress;
 use crate::tutor::verify;
 
 impl Program<'_> {
-    pub(super) fn learn(
-        &self,
-        Learn { course, list, watch, reset, new }: &Learn,
-    ) -> Result<(), Error> {
+    pub(super) fn learn(&self, learn: &Learn) -> Result<(), Error> {
+        let Learn { course, list, watch, reset, new } = learn;
         let options = &self.options;
         if let Some(folder) = new {
             let file = Course::start(&options.platform.files, folder)?;
             // A bare name might be a bundled course's.
             let folder = Path::new(".").join(folder.strip_prefix(".").unwrap_or(folder));
-            self.terminal.say(&Text::plain(format!(
-                "Wrote {}. Edit it, and then:\n  cardsh verify {1}\n  cardsh learn {1}",
-                file.display(),
-                folder.display()
-            )));
+            let next = format!("  cardsh verify {0}\n  cardsh learn {0}", folder.display());
+            self.terminal
+                .say_plain(&format!("Wrote {}. Edit it, and then:\n{next}", file.display()));
             return Ok(());
         }
         let Some(name) = course.as_ref().filter(|_| !list) else {
@@ -55,10 +51,8 @@ impl Program<'_> {
     pub(super) fn check(&self, Check { course, files, csv }: &Check) -> Result<u8, Error> {
         let disk = &self.options.platform.files;
         if let Some(csv) = csv.as_ref().filter(|csv| Language::of_file(csv).is_some()) {
-            let error = Error::new(format!(
-                "the marks would be written over {}, which is code",
-                csv.display()
-            ));
+            let csv = csv.display();
+            let error = Error::new(format!("the marks would be written over {csv}, which is code"));
             return Err(error.with_help("give --csv a name of its own, as in --csv marks.csv"));
         }
         let course = self.course(course)?;
@@ -98,17 +92,12 @@ impl Program<'_> {
             let (code, others): (Vec<_>, Vec<_>) =
                 inside.into_iter().partition(|file| Language::of_file(file).is_some());
             // A pupil whose file has the wrong ending must not vanish from the list unnoticed.
-            for other in others {
-                self.terminal.warn(&format!(
-                    "{} is not marked: it is no .rhai or .clj file",
-                    other.display()
-                ));
+            for other in others.iter().map(|file| file.display()) {
+                self.terminal.warn(&format!("{other} is not marked: it is no .rhai or .clj file"));
             }
             if code.is_empty() {
-                return Err(Error::new(format!(
-                    "there is no .rhai or .clj file in {}",
-                    path.display()
-                )));
+                let folder = path.display();
+                return Err(Error::new(format!("there is no .rhai or .clj file in {folder}")));
             }
             found.extend(code);
         }
@@ -118,17 +107,13 @@ impl Program<'_> {
     pub(super) fn verify(&self, course: &str) -> Result<u8, Error> {
         let course = self.course(course)?;
         let faults = verify::faults(&course, &self.options)?;
-        faults.iter().for_each(|fault| {
-            self.terminal.say(&Text::styled(Style::Bad, "✗ ").with(Style::Plain, fault))
-        });
+        for fault in &faults {
+            self.terminal.say(&Text::styled(Style::Bad, "✗ ").with(Style::Plain, fault));
+        }
         if faults.is_empty() {
             let steps = count_of(course.steps.len(), "step");
-            self.terminal.say(&Text::styled(
-                Style::Good,
-                format!(
-                    "✓ {steps}: every starter fails, every solution passes, every mistake is caught"
-                ),
-            ));
+            let proof = "every starter fails, every solution passes, every mistake is caught";
+            self.terminal.say(&Text::styled(Style::Good, format!("✓ {steps}: {proof}")));
         }
         Ok(status(faults.is_empty()))
     }

@@ -61,7 +61,7 @@ impl Program<'_> {
                 let (file, severity, message) = (&it.span.source.name, it.severity(), it.message());
                 serde_json::json!({"file": file, "line": line, "column": column, "severity": severity, "message": message})
             });
-            self.terminal.say(&Text::plain(serde_json::Value::from_iter(described).to_string()));
+            self.terminal.say_plain(&serde_json::Value::from_iter(described).to_string());
         } else {
             for finding in &findings {
                 self.terminal.say(&finding.error.to_text().with(Style::Plain, "\n"));

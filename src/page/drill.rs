@@ -53,9 +53,6 @@ impl Page {
 
 fn bids_in(suit: Suit, tongue: Tongue) -> SuitKeys {
     let key = |value| BidKey { value, bid: Bid::Play { value, trump: suit }.said_in(tongue) };
-    SuitKeys {
-        suit: suit.symbol(),
-        is_red: suit.is_red(),
-        bids: Bid::values_in(suit).map(key).into(),
-    }
+    let bids = Bid::values_in(suit).map(key).into();
+    SuitKeys { suit: suit.symbol(), is_red: suit.is_red(), bids }
 }

@@ -61,16 +61,19 @@ impl Page {
     ) -> Result<u8> {
         self.screen.feed(&input);
         let options = Options { args: words(&args), ..self.options.clone() };
-        let script = Source { folder: self.home.join(scripts::FOLDER), ..Source::new(name, text) };
-        match Workspace::new(options, None, Echo::Plain).run_program(script) {
+        match Workspace::new(options, None, Echo::Plain).run_program(self.script(name, text)) {
             Err(error) if matches!(error.stop(), Some(Stop::Exit(_))) => Ok(error.exit_status()),
             ran => ran.map(|()| 0),
         }
     }
 
     pub(super) fn lint_script(&self, name: String, text: String) -> Result<Vec<Underline>> {
-        let script = Source { folder: self.home.join(scripts::FOLDER), ..Source::new(name, text) };
-        self.underlines(&[], script)
+        self.underlines(&[], self.script(name, text))
+    }
+
+    /// The editor's text, which finds its modules among the saved scripts.
+    fn script(&self, name: String, text: String) -> Source {
+        Source { folder: self.home.join(scripts::FOLDER), ..Source::new(name, text) }
     }
 
     pub(super) fn underlines(

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::protocol::{
-    self, CourseSummary, Download, Ending, Position, StepMark, Trace, TraceLine, Verdict,
+    self, CourseSummary, Download, Ending, Position, StepMark, Trace, TraceLine, Underline, Verdict,
 };
 use super::{Page, Result, wire};
 use crate::platform::Writing;
@@ -53,11 +53,7 @@ impl Page {
         Ok(Verdict { is_passed, verdict: wire::text(&verdict), progress: progress(lesson) })
     }
 
-    pub(super) fn lint_answer(
-        &mut self,
-        at: Position,
-        text: String,
-    ) -> Result<Vec<protocol::Underline>> {
+    pub(super) fn lint_answer(&mut self, at: Position, text: String) -> Result<Vec<Underline>> {
         let name = format!("answer.{}", at.ending.language().unwrap_or_default().ending());
         let code = self.lesson_at(at)?.code();
         let earlier = Vec::from_iter(code.iter().map(|it| (it.language, it.text.as_str())));
@@ -96,10 +92,8 @@ impl Page {
         let mut own: Vec<PathBuf> = self.files().list(&self.home.join(FOLDER)).unwrap_or_default();
         own.retain(|folder| self.files().is_file(&folder.join(course::FILE)));
         own.sort();
-        let own = own
-            .into_iter()
-            .filter_map(|it| Some(format!("{FOLDER}/{}", it.file_name()?.to_str()?)));
-        Course::bundled_names().map(str::to_owned).chain(own)
+        let name = |folder: PathBuf| Some(format!("{FOLDER}/{}", folder.file_name()?.to_str()?));
+        Course::bundled_names().map(str::to_owned).chain(own.into_iter().filter_map(name))
     }
 
     fn course(&self, name: &str) -> Result<Course> {
@@ -125,10 +119,8 @@ impl Page {
         let title = Course::parse("in that file", String::new(), &text)?.title.to_lowercase();
         let words: Vec<&str> =
             title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-        let name = format!(
-            "{FOLDER}/{}",
-            if words.is_empty() { "course".into() } else { words.join("-") }
-        );
+        let stem = if words.is_empty() { "course".into() } else { words.join("-") };
+        let name = format!("{FOLDER}/{stem}");
         let path = self.home.join(&name).join(course::FILE);
         self.files().make_folder_for(&path)?;
         self.files().write(&path, text.as_bytes(), Writing::Replace)?;
@@ -158,12 +150,11 @@ impl Page {
         if let Some(language) = ending.and_then(|ending| ending.language()) {
             lesson.progress.language = language;
         }
-        match step {
-            Some(step) if step >= lesson.course.steps.len() => {
+        if let Some(step) = step {
+            if step >= lesson.course.steps.len() {
                 return Err(Error::new("the course has no such step").with_help("open it again"));
             }
-            Some(step) => lesson.move_to(step),
-            None => {}
+            lesson.move_to(step);
         }
         Ok(lesson)
     }

@@ -22,23 +22,16 @@ impl Page {
         let done = act(table);
         let is_refused = done.is_err();
         let said = done.unwrap_or_else(|error| Some(table.complaint(&error))).unwrap_or_default();
-        Ok(ListReply {
-            list: table.latest()?.as_ref().map(view),
-            said: wire::text(&said),
-            is_refused,
-        })
+        let list = table.latest()?.as_ref().map(view);
+        Ok(ListReply { list, said: wire::text(&said), is_refused })
     }
 
     pub(super) fn look_at_list(&mut self) -> Result<ListReply> {
         self.at_list(|_| Ok(None))
     }
 
-    pub(super) fn start_list(
-        &mut self,
-        mut names: Vec<String>,
-        is_plain: bool,
-    ) -> Result<ListReply> {
-        names.retain(|name| !name.trim().is_empty());
+    pub(super) fn start_list(&mut self, names: Vec<String>, is_plain: bool) -> Result<ListReply> {
+        let names = Vec::from_iter(names.into_iter().filter(|name| !name.trim().is_empty()));
         let scoring = if is_plain { Scoring::Plain } else { Scoring::Tournament };
         self.at_list(|table| table.start_list(&names, scoring).map(|()| None))
     }
@@ -88,13 +81,7 @@ fn keys(list: &SkatList) -> Vec<KeyRow> {
         ["Hand", "Schneider", "Schwarz", "Ouvert", "Kontra", "Re", "Bock", word(phrases::LOST)];
     let announced = ["Schneider", "Schwarz"].map(|it| format!("{it} {}", word(phrases::ANNOUNCED)));
     let games = Game::ALL.map(|game| game.name_in(list.tongue).to_owned());
-    let choice = |words| KeyRow { is_choice: true, words };
+    let choice = |words: &[String]| KeyRow { is_choice: true, words: words.into() };
     let extras = KeyRow { is_choice: false, words: extras.map(str::to_owned).into() };
-    vec![
-        choice(declarers),
-        choice(games.into()),
-        choice(counts.concat()),
-        extras,
-        choice(announced.into()),
-    ]
+    vec![choice(&declarers), choice(&games), choice(&counts.concat()), extras, choice(&announced)]
 }

@@ -30,11 +30,8 @@ impl Page {
             let Books { mut sessions, usual, .. } = log.books(&Filter::default())?;
             sessions.extend(log.running()?);
             let rows = sessions.iter().rev().take(count).map(|it| row(it, usual)).collect();
-            Ok(Sessions {
-                rows,
-                total: sessions.len(),
-                last_change: log.last_change()?.map(change),
-            })
+            let last_change = log.last_change()?.map(change);
+            Ok(Sessions { rows, total: sessions.len(), last_change })
         })
     }
 

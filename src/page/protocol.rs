@@ -107,10 +107,9 @@ fn argument<T: DeserializeOwned>(args: &mut Json, name: &str) -> Result<T, Error
 }
 
 fn camel_case(name: &str) -> String {
-    name.split('_')
-        .map(str::to_owned)
-        .reduce(|a, b| a + b[..1].to_uppercase().as_str() + &b[1..])
-        .unwrap_or_default()
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |name, word| name + word[..1].to_uppercase().as_str() + &word[1..])
 }
 
 /// Types that cross as JSON, and so have a twin in TypeScript.

@@ -83,11 +83,10 @@ impl Form<'_> {
                     *place(draft) =
                         money.map(|it| Amount::of(it, &mut draft.currency)).transpose()?;
                 }
-                Some(Slot::Date) => {
-                    draft.set_date(
-                        self.date(text)?.ok_or_else(|| refusal!("a session needs its date"))?,
-                    );
-                }
+                Some(Slot::Date) => match self.date(text)? {
+                    Some(date) => draft.set_date(date),
+                    None => refuse!("a session needs its date"),
+                },
                 Some(Slot::Hours) => draft.played = length(1.0)?,
                 Some(Slot::BreakMinutes) => draft.breaks = length(1.0 / 60.0)?.unwrap_or_default(),
                 Some(Slot::Currency) => draft.currency = unless_blank(text, str::parse)?,

@@ -92,11 +92,6 @@ pub fn document(document: &Document, columns: usize) -> Vec<protocol::Block> {
 pub fn card(card: &Card, tongue: Tongue) -> protocol::Card {
     let (rank, suit) = (card.rank.label_in(tongue), card.suit);
     let name = format!("{} {rank}", suit.name_in(tongue));
-    protocol::Card {
-        code: card.to_string(),
-        name,
-        rank,
-        suit: suit.symbol(),
-        is_red: suit.is_red(),
-    }
+    let code = card.to_string();
+    protocol::Card { code, name, rank, suit: suit.symbol(), is_red: suit.is_red() }
 }

@@ -41,6 +41,10 @@ pub trait Console: Streams {
         let _ = self.show(text);
     }
 
+    fn say_plain(&self, text: &str) {
+        self.say(&Text::plain(text));
+    }
+
     fn warn(&self, message: &str) {
         let label = Text::styled(Style::Warning, "warning");
         let _ = self.show_error(&label.with(Style::Plain, format!(": {message}")));

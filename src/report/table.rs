@@ -35,12 +35,9 @@ impl Table {
         widest_cell: usize,
         columns: impl IntoIterator<Item = (S, Align)>,
     ) -> Self {
-        let (header, aligns): (Vec<_>, _) = columns
-            .into_iter()
-            .map(|(title, align)| (Text::styled(Style::Strong, title), align))
-            .unzip();
+        let (titles, aligns): (Vec<S>, _) = columns.into_iter().unzip();
         let mut table = Self { aligns, rows: Vec::new(), widest_cell };
-        table.add_row(header);
+        table.add_row(titles.iter().map(|title| Text::styled(Style::Strong, title)));
         table
     }
 

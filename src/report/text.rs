@@ -62,20 +62,17 @@ impl Text {
             let mut column = 0;
             let mut is_code = false;
             for word in paragraph.split_whitespace() {
-                let gap = if column == 0 {
-                    ""
-                } else if column + 1 + word.width() > PROSE_WIDTH {
-                    "\n"
-                } else {
-                    " "
-                };
-                column = if gap == " " { column + 1 } else { 0 } + word.width();
-                wrapped.push(if gap == " " { Style::Plain } else { Style::Fold }, gap);
+                if column > 0 && column + 1 + word.width() > PROSE_WIDTH {
+                    wrapped.push(Style::Fold, "\n");
+                    column = 0;
+                } else if column > 0 {
+                    wrapped.push(Style::Plain, " ");
+                    column += 1;
+                }
+                column += word.width();
                 for piece in word.split_inclusive('`') {
-                    wrapped.push(
-                        if is_code || piece == "`" { Style::Code } else { Style::Plain },
-                        piece,
-                    );
+                    let style = if is_code || piece == "`" { Style::Code } else { Style::Plain };
+                    wrapped.push(style, piece);
                     is_code ^= piece.ends_with('`');
                 }
             }
@@ -119,9 +116,8 @@ impl Text {
             // With a margin after it, a fold has to stay.
             let style = if style == Style::Fold { Style::Plain } else { style };
             for line in piece.split_inclusive('\n') {
-                indented
-                    .push(style, line)
-                    .push(margin_style, if line.ends_with('\n') { margin } else { "" });
+                let after = if line.ends_with('\n') { margin } else { "" };
+                indented.push(style, line).push(margin_style, after);
             }
         }
         indented
@@ -242,11 +238,10 @@ pub fn fixed(number: f64, places: usize) -> String {
     let decimals = shortest.split_once('.').map_or("", |(_, decimals)| decimals);
     match places.checked_sub(decimals.len()) {
         _ if !number.is_finite() => shortest,
-        Some(missing) => format!(
-            "{shortest}{}{}",
-            if decimals.is_empty() && places > 0 { "." } else { "" },
-            "0".repeat(missing)
-        ),
+        Some(missing) if decimals.is_empty() && places > 0 => {
+            format!("{shortest}.{}", "0".repeat(missing))
+        }
+        Some(missing) => shortest + "0".repeat(missing).as_str(),
         None if &decimals[places..] == "5" => {
             format!("{:.places$}", number.abs().next_up().copysign(number))
         }

@@ -9,7 +9,7 @@ use super::bridge::convert::ToRhai;
 use super::runtime::Runtime;
 use super::{Error, Language};
 use crate::builtins::json::to_json;
-use crate::builtins::notation::Printer;
+use crate::builtins::notation::written;
 use crate::lisp::{self, Value};
 use crate::report::Text;
 use crate::source::Span;
@@ -49,9 +49,9 @@ impl EitherValue {
     /// In its language's notation, cut short after `room` items.
     pub fn printed(&self, runtime: &Runtime, room: usize) -> lisp::Result<String> {
         match self {
-            EitherValue::Rhai(value) => Ok(runtime.rhai().with_context(|rhai| {
-                Printer::new(rhai, room).finish(|printer| printer.value(value))
-            })),
+            EitherValue::Rhai(value) => {
+                Ok(runtime.rhai().with_context(|rhai| written(rhai, value, room)))
+            }
             EitherValue::Lisp(value) => value.printed(room),
         }
     }

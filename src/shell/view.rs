@@ -7,7 +7,7 @@ use super::answer::EitherValue;
 use super::bridge::convert::ToRhai;
 use super::editing::syntax;
 use super::runtime::Runtime;
-use crate::builtins::notation::{self, Printer};
+use crate::builtins::notation;
 use crate::builtins::track::views;
 use crate::builtins::{Record, columns, poker, tabular};
 use crate::games::cards::Card;
@@ -267,9 +267,6 @@ fn cell(
     } else if let (Ok(float), Some(places)) = (value.as_float(), places) {
         Text::styled(Style::Number, crate::report::fixed(float, places))
     } else {
-        coloured(
-            &Printer::new(rhai, most_items).finish(|printer| printer.value(value)),
-            Language::Rhai,
-        )
+        coloured(&notation::written(rhai, value, most_items), Language::Rhai)
     }
 }

@@ -1,6 +1,6 @@
 //! What the log tells: statistics, charts, and who pays whom.
 
-use rhai::{Array, Dynamic};
+use rhai::Dynamic;
 
 use super::FILTER_KEYS;
 use super::subject::{GROUP, Subject};
@@ -36,8 +36,7 @@ builtins! {
         let key = key.ok_or("say what to group by, as in stats_by(\"venue\")")?;
         let grouping = subject.grouping(key)?;
         let books = std::mem::take(&mut subject.books);
-        let books =
-            if grouping.is_by_currency() { books.labelled() } else { books.converted()? };
+        let books = if grouping.is_by_currency() { books.labelled() } else { books.converted()? };
         // A field called "hours" must not hide the figure.
         let is_figure = Stats::COLUMNS.iter().any(|it| it.heading.key == grouping.name);
         let key = if is_figure { GROUP } else { &grouping.name };
@@ -45,12 +44,7 @@ builtins! {
             let label = label.map(|label| subject.label(&label)).unwrap_or_default();
             Ok(tabular::with(tabular::plain_record(&Stats::of(&members)?), key, label))
         };
-        grouping
-            .split(&books.played())
-            .into_iter()
-            .map(record)
-            .collect::<CallResult<Array>>()
-            .map(Dynamic::from)
+        grouping.split(&books.played()).into_iter().map(record).collect()
     };
 
     /// The chance, from 0 to 1, of ever losing an amount, or else the log's balance, if play goes
@@ -152,7 +146,7 @@ pub fn report_records(books: Books) -> CallResult {
         let stats = tabular::entries(&Stats::of(&books.played())?, &Default::default());
         Ok(map_of(stats.into_iter().chain(more)))
     };
-    parts.into_iter().map(record).collect::<CallResult<Array>>().map(Dynamic::from)
+    parts.into_iter().map(record).collect()
 }
 
 /// The records of the fewest payments that even out the results.

@@ -3,8 +3,8 @@
 use jiff::SignedDuration;
 use jiff::civil::Date;
 
-use crate::builtins::CallResult;
 use crate::builtins::given::Given;
+use crate::builtins::{CallResult, bail};
 use crate::games::poker::read_cards;
 use crate::track::columns::Slot;
 use crate::track::time::calendar::with_day_spelt_out;
@@ -54,9 +54,8 @@ impl Given<'_> {
 
     /// A number of units of so many hours, or text such as `2:30`.
     fn duration(self, unit: f64) -> CallResult<SignedDuration> {
-        if let Ok(number) = self.value.as_float().or(self.value.as_int().map(|whole| whole as f64))
-        {
-            return Ok(from_hours(number * unit)?);
+        if self.value.is_int() || self.value.is_float() {
+            return Ok(from_hours(self.number()? * unit)?);
         }
         let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
         read.ok_or_else(|| self.wrong("a length of time, such as 2.5, \"2:30\" or \"1080 min\""))
@@ -65,15 +64,12 @@ impl Given<'_> {
     /// A hand with these Black Joe values or poker cards. A board may follow a bar.
     pub(super) fn hand_of_cards(self) -> CallResult<Hand> {
         let text = self.as_text().unwrap_or_default();
-        let parts = text
-            .split_once('|')
-            .and_then(|(own, rest)| read_cards(own).ok().zip(read_cards(rest).ok()));
+        let parts = text.split_once('|');
+        let parts = parts.and_then(|(own, rest)| read_cards(own).ok().zip(read_cards(rest).ok()));
         match parts.filter(|(own, _)| own.len() > 1) {
             Some((own, board)) if (3..=5).contains(&board.len()) => {
-                return Ok(Hand {
-                    board: Some(Cards::Poker(board)),
-                    ..Hand::of(Cards::Poker(own))
-                });
+                let board = Some(Cards::Poker(board));
+                return Ok(Hand { board, ..Hand::of(Cards::Poker(own)) });
             }
             Some((_, rest)) if !rest.is_empty() => self.call.context.console.warn(
                 "a board has 3 to 5 cards, so those after the bar count as your own; \
@@ -93,22 +89,19 @@ impl Given<'_> {
         let map = self.keyed_by(HAND_KEYS, OF_SESSION)?;
         let own =
             map.get("cards").maybe(Given::hand_of_cards)?.ok_or("a hand needs its `cards`")?;
-        let [board, against] = ["board", "against"].map(|key| {
-            map.get(key)
-                .poker_cards()
-                .map(|cards| Some(cards).filter(|it| !it.is_empty()).map(Cards::Poker))
-        });
-        let board = match (board?, own.board) {
-            (Some(_), Some(_)) => {
-                return Err("the hand has a `board`, and one after its bar: give only one".into());
-            }
-            (given, after_bar) => given.or(after_bar),
+        let cards = |key| -> CallResult<_> {
+            let cards = map.get(key).poker_cards()?;
+            Ok((!cards.is_empty()).then_some(Cards::Poker(cards)))
         };
+        let board = cards("board")?;
+        if board.is_some() && own.board.is_some() {
+            bail!("the hand has a `board`, and one after its bar: give only one");
+        }
         Ok(Hand {
             round: map.get("round").maybe(Given::int)?,
             cards: own.cards,
-            board,
-            against: against?,
+            board: board.or(own.board),
+            against: cards("against")?,
             position: map.get("position").maybe(Given::label)?,
             net: map.get("net").maybe(|it| it.amount(currency))?,
             note: map.get("note").maybe(Given::text)?,

@@ -11,6 +11,7 @@ use crate::builtins::tabular;
 use crate::builtins::values::{list_of, or_empty};
 use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
 use crate::guard;
+use crate::report::Text;
 use crate::track::columns::RecordKind;
 use crate::track::{Currency, Exchange, Rate, Transaction, TransactionId, TransactionKind};
 
@@ -143,10 +144,8 @@ impl Converter<'_> {
             record = tabular::with(record, key, self.any(amount, date, plain)?);
         }
         // A hand has no currency of its own.
-        let is_hand = matches!(
-            tabular::kind_of(given.value),
-            Some(RecordKind::Hand | RecordKind::PlayedHand)
-        );
+        let kind = tabular::kind_of(given.value);
+        let is_hand = matches!(kind, Some(RecordKind::Hand | RecordKind::PlayedHand));
         Ok(if is_hand { record } else { tabular::with(record, "currency", self.to.code()) })
     }
 }
@@ -176,8 +175,11 @@ fn add(call: &Call, kind: TransactionKind) -> CallResult {
 }
 
 impl RecordType for Rate {
-    fn text(&self) -> String {
-        format!("1 {} is {} {} from {}", self.currency, self.price, self.home, self.date)
+    fn view(&self) -> Text {
+        Text::plain(format!(
+            "1 {} is {} {} from {}",
+            self.currency, self.price, self.home, self.date
+        ))
     }
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {

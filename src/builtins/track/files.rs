@@ -4,9 +4,8 @@ use std::path::Path;
 
 use rhai::Dynamic;
 
-use crate::builtins::given::Given;
 use crate::builtins::values::{count, list_of, map_of};
-use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
+use crate::builtins::{Call, CallResult, Record, RecordType, bail, builtins};
 use crate::report::{Style, Text, count_of};
 use crate::track::import::{ImportOptions, Summary};
 use crate::track::{Error, Exportable, Merged, export};
@@ -28,11 +27,9 @@ builtins! {
     export_csv("path", "options?"), keys: &[&["transactions"]];
     > r#"export_csv("backup.csv")"# > r#"(export-csv "backup.csv")"# = "0"
     |call| {
-        let of_transactions =
-            call.given(1).keyed()?.get("transactions").maybe(Given::bool)? == Some(true);
+        let of_transactions = call.given(1).keyed()?.is_set("transactions")?;
         let path = call.given(0).text()?;
-        let what =
-            if of_transactions { Exportable::Transactions } else { Exportable::Sessions };
+        let what = if of_transactions { Exportable::Transactions } else { Exportable::Sessions };
         let exported = call.keeper().export(what)?;
         call.save_file(&path, &export::marked(&exported.csv))?;
         Ok(count(exported.rows))
@@ -75,40 +72,31 @@ fn import_csv(call: &Call) -> CallResult {
             "columns" | "column" => {
                 given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))?;
             }
-
             "date" => options.answer(key, &given.text()?, clock)?,
             _ => options.answer(key, &given.label()?, clock)?,
         }
     }
     let path = call.given(0).text()?;
     let written = call.keeper().import(Path::new(&path), &options, &mut |_, _| ());
-    written.map(|it| Record::of(it.value)).map_err(|error| match error {
-Error::Ambiguous(_) => {
-            let how = r#"in a script, flags are options: #{player: "Ann", dates: "dmy", columns: #{net: "Won"}}"#;
-            format!("{error}\n{how}").into()
-        }
-        other => other.into(),
-    })
+    if let Err(error @ Error::Ambiguous(_)) = &written {
+        let example = r#"#{player: "Ann", dates: "dmy", columns: #{net: "Won"}}"#;
+        bail!("{error}\nin a script, flags are options: {example}");
+    }
+    Ok(Record::of(written?.value))
 }
 
 impl RecordType for Summary {
-    fn text(&self) -> String {
-        self.view().to_string()
-    }
-
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         let skip = |(reason, lines): (&str, &[usize])| {
             map_of([("reason", reason.into()), ("lines", list_of(lines, |&line| count(line)))])
         };
+        let fields = self.fields.iter().map(|(header, name)| (name.as_str(), header.into()));
         vec![
             ("columns", map_of(self.columns.iter().map(|(header, field)| (*field, header.into())))),
             ("unused", list_of(&self.unused, |header| header.into())),
             ("added", count(self.added)),
             ("transactions", count(self.transactions)),
-            (
-                "fields",
-                map_of(self.fields.iter().map(|(header, name)| (name.as_str(), header.into()))),
-            ),
+            ("fields", map_of(fields)),
             ("corrected", count(self.corrections.len())),
             ("already_there", count(self.already_there)),
             ("skipped", count(self.skipped())),
@@ -132,18 +120,11 @@ impl Merged {
 }
 
 impl RecordType for Merged {
-    fn text(&self) -> String {
-        self.view().to_string()
-    }
-
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         let by_kind = |counts: &[(&str, usize)]| {
             let key = |noun: &str| noun.to_lowercase().replace(' ', "_");
-            counts
-                .iter()
-                .map(|(noun, number)| (key(noun).into(), count(*number)))
-                .collect::<rhai::Map>()
-                .into()
+            let entries = counts.iter().map(|(noun, number)| (key(noun).into(), count(*number)));
+            Dynamic::from_map(entries.collect())
         };
         let texts = [("conflicts", &self.conflicts), ("warnings", &self.warnings)];
         let texts = texts.map(|(key, texts)| (key, list_of(texts, |text| text.into())));
@@ -151,18 +132,13 @@ impl RecordType for Merged {
     }
 
     fn view(&self) -> Text {
-        let deeds = self.counts().into_iter().filter(|(_, counts)| !counts.is_empty()).map(
-            |(verb, counts)| {
-                let counts: Vec<String> =
-                    counts.iter().map(|(noun, number)| count_of(*number, noun)).collect();
-                format!("{verb} {}", counts.join(", "))
-            },
-        );
-        let deeds = Some(deeds.collect::<Vec<_>>().join("; ")).filter(|deeds| !deeds.is_empty());
-        let mut text = Text::styled(
-            Style::Strong,
-            format!("Merged: {}.", deeds.as_deref().unwrap_or("nothing new")),
-        );
+        let mut deeds = Vec::new();
+        for (verb, counts) in self.counts().into_iter().filter(|(_, counts)| !counts.is_empty()) {
+            let counts = Vec::from_iter(counts.iter().map(|(noun, it)| count_of(*it, noun)));
+            deeds.push(format!("{verb} {}", counts.join(", ")));
+        }
+        let deeds = if deeds.is_empty() { "nothing new".into() } else { deeds.join("; ") };
+        let mut text = Text::styled(Style::Strong, format!("Merged: {deeds}."));
         if !self.conflicts.is_empty() {
             text.push(Style::Warning, "\nChanged on both sides, where the later change wins:");
         }

@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::arguments::{HAND_KEYS, OF_SESSION};
 use crate::builtins::given::Given;
 use crate::builtins::tabular;
-use crate::builtins::{Call, CallResult, builtins};
+use crate::builtins::{Call, CallResult, bail, builtins};
 use crate::track::columns::Viewpoint;
 use crate::track::time::When;
 use crate::track::{Draft, Hand, Play, Session};
@@ -31,11 +31,8 @@ builtins! {
     > r#"sit("Aria", 100); played(rounds(27)).rounds"#
     > r#"(do (sit "Aria" 100) (:rounds (played (rounds 27))))"# = "[27, 28, 29]"
     |call| {
-        let rounds = call
-            .given(0)
-            .value
-            .as_int()
-            .map_or_else(|_| call.given(0).ints(), |round| Ok(vec![round]))?;
+        let given = call.given(0);
+        let rounds = if given.value.is_int() { vec![given.int()?] } else { given.ints()? };
         record(call, Play { rounds, ..Play::default() })
     };
 
@@ -80,9 +77,7 @@ builtins! {
     cash_out("amount", "time?"), result: One(Kind::Session);
     > r#"sit("Aria", 100); cash_out(215).net"#
     > r#"(do (sit "Aria" 100) (:net (cash-out 215)))"# = "115"
-    |call| {
-        call.record(&call.keeper().cash_out(call.given(0).money()?, time(call, 1)?)?.value)
-    };
+    |call| call.record(&call.keeper().cash_out(call.given(0).money()?, time(call, 1)?)?.value);
 }
 
 fn time(call: &Call, index: usize) -> CallResult<Option<When>> {
@@ -104,7 +99,7 @@ fn sit(call: &Call) -> CallResult {
         draft.buy_in = Some(buy_in.amount(&mut draft.currency)?);
     }
     if draft.buy_in.is_none() && !call.given(0).value.is_map() {
-        return Err("give the buy-in too, as in sit(\"Bellagio\", 300); it may be 0".into());
+        bail!("give the buy-in too, as in sit(\"Bellagio\", 300); it may be 0");
     }
     call.record(&call.keeper().sit(draft)?.value)
 }
@@ -119,10 +114,8 @@ fn record_hand(call: &Call) -> CallResult {
     let hand = match call.optional(1) {
         None if call.given(0).value.is_map() => call.given(0).hand(&mut currency)?,
         None => {
-            return Err(call
-                .given(0)
-                .named("hand")
-                .wrong("a map, as in #{cards: \"As Kd\"}, or a round with its cards"));
+            let wanted = "a map, as in #{cards: \"As Kd\"}, or a round with its cards";
+            return Err(call.given(0).named("hand").wrong(wanted));
         }
         Some(cards) => Hand {
             round: Some(call.given(0).int()?),

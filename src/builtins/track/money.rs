@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use rhai::{Dynamic, Engine, EvalAltResult};
 
-use crate::builtins::reader;
+use crate::builtins::{PRINTING, reader};
 use crate::track::{Error, Money, Result};
 
 /// One side of an operator, or its result.
@@ -20,12 +20,10 @@ use Operand::{Amount, Float, Whole};
 
 impl Operand {
     fn of(value: &Dynamic) -> Self {
-        match value.read_lock::<Money>() {
-            Some(money) => Amount(*money),
-            None => {
-                value.as_int().map_or_else(|_| Float(value.as_float().unwrap_or(f64::NAN)), Whole)
-            }
+        if let Some(money) = value.read_lock::<Money>() {
+            return Amount(*money);
         }
+        value.as_int().map_or_else(|_| Float(value.as_float().unwrap_or(f64::NAN)), Whole)
     }
 
     fn value(self) -> Dynamic {
@@ -164,10 +162,9 @@ pub fn install(engine: &mut Engine) {
         add_operator(engine, comparison, |_, holds| holds.into());
     }
     for (name, run) in METHODS {
-        reader(name)
-            .register_into_engine(engine, move |money: &mut Money| run(*money).map_err(for_rhai));
+        reader(engine, name, move |money: &mut Money| run(*money).map_err(for_rhai));
     }
-    for name in ["print", "to_string", "debug", "to_debug"] {
-        reader(name).register_into_engine(engine, |money: &mut Money| money.to_string());
+    for name in PRINTING {
+        reader(engine, name, |money: &mut Money| money.to_string());
     }
 }

@@ -6,8 +6,9 @@ use super::FILTER_KEYS;
 use crate::builtins::given::Given;
 use crate::builtins::tabular;
 use crate::builtins::values::list_of;
-use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
+use crate::builtins::{Call, CallResult, Record, RecordType, bail, builtins};
 use crate::guard::{self, Stop};
+use crate::report::Text;
 use crate::track::columns::Tabular;
 use crate::track::{Draft, Error, Log, Place, PlayedHand, Session, SessionId};
 
@@ -20,15 +21,14 @@ const SESSION_KEYS: [&str; Session::COLUMNS.len()] = {
     keys
 };
 /// The id and the state come first. They cannot be given, but a whole record may be handed back.
-const DECIDED_BY_LOG: usize = 2;
+const DECIDED_BY_LOG: &[&str] = SESSION_KEYS.split_at(2).0;
+const SETTABLE_KEYS: &[&str] = SESSION_KEYS.split_at(DECIDED_BY_LOG.len()).1;
 
 builtins! {
     /// Adds a session that was not tracked live. The map needs a `date`, and a `net` or both
     /// `buy_in` and `cash_out`; it may have any other key of a session's record.
     add_session("session"),
-        result: One(Kind::Session),
-        keys: &[SESSION_KEYS.split_at(DECIDED_BY_LOG).1],
-        unlisted_keys: SESSION_KEYS.split_at(DECIDED_BY_LOG).0;
+        result: One(Kind::Session), keys: &[SETTABLE_KEYS], unlisted_keys: DECIDED_BY_LOG;
     > r#"add_session(#{date: "2026-01-31", start: "22:30", end: "01:15", net: 200}).hours"#
     > r#"(:hours (add-session {:date "2026-01-31" :start "22:30" :end "01:15" :net 200}))"# = "2.75"
     |call| {
@@ -40,16 +40,14 @@ builtins! {
     /// Changes a session's keys to those in the map; an empty value clears one. Its net and hours
     /// follow.
     edit_session("id", "changes"),
-        result: One(Kind::Session),
-        keys: &[SESSION_KEYS.split_at(DECIDED_BY_LOG).1],
-        unlisted_keys: SESSION_KEYS.split_at(DECIDED_BY_LOG).0;
+        result: One(Kind::Session), keys: &[SETTABLE_KEYS], unlisted_keys: DECIDED_BY_LOG;
     > r#"let s = add_session(#{date: "2026-01-02", buy_in: 50, cash_out: 800}); edit_session(s.id, #{cash_out: 80}).net"#
     > r#"(let [s (add-session {:date "2026-01-02" :buy-in 50 :cash-out 800})] (:net (edit-session (:id s) {:cash-out 80})))"#
     = "30"
     |call| {
         let id = call.given(0).id()?;
         if call.given(1).id().is_ok_and(|other| other != id) && call.given(1).value.is_map() {
-            return Err("a session's `id` cannot be changed: leave it out".into());
+            bail!("a session's `id` cannot be changed: leave it out");
         }
         let change = |draft: &mut Draft| call.given(1).describe(draft).map_err(Error::Script);
         call.record(&call.keeper().edit_session(SessionId(id), change)?.value)
@@ -61,9 +59,8 @@ builtins! {
     > r#"(:state (delete-session (:id (add-session {:date "2026-01-02" :net 5}))))"#
     = r#""deleted""#
     |call| {
-        let record =
-            call.record(&call.keeper().delete_session(SessionId(call.given(0).id()?))?.value)?;
-        Ok(tabular::with(record, "state", "deleted"))
+        let deleted = call.keeper().delete_session(SessionId(call.given(0).id()?))?;
+        Ok(tabular::with(call.record(&deleted.value)?, "state", "deleted"))
     };
 
     /// Reverses the latest change to the log, or so many, and says which. It can be repeated, also
@@ -195,6 +192,10 @@ impl Drop for SetAside<'_> {
 struct Undone(String);
 
 impl RecordType for Undone {
+    fn view(&self) -> Text {
+        Text::plain(self.text())
+    }
+
     fn text(&self) -> String {
         format!("Undid {}", self.0)
     }

@@ -46,12 +46,8 @@ builtins! {
     > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (-> (edit-skat-game 1 "Cy" "Null") :games first :value))"#
     = "23"
     |call| {
-        let game = call
-            .given(1)
-            .present()
-            .or(call.given(2).present())
-            .map(|_| reported(call, 1))
-            .transpose()?;
+        let is_passed_in = call.given(1).value.is_unit() && call.given(2).value.is_unit();
+        let game = if is_passed_in { None } else { Some(reported(call, 1)?) };
         Ok(Record::of(call.keeper().edit_skat_game(call.given(0).int()?, game.as_ref())?.value))
     };
 
@@ -110,10 +106,8 @@ fn reported(call: &Call, index: usize) -> CallResult<Reported> {
     let score = call.given(index + 1).value;
     if let Ok(said) = score.as_immutable_string_ref() {
         let tongue = call.context.tongue;
-        return Ok(Reported::scored(
-            declarer,
-            &skat::CalledGame::parse(&said, tongue)?.score(tongue)?,
-        ));
+        let score = skat::CalledGame::parse(&said, tongue)?.score(tongue)?;
+        return Ok(Reported::scored(declarer, &score));
     }
     let record = score.read_lock::<Record>();
     if let Some(score) = record.as_ref().and_then(|record| record.behind::<Score>()) {
@@ -127,10 +121,6 @@ fn reported(call: &Call, index: usize) -> CallResult<Reported> {
 }
 
 impl RecordType for SkatList {
-    fn text(&self) -> String {
-        self.view().to_string()
-    }
-
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         let mut fields = tabular::entries(self, &Viewpoint::default());
         fields.retain(|(key, _)| *key != "games");
@@ -145,10 +135,6 @@ impl RecordType for SkatList {
 }
 
 impl RecordType for Entered {
-    fn text(&self) -> String {
-        self.view().to_string()
-    }
-
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         let mut fields = tabular::entries(self, &Viewpoint::default());
         fields.push(("next_dealer", self.next_dealer().into()));

@@ -32,9 +32,9 @@ impl<'a> Subject<'a> {
     ) -> CallResult<(Self, [Option<Given<'a>>; OTHERS])> {
         let mut given: Vec<Given> = (0..=OTHERS).map_while(|at| call.optional(at)).collect();
         // Lisp's nil is an empty list.
-        let place = given
-            .iter()
-            .position(|it| it.value.is_array() || it.value.is_map() || it.value.is_unit());
+        let is_subject =
+            |it: &Given| it.value.is_array() || it.value.is_map() || it.value.is_unit();
+        let place = given.iter().position(is_subject);
         let mut own = None;
         let books = match place.map(|place| given.remove(place).named("sessions")) {
             Some(filter) if filter.value.is_map() => call.log().books(&filter.filter()?)?,

@@ -90,14 +90,8 @@ fn hand(map: &Map) -> Option<Text> {
     let net = get(map, "net").map(overview::result);
     let after = |word: &str, key| Some(Text::join([Text::plain(word), cards(&map[key])?], " "));
     let [position, note] = ["position", "note"].map(|key| text(map, key).map(Text::plain));
-    let parts = [
-        position,
-        cards(&map["cards"]),
-        after("on", "board"),
-        after("against", "against"),
-        net,
-        note,
-    ];
+    let (board, against) = (after("on", "board"), after("against", "against"));
+    let parts = [position, cards(&map["cards"]), board, against, net, note];
     let title = text(map, "round").map_or("Hand:".into(), |round| format!("Round {round}:"));
     Some(Text::join([Text::plain(title), Text::join(parts.into_iter().flatten(), " · ")], " "))
 }
@@ -143,13 +137,9 @@ fn converted(map: &Map) -> Option<std::collections::BTreeSet<Currency>> {
 }
 
 fn cards(list: &Dynamic) -> Option<Text> {
-    let card = |item: &Dynamic| {
-        let written = label(item)?;
-        if item.is_int() {
-            Some(Text::plain(written))
-        } else {
-            written.parse().ok().map(Card::to_text)
-        }
+    let card = |item: &Dynamic| match item.as_int() {
+        Ok(value) => Some(Text::plain(value.to_string())),
+        Err(_) => label(item)?.parse().ok().map(Card::to_text),
     };
     Some(Text::join(list.as_array_ref().ok()?.iter().map(card).collect::<Option<Vec<_>>>()?, " "))
 }
@@ -170,11 +160,7 @@ fn session(map: &Map) -> Option<Text> {
 
     let length = |key: &str| map[key].as_array_ref().map_or(0, |items| items.len());
     let counted = |key, noun| (length(key) > 0).then(|| Text::plain(count_of(length(key), noun)));
-    let table = map["tables"]
-        .as_array_ref()
-        .ok()
-        .and_then(|tables| label(tables.last()?))
-        .filter(|_| net.is_none());
+    let table = map["tables"].as_array_ref().ok().and_then(|tables| label(tables.last()?));
     let hours = get::<f64>(map, "hours").map(|hours| {
         let minutes = (hours * 60.0).round() as i64;
         let written = format!("{}h {:02}m", minutes / 60, minutes % 60);
@@ -183,12 +169,10 @@ fn session(map: &Map) -> Option<Text> {
             false => Text::plain(written),
         }
     });
-    let paid = get(map, "buy_in")
-        .filter(|_| net.is_none())
-        .map(|it| format!("in for {}", overview::amount(it)));
+    let paid = get(map, "buy_in").map(|it| format!("in for {}", overview::amount(it)));
     let parts = [
         Some(Text::styled(Style::Strong, title)),
-        table.map(|table| Text::plain(format!("table {table}"))),
+        table.filter(|_| net.is_none()).map(|table| Text::plain(format!("table {table}"))),
         net.map(overview::result).or(paid.map(Text::plain)),
         hours,
         counted("rounds", "round"),

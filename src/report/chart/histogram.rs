@@ -1,14 +1,13 @@
 //! How many values fall into each of some equal ranges.
 
-use super::{Bars, figure, finest_step, round_step, with_thousands};
+use super::{Bars, extremes, figure, finest_step, round_step, with_thousands};
 
 const MOST_RANGES: f64 = 15.0;
 
 impl Bars {
     /// A range holds its lower end, and not its upper. Whole numbers that lie close get a bar each.
     pub fn histogram(title: String, values: &[f64]) -> Self {
-        let low = values.iter().copied().fold(f64::INFINITY, f64::min);
-        let high = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let (low, high) = extremes(values.iter().copied());
         let finest = finest_step(values.iter().copied());
         // Finer steps than a float has at this size would never add up.
         let rough = ((high - low) / MOST_RANGES).max(high.abs().max(low.abs()) * 1e-12);

@@ -38,7 +38,7 @@ impl Chart {
 }
 
 /// Lines through evenly spaced values.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Curve {
     pub title: String,
     pub x_label: &'static str,
@@ -74,15 +74,10 @@ impl Axis {
     /// Divided into about `parts` steps. Whole values get whole steps.
     fn spanning(values: impl Iterator<Item = f64> + Clone, parts: f64) -> Self {
         let finest = finest_step(values.clone());
-        let (low, high) =
-            values.fold((f64::MAX, f64::MIN), |(low, high), it| (it.min(low), it.max(high)));
+        let (low, high) = extremes(values);
         // Finer steps could not be told apart in their labels.
-        let step = round_step(
-            ((high - low) / parts)
-                .max(finest)
-                .max(high.abs().min(1.0) / 100.0)
-                .max(high.abs() / 1e12),
-        );
+        let legible = (high.abs().min(1.0) / 100.0).max(high.abs() / 1e12);
+        let step = round_step(((high - low) / parts).max(finest).max(legible));
         let first = (low / step).floor() as i64;
         Self { step, first, last: ((high / step).ceil() as i64).max(first + 1) }
     }
@@ -99,6 +94,11 @@ impl Axis {
     fn place(self, value: f64) -> f64 {
         (value / self.step - self.first as f64) / self.steps() as f64
     }
+}
+
+/// The lowest and the highest value.
+fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::MAX, f64::MIN), |(low, high), it| (it.min(low), it.max(high)))
 }
 
 fn finest_step(mut values: impl Iterator<Item = f64>) -> f64 {
@@ -182,10 +182,8 @@ impl Curve {
         (0..slices).map_while(move |slice| {
             let [from, to] = [slice, slice + 1].map(|edge| (edge * steps) as f64 / slices as f64);
             let inside = values.get(from.ceil() as usize..=to as usize).unwrap_or_default();
-            let span = inside.iter().copied().chain([at(to)]);
-            (from <= last as f64).then(|| {
-                span.fold((at(from), at(from)), |(low, high), it| (it.min(low), it.max(high)))
-            })
+            let span = [at(from)].into_iter().chain(inside.iter().copied()).chain([at(to)]);
+            (from <= last as f64).then(|| extremes(span))
         })
     }
 }

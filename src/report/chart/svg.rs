@@ -102,12 +102,9 @@ impl Curve {
             let points: Vec<String> = if self.steps() < 2 * slices {
                 (0..).zip(values).map(|(index, &value)| point(f64::from(index), value)).collect()
             } else {
-                let spans =
-                    self.envelope(values, slices).enumerate().flat_map(|(slice, (low, high))| {
-                        [low, high]
-                            .map(|value| point((slice as f64 + 0.5) / slices as f64 * count, value))
-                    });
-                spans.collect()
+                let middle = |slice: usize| (slice as f64 + 0.5) / slices as f64 * count;
+                let ends = |(slice, (low, high))| [low, high].map(|it| point(middle(slice), it));
+                self.envelope(values, slices).enumerate().flat_map(ends).collect()
             };
             let by_end = if values.last().is_some_and(|last| *last < 0.0) { LOSS } else { GAIN };
             let colour = if name.is_empty() { by_end } else { LINES[Self::band(line)] };

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Bars, Curve, figure, fitted};
+use super::{Bars, Curve, extremes, figure, fitted};
 use crate::report::{Style, Text};
 
 const WIDEST: usize = 100;
@@ -63,16 +63,11 @@ impl Curve {
         }
         let [first, last] = self.ends.each_ref().map(|end| fitted(end, (columns / 2).max(10)));
         let room = columns.saturating_sub(first.width() + 1 + last.width());
-        let foot = format!(
-            "{:margin$} └{}\n{:margin$}  {first} {:room$}{last}",
-            "",
-            "─".repeat(columns),
-            "",
-            ""
-        );
+        let (indent, rule) = (" ".repeat(margin), "─".repeat(columns));
+        let foot = format!("{indent} └{rule}\n{indent}  {first} {:room$}{last}", "");
         lines.push(Text::styled(Style::Faint, foot));
         lines.extend(self.legend().into_iter().map(|(line, words)| {
-            Text::styled(Style::Rainbow(Self::band(line)), format!("{:margin$}  ⠶⠶ ", ""))
+            Text::styled(Style::Rainbow(Self::band(line)), format!("{indent}  ⠶⠶ "))
                 .with(Style::Plain, words)
         }));
         Text::join(lines, "\n")
@@ -89,8 +84,7 @@ impl Bars {
         let figure_width = rows.iter().map(|(_, figure, _)| figure.len()).max().unwrap_or(0);
         // Each side may round up by a cell.
         let room = width.saturating_sub(label_width + figure_width + 7).max(NARROWEST_PLOT);
-        let extreme = |pick: fn(f64, f64) -> f64| rows.iter().map(|row| row.2).fold(0.0, pick);
-        let (low, high) = (extreme(f64::min), extreme(f64::max));
+        let (low, high) = extremes(self.bars.iter().map(|(_, value)| *value).chain([0.0]));
         let length = |value: f64| (value.abs() / (high - low) * room as f64).ceil() as usize;
 
         let lines = rows.iter().map(|(label, figure, value)| {

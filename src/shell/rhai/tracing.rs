@@ -16,7 +16,7 @@ use super::errors::span;
 use super::interpreter::RhaiResult;
 use super::library::{is_closure, written_name};
 use super::tree::{self, Rewrite, block_of};
-use crate::builtins::notation::{Printer, natively};
+use crate::builtins::notation::{natively, written};
 use crate::guard;
 use crate::shell::Language;
 use crate::shell::editing::syntax;
@@ -48,7 +48,7 @@ fn shown(engine: &Engine, value: &Dynamic) -> String {
     if value.is_locked() {
         return "…".to_owned();
     }
-    natively(engine, |rhai| Printer::new(rhai, MOST_ITEMS).finish(|printer| printer.value(value)))
+    natively(engine, |rhai| written(rhai, value, MOST_ITEMS))
 }
 
 impl Site {
