@@ -114,14 +114,14 @@ builtins! {
 }
 
 fn flatten(items: &Array, flat: &mut Array) -> CallResult<()> {
-    items.iter().try_for_each(|item| {
+    for item in items {
         guard::check()?;
         match item.as_array_ref() {
             Ok(inner) => flatten(&inner, flat)?,
             Err(_) => flat.push(item.clone()),
         }
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 fn join(call: &Call) -> CallResult {

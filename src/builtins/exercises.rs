@@ -113,9 +113,7 @@ impl RecordType for Bid {
     }
 
     fn view(&self) -> Text {
-        Text::styled(
-            if *self == Bid::Pass { Style::Warning } else { Style::Good },
-            self.to_string(),
-        )
+        let style = if *self == Bid::Pass { Style::Warning } else { Style::Good };
+        Text::styled(style, self.to_string())
     }
 }

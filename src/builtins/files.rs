@@ -5,10 +5,9 @@ use std::path::Path;
 use rhai::{Dynamic, Map};
 use serde_json::Value as Json;
 
-use super::given::Given;
 use super::json::{parse_json, to_json};
 use super::values::map_of;
-use super::{Call, CallResult, builtins, columns};
+use super::{Call, CallResult, Given, builtins, columns};
 use crate::guard;
 use crate::track::export::{self, cell};
 use crate::track::import::{AnyTable, ImportOptions};

@@ -41,6 +41,7 @@ pub use callback::LISP_FUNCTION;
 pub use context::Context;
 use declaration::builtins;
 pub use declaration::{Builtin, Example, InLisp, Shape};
+use given::Given;
 pub use record::{Record, RecordType};
 use registering::{PRINTING, RhaiResult, changer, reader};
 pub use script::Lines;

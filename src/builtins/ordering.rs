@@ -6,10 +6,12 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::context::stopped;
-use super::record::Record;
-use super::{RhaiResult, changer, describe, notation, reader};
+use super::{Record, RhaiResult, changer, describe, notation, reader};
 use crate::guard;
 use crate::sorting::try_sort;
+
+/// The indexes of a list's items, in the order that sorts them.
+type Order = Vec<usize>;
 
 pub fn install(engine: &mut Engine) {
     for (in_place, copying) in [("sort", "order"), ("sort_by", "order_by")] {
@@ -44,18 +46,14 @@ pub fn arranged(items: &Array, order: &[usize]) -> Array {
 fn ranking(
     length: usize,
     mut precedes: impl FnMut(usize, usize) -> RhaiResult<bool>,
-) -> RhaiResult<Vec<usize>> {
+) -> RhaiResult<Order> {
     let mut order: Vec<usize> = (0..length).collect();
     try_sort(&mut order, |a, b| guard::check().map_err(stopped).and_then(|()| precedes(a, b)))?;
     Ok(order)
 }
 
-/// The indexes of the items in their natural order, or its reverse. Equal items keep theirs.
-pub fn naturally(
-    rhai: &NativeCallContext,
-    items: &Array,
-    first: Ordering,
-) -> RhaiResult<Vec<usize>> {
+/// The natural order, or its reverse if the greater comes `first`. It is stable.
+pub fn naturally(rhai: &NativeCallContext, items: &Array, first: Ordering) -> RhaiResult<Order> {
     let flip = if first.is_lt() { 0 } else { !0 };
     let ints =
         items.iter().enumerate().map(|(index, item)| Some((item.as_int().ok()? ^ flip, index)));
@@ -66,11 +64,7 @@ pub fn naturally(
     ranking(items.len(), |a, b| Ok(compare(rhai, &items[a], &items[b])? == first))
 }
 
-fn by_comparator(
-    rhai: &NativeCallContext,
-    items: &Array,
-    comparator: &FnPtr,
-) -> RhaiResult<Vec<usize>> {
+fn by_comparator(rhai: &NativeCallContext, items: &Array, comparator: &FnPtr) -> RhaiResult<Order> {
     ranking(items.len(), |a, b| {
         let verdict = comparator.call_raw(rhai, None, [items[a].clone(), items[b].clone()])?;
         let by_sign = || notation::number(rhai, &verdict).map(|number| number < 0.0);
@@ -93,9 +87,8 @@ pub fn compare(rhai: &NativeCallContext, a: &Dynamic, b: &Dynamic) -> RhaiResult
     if let (Ok(a), Ok(b)) = (a.as_array_ref(), b.as_array_ref()) {
         guard::check().map_err(stopped)?;
         let mut orders = a.iter().zip(b.iter()).map(|(a, b)| compare(rhai, a, b));
-        return orders
-            .find(|order| !matches!(order, Ok(Ordering::Equal)))
-            .unwrap_or(Ok(a.len().cmp(&b.len())));
+        let difference = orders.find(|order| !matches!(order, Ok(Ordering::Equal)));
+        return difference.unwrap_or(Ok(a.len().cmp(&b.len())));
     }
     let rank = |value: &Dynamic| value.read_lock::<Record>()?.rank();
     if let Some((a, b)) = rank(a).zip(rank(b)) {

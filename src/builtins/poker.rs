@@ -2,9 +2,8 @@
 
 use rhai::Dynamic;
 
-use super::given::Given;
 use super::values::{cards_of, count, list_of, map_of};
-use super::{Call, CallResult, Record, RecordType, bail, builtins, tabular};
+use super::{Call, CallResult, Given, Record, RecordType, bail, builtins, tabular};
 use crate::games::cards::Card;
 use crate::games::poker::equity::{Method, Player, equity};
 use crate::games::poker::hand::{BestHand, outs};
@@ -143,9 +142,8 @@ fn players(given: &[Given]) -> CallResult<Vec<Player>> {
     let fours = Vec::from_iter(given.iter().map(|it| it.omaha_hand()));
     let is_omaha = fours.iter().flatten().any(|(_, could_be_range)| !could_be_range);
     if !is_omaha && fours.iter().all(Option::is_some) && !fours.is_empty() {
-        bail!(
-            "each player's cards may be an Omaha hand or a range of two hands: write AsKsAhKh for the one, and AsKs,AhKh for the other"
-        );
+        let how = "write AsKsAhKh for the one, and AsKs,AhKh for the other";
+        bail!("each player's cards may be an Omaha hand or a range of two hands: {how}");
     }
     let player = |(given, four): (&Given, Option<(Vec<Card>, bool)>)| {
         let range = match four.filter(|_| is_omaha) {

@@ -5,8 +5,7 @@ use std::path::Path;
 use rhai::{Array, Dynamic};
 
 use super::errors::Raised;
-use super::given::Given;
-use super::{Call, CallResult, bail, builtins, notation};
+use super::{Call, CallResult, Given, bail, builtins, notation};
 use crate::report::chart::{Bars, Chart, Curve, WIDE};
 use crate::report::{Block, Document};
 

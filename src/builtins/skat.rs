@@ -2,10 +2,9 @@
 
 use rhai::Dynamic;
 
-use super::given::Given;
 use super::tabular::plain_record;
 use super::values::list_of;
-use super::{Call, CallResult, Record, RecordType, bail, builtins};
+use super::{Call, CallResult, Given, Record, RecordType, bail, builtins};
 use crate::games::skat::{self, Deal, Game, Played, Score, bid_odds, bids};
 use crate::report::Text;
 use crate::suggest::nearest;

@@ -2,11 +2,9 @@
 
 use rhai::Dynamic;
 
-use super::given::Given;
 use super::skat::game_named;
-use super::tabular;
 use super::values::{list_of, map_of};
-use super::{Call, CallResult, Record, RecordType, bail, builtins};
+use super::{Call, CallResult, Given, Record, RecordType, bail, builtins, tabular};
 use crate::games::cards::{Card, names};
 use crate::games::skat::advice::Advice;
 use crate::games::skat::{Game, Hand, OpenGame, Solver, TO_WIN, deck};

@@ -23,9 +23,9 @@ impl Program<'_> {
             let file = Course::start(&options.platform.files, folder)?;
             // A bare name might be a bundled course's.
             let folder = Path::new(".").join(folder.strip_prefix(".").unwrap_or(folder));
-            let next = format!("  cardsh verify {0}\n  cardsh learn {0}", folder.display());
-            self.terminal
-                .say_plain(&format!("Wrote {}. Edit it, and then:\n{next}", file.display()));
+            let (file, folder) = (file.display(), folder.display());
+            let next = format!("  cardsh verify {folder}\n  cardsh learn {folder}");
+            self.terminal.say_plain(&format!("Wrote {file}. Edit it, and then:\n{next}"));
             return Ok(());
         }
         let Some(name) = course.as_ref().filter(|_| !list) else {

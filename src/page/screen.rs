@@ -40,12 +40,11 @@ impl Flood {
 
     /// The part of `text` that is shown at once.
     fn admit(&mut self, text: &Text) -> Text {
-        let mut now = Text::new();
-        let mut later = Text::new();
+        let (mut now, mut later) = (Text::new(), Text::new());
         for (style, piece) in text.pieces() {
             let lines = piece.split_inclusive('\n').take(MOST_LINES.saturating_sub(self.lines));
-            let end = piece
-                .floor_char_boundary(lines.map(str::len).sum::<usize>().min(self.bytes_of_room()));
+            let room = lines.map(str::len).sum::<usize>().min(self.bytes_of_room());
+            let end = piece.floor_char_boundary(room);
             let (first, rest) = piece.split_at(end);
             self.lines += first.matches('\n').count();
             self.bytes = if rest.is_empty() { self.bytes + end } else { MOST_BYTES };

@@ -4,14 +4,12 @@ use rhai::Dynamic;
 
 use super::FILTER_KEYS;
 use super::subject::{GROUP, Subject};
-use crate::builtins::given::Given;
-use crate::builtins::tabular;
 use crate::builtins::values::{list_of, map_of, or_empty};
-use crate::builtins::{CallResult, builtins};
+use crate::builtins::{CallResult, Given, builtins, tabular};
 use crate::report::chart::Chart;
 use crate::track::columns::Tabular;
 use crate::track::number::read_money;
-use crate::track::{Amount, Books, Filter, Money, Stats, overview, review, settle};
+use crate::track::{Amount, Books, Currency, Filter, Money, Stats, overview, review, settle};
 
 builtins! {
     /// The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`,
@@ -137,7 +135,7 @@ fn profit_chart(mut subject: Subject, key: Option<Given>) -> CallResult<Chart> {
 pub fn report_records(books: Books) -> CallResult {
     let mut parts = Vec::from_iter(books.converted()?.by_currency());
     parts.sort_by_key(|(currency, _)| currency.is_none());
-    let record = |(currency, books): (Option<crate::track::Currency>, Books)| {
+    let record = |(currency, books): (Option<Currency>, Books)| {
         let bankroll = (!books.transactions.is_empty()).then(|| books.bankroll()).transpose()?;
         let more = [
             ("currency", or_empty(currency.map(|currency| currency.to_string()))),

@@ -3,8 +3,7 @@
 use jiff::SignedDuration;
 use jiff::civil::Date;
 
-use crate::builtins::given::Given;
-use crate::builtins::{CallResult, bail};
+use crate::builtins::{CallResult, Given, bail};
 use crate::games::poker::read_cards;
 use crate::track::columns::Slot;
 use crate::track::time::calendar::with_day_spelt_out;

@@ -6,10 +6,8 @@ use jiff::civil::Date;
 use rhai::Dynamic;
 
 use super::FILTER_KEYS;
-use crate::builtins::given::Given;
-use crate::builtins::tabular;
 use crate::builtins::values::{list_of, or_empty};
-use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
+use crate::builtins::{Call, CallResult, Given, Record, RecordType, builtins, tabular};
 use crate::guard;
 use crate::report::Text;
 use crate::track::columns::RecordKind;
@@ -176,10 +174,8 @@ fn add(call: &Call, kind: TransactionKind) -> CallResult {
 
 impl RecordType for Rate {
     fn view(&self) -> Text {
-        Text::plain(format!(
-            "1 {} is {} {} from {}",
-            self.currency, self.price, self.home, self.date
-        ))
+        let Self { currency, price, home, date, .. } = self;
+        Text::plain(format!("1 {currency} is {price} {home} from {date}"))
     }
 
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {

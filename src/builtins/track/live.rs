@@ -3,9 +3,7 @@
 use rhai::Dynamic;
 
 use super::arguments::{HAND_KEYS, OF_SESSION};
-use crate::builtins::given::Given;
-use crate::builtins::tabular;
-use crate::builtins::{Call, CallResult, bail, builtins};
+use crate::builtins::{Call, CallResult, Given, bail, builtins, tabular};
 use crate::track::columns::Viewpoint;
 use crate::track::time::When;
 use crate::track::{Draft, Hand, Play, Session};

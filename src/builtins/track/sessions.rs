@@ -3,10 +3,8 @@
 use rhai::{Array, Dynamic};
 
 use super::FILTER_KEYS;
-use crate::builtins::given::Given;
-use crate::builtins::tabular;
 use crate::builtins::values::list_of;
-use crate::builtins::{Call, CallResult, Record, RecordType, bail, builtins};
+use crate::builtins::{Call, CallResult, Given, Record, RecordType, bail, builtins, tabular};
 use crate::guard::{self, Stop};
 use crate::report::Text;
 use crate::track::columns::Tabular;

@@ -3,10 +3,8 @@
 use rhai::Dynamic;
 
 use super::answers::payments;
-use crate::builtins::given::Given;
-use crate::builtins::tabular;
 use crate::builtins::values::list_of;
-use crate::builtins::{Call, CallResult, Record, RecordType, builtins};
+use crate::builtins::{Call, CallResult, Given, Record, RecordType, builtins, tabular};
 use crate::games::skat::{self, Score};
 use crate::report::{PROSE_WIDTH, Text};
 use crate::track::columns::Viewpoint;

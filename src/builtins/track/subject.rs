@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use rhai::{Dynamic, FnPtr};
 
-use crate::builtins::given::Given;
-use crate::builtins::tabular;
-use crate::builtins::{Call, CallResult, notation};
+use crate::builtins::{Call, CallResult, Given, notation, tabular};
 use crate::guard;
 use crate::track::{Books, FieldValue, Filter, Grouping, set_field};
 

@@ -166,9 +166,8 @@ impl Curve {
         let mut ends =
             Vec::from_iter(named.map(|(at, (name, values))| (at, name, values[values.len() - 1])));
         ends.sort_by(|a, b| b.2.total_cmp(&a.2));
-        ends.into_iter()
-            .map(|(at, name, end)| (at, format!("{}, ends at {}", fitted(name, 24), figure(end))))
-            .collect()
+        let words = |name, end| format!("{}, ends at {}", fitted(name, 24), figure(end));
+        ends.into_iter().map(|(at, name, end)| (at, words(name, end))).collect()
     }
 
     /// A line's lowest and highest value in each of `slices` equal stretches of the chart, so that
