@@ -68,7 +68,10 @@ impl<'a> Printer<'a> {
     }
 
     fn value(&mut self, value: &Dynamic) -> Result<(), Stop> {
-        if let Ok(array) = value.as_array_ref() {
+        // A closure may be running on its behalf. Asked of a plain list, Rhai would search all of it.
+        if value.is_shared() && value.is_locked() {
+            self.out.push('…');
+        } else if let Ok(array) = value.as_array_ref() {
             self.array(&array)?;
         } else if let Ok(map) = value.as_map_ref() {
             self.map(&map)?;

@@ -6,7 +6,7 @@
 mod text;
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::rc::Rc;
 
@@ -16,6 +16,8 @@ use crate::source::Span;
 const MOST_KEPT: usize = 2_000;
 /// How many items of a value are shown.
 pub const MOST_ITEMS: usize = 12;
+/// Stands for a value in the text of a call.
+pub const HOLE: &str = "\0";
 
 /// A value as it is written.
 #[derive(Clone)]
@@ -44,6 +46,8 @@ pub enum Event {
     Result { function: Rc<str>, value: Shown },
     /// Only the innermost call that an error ends has this.
     Failure { function: Rc<str> },
+    /// An operator or a built-in's call, with a [`HOLE`] for each operand. It has no value if it failed.
+    Part { pattern: Rc<str>, operands: Vec<Shown>, value: Option<Shown> },
     /// Names that were given a value, or another one.
     Bindings(Bindings),
     /// Counted from 1.
@@ -83,6 +87,8 @@ struct Recording {
     calls: Vec<TraceStep>,
     /// The turns so far of each loop that is running.
     loops: Vec<usize>,
+    /// The operands so far of each part that is running, by their places.
+    operands: Vec<BTreeMap<usize, Shown>>,
 }
 
 thread_local! {
@@ -151,6 +157,40 @@ pub fn call<T>(
         recording.depth = recording.depth.saturating_sub(1);
     });
     done
+}
+
+/// Runs a part, and gives what it has told to [`operand`].
+pub fn with_operands<T>(run: impl FnOnce() -> T) -> (T, Vec<Shown>) {
+    with(|recording| recording.operands.push(BTreeMap::new()));
+    let done = run();
+    let operands = with(|recording| recording.operands.pop()).flatten();
+    (done, operands.unwrap_or_default().into_values().collect())
+}
+
+pub fn operand(place: usize, value: Shown) {
+    with(|recording| recording.operands.last_mut()?.insert(place, value));
+}
+
+/// Tells of a part that has ended, unless an operand failed or `function` has told of itself.
+pub fn part(
+    (function, pattern): (&str, &Rc<str>),
+    operands: Vec<Shown>,
+    value: Option<Shown>,
+    span: Option<&Span>,
+) {
+    with(|recording| {
+        let Trace { first, last, way_to_error, .. } = &recording.trace;
+        let is_told = match last.back().or(first.last()) {
+            _ if value.is_none() => !way_to_error.is_empty(),
+            Some(TraceStep { event: Event::Result { function: ended, .. }, depth, .. }) => {
+                *depth > recording.depth && ended.replace('-', "_") == function.replace('-', "_")
+            }
+            _ => false,
+        };
+        if !is_told && operands.len() == pattern.matches(HOLE).count() {
+            recording.add(Event::Part { pattern: pattern.clone(), operands, value }, span);
+        }
+    });
 }
 
 /// Runs a loop, whose turns are counted afresh.

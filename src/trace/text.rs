@@ -1,12 +1,13 @@
 //! A trace as an indented account, folded to a screenful or two.
 
-use super::{Bindings, Event, Trace, TraceStep};
+use super::{Bindings, Event, HOLE, Trace, TraceStep};
 use crate::report::{Style, Text, count_of, printable};
 
 const FROM_START: usize = 24;
 const FROM_END: usize = 16;
 /// How many of the calls that led to an error are shown from the folded part.
 const ON_THE_WAY: usize = 6;
+const WIDEST_OPERAND: usize = 30;
 const DEEPEST_INDENT: usize = 10;
 
 impl Trace {
@@ -80,6 +81,15 @@ impl TraceStep {
             }
             Event::Result { function, value } => (Style::Good, format!("{function} gives {value}")),
             Event::Failure { function } => (Style::Bad, format!("{function} fails")),
+            Event::Part { pattern, operands, value } => {
+                let operands = operands.iter().map(|it| cut(&it.to_string(), WIDEST_OPERAND));
+                let pieces = pattern.split(HOLE).zip(operands.chain([String::new()]));
+                let code = String::from_iter(pieces.map(|(text, it)| format!("{text}{it}")));
+                match value {
+                    Some(value) => (Style::Plain, format!("{code} gives {value}")),
+                    None => (Style::Bad, format!("{code} fails")),
+                }
+            }
             Event::Bindings(bindings) => (Style::Plain, listed(bindings)),
             Event::Turn { number, bindings } if bindings.is_empty() => {
                 (Style::Keyword, format!("turn {number}"))

@@ -55,7 +55,7 @@ visit("a trace is stepped through with its line marked", async ({ open }) => {
   await press(page, "Step through");
   await see(page, "Step 1 of");
   await press(page, "Forward");
-  assert.equal(await page.locator(".trace [aria-current]").innerText(), "│ next = 2");
+  assert.equal(await page.locator(".trace [aria-current]").innerText(), "│ 1 + 1 gives 2");
   assert.equal((await page.locator(".traced").innerText()).trim(), "let next = n + 1;");
 });
 

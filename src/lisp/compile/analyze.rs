@@ -151,7 +151,7 @@ impl<'a> Analyzer<'a> {
         };
         let Value::Symbol(symbol) = head else {
             let callee = self.inner(head)?;
-            return self.call(callee, args);
+            return self.call(head, callee, args);
         };
         let name = symbol.name;
         if RESERVED.contains(&name.as_str()) || self.binding(name).is_none() {
@@ -169,7 +169,7 @@ impl<'a> Analyzer<'a> {
                 Operator::Function => {}
             }
             if let Some(expr) = self.java_call(name, args)? {
-                return Ok(expr);
+                return Ok(self.told_call(head, expr));
             }
             if let Some(expr) = self.note_call(name, head, args)? {
                 return Ok(expr);
@@ -177,27 +177,27 @@ impl<'a> Analyzer<'a> {
             if let Some(Meaning::Core(core)) = self.lisp.resolve(name)
                 && let Some(callee) = core.arity_for(self.lisp, args.len())?
             {
-                return self.call(Expr::Constant(callee), args);
+                return self.call(head, Expr::Constant(callee), args);
             }
         }
         match self.symbol(name, true).map_err(|error| error.at(head.span())) {
-            Ok(callee) => self.call(callee, args),
+            Ok(callee) => self.call(head, callee, args),
             // It may have been meant for a macro that binds names.
             Err(error) if args.iter().any(|it| matches!(it, Value::Vector(_))) => {
                 self.tolerate(error)
             }
-            Err(error) => self.call(self.tolerate(error)?, args),
+            Err(error) => self.call(head, self.tolerate(error)?, args),
         }
     }
 
-    fn call(&mut self, callee: Expr, args: &[Value]) -> Result<Expr> {
+    fn call(&mut self, head: &Value, callee: Expr, args: &[Value]) -> Result<Expr> {
         let sets_atom = matches!(&callee, Expr::Constant(Value::Core(core))
             if matches!(core.name, "swap!" | "reset!" | "vswap!" | "vreset!"));
         let call =
             Expr::Call { callee: Box::new(callee), args: self.all(args)?, span: self.span.clone() };
         Ok(match args.first().filter(|_| sets_atom) {
             Some(atom) => self.named(atom, "@", call),
-            None => call,
+            None => self.told_call(head, call),
         })
     }
 

@@ -7,13 +7,14 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::analyze::Analyzer;
+use super::calls::emit_call;
 use super::emit::{Operand, emit, eval_all};
 use super::expr::{Expr, Slot};
 use super::liveness::mark_last_uses;
 use crate::lisp::Value;
 use crate::lisp::function::Code;
 use crate::source::Span;
-use crate::trace::{self, Bindings, Event, MOST_ITEMS, Shown};
+use crate::trace::{self, Bindings, Event, HOLE, MOST_ITEMS, Shown};
 
 pub struct Note {
     kind: Kind,
@@ -32,6 +33,8 @@ pub enum Kind {
     Binding(Rc<str>),
     Test(Rc<str>),
     Branch(Rc<str>),
+    /// A call that may be a built-in's, by the head of its form.
+    Part(Value),
 }
 
 pub struct Traced {
@@ -95,6 +98,16 @@ impl Analyzer<'_> {
         }
     }
 
+    /// `call` with a note, if the user wrote it and not all of its arguments are constants.
+    pub fn told_call(&self, head: &Value, call: Expr) -> Expr {
+        let Expr::Call { callee, args, .. } = &call else { return call };
+        let is_told = matches!(**callee, Expr::Constant(_) | Expr::Global { .. })
+            && args.iter().any(|arg| !matches!(arg, Expr::Constant(_)))
+            && !matches!(head.symbol_name(), Some("print" | "println" | "prn"));
+        let span = if head.keyword_name().is_some() { self.span.as_ref() } else { head.span() };
+        at(span.filter(|_| is_told), Kind::Part(head.clone()), call)
+    }
+
     /// An `if` that tells of its test or, where a macro has made that, of the branch that it takes.
     pub fn told_choice(&self, forms: &[Value], [test, then, otherwise]: [Expr; 3]) -> Expr {
         if let Some(code) = code_of(&forms[0]) {
@@ -129,8 +142,50 @@ fn shown(value: &Value) -> Shown {
     }
 }
 
+/// To keep a lazy sequence for later is to keep all its items, so only one that `is_kept` is.
+fn shown_in_part(value: &Value, is_kept: bool) -> Shown {
+    match value {
+        Value::Core(_) | Value::Closure(_) | Value::Native(_) => {
+            Shown::Text(value.function_name().to_owned())
+        }
+        _ if is_kept => shown(value),
+        _ => Shown::Text(value.glimpse_of(MOST_ITEMS)),
+    }
+}
+
+fn emit_part(function: String, at: Span, call: Expr) -> Operand {
+    let Expr::Call { callee, args, span } = call else { return emit(call) };
+    let pattern = format!("({function}{})", format!(" {HOLE}").repeat(args.len())).into();
+    let told = |(place, arg): (usize, Operand)| {
+        Operand::code(move |frame| {
+            arg.eval(frame).inspect(|value| {
+                let is_kept = matches!(value, Value::Seq(seq) if Rc::strong_count(seq) > 1);
+                trace::operand(place, shown_in_part(value, is_kept));
+            })
+        })
+    };
+    let call = emit_call(*callee, args.into_iter().map(emit).enumerate().map(told).collect(), span);
+    let is_endless = matches!(function.as_str(), "cycle" | "iterate" | "repeat");
+    Operand::code(move |frame| {
+        let (done, operands) = trace::with_operands(|| call.eval(frame));
+        // What is made from a short collection is taken to be short.
+        let is_short = match operands.last() {
+            Some(Shown::Text(text)) => text.ends_with([']', ')', '}', '"']) && !text.contains('…'),
+            last => last.is_some(),
+        };
+        let is_kept = (is_short && !is_endless) || function == "take";
+        let value = done.as_ref().ok().map(|it| shown_in_part(it, is_kept));
+        trace::part((&function, &pattern), operands, value, Some(&at));
+        done
+    })
+}
+
 pub fn emit_noted(note: Rc<Note>, mut parts: Vec<Expr>) -> Operand {
-    let body = emit(parts.pop().unwrap_or(Expr::NIL));
+    let body = parts.pop().unwrap_or(Expr::NIL);
+    let body = match &note.kind {
+        Kind::Part(head) => return emit_part(head.glimpse(), note.span.clone(), body),
+        _ => emit(body),
+    };
     let locals: Vec<Operand> = parts.into_iter().map(emit).collect();
     Operand::code(move |frame| {
         let values: Vec<Shown> = eval_all(&locals, frame)?.iter().map(shown).collect();
@@ -142,6 +197,7 @@ pub fn emit_noted(note: Rc<Note>, mut parts: Vec<Expr>) -> Operand {
             Kind::Call(name) => {
                 trace::call((name, values, true), span, run, |it| it.as_ref().ok().map(shown))
             }
+            Kind::Part(_) => run(),
             Kind::Loop => trace::repeating(run),
             Kind::Turn => trace::turn(bindings(), span, run),
             Kind::Names => {

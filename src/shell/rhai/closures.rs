@@ -90,6 +90,7 @@ impl Rewrite for Captured {
         if args.is_empty() && method != "call" {
             return chain(inputs.remove(0), links);
         }
+        inputs[0] = chain(std::mem::take(&mut inputs[0]), links.clone());
         let rest = links.split_off(place + 1);
         let call = MethodCall {
             is_reader: READERS.split(' ').any(|it| it == method)

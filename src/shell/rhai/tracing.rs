@@ -8,20 +8,23 @@ use std::rc::Rc;
 
 use rhai::EvalAltResult::Return;
 use rhai::{
-    AST, Dynamic, Engine, EvalContext, Expr, FlowControl, Module, Position, ScriptFuncDef, Stmt,
-    StmtBlock,
+    AST, Dynamic, Engine, EvalContext, Expr, FlowControl, Module, OpAssignment, Position,
+    ScriptFuncDef, Stmt, StmtBlock,
 };
 
 use super::errors::span;
 use super::interpreter::RhaiResult;
 use super::library::{is_closure, written_name};
-use super::tree::{self, Rewrite, block_of};
+use super::tree::{self, Link, Rewrite, block_of};
 use crate::builtins::notation::{natively, written};
 use crate::guard;
 use crate::shell::Language;
 use crate::shell::editing::syntax;
 use crate::source::{Source, Span};
-use crate::trace::{self, Bindings, Event, MOST_ITEMS, Shown};
+use crate::trace::{self, Bindings, Event, HOLE, MOST_ITEMS, Shown};
+
+/// Calls that say nothing new, or that Rhai must see as they are written.
+const UNTOLD: &str = ".. ..= print debug exit call curry Fn eval is_shared is_def_var";
 
 /// One wrapped piece of code.
 struct Site {
@@ -37,29 +40,51 @@ enum Kind {
     Loop,
     Turn,
     Binding,
-    /// A method's call, which may change its variable.
-    Change,
+    Part(Rc<str>, Part),
+    Operand(usize),
     Test(Rc<str>),
     Branch(Rc<str>),
 }
 
+/// An operator, a call or a chain.
+#[derive(Default)]
+struct Part {
+    function: String,
+    /// How many operands tell their own values.
+    operands: usize,
+    /// The one that it begins with, and may change.
+    variable: Option<Rc<str>>,
+    shows_variable: bool,
+    /// Whether its value is the variable's, as for `+=`.
+    assigns: bool,
+}
+
+fn is_untold(function: &str) -> bool {
+    UNTOLD.split(' ').any(|it| it == function)
+}
+
 fn shown(engine: &Engine, value: &Dynamic) -> String {
-    // A closure may be running on behalf of this very value.
-    if value.is_locked() {
-        return "…".to_owned();
-    }
     natively(engine, |rhai| written(rhai, value, MOST_ITEMS))
 }
 
 impl Site {
     fn texts(&self, context: &EvalContext) -> Vec<String> {
-        let value =
-            |name: &Rc<str>| context.scope().get(name).map(|it| shown(context.engine(), it));
-        self.names.iter().filter_map(value).collect()
+        let value = |name: &Rc<str>| match &**name {
+            "this" => context.this_ptr(),
+            name => context.scope().get(name),
+        };
+        self.names.iter().filter_map(value).map(|it| shown(context.engine(), it)).collect()
     }
 
     fn bindings(&self, context: &EvalContext) -> Bindings {
         self.names.iter().cloned().zip(self.texts(context).into_iter().map(Shown::Text)).collect()
+    }
+
+    fn tell_bindings(&self, context: &EvalContext) {
+        let bindings = self.bindings(context);
+        if !bindings.is_empty() {
+            trace::note(Event::Bindings(bindings), self.span.as_ref());
+        }
     }
 
     fn run(&self, context: &mut EvalContext) -> RhaiResult {
@@ -80,14 +105,28 @@ impl Site {
             }
             Kind::Loop => trace::repeating(|| run(context)),
             Kind::Turn => trace::turn(self.bindings(context), span, || run(context)),
-            Kind::Binding | Kind::Change => {
-                let before = matches!(self.kind, Kind::Change).then(|| self.texts(context));
-                let value = run(context)?;
-                let after = self.texts(context);
-                if !after.is_empty() && before != Some(after) {
-                    trace::note(Event::Bindings(self.bindings(context)), span);
+            Kind::Binding => run(context).inspect(|_| self.tell_bindings(context)),
+            Kind::Operand(place) => run(context).inspect(|value| {
+                trace::operand(*place, Shown::Text(shown(context.engine(), value)));
+            }),
+            Kind::Part(pattern, Part { function, shows_variable, assigns, .. }) => {
+                let before = self.texts(context).pop();
+                let (done, mut operands) = trace::with_operands(|| run(context));
+                let after = self.texts(context).pop();
+                let is_changed = !assigns && done.is_ok() && before != after;
+                if let Some(name) = self.names.first().filter(|_| *shows_variable) {
+                    operands.insert(0, Shown::Text(before.unwrap_or_else(|| name.to_string())));
                 }
-                Ok(value)
+                if !(is_changed && done.as_ref().is_ok_and(Dynamic::is_unit)) {
+                    let text =
+                        |it| after.filter(|_| *assigns).unwrap_or(shown(context.engine(), it));
+                    let value = done.as_ref().ok().map(text).map(Shown::Text);
+                    trace::part((function, pattern), operands, value, span);
+                }
+                if is_changed {
+                    self.tell_bindings(context);
+                }
+                done
             }
             Kind::Test(code) => run(context).inspect(|value| {
                 if let Ok(holds) = value.as_bool() {
@@ -135,7 +174,7 @@ fn root(expr: &Expr) -> Option<Rc<str>> {
     match expr {
         Expr::Variable(about, ..) => Some(about.1.as_str().into()),
         Expr::Dot(parts, ..) | Expr::Index(parts, ..) => root(&parts.lhs),
-        Expr::Custom(node, _) => root(node.inputs.first()?),
+        Expr::ThisPtr(_) => Some("this".into()),
         _ => None,
     }
 }
@@ -143,7 +182,70 @@ fn root(expr: &Expr) -> Option<Rc<str>> {
 impl Wrapper<'_> {
     fn wrapped(&self, kind: Kind, names: Vec<Rc<str>>, at: Position, inner: Expr) -> Expr {
         let site = Site { kind, names, span: span(Some(self.0), at), inner };
-        tree::native_node(Vec::new(), site.inner.position(), move |context, _| site.run(context))
+        let (start, middle) = (site.inner.start_position(), site.inner.position());
+        let node = tree::native_node(Vec::new(), start, move |context, _| site.run(context));
+        // Errors point at either place, and a `??` of one operand has both.
+        Expr::Coalesce(Box::new([node].into_iter().collect()), middle)
+    }
+
+    /// How `operand` is written in its part. Unless it is a constant, it will tell its value.
+    fn operand(&self, operand: &mut Expr, part: &mut Part) -> String {
+        if operand.is_constant() {
+            return operand.get_literal_value(None).map_or("…".into(), |it| format!("{it:?}"));
+        }
+        part.operands += 1;
+        let kind = Kind::Operand(part.operands);
+        *operand = self.wrapped(kind, Vec::new(), Position::NONE, std::mem::take(operand));
+        HOLE.into()
+    }
+
+    /// The same for a first operand. A variable there stays as it is, since Rhai lends it to the call.
+    fn first(&self, operand: &mut Expr, part: &mut Part) -> String {
+        part.shows_variable = matches!(operand, Expr::Variable(..) | Expr::ThisPtr(_));
+        part.variable = root(operand).filter(|_| part.shows_variable);
+        if part.shows_variable { HOLE.into() } else { self.operand(operand, part) }
+    }
+
+    /// `expr` as one that tells of itself, unless all that it works on is constant.
+    fn told(&self, expr: Expr, at: Position, pattern: String, part: Part) -> Expr {
+        if part.variable.is_none() && part.operands == 0 {
+            return expr;
+        }
+        let names = Vec::from_iter(part.variable.clone());
+        self.wrapped(Kind::Part(pattern.into(), part), names, at, expr)
+    }
+
+    /// A chain's pattern, if it has an index or a method. `computed` replaces its links' arguments.
+    fn pattern(
+        &self,
+        root: &mut Expr,
+        links: &mut [Link],
+        computed: &mut [Expr],
+    ) -> Option<(String, Part)> {
+        let is_told = |link: &Link| link.is_index || link.method().is_some();
+        if !links.iter().any(is_told) || links.iter().filter_map(Link::method).any(is_untold) {
+            return None;
+        }
+        let (mut part, mut computed) = (Part::default(), computed.iter_mut());
+        let mut pattern = self.first(root, &mut part);
+        // `hand[2]` says more than the whole hand would.
+        if let Some(name) = part.variable.as_ref().filter(|_| links[0].method().is_none()) {
+            (pattern, part.shows_variable) = (name.to_string(), false);
+        }
+        for link in links {
+            let args = link.args().iter_mut().map(|arg| {
+                let own = if arg.is_constant() { None } else { computed.next() };
+                self.operand(own.unwrap_or(arg), &mut part)
+            });
+            let args = Vec::from_iter(args).join(", ");
+            part.function = link.method().unwrap_or_default().into();
+            pattern += &match &link.operand {
+                _ if link.is_index => format!("[{args}]"),
+                Expr::Property(field, _) => format!(".{}", field.2),
+                _ => format!(".{}({args})", part.function),
+            };
+        }
+        Some((pattern, part))
     }
 
     fn offset(&self, at: Position) -> Option<usize> {
@@ -186,6 +288,76 @@ impl Wrapper<'_> {
 }
 
 impl Rewrite for Wrapper<'_> {
+    fn prepare(&self, statement: &mut Stmt) {
+        match statement {
+            Stmt::FnCall(call, at) => {
+                *statement = Stmt::Expr(Expr::FnCall(call.clone(), *at).into())
+            }
+            // As the optimiser would, so that `a = a + [x]` does not copy the list.
+            Stmt::Assignment(parts) if !parts.0.is_op_assignment() => {
+                if let (Expr::Variable(target, ..), Expr::FnCall(call, at)) =
+                    (&parts.1.lhs, &parts.1.rhs)
+                    && let [Expr::Variable(first, ..), second] = &call.args[..]
+                    && (first.1 == target.1 && first.2.is_empty() && target.2.is_empty())
+                    && let Some(operator) =
+                        call.op_token.as_ref().filter(|it| it.has_op_assignment())
+                {
+                    (parts.0, parts.1.rhs) = (
+                        OpAssignment::new_op_assignment_from_base_token(operator, *at),
+                        second.clone(),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn call(&self, expr: &mut Expr) {
+        let told = match expr {
+            Expr::FnCall(call, _) if !call.capture_parent_scope && !is_untold(&call.name) => {
+                let (name, mut part) = (call.name.to_string(), Part::default());
+                let Some((first, rest)) = call.args.split_first_mut() else { return };
+                let mut args = vec![self.first(first, &mut part)];
+                args.extend(rest.iter_mut().map(|arg| self.operand(arg, &mut part)));
+                let pattern = match &args[..] {
+                    _ if name.contains(char::is_alphabetic) => {
+                        format!("{name}({})", args.join(", "))
+                    }
+                    [only] if name == "!" => format!("!{only}"),
+                    [only] => format!("{name}({only})"),
+                    _ => args.join(&format!(" {name} ")),
+                };
+                Some((pattern, Part { function: name, ..part }))
+            }
+            Expr::Custom(node, _) => {
+                let [chain, computed @ ..] = &mut node.inputs[..] else { return };
+                let (mut root, mut links) = tree::unchain(chain.clone());
+                self.pattern(&mut root, &mut links, computed)
+            }
+            _ => None,
+        };
+        if let Some((pattern, part)) = told {
+            let at = expr.position();
+            *expr = self.told(std::mem::take(expr), at, pattern, part);
+        }
+    }
+
+    fn chain(&self, mut root: Expr, mut links: Vec<Link>) -> Expr {
+        // Rhai computes all of a chain's arguments first, so a cut must have only constants after it.
+        let computed = links.iter_mut().rposition(|it| !it.args().iter().all(Expr::is_constant));
+        let cut =
+            (computed.unwrap_or(0)..links.len() - 1).rfind(|at| links[*at].method().is_some());
+        if let Some(at) = cut.filter(|_| !links.iter().any(Link::is_optional)) {
+            let rest = links.split_off(at + 1);
+            (root, links) = (self.chain(root, links), rest);
+        }
+        let at = links[0].operand.position();
+        match self.pattern(&mut root, &mut links, &mut []) {
+            Some((pattern, part)) => self.told(tree::chain(root, links), at, pattern, part),
+            None => tree::chain(root, links),
+        }
+    }
+
     fn statement(&self, mut statement: Stmt, block: &mut StmtBlock) {
         let at = statement.position();
         let mut around = None;
@@ -215,9 +387,18 @@ impl Rewrite for Wrapper<'_> {
                 around = Some((Kind::Binding, Some(parts.0.name.as_str().into())));
                 block.statements_mut().push(std::mem::replace(&mut statement, Stmt::Noop(at)));
             }
-            Stmt::Assignment(parts) => around = Some((Kind::Binding, root(&parts.1.lhs))),
-            Stmt::Expr(expr) if matches!(**expr, Expr::Dot(..) | Expr::Custom(..)) => {
-                around = Some((Kind::Change, root(expr)));
+            Stmt::Assignment(parts) => {
+                around = Some((Kind::Binding, root(&parts.1.lhs)));
+                if let Some((.., operator)) = parts.0.get_op_assignment_info()
+                    && matches!(parts.1.lhs, Expr::Variable(..))
+                {
+                    let mut part = Part { assigns: true, ..Part::default() };
+                    let left = self.first(&mut parts.1.lhs, &mut part);
+                    let pattern =
+                        format!("{left} {operator} {}", self.operand(&mut parts.1.rhs, &mut part));
+                    let inner = as_expr(block_of([statement]));
+                    statement = Stmt::Expr(self.told(inner, at, pattern, part).into());
+                }
             }
             _ => {}
         }

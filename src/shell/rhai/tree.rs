@@ -23,7 +23,8 @@ pub fn install(engine: &mut Engine) {
     );
 }
 
-/// An expression whose value is what `run` gives. Later passes over the tree see only its `inputs`.
+/// An expression whose value is what `run` gives. Later passes over the tree see only its `inputs`:
+/// none, or the chain that it stands for and then that chain's computed arguments.
 pub fn native_node(
     inputs: Vec<Expr>,
     at: Position,
@@ -88,6 +89,10 @@ impl Link {
         self.flags.contains(ASTFlags::NEGATED)
     }
 
+    pub fn method(&self) -> Option<&str> {
+        if let Expr::MethodCall(call, _) = &self.operand { Some(&call.name) } else { None }
+    }
+
     /// The index, or the method's arguments.
     pub fn args(&mut self) -> &mut [Expr] {
         match &mut self.operand {
@@ -140,6 +145,12 @@ pub trait Rewrite {
         chain(root, links)
     }
 
+    /// A call, an operator or a native node, whose parts are rewritten.
+    fn call(&self, _: &mut Expr) {}
+
+    /// Sees a statement before its parts are rewritten.
+    fn prepare(&self, _: &mut Stmt) {}
+
     fn constant(&self, value: Box<Dynamic>, at: Position) -> Expr {
         Expr::DynamicConstant(value, at)
     }
@@ -151,6 +162,7 @@ pub trait Rewrite {
 
     fn block(&self, block: &mut StmtBlock) {
         for mut statement in std::mem::take(block.statements_mut()) {
+            self.prepare(&mut statement);
             self.inside(&mut statement);
             self.statement(statement, block);
         }
@@ -189,7 +201,7 @@ pub trait Rewrite {
             Expr::Stmt(block) => self.block(block),
             Expr::DynamicConstant(value, at) => *expr = self.constant(std::mem::take(value), *at),
             Expr::FnCall(call, _) => self.each(&mut call.args),
-            Expr::Custom(node, _) => self.each(&mut node.inputs),
+            Expr::Custom(node, _) => self.each(node.inputs.get_mut(1..).unwrap_or_default()),
             Expr::Array(parts, _) | Expr::InterpolatedString(parts, _) => self.each(parts),
             Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => self.each(parts),
             Expr::Map(parts, _) => parts.0.iter_mut().for_each(|(_, value)| self.expr(value)),
@@ -199,6 +211,9 @@ pub trait Rewrite {
                 *expr = self.chain(root, links);
             }
             _ => {}
+        }
+        if matches!(expr, Expr::FnCall(..) | Expr::Custom(..)) {
+            self.call(expr);
         }
     }
 
