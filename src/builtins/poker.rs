@@ -19,7 +19,11 @@ builtins! {
     > r#"best_hand("Ah Kd Kc 7s 7d 2c")"# > r#"(best-hand "Ah Kd Kc 7s 7d 2c")"#
     = "two pair, kings and sevens"
     |call| {
-        let hand = BestHand::of(&call.given(0).poker_cards()?, &call.given(1).poker_cards()?)?;
+        let board = call.given(1).poker_cards()?;
+        let hand = match call.given(0).as_text().as_deref().and_then(|it| it.split_once('|')) {
+            Some((hole, rest)) => BestHand::of(&read_cards(hole)?, &[read_cards(rest)?, board].concat())?,
+            None => BestHand::of(&call.given(0).poker_cards()?, &board)?,
+        };
         let place = format!("{} of the 7,462 different hands are better", 7462 - hand.strength());
         call.explain(|| Text::join([hand.view(), Text::plain(place)], "\n"))?;
         Ok(Record::of(hand))
@@ -96,11 +100,17 @@ impl Given<'_> {
         self.value.read_lock::<Record>()?.behind().copied()
     }
 
-    /// A text of cards, a hand of `combos`, or a list of those.
+    /// A text of cards, a `card`, a hand of `combos`, or a list of those.
     pub(super) fn poker_cards(self) -> CallResult<Vec<Card>> {
         let read = |given: Given| match (given.combo(), given.as_text()) {
             (Some(combo), _) => Ok(cards_in(combo.cards)),
             (_, Some(text)) => Ok(read_cards(&text)?),
+            _ if given.value.is_map() => {
+                let card = given.value.as_map_ref().map_err(|_| given.wrong("a card"))?;
+                let text =
+                    card.get("rank").zip(card.get("suit")).ok_or_else(|| given.wrong("a card"))?;
+                Ok(read_cards(&format!("{}{}", text.0, text.1))?)
+            }
             _ => Err(given.wrong("cards, as in \"As Td\" or [\"As\", \"Td\"]")),
         };
         Ok(self.each(read)?.concat())
@@ -117,6 +127,11 @@ impl Given<'_> {
         crate::guard::check()?;
         Ok(match (self.combo(), self.as_text(), self.single_cards().as_deref()) {
             (Some(combo), ..) => vec![combo],
+            (_, Some(text), _) if are_loose_cards(&text) => {
+                bail!(
+                    "{text} is no hand: hold'em has two cards and Omaha four, and a range has commas"
+                )
+            }
             (_, Some(text), _) => range::read(&text)?,
             (.., Some(cards @ [_, _])) => vec![Combo { cards: set_of(cards)?, weight: 1.0 }],
             (.., None) if self.value.is_array() => {
@@ -136,6 +151,14 @@ impl Given<'_> {
         let are_pairs = words.map(read_cards).all(|cards| cards.is_ok_and(|it| it.len() == 2));
         (!(are_pairs && text.contains(','))).then_some((cards, are_pairs))
     }
+}
+
+/// Whether the text is more than four cards, each by itself.
+fn are_loose_cards(text: &str) -> bool {
+    let is_card = |word: &str| read_cards(word).is_ok_and(|it| it.len() == 1);
+    !text.contains(',')
+        && text.split_whitespace().count() > 4
+        && text.split_whitespace().all(is_card)
 }
 
 fn players(given: &[Given]) -> CallResult<Vec<Player>> {
@@ -175,6 +198,20 @@ fn equities(call: &Call) -> CallResult {
         }
         None => (vec![first, second], call.given(2)),
     };
+    let as_list = "for more than two players, give them all in one list";
+    let is_hand = |given: Given| {
+        given.as_text().is_some_and(|it| range::read(&it).is_ok())
+            && !given.poker_cards().is_ok_and(|it| it.len() != 2)
+    };
+    if list.is_none() && is_hand(table) {
+        bail!("the third argument is the board, of 3 to 5 cards; {as_list}");
+    }
+    let are_hands = |items: &rhai::Array| {
+        items.len() > 1 && items.iter().all(|it| is_hand(second.with_value(it)))
+    };
+    if list.is_none() && second.value.as_array_ref().is_ok_and(|it| are_hands(&it)) {
+        call.context.console.warn(&format!("the list counts as one player's range; {as_list}"));
+    }
     let players = players(&given)?;
     let (board, dead) = match table.value.is_map().then(|| table.keyed()).transpose()? {
         Some(map) => (map.get("board").poker_cards()?, map.get("dead").poker_cards()?),
@@ -191,7 +228,7 @@ fn working(players: &[Player], method: Method) -> Text {
         Method::Exact { deals, boards } => {
             let (deals, boards) =
                 (count_of(deals as usize, "deal"), count_of(boards as usize, "board"));
-            format!("{deals} in which no card is twice, each with {boards}: all are counted")
+            format!("{deals} in which no card is twice\neach with {boards}: all are counted")
         }
         Method::Sampled { trials } => {
             format!("too many deals to count, so a sample of {}", count_of(trials as usize, "deal"))

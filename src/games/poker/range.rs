@@ -117,9 +117,10 @@ pub fn read(text: &str) -> Result<Vec<Combo>> {
     for part in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty())
     {
         let (part, weight) = part.split_once(':').unwrap_or((part, "1"));
-        let Some(weight) = weight.parse().ok().filter(|it| (0.0..=1.0).contains(it)) else {
+        let Some(weight) = weight.parse().ok().filter(|it| *it == 0.0 || (1e-6..=1.0).contains(it))
+        else {
             return refused(format!(
-                "the weight of {part} must be from 0 to 1, as in {part}:0.5, not {weight:?}"
+                "the weight of {part} must be from 0 to 1, to six places, as in {part}:0.5, not {weight:?}"
             ));
         };
         let cards = read_cards(part).unwrap_or_default();

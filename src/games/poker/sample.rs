@@ -14,18 +14,26 @@ const MOST_ERROR: f64 = 0.001;
 /// The error is looked at after each so many trials.
 const BATCH: u64 = 20_000;
 
-struct Drawer<'a> {
-    range: &'a [Combo],
+/// Below this weight, a hand is drawn more often than its due, and counts for less. Where the
+/// heavy hands block each other, the light ones decide, and would otherwise hardly be seen.
+const LIGHT: f64 = 0.25;
+
+struct Drawer {
+    /// With the weights by which they are drawn.
+    range: Vec<Combo>,
     /// The running sum of the weights.
     sums: Vec<f64>,
     /// The weight of each hand, by its cards' bits. On the diagonal, that of all hands with the card.
     weights: Vec<[f64; 64]>,
 }
 
-impl<'a> Drawer<'a> {
-    fn of(range: &'a [Combo]) -> Self {
+impl Drawer {
+    fn of(range: &[Combo]) -> Self {
+        let raised =
+            |it: &Combo| Combo { weight: it.weight.max((it.weight * LIGHT).sqrt()), ..*it };
+        let range = Vec::from_iter(range.iter().map(raised));
         let (mut sums, mut weights) = (Vec::new(), vec![[0.0; 64]; 64]);
-        for &Combo { cards, weight } in range {
+        for &Combo { cards, weight } in &range {
             sums.push(sums.last().unwrap_or(&0.0) + weight);
             let (high, low) = (cards.ilog2() as usize, cards.trailing_zeros() as usize);
             weights[high][low] = weight;
@@ -35,8 +43,9 @@ impl<'a> Drawer<'a> {
         Self { range, sums, weights }
     }
 
-    /// A hand without a `taken` card, if there is one, and the weight of all such hands.
+    /// A hand without a `taken` card, if there is one, and what the draw counts for.
     fn draw(&self, taken: CardSet, random: &mut Random) -> Option<(CardSet, f64)> {
+        let drawn = |it: &Combo, left: f64| (it.cards, left * (it.weight / LIGHT).min(1.0));
         let total = *self.sums.last()?;
         let blocked_by = |card: CardSet| {
             let row = &self.weights[card.ilog2() as usize];
@@ -47,10 +56,10 @@ impl<'a> Drawer<'a> {
         if left > total / 16.0 {
             let any = || {
                 let point = random.fraction() * total;
-                self.range[self.sums.partition_point(|sum| *sum < point)].cards
+                &self.range[self.sums.partition_point(|sum| *sum < point)]
             };
-            let free = std::iter::repeat_with(any).find(|cards| cards & taken == 0);
-            return free.map(|cards| (cards, left));
+            let free = std::iter::repeat_with(any).find(|combo| combo.cards & taken == 0);
+            return free.map(|combo| drawn(combo, left));
         }
         // With so little left, it is quicker to look at each.
         let possible = || self.range.iter().filter(|combo| combo.cards & taken == 0);
@@ -60,7 +69,7 @@ impl<'a> Drawer<'a> {
             point -= combo.weight;
             point <= 0.0
         };
-        possible().find(is_drawn).map(|combo| (combo.cards, left))
+        possible().find(is_drawn).map(|combo| drawn(combo, left))
     }
 }
 
