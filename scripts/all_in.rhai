@@ -7,12 +7,23 @@
 
 const STREETS = #{preflop: 0, flop: 3, turn: 4, river: 5};
 
-fn showdown(hand, most_cards) {
+fn opponents(hand) {
     let size = hand.cards.len();
-    let others = (0..hand.against.len() / size).map(|place| hand.against.extract(place * size, size));
+    (0..hand.against.len() / size).map(|place| hand.against.extract(place * size, size))
+}
+
+fn noted() { hands().filter(|hand| hand.against != () && hand.net != ()) }
+
+// The result of a split pot does not tell what was at stake.
+fn can_be_valued(hand) {
+    if hand.cards.len() !in [2, 4] || opponents(hand).len() > 8 || hand.net == 0 { return false; }
+    (hand.board ?? []).len() < 5 || equity([hand.cards] + opponents(hand), hand.board)[0].tie == 0.0
+}
+
+fn showdown(hand, most_cards) {
+    let others = opponents(hand);
     let board = (hand.board ?? []).extract(0, most_cards);
     let share = equity([hand.cards] + others, board)[0].equity;
-    // A split pot does not tell what was at stake.
     let stake = if hand.net < 0 { -hand.net } else { hand.net / others.len() };
     let worth = money(round_to(stake * (share * (others.len() + 1) - 1), 2), hand.net.currency);
     #{
@@ -22,8 +33,7 @@ fn showdown(hand, most_cards) {
 }
 
 fn showdowns(most_cards) {
-    let is_showdown = |hand| hand.against != () && hand.net != () && hand.cards.len() in [2, 4];
-    hands().filter(is_showdown).map(|hand| showdown(hand, most_cards))
+    noted().filter(|hand| can_be_valued(hand)).map(|hand| showdown(hand, most_cards))
 }
 
 // A line for each currency.
@@ -39,6 +49,9 @@ fn review(most_cards) {
     let all = showdowns(most_cards);
     show(all, ["date", "cards", "against", "board", "equity", "net", "worth", "luck"]);
     print("\n" + verdicts(all).join("\n"));
+    if all.len() < noted().len() {
+        print(`Left out: ${noted().len() - all.len()} with a split pot, over nine players, or not two or four cards.`);
+    }
     if all.some(|it| it.board.split().len() == 5) {
         print("On a whole board no luck is left. To look earlier: cardsh run all_in flop");
     }
@@ -56,7 +69,7 @@ let most_cards = STREETS[args().get(0) ?? "river"];
 if most_cards == () {
     eprint("Name a street: preflop, flop, turn or river.");
     exit(2);
-} else if hands().some(|hand| hand.against != () && hand.net != ()) {
+} else if noted().len() > 0 {
     review(most_cards);
 } else {
     print("No hand of yours has `against` and a `net`, so these are made up.\n");

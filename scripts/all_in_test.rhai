@@ -20,3 +20,9 @@ fn test_currencies_stay_apart_and_other_hands_are_left_out() {
     let verdicts = all_in::verdicts(all_in::showdowns(5));
     assert_eq(verdicts[1], "These hands were worth 200 USD and brought 200 USD: you have been lucky by 0 USD.");
 }
+
+fn test_a_split_pot_is_left_out() {
+    record(#{cards: "As Ks", against: "Ah Kc 7d 2c", board: "Kd 9s 3h 4c Jd", net: 50}, ());
+    record(#{cards: "As Ad", against: "Kh Kc", net: 0}, ());
+    assert_eq(all_in::showdowns(0), []);
+}

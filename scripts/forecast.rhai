@@ -1,7 +1,7 @@
 // Your next year of poker, drawn from your own sessions.
 //
 // Each imagined year has as many sessions as you play in one, picked at random from those in your log.
-// `cardsh run forecast 5000` starts from that bankroll, and otherwise it is your log's balance.
+// `cardsh run forecast 5000` starts from that bankroll, and otherwise it is your log's balance, if that has deposits.
 // It only reads your log. While that has too few sessions, it uses made-up ones.
 
 const FEWEST_SESSIONS = 10;
@@ -54,11 +54,17 @@ fn forecast(results, count, bankroll) {
     }
 }
 
+// Without a deposit, the balance is only the profit, and no bankroll.
+fn start(given, currency) {
+    let amount = given ?? if transactions().is_empty() { money(0) } else { bankroll().balance };
+    round_to(if amount.currency == () || currency == () { amount } else { convert(amount, currency) }, 2)
+}
+
 fn tell(given) {
     let currency = stats().profit.currency;
     let amount = |number| `${format_number(number, 0)} ${currency ?? ""}`.split().join(" ");
     let percent = |share| `${format_number(100 * share, 1)}%`;
-    let bankroll = round_to(given ?? bankroll().balance, 2);
+    let bankroll = start(given, currency);
     let count = sessions_a_year();
     let it = forecast(results(currency), count, bankroll);
 
@@ -80,7 +86,11 @@ fn make_up_sessions() {
     for week in 0..36 { add_session(#{date: add_days("2025-01-03", 7 * week), net: nets[week % 12]}); }
 }
 
-let given = if args().len() > 0 { money(args()[0]) };
+let given = ();
+try { if args().len() > 0 { given = money(args()[0]); } } catch {
+    eprint("Give your bankroll as a plain amount, as in: cardsh run forecast 5000");
+    exit(2);
+}
 if sessions().len() < FEWEST_SESSIONS {
     print(`Your log has fewer than ${FEWEST_SESSIONS} sessions, so these are made up.`);
     print("");

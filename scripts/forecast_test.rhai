@@ -18,3 +18,10 @@ fn test_the_pace_and_the_currencies_come_from_the_log() {
     add_session(#{date: "2025-03-14", net: 7});
     assert_eq([forecast::sessions_a_year(), forecast::results("USD")], [10, [10.0, 7.0]]);
 }
+
+fn test_the_bankroll_is_converted_and_a_profit_is_none() {
+    home_currency("EUR");
+    set_rate("USD", 0.5, "2025-01-01");
+    add_session(#{date: "2025-01-01", net: 5});
+    assert_eq([forecast::start(money("1000 USD"), "EUR"), forecast::start((), "EUR")], [500.0, 0.0]);
+}

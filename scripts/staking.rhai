@@ -35,7 +35,7 @@ fn gaps() {
         let is_number = |value| type_of(value) in ["i64", "f64"];
         let lacking = [
             if session.buy_in == () { "buy_in: 500" },
-            if !is_number.call(session.fields.sold) { "fields: #{sold: 20}" },
+            if !is_number.call(session.fields.sold) || session.fields.sold < 0 || session.fields.sold > 100 { "fields: #{sold: 20}" },
             if !is_number.call(session.fields.markup ?? 1) { "fields: #{markup: 1.2}" },
         ].filter(|it| it != ());
         if !lacking.is_empty() { `edit_session(${session.id}, #{${lacking[0]}})` }
@@ -55,7 +55,7 @@ fn make_up_sales() {
 
 let gaps = gaps();
 if !gaps.is_empty() {
-    eprint("A session with a backer needs its buy-in, and the percentage sold as a plain number.");
+    eprint("A session with a backer needs its buy-in, and the percentage sold, from 0 to 100.");
     eprint("Give your sheet the columns Buy-in and Sold and import it again, or add them by hand, as in:");
     for gap in gaps.extract(0, 5) { eprint("  " + gap); }
     exit(1);
