@@ -1,19 +1,39 @@
 //! `cardsh learn`, `check`, `verify` and `drill`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use serde_json::Value as Json;
 
 use super::args::{Check, Learn};
 use super::{Program, kept, status};
-use crate::platform::{FileKind, Writing};
+use crate::guard::Stop;
+use crate::platform::{FileKind, Writing, native};
 use crate::prompt::{self, Prompt, Quiz, Watcher};
 use crate::report::{Console, Style, Text, count_of};
 use crate::shell::{Error, Language, Options};
 use crate::tutor::course::{Code, Course};
-use crate::tutor::marks::{Class, Marks};
+use crate::tutor::marks::{Class, Marker, Marks};
 use crate::tutor::progress::Progress;
 use crate::tutor::verify;
+
+/// On all cores, each with a shell of its own. Ctrl-C ends the program, so they need not hear of it.
+fn mark_all(course: &Course, files: &[PathBuf], pinned: Option<Language>) -> Option<Vec<Marks>> {
+    let (next, marked) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+    native::stack::run_on_cores(files.len(), || {
+        let options = Options::default();
+        let marker = Marker::new(course, &options);
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && let Some(file) = files.get(index)
+        {
+            let marks = marker.mark(file.clone(), Code::read(&options, file, pinned)).ok();
+            marked.lock().unwrap_or_else(PoisonError::into_inner).insert(index, marks);
+        }
+    });
+    marked.into_inner().ok()?.into_values().collect()
+}
 
 impl Program<'_> {
     pub(super) fn learn(&self, learn: &Learn) -> Result<(), Error> {
@@ -29,7 +49,7 @@ impl Program<'_> {
             return Ok(());
         }
         let Some(name) = course.as_ref().filter(|_| !list) else {
-            self.terminal.say(&prompt::listing(&options.platform, "cardsh learn")?);
+            self.terminal.say(&prompt::listing(options, "cardsh learn")?);
             return Ok(());
         };
         let course = self.course(name)?;
@@ -57,14 +77,17 @@ impl Program<'_> {
         }
         let course = self.course(course)?;
         let is_class = files.len() > 1 || disk.kind(&files[0]) == Some(FileKind::Folder);
-        let mut handed_in = Vec::new();
-        for file in self.pupils_files(files)? {
-            match Code::read(&self.options, &file, self.pinned) {
-                Err(error) if !is_class => return Err(error),
-                read => handed_in.push((file, read)),
-            }
+        let files = self.pupils_files(files)?;
+        if !is_class {
+            Code::read(&self.options, &files[0], self.pinned)?;
         }
-        let class = Class::mark(&course, handed_in, &self.options)?;
+        let pupils = mark_all(&course, &files, self.pinned).ok_or(Stop::Interrupted)?;
+        let class = Class { course: &course, pupils };
+        if let Some(fault) =
+            is_class.then(|| Marker::new(&course, &self.options).fault().cloned()).flatten()
+        {
+            prompt::report(&**self.terminal, &fault);
+        }
         self.terminal.say(&match (is_class, self.args.json) {
             (true, true) => {
                 Text::plain(class.pupils.iter().map(Marks::to_json).collect::<Json>().to_string())

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::protocol::{
-    self, CourseSummary, Download, Ending, Position, StepMark, Trace, TraceLine, Underline, Verdict,
+    self, AddedCourse, CourseSummary, Download, Ending, Position, StepMark, Trace, TraceLine,
+    Underline, Verdict,
 };
 use super::{Page, Result, wire};
 use crate::platform::Writing;
@@ -12,9 +13,10 @@ use crate::shell::{Error, Options};
 use crate::source::Source;
 use crate::trace::TraceStep;
 use crate::track::Place;
-use crate::tutor::course::{self, Code, Course};
+use crate::tutor::course::{self, Course, Step};
 use crate::tutor::feedback;
 use crate::tutor::lesson::{Lesson, Traced};
+use crate::tutor::marks::Marker;
 use crate::tutor::progress::Progress;
 
 /// Where the courses that teachers gave are kept.
@@ -28,6 +30,16 @@ impl Page {
     pub(super) fn reset_course(&mut self, course: String) -> Result<()> {
         self.lesson = None;
         Progress::set_aside(&self.options.platform, &self.course(&course)?).map(drop)
+    }
+
+    /// The progress is set aside, as in a reset.
+    pub(super) fn remove_course(&mut self, course: String) -> Result<()> {
+        // A course that cannot be read has no progress to be found by.
+        if self.course(&course).is_ok() {
+            self.reset_course(course.clone())?;
+        }
+        let file = self.home.join(course).join(course::FILE);
+        Ok(self.files().for_keeping_logs().rename(&file, &self.passing("deleted")?)?)
     }
 
     /// Without a step or a language, it goes on where the learner was.
@@ -55,7 +67,7 @@ impl Page {
 
     pub(super) fn lint_answer(&mut self, at: Position, text: String) -> Result<Vec<Underline>> {
         let name = format!("answer.{}", at.ending.language().unwrap_or_default().ending());
-        let code = self.lesson_at(at)?.code();
+        let code = self.lesson_at(at)?.code_with("");
         let earlier = Vec::from_iter(code.iter().map(|it| (it.language, it.text.as_str())));
         self.underlines(&earlier, Source::new(name, text))
     }
@@ -70,7 +82,7 @@ impl Page {
     pub(super) fn trace(&mut self, at: Position, text: String) -> Result<Trace> {
         let lesson = self.lesson_at(at)?;
         let Traced { trace, conclusion } = lesson.trace_attempt(&text)?;
-        let editor = lesson.editor_name();
+        let editor = lesson.step().file(lesson.language());
         let steps = trace.first.iter().chain(&trace.last).map(|it| step(it, &editor)).collect();
         Ok(Trace { steps, length: trace.length, conclusion: wire::text(&conclusion) })
     }
@@ -81,10 +93,9 @@ impl Page {
         let language = lesson.progress.language;
         let stem = lesson.course.name.rsplit('/').next().unwrap_or_default();
         let name = format!("{stem}.{}", language.ending());
-        let text = lesson.handed_in(Path::new(&name))?;
-        let count = lesson.steps_passed_by(Code::new(language, &name, &text))?;
-        let words = format!("Downloaded {name}, which passes {count} steps.");
-        self.screen.show(&Text::plain(words)).map_err(Error::new)?;
+        let (text, marks) = lesson.handed_in(Path::new(&name))?;
+        let words = Text::join([Text::plain(format!("Downloaded {name}.")), marks], " ");
+        self.screen.show(&words).map_err(Error::new)?;
         self.offer(&name, text)
     }
 
@@ -104,28 +115,57 @@ impl Page {
     }
 
     fn summary(&self, name: String) -> CourseSummary {
-        let read = self.course(&name).and_then(|course| {
-            let passed = Progress::load(&self.options.platform, &course)?.passed;
-            let marks = course.steps.iter().map(|step| passed.contains(&step.id)).collect();
-            Ok((course.title, marks))
-        });
-        let (title, passed) = read.unwrap_or_else(|error| (error.to_string(), Vec::new()));
-        CourseSummary { name, title, passed }
+        let read =
+            self.course(&name).and_then(|it| Lesson::resume(it, None, false, self.options.clone()));
+        let (passed, title) = read.map_or_else(
+            |error| (Vec::new(), error.to_string()),
+            |it| (it.passed(), it.course.title),
+        );
+        CourseSummary { is_bundled: !name.starts_with(FOLDER), name, title, passed }
     }
 
-    /// A course is filed by its title, so a teacher's new version keeps the learner's progress.
-    pub(super) fn add_course(&mut self) -> Result<String> {
+    /// A file that is like a course here may be its new version, which only the learner can say.
+    pub(super) fn add_course(
+        &mut self,
+        version_of: Option<String>,
+        is_new: bool,
+    ) -> Result<AddedCourse> {
         let text = Source::read(self.files(), &self.uploaded(course::FILE)?)?.text;
-        let title = Course::parse("in that file", String::new(), &text)?.title.to_lowercase();
-        let words: Vec<&str> =
-            title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-        let stem = if words.is_empty() { "course".into() } else { words.join("-") };
-        let name = format!("{FOLDER}/{stem}");
+        let new = Course::parse("in that file", String::new(), &text)?;
+        let own = self.course_names().filter(|name| name.starts_with(FOLDER));
+        let mut alike = Vec::from_iter(own.filter_map(|name| self.course(&name).ok()));
+        let shares_step =
+            |old: &Course| old.steps.iter().any(|it| new.steps.iter().any(|to| it.id == to.id));
+        alike
+            .retain(|old| old.title.to_lowercase() == new.title.to_lowercase() || shares_step(old));
+        let is_meant =
+            |old: &&Course| old.version == new.version || Some(&old.name) == version_of.as_ref();
+        let fault = |course: &Course| Marker::new(course, &self.options).fault().cloned();
+        let name = match alike.iter().find(is_meant) {
+            Some(old) => match fault(&new).filter(|_| fault(old).is_none()) {
+                Some(fault) => return Err(fault.with_help("the version that you have is kept")),
+                None => old.name.clone(),
+            },
+            None if is_new || alike.is_empty() => self.free_name(&new.title),
+            None => {
+                let alike = alike.into_iter().map(|old| self.summary(old.name)).collect();
+                return Ok(AddedCourse { name: None, alike });
+            }
+        };
         let path = self.home.join(&name).join(course::FILE);
         self.files().make_folder_for(&path)?;
         self.files().write(&path, text.as_bytes(), Writing::Replace)?;
         self.lesson = None;
-        Ok(name)
+        Ok(AddedCourse { name: Some(name), alike: Vec::new() })
+    }
+
+    fn free_name(&self, title: &str) -> String {
+        let title = title.to_lowercase();
+        let words = title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+        let stem = Some(Vec::from_iter(words).join("-")).filter(|it| !it.is_empty());
+        let first = format!("{FOLDER}/{}", stem.as_deref().unwrap_or("course"));
+        let mut names = [first.clone()].into_iter().chain((2..).map(|it| format!("{first}-{it}")));
+        names.find(|name| self.course_names().all(|taken| taken != *name)).unwrap_or_default()
     }
 
     fn lesson_at(&mut self, at: Position) -> Result<&mut Lesson> {
@@ -147,14 +187,14 @@ impl Page {
         };
         let lesson = self.lesson.insert(lesson);
         lesson.catch_up()?;
-        if let Some(language) = ending.and_then(|ending| ending.language()) {
-            lesson.progress.language = language;
-        }
         if let Some(step) = step {
             if step >= lesson.course.steps.len() {
                 return Err(Error::new("the course has no such step").with_help("open it again"));
             }
             lesson.move_to(step);
+        }
+        if let Some(language) = ending.and_then(|ending| ending.language()) {
+            lesson.choose(language);
         }
         Ok(lesson)
     }
@@ -181,9 +221,9 @@ fn view(lesson: &Lesson) -> Result<protocol::Lesson> {
 
 fn progress(lesson: &Lesson) -> protocol::Progress {
     let mark =
-        |id: &String| StepMark { id: id.clone(), is_passed: lesson.progress.passed.contains(id) };
+        |step: &Step| StepMark { id: step.id.clone(), is_passed: lesson.progress.has_passed(step) };
     protocol::Progress {
-        steps: lesson.course.steps.iter().map(|step| mark(&step.id)).collect(),
+        steps: lesson.course.steps.iter().map(mark).collect(),
         next: lesson.next_open(),
         praise: lesson.is_finished().then(|| wire::text(&lesson.ending())),
     }

@@ -54,7 +54,8 @@ requests! {
     "folder.delete" => delete_file(path: String) -> ();
 
     "learn.courses" => courses() -> Vec<CourseSummary>;
-    "learn.add" => add_course() -> String;
+    "learn.add" => add_course(version_of: Option<String>, is_new: bool) -> AddedCourse;
+    "learn.remove" => remove_course(course: String) -> ();
     "learn.reset" => reset_course(course: String) -> ();
     "learn.open" => open_lesson(course: String, step: Option<usize>, ending: Option<Ending>) -> Lesson;
     "learn.check" => check(at: Position, text: String) -> Verdict;
@@ -176,7 +177,9 @@ crossing! {
     pub struct Script { pub name: String, pub about: String }
     pub struct File { pub path: String, pub size: u64 }
 
-    pub struct CourseSummary { pub name: String, pub title: String, pub passed: Vec<bool> }
+    pub struct CourseSummary { pub name: String, pub title: String, pub passed: Vec<bool>, pub is_bundled: bool }
+    /// It has no name yet if it may be a new version of one of those that are `alike`.
+    pub struct AddedCourse { pub name: Option<String>, pub alike: Vec<CourseSummary> }
     pub struct StepMark { pub id: String, pub is_passed: bool }
     pub struct Progress { pub steps: Vec<StepMark>, pub next: Option<usize>, pub praise: Option<Text> }
     pub struct Lesson {

@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::commands::{self, COMMANDS, Command};
 use super::workspace::{Echo, Outcome, Workspace, typed_path};
 use crate::guard::Stop;
-use crate::platform::Platform;
 use crate::report::{Style, Text};
 use crate::shell::editing::outline;
 use crate::shell::{Error, Language, Options};
@@ -13,7 +12,9 @@ use crate::source::Source;
 use crate::track::Place;
 use crate::tutor::check::Verdict;
 use crate::tutor::course::{Code, Course};
+use crate::tutor::judging::Clash;
 use crate::tutor::lesson::Lesson;
+use crate::tutor::texts::is_lasting;
 use crate::tutor::{feedback, progress};
 
 /// For each piece of saved code, which may never end.
@@ -53,10 +54,10 @@ fn help_on(name: &str) -> Option<Text> {
 }
 
 /// The courses with their progress, and how to start one with `command`.
-pub fn listing(platform: &Platform, command: &str) -> Result<Text, Error> {
+pub fn listing(options: &Options, command: &str) -> Result<Text, Error> {
     let advice =
         format!("\n\nStart one with `{command} card-games`. Add --lisp to take it in Lisp.");
-    Ok(progress::listing(platform)?.with(Style::Faint, advice))
+    Ok(progress::listing(options)?.with(Style::Faint, advice))
 }
 
 /// A lesson with its own shell, so that the learner's functions replace no built-in outside it.
@@ -104,7 +105,7 @@ impl Classroom {
         let (flags, names): (Vec<&str>, Vec<&str>) =
             words.split_whitespace().partition(|word| word.starts_with("--"));
         if names.is_empty() {
-            options.console.say(&listing(&options.platform, ":learn")?);
+            options.console.say(&listing(options, ":learn")?);
             return Ok(None);
         }
         let language = [("--lisp", Language::Lisp), ("--rhai", Language::Rhai)]
@@ -152,7 +153,7 @@ impl Classroom {
         self.while_saving(Lesson::catch_up);
         let text = entry.text.clone();
         let (name, argument) = commands::parse(&text).unwrap_or_default();
-        self.workspace.preferred = Some(self.lesson.progress.language);
+        self.workspace.preferred = Some(self.lesson.language());
         let is_general = name == ":trace" && !argument.is_empty();
         if let Some(command) = LESSON_COMMANDS.iter().find(|it| it.name == name && !is_general) {
             let step = self.lesson.step().id.clone();
@@ -186,10 +187,18 @@ impl Classroom {
     fn consider(&mut self, code: Code) -> Result<(), Error> {
         let shell = &self.workspace.shell;
         let defined = shell.last_defined();
-        if defined.is_empty() {
+        if defined.is_empty() && !is_lasting(&code.text, code.language) {
             return Ok(());
         }
-        let step = self.lesson.step();
+        let verdicts = match self.lesson.take(&code)? {
+            Ok(verdicts) => verdicts,
+            Err(Clash(why)) => {
+                self.restore();
+                self.save_and_say(&feedback::clash(&format!("{why} This entry is not kept.")));
+                return Ok(());
+            }
+        };
+        let (step, news) = (self.lesson.step(), self.lesson.news(&verdicts));
         let wanted = step.function(Language::Rhai);
         let functions: Vec<&String> =
             defined.iter().filter(|name| shell.definer_of(name).is_some()).collect();
@@ -207,13 +216,14 @@ impl Classroom {
             (None, _) if defined.contains(&wanted) => {
                 Some(feedback::no_function(step, code.language))
             }
-            (_, Some(other)) => Some(feedback::another_name(other, step, code.language)),
-            (_, None) => Some(Text::new()),
+            (_, Some(other)) if news.is_empty() => {
+                Some(feedback::another_name(other, step, code.language))
+            }
+            _ => Some(news),
         };
-        self.lesson.remember(code.language, code.text);
         let reply = remark.map(Ok).unwrap_or_else(|| {
-            self.lesson.progress.language = definer.unwrap_or(code.language);
-            self.lesson.check()
+            self.lesson.choose(definer.unwrap_or(code.language));
+            self.lesson.conclude(verdicts)
         });
         self.save_and_say(reply.as_ref().unwrap_or(&Text::new()));
         reply.map(drop)

@@ -50,17 +50,13 @@ impl Watcher {
         if let Ok(file) = self.read()
             && self.checked.as_ref() != Some(&file.text)
         {
-            let lesson = &mut self.room.lesson;
-            let reply = lesson.check_file(&file, self.checked.is_none())?;
-            lesson.progress.code.retain(|written| {
-                Some(&written.text) != self.checked.as_ref() && written.text != file.text
-            });
-            lesson.remember(file.language, file.text.clone());
+            let (is_done, reply) = self.room.lesson.check_file(&file, self.checked.is_none())?;
             let rule = Text::styled(Style::Faint, format!("\n{}", "─".repeat(PROSE_WIDTH)));
             self.room.save_and_say(&Text::join([rule, reply], "\n"));
             self.checked = Some(file.text);
+            return Ok(if is_done { Flow::Quit } else { Flow::Continue });
         }
-        Ok(if self.room.lesson.is_finished() { Flow::Quit } else { Flow::Continue })
+        Ok(Flow::Continue)
     }
 
     /// Answers a line that was typed beside the file.

@@ -1,5 +1,7 @@
 //! Checking a function by what it does: the examples, then generated cases, against the reference.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::time::Duration;
 
 use serde_json::Value as Json;
@@ -8,9 +10,11 @@ use super::course::{Case, Code, Course, Mistake, Step};
 use super::notation::MOST_ITEMS;
 use super::sandbox::Sandbox;
 use super::shrink::{shrink, size, vagueness};
+use super::texts::parts;
 use crate::guard::{self, Limits, Stop};
 use crate::report::Text;
 use crate::shell::{Error, Language, Options};
+use crate::source::Source;
 use crate::trace::{self, Trace};
 
 const GENERATED: usize = 240;
@@ -28,7 +32,11 @@ pub enum Verdict {
     Undefined(Option<Error>),
     /// It cannot be called with the step's number of arguments.
     Parameters,
+    /// It is defined under this name, which differs only in its capitals and underscores.
+    Miscased(String),
     Failed(Box<Failure>),
+    /// The course's step cannot be used.
+    Faulty(Error),
 }
 
 pub struct Failure {
@@ -47,6 +55,15 @@ pub struct Failure {
 }
 
 impl Verdict {
+    /// An error only if the user interrupts.
+    pub fn of(checker: &Result<Checker, Error>, code: &[Code]) -> Result<Self, Error> {
+        match checker {
+            Ok(checker) => checker.check(code),
+            Err(error) if error.stop() == Some(Stop::Interrupted) => Err(error.clone()),
+            Err(error) => Ok(Verdict::Faulty(error.clone())),
+        }
+    }
+
     pub fn is_passed(&self) -> bool {
         matches!(self, Verdict::Passed { .. })
     }
@@ -62,6 +79,8 @@ pub struct Checker<'a> {
     reference: Sandbox,
     /// The examples come first.
     cases: Vec<(Case, Json)>,
+    /// What each known mistake answers, by its code, since a class makes the same ones many times.
+    mistaken: RefCell<HashMap<String, Vec<Result<Json, Error>>>>,
     options: &'a Options,
 }
 
@@ -82,8 +101,9 @@ impl<'a> Checker<'a> {
         code.push(Code::new(Language::Rhai, format!("the generator of {}", step.id), tools));
         let function = step.function(Language::Rhai);
         let reference = Sandbox::new(&code, None, options);
+        let (cases, mistaken) = Default::default();
         let mut checker =
-            Self { course, index, step, function, reference, cases: Vec::new(), options };
+            Self { course, index, step, function, reference, cases, mistaken, options };
         let whose = format!("the fault is in the step {} of the course, not in your code", step.id);
         checker.cases = checker.make_cases().map_err(|error| {
             if error.stop() == Some(Stop::Interrupted) { error } else { error.with_help(whose) }
@@ -92,7 +112,12 @@ impl<'a> Checker<'a> {
     }
 
     fn make_cases(&self) -> Result<Vec<(Case, Json)>, Error> {
-        if let Some((_, error)) = self.reference.load_errors.first() {
+        if let Some(fault) = &self.step.fault {
+            return Err(Error::new(fault.trim_end()));
+        }
+        // An earlier step's fault matters here only if the reference runs into it.
+        let is_own = |source: &Source| source.name.ends_with(&format!(" of {}", self.step.id));
+        if let Some((_, error)) = self.reference.load_errors.iter().find(|it| is_own(&it.0)) {
             return Err(error.clone());
         }
         let mut generated = Vec::new();
@@ -160,8 +185,13 @@ impl<'a> Checker<'a> {
         let Some(language) = learner.shell.definer_of(&self.function) else {
             let names = self.step.spellings();
             let mut errors = learner.load_errors.into_iter();
-            let about_it = errors.find(|(text, _)| names.iter().any(|name| text.contains(name)));
-            return Verdict::Undefined(about_it.map(|(_, error)| error));
+            let about_it = errors.find(|(it, _)| names.iter().any(|name| it.text.contains(name)));
+            let parts = code.iter().flat_map(|it| parts(&it.text, it.language));
+            let mut defined = parts.filter_map(|it| Some(it.function?.name));
+            return match defined.find(|it| is_miscased(it, &self.function)) {
+                Some(name) if about_it.is_none() => Verdict::Miscased(name),
+                _ => Verdict::Undefined(about_it.map(|(_, error)| error)),
+            };
         };
         if !learner.shell.accepts(&self.function, self.step.parameters()) {
             return Verdict::Parameters;
@@ -232,7 +262,10 @@ impl<'a> Checker<'a> {
     /// The hint of the known mistake that answers as the learner does, wherever it answers at all.
     fn recognise(&self, answers: &[Result<Json, Error>], language: Language) -> Option<String> {
         let is_made = |code: Code| {
-            let wrong = self.answers(&self.load(&self.course.after_solutions(self.index, code)));
+            let mut mistaken = self.mistaken.borrow_mut();
+            let wrong = mistaken.entry(code.text.clone()).or_insert_with(|| {
+                self.answers(&self.load(&self.course.after_solutions(self.index, code)))
+            });
             let pairs = wrong.iter().zip(answers);
             let mut matches =
                 pairs.filter_map(|(wrong, own)| Some(gives(own, wrong.as_ref().ok()?)));
@@ -244,6 +277,10 @@ impl<'a> Checker<'a> {
         let mut mistakes = self.step.mistakes.iter().filter(|_| answers.len() == self.cases.len());
         mistakes.find(fits).map(|mistake| mistake.hint.clone())
     }
+}
+
+pub fn is_miscased(name: &str, wanted: &str) -> bool {
+    name != wanted && name.replace('_', "").eq_ignore_ascii_case(&wanted.replace('_', ""))
 }
 
 fn gives(answer: &Result<Json, Error>, expected: &Json) -> bool {

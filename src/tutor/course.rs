@@ -1,10 +1,12 @@
 //! Courses, which are data: one `course.toml` in a folder.
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 use crate::platform::{Files, Writing};
@@ -44,11 +46,14 @@ pub struct Course {
     /// Rhai functions for the steps' `generate` and `valid`.
     #[serde(default)]
     pub helpers: String,
-    #[serde(rename = "step")]
+    /// A hash of its text.
+    #[serde(skip)]
+    pub version: u64,
+    #[serde(rename = "step", deserialize_with = "steps")]
     pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
     pub id: String,
@@ -69,10 +74,32 @@ pub struct Step {
     lisp: Option<Version>,
     #[serde(default, rename = "mistake")]
     pub mistakes: Vec<Mistake>,
+    /// A sentence on the idea, shown after a pass.
+    #[serde(default)]
+    pub takeaway: String,
+    /// Why the step cannot be taken. The others still can.
+    #[serde(skip)]
+    pub fault: Option<String>,
+}
+
+fn steps<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Step>, D::Error> {
+    let step = |table: toml::Table| {
+        let text = |key: &str| table.get(key)?.as_str().map(str::to_owned);
+        let id = text("id").ok_or_else(|| D::Error::custom("each step needs an id, in quotes"))?;
+        let read = Step::deserialize(table.clone()).map_err(|why| why.to_string());
+        Ok(read.and_then(Step::complete).unwrap_or_else(|fault| Step {
+            id,
+            function: text("function").unwrap_or_default(),
+            rhai: Some(Version::default()),
+            fault: Some(fault),
+            ..Step::default()
+        }))
+    };
+    Vec::deserialize(input)?.into_iter().map(step).collect()
 }
 
 /// A step in one language.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Version {
     #[serde(default)]
@@ -148,6 +175,21 @@ impl Code {
 }
 
 impl Step {
+    fn complete(self) -> Result<Self, String> {
+        let is_spellable = rhai::is_valid_function_name(&self.function(Language::Rhai));
+        let needs = [
+            (!is_spellable, "a function name that both languages can spell"),
+            (self.examples.is_empty(), "an example"),
+            (self.versions().next().is_none(), "a [step.rhai] or a [step.lisp] part"),
+        ];
+        needs.iter().find(|it| it.0).map_or(Ok(self), |it| Err(format!("the step needs {}", it.1)))
+    }
+
+    /// What errors and traces call the learner's text for it.
+    pub fn file(&self, language: Language) -> String {
+        format!("{}.{}", self.id, language.ending())
+    }
+
     pub fn function(&self, language: Language) -> String {
         language.pick(spelling::in_rhai(&self.function).unwrap_or_default(), self.function.clone())
     }
@@ -164,7 +206,7 @@ impl Step {
     /// Whether a file still holds this step's starter as it was given.
     pub fn has_starter_in(&self, file: &str) -> bool {
         let file = file.replace("\r\n", "\n");
-        self.versions().any(|(_, version)| file.contains(version.starter.trim()))
+        self.fault.is_none() && self.versions().any(|(_, it)| file.contains(it.starter.trim()))
     }
 
     pub fn versions(&self) -> impl Iterator<Item = (Language, &Version)> {
@@ -175,7 +217,7 @@ impl Step {
     /// The step in `wanted`, or in the other language if it has only that.
     pub fn version(&self, wanted: Language) -> (Language, &Version) {
         let nearest = self.versions().min_by_key(|(language, _)| *language != wanted);
-        nearest.expect("a course with a step in neither language is refused")
+        nearest.expect("even a faulty step has a version")
     }
 
     pub fn solution(&self, wanted: Language) -> Code {
@@ -241,19 +283,11 @@ impl Course {
         let faulty =
             |why: &str| Error::new(format!("the course {name} cannot be used: {}", why.trim_end()));
         let read: Self = toml::from_str(text).map_err(|why| faulty(&why.to_string()))?;
-        let course = Self { name: name.to_owned(), key, ..read };
+        let version = BuildHasherDefault::<DefaultHasher>::new().hash_one(text);
+        let course = Self { name: name.to_owned(), key, version, ..read };
         let mut ids = BTreeSet::new();
-        for step in &course.steps {
-            let is_spellable = rhai::is_valid_function_name(&step.function(Language::Rhai));
-            let faults = [
-                (!ids.insert(&step.id), "has the same id as an earlier one"),
-                (!is_spellable, "needs a function name that both languages can spell"),
-                (step.examples.is_empty(), "needs an example"),
-                (step.versions().next().is_none(), "needs a [step.rhai] or a [step.lisp] part"),
-            ];
-            if let Some((_, fault)) = faults.iter().find(|(applies, _)| *applies) {
-                return Err(faulty(&format!("the step {} {fault}", step.id)));
-            }
+        if let Some(step) = course.steps.iter().find(|step| !ids.insert(&step.id)) {
+            return Err(faulty(&format!("the step {} has the same id as an earlier one", step.id)));
         }
         if ids.is_empty() { Err(faulty("it has no steps")) } else { Ok(course) }
     }

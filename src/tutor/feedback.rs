@@ -2,9 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::check::{Checker, Failure, Verdict};
+use super::check::{Checker, Failure, Verdict, is_miscased};
 use super::course::{Case, Step};
 use super::notation::{call, value};
+use super::texts::{Texts, differ, name};
 use crate::builtins::LISP_FUNCTION;
 use crate::lisp::ErrorKind;
 use crate::report::{PROSE_WIDTH, Style, Text, count_of};
@@ -47,9 +48,31 @@ pub fn task(checker: &Checker, language: Language) -> Text {
 pub fn another_name(rhai_name: &str, step: &Step, language: Language) -> Text {
     let name = language.pick(rhai_name.to_owned(), spelling::in_lisp(rhai_name));
     let wanted = step.function(language);
+    let is_near = is_miscased(rhai_name, &step.function(Language::Rhai));
+    let why =
+        if is_near { " A capital letter makes it another name: write it just so." } else { "" };
     Text::prose(&format!(
-        "You have defined `{name}`. This step is waiting for a function called `{wanted}`."
+        "You have defined `{name}`. This step is waiting for a function called `{wanted}`.{why}"
     ))
+}
+
+pub fn clash(why: &str) -> Text {
+    Text::join(
+        [Text::styled(Style::Bad, "✗ This does not fit your other answers"), Text::prose(why)],
+        "\n",
+    )
+}
+
+/// After a pass: the course's solution, unless the learner's is the same, and the step's idea.
+pub fn model_answer(step: &Step, own: &Texts) -> Text {
+    let parts = own.parts();
+    let function = parts.iter().rfind(|it| name(it) == Some(&step.function(Language::Rhai)));
+    let (language, version) = step.version(function.map(|it| it.language).unwrap_or_default());
+    let is_same = |text: &str| !differ(text, &version.solution, language);
+    let is_new = !is_same(own.text(language)) && !function.is_some_and(|it| is_same(&it.text));
+    let label = Text::styled(Style::Faint, "Compare it with the course's answer:");
+    let model = is_new.then(|| [label, code(&version.solution, language)]);
+    Text::join_present(model.into_iter().flatten().chain([Text::prose(&step.takeaway)]), "\n")
 }
 
 pub fn no_function(step: &Step, language: Language) -> Text {
@@ -85,14 +108,22 @@ impl Verdict {
                 let title = fault(&format!("must have {wanted}, as here:"));
                 Text::join([title, code(&version.starter, language)], "\n")
             }
+            Verdict::Miscased(other) => {
+                Text::join([fault("is not defined yet"), another_name(other, step, language)], "\n")
+            }
             Verdict::Failed(failure) => failure.to_text(step),
+            Verdict::Faulty(error) => {
+                let title = Text::styled(Style::Bad, format!("✗ {} cannot be checked", step.id));
+                Text::join([title, error.to_text().indented(Style::Plain, "    ")], "\n")
+            }
         }
     }
 
     /// The mistake in one sentence, which is the same for all who make it.
     pub fn mistake(&self) -> Option<String> {
         Some(match self {
-            Verdict::Passed { .. } | Verdict::Undefined(_) => return None,
+            Verdict::Passed { .. } | Verdict::Undefined(_) | Verdict::Faulty(_) => return None,
+            Verdict::Miscased(_) => "The function's name has other capitals.".to_owned(),
             Verdict::Parameters => "The function has the wrong number of parameters.".to_owned(),
             Verdict::Failed(failure) => match (failure.advice(), &failure.got) {
                 (Some(advice), _) => advice.to_owned(),

@@ -1,22 +1,21 @@
 //! A learner's way through a course. Each move gives the text to show.
 
-use std::path::Path;
-
 use super::check::{Checker, Verdict};
 use super::course::{Code, Course, Step, Version};
-use super::portfolio::Portfolio;
-use super::progress::{Progress, Written};
+use super::judging::{Clash, Tries, Verdicts};
+use super::progress::{Progress, Work};
+use super::texts::{Texts, name, reached_by};
 use super::{feedback, notation};
-use crate::platform::{Platform, Writing};
+use crate::platform::Platform;
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language, Options, Shell};
+use crate::shell::editing::lint::lint;
+use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::trace::Trace;
 
 /// What a screen of 24 lines has room for, above the prompt.
 const STEP_LINES: usize = 22;
-/// Begins the first comment of a file that `:handin` has written.
-const HANDED_IN: &str = "Handed in for";
+const MOST_FINDINGS: usize = 3;
 
 pub struct Lesson {
     pub course: Course,
@@ -47,6 +46,7 @@ impl Lesson {
         let index =
             course.steps.iter().position(|step| Some(&step.id) == progress.current.as_ref());
         let mut lesson = Self { course, progress, index: 0, hints_given: 0, is_in_file, options };
+        lesson.catch_up()?;
         lesson.index = index.or_else(|| lesson.next_open()).unwrap_or(0);
         Ok(lesson)
     }
@@ -57,12 +57,14 @@ impl Lesson {
 
     /// Takes in what another terminal or tab has saved, which the next save would write over.
     pub fn catch_up(&mut self) -> Result<(), Error> {
-        self.progress.catch_up(&self.options.platform, &self.course)
+        self.progress.catch_up(&self.options.platform, &self.course)?;
+        self.migrate();
+        self.review().map(drop)
     }
 
     pub fn restart(&mut self) -> Result<(), Error> {
         Progress::set_aside(&self.options.platform, &self.course)?;
-        (self.progress.passed, self.progress.code) = Default::default();
+        self.progress.steps.clear();
         self.move_to(0);
         Ok(())
     }
@@ -104,13 +106,48 @@ impl Lesson {
         self.progress.current = Some(self.step().id.clone());
     }
 
-    pub(super) fn checker(&self, index: usize) -> Result<Checker<'_>, Error> {
+    /// Goes on in `language`, unless the step leaves no choice.
+    pub fn choose(&mut self, language: Language) {
+        if self.step().versions().count() > 1 {
+            self.progress.language = language;
+        }
+    }
+
+    pub fn passed(&self) -> Vec<bool> {
+        self.course.steps.iter().map(|step| self.progress.has_passed(step)).collect()
+    }
+
+    pub(super) fn work(&self, index: usize) -> Work {
+        self.progress.steps.get(&self.course.steps[index].id).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn work_mut(&mut self, index: usize) -> &mut Work {
+        self.progress.steps.entry(self.course.steps[index].id.clone()).or_default()
+    }
+
+    pub(super) fn step_name(&self, index: usize) -> String {
+        format!("step {} ({})", index + 1, self.course.steps[index].id)
+    }
+
+    pub(super) fn verdict(&self, index: usize, code: &[Code]) -> Result<Verdict, Error> {
+        Verdict::of(&self.checker(index), code)
+    }
+
+    /// What the step asks for, or why it cannot be taken.
+    pub(super) fn asked(&self) -> Result<Text, Error> {
+        match self.checker(self.index) {
+            Ok(checker) => Ok(feedback::task(&checker, self.language())),
+            faulty => Ok(Verdict::of(&faulty, &[])?.to_text(self.step(), self.language())),
+        }
+    }
+
+    fn checker(&self, index: usize) -> Result<Checker<'_>, Error> {
         Checker::new(&self.course, index, &self.options)
     }
 
     pub fn opening(&self) -> Text {
         let title = Text::styled(Style::Strong, &self.course.title);
-        let story = self.progress.passed.is_empty().then(|| Text::prose(&self.course.story));
+        let story = (!self.passed().contains(&true)).then(|| Text::prose(&self.course.story));
         let ending = self.is_finished().then(|| self.ending());
         Text::join_present([title].into_iter().chain(story).chain(ending), "\n\n")
     }
@@ -121,17 +158,19 @@ impl Lesson {
         let title = format!("Step {}: {} in {}  ", self.index + 1, self.step().id, language.name());
         let title =
             Text::join([Text::styled(Style::Strong, title), self.progress.bar(&self.course)], "");
-        Ok(Text::join([title, feedback::task(&self.checker(self.index)?, language)], "\n"))
+        Ok(Text::join([title, self.asked()?], "\n"))
     }
 
     /// The present step, in full.
     pub fn task(&self) -> Result<Text, Error> {
         let (language, version) = self.version();
+        let parts = self.work(self.index).draft.parts();
         let start = |words: &str, code: Text| {
             let advice = "  (:hint helps, and :help lists the commands)";
             Text::join([Text::plain(words).with(Style::Faint, advice), code], "\n")
         };
-        let start = match self.portfolio().definition(&self.step().function(Language::Rhai)) {
+        let start = match parts.iter().rfind(|it| name(it) == Some(&self.function(self.index))) {
+            _ if self.step().fault.is_some() => Text::plain("Type :skip to go on."),
             _ if self.is_in_file => {
                 Text::styled(Style::Faint, "Here you can type :hint, :trace, :step or :solution.")
             }
@@ -189,35 +228,20 @@ impl Lesson {
         self.task()
     }
 
-    /// What the present step builds on: the learner's code, and the solutions of the steps they skipped.
+    fn drafted(&self) -> Tries {
+        let draft = self.work(self.index).draft;
+        draft.each().next().map(|_| (self.index, draft.clone())).into_iter().collect()
+    }
+
+    /// The program, with what was last written for the present step.
     pub fn code(&self) -> Vec<Code> {
-        self.among_solutions(self.progress.code.iter().map(Written::to_code).collect())
+        self.code_for(self.index, &self.program_with(&self.drafted()))
     }
 
-    pub(super) fn among_solutions(&self, own: Vec<Code>) -> Vec<Code> {
-        let earlier = self.course.steps[..self.index].iter();
-        let skipped = earlier.filter(|step| !self.progress.has_passed(step));
-        let solutions = Vec::from_iter(skipped.map(|step| step.solution(self.progress.language)));
-        // The solutions come first for what needs them to load, and again last, to replace any wrong attempts.
-        [solutions.clone(), own, solutions].concat()
-    }
-
-    pub fn remember(&mut self, language: Language, text: String) {
-        self.progress.code.push(Written { step: self.step().id.clone(), language, text });
-    }
-
-    pub(super) fn portfolio(&self) -> Portfolio {
-        self.portfolio_of(|_| true)
-    }
-
-    pub(super) fn portfolio_of(&self, is_wanted: impl Fn(&Written) -> bool) -> Portfolio {
-        let written = self.progress.code.iter().filter(|it| is_wanted(it));
-        Portfolio::of(written, &Shell::new(self.options.clone()))
-    }
-
-    /// Whether one of the learner's functions calls the one with this Rhai name.
-    pub fn uses(&self, function: &str) -> bool {
-        self.portfolio().uses(function)
+    /// Whether the present step's function uses the one with this Rhai name.
+    pub fn uses(&self, helper: &str) -> bool {
+        let parts = self.program_with(&self.drafted()).parts();
+        reached_by(&self.function(self.index), &parts).iter().any(|it| name(it) == Some(helper))
     }
 
     /// The present step's starter, if `name` is its function's or is empty.
@@ -254,63 +278,105 @@ impl Lesson {
         Ok(Traced { trace, conclusion: Text::join_present([failure, expected], "\n") })
     }
 
-    /// All the learner's code, as the text of a file with this name.
-    pub fn handed_in(&self, path: &Path) -> Result<String, Error> {
-        let portfolio = self.portfolio();
-        if portfolio.is_empty() {
-            return Err(Error::new("you have written nothing in this course yet"));
-        }
-        let title = format!("{HANDED_IN} {}", self.course.title);
-        Ok(portfolio.to_file(&title, Language::of_file(path)))
-    }
-
-    /// Writes the learner's code to a new file, or over one that was handed in before.
-    pub fn hand_in(&self, path: &Path) -> Result<Text, Error> {
-        let ending = self.progress.language.ending();
-        let path =
-            if path.extension().is_some() { path.to_owned() } else { path.with_extension(ending) };
-        let files = &self.options.platform.files;
-        let is_ours = |file: Source| {
-            file.text.lines().take(2).any(|line| line.contains(HANDED_IN))
-                || file.text.trim().is_empty()
-        };
-        if files.kind(&path).is_some() && !Source::read(files, &path).is_ok_and(is_ours) {
-            let error =
-                Error::new(format!("{} exists, and :handin did not write it", path.display()));
-            return Err(error.with_help("choose another name"));
-        }
-        files.write(&path, self.handed_in(&path)?.as_bytes(), Writing::Replace)?;
-        Ok(Text::plain(format!("Wrote your code to {}.", path.display())))
-    }
-
-    /// Checks the present step, and moves on if it passes.
+    /// Checks what was last written for the present step.
     pub fn check(&mut self) -> Result<Text, Error> {
-        let verdict = self.checker(self.index)?.check(&self.code())?;
-        let mut parts = vec![self.note(self.index, &verdict)];
-        if !verdict.is_passed() {
-            return Ok(Text::join(parts.into_iter().chain(offer_of_trace(&verdict)), "\n"));
+        match self.attempt(self.drafted())? {
+            Ok(verdicts) => self.conclude(verdicts),
+            Err(Clash(why)) => Ok(feedback::clash(&why)),
         }
-        // A loaded file may hold the later steps too.
-        while let Some(next) = self.next_open() {
-            self.move_to(next);
-            let verdict = self.checker(next)?.check(&self.code())?;
-            if !verdict.is_passed() {
-                break;
-            }
-            parts.push(self.note(next, &verdict));
-        }
-        parts.push(if self.is_finished() { self.ending() } else { self.task()? });
-        Ok(Text::join(parts, "\n"))
     }
 
-    /// Checks a file from the first step on, and stays at the first that fails.
-    pub fn check_file(&mut self, file: &Code, is_first_look: bool) -> Result<Text, Error> {
-        let mut parts = Vec::new();
-        for index in 0..self.course.steps.len() {
-            let verdict = self.checker(index)?.check(std::slice::from_ref(file))?;
-            let text = self.note(index, &verdict);
-            if verdict.is_passed() {
-                parts.push(text);
+    /// Says how the present step and any others did, and moves on if it passes.
+    pub fn conclude(&mut self, mut verdicts: Verdicts) -> Result<Text, Error> {
+        let index = self.index;
+        let verdict =
+            verdicts.remove(&index).map_or_else(|| self.verdict(index, &self.code()), Ok)?;
+        let mut parts = vec![self.response(index, &verdict, &self.work(index).draft)?];
+        parts.extend(offer_of_trace(&verdict).into_iter().chain([self.news(&verdicts)]));
+        if verdict.is_passed() {
+            self.move_to(self.next_open().unwrap_or(index));
+            parts.push(if self.is_finished() { self.ending() } else { self.task()? });
+        }
+        Ok(Text::join_present(parts, "\n"))
+    }
+
+    /// A line for each of these steps but the present one.
+    pub fn news(&self, verdicts: &Verdicts) -> Text {
+        let line = |(&index, verdict): (&usize, &Verdict)| {
+            let (step, language) = (&self.course.steps[index], self.progress.language);
+            match verdict {
+                Verdict::Passed { .. } => verdict.to_text(step, language),
+                _ => Text::join_present(
+                    [feedback::not_right(step, language), self.kept(index)],
+                    "\n",
+                ),
+            }
+        };
+        Text::join(verdicts.iter().filter(|it| *it.0 != self.index).map(line), "\n")
+    }
+
+    fn kept(&self, index: usize) -> Text {
+        let words =
+            format!("Your earlier answer to {} passes, and is kept.", self.step_name(index));
+        Text::styled(Style::Faint, if self.passed()[index] { &words } else { "" })
+    }
+
+    /// The verdict on `texts`, with lint's findings in them, and after a pass the model answer.
+    pub(super) fn response(
+        &self,
+        index: usize,
+        verdict: &Verdict,
+        texts: &Texts,
+    ) -> Result<Text, Error> {
+        let step = &self.course.steps[index];
+        let mut parts = vec![verdict.to_text(step, self.language())];
+        let code = self.code_for(index, &self.program_with(&Tries::from([(index, texts.clone())])));
+        for (language, text) in texts.each() {
+            parts.push(self.findings(
+                &code,
+                &Code::new(language, step.file(language), text),
+                verdict,
+            )?);
+        }
+        parts.push(if verdict.is_passed() {
+            feedback::model_answer(step, texts)
+        } else {
+            self.kept(index)
+        });
+        Ok(Text::join_present(parts, "\n"))
+    }
+
+    /// What lint finds in `own`, beyond what the verdict has said.
+    fn findings(&self, program: &[Code], own: &Code, verdict: &Verdict) -> Result<Text, Error> {
+        let told = match verdict {
+            Verdict::Passed { .. } => None,
+            Verdict::Failed(failure) => failure.got.as_ref().err().map(Error::to_string),
+            _ => return Ok(Text::new()),
+        };
+        let others = program.iter().filter(|it| it.name != own.name);
+        let others = Vec::from_iter(others.map(|it| (it.language, it.text.as_str())));
+        let source = Source { folder: own.folder.clone(), ..Source::new(&own.name, &own.text) };
+        let found = lint(&self.options, &others, source, Some(own.language))?.findings.into_iter();
+        let new = found
+            .filter(|it| it.span.source.name == own.name && Some(it.error.to_string()) != told);
+        Ok(Text::join(new.take(MOST_FINDINGS).map(|it| it.error.to_text()), "\n"))
+    }
+
+    /// Checks a file from the first step on, and stays at the first that fails. True if none does.
+    pub fn check_file(&mut self, file: &Code, is_first_look: bool) -> Result<(bool, Text), Error> {
+        let (passed, mut parts) = (self.passed(), Vec::new());
+        self.adopt(file)?;
+        for (index, was_passed) in passed.into_iter().enumerate() {
+            let verdict = self.verdict(index, std::slice::from_ref(file))?;
+            let (step, is_last) = (&self.course.steps[index], index + 1 == self.course.steps.len());
+            let text = verdict.to_text(step, self.progress.language);
+            let found =
+                (is_last || !verdict.is_passed()).then(|| self.findings(&[], file, &verdict));
+            let found = found.transpose()?.filter(|it| !it.is_empty());
+            if matches!(verdict, Verdict::Passed { .. } | Verdict::Faulty(_)) {
+                let is_new = verdict.is_passed() && !was_passed;
+                let model = is_new.then(|| feedback::model_answer(step, &self.work(index).answer));
+                parts.push(Text::join_present([text].into_iter().chain(model).chain(found), "\n"));
                 continue;
             }
             let is_new = is_first_look || index != self.index;
@@ -327,26 +393,10 @@ impl Lesson {
             } else {
                 parts.extend([Text::new(), text].into_iter().chain(offer_of_trace(&verdict)));
             }
-            return Ok(Text::join(parts, "\n"));
+            return Ok((false, Text::join(parts.into_iter().chain(found), "\n")));
         }
-        Ok(Text::join(parts.into_iter().chain([self.ending()]), "\n"))
-    }
-
-    pub(super) fn note(&mut self, index: usize, verdict: &Verdict) -> Text {
-        let step = &self.course.steps[index];
-        if verdict.is_passed() {
-            self.progress.passed.insert(step.id.clone());
-        } else {
-            self.progress.passed.remove(&step.id);
-        }
-        verdict.to_text(step, self.progress.language)
-    }
-
-    /// A file to work in: the learner's code so far, and the other steps' starters.
-    pub fn working_file(&self) -> String {
-        let mut portfolio = self.portfolio();
-        portfolio.fill_in(&self.course, self.progress.language);
-        portfolio.to_file(&self.course.title, Some(self.progress.language))
+        parts.extend(self.is_finished().then(|| self.ending()));
+        Ok((self.is_finished(), Text::join(parts, "\n")))
     }
 }
 

@@ -1,16 +1,18 @@
 //! How far a learner has come in a course, and the code that they wrote.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::course::{Code, Course, Step};
+use super::course::{Course, Step};
+use super::lesson::Lesson;
+use super::texts::Texts;
 use crate::platform::{About, Platform, Writing};
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language};
+use crate::shell::{Error, Language, Options};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// Steps are named by their ids, so a course may gain, lose or reorder them.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -23,15 +25,30 @@ pub struct Progress {
     #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<String>,
     pub current: Option<String>,
-    pub passed: BTreeSet<String>,
-    /// In the order in which it was written.
+    /// The folder of the file that was last watched, where its modules are.
+    pub watched: PathBuf,
+    pub steps: BTreeMap<String, Work>,
+    /// What format 1 had instead: every entry, in the order in which it was written.
+    #[serde(skip_serializing)]
     pub code: Vec<Written>,
     /// The file as it was last read or written.
     #[serde(skip)]
     seen: Option<About>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    /// What was written last.
+    pub draft: Texts,
+    /// What is in the program. Once it passes, only a draft that passes takes its place.
+    pub answer: Texts,
+    pub is_passed: bool,
+    /// A hash of the course and the code for which that holds.
+    pub checked: String,
+}
+
+#[derive(Debug, Deserialize)]
 pub struct Written {
     pub step: String,
     #[serde(with = "Stored")]
@@ -44,12 +61,6 @@ pub struct Written {
 enum Stored {
     Rhai,
     Lisp,
-}
-
-impl Written {
-    pub fn to_code(&self) -> Code {
-        Code::new(self.language, "your code", &self.text)
-    }
 }
 
 fn folder(platform: &Platform) -> Result<PathBuf, Error> {
@@ -86,14 +97,15 @@ impl Progress {
     /// Takes the steps and the code from the file, if that has changed since it was last seen.
     pub fn catch_up(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
         if path(platform, course).is_ok_and(|path| platform.files.about(&path).ok() != self.seen) {
-            let Self { passed, code, seen, .. } = Self::load(platform, course)?;
-            (self.passed, self.code, self.seen) = (passed, code, seen);
+            let Self { steps, code, seen, .. } = Self::load(platform, course)?;
+            (self.steps, self.code, self.seen) = (steps, code, seen);
         }
         Ok(())
     }
 
     pub fn save(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
         self.format = FORMAT;
+        self.steps.retain(|_, work| *work != Work::default());
         self.folder = course.folder.as_ref().map(|folder| folder.display().to_string());
         let path = path(platform, course)?;
         let text = serde_json::to_string_pretty(self).map_err(Error::new)?;
@@ -113,7 +125,7 @@ impl Progress {
     }
 
     pub fn has_passed(&self, step: &Step) -> bool {
-        self.passed.contains(&step.id)
+        self.steps.get(&step.id).is_some_and(|work| work.is_passed)
     }
 
     /// `███░░░░ 3/7`, a block for each step.
@@ -128,19 +140,21 @@ impl Progress {
 }
 
 /// Every bundled course and every other that was begun, with the learner's progress in it.
-pub fn listing(platform: &Platform) -> Result<Text, Error> {
-    let line = |name: &str, course: &Course| {
-        let bar = Progress::load(platform, course).map_or_else(
+pub fn listing(options: &Options) -> Result<Text, Error> {
+    let platform = &options.platform;
+    let line = |name: &str, course: Course| {
+        let title = course.title.clone();
+        let bar = Lesson::resume(course, None, false, options.clone()).map_or_else(
             |error| Text::styled(Style::Bad, error.to_string()),
-            |progress| progress.bar(course),
+            |lesson| lesson.progress.bar(&lesson.course),
         );
         let gap = " ".repeat(12usize.saturating_sub(bar.width()));
         let name = Text::styled(Style::Strong, format!("{name:11}"));
-        Text::join([name, bar, Text::plain(gap + course.title.as_str())], " ")
+        Text::join([name, bar, Text::plain(gap + title.as_str())], " ")
     };
     let mut lines = Vec::new();
     for course in Course::bundled_names().filter_map(Course::bundled) {
-        lines.push(course.map(|course| line(&course.name, &course))?);
+        lines.push(course.map(|course| line(&course.name.clone(), course))?);
     }
     let files = &platform.files;
     let mut saved = folder(platform).ok().and_then(|it| files.list(&it).ok()).unwrap_or_default();
@@ -156,7 +170,7 @@ pub fn listing(platform: &Platform) -> Result<Text, Error> {
             |why: &str| Text::styled(Style::Strong, format!("{name:11} ")).with(Style::Faint, why);
         lines.push(match place.map(|place| (Course::open(files, &place), place)) {
             Some((Ok(course), place)) => {
-                line(name, &course).with(Style::Faint, format!("\n{:12}in {place}", ""))
+                line(name, course).with(Style::Faint, format!("\n{:12}in {place}", ""))
             }
             Some((Err(_), place)) => lost(&format!("begun, but {place} cannot be opened now")),
             None => lost("begun; give its folder to go on"),

@@ -12,6 +12,7 @@ use crate::guard::{self, Limits, Stop};
 use crate::platform::{Platform, Streams};
 use crate::report::{Console, Text};
 use crate::shell::{Error, Options, Shell};
+use crate::source::Source;
 
 const LIMITS: Limits = Limits { time: Some(Duration::from_secs(1)), megabytes: 256 };
 const MOST_OUTPUT: usize = 64 << 10;
@@ -49,8 +50,8 @@ impl Console for Recorder {
 pub struct Sandbox {
     pub shell: Shell,
     recorder: Rc<Recorder>,
-    /// Each part of the code that failed to load, with its text.
-    pub load_errors: Vec<(String, Error)>,
+    /// Each part of the code that failed to load.
+    pub load_errors: Vec<(Source, Error)>,
 }
 
 impl Sandbox {
@@ -74,9 +75,8 @@ impl Sandbox {
     fn load(&mut self, code: &Code) {
         for (source, language) in code.entries(&self.shell.options().platform.files) {
             self.take_printed();
-            let text = source.text.clone();
-            if let Err(error) = self.shell.run_entry(source, language) {
-                self.load_errors.push((text, error));
+            if let Err(error) = self.shell.run_entry(source.clone(), language) {
+                self.load_errors.push((source, error));
             }
         }
     }

@@ -2,13 +2,20 @@
 
 use super::check::{Checker, Verdict};
 use super::course::{Code, Course};
+use crate::guard::Stop;
 use crate::shell::{Error, Options};
 
 /// What is wrong with the course; nothing if it is sound.
 pub fn faults(course: &Course, options: &Options) -> Result<Vec<String>, Error> {
     let mut faults = Vec::new();
     for (index, step) in course.steps.iter().enumerate() {
-        let checker = Checker::new(course, index, options)?;
+        let checker = match Checker::new(course, index, options) {
+            Err(error) if error.stop() != Some(Stop::Interrupted) => {
+                faults.push(format!("{}: {}", step.id, error.report()));
+                continue;
+            }
+            checker => checker?,
+        };
         let check = |code: Code| checker.check(&course.after_solutions(index, code));
         let mut note = |fault: String| faults.push(format!("{}: {fault}", step.id));
         if let Some(case) = checker.case_out_of_bounds() {
@@ -34,7 +41,7 @@ pub fn faults(course: &Course, options: &Options) -> Result<Vec<String>, Error> 
                     Verdict::Failed(it) if it.hint.as_ref() == Some(&mistake.hint) => continue,
                     Verdict::Failed(_) => "does not get its own hint",
                     Verdict::Passed { .. } => "is not caught",
-                    Verdict::Undefined(_) | Verdict::Parameters => "does not load",
+                    _ => "does not load",
                 };
                 note(format!("mistake {number} in {language} {fault}"));
             }

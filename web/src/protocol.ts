@@ -18,7 +18,8 @@ export interface Requests {
   "folder.download": [{ path: string }, Download];
   "folder.delete": [{ path: string }, null];
   "learn.courses": [Record<string, never>, Array<CourseSummary>];
-  "learn.add": [Record<string, never>, string];
+  "learn.add": [{ versionOf?: string | null, isNew: boolean }, AddedCourse];
+  "learn.remove": [{ course: string }, null];
   "learn.reset": [{ course: string }, null];
   "learn.open": [{ course: string, step?: number | null, ending?: Ending | null }, Lesson];
   "learn.check": [{ at: Position, text: string }, Verdict];
@@ -62,6 +63,10 @@ export interface Requests {
 
 type Label = "drill" | "advice" | "list" | "yourBid" | "hint" | "rule" | "next" | "again" | "tapTen" | "clear" | "seat" | "forehand" | "middlehand" | "rearhand" | "thinking" | "newList" | "endList" | "player" | "seating" | "isPlain" | "start" | "call" | "enter" | "correct" | "delete" | "cancel" | "undo" | "stake" | "usualStake" | "settle" | "print";
 /**
+ * It has no name yet if it may be a new version of one of those that are `alike`.
+ */
+export type AddedCourse = { name: string | null, alike: Array<CourseSummary>, };
+/**
  * An import's option, and its value.
  */
 export type Answer = [string, string];
@@ -75,7 +80,7 @@ export type Change = { id: string, words: string, };
  */
 export type Choice = { label: string, option: string, value: string | null, };
 export type Completions = { typed: string, words: Array<string>, };
-export type CourseSummary = { name: string, title: string, passed: Array<boolean>, };
+export type CourseSummary = { name: string, title: string, passed: Array<boolean>, isBundled: boolean, };
 export type Deck = { rows: Array<Array<Card>>, handSize: number, };
 /**
  * The name of a file that comes with the reply.

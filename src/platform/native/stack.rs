@@ -32,6 +32,20 @@ pub fn run_program<T: Send>(program: impl Fn() -> T + Sync) -> T {
     })
 }
 
+/// Runs `work` here, and beside it on the other cores, at most `most` times in all.
+pub fn run_on_cores(most: usize, work: impl Fn() + Sync) {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    // A limited address space has room for one large stack only.
+    let count = if address_space() == usize::MAX { cores.min(most) } else { 1 };
+    thread::scope(|scope| {
+        for _ in 1..count {
+            // The work that a thread is refused for falls to the others.
+            _ = thread::Builder::new().stack_size(size()).spawn_scoped(scope, &work);
+        }
+        work();
+    });
+}
+
 /// Calls `work` on a large stack, with the number of bytes that recursion may use there.
 pub fn enter(work: &mut dyn FnMut(usize)) {
     let size = size().min(LARGEST_SWITCHED);

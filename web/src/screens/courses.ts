@@ -26,6 +26,38 @@ export function courses(): Screen {
     });
   }
 
+  function remove({ name, title }: CourseSummary): Promise<void> {
+    return output.attempt(async () => {
+      if (!confirm(`Remove ${title}, with your code and progress?`)) return;
+      // A course that cannot be opened must still be removable.
+      await dropDrafts(name).catch(() => {});
+      await engine.ask("learn.remove", { course: name });
+      await refresh();
+    });
+  }
+
+  function add(upload: File, versionOf: string | null = null, isNew = false): Promise<void> {
+    return output.attempt(async () => {
+      const { name, alike } = await engine.ask("learn.add", { versionOf, isNew }, { upload });
+      if (name) {
+        location.hash = addressOf(name);
+        return;
+      }
+      const versions = alike.map(({ name, title, passed }) => {
+        const count = `${passed.filter(Boolean).length} of ${passed.length} passed`;
+        return button(`A new version of ${title} (${count})`, () => add(upload, name));
+      });
+      output.add(aside(`${upload.name} is like a course that you have. What is it?`));
+      output.add(
+        row(
+          ...versions,
+          button("A course of its own", () => add(upload, null, true)),
+        ),
+      );
+      output.reveal();
+    });
+  }
+
   function card(course: CourseSummary): HTMLElement {
     const { name, title, passed } = course;
     const isBegun = passed.includes(true);
@@ -36,7 +68,11 @@ export function courses(): Screen {
       "aria-label": `${verb}: ${title}`,
     };
     const marks = passed.map((isPassed) => isPassed || undefined);
-    const actions = row(h("a", link, verb), isBegun && button("Start again", () => reset(course)));
+    const actions = row(
+      h("a", link, verb),
+      isBegun && button("Start again", () => reset(course)),
+      !course.isBundled && button("Remove", () => remove(course)),
+    );
     return panel(h("h2", {}, title), pips(marks, passed.length), actions);
   }
 
@@ -44,11 +80,7 @@ export function courses(): Screen {
     fill(list, ...(await engine.ask("learn.courses", {})).map(card));
   }
 
-  const picker = filePicker("Open a teacher's course file", (upload) =>
-    output.attempt(async () => {
-      location.hash = addressOf(await engine.ask("learn.add", {}, { upload }));
-    }),
-  );
+  const picker = filePicker("Open a teacher's course file", add);
   const about = aside("Each step asks for one small function, in Rhai or in Lisp.");
   const overview = h("div", { class: "narrow" }, about, list, picker, output.element);
 
