@@ -45,11 +45,15 @@ export function lines(text: Text): HTMLElement {
 
 /** Sentences, in which code needs no backticks around it. */
 export function prose(text: Text): HTMLElement {
-  const bare = ([style, piece]: Text[number]): Text[number] => {
+  return h("div", { class: "prose" }, spans(withoutBackticks(text)));
+}
+
+/** Code within a sentence has a style of its own here. */
+export function withoutBackticks(text: Text): Text {
+  return text.map(([style, piece]) => {
     const isInline = style === "code" && !piece.startsWith("  ");
     return [style, isInline ? piece.replaceAll("`", "") : piece];
-  };
-  return h("div", { class: "prose" }, spans(text.map(bare)));
+  });
 }
 
 export function table({ areNumbers, rows }: Table): HTMLTableElement {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cardsh, choose, downloaded, follow, press, see, type, visits } from "./rig.js";
+import { cardsh, choose, downloaded, follow, press, ROOT, see, type, visits } from "./rig.js";
 
 const visit = visits();
 
@@ -16,6 +16,8 @@ visit("a step is failed, hinted at, passed, kept and handed in", async ({ open, 
   await see(page, "Poker rounds are numbered");
   await check(page, "fn rounds(n) { [n, n + 1] }");
   await see(page, "The third round is missing");
+  await check(page, "fn Rounds(n) { [n] }");
+  await see(page, "You have defined Rounds.");
   await press(page, "Give me a hint");
   await see(page, "The round after");
   await check(page, "fn rounds(n) { loop {} }");
@@ -46,7 +48,7 @@ visit("the file to hand in has what is in the editor", async ({ open, folder }) 
   const handedIn = await downloaded(page, "Download to hand in", folder);
   const { passed, total } = JSON.parse(cardsh(folder, ["--json", "check", "card-games", handedIn]));
   assert.equal(passed, 1);
-  await see(page, `which passes 1/${total} steps`);
+  await see(page, `It passes 1/${total} steps, but not concat-rounds`);
 });
 
 visit("a trace is stepped through with its line marked", async ({ open }) => {
@@ -86,4 +88,59 @@ visit("a teacher's course file is opened", async ({ open, folder }) => {
   while (await more.isVisible());
   await check(page, await page.locator(".hints pre").innerText());
   await page.getByRole("button", { name: "Step 1, passed" }).waitFor();
+
+  await follow(page, "Learn");
+  await choose(page, "course.toml", course.replace('"Pots"', '"Chips"'));
+  await press(page, "A new version of Pots (1 of 1 passed)");
+  await page.getByRole("heading", { name: "Chips" }).waitFor();
+  await page.getByRole("button", { name: "Step 1, passed" }).waitFor();
+  await follow(page, "Learn");
+  await press(page, "Remove");
+  await page.getByRole("heading", { name: "Chips" }).waitFor({ state: "detached" });
 });
+
+visit("a step in Rhai alone leaves a Lisp learner in the Lisp", async ({ open }) => {
+  const step = (id, more) => `[[step]]\nid = "${id}"\nfunction = "${id}"\ntask = "Give 1."
+    examples = [[]]\nrhai = { starter = "fn ${id}() { 0 }", solution = "fn ${id}() { 1 }" }\n${more}\n`;
+  const lisp = (id) => `lisp = { starter = "(defn ${id} [] 0)", solution = "(defn ${id} [] 1)" }`;
+  const page = await open("learn");
+  const steps = [step("one", lisp("one")), step("two", ""), step("three", lisp("three"))];
+  await choose(page, "course.toml", `title = "Mixed"\n${steps.join("")}`);
+  await press(page, "Lisp");
+  await page.getByLabel("Your code").getByText("defn").waitFor();
+  await press(page, "Step 2");
+  await page.getByLabel("Your code").getByText("two").waitFor();
+  await check(page, "fn two() { 1 }");
+  await press(page, "Next step");
+  await page.getByLabel("Your code").getByText("defn").waitFor();
+});
+
+visit(
+  "each course is taken to its end, backwards and in both languages",
+  async ({ open, folder }) => {
+    for (const course of readdirSync(join(ROOT, "courses"))) {
+      const page = await open(`learn/${course}`);
+      await page.getByRole("button", { name: "Step 1" }).waitFor();
+      const total = await page.getByRole("button", { name: /^Step \d/ }).count();
+      for (let step = total; step > 0; step--) {
+        await press(page, `Step ${step}`);
+        await page.locator(`[aria-label="Step ${step}"][aria-current]`).waitFor();
+        await press(page, step % 2 ? "Lisp" : "Rhai");
+        await page
+          .getByLabel("Your code")
+          .getByText(step % 2 ? "(defn " : /^fn /)
+          .first()
+          .waitFor();
+        const more = page.getByRole("button", { name: /Give me a hint|Show a solution/ });
+        do await more.click();
+        while (await more.isVisible());
+        await check(page, await page.locator(".hints > pre").innerText());
+        await page.getByRole("button", { name: `Step ${step}, passed` }).waitFor();
+      }
+      await see(page, "You have finished");
+      const handedIn = await downloaded(page, "Download to hand in", folder);
+      assert.equal(JSON.parse(cardsh(folder, ["--json", "check", course, handedIn])).passed, total);
+      await page.close();
+    }
+  },
+);

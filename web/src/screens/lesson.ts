@@ -6,7 +6,7 @@ import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
 import type { Ending, Lesson, Position, Progress } from "../protocol.ts";
 import { recall, remember } from "../remembered.ts";
-import { lines, prose } from "../render.ts";
+import { lines, prose, withoutBackticks } from "../render.ts";
 import { stepper } from "./stepper.ts";
 
 const NO_VALUE = "It ran. To see a value, call your function in a last line of its own.";
@@ -62,7 +62,8 @@ export async function lesson(
 
   function go(to: Partial<Position>): Promise<void> {
     return output.attempt(async () => {
-      await lesson(place, { ...at, ...to });
+      // A step that has one language only must not choose it for the next.
+      await lesson(place, { course: at.course, step: at.step, ...to });
       place.querySelector("h2")?.focus();
     });
   }
@@ -87,7 +88,7 @@ export async function lesson(
       submitted = text;
       const { next, praise } = checked.progress;
       showSteps(checked.progress);
-      output.add(lines(checked.verdict));
+      output.add(lines(withoutBackticks(checked.verdict)));
       if (checked.isPassed && editor.text === text) remember(key, undefined);
       if (checked.isPassed && praise) output.add(prose(praise));
       if (checked.isPassed && next !== null) {
