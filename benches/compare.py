@@ -75,6 +75,10 @@ def main(folder: Path) -> None:
     games = '["clubs", "spades", "hearts", "diamonds", "grand", "null"][n % 6]'
     alone("`skat_solve`, 60 deals", f"for n in 0..60 {{ skat_solve(deal(n) + #{{declarer: n / 6 % 3, game: {games}}}); }}")
     alone("`skat_advice`, 20 hands", "for n in 0..20 { skat_advice(deal(n).hands[0]); }")
+    alone("`equity`, 40 pairs of hands", "seed_random(1); for n in 0..40 { let d = shuffle(deck()); equity(d.extract(0, 2), d.extract(2, 2)); }")
+    alone("`equity`, two ranges", 'equity("QQ+,AKs", "22+,A2s+,KTs+,ATo+");')
+    alone("`equity`, any hand against any", 'equity("random", "random");')
+    alone("`equity`, a sample for six players", 'equity(["AA", "random", "random", "random", "random", "random"]);')
 
     small, large = write_log(folder / "small.csv", 10_000), write_log(folder / "large.csv", 100_000)
     sqlite = ["sqlite3", "log.db", f".import --csv {large} log"]
