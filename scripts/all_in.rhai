@@ -53,7 +53,7 @@ fn review(most_cards) {
         print(`Left out: ${noted().len() - all.len()} with a split pot, over nine players, or not two or four cards.`);
     }
     if all.some(|it| it.board.split().len() == 5) {
-        print("On a whole board no luck is left. To look earlier: cardsh run all_in flop");
+        print("On a whole board no luck is left. To look earlier, give this script the argument flop.");
     }
 }
 

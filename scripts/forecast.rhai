@@ -72,7 +72,7 @@ fn tell(given) {
     print("");
     print(`The chance of a losing year is ${percent.call(it.loss)}.`);
     if it.ruin == () {
-        print("For the chance of ruin, give your bankroll, as in: cardsh run forecast 5000");
+        print("For the chance of ruin, give your bankroll as an argument, such as 5000.");
     } else {
         print(`The chance of losing all your ${amount.call(bankroll)} on the way is ${percent.call(it.ruin)}.`);
     }
@@ -88,7 +88,7 @@ fn make_up_sessions() {
 
 let given = ();
 try { if args().len() > 0 { given = money(args()[0]); } } catch {
-    eprint("Give your bankroll as a plain amount, as in: cardsh run forecast 5000");
+    eprint("Give your bankroll as a plain amount, such as 5000.");
     exit(2);
 }
 if sessions().len() < FEWEST_SESSIONS {

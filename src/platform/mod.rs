@@ -28,6 +28,11 @@ pub use streams::Streams;
 
 use crate::guard::{self, Interrupt, Limits, MoreStack, Poll, Stop};
 
+/// Of two wordings, the one that names only what this build has: flags and subcommands, or screens.
+pub const fn terminal_or_page(terminal: &'static str, page: &'static str) -> &'static str {
+    if cfg!(target_family = "wasm") { page } else { terminal }
+}
+
 #[derive(Clone)]
 pub struct Platform {
     pub files: Files,

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::workspace::{Echo, Outcome, Workspace};
+use crate::platform::terminal_or_page;
 use crate::report::{Style, Text};
 use crate::shell::editing::{entries, help};
 use crate::shell::{Error, Language};
@@ -31,12 +32,14 @@ pub static COMMANDS: &[Command] = &[
     Command { name: ":load", argument: "FILE", about: "run a script, and keep what it defines", action: load },
     Command { name: ":save", argument: "FILE", about: "write the entries that succeeded, as a script",
         action: |workspace, file| workspace.save(&workspace.path(file)).map(|()| Outcome::Done) },
+    Command { name: ":clear", argument: "", about: "clear the screen, and keep all else",
+        action: |workspace, _| workspace.console().clear().map(|()| Outcome::Done).map_err(Error::new) },
     Command { name: ":reset", argument: "", about: "forget all variables and functions", action: reset },
     Command { name: ":lisp", argument: "", about: "read every entry as Lisp", action: |workspace, _| pin(workspace, Some(Language::Lisp)) },
     Command { name: ":rhai", argument: "", about: "read every entry as Rhai", action: |workspace, _| pin(workspace, Some(Language::Rhai)) },
     Command { name: ":auto", argument: "", about: "tell each entry's language by itself", action: |workspace, _| pin(workspace, None) },
     Command { name: ":learn", argument: "[COURSE]", about: "take a course, step by step", action: |_, words| Ok(Outcome::Learn(words.to_owned())) },
-    Command { name: ":quit", argument: "", about: "leave; so does Ctrl-D", action: |_, _| Ok(Outcome::Quit) },
+    Command { name: ":quit", argument: "", about: terminal_or_page("leave; so does Ctrl-D", "leave a course"), action: |_, _| Ok(Outcome::Quit) },
 ];
 
 impl<Target, Effect> Command<Target, Effect> {
@@ -106,12 +109,34 @@ fn show_help(workspace: &mut Workspace, name: &str) -> Result<Outcome, Error> {
             let title = Text::styled(Style::Strong, "Commands");
             let commands = [title].into_iter().chain(COMMANDS.iter().map(Command::line));
             let functions = help::overview(workspace.pinned.unwrap_or(Language::Rhai));
-            Text::join([Text::prose(intro), functions, Text::join(commands, "\n")], "\n\n")
+            Text::join(
+                [Text::prose(intro), functions, Text::join(commands, "\n"), where_to_begin()],
+                "\n\n",
+            )
         }
         None => workspace.shell.help(name, workspace.pinned.or(workspace.preferred))?,
     };
     workspace.console().say(&text);
     Ok(Outcome::Done)
+}
+
+/// It ends the overview, and so stays on the screen.
+fn where_to_begin() -> Text {
+    #[rustfmt::skip]
+    let ways = [
+        ("Poker", ":help table, :help poker", terminal_or_page("cardsh import, cardsh report", "the Log screen")),
+        ("Skat", ":help skat", terminal_or_page("cardsh drill, cardsh skat Ann Ben Cy", "the Skat screen")),
+        ("Learning", ":learn", terminal_or_page("cardsh learn", "the Learn screen")),
+        ("Teaching", ":help exercises", terminal_or_page("cardsh learn --new, cardsh check", "your course file, under Learn")),
+    ];
+    let line = |(who, here, elsewhere)| {
+        let here = Text::plain(format!("  {who:10}")).with(Style::Keyword, here);
+        here.with(Style::Plain, format!("; or {elsewhere}"))
+    };
+    Text::join(
+        [Text::styled(Style::Strong, "Where to begin")].into_iter().chain(ways.map(line)),
+        "\n",
+    )
 }
 
 /// The code after a command, as an entry.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::is_test_file;
-use crate::platform::{FileKind, Platform};
+use crate::platform::{FileKind, Platform, terminal_or_page};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
@@ -38,7 +38,7 @@ pub fn find(options: &Options, name: &str, preferred: Language) -> Result<Source
         let names = files.keys().filter_map(|file| Some(file.rsplit_once('.')?.0));
         Error::new(format!("there is no script {name}"))
             .suggesting(nearest(name, names))
-            .with_help("`cardsh run` lists the scripts")
+            .with_help(terminal_or_page("`cardsh run` lists the scripts", "it may be under Files"))
     })
 }
 

@@ -25,6 +25,11 @@ pub trait Console: Streams {
     /// Ends a line that a script left open, and shows all that was written.
     fn settle(&self) {}
 
+    /// Wipes what has been shown, where that can be done.
+    fn clear(&self) -> io::Result<()> {
+        Ok(())
+    }
+
     /// How many columns there is room for.
     fn width(&self) -> usize {
         80

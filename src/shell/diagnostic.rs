@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use super::editing::habits;
 use crate::guard::Stop;
 use crate::lisp::{self, ErrorKind};
-use crate::platform::FileError;
+use crate::platform::{FileError, terminal_or_page};
 use crate::report::{Style, Text, count_of, printable};
 use crate::source::Span;
 
@@ -66,9 +66,10 @@ impl From<lisp::Error> for Error {
         trace.dedup();
         let data = (!error.data.is_nil()).then(|| error.data.glimpse()).filter(|data| data != "{}");
         let advice = match error.stop {
-            Some(Stop::Memory(_)) => {
-                Some("is something endless? If not, raise the limit with --max-memory MB")
-            }
+            Some(Stop::Memory(_)) => Some(terminal_or_page(
+                "is something endless? If not, raise the limit with --max-memory MB",
+                "is something endless? If not, work on less at a time",
+            )),
             Some(Stop::Stack) => Some("does a function call itself with no way out?"),
             _ => None,
         };

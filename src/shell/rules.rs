@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::runtime::Runtime;
 use super::{Language, Options};
 use crate::lisp;
-use crate::platform::About;
+use crate::platform::{About, terminal_or_page};
 use crate::source::Source;
 use crate::track::hooks::Hook;
 
@@ -51,9 +51,9 @@ fn load(outer: &Runtime, files: Vec<(PathBuf, Option<About>)>) -> lisp::Result<R
         };
         run().map(drop).map_err(|error| {
             error.with_help(format!(
-                "nothing was stored, since the house rules in {} do not load: mend them, or start \
-                 cardsh with --no-init",
-                path.display()
+                "nothing was stored, since the house rules in {} do not load: mend them{}",
+                path.display(),
+                terminal_or_page(", or start cardsh with --no-init", " under Scripts")
             ))
         })
     });

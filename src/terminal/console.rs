@@ -125,6 +125,10 @@ impl Console for Terminal {
         let _ = self.output.flush();
     }
 
+    fn clear(&self) -> io::Result<()> {
+        if io::stdout().is_terminal() { self.write("\x1b[H\x1b[2J") } else { Ok(()) }
+    }
+
     fn edit(&self, text: &str, ending: &str) -> io::Result<Option<String>> {
         self.settle();
         super::external::edit(text, ending).map(Some)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Currency;
 use super::import::Question;
 use crate::guard::{self, Stop};
-use crate::platform::FileError;
+use crate::platform::{FileError, terminal_or_page};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -45,22 +45,28 @@ impl From<FileError> for Error {
     }
 }
 
+const RESTORE: &str = terminal_or_page(
+    "put a backup in its place with: cardsh restore FILE",
+    "merge in a backup under Log, and it takes this one's place",
+);
+
 #[derive(Debug, thiserror::Error)]
 pub enum StoreFault {
-    #[error("it is not a cardsh log, and was left untouched; choose another file with --db")]
+    #[error(
+        "it is not a cardsh log, and was left untouched; {}",
+        terminal_or_page("choose another file with --db", RESTORE)
+    )]
     Foreign,
     #[error("a newer cardsh wrote it (format {0}), so it was left untouched; update cardsh")]
     Newer(i64),
-    #[error(
-        "it is damaged ({0}), and was left untouched; put a backup in its place with: cardsh restore FILE"
-    )]
+    #[error("it is damaged ({}), and was left untouched; {RESTORE}", .0)]
     Damaged(String),
     #[error("another program has kept it locked for too long; close that one and try again")]
     Busy,
     /// Of a backup, or a log to merge.
     #[error("{0}")]
     Unreadable(String),
-    #[error("{0}; choose another place with --db or CARDSH_HOME")]
+    #[error("{}{}", .0, terminal_or_page("; choose another place with --db or CARDSH_HOME", ""))]
     Unreachable(String),
 }
 

@@ -35,7 +35,7 @@ pub use amount::Amount;
 pub use books::{Bankroll, Books};
 pub use currency::Currency;
 pub use draft::Draft;
-pub use error::{Error, Result};
+pub use error::{Error, Result, StoreFault};
 pub(crate) use error::{refusal, refuse};
 pub use exchange::{Exchange, Rate};
 pub use fields::{FieldValue, Fields, set_field};

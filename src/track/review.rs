@@ -2,14 +2,18 @@
 
 use super::overview::{balance, curve, figures, rate, signed, split, title};
 use super::{Books, Currency, Grouping, Result, Session, Stats};
+use crate::platform::terminal_or_page;
 use crate::report::{Align, Block, Document, Style, Table, Text, with_thousands};
 
 /// The splits that fit a terminal, and those of a page.
 pub const BRIEF: &[&str] = &["venue"];
 pub const FULL: &[&str] = &["venue", "stakes", "game", "kind", "tag", "year", "month", "weekday"];
 
-const HOW_TO_BEGIN: &str = "The log has no finished sessions yet. \
-    Start one with sit(\"Bellagio\", 300), or bring in your history with: cardsh import FILE";
+const HOW_TO_BEGIN: &str = terminal_or_page(
+    "The log has no finished sessions yet. \
+     Start one with sit(\"Bellagio\", 300), or bring in your history with: cardsh import FILE",
+    "The log has no finished sessions yet. Under Log, sit down at the Table, or Import a sheet.",
+);
 
 /// The bankroll alone, in each currency that cannot be combined.
 pub fn of_bankroll(books: Books) -> Result<Document> {
@@ -24,8 +28,9 @@ pub fn of_bankroll(books: Books) -> Result<Document> {
 
 fn assumption(books: &Books) -> Option<Block> {
     let note = format!(
-        "Amounts without a currency count as {}, the log's only one. Name theirs with home_currency.",
-        books.assumed()?
+        "Amounts without a currency count as {}, the log's only one. Name theirs {}.",
+        books.assumed()?,
+        terminal_or_page("with home_currency", "as the home currency, under Bankroll")
     );
     Some(Block::Note(Text::styled(Style::Warning, note)))
 }
@@ -69,7 +74,10 @@ pub fn of(books: Books, splits: &[&str]) -> Result<Document> {
         }
     }
     if parts.keys().flatten().count() > 1 {
-        let advice = "With home_currency and set_rate, the currencies are combined.";
+        let advice = terminal_or_page(
+            "With home_currency and set_rate, the currencies are combined.",
+            "With a home currency and rates, under Bankroll, the currencies are combined.",
+        );
         blocks.push(Block::Note(Text::styled(Style::Faint, advice)));
     }
     Ok(Document { blocks })

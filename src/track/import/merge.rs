@@ -19,7 +19,7 @@ use crate::track::{Log, Result, Session, SessionId, State, Transaction, Uid};
 
 const DELETED: &str = "this was deleted from the log, and stays deleted";
 const DIFFERS: &str = "the log has this with other details, and keeps its own; \
-                       use edit_session, or `cardsh merge` for another log's edits";
+                       use edit_session, or merge a backup for another log's edits";
 const MISREAD: &str = "an earlier cardsh imported this row and read it differently; \
                        the session stays as it is, and edit_session corrects it";
 const MISTAKEN: &str = "this is a transaction, but an earlier cardsh stored it as a session, and \

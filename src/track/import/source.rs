@@ -33,7 +33,13 @@ pub fn bytes_of(files: &Files, path: &Path) -> Result<Vec<u8>> {
 impl Source {
     pub fn of(bytes: Vec<u8>, options: &ImportOptions) -> Result<Self> {
         if bytes.starts_with(b"SQLite format 3\0") {
-            refuse!("it is a database, not a sheet; `cardsh merge` brings in another log");
+            refuse!(
+                "it is a database, not a sheet; {}",
+                crate::platform::terminal_or_page(
+                    "`cardsh merge` brings in another log",
+                    "merge it under Backup"
+                )
+            );
         }
         if workbook::is_one(&bytes) {
             return workbook::read(&bytes, options.sheet.as_deref()).map(Self::Workbook);
