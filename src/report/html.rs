@@ -59,7 +59,7 @@ fn rows(table: &Table) -> String {
         format!("<tr>{}</tr>\n", cells.iter().zip(&table.aligns).map(cell).collect::<String>())
     };
     let rows: String = table.rows.iter().enumerate().map(row).collect();
-    format!("<div class=\"scrolls\"><table>\n{rows}</table></div>\n")
+    format!("<table>\n{rows}</table>\n")
 }
 
 fn spans(text: &Text) -> String {
