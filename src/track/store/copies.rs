@@ -1,10 +1,13 @@
 //! Backing the log up, and putting a backup in its place.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{MAIN_DB, OpenFlags};
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
+use super::checksum::hash;
 use super::merge::descends_from;
 use super::{Log, Memo, Place, Snapshot, file};
 use crate::guard;
@@ -25,6 +28,14 @@ pub fn beside(path: &Path, label: &str, suits: impl Fn(&Path) -> bool) -> PathBu
     std::iter::once(first.clone()).chain(numbered).find(|it| suits(it)).unwrap_or_default()
 }
 
+fn holds_files(db: &Connection) -> bool {
+    db.prepare("SELECT 1 FROM sqlar").is_ok()
+}
+
+fn checksum(name: &str, bytes: &[u8]) -> i64 {
+    hash([name.as_bytes(), bytes].map(ValueRef::Text))
+}
+
 impl Log {
     /// Writes a consistent copy. It replaces another log only if that is an earlier state of this one.
     pub fn backup(&mut self, target: &Path) -> Result<()> {
@@ -40,6 +51,7 @@ impl Log {
         if !files.is_protected(target) && files.is_log(target) {
             let memo = &Memo::default();
             match file::read(&files, target).map_err(|error| file::explain(error, target)) {
+                Ok(db) if holds_files(&db) => {}
                 Ok(db) if self.read(|log| descends_from(*log, Snapshot { db: &db, memo }))? => {
                     files = files.for_keeping_logs();
                 }
@@ -54,6 +66,45 @@ impl Log {
         Ok(files.write(target, &bytes, Writing::Replace)?)
     }
 
+    /// A copy that holds these files too, in the table of an SQLite archive.
+    pub fn packed_with(&mut self, files: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
+        let mut db = match self.read(|_| Ok(true))? {
+            true => self.connected(|open| file::proven(&open.db.serialize(MAIN_DB)?))?,
+            false => file::open(&self.platform.files, None)
+                .and_then(|it| file::create(&it.db).map(|()| it.db))?,
+        };
+        db.execute_batch("CREATE TABLE sqlar (name TEXT PRIMARY KEY, mode INT, mtime INT, sz INT, data BLOB, checksum INT)")?;
+        for (name, bytes) in files {
+            let sql = "INSERT INTO sqlar VALUES (?1, 0x81a4, ?2, length(?3), ?3, ?4)";
+            let now = self.platform.clock.now().timestamp().as_second();
+            db.execute(sql, (name, now, bytes, checksum(name, bytes)))?;
+        }
+        Ok(db.serialize(MAIN_DB)?.to_vec())
+    }
+
+    /// The files that were packed with the log at `path`, by their names.
+    pub fn files_in(&self, path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
+        let (db, mut found) = (file::load(&self.platform.files, path)?, BTreeMap::new());
+        if holds_files(&db) {
+            Snapshot { db: &db, memo: &Memo::default() }.each(
+                "SELECT name, data, checksum FROM sqlar",
+                [],
+                |row| {
+                    let (name, bytes, sum): (String, Vec<u8>, i64) = row.try_into()?;
+                    if sum != checksum(&name, &bytes) {
+                        refuse!(
+                            "{} is damaged, so nothing was changed; use another copy",
+                            path.display()
+                        );
+                    }
+                    found.insert(name, bytes);
+                    Ok(())
+                },
+            )?;
+        }
+        Ok(found)
+    }
+
     /// Puts the log in `backup` in this one's place, and gives where this one went, if it was there.
     pub(in crate::track) fn restore(&mut self, backup: &Path) -> Result<Option<PathBuf>> {
         let files = self.platform.files.for_keeping_logs();
@@ -65,7 +116,9 @@ impl Log {
         if files.real_path(backup) == path {
             refuse!("{} is the log itself: name a backup", backup.display());
         }
-        let bytes = file::load(&files, backup)?.serialize(MAIN_DB)?.to_vec();
+        let mut db = file::load(&files, backup)?;
+        db.execute_batch("DROP TABLE IF EXISTS sqlar")?;
+        let bytes = db.serialize(MAIN_DB)?.to_vec();
         self.open = None;
         let is_free = |place: &Path| {
             let endings = [""].iter().chain(&SQLITE_COMPANIONS);
@@ -97,7 +150,7 @@ impl Log {
 
     /// Takes the write lock if the file has one to give. A journal that stays is that of a crash, and
     /// then the file is not opened, since that would change it.
-    fn wait_for_writers(&self, path: &Path) -> Result<Option<rusqlite::Connection>> {
+    fn wait_for_writers(&self, path: &Path) -> Result<Option<Connection>> {
         const LOOKS: usize = 200;
         let files = &self.platform.files;
         for _ in 0..LOOKS {
