@@ -87,8 +87,6 @@ phrases! {
     HAND_NUMBER: "Hand {}", "Blatt {}";
     NO_BID: "Type a number and a suit, like 36 clubs, or type pass or hint.",
         "Tippe eine Zahl und eine Farbe, etwa 36 Kreuz, oder passe oder Tipp.";
-    HAND_IS_GONE: "this hand was lost in a restart: open the drill again",
-        "dieses Blatt ging bei einem Neustart verloren: öffne die Übung noch einmal";
     RIGHT: "✓ Right!", "✓ Richtig!";
     NOT_QUITE: "✗ Not quite. The answer is ", "✗ Nicht ganz. Richtig ist ";
     YOUR_SCORE: "Your score: ", "Dein Ergebnis: ";
@@ -185,8 +183,10 @@ phrases! {
         "{} sitzt zweimal am Tisch: jeder braucht einen eigenen Namen";
     NOT_SEATED: "{} is not at this table: {}", "{} sitzt nicht am Tisch: {}";
     PLAYERS_ARE: "the players are {}", "es spielen {}";
-    SITS_OUT: "{} deals game {} and sits out, so cannot be its declarer; if a game is missing from the list, enter it or passed_in() first",
+    SITS_OUT: "{} deals game {} and sits out, so cannot be its declarer; if a game is missing from the list, enter it first",
         "{} gibt Spiel {} und setzt aus, kann es also nicht spielen; fehlt ein Spiel auf der Liste, trage es zuerst ein";
+    WOULD_SIT_OUT: "without this game, {} would deal game {} and be its declarer too: correct it to `passed in`, or delete the later games first",
+        "ohne dieses Spiel würde {} Spiel {} geben und zugleich spielen: korrigiere es zu `eingepasst`, oder streiche zuerst die späteren";
     NO_SUCH_VALUE: "no Skat game scores {}: a won game counts at least 18, a lost one minus double, and passed_in() enters one that nobody bid on",
         "kein Skatspiel zählt {}: ein gewonnenes zählt mindestens 18, ein verlorenes das Doppelte minus";
     NO_SUCH_ROW: "the list has no game {}: it has {}", "auf der Liste steht kein Spiel {}: sie hat {}";
@@ -205,8 +205,7 @@ phrases! {
         "  NAME Pik mit 2                  ein Spiel; auch Grand, Null, ohne 1\n  NAME Grand mit 1 Hand verloren  dazu Hand, Schneider, Schwarz, angesagt,\n                                  ouvert, verloren oder gereizt 24\n  NAME Ramsch 68                  Hausregeln: Ramsch, Jungfrau, Kontra, Re, Bock\n  eingepasst                      niemand hat gereizt";
     HELP_COMMANDS: "  correct 3 NAME Null          put this in the place of game 3\n  delete 3                     remove game 3\n  undo                         take back the last change to the list\n  list                         the whole list\n  settle 0.01                  who pays whom, at this stake for a point\n  quit                         leave; `cardsh skat` goes on with the list",
         "  korrigiere 3 NAME Null          ersetzt Spiel 3\n  lösche 3                        streicht Spiel 3\n  zurück                          nimmt die letzte Änderung der Liste zurück\n  Liste                           die ganze Liste\n  abrechnen 0,01                  wer wem was zahlt, bei diesem Einsatz je Punkt\n  Ende                            hört auf; `cardsh skat` führt die Liste fort";
-    START_WITH_NAME: "begin with the declarer's name ({}); `help` tells more",
-        "beginne mit dem Namen des Spielers ({}); `Hilfe` sagt mehr";
+    START_WITH_NAME: "begin with the declarer's name ({})", "beginne mit dem Namen des Spielers ({})";
     NO_ROW_NUMBER: "say which game by its number, as in `delete 3` or `correct 3 NAME Null`",
         "nenne die Nummer des Spiels, etwa `lösche 3` oder `korrigiere 3 NAME Null`";
     ERROR: "error", "Fehler";
@@ -214,56 +213,14 @@ phrases! {
     NOTHING_STORED: "Nothing was stored.", "Nichts wurde eingetragen.";
     NOTHING_TO_UNDO: "the log's last change was none to this list's games: use `correct` or `delete`",
         "die letzte Änderung betraf kein Spiel dieser Liste: nimm `korrigiere` oder `lösche`";
+    SETTLED_BY: "Game points, without bonuses: {}.\nEach pays each the difference; these payments come to the same.",
+        "Spielpunkte, ohne Zuschläge: {}.\nJeder zahlt jedem die Differenz; diese Zahlungen ergeben dasselbe.";
+    STOPPED: "interrupted", "abgebrochen";
+    CHANGED_SINCE: "something else was stored since, so nothing was undone or put back",
+        "inzwischen wurde etwas anderes gespeichert, darum bleibt alles, wie es ist";
     PAYS: "{} pays {} {}", "{} zahlt an {} {}";
     NOBODY_PAYS: "Nobody has to pay.", "Niemand muss zahlen.";
 }
-
-/// What the page's Skat screen writes on its controls, by the names that it knows them by.
-pub const LABELS: &[(&str, Phrase)] = &[
-    ("drill", Phrase(["Practise", "Üben"])),
-    ("advice", Phrase(["Advice", "Rat"])),
-    ("list", Phrase(["List", "Liste"])),
-    ("yourBid", YOUR_BID),
-    ("hint", Phrase(["Hint", "Tipp"])),
-    ("rule", Phrase(["The rule", "Die Regel"])),
-    ("next", Phrase(["Next hand", "Nächstes Blatt"])),
-    ("again", Phrase(["Play again", "Noch einmal"])),
-    ("tapTen", Phrase(["Tap your ten cards", "Tippe deine zehn Karten an"])),
-    ("clear", Phrase(["Clear", "Leeren"])),
-    ("seat", Phrase(["Your seat", "Dein Platz"])),
-    ("forehand", Phrase(["Forehand", "Vorhand"])),
-    ("middlehand", Phrase(["Middlehand", "Mittelhand"])),
-    ("rearhand", Phrase(["Rearhand", "Hinterhand"])),
-    ("thinking", Phrase(["Trying out deals…", "Verteilungen werden durchgespielt …"])),
-    ("newList", Phrase(["New list", "Neue Liste"])),
-    (
-        "endList",
-        Phrase([
-            "Start a new list? This one stays in the log, but can no longer be corrected or settled here.",
-            "Eine neue Liste beginnen? Diese bleibt gespeichert, lässt sich hier aber nicht mehr korrigieren oder abrechnen.",
-        ]),
-    ),
-    ("player", Phrase(["Player", "Spieler"])),
-    (
-        "seating",
-        Phrase([
-            "Three or four names, in the order in which they deal.",
-            "Drei oder vier Namen, in der Reihenfolge des Gebens.",
-        ]),
-    ),
-    ("isPlain", Phrase(["Count only the games' values", "Nur die Spielwerte zählen"])),
-    ("start", Phrase(["Start the list", "Liste beginnen"])),
-    ("call", Phrase(["The game, as it is called", "Das Spiel, wie es angesagt wird"])),
-    ("enter", Phrase(["Enter", "Eintragen"])),
-    ("correct", Phrase(["Correct game", "Korrigiere Spiel"])),
-    ("delete", Phrase(["Delete", "Streichen"])),
-    ("cancel", Phrase(["Cancel", "Abbrechen"])),
-    ("undo", Phrase(["Undo", "Zurück"])),
-    ("stake", Phrase(["Stake for a point", "Einsatz je Punkt"])),
-    ("usualStake", Phrase(["0.01", "0,01"])),
-    ("settle", Phrase(["Settle", "Abrechnen"])),
-    ("print", Phrase(["Print", "Drucken"])),
-];
 
 #[cfg(test)]
 mod tests {

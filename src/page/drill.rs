@@ -1,53 +1,38 @@
 //! The bidding drill, with cards and buttons.
 
-use super::protocol::{BidKey, Hand, MarkedBid, SuitKeys, Text};
+use super::protocol::{BidKey, Hand, SuitKeys};
 use super::{Page, Result, wire};
 use crate::games::cards::Suit;
+use crate::games::random::Random;
 use crate::games::skat::Bid;
-use crate::phrases::{self, Tongue};
+use crate::phrases::Tongue;
 use crate::prompt::Quiz;
-use crate::shell::Error;
-use crate::tutor::drill::parse_bid;
+use crate::report::Text;
+use crate::tutor::drill::{Drill, parse_bid};
 
 const HANDS: u32 = 10;
 
 impl Page {
-    fn quiz(&mut self) -> Result<&mut Quiz> {
-        let gone = || Error::new(self.tongue.word(phrases::HAND_IS_GONE));
-        let quiz = self.quiz.as_mut().filter(|quiz| !quiz.is_over()).ok_or_else(gone)?;
-        quiz.tongue = self.tongue;
-        Ok(quiz)
-    }
-
-    /// The hand on the table. After the last, it starts again.
-    pub(super) fn drill_hand(&mut self) -> Result<Hand> {
-        if self.quiz.as_ref().is_none_or(Quiz::is_over) {
-            self.quiz = Some(Quiz::new(&self.options, HANDS));
-        }
-        let quiz = self.quiz()?;
-        let tongue = quiz.tongue;
+    /// The hand that follows these bids. The drill is played again from its seed, so that the
+    /// page's address can hold all of it.
+    pub(super) fn drill(&self, seed: u32, bids: Vec<String>) -> Result<Hand> {
+        let (tongue, drill) = (self.tongue, Drill::new(Random::seeded(seed.into()), true));
+        let mut quiz = Quiz::new(&self.in_tongue(), drill, HANDS);
+        let bids = bids.iter().map_while(|it| parse_bid(it)).take(HANDS as usize);
+        let verdict = bids.fold(Text::new(), |_, bid| quiz.mark(bid));
         let group = |cards: &[_]| cards.iter().map(|it| wire::card(it, tongue)).collect();
         Ok(Hand {
             title: quiz.title(),
             hands: HANDS,
             marks: quiz.marks().into(),
+            verdict: wire::text(&verdict),
+            score: quiz.is_over().then(|| wire::text(&quiz.score())),
             groups: quiz.groups().map(group).collect(),
+            hints: quiz.question.hints(tongue),
             rule: quiz.rule().map(|step| step.replace("\n  ", "")).into(),
             suits: Suit::ALL.map(|suit| bids_in(suit, tongue)).into(),
             pass: Bid::Pass.said_in(tongue),
         })
-    }
-
-    pub(super) fn drill_hint(&mut self) -> Result<Text> {
-        Ok(wire::text(&self.quiz()?.hint()))
-    }
-
-    pub(super) fn drill_bid(&mut self, bid: String) -> Result<MarkedBid> {
-        let quiz = self.quiz()?;
-        let bid = parse_bid(&bid).ok_or_else(|| Error::new(quiz.tongue.word(phrases::NO_BID)))?;
-        let verdict = wire::text(&quiz.mark(bid));
-        let score = quiz.is_over().then(|| wire::text(&quiz.score()));
-        Ok(MarkedBid { marks: quiz.marks().into(), verdict, score })
     }
 }
 

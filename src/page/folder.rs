@@ -2,17 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use super::protocol::{Download, File, Script, Underline};
-use super::{Page, Result};
+use super::protocol::{Download, File, Receipt, Script, Underline};
+use super::receipt::Contents;
+use super::{PASSING, Page, Result, wire};
 use crate::guard::Stop;
-use crate::platform::Writing;
-use crate::prompt::{Echo, Workspace, files_in, scripts};
+use crate::prompt::{Echo, Workspace, scripts};
+use crate::report::Text;
 use crate::shell::editing::lint::{Finding, WHILE_TYPING, lint};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
+use crate::tutor::progress;
 
-/// Scripts that cardsh runs by itself, and so looks for in the data folder.
-const OWN_STEMS: [&str; 2] = ["init", "rules"];
+/// Whether cardsh runs this script by itself, and so looks for it in the data folder.
+pub fn is_own(script: &Path) -> bool {
+    script.file_stem().is_some_and(|stem| stem == "init" || stem == "rules")
+}
 
 /// A file's name with no folder before it.
 pub fn plain_name(name: &str) -> Result<&str> {
@@ -24,11 +28,16 @@ pub fn plain_name(name: &str) -> Result<&str> {
 }
 
 impl Page {
+    /// Those that come with cardsh, and all that are among the files.
     pub(super) fn scripts(&self) -> Result<Vec<Script>> {
         let mut scripts = scripts::available(&self.options.platform);
-        let own = OWN_STEMS.iter().flat_map(|it| [format!("{it}.rhai"), format!("{it}.clj")]);
-        let own = own.filter(|name| self.files().is_file(&self.home.join(name)));
-        scripts.extend(own.map(|name| (name, "cardsh runs this by itself.".to_owned())));
+        for path in self.users_files()? {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if self.place_of_script(&name).is_ok_and(|place| place == path) {
+                let about = if is_own(&path) { "cardsh runs this by itself." } else { "" };
+                scripts.entry(name).or_insert(about.into());
+            }
+        }
         Ok(scripts.into_iter().map(|(name, about)| Script { name, about }).collect())
     }
 
@@ -41,14 +50,32 @@ impl Page {
         Ok(script?.text)
     }
 
-    pub(super) fn save_script(&self, name: String, text: String, may_replace: bool) -> Result<()> {
+    /// `base` is the text that the editor began with. If another is stored under this name, nothing
+    /// is written, and there is no receipt.
+    pub(super) fn save_script(
+        &mut self,
+        name: String,
+        text: String,
+        base: Option<String>,
+    ) -> Result<Option<Receipt>> {
         let path = self.place_of_script(&name)?;
-        if !may_replace && self.files().is_file(&path) {
-            return Err(Error::new(format!("you have a script {name} already"))
-                .with_help("choose another name"));
+        let stored =
+            self.files().is_file(&path).then(|| self.open_script(name.clone())).transpose()?;
+        if stored.is_some_and(|it| it != text && Some(it) != base) {
+            return Ok(None);
         }
-        self.files().make_folder_for(&path)?;
-        Ok(self.files().write(&path, text.as_bytes(), Writing::Replace)?)
+        self.change_files(["Saved", "saving"], &name, vec![(path, Some(text.into()))]).map(Some)
+    }
+
+    /// The verb is given as in "Saved it", and as in "undo saving it".
+    pub(super) fn change_files(
+        &mut self,
+        [done, doing]: [&str; 2],
+        what: &str,
+        files: Vec<(PathBuf, Contents)>,
+    ) -> Result<Receipt> {
+        let change = Some(self.replace(files, format!("{doing} {what}"), None)?);
+        Ok(Receipt { said: wire::text(&Text::plain(format!("{done} {what}."))), change })
     }
 
     /// As `cardsh run` does, and gives the status. `args` are separated by spaces, and may be in quotes.
@@ -100,13 +127,20 @@ impl Page {
         Ok(self.users_files()?.into_iter().filter_map(described).collect())
     }
 
-    pub(super) fn keep_upload(&self, name: String) -> Result<()> {
-        let path = self.home.join(plain_name(&name)?);
-        if self.files().kind(&path).is_some() {
-            return Err(Error::new(format!("there is a {name} already"))
-                .with_help("delete that one first, or rename yours"));
+    /// The upload is these files, one after another, each of the size that is given.
+    pub(super) fn keep_upload(&mut self, sizes: Vec<(String, usize)>) -> Result<Receipt> {
+        let (mut files, mut rest) = (Vec::new(), &self.upload[..]);
+        for (name, size) in &sizes {
+            let path = self.home.join(plain_name(name)?);
+            let is_reserved = self.files().is_protected(&path) || name == PASSING;
+            if is_reserved || self.files().kind(&path).is_some() {
+                return Err(Error::new(format!("there is a {name} already, so nothing was added"))
+                    .with_help("delete that one first, or rename yours"));
+            }
+            files.push((path, rest.split_off(..*size).map(<[u8]>::to_vec)));
         }
-        Ok(self.files().write(&path, &self.upload, Writing::Create)?)
+        let names = Vec::from_iter(sizes.into_iter().map(|(name, _)| name)).join(", ");
+        self.change_files(["Added", "adding"], &names, files)
     }
 
     pub(super) fn download_file(&self, path: String) -> Result<Download> {
@@ -114,27 +148,43 @@ impl Page {
         self.offer(name, self.files().read_bytes(&self.users_file(&path)?, u64::MAX)?)
     }
 
-    pub(super) fn delete_file(&self, path: String) -> Result<()> {
-        let files = self.files().for_keeping_logs();
-        Ok(files.rename(&self.users_file(&path)?, &self.passing("deleted")?)?)
+    pub(super) fn delete_file(&mut self, path: String) -> Result<Receipt> {
+        self.change_files(["Deleted", "deleting"], &path, vec![(self.users_file(&path)?, None)])
     }
 
+    /// In the scripts' folder, unless it is only among the files already, or must be.
     fn place_of_script(&self, name: &str) -> Result<PathBuf> {
         let file = Path::new(plain_name(name)?);
         if Language::of_file(file).is_none() {
             return Err(Error::new(format!("{name} does not say which language it is in"))
                 .with_help("end the name in .rhai or .clj"));
         }
-        let is_own = OWN_STEMS.iter().any(|&own| file.file_stem().is_some_and(|stem| stem == own));
-        Ok(if is_own { self.home.join(file) } else { self.home.join(scripts::FOLDER).join(file) })
+        let [outer, inner] = [self.home.clone(), self.home.join(scripts::FOLDER)];
+        let has_it = |folder: &Path| {
+            self.files().list(folder).is_ok_and(|it| it.contains(&folder.join(file)))
+        };
+        Ok(if is_own(file) || has_it(&outer) && !has_it(&inner) { outer } else { inner }.join(file))
     }
 
-    /// Every file but the log and the progress, which have screens of their own.
-    fn users_files(&self) -> Result<Vec<PathBuf>> {
-        let mut found = files_in(self.files(), std::slice::from_ref(&self.home), |_| true)?;
-        let progress = self.home.join("progress");
-        found.retain(|path| !self.files().is_protected(path) && !path.starts_with(&progress));
+    /// Every file but the log, in order.
+    pub(super) fn all_files(&self) -> Result<Vec<PathBuf>> {
+        let (mut found, mut folders) = (Vec::new(), vec![self.home.clone()]);
+        while let Some(folder) = folders.pop() {
+            for path in self.files().list(&folder)? {
+                if self.files().is_file(&path) { &mut found } else { &mut folders }.push(path);
+            }
+        }
+        found.retain(|it| {
+            !self.files().is_protected(it) && !it.starts_with(self.home.join(PASSING))
+        });
+        found.sort();
         Ok(found)
+    }
+
+    /// Progress has a screen of its own.
+    fn users_files(&self) -> Result<Vec<PathBuf>> {
+        let progress = progress::folder(&self.options.platform)?;
+        Ok(self.all_files()?.into_iter().filter(|path| !path.starts_with(&progress)).collect())
     }
 
     fn users_file(&self, path: &str) -> Result<PathBuf> {

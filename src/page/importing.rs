@@ -1,10 +1,8 @@
 //! Bringing in a sheet: first its questions, then its mapping, and only then the sessions.
 
 use super::protocol::{Answer, Choice, Preview, Question, Receipt};
-use super::{PASSING, Page, Result, log, wire};
+use super::{Page, Result, log, wire};
 use crate::builtins::RecordType;
-use crate::report::Text;
-use crate::shell::Error;
 use crate::track::import::{self, ImportOptions, Summary};
 use crate::track::{self, Written};
 
@@ -20,15 +18,11 @@ impl Page {
                 Ok(Preview::Open { questions: open.into_iter().map(question).collect() })
             }
             read => {
-                let summary = read?.value;
-                // So that a wrong answer about the dates is seen before it is stored.
-                let span = summary.span.map(|[first, last]| {
-                    let [first, last] = [first, last].map(|day| day.strftime("%-d %B %Y"));
-                    Text::plain(format!("The sessions are from {first} to {last}."))
-                });
-                let text = Text::join([summary.view()].into_iter().chain(span), "\n");
+                let mut summary = read?.value;
+                let tables = std::mem::take(&mut summary.preview);
+                let tables = tables.iter().map(|(title, it)| (*title, wire::table(it))).collect();
                 let has_news = summary.news() > 0;
-                Ok(Preview::Read { summary: wire::text(&text), has_news })
+                Ok(Preview::Read { tables, summary: wire::text(&summary.view()), has_news })
             }
         })
     }
@@ -46,21 +40,14 @@ impl Page {
         reply: impl FnOnce(track::Result<Written<Summary>>) -> track::Result<T>,
     ) -> Result<T> {
         let path = self.uploaded(name)?;
-        let read = self.keep(|keeper| {
+        self.keep(|keeper| {
             let mut options = ImportOptions::default();
             options.dry_run = dry_run;
             for Answer(option, value) in answers {
                 options.answer(option, value, &*self.options.platform.clock)?;
             }
             reply(keeper.import(&path, &options, &mut |_, _| ()))
-        });
-        read.map_err(|error| self.unplaced(&error))
-    }
-
-    /// The error with an uploaded file called by its name alone.
-    pub(super) fn unplaced(&self, error: &Error) -> Error {
-        let folder = self.home.join(PASSING).join("");
-        Error::new(error.to_string().replace(&*folder.to_string_lossy(), ""))
+        })
     }
 }
 

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::protocol::{
-    self, AddedCourse, CourseSummary, Download, Ending, Position, StepMark, Trace, TraceLine,
-    Underline, Verdict,
+    self, AddedCourse, CourseSummary, Download, Ending, Position, Receipt, StepMark, Trace,
+    TraceLine, Underline, Verdict,
 };
+use super::receipt::Contents;
 use super::{Page, Result, wire};
 use crate::platform::Writing;
 use crate::report::{Console, Text};
@@ -17,7 +18,7 @@ use crate::tutor::course::{self, Course, Step};
 use crate::tutor::feedback;
 use crate::tutor::lesson::{Lesson, Traced};
 use crate::tutor::marks::Marker;
-use crate::tutor::progress::Progress;
+use crate::tutor::progress::{self, Progress};
 
 /// Where the courses that teachers gave are kept.
 const FOLDER: &str = "courses";
@@ -27,19 +28,38 @@ impl Page {
         Ok(self.course_names().map(|name| self.summary(name)).collect())
     }
 
-    pub(super) fn reset_course(&mut self, course: String) -> Result<()> {
-        self.lesson = None;
-        Progress::set_aside(&self.options.platform, &self.course(&course)?).map(drop)
+    pub(super) fn reset_course(&mut self, course: String) -> Result<Receipt> {
+        let course = self.course(&course)?;
+        let files = self.without_progress(&course)?;
+        self.change_files(["Restarted", "restarting"], &course.title, files)
     }
 
-    /// The progress is set aside, as in a reset.
-    pub(super) fn remove_course(&mut self, course: String) -> Result<()> {
+    pub(super) fn remove_course(&mut self, course: String) -> Result<Receipt> {
+        let mut files = vec![(self.home.join(&course).join(course::FILE), None)];
         // A course that cannot be read has no progress to be found by.
-        if self.course(&course).is_ok() {
-            self.reset_course(course.clone())?;
+        let read = self.course(&course).ok();
+        files.extend(
+            read.as_ref().map(|it| self.without_progress(it)).transpose()?.unwrap_or_default(),
+        );
+        self.change_files(["Removed", "removing"], &read.map_or(course, |it| it.title), files)
+    }
+
+    /// The progress is set aside, as the terminal does it.
+    fn without_progress(&mut self, course: &Course) -> Result<Vec<(PathBuf, Contents)>> {
+        self.lesson = None;
+        let path = progress::path(&self.options.platform, course)?;
+        Ok(vec![(path.with_extension("json.old"), self.contents(&path)?), (path, None)])
+    }
+
+    /// Saves all progress in the present format, in which it can be merged.
+    pub(super) fn migrate_progress(&self) {
+        let is_old =
+            |it: &Course| Progress::load(&self.options.platform, it).is_ok_and(|it| it.is_old());
+        for course in self.course_names().filter_map(|it| self.course(&it).ok()).filter(is_old) {
+            // What cannot be opened stays as it is.
+            let _ = Lesson::resume(course, None, false, self.options.clone())
+                .and_then(|mut it| it.save());
         }
-        let file = self.home.join(course).join(course::FILE);
-        Ok(self.files().for_keeping_logs().rename(&file, &self.passing("deleted")?)?)
     }
 
     /// Without a step or a language, it goes on where the learner was.

@@ -1,28 +1,19 @@
-//! The Log's screens: sessions, the report, the bankroll and backups.
+//! The Log's screens: sessions, the report, the bankroll and exports.
 
 use super::protocol::{
-    Change, Download, Field, Receipt, Report, Row, Sessions, Transactions, Typed,
+    Change, Download, Field, Receipt, Report, Row, Saved, Sessions, Transactions, Typed,
 };
-use super::{Page, Result, protocol, session_form, wire};
-use crate::builtins::RecordType;
+use super::{Page, Result, doubts, session_form, wire};
 use crate::builtins::track::views;
 use crate::report::{Console, Text};
 use crate::track::columns::Tabular;
+use crate::track::number::{DecimalMark, Figure};
 use crate::track::time::in_hours;
-use crate::track::{self, Amount, Books, ChangeId, Currency, Draft, Exportable, Filter, Keeper};
-use crate::track::{Logged, Money, Session, SessionId, State, Transaction, TransactionId};
-use crate::track::{TransactionKind, Uid, Written, export, overview, refusal, review};
+use crate::track::{self, Amount, Books, Currency, Exportable, Filter, Keeper, Money, Rate};
+use crate::track::{Session, SessionId, State, Transaction, TransactionId, TransactionKind};
+use crate::track::{Written, export, overview, refusal, review};
 
 impl Page {
-    /// Refused if the last change is no longer this one, as after a write in another tab.
-    pub(super) fn undo(&self, change: String) -> Result<Receipt> {
-        self.keep(|keeper| {
-            let id = Uid::read(&change).ok_or_else(|| refusal!("{change:?} is no change's id"))?;
-            let said = Text::plain(format!("Undid {}", keeper.undo(Some(ChangeId(id)))?));
-            Ok(Receipt { said: wire::text(&said), change: None })
-        })
-    }
-
     /// So many, the latest first, and the running one before all.
     pub(super) fn sessions(&self, count: usize) -> Result<Sessions> {
         self.keep(|keeper| {
@@ -30,7 +21,7 @@ impl Page {
             let Books { mut sessions, usual, .. } = log.books(&Filter::default())?;
             sessions.extend(log.running()?);
             let rows = sessions.iter().rev().take(count).map(|it| row(it, usual)).collect();
-            let last_change = log.last_change()?.map(change);
+            let last_change = log.last_change()?.map(Change::from);
             Ok(Sessions { rows, total: sessions.len(), last_change })
         })
     }
@@ -46,18 +37,27 @@ impl Page {
     }
 
     /// Only what was changed in the form is typed, so that the rest can follow from it.
-    pub(super) fn save_session(&self, id: Option<i64>, typed: Typed) -> Result<Receipt> {
+    pub(super) fn save_session(
+        &self,
+        id: Option<i64>,
+        typed: Typed,
+        is_sure: bool,
+    ) -> Result<Saved> {
         self.keep(|keeper| {
-            let form = self.session_form(keeper)?;
-            let written = match id {
-                Some(id) => keeper.edit_session(SessionId(id), |draft| form.fill(draft, &typed)),
-                None => {
-                    let mut draft = Draft { date: Some(keeper.now()?.date()), ..Draft::default() };
-                    form.fill(&mut draft, &typed)?;
-                    keeper.add_session(draft)
-                }
+            let (form, now) = (self.session_form(keeper)?, keeper.now()?);
+            let old = id.map(|id| keeper.log().session(SessionId(id))).transpose()?;
+            let trial = |typed: &Typed| match &old {
+                Some(old) => old.edited(now.time_zone(), |draft| form.fill(draft, typed)),
+                None => form.draft(typed)?.finish(now.time_zone()),
             };
-            receipt(keeper, written?, false)
+            if let Some(doubt) = doubts::about(&typed, trial, &now).filter(|_| !is_sure) {
+                return Ok(Saved::Doubt(doubt));
+            }
+            let written = match &old {
+                Some(old) => keeper.edit_session(old.id, |draft| form.fill(draft, &typed)),
+                None => keeper.add_session(form.draft(&typed)?),
+            };
+            receipt(keeper, written?, false).map(Saved::Receipt)
         })
     }
 
@@ -88,8 +88,10 @@ impl Page {
                 listed(it.id.0, it.date.to_string(), &what, &amount)
             };
             let rows = books.transactions.iter().rev().map(row).collect();
+            let rates = books.exchange.rates().map(in_words).collect();
+            let home = books.exchange.home.map(|it| it.to_string());
             let balance = wire::document(&review::of_bankroll(books)?, self.screen.width());
-            Ok(Transactions { balance, rows, kinds: TransactionKind::ALL.into() })
+            Ok(Transactions { balance, rows, kinds: TransactionKind::ALL.into(), home, rates })
         })
     }
 
@@ -97,27 +99,45 @@ impl Page {
         &self,
         kind: TransactionKind,
         amount: String,
+        currency: String,
         date: String,
         note: String,
     ) -> Result<Receipt> {
         self.keep(|keeper| {
             let form = self.session_form(keeper)?;
-            let date = form.date(&date)?.map_or(keeper.now()?.date(), |(date, _)| date);
-            let mut new = Transaction { kind, date, note: Some(note), ..Transaction::default() };
-            new.amount = Amount::of(form.money(&amount, None)?, &mut new.currency)?;
+            let (date, currency) = (form.day(&date)?, session_form::currency(&currency)?);
+            let mut new =
+                Transaction { kind, date, currency, note: Some(note), ..Transaction::default() };
+            new.amount = Amount::of(form.money(&amount, currency)?, &mut new.currency)?;
             receipt(keeper, keeper.add_transaction(new)?, false)
+        })
+    }
+
+    pub(super) fn set_home(&self, currency: String) -> Result<Receipt> {
+        self.keep(|keeper| keeper.set_home_currency(currency.trim().parse()?).map(stored))
+    }
+
+    pub(super) fn set_rate(
+        &self,
+        currency: String,
+        price: String,
+        date: String,
+    ) -> Result<Receipt> {
+        // Rates often have three decimals, so a point is never taken to mark thousands.
+        let point = price.contains('.').then_some(DecimalMark::Point);
+        let figure = Figure::bare(price.trim()).and_then(|it| it.to_f64(point));
+        self.keep(|keeper| {
+            let price = figure
+                .ok_or_else(|| refusal!("{price:?} is no clear price: write it as in 1.085"))?;
+            let day = self.session_form(keeper)?.day(&date)?;
+            let Written { value, change } =
+                keeper.set_rate(currency.trim().parse()?, price, day)?;
+            Ok(Receipt::of(&Text::plain(in_words(&value)), change))
         })
     }
 
     pub(super) fn delete_transaction(&self, id: i64) -> Result<Receipt> {
         self.keep(|keeper| receipt(keeper, keeper.delete_transaction(TransactionId(id))?, true))
-    }
-
-    pub(super) fn backup(&self) -> Result<Download> {
-        let name = format!("cardsh-{}.db", self.options.platform.clock.now().date());
-        let path = self.passing(&name)?;
-        self.keep(|keeper| keeper.log().backup(&path))?;
-        self.offer(&name, self.files().read_bytes(&path, u64::MAX)?)
     }
 
     pub(super) fn export(&self, what: Exportable) -> Result<Download> {
@@ -126,16 +146,10 @@ impl Page {
         let today = self.options.platform.clock.now().date();
         self.offer(&format!("{name}-{today}.csv"), export::marked(&csv))
     }
-
-    pub(super) fn merge(&self, name: String) -> Result<protocol::Text> {
-        let path = self.uploaded(&name)?;
-        let merged = self.keep(|keeper| keeper.merge(&path)).map_err(|it| self.unplaced(&it))?;
-        Ok(wire::text(&merged.value.view()))
-    }
 }
 
-fn change(Logged { id, action, .. }: Logged) -> Change {
-    Change { id: id.0.to_string(), words: action }
+fn in_words(Rate { currency, home, date, price }: &Rate) -> String {
+    format!("1 {currency} is {price} {home}, from {date}")
 }
 
 /// Shows the record as the prompt would.
@@ -144,15 +158,14 @@ pub fn receipt(
     written: Written<impl Tabular>,
     is_deleted: bool,
 ) -> track::Result<Receipt> {
-    let said = wire::text(&views::line(&written.value, keeper, is_deleted)?);
-    Ok(Receipt { said, change: written.change.map(change) })
+    Ok(Receipt::of(&views::line(&written.value, keeper, is_deleted)?, written.change))
 }
 
 /// Only names the change, where its result is on the screen anyway.
 pub fn stored<T>(Written { change: made, .. }: Written<T>) -> Receipt {
     let said =
         made.as_ref().map_or("Nothing was new.".into(), |it| format!("Stored: {}", it.action));
-    Receipt { said: wire::text(&Text::plain(said)), change: made.map(change) }
+    Receipt::of(&Text::plain(said), made)
 }
 
 fn row(session: &Session, usual: Option<Currency>) -> Row {

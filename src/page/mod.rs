@@ -3,7 +3,9 @@
 //! `web/` adds a platform and the screens. [`protocol`] lists the requests.
 
 mod advice;
+mod backup;
 mod conversation;
+mod doubts;
 mod drill;
 mod folder;
 mod importing;
@@ -11,6 +13,7 @@ mod learn;
 mod list;
 mod log;
 mod protocol;
+mod receipt;
 mod screen;
 mod session_form;
 mod table;
@@ -21,19 +24,24 @@ use std::cell::{OnceCell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use self::protocol::{Download, Envelope, Labels, Reply};
+pub use self::folder::is_own as is_own_script;
+use self::protocol::{Download, Envelope, Reply};
 use self::screen::Screen;
+use crate::guard::Stop;
 pub use crate::guard::{Counting, MoreStack};
 use crate::phrases::{self, Tongue};
 pub use crate::platform::native::platform as native_platform;
 pub use crate::platform::{About, Clock, Disk, FileKind, Files, Lookout, Platform, Writing};
-use crate::prompt::{Quiz, SkatTable};
+use crate::prompt::SkatTable;
+use crate::report::{Style, Text};
 use crate::shell::{Error, Options, Shell};
 use crate::track::{self, Keeper};
 use crate::tutor::lesson::Lesson;
 
 /// The folder, in the home folder, for what is on its way in or out. It need not be kept.
 pub const PASSING: &str = ".passing";
+
+const LOG: &str = "log.db";
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -44,8 +52,8 @@ pub struct Page {
     screen: Rc<Screen>,
     conversation: Option<conversation::Conversation>,
     lesson: Option<Lesson>,
-    quiz: Option<Quiz>,
-    table: Option<(Tongue, SkatTable)>,
+    table: Option<SkatTable>,
+    replaced: receipt::Replaced,
     /// That of the Log's screens, which runs the house rules.
     shell: OnceCell<Shell>,
     /// That of the request.
@@ -60,15 +68,15 @@ impl Page {
     pub fn new(platform: Platform, emit: impl Fn(String) + 'static) -> Self {
         let home = platform.home.clone().unwrap_or_default();
         let screen = Rc::new(Screen::new(Box::new(emit)));
-        let options = Options::on(platform, screen.clone()).log(home.join("log.db"));
+        let options = Options::on(platform, screen.clone()).log(home.join(LOG));
         Self {
             options: Options { has_house_rules: true, ..options },
             home,
             screen,
             conversation: None,
             lesson: None,
-            quiz: None,
             table: None,
+            replaced: Default::default(),
             shell: OnceCell::new(),
             tongue: Tongue::default(),
             upload: Vec::new(),
@@ -86,13 +94,31 @@ impl Page {
             protocol::answer(self, &name, args)
         });
         self.screen.end_request();
-        let reply =
-            reply.map_or_else(|error| Reply::Error(wire::text(&error.to_text())), Reply::Ok);
+        let reply = reply.map_or_else(|error| Reply::Error(self.complaint(&error)), Reply::Ok);
         (wire::json(&reply), self.download.take())
     }
 
-    fn labels(&self) -> Result<Labels> {
-        Ok(Labels(phrases::LABELS.iter().map(|&(name, it)| (name, self.tongue.word(it))).collect()))
+    /// In the request's tongue, and with an uploaded file called by its name alone.
+    fn complaint(&self, error: &Error) -> protocol::Text {
+        let label = Text::styled(Style::Bad, format!("{}: ", self.tongue.word(phrases::ERROR)));
+        let mut text = wire::text(&match (self.tongue, error.stop()) {
+            (Tongue::English, _) => error.to_text(),
+            (_, Some(Stop::Interrupted)) => {
+                label.with(Style::Plain, self.tongue.word(phrases::STOPPED))
+            }
+            _ => label.with(Style::Plain, error.to_string()),
+        });
+        let folder = self.home.join(PASSING).join("");
+        text.0.iter_mut().for_each(|(_, it)| *it = it.replace(&*folder.to_string_lossy(), ""));
+        text
+    }
+
+    fn in_tongue(&self) -> Options {
+        Options { tongue: self.tongue, ..self.options.clone() }
+    }
+
+    fn log_file(&self) -> PathBuf {
+        self.home.join(LOG)
     }
 
     fn files(&self) -> &Files {

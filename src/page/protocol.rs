@@ -35,7 +35,8 @@ macro_rules! requests {
 }
 
 requests! {
-    "labels" => labels() -> Labels;
+    "undo" => undo(change: Change) -> ();
+    "putBack" => put_back(change: Change) -> ();
 
     "prompt.open" => open_prompt() -> OpenPrompt;
     "prompt.remember" => remember(text: String) -> ();
@@ -45,18 +46,18 @@ requests! {
 
     "folder.scripts" => scripts() -> Vec<Script>;
     "folder.open" => open_script(name: String) -> String;
-    "folder.save" => save_script(name: String, text: String, may_replace: bool) -> ();
+    "folder.save" => save_script(name: String, text: String, base: Option<String>) -> Option<Receipt>;
     "folder.run" => run_script(name: String, text: String, args: String, input: String) -> u8;
     "folder.lint" => lint_script(name: String, text: String) -> Vec<Underline>;
     "folder.files" => list_files() -> Vec<File>;
-    "folder.upload" => keep_upload(name: String) -> ();
+    "folder.upload" => keep_upload(sizes: Vec<(String, usize)>) -> Receipt;
     "folder.download" => download_file(path: String) -> Download;
-    "folder.delete" => delete_file(path: String) -> ();
+    "folder.delete" => delete_file(path: String) -> Receipt;
 
     "learn.courses" => courses() -> Vec<CourseSummary>;
     "learn.add" => add_course(version_of: Option<String>, is_new: bool) -> AddedCourse;
-    "learn.remove" => remove_course(course: String) -> ();
-    "learn.reset" => reset_course(course: String) -> ();
+    "learn.remove" => remove_course(course: String) -> Receipt;
+    "learn.reset" => reset_course(course: String) -> Receipt;
     "learn.open" => open_lesson(course: String, step: Option<usize>, ending: Option<Ending>) -> Lesson;
     "learn.check" => check(at: Position, text: String) -> Verdict;
     "learn.lint" => lint_answer(at: Position, text: String) -> Vec<Underline>;
@@ -64,38 +65,36 @@ requests! {
     "learn.trace" => trace(at: Position, text: String) -> Trace;
     "learn.handIn" => hand_in(at: Position) -> Download;
 
-    "drill.look" => drill_hand() -> Hand;
-    "drill.hint" => drill_hint() -> Text;
-    "drill.bid" => drill_bid(bid: String) -> MarkedBid;
+    "drill" => drill(seed: u32, bids: Vec<String>) -> Hand;
 
     "advice.deck" => deck() -> Deck;
     "advice.advise" => advise(cards: Vec<String>, seat: Seat) -> Text;
 
-    "list.look" => look_at_list() -> ListReply;
-    "list.start" => start_list(names: Vec<String>, is_plain: bool) -> ListReply;
-    "list.record" => record_game(row: Option<usize>, call: String) -> ListReply;
-    "list.delete" => delete_game(row: usize) -> ListReply;
-    "list.undo" => undo_game() -> ListReply;
-    "list.settle" => settle_list(stake: String) -> ListReply;
+    "list.look" => look_at_list(number: Option<i64>) -> Option<SkatList>;
+    "list.start" => start_list(names: Vec<String>, is_plain: bool) -> Receipt;
+    "list.record" => record_game(row: Option<usize>, call: String) -> Receipt;
+    "list.delete" => delete_game(row: i64) -> Receipt;
+    "list.settle" => settle_list(number: i64, stake: String) -> Text;
 
     "log.table" => table() -> AtTable;
     "log.sit" => sit(typed: Typed) -> Receipt;
     "log.rebuy" => rebuy(amount: String) -> Receipt;
     "log.pause" => pause() -> Receipt;
     "log.resume" => resume() -> Receipt;
-    "log.cashOut" => cash_out(amount: String, time: String) -> Receipt;
-    "log.undo" => undo(change: String) -> Receipt;
+    "log.cashOut" => cash_out(amount: String, typed: Typed, is_sure: bool) -> Saved;
     "log.sessions" => sessions(count: usize) -> Sessions;
     "log.form" => form(id: Option<i64>) -> Vec<Field>;
-    "log.save" => save_session(id: Option<i64>, typed: Typed) -> Receipt;
+    "log.save" => save_session(id: Option<i64>, typed: Typed, is_sure: bool) -> Saved;
     "log.delete" => delete_session(id: i64) -> Receipt;
     "log.report" => report(year: Option<i16>) -> Report;
     "log.transactions" => transactions() -> Transactions;
-    "log.transact" => transact(kind: TransactionKind, amount: String, date: String, note: String) -> Receipt;
+    "log.transact" => transact(kind: TransactionKind, amount: String, currency: String, date: String, note: String) -> Receipt;
     "log.deleteTransaction" => delete_transaction(id: i64) -> Receipt;
-    "log.backup" => backup() -> Download;
+    "log.setHome" => set_home(currency: String) -> Receipt;
+    "log.setRate" => set_rate(currency: String, price: String, date: String) -> Receipt;
+    "log.backup" => backup(drafts: String) -> Download;
     "log.export" => export(what: Exportable) -> Download;
-    "log.merge" => merge(name: String) -> Text;
+    "log.merge" => merge(name: String) -> TakenIn;
 
     "import.options" => import_options() -> Vec<&'static str>;
     "import.preview" => preview_import(name: String, answers: Vec<Answer>) -> Preview;
@@ -135,6 +134,7 @@ crossing! {
     pub struct Answer(pub String, pub String);
     /// What was typed into a form, by the keys of a session's record.
     pub struct Typed(pub BTreeMap<String, String>);
+    pub struct Change { pub id: String, pub words: String, pub is_in_log: bool }
     pub struct Envelope {
         /// How many letters of code fit on a line.
         pub columns: usize,
@@ -150,7 +150,7 @@ crossing! {
 
     pub enum Reply { Ok(#[cfg_attr(test, ts(type = "unknown"))] Json), Error(Text) }
     /// What is shown while a request runs. A `block` starts on a line of its own.
-    pub enum Piece { Text(Text), Block(Text), Document(Vec<Block>), Edit(String) }
+    pub enum Piece { Text(Text), Block(Text), Document(Vec<Block>), Edit(String), Clear(()) }
 
     /// Pieces of text, each after its class in the style sheet.
     pub struct Text(pub Vec<(&'static str, String)>);
@@ -168,7 +168,6 @@ crossing! {
     pub struct Card { pub code: String, pub name: String, pub rank: &'static str, pub suit: char, pub is_red: bool }
     /// The name of a file that comes with the reply.
     pub struct Download(pub String);
-    pub struct Labels(#[cfg_attr(test, ts(type = "Record<Label, string>"))] pub BTreeMap<&'static str, &'static str>);
 
     pub struct PromptState { pub label: &'static str, pub ending: Ending }
     pub struct OpenPrompt { pub state: PromptState, pub history: Vec<String> }
@@ -194,39 +193,48 @@ crossing! {
 
     pub struct BidKey { pub value: u32, pub bid: String }
     pub struct SuitKeys { pub suit: char, pub is_red: bool, pub bids: Vec<BidKey> }
+    /// The verdict is on the hand before. With a score, the drill is over.
     pub struct Hand {
-        pub title: String, pub hands: u32, pub marks: Vec<bool>, pub groups: Vec<Vec<Card>>,
+        pub title: String, pub hands: u32, pub marks: Vec<bool>, pub verdict: Text, pub score: Option<Text>,
+        pub groups: Vec<Vec<Card>>, pub hints: Vec<String>,
         pub rule: Vec<String>, pub suits: Vec<SuitKeys>, pub pass: String,
     }
-    pub struct MarkedBid { pub marks: Vec<bool>, pub verdict: Text, pub score: Option<Text> }
     pub struct Deck { pub rows: Vec<Vec<Card>>, pub hand_size: usize }
 
-    /// Words of a call. It has at most one of a row that is a choice.
-    pub struct KeyRow { pub is_choice: bool, pub words: Vec<String> }
+    /// The titles are those of all lists, and the bids all that there are.
     pub struct SkatList {
-        pub title: String, pub players: Vec<String>, pub table: Table, pub calls: Vec<String>,
-        pub next: String, pub keys: Vec<KeyRow>,
+        pub number: i64, pub titles: Vec<String>, pub players: Vec<String>, pub table: Table,
+        pub points: Vec<i64>, pub has_bonuses: bool, pub calls: Vec<String>, pub next: String, pub bids: Vec<i32>,
     }
-    pub struct ListReply { pub list: Option<SkatList>, pub said: Text, pub is_refused: bool }
 
-    pub struct Change { pub id: String, pub words: String }
     /// A write that left the log as it was has no change.
     pub struct Receipt { pub said: Text, pub change: Option<Change> }
+    /// Each of the other readings of a form is in words, and as it would be typed.
+    pub struct Doubt { pub question: String, pub readings: Vec<(String, Typed)> }
+    #[serde(untagged)]
+    pub enum Saved { Receipt(Receipt), Doubt(Doubt) }
     pub struct Running { pub id: i64, pub status: Text, pub is_paused: bool }
-    pub struct Suggestions { pub venues: Vec<String>, pub stakes: Vec<String> }
+    pub struct Suggestions { pub venues: Vec<String>, pub stakes: Vec<String>, pub currencies: Vec<String> }
     #[serde(untagged)]
     pub enum AtTable { Running(Running), Suggestions(Suggestions) }
     pub struct Row { pub id: i64, pub date: String, pub what: String, pub amount: Text }
     pub struct Sessions { pub rows: Vec<Row>, pub total: usize, pub last_change: Option<Change> }
     pub struct Field { pub key: &'static str, pub label: &'static str, pub text: String }
     pub struct Report { pub years: BTreeSet<i16>, pub document: Vec<Block> }
-    pub struct Transactions { pub balance: Vec<Block>, pub rows: Vec<Row>, pub kinds: Vec<TransactionKind> }
+    pub struct Transactions {
+        pub balance: Vec<Block>, pub rows: Vec<Row>, pub kinds: Vec<TransactionKind>,
+        pub home: Option<String>, pub rates: Vec<String>,
+    }
+    pub struct TakenIn { pub receipt: Receipt, pub drafts: Option<String> }
 
     /// It has no value if that must be typed.
     pub struct Choice { pub label: String, pub option: &'static str, pub value: Option<String> }
     pub struct Question { pub doubt: String, pub choices: Vec<Choice> }
     #[serde(untagged, rename_all_fields = "camelCase")]
-    pub enum Preview { Open { questions: Vec<Question> }, Read { summary: Text, has_news: bool } }
+    pub enum Preview {
+        Open { questions: Vec<Question> },
+        Read { tables: Vec<(&'static str, Table)>, summary: Text, has_news: bool },
+    }
 }
 
 #[cfg(test)]

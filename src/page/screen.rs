@@ -145,6 +145,11 @@ impl Console for Screen {
         Ok(())
     }
 
+    fn clear(&self) -> io::Result<()> {
+        self.send(Piece::Clear(()));
+        Ok(())
+    }
+
     fn width(&self) -> usize {
         self.columns.get()
     }

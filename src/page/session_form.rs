@@ -45,6 +45,10 @@ fn unless_blank<T>(typed: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<
     Some(typed.trim()).filter(|it| !it.is_empty()).map(read).transpose()
 }
 
+pub fn currency(typed: &str) -> Result<Option<Currency>> {
+    unless_blank(typed, str::parse)
+}
+
 impl Form<'_> {
     /// The record's `own` currency only settles what the text leaves open: which dollar, or what
     /// `1,200` means.
@@ -55,11 +59,21 @@ impl Form<'_> {
         }
     }
 
-    pub fn date(&self, typed: &str) -> Result<Option<(Date, Option<When>)>> {
+    /// Today, if it is blank.
+    pub fn day(&self, typed: &str) -> Result<Date> {
+        Ok(self.date(typed)?.map_or(self.clock.now().date(), |(date, _)| date))
+    }
+
+    pub fn draft(&self, typed: &Typed) -> Result<Draft> {
+        let mut draft = Draft::default();
+        self.fill(&mut draft, typed).map(|()| draft)
+    }
+
+    fn date(&self, typed: &str) -> Result<Option<(Date, Option<When>)>> {
         unless_blank(typed, |it| parse_date(&with_day_spelt_out(it, self.clock)?))
     }
 
-    pub fn time(&self, typed: &str) -> Result<Option<When>> {
+    fn time(&self, typed: &str) -> Result<Option<When>> {
         unless_blank(typed, |it| parse_when(&with_day_spelt_out(it, self.clock)?))
     }
 
@@ -89,7 +103,7 @@ impl Form<'_> {
                 },
                 Some(Slot::Hours) => draft.played = length(1.0)?,
                 Some(Slot::BreakMinutes) => draft.breaks = length(1.0 / 60.0)?.unwrap_or_default(),
-                Some(Slot::Currency) => draft.currency = unless_blank(text, str::parse)?,
+                Some(Slot::Currency) => draft.currency = currency(text)?,
                 Some(Slot::Tags) => draft.labels.tags = vec![text.clone()],
                 _ => refuse!("the form has no field {key:?}"),
             }

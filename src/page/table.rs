@@ -1,11 +1,11 @@
 //! The Table screen: sitting down, rebuys, breaks and cashing out.
 
 use super::log::{receipt, stored};
-use super::protocol::{AtTable, Receipt, Running, Suggestions, Typed};
+use super::protocol::{AtTable, Receipt, Running, Saved, Suggestions, Typed};
 use super::session_form::Form;
-use super::{Page, Result, wire};
+use super::{Page, Result, doubts, wire};
 use crate::builtins::track::views;
-use crate::track::{self, Draft, Filter, Keeper, Money, Session, State};
+use crate::track::{self, Books, Filter, Keeper, Money, Session, State};
 
 const MOST_SUGGESTIONS: usize = 20;
 
@@ -19,27 +19,26 @@ impl Page {
                 let status = wire::text(&views::line(&session, keeper, false)?);
                 return Ok(AtTable::Running(Running { id: session.id.0, status, is_paused }));
             }
-            let sessions = keeper.log().books(&Filter::default())?.sessions;
-            let latest = |label: fn(&Session) -> &Option<String>| {
+            let Books { sessions, usual, .. } = keeper.log().books(&Filter::default())?;
+            let latest = |label: &dyn Fn(&Session) -> Option<String>| {
                 let mut found = Vec::new();
-                for label in sessions.iter().rev().filter_map(|it| label(it).as_ref()) {
-                    if found.len() < MOST_SUGGESTIONS && !found.contains(label) {
-                        found.push(label.clone());
+                for label in sessions.iter().rev().filter_map(label) {
+                    if found.len() < MOST_SUGGESTIONS && !found.contains(&label) {
+                        found.push(label);
                     }
                 }
                 found
             };
-            let (venues, stakes) = (latest(|it| &it.labels.venue), latest(|it| &it.labels.stakes));
-            Ok(AtTable::Suggestions(Suggestions { venues, stakes }))
+            Ok(AtTable::Suggestions(Suggestions {
+                venues: latest(&|it| it.labels.venue.clone()),
+                stakes: latest(&|it| it.labels.stakes.clone()),
+                currencies: latest(&|it| Some(it.currency.or(usual)?.to_string())),
+            }))
         })
     }
 
     pub(super) fn sit(&self, typed: Typed) -> Result<Receipt> {
-        self.keep(|keeper| {
-            let mut draft = Draft::default();
-            self.session_form(keeper)?.fill(&mut draft, &typed)?;
-            keeper.sit(draft).map(stored)
-        })
+        self.keep(|keeper| keeper.sit(self.session_form(keeper)?.draft(&typed)?).map(stored))
     }
 
     pub(super) fn rebuy(&self, amount: String) -> Result<Receipt> {
@@ -54,10 +53,20 @@ impl Page {
         self.keep(|keeper| keeper.resume(None).map(stored))
     }
 
-    pub(super) fn cash_out(&self, amount: String, time: String) -> Result<Receipt> {
+    /// `typed` has the `end`, unless that is now.
+    pub(super) fn cash_out(&self, amount: String, typed: Typed, is_sure: bool) -> Result<Saved> {
         self.keep(|keeper| {
-            let time = self.session_form(keeper)?.time(&time)?;
-            receipt(keeper, keeper.cash_out(self.at_table(keeper, &amount)?, time)?, false)
+            let (form, now) = (self.session_form(keeper)?, keeper.now()?);
+            let (money, running) = (self.at_table(keeper, &amount)?, keeper.log().running()?);
+            let trial = |typed: &Typed| {
+                let running = running.clone().unwrap_or_default();
+                running.ended(form.draft(typed)?.end, &now)
+            };
+            if let Some(doubt) = doubts::about(&typed, trial, &now).filter(|_| !is_sure) {
+                return Ok(Saved::Doubt(doubt));
+            }
+            receipt(keeper, keeper.cash_out(money, form.draft(&typed)?.end)?, false)
+                .map(Saved::Receipt)
         })
     }
 

@@ -12,10 +12,10 @@ use crate::tutor::drill::{Drill, Question, parse_bid};
 
 pub struct Quiz {
     console: Rc<dyn Console>,
-    pub tongue: Tongue,
+    tongue: Tongue,
     drill: Drill,
     /// The hand on the table.
-    question: Question,
+    pub question: Question,
     hands: u32,
     /// Whether each answer so far was right.
     marks: Vec<bool>,
@@ -29,8 +29,7 @@ impl Quiz {
     }
 
     /// Deals the first of so many hands, and says nothing.
-    pub fn new(options: &Options, hands: u32) -> Self {
-        let mut drill = Drill::new(options.random(), options.seed.is_none());
+    pub fn new(options: &Options, mut drill: Drill, hands: u32) -> Self {
         Self {
             console: Rc::clone(&options.console),
             tongue: options.tongue,
@@ -44,7 +43,7 @@ impl Quiz {
 
     /// States the rule, and shows the first hand.
     pub fn start(options: &Options, hands: u32) -> Self {
-        let quiz = Self::new(options, hands);
+        let quiz = Self::new(options, Drill::new(options.random(), options.seed.is_none()), hands);
         quiz.explain();
         quiz
     }
@@ -126,7 +125,7 @@ impl Quiz {
     }
 
     /// Each hint takes one more step of the rule; the last is repeated.
-    pub fn hint(&mut self) -> Text {
+    fn hint(&mut self) -> Text {
         let hints = self.question.hints(self.tongue);
         self.hints_given += 1;
         Text::prose(&hints[self.hints_given.min(hints.len()) - 1])

@@ -8,13 +8,13 @@ use crate::report::{Style, Text};
 use crate::shell::{Error, Options, Shell};
 use crate::track::number::read_money;
 use crate::track::skat_list::{Reported, Scoring, SkatList};
-use crate::track::{Money, settle};
+use crate::track::{Logged, Money, settle};
 
 /// How many games of the list are shown after each.
 const LAST_GAMES: usize = 5;
 
 pub struct SkatTable {
-    shell: Shell,
+    pub shell: Shell,
     tongue: Tongue,
 }
 
@@ -28,17 +28,14 @@ impl SkatTable {
         Self { shell: Shell::new(options.clone()), tongue: options.tongue }
     }
 
-    pub fn start_list(&self, names: &[String], scoring: Scoring) -> Result<(), Error> {
-        self.shell.keep(|keeper| keeper.start_skat_list(names, scoring)).map(drop)
-    }
-
     /// With names it starts a list, and without it takes up the latest. It shows the list.
     pub fn open(options: &Options, names: &[String], scoring: Scoring) -> Result<Self, Error> {
         let table = Self::new(options);
         if !names.is_empty() {
-            table.start_list(names, scoring)?;
+            table.shell.keep(|keeper| keeper.start_skat_list(names, scoring))?;
         }
-        let list = table.latest()?.ok_or_else(|| table.error(phrases::NO_LIST))?;
+        let latest = table.shell.keep(|keeper| keeper.log().skat_lists())?.pop();
+        let list = latest.ok_or_else(|| table.error(phrases::NO_LIST))?;
         table.show(&list, 1);
         table.say(&Text::prose(&options.tongue.say(phrases::HOW_TO_CALL, &[&list.players[1]])));
         Ok(table)
@@ -52,12 +49,7 @@ impl SkatTable {
         self.shell.options().console.say(text);
     }
 
-    /// None if no list has been started.
-    pub fn latest(&self) -> Result<Option<SkatList>, Error> {
-        Ok(self.shell.keep(|keeper| keeper.log().skat_lists())?.pop())
-    }
-
-    fn list(&self) -> Result<SkatList, Error> {
+    pub fn list(&self) -> Result<SkatList, Error> {
         self.shell.keep(|keeper| keeper.log().skat_list(None))
     }
 
@@ -90,10 +82,10 @@ impl SkatTable {
             }
             ("list" | "liste", []) => self.show(&list, 1),
             ("undo" | "zurueck", []) => self.show_since(self.undo()?)?,
-            ("settle" | "abrechnen", stake) => self.say(&self.settle(&stake.join(" "))?),
+            ("settle" | "abrechnen", stake) => self.say(&self.settle(&list, &stake.join(" "))?),
             ("delete" | "remove" | "loesche" | "loeschen" | "streiche", [number]) => {
                 let number = self.row(number)?;
-                self.delete(number)?;
+                self.shell.keep(|keeper| keeper.delete_skat_game(number as i64))?;
                 self.show_since(number)?;
             }
             ("correct" | "edit" | "korrigiere" | "korrigieren", [number, game @ ..]) => {
@@ -122,30 +114,31 @@ impl SkatTable {
         Ok(Some((name, score.map_err(Error::new)?)))
     }
 
-    /// Adds a game as it is called, or puts it in the place of another. It gives the working.
-    pub fn record(&self, row: Option<usize>, words: &[&str]) -> Result<Option<Text>, Error> {
+    /// Adds a game as it is called, or puts it in the place of another. It gives the working,
+    /// and the change.
+    pub fn record(
+        &self,
+        row: Option<usize>,
+        words: &[&str],
+    ) -> Result<(Option<Text>, Option<Logged>), Error> {
         let told = self.told(&self.list()?, words)?;
         let game = told.as_ref().map(|(name, score)| Reported::scored(name.clone(), score));
-        self.shell.keep(|keeper| match row {
-            Some(row) => keeper.edit_skat_game(row as i64, game.as_ref()).map(drop),
-            None => keeper.add_skat_game(game.as_ref()).map(drop),
+        let change = self.shell.keep(|keeper| match row {
+            Some(row) => Ok(keeper.edit_skat_game(row as i64, game.as_ref())?.change),
+            None => Ok(keeper.add_skat_game(game.as_ref())?.change),
         })?;
-        Ok(told.map(|(_, score)| score.working))
+        Ok((told.map(|(_, score)| score.working), change))
     }
 
     fn record_and_show(&self, row: Option<usize>, words: &[&str]) -> Result<(), Error> {
-        if let Some(working) = self.record(row, words)? {
+        if let (Some(working), _) = self.record(row, words)? {
             self.say(&working.indented(Style::Faint, "│ "));
         }
         self.show_since(row.unwrap_or(usize::MAX))
     }
 
-    pub fn delete(&self, row: usize) -> Result<(), Error> {
-        self.shell.keep(|keeper| keeper.delete_skat_game(row as i64)).map(drop)
-    }
-
     /// Gives the first game that has changed. The log's `undo` alone might take back a poker session.
-    pub fn undo(&self) -> Result<usize, Error> {
+    fn undo(&self) -> Result<usize, Error> {
         let before = self.list()?;
         let change = self.shell.keep(|keeper| keeper.log().last_change_to(&before))?;
         let change = change.ok_or_else(|| self.error(phrases::NOTHING_TO_UNDO))?;
@@ -155,11 +148,11 @@ impl SkatTable {
     }
 
     /// Who pays whom, at this stake for a point.
-    pub fn settle(&self, stake: &str) -> Result<Text, Error> {
+    pub fn settle(&self, list: &SkatList, stake: &str) -> Result<Text, Error> {
         let unclear = |_| Error::new(self.tongue.say(phrases::UNCLEAR_STAKE, &[&stake]));
         let stake = if stake.is_empty() { Ok(Money::default()) } else { read_money(stake, None) };
         let stake = stake.map_err(unclear)?;
-        let winnings = self.list()?.winnings(stake).map_err(Error::new)?;
+        let winnings = list.winnings(stake).map_err(Error::new)?;
         let payments = settle(&winnings).map_err(Error::new)?;
         if payments.is_empty() {
             return Ok(Text::plain(self.tongue.word(phrases::NOBODY_PAYS)));
@@ -169,7 +162,10 @@ impl SkatTable {
                 .replace('.', self.tongue.word(phrases::DECIMAL_MARK));
             Text::plain(self.tongue.say(phrases::PAYS, &[&it.from, &it.to, &amount]))
         });
-        Ok(Text::join(lines, "\n"))
+        let points =
+            Vec::from_iter(list.tally().iter().map(|it| format!("{} {}", it.player, it.points)));
+        let reason = self.tongue.say(phrases::SETTLED_BY, &[&points.join(", ")]);
+        Ok(Text::join([Text::styled(Style::Faint, reason)].into_iter().chain(lines), "\n"))
     }
 
     /// What is said of a line that was refused.

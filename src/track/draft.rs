@@ -131,7 +131,7 @@ impl Draft {
 
 impl Session {
     /// The session after `change`, with whatever follows from it worked out again.
-    pub(super) fn edited(
+    pub fn edited(
         &self,
         here: &TimeZone,
         change: impl FnOnce(&mut Draft) -> Result<()>,

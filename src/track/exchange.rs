@@ -75,6 +75,12 @@ impl Exchange {
         }
     }
 
+    pub fn rates(&self) -> impl Iterator<Item = &Rate> {
+        self.rates.iter().flat_map(|(one, others)| {
+            others.values().flat_map(BTreeMap::values).filter(move |rate| rate.currency == *one)
+        })
+    }
+
     /// Each step has its latest rate on or before the day, or else its earliest. Where an earlier
     /// home currency has left several routes, the one whose rates fit the day best is taken.
     pub fn conversion(&self, from: Currency, to: Currency, day: Date) -> Option<Conversion> {

@@ -195,7 +195,9 @@ impl<'a> Keeper<'a> {
     }
 
     pub fn delete_skat_game(&self, row: i64) -> Result<Written<SkatList>> {
-        self.write(|log| log.change_skat_game(row, |_, _| Ok(None)))
+        self.write(|log| {
+            log.change_skat_game(row, |list, at| list.check_deletion(at).map(|()| None))
+        })
     }
 
     /// Reverses the latest write, unless another one is `expected`, and says what it was.

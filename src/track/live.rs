@@ -99,25 +99,9 @@ impl Log {
     ) -> Result<Session> {
         self.change_running(format!("the cash-out of {money}"), |session, change| {
             let amount = session.accept("cash_out", money, change)?;
-            let end = session.moment(at, now)?;
-            // Of an earlier format's breaks, only the end of the last is known.
-            if let State::Playing { resumed: Some(resumed) } = &session.state
-                && session.pauses.is_empty()
-                && !session.breaks.is_zero()
-                && end.since(resumed).is_negative()
-            {
-                refuse!(
-                    "the last break ended at {}, after that: give a later time, or undo() the break",
-                    resumed.to_the_minute()
-                );
-            }
-            session.end_break(&end);
-            session.breaks = session.breaks_within(session.start.as_ref(), Some(&end));
-            let start = session.start.as_ref().unwrap_or(&end);
-            session.played = Some(time_played(start, &end, session.breaks)?);
+            *session = std::mem::take(session).ended(at, now)?;
             session.net = amount.minus(session.buy_in.unwrap_or_default())?;
-            (session.cash_out, session.end) = (Some(amount), Some(end));
-            session.state = State::Finished;
+            session.cash_out = Some(amount);
             Ok(())
         })
     }
@@ -142,6 +126,27 @@ fn not_seated() -> Error {
 }
 
 impl Session {
+    /// Finished at the time that is given, or else `now`, but as yet without a result.
+    pub fn ended(mut self, at: Option<When>, now: &ZonedDateTime) -> Result<Self> {
+        let end = self.moment(at, now)?;
+        // Of an earlier format's breaks, only the end of the last is known.
+        if let State::Playing { resumed: Some(resumed) } = &self.state
+            && self.pauses.is_empty()
+            && !self.breaks.is_zero()
+            && end.since(resumed).is_negative()
+        {
+            refuse!(
+                "the last break ended at {}, after that: give a later time, or undo() the break",
+                resumed.to_the_minute()
+            );
+        }
+        self.end_break(&end);
+        self.breaks = self.breaks_within(self.start.as_ref(), Some(&end));
+        let start = self.start.as_ref().unwrap_or(&end);
+        self.played = Some(time_played(start, &end, self.breaks)?);
+        Ok(Self { end: Some(end), state: State::Finished, ..self })
+    }
+
     /// The time at the table so far, or in all once the session is finished.
     pub fn played_by(&self, now: &ZonedDateTime) -> Option<SignedDuration> {
         if self.state == State::Finished {
@@ -198,7 +203,7 @@ impl Session {
     }
 
     /// "the end 2036-03-06 23:00": the latest of its times, if that is well after `now`.
-    pub(super) fn in_the_future(&self, now: &ZonedDateTime) -> Option<String> {
+    pub fn in_the_future(&self, now: &ZonedDateTime) -> Option<String> {
         let present = Moment::at(now.timestamp(), now.time_zone());
         let last_break = self.state.last_break();
         let times =

@@ -257,6 +257,25 @@ impl SkatList {
         })
     }
 
+    /// Refuses to go without the entry at `index` if a later game would then be its dealer's.
+    pub(super) fn check_deletion(&self, index: usize) -> Result<()> {
+        let mut moved_up = (index..).zip(&self.entries[index + 1..]);
+        match moved_up
+            .find(|(before, it)| self.players.len() == 4 && it.outcome().0 == Some(before % 4))
+        {
+            Some((before, _)) => {
+                Err(self
+                    .refusal(phrases::WOULD_SIT_OUT, &[&self.players[before % 4], &(before + 2)]))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// In the order of the seats, without ranks.
+    pub fn tally(&self) -> &[Standing] {
+        &self.tally
+    }
+
     pub fn lines(&self) -> impl Iterator<Item = Entered> {
         let mut tally = blank_tally(&self.players);
         (1..).zip(&self.entries).map(move |(game, entry)| {

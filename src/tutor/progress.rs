@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::course::{Course, Step};
 use super::lesson::Lesson;
 use super::texts::Texts;
-use crate::platform::{About, Platform, Writing};
+use crate::platform::{About, Platform, Writing, terminal_or_page};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language, Options};
 
@@ -63,11 +63,11 @@ enum Stored {
     Lisp,
 }
 
-fn folder(platform: &Platform) -> Result<PathBuf, Error> {
+pub fn folder(platform: &Platform) -> Result<PathBuf, Error> {
     Ok(platform.home.as_ref().map_err(Error::new)?.join("progress"))
 }
 
-fn path(platform: &Platform, course: &Course) -> Result<PathBuf, Error> {
+pub fn path(platform: &Platform, course: &Course) -> Result<PathBuf, Error> {
     Ok(folder(platform)?.join(format!("{}.json", course.key)))
 }
 
@@ -80,9 +80,9 @@ impl Progress {
             read => read?,
         };
         let unusable = |why: &str| {
-            let name = &course.name;
+            let reset = terminal_or_page("`cardsh learn {} --reset`", "Start again, under Learn,");
             let advice =
-                format!("`cardsh learn {name} --reset` sets the file aside and starts again");
+                reset.replace("{}", &course.name) + " sets the file aside and starts again";
             Error::new(format!("the progress in {} {why}", path.display())).with_help(advice)
         };
         let json: serde_json::Value =
@@ -122,6 +122,23 @@ impl Progress {
             platform.files.rename(&path, &path.with_extension("json.old"))?;
         }
         Ok(())
+    }
+
+    pub fn is_old(&self) -> bool {
+        self.seen.is_some() && self.format < FORMAT
+    }
+
+    /// A progress file that has gained the steps which only `other` has, or has passed. None if
+    /// that changes nothing, or one of them cannot be understood.
+    pub fn merged(own: &[u8], other: &[u8]) -> Option<Vec<u8>> {
+        let read =
+            |bytes| serde_json::from_slice::<Self>(bytes).ok().filter(|it| it.format == FORMAT);
+        let (mut own, mut gained) = (read(own)?, read(other)?.steps);
+        gained
+            .retain(|id, work| own.steps.get(id).is_none_or(|it| work.is_passed && !it.is_passed));
+        let has_gained = !gained.is_empty();
+        own.steps.extend(gained);
+        serde_json::to_vec_pretty(&own).ok().filter(|_| has_gained)
     }
 
     pub fn has_passed(&self, step: &Step) -> bool {

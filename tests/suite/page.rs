@@ -88,20 +88,27 @@ fn the_prompt_runs_completes_and_remembers() {
 fn scripts_and_files_are_kept_run_and_deleted() {
     let (mut tab, _home) = tab();
     let text = "for line in lines() { print(line + args()[0]) } exit(3)";
-    let script = json!({ "name": "mine.rhai", "text": text, "mayReplace": false });
-    tab.ask("folder.save", script.clone());
-    assert_has(tab.refusal("folder.save", script), "already");
+    tab.ask("folder.save", json!({ "name": "mine.rhai", "text": text }));
+    let stale = json!({ "name": "mine.rhai", "text": "2", "base": "1" });
+    assert_eq!(tab.ask("folder.save", stale), Json::Null);
     assert_eq!(tab.ask("folder.open", json!({ "name": "mine.rhai" })), text);
     assert_has(tab.ask("folder.scripts", json!({})).to_string(), "tour.rhai");
     let run = json!({ "name": "mine.rhai", "text": text, "args": "\" of clubs\"", "input": "ace" });
     assert_eq!((tab.ask("folder.run", run), tab.printed()), (json!(3), "ace of clubs\n".into()));
 
-    tab.upload = b"AS KD".into();
-    tab.ask("folder.upload", json!({ "name": "hand.txt" }));
+    tab.upload = b"1AS KD".into();
+    tab.ask("folder.upload", json!({ "sizes": [[".a_test.clj", 1], ["hand.txt", 5]] }));
+    assert_has(tab.ask("folder.scripts", json!({})).to_string(), ".a_test.clj");
+    assert_has(tab.refusal("folder.upload", json!({ "sizes": [["log.db", 1]] })), "already");
     assert_eq!(tab.ask("folder.download", json!({ "path": "hand.txt" })), "hand.txt");
     assert_eq!(tab.download, b"AS KD");
-    tab.ask("folder.delete", json!({ "path": "scripts/mine.rhai" }));
+    tab.ask("folder.delete", json!({ "path": ".a_test.clj" }));
+    let deleted = tab.ask("folder.delete", json!({ "path": "scripts/mine.rhai" }));
     assert_eq!(tab.ask("folder.files", json!({})), json!([{ "path": "hand.txt", "size": 5 }]));
+    tab.ask("undo", deleted.clone());
+    assert_eq!(tab.ask("folder.open", json!({ "name": "mine.rhai" })), text);
+    tab.ask("folder.save", json!({ "name": "mine.rhai", "text": "2", "base": text }));
+    assert_has(tab.refusal("putBack", deleted), "nothing was undone");
 }
 
 #[test]
@@ -201,12 +208,14 @@ fn an_editors_text_is_all_that_is_kept_of_its_step() {
 fn the_drill_and_the_advice_speak_german() {
     let (mut tab, _home) = tab();
     tab.tongue = "de";
-    assert_eq!(tab.ask("labels", json!({}))["drill"], "Üben");
-    let hand = tab.ask("drill.look", json!({}));
+    let hand = tab.ask("drill", json!({ "seed": 7, "bids": [] }));
+    assert_eq!(tab.ask("drill", json!({ "seed": 7, "bids": [] })), hand);
     let groups = hand["groups"].as_array().unwrap();
     assert_eq!(groups.iter().map(|it| it.as_array().unwrap().len()).sum::<usize>(), 10);
-    assert!(!words(&tab.ask("drill.hint", json!({}))).is_empty());
-    let marked = tab.ask("drill.bid", json!({ "bid": hand["pass"] }));
+    assert_has(hand["hints"][0].to_string(), "Trumpf");
+    let over = tab.ask("drill", json!({ "seed": 7, "bids": vec!["pass"; 12] }));
+    assert_has(words(&over["score"]), "/10");
+    let marked = tab.ask("drill", json!({ "seed": 7, "bids": [hand["pass"]] }));
     assert_eq!((marked["marks"].as_array().unwrap().len(), &marked["score"]), (1, &Json::Null));
 
     assert_eq!(tab.ask("advice.deck", json!({}))["rows"][0][0]["name"], "Kreuz B");
@@ -218,28 +227,34 @@ fn the_drill_and_the_advice_speak_german() {
 #[test]
 fn a_skat_list_is_kept_corrected_and_settled() {
     let (mut tab, _home) = tab();
-    assert_eq!(tab.ask("list.look", json!({}))["list"], Json::Null);
+    assert_eq!(tab.ask("list.look", json!({})), Json::Null);
     tab.ask("list.start", json!({ "names": ["A", "B", "C", ""], "isPlain": true }));
     tab.ask("list.record", json!({ "call": "A Pik mit 1" }));
     tab.ask("list.record", json!({ "call": "passed in" }));
     tab.ask("list.record", json!({ "row": 1, "call": "A Grand mit 1" }));
-    tab.ask("list.delete", json!({ "row": 1 }));
-    let calls = &tab.ask("list.undo", json!({}))["list"]["calls"];
-    assert_eq!(*calls, json!(["A Grand with 1", "passed in"]));
-    assert_has(words(&tab.ask("list.settle", json!({ "stake": "0,05 €" }))["said"]), "2.40");
-    assert_eq!(tab.ask("list.record", json!({ "call": "D Null" }))["isRefused"], true);
+    let deleted = tab.ask("list.delete", json!({ "row": 1 }));
+    tab.ask("undo", deleted);
+    assert_has(tab.refusal("list.record", json!({ "call": "D Null" })), "declarer's name");
 
-    // Its words end as those of a Skat game do.
-    tab.upload = b"date,net\n2026-01-02,5\n".into();
-    tab.ask("import.store", json!({ "name": "a of Skat list 1", "answers": [] }));
-    assert_eq!(tab.ask("list.undo", json!({}))["isRefused"], true);
+    tab.ask("list.start", json!({ "names": ["A", "B", "C", "D"], "isPlain": false }));
+    let first = tab.ask("list.look", json!({ "number": 1 }));
+    assert_eq!(first["calls"], json!(["A Grand with 1", "passed in"]));
+    let payments = words(&tab.ask("list.settle", json!({ "number": 1, "stake": "0,05 €" })));
+    assert_has(&payments, "A 48, B 0, C 0");
+    assert_has(&payments, "2.40");
+
+    tab.tongue = "de";
+    tab.ask("list.record", json!({ "call": "B Null" }));
+    tab.ask("list.record", json!({ "call": "A Null" }));
+    let refusal = tab.refusal("list.delete", json!({ "row": 1 }));
+    assert!(refusal.starts_with("Fehler: ohne dieses Spiel würde A Spiel 2 geben"), "{refusal}");
 }
 
 #[test]
 fn a_session_is_played_under_the_house_rules() {
     let (mut tab, _home) = tab();
     let rules = r#"on("rebuy", |s| if s.buy_in > 500 { throw "go home" });"#;
-    tab.ask("folder.save", json!({ "name": "rules.rhai", "text": rules, "mayReplace": false }));
+    tab.ask("folder.save", json!({ "name": "rules.rhai", "text": rules }));
     let typed = json!({ "venue": "Aria", "stakes": "", "buy_in": "300 €" });
     assert_has(words(&tab.ask("log.sit", json!({ "typed": typed }))["said"]), "Stored: sitting");
     assert_has(tab.refusal("log.rebuy", json!({ "amount": "300" })), "go home");
@@ -247,9 +262,12 @@ fn a_session_is_played_under_the_house_rules() {
     tab.ask("log.pause", json!({}));
     assert_eq!(tab.ask("log.table", json!({}))["isPaused"], true);
     tab.ask("log.resume", json!({}));
-    let receipt = tab.ask("log.cashOut", json!({ "amount": "400", "time": "" }));
+    let receipt = tab.ask("log.cashOut", json!({ "amount": "400", "typed": {}, "isSure": false }));
     assert_has(words(&receipt["said"]), "+87.50 EUR");
-    assert_eq!(tab.ask("log.table", json!({})), json!({ "venues": ["Aria"], "stakes": [] }));
+    assert_eq!(
+        tab.ask("log.table", json!({})),
+        json!({ "venues": ["Aria"], "stakes": [], "currencies": ["EUR"] })
+    );
 }
 
 #[test]
@@ -260,15 +278,20 @@ fn a_form_gives_back_what_was_typed_into_it() {
         "currency": "EUR", "start": "2026-03-06 01:00", "end": "2026-03-06 23:00", "hours": "4",
         "break_minutes": "1080", "game": "NLH", "stakes": "1/3", "kind": "cash", "tags": "a, b", "note": "ok",
     });
-    tab.ask("log.save", json!({ "typed": typed }));
+    tab.ask("log.save", json!({ "typed": typed, "isSure": true }));
     let fields = tab.ask("log.form", json!({ "id": 1 }));
     let entry = |it: &Json| (it["key"].as_str().unwrap().to_owned(), it["text"].clone());
     assert_eq!(Json::Object(fields.as_array().unwrap().iter().map(entry).collect()), typed);
 
-    let edited =
-        tab.ask("log.save", json!({ "id": 1, "typed": { "cash_out": "90", "venue": "" } }));
+    let edited = tab.ask(
+        "log.save",
+        json!({ "id": 1, "typed": { "cash_out": "90", "venue": "" }, "isSure": false }),
+    );
     assert_eq!(words(&edited["said"]), "Session 1 on 2026-03-06 (1/3) · -10 EUR · 4h 00m");
-    assert_has(tab.refusal("log.save", json!({ "id": 1, "typed": { "hours": "long" } })), "2:30");
+    assert_has(
+        tab.refusal("log.save", json!({ "id": 1, "typed": { "hours": "long" }, "isSure": false })),
+        "2:30",
+    );
     assert_eq!(tab.ask("log.report", json!({}))["years"], json!([2026]));
     assert_has(words(&tab.ask("log.delete", json!({ "id": 1 }))["said"]), "Deleted session 1");
     assert_eq!(tab.ask("log.sessions", json!({ "count": 5 }))["total"], 0);
@@ -278,16 +301,17 @@ fn a_form_gives_back_what_was_typed_into_it() {
 fn undo_never_takes_back_another_tabs_edit() {
     let (mut tab, home) = tab();
     let mut other = Tab::on(home.path());
-    let edit = |net| json!({ "id": 1, "typed": { "net": net } });
-    tab.ask("log.save", json!({ "typed": { "net": "1" } }));
+    let edit = |net| json!({ "id": 1, "typed": { "net": net }, "isSure": false });
+    tab.ask("log.save", json!({ "typed": { "net": "1", "date": "today" }, "isSure": false }));
     let ours = tab.ask("log.save", edit("2"))["change"].take();
     let theirs = other.ask("log.save", edit("3"))["change"].take();
     assert_eq!(ours["words"], theirs["words"]);
-    assert_has(tab.refusal("log.undo", json!({ "change": ours["id"] })), "nothing was undone");
+    assert_has(tab.refusal("undo", json!({ "change": ours })), "nothing was undone");
 
-    other.ask("log.undo", json!({ "change": theirs["id"] }));
+    other.ask("undo", json!({ "change": theirs }));
     assert_eq!(tab.ask("log.sessions", json!({ "count": 5 }))["lastChange"], ours);
-    tab.ask("log.undo", json!({ "change": ours["id"] }));
+    tab.ask("undo", json!({ "change": ours }));
+    assert_has(other.refusal("putBack", json!({ "change": theirs })), "nothing was undone");
     assert_eq!(words(&tab.ask("log.sessions", json!({ "count": 5 }))["rows"][0]["amount"]), "+1");
 }
 
@@ -295,15 +319,95 @@ fn undo_never_takes_back_another_tabs_edit() {
 fn the_bankroll_is_exported_backed_up_and_merged() {
     let ((mut tab, _home), (mut other, _elsewhere)) = (tab(), tab());
     for (kind, date) in [("deposit", "2026-01-02"), ("withdrawal", "")] {
-        tab.ask("log.transact", json!({ "kind": kind, "amount": "50", "date": date, "note": "" }));
+        tab.ask(
+            "log.transact",
+            json!({ "kind": kind, "amount": "50", "currency": "", "date": date, "note": "" }),
+        );
     }
     tab.ask("log.deleteTransaction", json!({ "id": 2 }));
     tab.ask("log.export", json!({ "what": "transactions" }));
     assert_has(String::from_utf8_lossy(&tab.download), "\n2026-01-02,deposit,50,");
-    tab.ask("log.backup", json!({}));
+    tab.ask("log.backup", json!({ "drafts": "{}" }));
     other.upload = tab.download.clone();
-    assert_has(words(&other.ask("log.merge", json!({ "name": "a.db" }))), "added 1 transaction");
+    assert_has(
+        words(&other.ask("log.merge", json!({ "name": "a.db" }))["receipt"]["said"]),
+        "added 1 transaction",
+    );
     assert_eq!(other.ask("log.transactions", json!({}))["rows"][0]["what"], "deposit");
+}
+
+#[test]
+fn rates_make_one_bankroll_of_two_currencies() {
+    let (mut tab, _home) = tab();
+    for currency in ["eur", "USD"] {
+        let deposit = json!({ "kind": "deposit", "amount": "1000", "currency": currency, "date": "", "note": "" });
+        tab.ask("log.transact", deposit);
+    }
+    tab.ask("log.setHome", json!({ "currency": "USD" }));
+    let rate = |price| json!({ "currency": "EUR", "price": price, "date": "2026-01-01" });
+    assert_has(tab.refusal("log.setRate", rate("1,085")), "no clear price");
+    tab.ask("log.setRate", rate("1.085"));
+    let bankroll = tab.ask("log.transactions", json!({}));
+    assert_eq!(bankroll["rates"], json!(["1 EUR is 1.085 USD, from 2026-01-01"]));
+    assert_has(bankroll["balance"].to_string(), "2,085");
+}
+
+#[test]
+fn a_time_that_looks_like_a_slip_is_asked_about() {
+    let (mut tab, _home) = tab();
+    tab.ask("log.sit", json!({ "typed": { "start": "2026-03-06 19:00", "buy_in": "100" } }));
+    let leave = |typed: &Json| json!({ "amount": "150", "typed": typed, "isSure": false });
+    let doubt = tab.ask("log.cashOut", leave(&json!({ "end": "11:30" })));
+    assert_has(doubt["question"].to_string(), "16.5 h");
+    assert_eq!(doubt["readings"].as_array().unwrap().len(), 1);
+    assert_has(words(&tab.ask("log.cashOut", leave(&doubt["readings"][0][1]))["said"]), "4h 30m");
+
+    let save = |typed, is_sure| json!({ "id": 1, "typed": typed, "isSure": is_sure });
+    let far = json!({ "date": "2999-01-01" });
+    assert_has(tab.ask("log.save", save(&far, false))["question"].to_string(), "in the future");
+    assert!(tab.ask("log.save", save(&far, true))["change"].is_object());
+    let note = json!({ "note": "no time was typed" });
+    assert!(tab.ask("log.save", save(&note, false))["change"].is_object());
+}
+
+#[test]
+fn a_backup_brings_files_and_progress_and_replaces_nothing() {
+    let ((mut tab, _home), (mut other, elsewhere)) = (tab(), tab());
+    let pass = |tab: &mut Tab, step: usize, text: &str| {
+        let at = json!({ "course": "card-games", "step": step, "ending": "rhai" });
+        tab.ask("learn.check", json!({ "at": at, "text": text }));
+        tab.ask("folder.save", json!({ "name": "mine.rhai", "text": text }));
+    };
+    pass(&mut tab, 0, "fn rounds(n) { [n, n + 1, n + 2] }");
+    pass(&mut other, 1, "fn concat_rounds(a, b) { a + b }");
+    tab.ask("log.save", json!({ "typed": { "net": "1", "date": "today" }, "isSure": false }));
+    tab.ask("log.backup", json!({ "drafts": "unsaved" }));
+    let backup = tab.download.clone();
+    let state = |tab: &mut Tab| {
+        let files = tab.ask("folder.files", json!({}));
+        let passed = tab.ask("learn.courses", json!({}))[0]["passed"].take();
+        let sessions = tab.ask("log.sessions", json!({ "count": 1 }))["total"].take();
+        json!([files[0]["path"], files[1]["path"], passed[0], passed[1], sessions])
+    };
+    let (before, name) = (state(&mut other), json!({ "name": "a.db" }));
+    let at = backup.windows(7).position(|it| it == b"unsaved").unwrap();
+    other.upload = [&backup[..at], b"U", &backup[at + 1..]].concat();
+    assert!(other.refusal("log.merge", name.clone()).starts_with("error: a.db is damaged"));
+
+    other.upload = backup;
+    let taken = other.ask("log.merge", name.clone());
+    let after = json!(["scripts/backup_mine.rhai", "scripts/mine.rhai", true, true, 1]);
+    assert_eq!((state(&mut other), &taken["drafts"]), (after.clone(), &json!("unsaved")));
+    for (request, expected) in [("undo", &before), ("putBack", &after)].repeat(2) {
+        other.ask(request, taken["receipt"].clone());
+        assert_eq!(state(&mut other), *expected);
+    }
+    assert_eq!(other.ask("log.merge", name.clone())["receipt"]["change"], Json::Null);
+
+    std::fs::write(elsewhere.path().join("log.db"), [7; 4096]).unwrap();
+    other.ask("log.merge", name);
+    assert_eq!(other.ask("log.sessions", json!({ "count": 1 }))["total"], 1);
+    other.ask("log.backup", json!({ "drafts": "" }));
 }
 
 #[test]

@@ -40,7 +40,8 @@ extern "C" {
 pub fn platform(host: Rc<Host>, memory: Rc<Memory>) -> Platform {
     Platform {
         files: Files::new(memory),
-        home: Ok(ROOT.into()),
+        // It is the working folder, so that messages name files as the screens do.
+        home: Ok("".into()),
         user_folder: Some(ROOT.into()),
         clock: Rc::new(WorkerClock),
         entropy,

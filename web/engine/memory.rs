@@ -7,10 +7,11 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
-use cardsh::page::{About, Disk, FileKind, PASSING, Writing};
+use cardsh::page::{About, Disk, FileKind, PASSING, Writing, is_own_script};
 
 /// The home folder, and the working folder too.
 pub const ROOT: &str = "/";
+const SCRIPTS: &str = "/scripts";
 
 #[derive(Default)]
 pub struct Memory {
@@ -101,10 +102,25 @@ impl Memory {
         real == ROOT || self.files.borrow().keys().any(is_inside)
     }
 
+    /// The prompt can read a script that was saved under Scripts, and such a script one under Files.
+    fn script_elsewhere(&self, path: &Path) -> Option<Rc<File>> {
+        let real = self.real_path(path);
+        let is_script = real.extension().is_some_and(|it| it == "rhai" || it == "clj");
+        let other = match real.parent()?.to_str()? {
+            ROOT => SCRIPTS,
+            SCRIPTS => ROOT,
+            _ => return None,
+        };
+        let found = self.file(&Path::new(other).join(real.file_name()?));
+        found.filter(|_| is_script && !is_own_script(&real))
+    }
+
     fn existing(&self, path: &Path) -> io::Result<Rc<File>> {
-        self.file(path).ok_or_else(|| match self.is_folder(&self.real_path(path)) {
-            true => ErrorKind::IsADirectory.into(),
-            false => io::Error::new(ErrorKind::NotFound, "there is no such file under Files"),
+        self.file(path).or_else(|| self.script_elsewhere(path)).ok_or_else(|| {
+            match self.is_folder(&self.real_path(path)) {
+                true => ErrorKind::IsADirectory.into(),
+                false => io::Error::new(ErrorKind::NotFound, "there is no such file under Files"),
+            }
         })
     }
 }

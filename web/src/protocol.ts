@@ -2,7 +2,8 @@
 
 /** Each request's arguments and reply. */
 export interface Requests {
-  "labels": [Record<string, never>, Labels];
+  "undo": [{ change: Change }, null];
+  "putBack": [{ change: Change }, null];
   "prompt.open": [Record<string, never>, OpenPrompt];
   "prompt.remember": [{ text: string }, null];
   "prompt.enter": [{ text: string }, PromptState];
@@ -10,58 +11,55 @@ export interface Requests {
   "prompt.hint": [{ text: string }, string];
   "folder.scripts": [Record<string, never>, Array<Script>];
   "folder.open": [{ name: string }, string];
-  "folder.save": [{ name: string, text: string, mayReplace: boolean }, null];
+  "folder.save": [{ name: string, text: string, base?: string | null }, Receipt | null];
   "folder.run": [{ name: string, text: string, args: string, input: string }, number];
   "folder.lint": [{ name: string, text: string }, Array<Underline>];
   "folder.files": [Record<string, never>, Array<File>];
-  "folder.upload": [{ name: string }, null];
+  "folder.upload": [{ sizes: Array<[string, number]> }, Receipt];
   "folder.download": [{ path: string }, Download];
-  "folder.delete": [{ path: string }, null];
+  "folder.delete": [{ path: string }, Receipt];
   "learn.courses": [Record<string, never>, Array<CourseSummary>];
   "learn.add": [{ versionOf?: string | null, isNew: boolean }, AddedCourse];
-  "learn.remove": [{ course: string }, null];
-  "learn.reset": [{ course: string }, null];
+  "learn.remove": [{ course: string }, Receipt];
+  "learn.reset": [{ course: string }, Receipt];
   "learn.open": [{ course: string, step?: number | null, ending?: Ending | null }, Lesson];
   "learn.check": [{ at: Position, text: string }, Verdict];
   "learn.lint": [{ at: Position, text: string }, Array<Underline>];
   "learn.run": [{ at: Position, text: string }, Text | null];
   "learn.trace": [{ at: Position, text: string }, Trace];
   "learn.handIn": [{ at: Position }, Download];
-  "drill.look": [Record<string, never>, Hand];
-  "drill.hint": [Record<string, never>, Text];
-  "drill.bid": [{ bid: string }, MarkedBid];
+  "drill": [{ seed: number, bids: Array<string> }, Hand];
   "advice.deck": [Record<string, never>, Deck];
   "advice.advise": [{ cards: Array<string>, seat: Seat }, Text];
-  "list.look": [Record<string, never>, ListReply];
-  "list.start": [{ names: Array<string>, isPlain: boolean }, ListReply];
-  "list.record": [{ row?: number | null, call: string }, ListReply];
-  "list.delete": [{ row: number }, ListReply];
-  "list.undo": [Record<string, never>, ListReply];
-  "list.settle": [{ stake: string }, ListReply];
+  "list.look": [{ number?: number | null }, SkatList | null];
+  "list.start": [{ names: Array<string>, isPlain: boolean }, Receipt];
+  "list.record": [{ row?: number | null, call: string }, Receipt];
+  "list.delete": [{ row: number }, Receipt];
+  "list.settle": [{ number: number, stake: string }, Text];
   "log.table": [Record<string, never>, AtTable];
   "log.sit": [{ typed: Typed }, Receipt];
   "log.rebuy": [{ amount: string }, Receipt];
   "log.pause": [Record<string, never>, Receipt];
   "log.resume": [Record<string, never>, Receipt];
-  "log.cashOut": [{ amount: string, time: string }, Receipt];
-  "log.undo": [{ change: string }, Receipt];
+  "log.cashOut": [{ amount: string, typed: Typed, isSure: boolean }, Saved];
   "log.sessions": [{ count: number }, Sessions];
   "log.form": [{ id?: number | null }, Array<Field>];
-  "log.save": [{ id?: number | null, typed: Typed }, Receipt];
+  "log.save": [{ id?: number | null, typed: Typed, isSure: boolean }, Saved];
   "log.delete": [{ id: number }, Receipt];
   "log.report": [{ year?: number | null }, Report];
   "log.transactions": [Record<string, never>, Transactions];
-  "log.transact": [{ kind: TransactionKind, amount: string, date: string, note: string }, Receipt];
+  "log.transact": [{ kind: TransactionKind, amount: string, currency: string, date: string, note: string }, Receipt];
   "log.deleteTransaction": [{ id: number }, Receipt];
-  "log.backup": [Record<string, never>, Download];
+  "log.setHome": [{ currency: string }, Receipt];
+  "log.setRate": [{ currency: string, price: string, date: string }, Receipt];
+  "log.backup": [{ drafts: string }, Download];
   "log.export": [{ what: Exportable }, Download];
-  "log.merge": [{ name: string }, Text];
+  "log.merge": [{ name: string }, TakenIn];
   "import.options": [Record<string, never>, Array<string>];
   "import.preview": [{ name: string, answers: Array<Answer> }, Preview];
   "import.store": [{ name: string, answers: Array<Answer> }, Receipt];
 }
 
-type Label = "drill" | "advice" | "list" | "yourBid" | "hint" | "rule" | "next" | "again" | "tapTen" | "clear" | "seat" | "forehand" | "middlehand" | "rearhand" | "thinking" | "newList" | "endList" | "player" | "seating" | "isPlain" | "start" | "call" | "enter" | "correct" | "delete" | "cancel" | "undo" | "stake" | "usualStake" | "settle" | "print";
 /**
  * It has no name yet if it may be a new version of one of those that are `alike`.
  */
@@ -74,7 +72,7 @@ export type AtTable = Running | Suggestions;
 export type BidKey = { value: number, bid: string, };
 export type Block = { note: Text, } | { heading: string, figures: Array<[string, Text]>, caveats: Array<string>, } | { svg: string, } | { heading: string, table: Table, };
 export type Card = { code: string, name: string, rank: string, suit: string, isRed: boolean, };
-export type Change = { id: string, words: string, };
+export type Change = { id: string, words: string, isInLog: boolean, };
 /**
  * It has no value if that must be typed.
  */
@@ -82,6 +80,10 @@ export type Choice = { label: string, option: string, value: string | null, };
 export type Completions = { typed: string, words: Array<string>, };
 export type CourseSummary = { name: string, title: string, passed: Array<boolean>, isBundled: boolean, };
 export type Deck = { rows: Array<Array<Card>>, handSize: number, };
+/**
+ * Each of the other readings of a form is in words, and as it would be typed.
+ */
+export type Doubt = { question: string, readings: Array<[string, Typed]>, };
 /**
  * The name of a file that comes with the reply.
  */
@@ -101,22 +103,18 @@ columns: number, tongue: Tongue, name: string, args: object, };
 export type Exportable = "sessions" | "transactions" | "skat";
 export type Field = { key: string, label: string, text: string, };
 export type File = { path: string, size: number, };
-export type Hand = { title: string, hands: number, marks: Array<boolean>, groups: Array<Array<Card>>, rule: Array<string>, suits: Array<SuitKeys>, pass: string, };
 /**
- * Words of a call. It has at most one of a row that is a choice.
+ * The verdict is on the hand before. With a score, the drill is over.
  */
-export type KeyRow = { isChoice: boolean, words: Array<string>, };
-export type Labels = Record<Label, string>;
+export type Hand = { title: string, hands: number, marks: Array<boolean>, verdict: Text, score: Text | null, groups: Array<Array<Card>>, hints: Array<string>, rule: Array<string>, suits: Array<SuitKeys>, pass: string, };
 export type Lesson = { title: string, story: Text, step: number, ending: Ending, endings: Array<Ending>, task: Text, ideas: Text, hints: Array<Text>, solution: Text, draft: string, progress: Progress, };
-export type ListReply = { list: SkatList | null, said: Text, isRefused: boolean, };
-export type MarkedBid = { marks: Array<boolean>, verdict: Text, score: Text | null, };
 export type OpenPrompt = { state: PromptState, history: Array<string>, };
 /**
  * What is shown while a request runs. A `block` starts on a line of its own.
  */
-export type Piece = { "text": Text } | { "block": Text } | { "document": Array<Block> } | { "edit": string };
+export type Piece = { "text": Text } | { "block": Text } | { "document": Array<Block> } | { "edit": string } | { "clear": null };
 export type Position = { course: string, step: number, ending: Ending, };
-export type Preview = { questions: Array<Question>, } | { summary: Text, hasNews: boolean, };
+export type Preview = { questions: Array<Question>, } | { tables: Array<[string, Table]>, summary: Text, hasNews: boolean, };
 export type Progress = { steps: Array<StepMark>, next: number | null, praise: Text | null, };
 export type PromptState = { label: string, ending: Ending, };
 export type Question = { doubt: string, choices: Array<Choice>, };
@@ -128,17 +126,22 @@ export type Reply = { "ok": unknown } | { "error": Text };
 export type Report = { years: Array<number>, document: Array<Block>, };
 export type Row = { id: number, date: string, what: string, amount: Text, };
 export type Running = { id: number, status: Text, isPaused: boolean, };
+export type Saved = Receipt | Doubt;
 export type Script = { name: string, about: string, };
 export type Seat = "forehand" | "middlehand" | "rearhand";
 export type Sessions = { rows: Array<Row>, total: number, lastChange: Change | null, };
-export type SkatList = { title: string, players: Array<string>, table: Table, calls: Array<string>, next: string, keys: Array<KeyRow>, };
+/**
+ * The titles are those of all lists, and the bids all that there are.
+ */
+export type SkatList = { number: number, titles: Array<string>, players: Array<string>, table: Table, points: Array<number>, hasBonuses: boolean, calls: Array<string>, next: string, bids: Array<number>, };
 export type StepMark = { id: string, isPassed: boolean, };
-export type Suggestions = { venues: Array<string>, stakes: Array<string>, };
+export type Suggestions = { venues: Array<string>, stakes: Array<string>, currencies: Array<string>, };
 export type SuitKeys = { suit: string, isRed: boolean, bids: Array<BidKey>, };
 /**
  * The first row is the header.
  */
 export type Table = { areNumbers: Array<boolean>, rows: Array<Array<Text>>, };
+export type TakenIn = { receipt: Receipt, drafts: string | null, };
 /**
  * Pieces of text, each after its class in the style sheet.
  */
@@ -150,7 +153,7 @@ export type Trace = { steps: Array<TraceLine>, length: number, conclusion: Text,
  */
 export type TraceLine = { number: number, depth: number, words: Text, line: number | null, };
 export type TransactionKind = "deposit" | "withdrawal" | "expense" | "bonus";
-export type Transactions = { balance: Array<Block>, rows: Array<Row>, kinds: Array<TransactionKind>, };
+export type Transactions = { balance: Array<Block>, rows: Array<Row>, kinds: Array<TransactionKind>, home: string | null, rates: Array<string>, };
 /**
  * What was typed into a form, by the keys of a session's record.
  */

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::{Envelope, Piece, Reply};
-use crate::phrases::LABELS;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/web/src/protocol.ts");
 
@@ -55,11 +54,9 @@ fn the_pages_copy_of_the_protocol_is_fresh() {
     module.visit::<Reply>();
     module.visit::<Piece>();
     super::describe(&mut module);
-    let labels = LABELS.iter().map(|(name, _)| format!("{name:?}")).collect::<Vec<_>>().join(" | ");
     let fresh = format!(
         "// Generated from src/page/protocol.rs: UPDATE_PROTOCOL=1 cargo test --lib protocol\n\n\
-         /** Each request's arguments and reply. */\nexport interface Requests {{\n{}}}\n\n\
-         type Label = {labels};\n{}",
+         /** Each request's arguments and reply. */\nexport interface Requests {{\n{}}}\n\n{}",
         module.requests,
         String::from_iter(module.declarations.into_values())
     );

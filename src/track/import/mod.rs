@@ -124,7 +124,6 @@ impl Log {
             summary.remark(row.line, what);
         }
         summary.preview = preview::of(&arrivals)?;
-        summary.span = preview::span(arrivals.sessions.iter().map(|row| &row.item));
         let fingerprint = print.text(sheet.name.as_ref()).finish();
         let player = options.player.as_deref().map(folded);
         let file = ImportedFile { name: name.into(), fingerprint, player, earlier: Vec::new() };

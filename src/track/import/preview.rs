@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use jiff::civil::Date;
-
 use super::merge::Arrivals;
 use super::pairing::Arrival;
 use crate::report::{Align, Table, Text, with_thousands};
@@ -24,7 +22,9 @@ const COLUMNS: [(&str, Align); 8] = [
 ];
 
 /// The first and last rows, and the totals, whether the log has them or not.
-pub fn of(Arrivals { sessions, transactions, .. }: &Arrivals) -> Result<Vec<Text>> {
+pub fn of(
+    Arrivals { sessions, transactions, .. }: &Arrivals,
+) -> Result<Vec<(&'static str, Table)>> {
     let mut shown = Vec::from_iter(ends(sessions).map(|row| (row, &row.item.labels.venue)));
     shown.extend(ends(transactions).map(|row| (row, &row.item.labels.kind)));
     shown.sort_by_key(|(row, _)| (row.line, row.item.date));
@@ -46,19 +46,13 @@ pub fn of(Arrivals { sessions, transactions, .. }: &Arrivals) -> Result<Vec<Text
         let [count, profit] =
             [all.len().to_string(), profit.to_string()].map(|it| with_thousands(&it));
         let hours = all.iter().filter_map(|it| it.hours()).reduce(|a, b| a + b).map(rounded);
-        let [first, last] = span(all.iter().copied()).unwrap_or_default().map(|it| it.to_string());
+        let days = || all.iter().map(|it| it.date);
+        let [first, last] =
+            [days().min(), days().max()].map(|it| it.unwrap_or_default().to_string());
         totals.add_row([count, profit, hours.unwrap_or_default(), first, last].map(Text::plain));
     }
-    let parts =
-        [("\nThe first and last rows, as they are read:", table), ("\nThe whole file:", totals)];
-    let parts = parts.into_iter().filter(|(_, table)| table.rows.len() > 1);
-    Ok(parts.flat_map(|(title, table)| [Text::plain(title), table.to_text()]).collect())
-}
-
-/// The days of the first and the last session.
-pub fn span<'a>(sessions: impl Iterator<Item = &'a Session> + Clone) -> Option<[Date; 2]> {
-    let days = sessions.map(|it| it.date);
-    Some([days.clone().min()?, days.max()?])
+    let parts = [("The first and last rows, as they are read", table), ("The whole file", totals)];
+    Ok(parts.into_iter().filter(|(_, table)| table.rows.len() > 1).collect())
 }
 
 fn ends<T>(items: &[T]) -> impl Iterator<Item = &T> {

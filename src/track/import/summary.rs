@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::civil::Date;
-
 use super::Question;
 use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
 use crate::track::words::listed;
@@ -41,9 +39,8 @@ pub struct Summary {
     pub already_there: usize,
     /// For each row that corrects the log, from what to what.
     pub corrections: Vec<String>,
-    /// The days of the file's first and last session.
-    pub span: Option<[Date; 2]>,
-    pub(super) preview: Vec<Text>,
+    /// Tables of the file's rows and totals, with their titles.
+    pub preview: Vec<(&'static str, Table)>,
     /// What only an option can settle. They are collected, so that all are asked at once.
     pub(super) questions: Vec<Question>,
     skips: BTreeMap<Skip, Vec<usize>>,
@@ -144,7 +141,10 @@ impl Summary {
             lines.push(Text::styled(Style::Faint, format!("Not used: {}", listed(&self.unused))));
         }
         lines.extend(self.notes.iter().map(Text::plain));
-        lines.extend(self.preview.iter().cloned().chain([Text::new(), self.outcome()]));
+        for (title, table) in &self.preview {
+            lines.extend([Text::plain(format!("\n{title}:")), table.to_text()]);
+        }
+        lines.extend([Text::new(), self.outcome()]);
         const MOST: usize = 10;
         let mut details = Vec::from_iter(self.corrections.iter().take(MOST).cloned());
         if let more @ 1.. = self.corrections.len().saturating_sub(MOST) {
