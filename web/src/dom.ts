@@ -35,7 +35,7 @@ export function aside(text: string): HTMLElement {
   return h("p", { class: "aside" }, text);
 }
 
-/** A second tap does nothing until the first is dealt with, so a rebuy is never entered twice. */
+/** Another tap does nothing until the first is dealt with, however long that takes. */
 function oneAtATime(element: Element, act: () => unknown): () => Promise<void> {
   return async () => {
     if (element.ariaBusy === "true") return;
@@ -106,21 +106,33 @@ export function choice<Value>(
   return h("div", { class: "choice", role: "group", "aria-label": label }, ...buttons);
 }
 
-/** A place where a file is dropped, or chosen. */
-export function filePicker(label: string, take: (file: File) => unknown): HTMLElement {
-  const chooser = h("input", { type: "file", class: "unseen" });
+/** A place where files are dropped, or chosen. */
+export function filePicker(
+  label: string,
+  take: (files: File[]) => unknown,
+  multiple = false,
+): HTMLElement {
+  const chooser = h("input", { type: "file", class: "unseen", multiple });
   const zone = h("label", { class: "drop" }, label, chooser);
+  const offer = (files: FileList | null | undefined): unknown => files?.length && take([...files]);
   chooser.onchange = () => {
-    for (const file of chooser.files ?? []) take(file);
+    offer(chooser.files);
     chooser.value = "";
   };
   zone.ondragover = (event) => event.preventDefault();
   zone.ondrop = (event) => {
     event.preventDefault();
-    const file = event.dataTransfer?.files[0];
-    if (file) take(file);
+    offer(event.dataTransfer?.files);
   };
   return zone;
+}
+
+/** For a screen that deals with one file at a time. */
+export function onlyOne([file, ...others]: File[]): File {
+  if (file && others.length === 0) return file;
+  throw new Error(
+    `that is ${others.length + 1} files, and none was taken: give them one at a time`,
+  );
 }
 
 export function download(name: string, bytes: Uint8Array): void {

@@ -8,7 +8,7 @@ import {
 } from "@codemirror/autocomplete";
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
 import { type Diagnostic, forEachDiagnostic, linter } from "@codemirror/lint";
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -51,11 +51,12 @@ export class Editor {
   readonly view: EditorView;
   private readonly hintLine = h("div", { class: "hint" });
   private readonly findingLine = h("div", { class: "finding", role: "status" });
+  private readonly extensions: Extension[];
   private hintTimer: number | undefined;
   private menu: CompletionResult | null = null;
 
   constructor(private readonly options: EditorOptions) {
-    const extensions: Extension[] = [
+    this.extensions = [
       keymap.of([
         ...options.keys,
         { key: "Enter", run: () => this.startLine(), shift: () => this.startLine() },
@@ -82,7 +83,7 @@ export class Editor {
         if (!transactions.some((it) => it.isUserEvent("open"))) options.onChange?.(this.text);
       }),
     ];
-    this.view = new EditorView({ extensions });
+    this.view = new EditorView({ extensions: this.extensions });
     this.element = h("div", { class: "editor" }, this.view.dom, this.hintLine, this.findingLine);
   }
 
@@ -94,6 +95,12 @@ export class Editor {
   set text(text: string) {
     const changes = this.view.state.changes({ from: 0, to: this.text.length, insert: text });
     this.view.dispatch({ changes, selection: { anchor: changes.newLength }, userEvent: "open" });
+  }
+
+  /** Another document, which Ctrl-Z cannot leave. */
+  open(doc: string): void {
+    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+    this.hintLine.textContent = this.findingLine.textContent = "";
   }
 
   private get beforeCursor(): string {

@@ -1,8 +1,10 @@
 // The engine as a screen sees it: requests wait their turn, and a dead worker is replaced.
 
 import { download } from "./dom.ts";
-import type { Envelope, Piece, Requests, Text, Tongue } from "./protocol.ts";
+import type { StorageFault } from "./messages.ts";
+import type { Envelope, Piece, Requests, Text } from "./protocol.ts";
 import { type Done, Thread } from "./thread.ts";
+import { say, tongue } from "./words.ts";
 
 /** Where a request shows what it prints. */
 export interface Sink {
@@ -12,8 +14,8 @@ export interface Sink {
 
 export interface Extras {
   sink?: Sink;
-  tongue?: Tongue;
   upload?: Blob;
+  onDownload?(bytes: number): void;
 }
 
 export class Refusal extends Error {
@@ -22,8 +24,14 @@ export class Refusal extends Error {
   }
 }
 
+export class Unstored extends Error {
+  constructor(readonly fault: StorageFault) {
+    super(say(fault));
+  }
+}
+
 const USUAL_COLUMNS = 80;
-const MOST_UPLOAD_MEGABYTES = 64;
+export const MOST_UPLOAD_MEGABYTES = 64;
 const TURN_MILLISECONDS = 500;
 
 /** The engines that have a request. It sends `change` when that changes. */
@@ -40,7 +48,7 @@ export class Engine extends EventTarget {
     this.thread = new Thread(isStored);
   }
 
-  get storageFault(): Promise<string | null> {
+  get isStorageRefused(): Promise<boolean> {
     return this.thread.ready;
   }
 
@@ -63,21 +71,28 @@ export class Engine extends EventTarget {
   }
 
   private async answer(name: string, args: object, extras: Extras): Promise<unknown> {
-    const { sink, tongue = "en", upload = new Blob() } = extras;
+    const { sink, upload = new Blob() } = extras;
     if (upload.size > MOST_UPLOAD_MEGABYTES * 2 ** 20) {
-      throw new Error(`the page takes no file of more than ${MOST_UPLOAD_MEGABYTES} MB`);
+      throw new Error(`the page takes no more than ${MOST_UPLOAD_MEGABYTES} MB at a time`);
     }
     const bytes = new Uint8Array(upload.size > 0 ? await upload.arrayBuffer() : []);
-    const envelope: Envelope = { columns: sink?.columns() ?? USUAL_COLUMNS, tongue, name, args };
+    const envelope: Envelope = {
+      columns: sink?.columns() ?? USUAL_COLUMNS,
+      tongue: tongue(),
+      name,
+      args,
+    };
     const done = await this.run(JSON.stringify(envelope), bytes, (piece) => sink?.show(piece));
+    if (done.kind === "unstored") throw new Unstored(done.fault);
     if (done.hasWritten) this.dispatchEvent(new Event("write"));
     if ("error" in done.reply) throw new Refusal(done.reply.error);
     if (done.download) download(String(done.reply.ok), done.download);
+    extras.onDownload?.(done.download?.length ?? 0);
     return done.reply.ok;
   }
 
   private async run(envelope: string, upload: Uint8Array, show: Sink["show"]): Promise<Done> {
-    const isKept = (await this.thread.ready) === null && this.isStored;
+    const isKept = !(await this.thread.ready) && this.isStored;
     const endTurn = isKept ? await turnAmongTabs() : undefined;
     this.setWorking(true);
     try {
@@ -101,11 +116,9 @@ export class Engine extends EventTarget {
 
 function whatWasLost(death: unknown, isKept: boolean): string {
   const cause = death instanceof Error ? death.message : String(death);
-  const loss = isKept
-    ? "Lost are the prompt's variables and functions, and whatever this last action wrote. " +
-      "The log, your files and your progress are as they were before it."
-    : "Since nothing was stored, all that it held is lost.";
-  return `the engine had to be started again (${cause}). ${loss}`;
+  // The cause is the browser's or the engine's, and so in English.
+  const why = tongue() === "en" ? ` (${cause})` : "";
+  return `${say("restarted")}${why}. ${say(isKept ? "lastIsLost" : "allIsLost")}`;
 }
 
 /**

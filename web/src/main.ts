@@ -1,9 +1,12 @@
 // The page: its screens, and what stands above them all.
 
+import { address, onAddress } from "./address.ts";
 import { button, type Child, fill, h } from "./dom.ts";
 import { engine, working } from "./engine.ts";
 import { SHARED } from "./link.ts";
 import { tabs } from "./navigation.ts";
+import { receipts } from "./receipts.ts";
+import { refillFields, reloadButton } from "./reload.ts";
 import type { Screen } from "./screen.ts";
 import { backup } from "./screens/backup.ts";
 import { bankroll } from "./screens/bankroll.ts";
@@ -17,7 +20,9 @@ import { sessions } from "./screens/sessions.ts";
 import { shared } from "./screens/shared.ts";
 import { skat } from "./screens/skat.ts";
 import { table } from "./screens/table.ts";
+import { ignoreSecondTaps } from "./taps.ts";
 import { prepareTyping } from "./typing.ts";
+import { say } from "./words.ts";
 
 const STOP_DELAY_MILLISECONDS = 300;
 
@@ -43,7 +48,7 @@ function screens(): Screen {
     "",
     [
       ["prompt", named("♠\ufe0e", "Prompt"), explore],
-      ["learn", named("♦\ufe0e", "Learn"), courses],
+      ["learn", named("♦\ufe0e", "Learn"), courses, true],
       ["skat", named("♣\ufe0e", "Skat"), skat],
       ["log", named("♥\ufe0e", "Log"), log],
       [SHARED, null, shared],
@@ -58,9 +63,10 @@ function stopButton(): HTMLElement {
   const stop = (): void => {
     for (const busy of working.engines) busy.stop();
   };
-  const element = button("Stop", stop, { class: "stop", title: "Escape", hidden: true });
+  const element = button("", stop, { class: "stop", title: "Escape", hidden: true });
   working.addEventListener("change", () => {
     clearTimeout(timer);
+    element.textContent = say("stop");
     if (working.engines.size === 0) element.hidden = true;
     else timer = setTimeout(() => (element.hidden = false), STOP_DELAY_MILLISECONDS);
   });
@@ -69,11 +75,7 @@ function stopButton(): HTMLElement {
 }
 
 async function warnIfUnstored(banner: HTMLElement): Promise<void> {
-  const fault = await engine.storageFault;
-  banner.hidden = fault === null;
-  banner.textContent =
-    `Nothing is being kept: ${fault}. The log and your progress will be gone when this tab closes. ` +
-    "Allow this site to store data, or download a backup under Log before you leave.";
+  banner.hidden = !(await engine.isStorageRefused);
 }
 
 function keepInStep(screen: Screen): void {
@@ -90,8 +92,16 @@ async function start(main: HTMLElement): Promise<void> {
   await Promise.all([warnIfUnstored(banner), prepareTyping()]);
   engine.addEventListener("restart", () => warnIfUnstored(banner));
   const screen = screens();
-  const show = (): Promise<void> => screen.show(location.hash.slice(1));
-  fill(main, banner, screen.element, stopButton());
+  const show = (): Promise<void> => screen.show(address());
+  fill(
+    main,
+    banner,
+    screen.element,
+    receipts(() => screen.refresh?.()),
+    stopButton(),
+  );
+  onAddress(() => fill(banner, say("unkept"), " ", reloadButton()));
+  ignoreSecondTaps();
   addEventListener("hashchange", show);
   // A file that misses its place would take the page's.
   for (const drag of ["dragover", "drop"]) addEventListener(drag, (it) => it.preventDefault());
@@ -99,9 +109,13 @@ async function start(main: HTMLElement): Promise<void> {
   // Where it is refused, as over plain HTTP, the page works all the same, but only online.
   navigator.serviceWorker?.register("offline.js").catch(() => {});
   await show();
+  refillFields();
 }
 
 const main = document.querySelector("main") ?? document.body;
 start(main).catch((error) => {
-  fill(main, h("p", { class: "banner", role: "alert" }, `cardsh could not start: ${error}`));
+  fill(
+    main,
+    h("p", { class: "banner", role: "alert" }, `cardsh could not start: ${error} `, reloadButton()),
+  );
 });

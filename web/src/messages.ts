@@ -7,10 +7,14 @@ export type ToWorker =
   | { kind: "start"; module: WebAssembly.Module; isStored: boolean; signal: string }
   | { kind: "ask"; envelope: string; upload: Uint8Array; signal: string };
 
+/** Why storage failed: another tab was quicker, there is no room, or the connection is gone. */
+export type StorageFault = "overtaken" | "full" | "lost";
+
 export type FromWorker =
-  | { kind: "ready"; storageFault: string | null }
+  | { kind: "ready"; isRefused: boolean }
   | { kind: "running" }
   | { kind: "piece"; piece: Piece }
   | { kind: "storing" }
   | { kind: "done"; reply: Reply; download: Uint8Array | undefined; hasWritten: boolean }
+  | { kind: "unstored"; fault: StorageFault }
   | { kind: "died"; cause: string };

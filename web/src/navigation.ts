@@ -1,22 +1,27 @@
 // Screens side by side, of which the address picks one.
 
+import { address, onAddress } from "./address.ts";
 import { type Child, fill, h } from "./dom.ts";
 import { Output } from "./output.ts";
 import type { Screen } from "./screen.ts";
 
-/** One without a label is reached only by its address. */
-export type Tab = [name: string, label: Child, make: () => Screen];
+/** One without a label is reached only by its address. Its link leads back to where it was left, unless it `startsOver`. */
+export type Tab = [name: string, label: Child, make: () => Screen, startsOver?: boolean];
 
-/** `base` is the address of the whole. With no more than that, it shows the last tab again. */
+/** `base` is the address of the whole. With no more than that, it shows the first tab. */
 export function tabs(base: string, all: [Tab, ...Tab[]], beside?: Child): Screen {
   const made = new Map<Tab, Screen>();
   let current = all[0];
   const failure = new Output();
   const place = h("div");
-  const link = ([name, label]: Tab): [string, HTMLElement] => [
-    name,
-    h("a", { href: `#${[base, name].filter(Boolean).join("/")}` }, label),
-  ];
+  const link = ([name, label, , startsOver]: Tab): [string, HTMLElement] => {
+    const own = [base, name].filter(Boolean).join("/");
+    const element = h("a", { href: `#${own}` }, label);
+    onAddress(() => {
+      if (!startsOver && `${address()}/`.startsWith(`${own}/`)) element.href = location.hash;
+    });
+    return [name, element];
+  };
   const links = all.filter(([, label]) => label).map(link);
   const nav = h("nav", { "aria-label": base || "Main" }, ...links.map(([, element]) => element));
 
@@ -34,9 +39,9 @@ export function tabs(base: string, all: [Tab, ...Tab[]], beside?: Child): Screen
         ?.refresh?.()
         .catch((error) => failure.complain(error));
     },
-    show(address) {
-      const [name, ...rest] = address.split("/");
-      current = all.find(([it]) => it === name) ?? current;
+    show(wanted) {
+      const [name, ...rest] = wanted.split("/");
+      current = all.find(([it]) => it === name) ?? all[0];
       for (const [it, element] of links) element.ariaCurrent = it === current[0] ? "page" : null;
       const screen = made.get(current) ?? current[2]();
       made.set(current, screen);

@@ -1,9 +1,11 @@
 // A place on a screen for what the engine prints, says and refuses.
 
 import { type Child, h } from "./dom.ts";
-import { Refusal, type Sink } from "./engine.ts";
+import { Refusal, type Sink, Unstored } from "./engine.ts";
 import type { Piece, Text } from "./protocol.ts";
+import { reloadButton } from "./reload.ts";
 import { blocks, lines, spans } from "./render.ts";
+import { say } from "./words.ts";
 
 const SAMPLE = "0".repeat(20);
 
@@ -27,6 +29,7 @@ export class Output implements Sink {
   }
 
   show(piece: Piece): void {
+    if ("clear" in piece) this.clear();
     if ("block" in piece) this.add(lines(piece.block));
     if ("document" in piece) this.add(blocks(piece.document));
     if ("text" in piece) {
@@ -48,10 +51,13 @@ export class Output implements Sink {
   complain(error: unknown): void {
     const message = error instanceof Error ? error.message : String(error);
     const plain: Text = [
-      ["bad", "error: "],
+      ["bad", `${say("error")}: `],
       ["", message],
     ];
-    this.add(h("div", { role: "alert" }, lines(error instanceof Refusal ? error.text : plain)));
+    const reload = error instanceof Unstored && error.fault === "lost" && reloadButton();
+    this.add(
+      h("div", { role: "alert" }, lines(error instanceof Refusal ? error.text : plain), reload),
+    );
   }
 
   /** Starts afresh, and shows why `work` failed if it does. */

@@ -16,7 +16,7 @@ export function spans(text: Text): DocumentFragment {
 function split(text: Text): Text[] {
   const found: Text[] = [[]];
   for (const [style, piece] of text) {
-    for (const part of style === "fold" ? [piece] : piece.split(/(?<=\n)/)) {
+    for (const part of style === "fold" ? [piece] : (piece.match(/[^\n]*\n|[^\n]+/g) ?? [])) {
       found.at(-1)?.push([style, part]);
       if (style !== "fold" && part.endsWith("\n")) found.push([]);
     }
@@ -57,18 +57,32 @@ export function withoutBackticks(text: Text): Text {
 }
 
 export function table({ areNumbers, rows }: Table): HTMLTableElement {
+  const [header = [], ...body] = rows;
+  const titles = header.map((text) => spans(text).textContent);
   const line = (tag: "th" | "td", cells: Text[]): HTMLElement => {
     const cell = (text: Text, index: number): HTMLElement =>
-      h(tag, { class: areNumbers[index] ? "right" : undefined }, spans(text));
+      h(
+        tag,
+        { class: areNumbers[index] ? "right" : undefined, "data-title": titles[index] },
+        spans(text),
+      );
     return h("tr", {}, ...cells.map(cell));
   };
-  const [header = [], ...body] = rows;
   const head = h("thead", {}, line("th", header));
   return h("table", {}, head, h("tbody", {}, ...body.map((cells) => line("td", cells))));
 }
 
-export function scrolling(content: HTMLElement): HTMLElement {
-  return h("div", { class: "scrolling" }, content);
+/** A table that is too wide gets several lines to a row, since an edge might cut a number in two. */
+export function fitted(content: HTMLTableElement): HTMLElement {
+  const frame = h("div", { class: "fitted" }, content);
+  const fit = (): void => {
+    frame.classList.remove("stacked");
+    frame.classList.toggle("stacked", content.offsetWidth > frame.clientWidth + 1);
+  };
+  // The ruler has the frame's width and no height, so fitting never resizes it.
+  const ruler = frame.appendChild(h("div"));
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(ruler);
+  return frame;
 }
 
 function block(part: Block): HTMLElement {
@@ -78,7 +92,7 @@ function block(part: Block): HTMLElement {
     return h("figure", {}, drawing.documentElement);
   }
   const heading = part.heading && h("h3", {}, part.heading);
-  if ("table" in part) return h("section", {}, heading, scrolling(table(part.table)));
+  if ("table" in part) return h("section", {}, heading, fitted(table(part.table)));
   const figures = part.figures.map(([name, text]) =>
     h("div", {}, h("dt", {}, name), h("dd", {}, spans(text))),
   );

@@ -3,6 +3,6 @@ export interface Screen {
   element: HTMLElement;
   /** `rest` is what follows the screen's own part of the address. */
   show(rest: string): Promise<void>;
-  /** Takes in what another tab has stored. */
+  /** Takes in what has been stored, here or in another tab. */
   refresh?(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import type { FromWorker, ToWorker } from "./messages.ts";
 import type { Piece } from "./protocol.ts";
 import { compiled } from "./wasm.ts";
 
-export type Done = Extract<FromWorker, { kind: "done" }>;
+export type Done = Extract<FromWorker, { kind: "done" | "unstored" }>;
 
 /** How long a worker may take to take up a request, and to heed Stop. */
 const SECONDS_TO_BEGIN = 5;
@@ -15,8 +15,8 @@ function newSignal(): string {
 }
 
 export class Thread {
-  /** Gives the reason why nothing is stored, if there is one. */
-  readonly ready: Promise<string | null>;
+  /** Gives whether the browser refuses storage. */
+  readonly ready: Promise<boolean>;
   private readonly worker = new Worker("worker.js");
   private hear: (message: FromWorker) => void = () => {};
   private phase: "idle" | "asked" | "running" | "storing" = "idle";
@@ -30,7 +30,7 @@ export class Thread {
     this.worker.onerror = (event) => this.kill(event.message ?? "worker.js could not be loaded");
     this.ready = new Promise((resolve, reject) => {
       this.hear = (message) => {
-        if (message.kind === "ready") resolve(message.storageFault);
+        if (message.kind === "ready") resolve(message.isRefused);
         if (message.kind === "died") reject(new Error(message.cause));
       };
       const signal = this.signal;
@@ -48,7 +48,7 @@ export class Thread {
           return this.enter(message.kind);
         }
         this.enter("idle");
-        if (message.kind === "done") resolve(message);
+        if (message.kind === "done" || message.kind === "unstored") resolve(message);
         if (message.kind === "died") reject(new Error(message.cause));
       };
       URL.revokeObjectURL(this.signal);

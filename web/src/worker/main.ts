@@ -5,7 +5,7 @@ import type { FromWorker, ToWorker } from "../messages.ts";
 import type { Piece, Reply } from "../protocol.ts";
 import { isLive, watch } from "./lookout.ts";
 import { prepareStacks } from "./stacks.ts";
-import { Storage } from "./storage.ts";
+import { faultOf, Storage } from "./storage.ts";
 
 let engine: Engine;
 let storage: Storage | undefined;
@@ -24,13 +24,8 @@ function emit(json: string, followsWrite: boolean): void {
   else send({ kind: "piece", piece });
 }
 
-function describe(cause: unknown): string {
-  if (cause instanceof DOMException) return `the browser's storage failed (${cause.name})`;
-  return cause instanceof Error ? cause.message : String(cause);
-}
-
 function die(cause: unknown): void {
-  send({ kind: "died", cause: describe(cause) });
+  send({ kind: "died", cause: cause instanceof Error ? cause.message : String(cause) });
 }
 
 async function start(module: WebAssembly.Module, isStored: boolean): Promise<void> {
@@ -40,39 +35,33 @@ async function start(module: WebAssembly.Module, isStored: boolean): Promise<voi
   try {
     await opened?.prove();
     storage = opened;
-    send({ kind: "ready", storageFault: null });
-  } catch (cause) {
-    send({ kind: "ready", storageFault: describe(cause) });
+    send({ kind: "ready", isRefused: false });
+  } catch {
+    send({ kind: "ready", isRefused: true });
   }
 }
 
 /** Whether the step of storage went well. If not, the request has been answered. */
-async function succeeds(step: Promise<void> | undefined, loss: string): Promise<boolean> {
+async function succeeds(step: Promise<void> | undefined): Promise<boolean> {
   try {
     await step;
     return true;
   } catch (cause) {
-    const error: Reply = {
-      error: [
-        ["bad", "error: "],
-        ["", `${loss}: ${describe(cause)}`],
-      ],
-    };
-    send({ kind: "done", reply: error, download: undefined, hasWritten: false });
+    send({ kind: "unstored", fault: faultOf(cause) });
     return false;
   }
 }
 
 async function answer(envelope: string, upload: Uint8Array): Promise<void> {
   send({ kind: "running" });
-  if (!(await succeeds(storage?.pull(), "nothing was done"))) return;
+  if (!(await succeeds(storage?.pull()))) return;
   heldBack = [];
   const reply: Reply = JSON.parse(engine.handle(envelope, upload));
   const download = engine.takeDownload();
   const changed = engine.takeChanged();
   const hasWritten = changed.length > 0;
   send({ kind: "storing" });
-  if (hasWritten && !(await succeeds(storage?.push(changed), "nothing was stored"))) return;
+  if (hasWritten && !(await succeeds(storage?.push(changed)))) return;
   for (const piece of heldBack) send({ kind: "piece", piece });
   send({ kind: "done", reply, download, hasWritten });
 }

@@ -6,6 +6,9 @@ const { promising } = WebAssembly as { promising?(resume: (task: number) => void
 /** As arguments, these take up the room that must be left on the stack. */
 const PROBE: number[] = new Array(8_000).fill(0);
 
+/** Firefox keeps arguments elsewhere, so there it takes calls within calls. */
+const PROBE_DEPTH = 1_500;
+
 export let resumeOnNew: Resume;
 
 /** A failure on a new stack is not thrown, so `fail` is told of it. */
@@ -21,10 +24,14 @@ export function canChange(): boolean {
   return promising !== undefined;
 }
 
+function descend(depth: number): number {
+  return depth === 0 ? 0 : descend(depth - 1) + 1;
+}
+
 export function firstHasRoom(): boolean {
   try {
     Reflect.apply(Function.prototype, undefined, PROBE);
-    return true;
+    return descend(PROBE_DEPTH) === PROBE_DEPTH;
   } catch {
     return false;
   }

@@ -2,6 +2,7 @@
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Engine } from "../../generated/engine.js";
+import type { StorageFault } from "../messages.ts";
 
 interface Schema extends DBSchema {
   files: { key: string; value: Uint8Array };
@@ -12,6 +13,13 @@ const STORES = ["files", "versions"] as const;
 /** Stands for a file whose bytes in the engine are not the stored ones. */
 const UNSTORED = "unstored";
 
+class Overtaken extends Error {}
+
+export function faultOf(cause: unknown): StorageFault {
+  if (cause instanceof Overtaken) return "overtaken";
+  return cause instanceof DOMException && cause.name === "QuotaExceededError" ? "full" : "lost";
+}
+
 export class Storage {
   /** The stored version that the engine has of each file. */
   private readonly held = new Map<string, string>();
@@ -19,17 +27,18 @@ export class Storage {
 
   constructor(private readonly engine: Engine) {}
 
+  private disconnect(): void {
+    this.connection?.close();
+    this.connection = undefined;
+  }
+
   private async database(): Promise<IDBPDatabase<Schema>> {
-    const forget = (): void => {
-      this.connection?.close();
-      this.connection = undefined;
-    };
     this.connection ??= await openDB<Schema>("cardsh", 1, {
       upgrade(database) {
         for (const store of STORES) database.createObjectStore(store);
       },
-      blocking: forget,
-      terminated: forget,
+      blocking: () => this.disconnect(),
+      terminated: () => this.disconnect(),
     });
     return this.connection;
   }
@@ -42,7 +51,19 @@ export class Storage {
 
   /** Makes the engine's files the stored ones. */
   async pull(): Promise<void> {
+    try {
+      await this.load();
+    } catch {
+      // WebKit drops the connection of a tab in the background, and does not say so.
+      this.disconnect();
+      await this.load();
+    }
+  }
+
+  private async load(): Promise<void> {
     const transaction = (await this.database()).transaction(STORES);
+    // A request's failure is the one that is told.
+    transaction.done.catch(() => {});
     const versions = transaction.objectStore("versions");
     const [paths, values] = await Promise.all([versions.getAllKeys(), versions.getAll()]);
     const stored = new Map(paths.map((path, index) => [path, values[index]]));
@@ -70,9 +91,7 @@ export class Storage {
     const versions = transaction.objectStore("versions");
     const write = async (): Promise<void> => {
       for (const { path, bytes, before, version } of files) {
-        if ((await versions.get(path)) !== before) {
-          throw new Error(`another tab wrote to ${path.slice(1)} in the meantime; try again`);
-        }
+        if ((await versions.get(path)) !== before) throw new Overtaken();
         await (bytes ? contents.put(bytes, path) : contents.delete(path));
         await (version ? versions.put(version, path) : versions.delete(path));
       }
