@@ -6,7 +6,7 @@ import { Output } from "../output.ts";
 import type { Card } from "../protocol.ts";
 import { card, prose } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import type { Speech } from "./skat.ts";
+import { say } from "../words.ts";
 
 const SEATS = ["forehand", "middlehand", "rearhand"] as const;
 
@@ -14,14 +14,14 @@ const SEATS = ["forehand", "middlehand", "rearhand"] as const;
 const chosen = new Set<string>();
 let seat: (typeof SEATS)[number] = "forehand";
 
-export function advice({ tongue, labels }: Speech): Screen {
+export function advice(): Screen {
   let handSize = 0;
   const heading = h("h2");
   const deck = h("div", { class: "felt deck" });
   const result = h("div", { role: "status" });
 
   function update(): void {
-    heading.textContent = `${labels.tapTen}: ${chosen.size}/${handSize}`;
+    heading.textContent = `${say("tapTen")}: ${chosen.size}/${handSize}`;
     for (const key of deck.querySelectorAll("button"))
       key.ariaPressed = String(chosen.has(key.value));
     // Each hand gets an output of its own, so late advice on an earlier one is never seen.
@@ -31,8 +31,8 @@ export function advice({ tongue, labels }: Speech): Screen {
   }
 
   async function advise(output: Output): Promise<void> {
-    output.add(aside(labels.thinking));
-    const asked = engine.ask("advice.advise", { cards: [...chosen], seat }, { tongue });
+    output.add(aside(say("thinking")));
+    const asked = engine.ask("advice.advise", { cards: [...chosen], seat });
     const text = await asked.finally(() => output.clear());
     output.add(h("div", { class: "panel" }, prose(text)));
     output.reveal();
@@ -49,12 +49,12 @@ export function advice({ tongue, labels }: Speech): Screen {
     return button(card(shown), toggle, { value: shown.code });
   }
 
-  const names = SEATS.map((it): [typeof it, string] => [it, labels[it]]);
-  const seats = choice(labels.seat, names, seat, (it) => {
+  const names = SEATS.map((it): [typeof it, string] => [it, say(it)]);
+  const seats = choice(say("seat"), names, seat, (it) => {
     seat = it;
     update();
   });
-  const clear = button(labels.clear, () => {
+  const clear = button(say("clear"), () => {
     chosen.clear();
     update();
   });
@@ -62,7 +62,7 @@ export function advice({ tongue, labels }: Speech): Screen {
   return {
     element: h("div", { class: "narrow" }, row(heading, clear), deck, row(seats), result),
     async show() {
-      const found = await engine.ask("advice.deck", {}, { tongue });
+      const found = await engine.ask("advice.deck", {});
       handSize = found.handSize;
       fill(deck, ...found.rows.flat().map(key));
       update();

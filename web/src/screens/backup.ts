@@ -1,51 +1,84 @@
-// Taking the log out of the browser, and merging another one in.
+// Taking all that is here out of the browser, and merging it in again.
 
-import { aside, button, filePicker, h, panel, row } from "../dom.ts";
-import { engine } from "../engine.ts";
-import { Output } from "../output.ts";
-import { prose } from "../render.ts";
+import { aside, button, filePicker, h, onlyOne, panel, row } from "../dom.ts";
+import { engine, MOST_UPLOAD_MEGABYTES } from "../engine.ts";
+import type { Exportable } from "../protocol.ts";
+import { announce, write } from "../receipts.ts";
+import { drafts, recall, remember, takeInDrafts } from "../remembered.ts";
 import type { Screen } from "../screen.ts";
 
-const SHEETS = [
+const LAST = "last backup";
+const SHEETS: [Exportable, string][] = [
   ["sessions", "Sessions"],
   ["transactions", "Transactions"],
   ["skat", "Skat lists"],
-] as const;
+];
 
 export function backup(): Screen {
-  const output = new Output();
+  const last = h("p");
 
-  function offer(ask: () => Promise<string>): () => Promise<void> {
-    return () => output.attempt(async () => output.add(aside(`Downloaded ${await ask()}.`)));
+  async function show(): Promise<void> {
+    const time = recall(LAST);
+    const when =
+      time && new Date(time).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
+    last.textContent = when
+      ? `The last backup was downloaded on ${when}.`
+      : "No backup of all this has been downloaded here yet.";
   }
 
-  function merge(upload: File): Promise<void> {
-    return output.attempt(async () => {
-      const extras = { upload, sink: output };
-      const merged = await engine.ask("log.merge", { name: upload.name }, extras);
-      output.add(h("div", { class: "receipt" }, prose(merged)));
+  function downloadAll(): Promise<void> {
+    return announce(async (sink) => {
+      const onDownload = (bytes: number): void => {
+        if (bytes <= MOST_UPLOAD_MEGABYTES * 2 ** 20) return;
+        sink.complain(
+          `this backup is over the ${MOST_UPLOAD_MEGABYTES} MB that the page takes back: download your largest files under Files, delete them, and back up again`,
+        );
+      };
+      const name = await engine.ask(
+        "log.backup",
+        { drafts: JSON.stringify(drafts()) },
+        { sink, onDownload },
+      );
+      remember(LAST, new Date().toISOString());
+      sink.add(aside(`Downloaded ${name}.`));
+      await show();
     });
   }
 
-  const whole = offer(() => engine.ask("log.backup", {}));
-  const sheets = SHEETS.map(([what, label]) =>
-    button(
-      label,
-      offer(() => engine.ask("log.export", { what })),
-    ),
-  );
+  function merge(files: File[]): Promise<void> {
+    return write(async ({ sink }) => {
+      const upload = onlyOne(files);
+      const taken = await engine.ask("log.merge", { name: upload.name }, { upload, sink });
+      takeInDrafts(JSON.parse(taken.drafts ?? "{}"));
+      return taken.receipt;
+    });
+  }
+
+  function exportAs(what: Exportable): Promise<void> {
+    return announce(async (sink) =>
+      sink.add(aside(`Downloaded ${await engine.ask("log.export", { what }, { sink })}.`)),
+    );
+  }
+
   const element = h(
     "div",
     { class: "narrow" },
     panel(
       h("h2", {}, "Backup"),
-      aside("Your log is in this browser alone, and clearing the site's data deletes it."),
-      button("Download a backup", whole, { class: "primary" }),
-      aside("A backup can be merged into any other log, here or with cardsh merge FILE."),
+      aside(
+        "Your log, scripts, files, courses and progress are in this browser alone, and clearing the site's data deletes them. A backup holds them all.",
+      ),
+      last,
+      button("Download a backup", downloadAll, { class: "primary" }),
       filePicker("Merge in a backup", merge),
+      aside(
+        "An app on the home screen may not see what the browser has stored. To move there: back up, then merge.",
+      ),
     ),
-    output.element,
-    panel(h("h2", {}, "Export as CSV"), row(...sheets)),
+    panel(
+      h("h2", {}, "Export as CSV"),
+      row(...SHEETS.map(([what, label]) => button(label, () => exportAs(what)))),
+    ),
   );
-  return { element, show: async () => {} };
+  return { element, show, refresh: show };
 }

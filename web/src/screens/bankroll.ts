@@ -1,50 +1,116 @@
-// The bankroll, and the money that moves outside of sessions.
+// The bankroll, the money that moves outside of sessions, and the rates that combine currencies.
 
-import { button, field, fill, form, h, input, panel, select, submit } from "../dom.ts";
+import { aside, button, field, fill, form, h, input, panel, row, select, submit } from "../dom.ts";
 import { engine } from "../engine.ts";
 import type { Row, TransactionKind } from "../protocol.ts";
+import { write } from "../receipts.ts";
 import { blocks } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import { moneyRow, Receipts } from "./receipt.ts";
+import { currencyInput, moneyRow } from "./money.ts";
+
+function emptying(...fields: HTMLInputElement[]): { stored(): void } {
+  return {
+    stored() {
+      for (const it of fields) it.value = "";
+    },
+  };
+}
+
+function currencies(): { element: HTMLElement; show(home: string | null, rates: string[]): void } {
+  const [home, other] = [currencyInput(), currencyInput()];
+  const price = input({ inputmode: "decimal", required: true });
+  const from = input({ type: "date" });
+  const list = h("ul", { class: "rows" });
+  home.required = other.required = true;
+  const setHome = (): unknown =>
+    write((it) => engine.ask("log.setHome", { currency: home.value }, it));
+  const setRate = (): unknown => {
+    const typed = { currency: other.value, price: price.value, date: from.value };
+    return write((it) => engine.ask("log.setRate", typed, it), emptying(other, price, from));
+  };
+  const fields = [
+    field("Other currency", other),
+    field("Price of one", price),
+    field("From, if not today", from),
+  ];
+  const rating = form(
+    setRate,
+    h("div", { class: "grid" }, ...fields),
+    h("button", {}, "Set the rate"),
+  );
+  return {
+    element: panel(
+      h("h2", {}, "Currencies"),
+      aside(
+        "An amount without a currency is in the home currency. With a rate for each other one, all add up to one bankroll.",
+      ),
+      form(setHome, row(field("Home currency", home), h("button", {}, "Set"))),
+      rating,
+      list,
+    ),
+    show(code, rates) {
+      if (home.defaultValue !== (code ?? "")) home.value = home.defaultValue = code ?? "";
+      rating.hidden = code === null;
+      fill(list, ...rates.map((rate) => h("li", {}, rate)));
+    },
+  };
+}
 
 export function bankroll(): Screen {
-  const receipt = new Receipts(show);
   const balance = h("div");
   const list = h("ul", { class: "rows" });
   let kinds: TransactionKind[] = [];
   const kind = select([]);
   const amount = input({ inputmode: "decimal", required: true });
+  const currency = currencyInput();
   const date = input({ type: "date" });
   const note = input();
+  const exchange = currencies();
 
-  async function add(): Promise<void> {
-    const typed = { amount: amount.value, date: date.value, note: note.value };
+  function add(): unknown {
+    const typed = {
+      amount: amount.value,
+      currency: currency.value,
+      date: date.value,
+      note: note.value,
+    };
     const chosen = kinds[kind.selectedIndex];
-    if (!chosen) return;
-    if (await receipt.write((it) => engine.ask("log.transact", { kind: chosen, ...typed }, it))) {
-      amount.value = note.value = "";
-    }
+    return (
+      chosen &&
+      write(
+        (it) => engine.ask("log.transact", { kind: chosen, ...typed }, it),
+        emptying(amount, currency, date, note),
+      )
+    );
   }
 
   function line(transaction: Row): HTMLElement {
     const { id } = transaction;
-    const remove = (): unknown =>
-      receipt.write((it) => engine.ask("log.deleteTransaction", { id }, it));
-    const name = { "aria-label": `Delete transaction ${id}` };
-    return moneyRow(transaction, button("Delete", remove, name));
+    const remove = (): unknown => write((it) => engine.ask("log.deleteTransaction", { id }, it));
+    return moneyRow(
+      transaction,
+      button("Delete", remove, { "aria-label": `Delete transaction ${id}` }),
+    );
   }
 
   async function show(): Promise<void> {
     const found = await engine.ask("log.transactions", {});
     kinds = found.kinds;
     if (kind.length === 0) fill(kind, ...kinds.map((name) => h("option", {}, name)));
+    currency.placeholder = found.home ?? "";
     fill(balance, blocks(found.balance));
     fill(list, ...found.rows.map(line));
+    exchange.show(found.home, found.rates);
   }
 
-  const fields = [field("Kind", kind), field("Amount", amount), field("Date, if not today", date)];
-  const grid = h("div", { class: "grid" }, ...fields, field("Note", note));
-  const adding = form(add, panel(grid, submit("Add")));
-  const element = h("div", { class: "narrow" }, balance, adding, receipt.element, list);
+  const fields = [
+    field("Kind", kind),
+    field("Amount", amount),
+    field("Currency", currency),
+    field("Date, if not today", date),
+    field("Note", note),
+  ];
+  const adding = form(add, panel(h("div", { class: "grid" }, ...fields), submit("Add")));
+  const element = h("div", { class: "narrow" }, balance, adding, exchange.element, list);
   return { element, show, refresh: show };
 }

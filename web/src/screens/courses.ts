@@ -1,48 +1,39 @@
 // The courses, or the lesson that the address names.
 
-import { aside, button, filePicker, fill, h, panel, row } from "../dom.ts";
+import { go } from "../address.ts";
+import { aside, button, filePicker, fill, h, onlyOne, panel, row } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
 import type { CourseSummary } from "../protocol.ts";
+import { write } from "../receipts.ts";
+import { drafts, remember } from "../remembered.ts";
 import { pips } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import { dropDrafts, lesson } from "./lesson.ts";
-
-function addressOf(course: string): string {
-  return `#learn/${encodeURIComponent(course)}`;
-}
+import { addressOf, draftsOf, lesson } from "./lesson.ts";
 
 export function courses(): Screen {
   const output = new Output();
   const element = h("div");
   const list = h("div");
 
-  function reset({ name, title }: CourseSummary): Promise<void> {
-    return output.attempt(async () => {
-      if (!confirm(`Start ${title} again, without your code and progress?`)) return;
-      await dropDrafts(name);
-      await engine.ask("learn.reset", { course: name });
-      await refresh();
-    });
-  }
-
-  function remove({ name, title }: CourseSummary): Promise<void> {
-    return output.attempt(async () => {
-      if (!confirm(`Remove ${title}, with your code and progress?`)) return;
-      // A course that cannot be opened must still be removable.
-      await dropDrafts(name).catch(() => {});
-      await engine.ask("learn.remove", { course: name });
-      await refresh();
-    });
+  function erase(
+    request: "learn.reset" | "learn.remove",
+    course: string,
+    question: string,
+  ): unknown {
+    const prefix = draftsOf(course);
+    const own = Object.entries(drafts()).filter(([key]) => key.startsWith(prefix));
+    const turned = (isUndone: boolean): void => {
+      for (const [key, text] of own) remember(key, isUndone ? text : undefined);
+    };
+    const writing = { stored: () => turned(false), turned };
+    return confirm(question) && write(() => engine.ask(request, { course }), writing);
   }
 
   function add(upload: File, versionOf: string | null = null, isNew = false): Promise<void> {
     return output.attempt(async () => {
       const { name, alike } = await engine.ask("learn.add", { versionOf, isNew }, { upload });
-      if (name) {
-        location.hash = addressOf(name);
-        return;
-      }
+      if (name) return go(addressOf(name));
       const versions = alike.map(({ name, title, passed }) => {
         const count = `${passed.filter(Boolean).length} of ${passed.length} passed`;
         return button(`A new version of ${title} (${count})`, () => add(upload, name));
@@ -64,14 +55,21 @@ export function courses(): Screen {
     const verb = isBegun ? "Go on" : "Start";
     const link = {
       class: "button primary",
-      href: addressOf(name),
+      href: `#${addressOf(name)}`,
       "aria-label": `${verb}: ${title}`,
     };
     const marks = passed.map((isPassed) => isPassed || undefined);
     const actions = row(
       h("a", link, verb),
-      isBegun && button("Start again", () => reset(course)),
-      !course.isBundled && button("Remove", () => remove(course)),
+      // One whose progress cannot be read has no steps.
+      (isBegun || passed.length === 0) &&
+        button("Start again", () =>
+          erase("learn.reset", name, `Start ${title} again, without your code and progress?`),
+        ),
+      !course.isBundled &&
+        button("Remove", () =>
+          erase("learn.remove", name, `Remove ${title}, with your code and progress?`),
+        ),
     );
     return panel(h("h2", {}, title), pips(marks, passed.length), actions);
   }
@@ -80,7 +78,9 @@ export function courses(): Screen {
     fill(list, ...(await engine.ask("learn.courses", {})).map(card));
   }
 
-  const picker = filePicker("Open a teacher's course file", add);
+  const picker = filePicker("Open a teacher's course file", (files) =>
+    output.attempt(() => add(onlyOne(files))),
+  );
   const about = aside("Each step asks for one small function, in Rhai or in Lisp.");
   const overview = h("div", { class: "narrow" }, about, list, picker, output.element);
 
@@ -88,7 +88,9 @@ export function courses(): Screen {
     element,
     refresh,
     async show(rest) {
-      if (rest) return lesson(element, { course: decodeURIComponent(rest) });
+      const [course, step] = rest.split("/");
+      const at = Number(step) >= 1 ? { step: Number.parseInt(step ?? "", 10) - 1 } : {};
+      if (course) return lesson(element, { course: decodeURIComponent(course), ...at });
       fill(element, overview);
       await refresh();
     },

@@ -1,79 +1,91 @@
 // The bidding drill: a hand on the felt, and a large button for each bid.
+// Its address holds the seed of its hands and the bids so far.
 
+import { settle } from "../address.ts";
 import { button, fill, h, row } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
 import type { Hand } from "../protocol.ts";
 import { card, pips, prose } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import type { Speech } from "./skat.ts";
+import { say } from "../words.ts";
 
-export function drill({ tongue, labels }: Speech): Screen {
+const SEEDS = 1e9;
+
+export function drill(): Screen {
+  let seed = 0;
+  let bids: string[] = [];
   const output = new Output();
-  const extras = { tongue, sink: output };
-  const top = row();
+  const title = h("h2", { tabindex: -1 });
+  const marks = h("div");
   const felt = h("div", { class: "felt hand" });
   const controls = h("div");
+  const element = h(
+    "div",
+    { class: "narrow drill" },
+    row(title, marks),
+    felt,
+    output.element,
+    controls,
+  );
 
-  function showMarks(hand: Hand, marks: boolean[]): void {
-    fill(top, h("h2", { tabindex: -1 }, hand.title), pips(marks, hand.hands));
+  async function play(next: string[]): Promise<Hand> {
+    const hand = await engine.ask("drill", { seed, bids: next });
+    bids = next.slice(0, hand.marks.length);
+    settle(element, ["skat/drill", seed, ...bids.map(encodeURIComponent)].join("/"));
+    fill(marks, pips(hand.marks, hand.hands));
+    return hand;
   }
 
-  async function next(): Promise<void> {
-    await output.attempt(deal);
-    top.querySelector("h2")?.focus();
+  /** The hand that was bid on stays on the felt. */
+  function showVerdict(next: Hand): void {
+    const onward = next.score
+      ? button(say("again"), () => output.attempt(() => show("")))
+      : button(say("next"), () => deal(next));
+    onward.className = "primary large";
+    output.add(prose(next.verdict), next.score && prose(next.score));
+    fill(controls, onward);
+    onward.focus();
   }
 
-  function answer(hand: Hand, bid: string): Promise<void> {
-    // Gone at once, so that a second tap cannot answer the next hand.
-    fill(controls);
-    return output.attempt(async () => {
-      const onward = button(labels.next, next, { class: "primary large" });
-      const marked = await engine
-        .ask("drill.bid", { bid }, extras)
-        .finally(() => fill(controls, onward));
-      showMarks(hand, marked.marks);
-      output.add(prose(marked.verdict), marked.score && prose(marked.score));
-      if (marked.score) onward.textContent = labels.again;
-      onward.focus();
-    });
-  }
-
-  function bids(hand: Hand): HTMLElement {
-    const buttons = hand.suits.flatMap(({ suit, isRed, bids }) =>
+  function deal(hand: Hand): void {
+    let isAnswered = false;
+    let hintsGiven = 0;
+    const answer = (bid: string): unknown =>
+      isAnswered ||
+      output.attempt(async () => {
+        isAnswered = true;
+        showVerdict(await play([...bids, bid]).finally(() => (isAnswered = false)));
+      });
+    const hint = (): unknown =>
+      output.attempt(() => output.add(h("p", {}, hand.hints[hintsGiven++] ?? hand.hints.at(-1))));
+    const keys = hand.suits.flatMap(({ suit, isRed, bids }) =>
       bids.map(({ value, bid }) =>
-        button(`${suit} ${value}`, () => answer(hand, bid), {
-          class: isRed ? "red" : undefined,
-          "aria-label": bid,
-        }),
+        button(`${suit} ${value}`, () => answer(bid), { class: isRed && "red", "aria-label": bid }),
       ),
     );
-    const pass = button(hand.pass, () => answer(hand, hand.pass), { class: "pass" });
-    return h(
-      "div",
-      { class: "bids", role: "group", "aria-label": labels.yourBid },
-      ...buttons,
-      pass,
-    );
-  }
-
-  async function deal(): Promise<void> {
-    const hand = await engine.ask("drill.look", {}, extras);
-    const hint = (): unknown =>
-      output.attempt(async () => output.add(prose(await engine.ask("drill.hint", {}, extras))));
+    const pass = button(hand.pass, () => answer(hand.pass), { class: "pass" });
     const rule = h("ul", {}, ...hand.rule.map((step) => h("li", {}, step)));
-    showMarks(hand, hand.marks);
+    output.clear();
+    title.textContent = hand.title;
     fill(felt, ...hand.groups.map((cards) => h("span", { class: "group" }, ...cards.map(card))));
     fill(
       controls,
-      row(h("h3", {}, labels.yourBid), button(labels.hint, hint)),
-      bids(hand),
-      h("details", {}, h("summary", {}, labels.rule), rule),
+      row(h("h3", {}, say("yourBid")), button(say("hint"), hint), pass),
+      h("div", { class: "bids", role: "group", "aria-label": say("yourBid") }, ...keys),
+      h("details", {}, h("summary", {}, say("rule")), rule),
     );
+    title.focus();
   }
 
-  return {
-    element: h("div", { class: "narrow drill" }, top, felt, output.element, controls),
-    show: next,
-  };
+  async function show(rest: string): Promise<void> {
+    const [given = "", ...made] = rest.split("/");
+    seed = /^\d{1,9}$/.test(given) ? Number(given) : Math.floor(Math.random() * SEEDS);
+    const hand = await play(made.map(decodeURIComponent));
+    if (!hand.score) return deal(hand);
+    deal(await engine.ask("drill", { seed, bids: bids.slice(0, -1) }));
+    showVerdict(hand);
+  }
+
+  return { element, show };
 }

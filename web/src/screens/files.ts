@@ -2,38 +2,34 @@
 
 import { aside, button, filePicker, fill, h } from "../dom.ts";
 import { engine } from "../engine.ts";
-import { Output } from "../output.ts";
+import { announce, write } from "../receipts.ts";
 import type { Screen } from "../screen.ts";
 
+function line({ path, size }: { path: string; size: number }): HTMLElement {
+  const get = (): unknown => announce(() => engine.ask("folder.download", { path }));
+  const remove = (): unknown => write(() => engine.ask("folder.delete", { path }));
+  return h(
+    "li",
+    {},
+    h("span", { class: "what" }, path, h("small", {}, `${size.toLocaleString("en")} bytes`)),
+    button("Download", get, { "aria-label": `Download ${path}` }),
+    button("Delete", remove, { "aria-label": `Delete ${path}` }),
+  );
+}
+
+function add(dropped: File[]): Promise<void> {
+  const sizes = dropped.map(({ name, size }): [string, number] => [name, size]);
+  return write(() => engine.ask("folder.upload", { sizes }, { upload: new Blob(dropped) }));
+}
+
 export function files(): Screen {
-  const output = new Output();
   const list = h("ul", { class: "rows" });
-
-  function change(ask: () => Promise<unknown>): Promise<void> {
-    return output.attempt(() => ask().then(show));
-  }
-
-  function line({ path, size }: { path: string; size: number }): HTMLElement {
-    const get = (): unknown => output.attempt(() => engine.ask("folder.download", { path }));
-    const remove = (): unknown =>
-      confirm(`Delete ${path} for good?`) && change(() => engine.ask("folder.delete", { path }));
-    return h(
-      "li",
-      {},
-      h("span", { class: "what" }, path, h("small", {}, `${size.toLocaleString("en")} bytes`)),
-      button("Download", get, { "aria-label": `Download ${path}` }),
-      button("Delete", remove, { "aria-label": `Delete ${path}` }),
-    );
-  }
 
   async function show(): Promise<void> {
     fill(list, ...(await engine.ask("folder.files", {})).map(line));
   }
 
-  const picker = filePicker("Drop a file here, or choose one", (upload) =>
-    change(() => engine.ask("folder.upload", { name: upload.name }, { upload })),
-  );
+  const picker = filePicker("Drop files here, or choose some", add, true);
   const about = aside("Scripts and the prompt read and write these files, in this browser only.");
-  const element = h("div", { class: "narrow" }, about, picker, output.element, list);
-  return { element, show, refresh: show };
+  return { element: h("div", { class: "narrow" }, about, picker, list), show, refresh: show };
 }

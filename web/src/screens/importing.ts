@@ -9,6 +9,7 @@ import {
   form,
   h,
   input,
+  onlyOne,
   panel,
   row,
   select,
@@ -16,15 +17,14 @@ import {
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
 import type { Answer, Question } from "../protocol.ts";
-import { lines } from "../render.ts";
+import { announce, write } from "../receipts.ts";
+import { blocks, lines } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import { Receipts } from "./receipt.ts";
 
 export function importing(): Screen {
   let sheet: File | undefined;
   let answers: Answer[] = [];
   const output = new Output();
-  const receipt = new Receipts(async () => {});
   const given = row();
   const option = select([]);
   const value = input({ required: true, autocapitalize: "off" });
@@ -43,7 +43,8 @@ export function importing(): Screen {
         row(field(label, typed), h("button", {}, "Use")),
       );
     });
-    return panel(h("p", { class: "doubt" }, doubt), row(...controls));
+    const heading = choices[0]?.option === "player" && h("h3", {}, "Which are you?");
+    return panel(heading, h("p", { class: "doubt" }, doubt), row(...controls));
   }
 
   function chip(taken: Answer): HTMLElement {
@@ -57,7 +58,6 @@ export function importing(): Screen {
 
   function preview(): Promise<void> {
     const upload = sheet;
-    receipt.clear();
     return output.attempt(async () => {
       if (!upload) return;
       fill(given, h("h2", {}, upload.name), ...answers.map(chip));
@@ -69,30 +69,30 @@ export function importing(): Screen {
       output.clear();
       if ("questions" in reply) return output.add(...reply.questions.map(question));
       const onward = button("Store it", () => store(upload), { class: "primary large" });
-      output.add(panel(lines(reply.summary)), reply.hasNews && onward);
+      const tables = blocks(reply.tables.map(([heading, table]) => ({ heading, table })));
+      output.add(tables, panel(lines(reply.summary)), reply.hasNews && onward);
     });
   }
 
-  async function store(upload: File): Promise<void> {
+  function store(upload: File): Promise<void> {
     const request = { name: upload.name, answers };
-    const isStored = await receipt.write((it) =>
-      engine.ask("import.store", request, { ...it, upload }),
-    );
-    if (!isStored || upload !== sheet) return;
-    sheet = undefined;
-    telling.hidden = true;
-    fill(given);
-    output.clear();
-    receipt.add(row(h("a", { class: "button", href: "#log/report" }, "See the report")));
+    const stored = (): void => {
+      if (upload !== sheet) return;
+      sheet = undefined;
+      telling.hidden = true;
+      fill(given);
+      output.clear();
+      output.add(row(h("a", { class: "button", href: "#log/report" }, "See the report")));
+    };
+    return write((it) => engine.ask("import.store", request, { ...it, upload }), { stored });
   }
 
-  const picker = filePicker(
-    "Drop a sheet here, or choose one: CSV, .xlsx, .xls or .ods",
-    (file) => {
-      sheet = file;
+  const picker = filePicker("Drop a sheet here, or choose one: CSV, .xlsx, .xls or .ods", (files) =>
+    announce(() => {
+      sheet = onlyOne(files);
       answers = [];
       return preview();
-    },
+    }),
   );
   const telling = h(
     "details",
@@ -106,7 +106,7 @@ export function importing(): Screen {
   );
 
   return {
-    element: h("div", { class: "narrow" }, picker, given, output.element, receipt.element, telling),
+    element: h("div", { class: "narrow" }, picker, given, output.element, telling),
     async show() {
       const names = await engine.ask("import.options", {});
       fill(option, ...names.map((name) => h("option", { value: name }, `--${name}`)));

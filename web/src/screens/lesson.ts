@@ -1,5 +1,6 @@
 // One step of a course: the task beside an editor.
 
+import { address, go, settle } from "../address.ts";
 import { aside, button, choice, fill, h, row } from "../dom.ts";
 import { Editor, presses } from "../editor.ts";
 import { engine } from "../engine.ts";
@@ -15,15 +16,13 @@ const LANGUAGES: [Ending, string][] = [
   ["clj", "Lisp"],
 ];
 
-function draftKey(course: string, stepId: string | undefined, ending: Ending): string {
-  return `draft ${course} ${stepId} ${ending}`;
+export function addressOf(course: string, step?: number): string {
+  return `learn/${encodeURIComponent(course)}${step === undefined ? "" : `/${step + 1}`}`;
 }
 
-export async function dropDrafts(course: string): Promise<void> {
-  const { progress } = await engine.ask("learn.open", { course });
-  for (const { id } of progress.steps) {
-    for (const [ending] of LANGUAGES) remember(draftKey(course, id, ending), undefined);
-  }
+/** How the keys of a course's drafts begin. */
+export function draftsOf(course: string): string {
+  return `draft ${course} `;
 }
 
 /** One hint after another, and at last the solution. */
@@ -44,9 +43,11 @@ export async function lesson(
   place: HTMLElement,
   wanted: Partial<Position> & { course: string },
 ): Promise<void> {
+  const asked = address();
   const shown = await engine.ask("learn.open", wanted);
+  if (address() !== asked) return;
   const at: Position = { course: wanted.course, step: shown.step, ending: shown.ending };
-  const key = draftKey(at.course, shown.progress.steps[at.step]?.id, at.ending);
+  const key = `${draftsOf(at.course)}${shown.progress.steps[at.step]?.id} ${at.ending}`;
   let submitted = shown.draft;
   const output = new Output();
   const steps = h("nav", { class: "steps", "aria-label": "Steps" });
@@ -60,17 +61,14 @@ export async function lesson(
     keys: [{ key: "Mod-Enter", run: presses(checkButton) }],
   });
 
-  function go(to: Partial<Position>): Promise<void> {
-    return output.attempt(async () => {
-      // A step that has one language only must not choose it for the next.
-      await lesson(place, { course: at.course, step: at.step, ...to });
-      place.querySelector("h2")?.focus();
-    });
+  // The language is no part of the address: a step that has only one must not choose it for the next.
+  function switchTo(ending: Ending): Promise<void> {
+    return output.attempt(() => lesson(place, { ...at, ending }));
   }
 
   function showSteps(progress: Progress): void {
     const buttons = progress.steps.map(({ id, isPassed }, step) =>
-      button(String(step + 1), () => go({ step }), {
+      button(String(step + 1), () => go(addressOf(at.course, step)), {
         class: isPassed ? "won" : undefined,
         title: id,
         "aria-label": `Step ${step + 1}${isPassed ? ", passed" : ""}`,
@@ -92,7 +90,9 @@ export async function lesson(
       if (checked.isPassed && editor.text === text) remember(key, undefined);
       if (checked.isPassed && praise) output.add(prose(praise));
       if (checked.isPassed && next !== null) {
-        const onward = button("Next step", () => go({ step: next }), { class: "primary" });
+        const onward = button("Next step", () => go(addressOf(at.course, next)), {
+          class: "primary",
+        });
         output.add(row(onward));
         onward.focus();
       }
@@ -130,7 +130,7 @@ export async function lesson(
   const top = row(
     h("h2", { tabindex: -1 }, shown.title),
     steps,
-    choice("Language", languages, at.ending, (ending) => go({ ending })),
+    choice("Language", languages, at.ending, switchTo),
   );
   const texts = [shown.story, shown.task, shown.ideas].filter((text) => text.length > 0);
   const task = h("div", { class: "panel task" }, ...texts.map(prose), helper(shown));
@@ -142,6 +142,8 @@ export async function lesson(
   );
   const work = h("div", {}, editor.element, actions, output.element);
   showSteps(shown.progress);
-  editor.text = recall(key) ?? shown.draft;
+  editor.open(recall(key) || shown.draft);
   fill(place, top, h("div", { class: "halves" }, task, work));
+  settle(place, addressOf(at.course, at.step));
+  place.querySelector("h2")?.focus();
 }

@@ -1,119 +1,168 @@
 // The list of a Skat evening: kept, corrected, settled and printed.
+// Its address may name an earlier list, and the game that is being corrected.
 
+import { go, settle } from "../address.ts";
 import { aside, button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
-import { engine } from "../engine.ts";
+import { engine, Refusal } from "../engine.ts";
 import { Output } from "../output.ts";
-import type { ListReply, SkatList } from "../protocol.ts";
-import { lines, scrolling, table } from "../render.ts";
+import type { SkatList } from "../protocol.ts";
+import { write } from "../receipts.ts";
+import { prose, table } from "../render.ts";
 import type { Screen } from "../screen.ts";
+import { say, tongue } from "../words.ts";
 import { callPad } from "./pad.ts";
-import type { Speech } from "./skat.ts";
 
 const SEATS = [1, 2, 3, 4];
+/** The columns before the players'. */
+const OF_THE_GAME = 5;
 
-export function list({ tongue, labels }: Speech): Screen {
+export function list(): Screen {
+  /** The number of the list that the address names. */
+  let wanted: number | null = null;
   /** The game that is being corrected. */
   let correcting: number | null = null;
   let shown: SkatList | null = null;
-  const output = new Output();
   const settlement = new Output();
-  const extras = { tongue, sink: output };
   const sheet = h("div", { class: "sheet" });
-  const pad = callPad(labels.call);
+  const pad = callPad();
   const title = h("h3");
   const corrections = h("span", { class: "row" });
+  const others = h("select");
 
-  /** Whether it was done. */
-  async function act(ask: () => Promise<ListReply>, into = output): Promise<boolean> {
-    let isDone = false;
-    settlement.clear();
-    await into.attempt(async () => {
-      const reply = await ask();
-      draw(reply.list);
-      if (reply.said.length > 0) into.add(lines(reply.said));
-      if (reply.said.length > 0) into.reveal();
-      isDone = !reply.isRefused;
-    });
-    return isDone;
+  function nameOf(deed: "entered" | "corrected" | "deleted", game: number, call: string): string {
+    return `${say(deed)}: ${say("game")} ${game}, ${call.trim()}`;
   }
 
   function correct(game: number | null): void {
+    const call = game === null ? "" : (shown?.calls[game - 1] ?? "");
+    const strike = (row: number): unknown =>
+      write((it) => engine.ask("list.delete", { row }, it), {
+        name: nameOf("deleted", row, call),
+        stored: () => correct(null),
+      });
+    const cancel = button(say("cancel"), () => correct(null));
     correcting = game;
-    pad.set(game === null ? "" : (shown?.calls[game - 1] ?? ""));
-    title.textContent = game === null ? (shown?.next ?? "") : `${labels.correct} ${game}`;
-    const cancel = button(labels.cancel, () => correct(null));
-    const strike = (row: number): HTMLElement =>
-      button(labels.delete, () => change(() => engine.ask("list.delete", { row }, extras)));
-    fill(corrections, ...(game === null ? [undo] : [strike(game), cancel]));
+    pad.set(call);
+    title.textContent = game === null ? (shown?.next ?? "") : `${say("correct")} ${game}`;
+    fill(
+      corrections,
+      ...(game === null ? [] : [button(say("delete"), () => strike(game)), cancel]),
+    );
+    settle(element, ["skat/list", game ? shown?.number : wanted, game].filter(Boolean).join("/"));
   }
 
-  async function change(ask: () => Promise<ListReply>): Promise<void> {
-    if (await act(ask)) correct(null);
+  function record(): Promise<void> {
+    const call = pad.text();
+    const game = correcting ?? (shown?.calls.length ?? 0) + 1;
+    return write((it) => engine.ask("list.record", { row: correcting, call }, it), {
+      name: nameOf(correcting ? "corrected" : "entered", game, call),
+      stored: () => correct(null),
+    });
   }
 
-  function games({ table: rows, calls, players }: SkatList): HTMLElement {
-    const drawn = table(rows);
-    drawn.style.setProperty("--players", String(players.length));
-    calls.forEach((_, index) => {
-      const game = index + 1;
+  function games(list: SkatList, isLatest: boolean): HTMLElement {
+    const drawn = table(list.table);
+    drawn.style.setProperty("--players", String(list.players.length));
+    for (let game = 1; isLatest && game <= list.calls.length; game++) {
       const choose = (): void => {
         correct(game);
         entry.scrollIntoView({ block: "nearest" });
       };
-      const name = { "aria-label": `${labels.correct} ${game}` };
+      const name = { "aria-label": `${say("correct")} ${game}` };
       drawn.rows[game]?.cells[0]?.replaceChildren(button(String(game), choose, name));
-    });
-    return scrolling(drawn);
+    }
+    // The settlement goes by these, so they are on the sheet.
+    if (list.hasBonuses && list.calls.length > 0) {
+      const points = list.points.map((it) => h("td", { class: "right" }, String(it)));
+      drawn
+        .createTFoot()
+        .append(h("tr", {}, h("td", { colspan: OF_THE_GAME }, say("points")), ...points));
+    }
+    return drawn;
   }
 
   function draw(next: SkatList | null): void {
-    if (correcting !== null && String(next?.calls) !== String(shown?.calls)) correct(null);
+    const hasChanged =
+      JSON.stringify([next?.number, next?.calls]) !== JSON.stringify([shown?.number, shown?.calls]);
+    const isLatest = next?.number === next?.titles.length;
     shown = next;
-    fill(sheet, next && h("h2", {}, next.title), next && games(next));
-    sheet.hidden = entry.hidden = closing.hidden = next === null;
-    starting.open ||= next === null;
-    if (next) pad.offer(next.keys);
+    if (hasChanged) settlement.clear();
+    if (hasChanged && correcting !== null) correct(null);
     if (correcting === null) title.textContent = next?.next ?? "";
+    sheet.hidden = closing.hidden = next === null;
+    entry.hidden = next === null || !isLatest;
+    choosing.hidden = (next?.titles.length ?? 0) < 2;
+    starting.open ||= next === null;
+    if (!next) return;
+    const note = isLatest ? next.calls.length > 0 && aside(say("tapNumber")) : aside(say("isOver"));
+    fill(sheet, h("h2", {}, next.titles[next.number - 1]), games(next, isLatest), note);
+    const option = (it: string, at: number): HTMLElement =>
+      h("option", { value: at + 1, selected: at + 1 === next.number }, it);
+    fill(others, ...next.titles.map(option).reverse());
+    pad.offer(next);
   }
 
-  const undo = button(labels.undo, () => change(() => engine.ask("list.undo", {}, extras)));
-  const entry = form(
-    () => change(() => engine.ask("list.record", { row: correcting, call: pad.text() }, extras)),
-    panel(title, pad.element, row(submit(labels.enter), corrections)),
-  );
+  async function refresh(): Promise<void> {
+    try {
+      draw(await engine.ask("list.look", { number: wanted }));
+    } catch (error) {
+      // What is said of a damaged log is in English alone.
+      throw error instanceof Refusal && tongue() === "de" ? new Error(say("unreadable")) : error;
+    }
+  }
 
-  const stake = input({ inputmode: "decimal", value: labels.usualStake });
+  function settleUp(): Promise<void> {
+    return settlement.attempt(async () => {
+      const asked = { number: shown?.number ?? 0, stake: stake.value };
+      const payments = await engine.ask("list.settle", asked);
+      settlement.add(panel(h("h3", {}, `${say("stake")}: ${asked.stake}`), prose(payments)));
+      settlement.reveal();
+    });
+  }
+
+  function start(): Promise<void> {
+    const seated = { names: names.map((name) => name.value), isPlain: isPlain.checked };
+    const stored = (): void => {
+      starting.open = false;
+      wanted = null;
+      correct(null);
+    };
+    return write((it) => engine.ask("list.start", seated, it), { name: say("newList"), stored });
+  }
+
+  const entry = form(record, panel(title, pad.element, row(submit(say("enter")), corrections)));
+  const stake = input({ inputmode: "decimal", value: say("usualStake") });
   const closing = form(
-    () => act(() => engine.ask("list.settle", { stake: stake.value }, extras), settlement),
-    row(field(labels.stake, stake), h("button", {}, labels.settle), button(labels.print, print)),
+    settleUp,
+    row(field(say("stake"), stake), h("button", {}, say("settle")), button(say("print"), print)),
   );
+  const choosing = row(field(say("lists"), others));
+  others.onchange = () =>
+    go(others.selectedIndex === 0 ? "skat/list" : `skat/list/${others.value}`);
 
   const names = SEATS.map(() => input({ autocapitalize: "words" }));
   const isPlain = input({ type: "checkbox" });
-  async function start(): Promise<void> {
-    if (shown?.calls.length && !confirm(labels.endList)) return;
-    const seated = { names: names.map((name) => name.value), isPlain: isPlain.checked };
-    if (!(await act(() => engine.ask("list.start", seated, extras)))) return;
-    starting.open = false;
-    correct(null);
-  }
   const seating = panel(
-    aside(labels.seating),
-    h("div", { class: "grid" }, ...names.map((it, at) => field(`${labels.player} ${at + 1}`, it))),
-    h("label", { class: "tick" }, isPlain, labels.isPlain),
-    submit(labels.start),
+    aside(say("seating")),
+    h("div", { class: "grid" }, ...names.map((it, at) => field(`${say("player")} ${at + 1}`, it))),
+    h("label", { class: "tick" }, isPlain, say("isPlain")),
+    submit(say("start")),
   );
-  const starting = h("details", {}, h("summary", {}, labels.newList), form(start, seating));
-
-  async function show(): Promise<void> {
-    draw((await engine.ask("list.look", {}, extras)).list);
-  }
-
-  correct(null);
+  const starting = h("details", {}, h("summary", {}, say("newList")), form(start, seating));
+  const hands = h("div", {}, entry, closing, settlement.element, choosing, starting);
+  const element = h("div", { class: "halves list" }, sheet, hands);
   draw(null);
   starting.open = false;
-  output.element.classList.add("unprinted");
-  const paper = h("div", {}, sheet, output.element);
-  const hands = h("div", {}, entry, closing, settlement.element, starting);
-  return { element: h("div", { class: "halves list" }, paper, hands), show, refresh: show };
+
+  return {
+    element,
+    refresh,
+    async show(rest) {
+      const [number, game] = rest.split("/").map((it) => Number.parseInt(it, 10) || null);
+      wanted = game ? null : (number ?? null);
+      await refresh();
+      const isThere = game && number === shown?.number && shown?.calls[game - 1] !== undefined;
+      if ((isThere ? game : null) !== correcting) correct(isThere ? game : null);
+    },
+  };
 }

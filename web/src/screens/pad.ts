@@ -1,62 +1,63 @@
-// A call, typed or put together from buttons.
+// A call, typed or put together from keys. Only the keys that fit its game can be pressed.
 
-import { button, field, fill, h, input } from "../dom.ts";
+import { button, field, fill, h, input, select } from "../dom.ts";
 import type { SkatList } from "../protocol.ts";
-
-type Keys = SkatList["keys"];
+import { pick, say } from "../words.ts";
+import { type Contest, DECLARER, type Key, keyRows, type Menu } from "./keys.ts";
 
 /** Words of a call as they were typed, and the key that they are, if any. */
 interface Part {
   text: string;
-  line?: number;
-  key?: string;
+  key?: Key | undefined;
 }
 
 export interface Pad {
   element: HTMLElement;
   text(): string;
   set(text: string): void;
-  offer(keys: Keys): void;
+  offer(list: SkatList): void;
 }
-
-const DECLARERS = 0;
 
 function wordsOf(text: string): string[] {
   return text.split(/[\s,;]+/).filter((word) => word !== "");
 }
 
 /** The longest key wins, and only the first part names the declarer, who may be called Schwarz. */
-function partsOf(text: string, keys: Keys): Part[] {
+function partsOf(text: string, keys: Key[]): Part[] {
   const longestFirst = keys
-    .flatMap(({ words }, line) => words.map((key) => ({ line, key, size: wordsOf(key).length })))
-    .sort((a, b) => b.size - a.size);
+    .flatMap((key) => key.words.map((it) => ({ key, own: wordsOf(it.toLowerCase()) })))
+    .sort((a, b) => b.own.length - a.own.length);
   const words = wordsOf(text);
   const parts: Part[] = [];
   while (words.length > 0) {
     const found = longestFirst.find(
-      ({ line, key, size }) =>
-        (line !== DECLARERS || parts.length === 0) &&
-        words.slice(0, size).join().toLowerCase() === wordsOf(key).join().toLowerCase(),
+      ({ key, own }) =>
+        (key.group !== DECLARER || parts.length === 0) &&
+        own.every((word, at) => word === words[at]?.toLowerCase()),
     );
-    parts.push({ ...found, text: words.splice(0, found?.size ?? 1).join(" ") });
+    parts.push({ key: found?.key, text: words.splice(0, found?.own.length ?? 1).join(" ") });
   }
   return parts;
 }
 
-export function callPad(label: string): Pad {
-  let keys: Keys = [];
+function contestOf(parts: Part[]): Contest {
+  return parts.find((it) => it.key?.contest)?.key?.contest ?? "suit";
+}
+
+export function callPad(): Pad {
+  let players = "";
+  let keys: Key[] = [];
+  let lamps: ((pressed: (Key | undefined)[], contest: Contest) => void)[] = [];
   const call = input({ required: true });
   const board = h("div", { class: "pad" });
 
   function light(): void {
     const parts = partsOf(call.value, keys);
-    [...board.children].forEach((row, line) => {
-      for (const key of row.children) {
-        key.ariaPressed = String(
-          parts.some((it) => it.line === line && it.key === key.textContent),
-        );
-      }
-    });
+    for (const lamp of lamps)
+      lamp(
+        parts.map((it) => it.key),
+        contestOf(parts),
+      );
   }
 
   function set(text: string): void {
@@ -64,28 +65,69 @@ export function callPad(label: string): Pad {
     light();
   }
 
-  /** The other words keep their order, since some belong together. */
-  function press(line: number, key: string): void {
-    const parts = partsOf(call.value, keys);
-    const at = parts.findIndex(
-      (it) => it.line === line && (it.key === key || keys[line]?.isChoice),
-    );
-    const texts = parts.map((it) => it.text);
-    if (at >= 0) texts.splice(at, 1, ...(parts[at]?.key === key ? [] : [key]));
-    else texts.splice(line === DECLARERS ? 0 : texts.length, 0, key);
-    set(texts.join(" "));
+  /** The other words keep their order, since some belong together. Those that no longer fit go. */
+  function press(key: Key): void {
+    let parts = partsOf(call.value, keys);
+    // Naming a declarer takes "passed in" back.
+    if (key.group === DECLARER) parts = parts.filter((it) => it.key?.contest !== "passed");
+    const at = parts.findIndex((it) => it.key?.group === key.group);
+    const part = { key, text: pick(key.words) };
+    if (at >= 0) parts.splice(at, 1, ...(parts[at]?.key === key ? [] : [part]));
+    else parts.splice(key.group === DECLARER ? 0 : parts.length, 0, part);
+    const contest = contestOf(parts);
+    const fitting = parts.filter((it) => it.key?.fits.includes(contest) ?? contest !== "passed");
+    set(fitting.map((it) => it.text).join(" "));
   }
 
-  function offer(next: Keys): void {
-    if (JSON.stringify(next) === JSON.stringify(keys)) return;
-    keys = next;
-    const lines = keys.map(({ words }, line) =>
-      h("div", {}, ...words.map((word) => button(word, () => press(line, word)))),
-    );
-    fill(board, ...lines);
+  function keyButton(key: Key): HTMLElement {
+    const element = button(key.face ?? pick(key.words), () => press(key));
+    lamps.push((pressed, contest) => {
+      element.ariaPressed = String(pressed.includes(key));
+      element.disabled = key.group !== DECLARER && !key.fits.includes(contest);
+      // The two that only a Ramsch has take the place of two that it lacks.
+      element.hidden =
+        element.disabled &&
+        (contest === "ramsch" ? /^Sch\w+$/.test(key.group) : key.fits[0] === "ramsch");
+    });
+    return element;
+  }
+
+  function menu({ label, keys: own }: Menu): HTMLElement {
+    const element = select([
+      ["", label],
+      ...own.map((it): [string, string] => ["", pick(it.words)]),
+    ]);
+    let chosen: Key | undefined;
+    element.ariaLabel = label;
+    element.onchange = () => {
+      const key = own[element.selectedIndex - 1] ?? chosen;
+      if (key) press(key);
+    };
+    lamps.push((pressed, contest) => {
+      element.selectedIndex = own.findIndex((it) => pressed.includes(it)) + 1;
+      chosen = own[element.selectedIndex - 1];
+      element.classList.toggle("pressed", chosen !== undefined);
+      element.disabled = !own[0]?.fits.includes(contest);
+    });
+    return element;
+  }
+
+  function offer(list: SkatList): void {
+    if (players === JSON.stringify(list.players)) return;
+    players = JSON.stringify(list.players);
+    const rows = keyRows(list);
+    keys = rows.flat().flatMap((it) => ("keys" in it ? it.keys : [it]));
+    lamps = [];
+    const control = (it: Key | Menu): HTMLElement => ("keys" in it ? menu(it) : keyButton(it));
+    fill(board, ...rows.map((row) => h("div", {}, ...row.map(control))));
     light();
   }
 
   call.oninput = light;
-  return { element: h("div", {}, board, field(label, call)), text: () => call.value, set, offer };
+  return {
+    element: h("div", {}, board, field(say("call"), call)),
+    text: () => call.value,
+    set,
+    offer,
+  };
 }

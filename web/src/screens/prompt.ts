@@ -3,11 +3,13 @@
 import { greeting, transcript } from "../conversation.ts";
 import { button, h } from "../dom.ts";
 import { Editor } from "../editor.ts";
-import { engine, type Sink, working } from "../engine.ts";
+import { engine, type Sink, Unstored, working } from "../engine.ts";
 import { Output } from "../output.ts";
 import type { PromptState, Text } from "../protocol.ts";
+import { recall, remember } from "../remembered.ts";
 import { lines } from "../render.ts";
 import type { Screen } from "../screen.ts";
+import { REPEATS } from "../taps.ts";
 import { isFinished, styled } from "../typing.ts";
 
 const MOST_ENTRIES_SHOWN = 400;
@@ -99,13 +101,26 @@ export function prompt(): Screen {
       columns: () => result.columns(),
       show(piece) {
         if ("edit" in piece) editor.text = piece.edit;
+        else if ("clear" in piece) clear();
         else result.show(piece);
       },
+    };
+    const clear = (): void => {
+      for (const output of [greeting, result]) output.clear();
+      while (entry.previousSibling) entry.previousSibling.remove();
+      typed.remove();
+    };
+    const complain = (error: unknown): void => {
+      if (error instanceof Unstored && error.fault === "lost") editor.text ||= text;
+      result.complain(error);
     };
     // Both are asked at once, so that an entry typed ahead cannot come between them.
     const remembered = engine.ask("prompt.remember", { text }, { sink });
     const entered = engine.ask("prompt.enter", { text }, { sink }).then(setState);
-    for (const asked of [remembered, entered]) await asked.catch((it) => result.complain(it));
+    const [noted, outcome] = await Promise.allSettled([remembered, entered]);
+    if (outcome.status === "rejected") complain(outcome.reason);
+    // A restart may have come to light in either.
+    if (noted.status === "rejected" && !(noted.reason instanceof Unstored)) complain(noted.reason);
     entry.ariaBusy = null;
   }
 
@@ -116,7 +131,7 @@ export function prompt(): Screen {
 
   /** A key for a touch screen. It leaves the focus, and so the keyboard, where it is. */
   function key(face: string, name: string, press: () => unknown, style = "touch"): HTMLElement {
-    const element = button(face, press, { "aria-label": name, class: style });
+    const element = button(face, press, { "aria-label": name, class: style, ...REPEATS });
     element.onmousedown = (event) => event.preventDefault();
     return element;
   }
@@ -145,6 +160,9 @@ export function prompt(): Screen {
     entry,
   );
   new ResizeObserver(() => entry.scrollIntoView({ block: "nearest" })).observe(element);
+  editor.open(recall("entry") ?? "");
+  editor.view.dispatch({ selection: { anchor: editor.text.length } });
+  addEventListener("pagehide", () => remember("entry", editor.text, false));
   engine.addEventListener("restart", () => setState(FRESH));
 
   return {

@@ -1,15 +1,20 @@
 // Scripts: opened, edited, run and shared.
 
+import { go, settle } from "../address.ts";
 import { aside, button, field, fill, h, input, row, select } from "../dom.ts";
 import { Editor, presses } from "../editor.ts";
 import { type Engine, engine } from "../engine.ts";
 import { linkTo, type Script } from "../link.ts";
 import { Output } from "../output.ts";
 import type { Ending } from "../protocol.ts";
+import { announce, confirmWrite } from "../receipts.ts";
 import { recall, remember } from "../remembered.ts";
 import type { Screen } from "../screen.ts";
 
 const NEW = "";
+/** No script's name, as it has no ending. */
+const NEW_ADDRESS = "new";
+const FIRST_NAME = "mine.rhai";
 
 export function endingOf(name: string): Ending {
   return name.endsWith(".clj") ? "clj" : "rhai";
@@ -35,18 +40,32 @@ export function runner(output: Output): {
   };
 }
 
+/** A script as it was opened. One that is not there yet has no text. */
+interface Opened {
+  name: string;
+  text: string | null;
+}
+
+function draftKeys(name: string): [text: string, name: string, base: string] {
+  return [`script ${name}`, `name of script ${name}`, `base of script ${name}`];
+}
+
+export function addressOf(name: string): string {
+  return `prompt/scripts/${encodeURIComponent(name || NEW_ADDRESS)}`;
+}
+
 export function scripts(): Screen {
-  /** The script that is open, and its text as it is stored. */
-  let opened: Script = { name: NEW, text: "" };
+  /** Its text is the one that the editor's grew from. */
+  let opened: Opened | undefined;
+  /** The name in the address, which may change again while a script is being opened. */
+  let latest = NEW;
   const output = new Output();
   const { fields, run } = runner(output);
   const picker = select([]);
   const name = input({ autocapitalize: "off" });
-  const revert = button("Drop my changes", () => {
-    if (confirm("Drop your unsaved changes?")) setText(opened.text);
-  });
+  const revert = button("Drop my changes", () => output.attempt(dropChanges), { hidden: true });
   const runButton = button("Run", () => run(engine, script()), { class: "primary" });
-  const saveButton = button("Save", save);
+  const saveButton = button("Save", () => save());
   const editor = new Editor({
     label: "Script",
     ending: () => endingOf(name.value),
@@ -63,42 +82,88 @@ export function scripts(): Screen {
     return { name: name.value.trim(), text: editor.text };
   }
 
-  function keepDraft(text: string): void {
-    revert.hidden = text === opened.text;
-    remember(`script ${opened.name}`, revert.hidden ? undefined : text);
+  function isChanged(): boolean {
+    const began = (opened?.text ?? "").replace(/\r\n?/g, "\n");
+    return editor.text !== began || name.value !== (opened?.name || FIRST_NAME);
   }
 
-  function setText(text: string): void {
-    editor.text = text;
-    keepDraft(text);
+  function setDraft(of: string, values: (string | undefined)[]): void {
+    for (const [at, key] of draftKeys(of).entries()) remember(key, values[at]);
   }
 
-  async function list(): Promise<void> {
+  function keepDraft(): void {
+    if (!opened) return;
+    revert.hidden = !isChanged();
+    setDraft(opened.name, revert.hidden ? [] : [editor.text, name.value, opened.text ?? undefined]);
+  }
+
+  /** Gives the text that is stored under this name, if there is one. */
+  async function look(wanted: string): Promise<string | null> {
     const found = await engine.ask("folder.scripts", {});
-    const options = found.map((it) => h("option", { value: it.name }, `${it.name}: ${it.about}`));
+    const options = found.map((it) =>
+      h("option", { value: it.name }, [it.name, it.about].filter(Boolean).join(": ")),
+    );
+    const isThere = found.some((it) => it.name === wanted);
     fill(picker, h("option", { value: NEW }, "A new script"), ...options);
-    picker.value = opened.name;
+    picker.value = found.some((it) => it.name === latest) ? latest : NEW;
+    return isThere ? engine.ask("folder.open", { name: wanted }) : null;
   }
 
   async function open(wanted: string): Promise<void> {
-    const text = wanted === NEW ? "" : await engine.ask("folder.open", { name: wanted });
-    opened = { name: wanted, text };
-    picker.value = wanted;
-    name.value = wanted || "mine.rhai";
-    setText(recall(`script ${wanted}`) ?? text);
+    const stored = await look(wanted);
+    if (wanted !== latest) return;
+    element.hidden = false;
+    const [draft, draftName, base] = draftKeys(wanted).map(recall);
+    opened = { name: wanted, text: base ?? stored };
+    name.value = draftName ?? (wanted || FIRST_NAME);
+    editor.open(draft ?? stored ?? "");
+    revert.hidden = !isChanged();
+    output.clear();
+    if (wanted !== NEW && stored === null) output.add(aside(`There is no ${wanted} yet.`));
     remember("open script", wanted);
   }
 
-  function save(): Promise<void> {
-    return output.attempt(async () => {
-      const saved = script();
-      await engine.ask("folder.save", { ...saved, mayReplace: saved.name === opened.name });
-      remember(`script ${opened.name}`, undefined);
-      remember("open script", saved.name);
-      opened = saved;
-      keepDraft(editor.text);
-      await list();
-      output.add(aside(`Saved ${saved.name}.`));
+  async function dropChanges(): Promise<void> {
+    if (!opened || !confirm("Drop your unsaved changes?")) return;
+    setDraft(opened.name, []);
+    await open(opened.name);
+  }
+
+  /** Unless it has changes of its own, the editor follows what is stored. */
+  async function refresh(): Promise<void> {
+    const shown = opened;
+    const stored = shown ? await look(shown.name) : null;
+    if (!shown || shown !== opened || stored === shown.text || isChanged()) return;
+    opened = { ...shown, text: stored };
+    if (stored === null) keepDraft();
+    else editor.text = stored;
+  }
+
+  /** With `replaced`, it saves over that text. */
+  function save(replaced?: string): Promise<void> {
+    return announce(async (receipts) => {
+      const [saved, from] = [script(), opened];
+      const base = replaced ?? (saved.name === from?.name ? from.text : null);
+      const receipt = await engine.ask("folder.save", { ...saved, base });
+      if (!receipt) {
+        const other = await engine.ask("folder.open", { name: saved.name });
+        const why =
+          base === null ? "is there already" : "has been changed elsewhere since you opened it";
+        receipts.add(
+          h("p", {}, `Nothing is saved yet: ${saved.name} ${why}. Give yours another name, or:`),
+        );
+        return receipts.add(row(button("Replace it", () => save(other))));
+      }
+      if (from) setDraft(from.name, []);
+      if (from === opened) {
+        opened = saved;
+        latest = saved.name;
+        name.value = saved.name;
+        keepDraft();
+        remember("open script", saved.name);
+        settle(element, addressOf(saved.name));
+      }
+      await confirmWrite(receipt);
     });
   }
 
@@ -109,21 +174,25 @@ export function scripts(): Screen {
     link.select();
   }
 
-  picker.onchange = () => output.attempt(() => open(picker.value));
+  picker.onchange = () => go(addressOf(picker.value));
+  name.oninput = keepDraft;
   const buttons = row(runButton, saveButton, button("Share as a link", share), revert);
   const left = h("div", {}, row(field("Open", picker), field("Name", name)), editor.element);
-  const right = h("div", {}, buttons, fields, output.element);
+  const element = h(
+    "div",
+    { class: "halves", hidden: true },
+    left,
+    h("div", {}, buttons, fields, output.element),
+  );
 
   return {
-    element: h("div", { class: "halves" }, left, right),
-    refresh: list,
+    element,
+    refresh,
     async show(rest) {
-      const isFirstVisit = picker.length === 0;
-      await list();
-      const names = [...picker.options].map((option) => option.value);
-      const last = [recall("open script"), "tour.rhai"].find((it) => names.some((n) => n === it));
-      if (rest) await open(decodeURIComponent(rest));
-      else if (isFirstVisit) await open(last ?? NEW);
+      const named = rest === NEW_ADDRESS ? NEW : decodeURIComponent(rest);
+      latest = rest ? named : (recall("open script") ?? "tour.rhai");
+      settle(element, addressOf(latest));
+      await (latest === opened?.name ? refresh() : open(latest));
     },
   };
 }

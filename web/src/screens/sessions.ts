@@ -1,42 +1,56 @@
-// The sessions, the latest first, and a form to correct or add one.
+// The sessions, the latest first, and a form for the one that the address names.
 
+import { go, settle } from "../address.ts";
 import { aside, button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine } from "../engine.ts";
-import type { Receipt, Row } from "../protocol.ts";
+import type { Row } from "../protocol.ts";
+import { announce, turn, write, writeForm } from "../receipts.ts";
 import type { Screen } from "../screen.ts";
-import { HOW_TO_BEGIN, moneyRow, Receipts } from "./receipt.ts";
+import { HOW_TO_BEGIN, moneyRow } from "./money.ts";
 
 const PAGE = 50;
+const ADDRESS = "log/sessions";
+
+function line(session: Row): HTMLElement {
+  const edit = (): void => go(`${ADDRESS}/${session.id}`);
+  return moneyRow(session, button("Edit", edit, { "aria-label": `Edit session ${session.id}` }));
+}
 
 export function sessions(): Screen {
   let count = PAGE;
-  const receipt = new Receipts(show);
+  /** The end of the open form's address. The form is kept while that holds, with what is typed in it. */
+  let opened = "";
   const editing = h("div");
   const overview = h("div");
+  const element = h("div", { class: "narrow" }, editing, overview);
 
   function close(): void {
+    opened = "";
     fill(editing);
     overview.hidden = false;
-  }
-
-  async function write(ask: (extras: { sink: Receipts }) => Promise<Receipt>): Promise<void> {
-    if (await receipt.write(() => ask({ sink: receipt }))) close();
+    settle(element, ADDRESS);
   }
 
   async function open(id: number | null): Promise<void> {
     const fields = (await engine.ask("log.form", { id })).map((it) => {
       const control = it.key === "note" ? h("textarea", { rows: 2 }) : input();
       control.value = it.text;
-      return { ...it, control, first: control.value };
+      // A new session gets all that its form shows, even if midnight has passed since.
+      return { ...it, control, first: id === null ? "" : control.value };
     });
     const save = (): unknown => {
       const changed = fields.filter(({ control, first }) => control.value !== first);
       const typed = Object.fromEntries(changed.map(({ key, control }) => [key, control.value]));
       if (id !== null && changed.length === 0) return close();
-      return write((it) => engine.ask("log.save", { id, typed }, it));
+      return writeForm((given, it) => engine.ask("log.save", { id, ...given }, it), typed, {
+        stored: close,
+      });
     };
     const remove =
-      id !== null && button("Delete", () => write((it) => engine.ask("log.delete", { id }, it)));
+      id !== null &&
+      button("Delete", () =>
+        write((it) => engine.ask("log.delete", { id }, it), { stored: close }),
+      );
     const heading = h("h2", { tabindex: -1 }, id === null ? "A new session" : `Session ${id}`);
     const grid = h("div", { class: "grid" }, ...fields.map((it) => field(it.label, it.control)));
     const actions = row(submit("Save"), button("Cancel", close), remove);
@@ -45,18 +59,13 @@ export function sessions(): Screen {
     heading.focus();
   }
 
-  function line(session: Row): HTMLElement {
-    const edit = (): unknown => receipt.attempt(() => open(session.id));
-    return moneyRow(session, button("Edit", edit, { "aria-label": `Edit session ${session.id}` }));
-  }
-
-  async function show(): Promise<void> {
+  async function refresh(): Promise<void> {
     const { rows, total, lastChange } = await engine.ask("log.sessions", { count });
     const more = (): unknown => {
       count += 4 * PAGE;
-      return receipt.attempt(show);
+      return announce(refresh);
     };
-    const add = button("Add a session", () => receipt.attempt(() => open(null)));
+    const add = button("Add a session", () => go(`${ADDRESS}/new`));
     fill(
       overview,
       row(h("h2", {}, total === 1 ? "1 session" : `${total.toLocaleString("en")} sessions`), add),
@@ -64,11 +73,23 @@ export function sessions(): Screen {
       h("ul", { class: "rows" }, ...rows.map(line)),
       row(
         total > rows.length && button("Show earlier ones", more),
-        lastChange && receipt.undo(lastChange, `Take back ${lastChange.words}`),
+        lastChange && button(`Take back ${lastChange.words}`, () => turn(lastChange, true)),
       ),
     );
   }
 
-  const element = h("div", { class: "narrow" }, receipt.element, editing, overview);
-  return { element, show, refresh: show };
+  return {
+    element,
+    refresh,
+    async show(rest) {
+      await refresh();
+      if (rest === opened) return;
+      if (!/^(new|\d{1,15})$/.test(rest)) return close();
+      await open(rest === "new" ? null : Number(rest)).catch((error) => {
+        close();
+        throw error;
+      });
+      opened = rest;
+    },
+  };
 }

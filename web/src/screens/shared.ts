@@ -1,65 +1,82 @@
 // A script that came in a link. It runs only when asked, in an engine that sees nothing stored.
 
-import { aside, button, h, row } from "../dom.ts";
+import { go } from "../address.ts";
+import { aside, button, field, fill, form, h, input, row } from "../dom.ts";
 import { Editor } from "../editor.ts";
 import { Engine, engine } from "../engine.ts";
-import { scriptIn } from "../link.ts";
+import { type Script, scriptIn } from "../link.ts";
 import { Output } from "../output.ts";
 import type { Screen } from "../screen.ts";
-import { endingOf, runner } from "./scripts.ts";
+import { addressOf, endingOf, runner } from "./scripts.ts";
+
+const APART = "Here it gets an empty log and no files, and nothing is kept.";
 
 export function shared(): Screen {
-  let name = "";
   let checker: Engine | undefined;
-  const output = new Output();
-  const { fields, run } = runner(output);
-  const heading = h("h2");
-  const editor = new Editor({
-    label: "Shared script",
-    ending: () => endingOf(name),
-    hasLineNumbers: true,
-    keys: [],
-    // A check runs the script's macros, so it is kept apart too.
-    lint(text) {
-      checker ??= new Engine(false);
-      return checker.ask("folder.lint", { name, text });
-    },
-  });
+  let running: Engine | undefined;
+  const element = h("div", { class: "halves" });
 
-  async function runApart(): Promise<void> {
-    const throwaway = new Engine(false);
-    await run(throwaway, { name, text: editor.text });
-    throwaway.close();
-  }
-
-  /** The prefix keeps it from taking the place of a script that runs by itself. */
-  function keep(): Promise<void> {
-    return output.attempt(async () => {
-      const kept = `shared_${name}`;
-      await engine.ask("folder.save", { name: kept, text: editor.text, mayReplace: false });
-      location.hash = `prompt/scripts/${encodeURIComponent(kept)}`;
+  /** Each link gets parts of its own, so nothing of an earlier one shows in them. */
+  function draw({ name, text }: Script): void {
+    const output = new Output();
+    const { fields, run } = runner(output);
+    const note = aside(`It has not run. ${APART}`);
+    // The prefix keeps it from taking the place of a script that runs by itself.
+    const copy = input({ value: `shared_${name}`, required: true, autocapitalize: "off" });
+    const editor = new Editor({
+      label: "Shared script",
+      ending: () => endingOf(name),
+      hasLineNumbers: true,
+      keys: [],
+      // A check runs the script's macros, so it is kept apart too.
+      lint(text) {
+        checker ??= new Engine(false);
+        return checker.ask("folder.lint", { name, text });
+      },
     });
-  }
 
-  const right = h(
-    "div",
-    {},
-    aside("It has not run. Here it gets an empty log and no files, and nothing is kept."),
-    row(button("Run", runApart, { class: "primary" }), button("Keep a copy", keep)),
-    aside("A copy that you run under Scripts can read and change your own log."),
-    fields,
-    output.element,
-  );
+    async function runApart(): Promise<void> {
+      const throwaway = new Engine(false);
+      running = throwaway;
+      note.textContent = APART;
+      await run(throwaway, { name, text: editor.text });
+      throwaway.close();
+    }
+
+    function keep(): Promise<void> {
+      return output.attempt(async () => {
+        const kept = copy.value.trim();
+        if (await engine.ask("folder.save", { name: kept, text: editor.text }))
+          return go(addressOf(kept));
+        copy.select();
+        throw new Error(`you have a script ${kept} already: give the copy another name`);
+      });
+    }
+
+    const right = h(
+      "div",
+      {},
+      note,
+      row(button("Run", runApart, { class: "primary" })),
+      fields,
+      output.element,
+      form(keep, row(field("Name of the copy", copy), h("button", {}, "Keep a copy"))),
+      aside("A copy that you run under Scripts can read and change your own log."),
+    );
+    editor.open(text);
+    fill(
+      element,
+      h("div", {}, row(h("h2", {}, `Shared with you: ${name}`)), editor.element),
+      right,
+    );
+  }
 
   return {
-    element: h("div", { class: "halves" }, h("div", {}, heading, editor.element), right),
+    element,
     async show(rest) {
-      editor.text = "";
-      output.clear();
-      const script = scriptIn(rest);
-      name = script.name;
-      heading.textContent = `Shared with you: ${name}`;
-      editor.text = script.text;
+      running?.stop();
+      fill(element);
+      draw(scriptIn(rest));
     },
   };
 }

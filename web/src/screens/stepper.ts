@@ -3,6 +3,7 @@
 import { aside, button, fill, h, input, row } from "../dom.ts";
 import type { Trace } from "../protocol.ts";
 import { lines, spans } from "../render.ts";
+import { REPEATS } from "../taps.ts";
 
 const STEPS_SHOWN = 8;
 const DEEPEST_SHOWN = 12;
@@ -34,8 +35,14 @@ export function stepper(trace: Trace, mark: (line: number | null) => void): HTML
 
   slider.oninput = () => goTo(slider.valueAsNumber);
   goTo(0);
-  const back = button("◀", () => goTo(slider.valueAsNumber - 1), { "aria-label": "Back" });
-  const forward = button("▶", () => goTo(slider.valueAsNumber + 1), { "aria-label": "Forward" });
+  const back = button("◀", () => goTo(slider.valueAsNumber - 1), {
+    "aria-label": "Back",
+    ...REPEATS,
+  });
+  const forward = button("▶", () => goTo(slider.valueAsNumber + 1), {
+    "aria-label": "Forward",
+    ...REPEATS,
+  });
   const gap = length > steps.length && aside("The middle of this long run is left out.");
   return h("div", { class: "panel" }, row(back, forward, slider, count), list, gap, conclusion);
 }

@@ -3,9 +3,10 @@
 import { button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine } from "../engine.ts";
 import type { Suggestions } from "../protocol.ts";
+import { announce, write, writeForm } from "../receipts.ts";
 import { prose } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import { Receipts } from "./receipt.ts";
+import { currencyInput } from "./money.ts";
 
 const CLOCK_MILLISECONDS = 30_000;
 
@@ -16,35 +17,49 @@ function amountInput(): HTMLInputElement {
 export function table(): Screen {
   /** What the controls were drawn for. They are kept while it holds, with what is typed in them. */
   let drawnFor = "";
-  const receipt = new Receipts(show);
   const status = h("div", { class: "felt status", tabindex: -1, hidden: true });
   const controls = h("div");
   let isPaused = false;
   const pause = (): unknown =>
-    receipt.write((it) => engine.ask(isPaused ? "log.resume" : "log.pause", {}, it));
+    write((it) => engine.ask(isPaused ? "log.resume" : "log.pause", {}, it));
   const pauseButton = button("", pause, { class: "large" });
 
-  function sitting({ venues, stakes: usualStakes }: Suggestions): HTMLElement {
+  function sitting({ venues, stakes: usualStakes, currencies }: Suggestions): HTMLElement {
     const [venue, stakes] = [input({ value: venues[0] }), input({ value: usualStakes[0] })];
     const buyIn = amountInput();
+    const currency = currencyInput(currencies[0]);
     const sit = async (): Promise<void> => {
-      const typed = { venue: venue.value, stakes: stakes.value, buy_in: buyIn.value };
-      if (await receipt.write((it) => engine.ask("log.sit", { typed }, it))) status.focus();
+      const typed = {
+        venue: venue.value,
+        stakes: stakes.value,
+        buy_in: buyIn.value,
+        currency: currency.value,
+      };
+      await write((it) => engine.ask("log.sit", { typed }, it));
+      status.focus();
     };
     const where = row(field("Venue", venue, venues), field("Stakes", stakes, usualStakes));
-    return form(sit, panel(where, field("Buy-in", buyIn), submit("Sit down")));
+    return form(
+      sit,
+      panel(
+        where,
+        row(field("Buy-in", buyIn), field("Currency", currency, currencies)),
+        submit("Sit down"),
+      ),
+    );
   }
 
   function playing(): HTMLElement {
     const [more, stack] = [amountInput(), amountInput()];
     const time = input({ placeholder: "now" });
-    const rebuy = async (): Promise<void> => {
-      const amount = more.value;
-      if (await receipt.write((it) => engine.ask("log.rebuy", { amount }, it))) more.value = "";
-    };
+    const rebuy = (): unknown =>
+      write((it) => engine.ask("log.rebuy", { amount: more.value }, it), {
+        stored: () => (more.value = ""),
+      });
     const cashOut = (): unknown =>
-      receipt.write((it) =>
-        engine.ask("log.cashOut", { amount: stack.value, time: time.value }, it),
+      writeForm(
+        (given, it) => engine.ask("log.cashOut", { amount: stack.value, ...given }, it),
+        time.value.trim() ? { end: time.value } : {},
       );
     const leaving = row(field("Leaving with", stack), field("At (23:30)", time));
     return h(
@@ -69,8 +84,9 @@ export function table(): Screen {
   }
 
   setInterval(() => {
-    if (status.isConnected && !status.hidden) show().catch((error) => receipt.complain(error));
+    if (status.isConnected && !status.hidden)
+      show().catch((error) => announce((it) => it.complain(error)));
   }, CLOCK_MILLISECONDS);
-  const element = h("div", { class: "narrow thumb" }, status, receipt.element, controls);
+  const element = h("div", { class: "narrow thumb" }, status, controls);
   return { element, show, refresh: show };
 }
