@@ -7,7 +7,9 @@ import { build } from "esbuild";
 
 // wasm-bindgen lists a module again for each function that it imports from it.
 const logOverride = { "duplicate-object-key": "silent" };
-const options = { bundle: true, minify: true, outdir: "dist", target: "es2022", logOverride };
+// For iOS 16, which reads no nested CSS.
+const target = ["es2022", "safari16"];
+const options = { bundle: true, minify: true, outdir: "dist", target, logOverride };
 const read = (file) => readFileSync(`dist/${file}`);
 
 rmSync("dist", { recursive: true, force: true });
