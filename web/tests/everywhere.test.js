@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { enter, PHONE, ROOT, visits } from "./rig.js";
+import { cardsh, choose, enter, PHONE, ROOT, visits } from "./rig.js";
 
 const visit = visits();
 const MARKUP = "<img src=x id=planted></svg>";
@@ -13,6 +13,7 @@ const MARKUP = "<img src=x id=planted></svg>";
 const SCREENS = {
   "prompt/scripts": ".cm-line span",
   "prompt/files": ".rows li",
+  "shared/name=a.rhai&text=print(1)&end=1": ".cm-line span",
   learn: ".pips",
   "learn/card-games": ".task",
   "skat/drill": ".bids",
@@ -20,42 +21,91 @@ const SCREENS = {
   "skat/list": ".sheet td",
   "log/table": "form",
   "log/sessions": ".rows li",
+  "log/sessions/1": "textarea",
   "log/report": "figure svg",
   "log/bankroll": ".rows li",
-  "log/import": ".drop",
+  "log/import": "td",
   "log/backup": ".drop",
 };
 
-function faultsOfScreen() {
+const SIZES = { phone: { width: 360, height: 640 }, tablet: { width: 1024, height: 768 } };
+/** The width of A4 within its margins. */
+const PAPER = { width: 700, height: 1000 };
+
+function faultsOfScreen(width) {
   const controls = [...document.querySelectorAll("input, select, textarea, button, a")];
   const isNamed = (it) =>
     it.ariaLabel || it.labels?.length || it.textContent || it.firstChild?.ariaLabel;
+  const isCut = (cell) => {
+    const frame = cell.closest(".fitted, .sheet, body").getBoundingClientRect();
+    return (
+      cell.scrollWidth > cell.clientWidth + 1 ||
+      cell.getBoundingClientRect().right > frame.right + 1
+    );
+  };
+  const bids = document.querySelector(".bids")?.getBoundingClientRect();
   return [
     ...controls.filter((it) => !isNamed(it)).map((it) => `no label: ${it.outerHTML}`),
+    ...[...document.querySelectorAll("td, th, dd, .tabs nav")]
+      .filter(isCut)
+      .map((it) => `cut: ${it.textContent}`),
     document.querySelector("#planted") && "text became markup",
-    document.documentElement.scrollWidth > 390 && "too wide",
+    document.documentElement.scrollWidth > width && "too wide",
+    bids?.bottom > innerHeight - 56 && "a bid is below the fold",
     document.querySelector("[role=alert]:not([hidden])")?.textContent,
   ].filter(Boolean);
 }
 
-visit("each screen fits a phone, is labelled, and keeps text as text", PHONE, async ({ open }) => {
-  const page = await open();
-  const text = JSON.stringify(MARKUP);
-  const shown = await enter(
-    page,
-    `{ for day in 1..3 { add_session(#{date: "2026-03-0" + day, net: 5, venue: ${text}}); }
-    deposit(5, ${text}); skat_table([${text}, "Maximiliane", "Bartholomäus", "Di"]);
-    skat_game("Di", "Grand with 4 Hand Schneider announced"); write_text("<img id=planted>", "");
-    plot("venue"); print(${text}) }`,
-  );
-  assert(shown.endsWith(MARKUP), shown);
-  assert.deepEqual(await page.evaluate(faultsOfScreen), []);
-  for (const [address, part] of Object.entries(SCREENS)) {
-    await page.goto(page.url().replace(/#.*/, `#${address}`));
-    await page.locator(part).first().waitFor();
-    assert.deepEqual(await page.evaluate(faultsOfScreen), [], address);
+/** With PICTURES set to a folder, it leaves a picture of each there. */
+async function inspect(page, name, sizes) {
+  for (const [device, size] of Object.entries(sizes)) {
+    await page.setViewportSize(size);
+    await page.waitForTimeout(200);
+    const path = `${process.env.PICTURES}/${device}-${name.replaceAll("/", "-")}.png`;
+    if (process.env.PICTURES) await page.screenshot({ path, fullPage: true });
+    assert.deepEqual(await page.evaluate(faultsOfScreen, size.width), [], `${name} on ${device}`);
   }
-});
+}
+
+visit(
+  "each screen fits, is labelled, and keeps text as text",
+  PHONE,
+  async ({ open, context, folder }) => {
+    const page = await open();
+    const text = JSON.stringify(MARKUP);
+    const nights = `for day in 1..4 { add_session(#{date: "2026-03-0" + day, net: 1234567.25 * day, hours: 4.5,
+    currency: "HUF", stakes: day + "00/" + day + "000", venue: [${text}, "Aria"][day % 2]}); }`;
+    const shown = await enter(
+      page,
+      `{ ${nights} deposit(5, ${text}); skat_table([${text}, "Maximiliane", "Bartholomäus", "Friederike-Luise"]);
+    skat_game("Bartholomäus", "Grand with 4 Hand Schneider announced Kontra Re Bock lost");
+    write_text("<img id=planted>", ""); plot("venue"); print(${text}) }`,
+    );
+    assert(shown.endsWith(MARKUP), shown);
+    await inspect(page, "prompt", SIZES);
+    for (const [address, part] of Object.entries(SCREENS)) {
+      await page.goto(page.url().replace(/#.*/, `#${address}`));
+      if (address === "log/import")
+        await choose(
+          page,
+          "a.csv",
+          "date,venue,buy-in,cash-out,hours\n2026-01-02,Aria,120000,1234567.25,4\n",
+        );
+      await page.locator(part).first().waitFor();
+      await inspect(page, address, SIZES);
+      if (!["skat/list", "log/report"].includes(address)) continue;
+      await page.emulateMedia({ media: "print" });
+      await inspect(page, address, { paper: PAPER });
+      await page.emulateMedia({ media: "screen" });
+    }
+
+    cardsh(folder, ["-e", nights]);
+    cardsh(folder, ["report", "--html", "report.html"]);
+    const report = await context.newPage();
+    await report.setContent(readFileSync(join(folder, "report.html"), "utf8"));
+    await inspect(report, "html", SIZES);
+  },
+);
 
 test("the page is at most 3.3 MB with gzip", () => {
   const dist = join(ROOT, "web/dist");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cardsh, choose, downloaded, follow, press, ROOT, see, type, visits } from "./rig.js";
+import { cardsh, choose, downloaded, follow, press, ROOT, see, tap, type, visits } from "./rig.js";
 
 const visit = visits();
 
@@ -12,7 +12,7 @@ async function check(page, code) {
 
 visit("a step is failed, hinted at, passed, kept and handed in", async ({ open, folder }) => {
   const page = await open("learn");
-  await page.getByRole("link", { name: "Start: Card games" }).click();
+  await tap(page.getByRole("link", { name: "Start: Card games" }));
   await see(page, "Poker rounds are numbered");
   await check(page, "fn rounds(n) { [n, n + 1] }");
   await see(page, "The third round is missing");
@@ -71,7 +71,7 @@ visit("unchecked code is kept, until the course is started again", async ({ open
   await see(page, "half a thought");
   await follow(page, "Learn");
   await press(page, "Start again");
-  await page.getByRole("link", { name: "Start: Card games" }).click();
+  await tap(page.getByRole("link", { name: "Start: Card games" }));
   await press(page, "Step 2");
   await page.getByLabel("Your code").getByText("concat_rounds").waitFor();
 });
@@ -84,7 +84,7 @@ visit("a teacher's course file is opened", async ({ open, folder }) => {
   await page.getByRole("alert").getByText("title").first().waitFor();
   await choose(page, "course.toml", `\ufeff${course.replaceAll("\n", "\r\n")}`);
   const more = page.getByRole("button", { name: /Give me a hint|Show a solution/ });
-  do await more.click();
+  do await tap(more);
   while (await more.isVisible());
   await check(page, await page.locator(".hints pre").innerText());
   await page.getByRole("button", { name: "Step 1, passed" }).waitFor();
@@ -132,7 +132,7 @@ visit(
           .first()
           .waitFor();
         const more = page.getByRole("button", { name: /Give me a hint|Show a solution/ });
-        do await more.click();
+        do await tap(more);
         while (await more.isVisible());
         await check(page, await page.locator(".hints > pre").innerText());
         await page.getByRole("button", { name: `Step ${step}, passed` }).waitFor();

@@ -93,7 +93,7 @@ visit("the memory limit is a named error", async ({ open }) => {
   const page = await open();
   await enter(page, "let stack = 300");
   for (const hog of ['{ let s = "x"; loop { s += s; } }', "(vec (range 5000000000))"]) {
-    assert.match(await enter(page, hog), /memory limit of 256 MB/);
+    assert.match(await enter(page, hog), /memory limit of 256 MB.*less at a time/s);
   }
   assert.equal(await enter(page, "stack"), "300");
 });

@@ -10,17 +10,15 @@ import {
   PHONE,
   press,
   ROOT,
+  receipt,
   see,
+  send,
+  tap,
   type,
   visits,
 } from "./rig.js";
 
 const visit = visits();
-
-async function send(page, fields, button) {
-  for (const [label, text] of Object.entries(fields)) await type(page, label, text);
-  await press(page, button);
-}
 
 visit("a night is played, corrected and reported", PHONE, async ({ open }) => {
   const page = await open("log/table");
@@ -69,7 +67,7 @@ visit("a running session is corrected, and a slip taken back later", PHONE, asyn
   await page.locator(".receipt").getByText("150").waitFor();
 
   const later = await open("log/sessions");
-  await later.getByRole("button", { name: "Take back" }).click();
+  await tap(later.getByRole("button", { name: "Take back" }));
   await later.locator(".rows").getByText("running").waitFor();
 });
 
@@ -90,16 +88,23 @@ visit("a sheet's questions and mapping come before it is stored", async ({ open 
   await choose(page, "nights.csv", sheet);
   await press(page, "The day comes first");
   await see(page, "Room");
-  await see(page, "from 3 April 2026 to 5 April 2026");
+  await page.getByRole("row", { name: /^2 100 +2026-04-03 2026-04-05/ }).waitFor();
   assert.equal(await enter(other, "sessions().len()"), "0");
   await press(page, "Store it");
+  await press(page, "Undo");
+  await receipt(page, "Undone");
+  assert.equal(await enter(other, "sessions().len()"), "0");
+  await press(page, "Put back");
   await follow(page, "See the report");
   await see(page, "Wynn");
   assert.equal(await enter(other, "sessions()[0].date"), '"2026-04-03"');
+  assert(!(await page.locator(".receipts").isVisible()));
+
   await follow(page, "Import");
-  await press(page, "Undo");
-  await page.getByRole("button", { name: "Undo" }).waitFor({ state: "detached" });
-  assert.equal(await enter(other, "sessions().len()"), "0");
+  await choose(page, "club.csv", "date,player,net\n2026-01-02,Ann,5\n2026-01-02,Ben,-5\n");
+  await see(page, "Which are you?");
+  await press(page, "Ben");
+  await page.getByRole("row", { name: /^1 -5 / }).waitFor();
 });
 
 visit("a workbook is imported as the terminal imports it", async ({ open, folder }) => {
@@ -131,4 +136,70 @@ visit("backups are merged both ways with the terminal", async ({ open, folder })
   cardsh(folder, ["export", "all.csv"]);
   const withoutIds = (csv) => csv.replace(/^\d+,/gm, "");
   assert.equal(withoutIds(exported), withoutIds(readFileSync(join(folder, "all.csv"), "utf8")));
+});
+
+visit("two currencies become one bankroll", PHONE, async ({ open }) => {
+  const page = await open("log/table");
+  await send(page, { "Buy-in": "100", Currency: "EUR" }, "Sit down");
+  await send(page, { "Leaving with": "200" }, "Cash out");
+  await receipt(page, "+100 EUR");
+  await follow(page, "Bankroll");
+  await send(page, { Amount: "1000", Currency: "USD", "Date, if not today": "2020-01-02" }, "Add");
+  await receipt(page, "2020-01-02");
+  assert.equal(await page.getByLabel("Date, if not today").inputValue(), "");
+  await send(page, { "Home currency": "USD" }, "Set");
+  await send(page, { "Other currency": "EUR", "Price of one": "1,25" }, "Set the rate");
+  await see(page, "1,125");
+  assert.equal(await page.getByRole("heading", { name: /^Bankroll/ }).count(), 1);
+
+  await follow(page, "Report");
+  await page.getByLabel("Period").selectOption("2020");
+  await page.waitForURL(/report\/2020$/);
+  await follow(page, "Bankroll");
+  await press(page, "Delete transaction 1");
+  await receipt(page, "Deleted");
+  await follow(page, "Report");
+  await page.waitForURL(/report$/);
+  await page.locator("figure svg").first().waitFor();
+});
+
+/** Makes it this time for the engine, which has its own thread and so its own clock. */
+function setClock(page, time) {
+  return page.workers()[0].evaluate((time) => {
+    globalThis.RealDate ??= Date;
+    globalThis.Date = class extends RealDate {
+      constructor(...given) {
+        super(...(given.length > 0 ? given : [time]));
+      }
+      static now() {
+        return RealDate.parse(time);
+      }
+    };
+  }, time);
+}
+
+visit("a time that looks like a slip is asked about", PHONE, async ({ open }) => {
+  const page = await open("log/table");
+  await setClock(page, "2026-03-07T00:10Z");
+  await send(page, { "Buy-in": "300" }, "Sit down");
+  await receipt(page, "Stored");
+  await follow(page, "Sessions");
+  await press(page, "Edit session 1");
+  await send(page, { Start: "23:30" }, "Save");
+  await receipt(page, "in the future");
+  await press(page, "I mean 2026-03-06 23:30 (0.67 h)");
+  await press(page, "Edit session 1");
+  await send(page, { Start: "19:00" }, "Save");
+  await page.locator(".receipt").waitFor();
+  await follow(page, "Table");
+  await send(page, { "Leaving with": "400", "At (23:30)": "11:30" }, "Cash out");
+  await press(page, "I mean 2026-03-06 19:00 to 2026-03-06 23:30 (4.5 h)");
+  await receipt(page, "4h 30m");
+
+  await follow(page, "Sessions");
+  await press(page, "Add a session");
+  await type(page, "Net", "5");
+  await setClock(page, "2026-03-08T00:01Z");
+  await press(page, "Save");
+  await receipt(page, "Session 2 on 2026-03-07");
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { choose, downloaded, enter, follow, press, result, see, type, visits } from "./rig.js";
+import { choose, downloaded, enter, follow, press, result, see, tap, type, visits } from "./rig.js";
 
 const visit = visits();
 const entry = (page) => page.getByLabel("Entry", { exact: true });
@@ -61,7 +61,7 @@ visit("a bundled script is run, changed and kept", async ({ open }) => {
   await see(page, "Saved mine.clj.");
   await page.reload();
   await page.getByLabel("Script", { exact: true }).getByText("println").waitFor();
-  await page.getByText("Arguments and input").click();
+  await tap(page.getByText("Arguments and input"));
   await type(page, "Arguments", 'a "b c"');
   await type(page, "Lines to read", "first");
   await press(page, "Run");
@@ -112,5 +112,5 @@ visit("files go in and out", async ({ open, folder }) => {
   const file = await downloaded(page, "Download out.json", folder);
   assert.deepEqual(JSON.parse(readFileSync(file, "utf8")), [{ Day: "Mon", Net: "5" }]);
   await press(page, "Delete in.csv");
-  await page.getByText("in.csv").waitFor({ state: "detached" });
+  await page.locator(".rows").getByText("in.csv").waitFor({ state: "detached" });
 });

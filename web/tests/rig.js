@@ -7,12 +7,15 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
 import { after, before, test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 export const NO_CACHE = { serviceWorkers: "block" };
+
+export const BETWEEN_TAPS = 360;
 
 const PATH = "/some/where/";
 const TYPES = {
@@ -23,11 +26,11 @@ const TYPES = {
 };
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 
-function findChromium() {
+/** The first of these programs that is on the PATH. */
+export function program(...names) {
   const folders = process.env.PATH.split(delimiter);
-  const candidates = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
-  assert(found, "Chromium is missing: apt install chromium, or set CHROMIUM to its path");
+  const found = names.flatMap((name) => folders.map((it) => join(it, name))).find(existsSync);
+  assert(found, `${names[0]} is missing: docs/page.md says what the tests need`);
   return found;
 }
 
@@ -50,7 +53,7 @@ export async function host() {
 export function launch() {
   const args = ["background-networking", "component-update", "sync", "quic"];
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath: process.env.CHROMIUM ?? program(...BROWSERS),
     args: args.map((it) => `--disable-${it}`),
   });
 }
@@ -97,7 +100,7 @@ export async function inFolder(job) {
   try {
     return await job(folder);
   } finally {
-    rmSync(folder, { recursive: true });
+    rmSync(folder, { recursive: true, maxRetries: 5 });
   }
 }
 
@@ -118,12 +121,36 @@ export function prefaceWorker(context, code) {
   });
 }
 
+const lastTaps = new WeakMap();
+
+/** Slowly enough after the last one not to be the second half of a double tap. */
+export async function tap(control) {
+  const page = control.page();
+  await pause(Math.max(0, (lastTaps.get(page) ?? 0) + BETWEEN_TAPS - Date.now()));
+  await control.click();
+  lastTaps.set(page, Date.now());
+}
+
 export function press(page, name) {
-  return page.getByRole("button", { name, exact: true }).click();
+  return tap(page.getByRole("button", { name, exact: true }));
 }
 
 export function follow(page, name) {
-  return page.getByRole("link", { name, exact: true }).click();
+  return tap(page.getByRole("link", { name, exact: true }));
+}
+
+export async function send(page, fields, button) {
+  for (const [label, text] of Object.entries(fields)) await type(page, label, text);
+  await press(page, button);
+}
+
+export function receipt(page, text) {
+  return page.locator(".receipts").getByText(text).first().waitFor();
+}
+
+export async function seat(page, names, [player, start] = ["Player", "Start the list"]) {
+  await send(page, Object.fromEntries(names.map((it, at) => [`${player} ${at + 1}`, it])), start);
+  await page.locator(".sheet th").getByText(names[0]).waitFor();
 }
 
 export function type(page, label, text) {
@@ -157,7 +184,11 @@ export async function downloaded(page, name, folder) {
   return path;
 }
 
-export function choose(page, name, text) {
-  const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(text) };
-  return page.locator("input[type=file]").setInputFiles(file);
+/** Takes a name and a text for each file. */
+export function choose(page, ...parts) {
+  const mimeType = "application/octet-stream";
+  const files = parts.flatMap((name, at) =>
+    at % 2 ? [] : [{ name, mimeType, buffer: Buffer.from(parts[at + 1]) }],
+  );
+  return page.locator("input[type=file]").setInputFiles(files);
 }

@@ -1,5 +1,19 @@
 import assert from "node:assert/strict";
-import { cardsh, enter, follow, PHONE, press, ROOT, see, type, visits } from "./rig.js";
+import {
+  cardsh,
+  enter,
+  follow,
+  PHONE,
+  press,
+  ROOT,
+  receipt,
+  seat,
+  see,
+  send,
+  tap,
+  type,
+  visits,
+} from "./rig.js";
 
 const visit = visits();
 
@@ -19,7 +33,11 @@ visit("the drill marks ten hands as the teaching rule does", PHONE, async ({ ope
     }
     const right = cardsh(folder, ["-e", `game_value("${names.join(", ")}")`]);
     const wrong = right === "pass" ? "24 Clubs" : "pass";
-    await page.getByRole("button", { name: hand === 3 ? wrong : right }).tap();
+    if (hand === 5) {
+      await page.reload();
+      await page.getByRole("img", { name: names[0] }).waitFor();
+    }
+    await tap(page.getByRole("button", { name: hand === 3 ? wrong : right }));
     if (hand < 10) await press(page, "Next hand");
   }
   await page.getByRole("img", { name: "✓ 9 / 10" }).waitFor();
@@ -38,9 +56,7 @@ visit("ten tapped cards get advice, in either language", PHONE, async ({ open })
 
 visit("a list is kept, corrected, settled and printed", PHONE, async ({ open }) => {
   const page = await open("skat/list");
-  for (const [at, name] of ["Ann", "Ben", "Cy"].entries())
-    await type(page, `Player ${at + 1}`, name);
-  await press(page, "Start the list");
+  await seat(page, ["Ann", "Ben", "Cy"]);
   for (const key of ["Ann", "Spades", "with 2", "Hand", "Enter"]) await press(page, key);
   await page.getByRole("button", { name: "Correct game 1" }).waitFor();
   assert.deepEqual((await lastRow(page)).slice(-4), ["+44", "94", "0", "0"]);
@@ -56,7 +72,7 @@ visit("a list is kept, corrected, settled and printed", PHONE, async ({ open }) 
 
   await page.reload();
   await press(page, "Settle");
-  await see(page, /Ben.*Ann.*1\.34/);
+  await see(page, /Ann 44, Ben -46, Cy 0.*Ben pays Ann 1\.34/s);
   await page.emulateMedia({ media: "print" });
   assert(await page.getByRole("table").isVisible());
   assert(!(await page.getByRole("button", { name: "Enter" }).isVisible()));
@@ -68,42 +84,67 @@ visit("a list is kept, corrected, settled and printed", PHONE, async ({ open }) 
 visit("a key changes only its own words of a call", PHONE, async ({ open }) => {
   const page = await open("skat/list");
   const call = page.getByLabel("The game, as it is called");
-  for (const [at, name] of ["Ann", "Schwarz", "Cy Re"].entries()) {
-    await type(page, `Player ${at + 1}`, name);
-  }
-  await press(page, "Start the list");
+  await seat(page, ["Ann", "Schwarz", "Cy Re"]);
   const key = (line, name) =>
     page.locator(".pad > div").nth(line).getByRole("button", { name, exact: true });
 
   await call.fill("ann grand with 2 Hand Schneider announced");
-  await key(3, "Schwarz").click();
+  await tap(key(3, "Schwarz"));
   await press(page, "Enter");
   await page.locator(".sheet").getByText("+168").waitFor();
 
   await call.fill("Schwarz Null ouvert bid 30");
   const lit = await page.locator(".pad [aria-pressed=true]").allInnerTexts();
   assert.deepEqual(lit, ["Schwarz", "Null", "Ouvert"]);
-  await key(0, "Cy Re").click();
-  await key(3, "Kontra").click();
-  await key(3, "Re").click();
-  await key(3, "Ouvert").click();
+  await tap(key(0, "Cy Re"));
+  for (const name of ["Kontra", "Re", "Ouvert"]) await tap(key(3, name));
   assert.equal(await call.inputValue(), "Cy Re Null bid 30 Kontra Re");
 
-  page.removeAllListeners("dialog").on("dialog", (dialog) => dialog.dismiss());
-  await page.getByText("New list", { exact: true }).click();
-  await press(page, "Start the list");
+  await press(page, "Correct game 1");
   await page.reload();
-  await page.locator(".sheet").getByText("+168").waitFor();
+  await tap(key(1, "Null"));
+  assert.equal(await call.inputValue(), "Ann Null Hand");
+});
+
+visit("every kind of game has its keys, and an earlier list opens", PHONE, async ({ open }) => {
+  const page = await open("skat/list");
+  await seat(page, ["Ann", "Ben", "Cy", "Di"]);
+  const games = [
+    [["Ben", ["Ramsch…", "Ramsch 68"], "2 Jungfrauen"], "-272"],
+    [["Ann", "Clubs", ["more…", "with 7"]], "+96"],
+    [["Di", "Hearts", "with 1", ["overbid…", "bid 24"]], "-60"],
+    [["Cy", "Grand", "passed in"], "passed in"],
+  ];
+  for (const [keys, value] of games) {
+    for (const key of [...keys, "Enter"]) {
+      if (Array.isArray(key)) await page.getByLabel(key[0]).selectOption({ label: key[1] });
+      else await press(page, key);
+    }
+    await page.locator(".sheet tbody").getByText(value).first().waitFor();
+  }
+  await press(page, "Correct game 1");
+  await press(page, "Delete");
+  await receipt(page, "Ann would deal game 2");
+
+  await tap(page.getByText("New list", { exact: true }));
+  await seat(page, ["Eve", "Fay", "Gil", ""]);
+  await page.getByLabel("Open another list").selectOption("1");
+  await see(page, "This list is over");
+  await page.reload();
+  await press(page, "Settle");
+  await see(page, "Ann 96, Ben -272, Cy 0, Di -60");
 });
 
 visit("a German browser gets German", { locale: "de-DE" }, async ({ open }) => {
   const page = await open("skat/list");
-  for (const [at, name] of ["Lena", "Papa", "Jürgen"].entries()) {
-    await type(page, `Spieler ${at + 1}`, name);
-  }
-  await press(page, "Liste beginnen");
+  await seat(page, ["Lena", "Papa", "Jürgen"], ["Spieler", "Liste beginnen"]);
   for (const key of ["Jürgen", "Karo", "ohne 3", "verloren", "Eintragen"]) await press(page, key);
   await page.locator(".sheet").getByText("-72").first().waitFor();
-  await press(page, "Zurück");
+  await press(page, "Rückgängig");
+  await receipt(page, "Rückgängig gemacht – Eingetragen: Spiel 1, Jürgen Karo ohne 3 verloren");
   await page.getByText("-72").first().waitFor({ state: "detached" });
+  await press(page, "Wiederherstellen");
+  await page.locator(".sheet").getByText("-72").first().waitFor();
+  await send(page, { "Das Spiel, wie es angesagt wird": "Oma Null" }, "Eintragen");
+  await receipt(page, /^Fehler: beginne mit dem Namen des Spielers \(.*\)$/);
 });
