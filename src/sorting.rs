@@ -2,18 +2,32 @@
 //!
 //! The standard sorts cannot stop at an error, and may panic when a comparator contradicts itself.
 
-/// A stable merge sort. `precedes(a, b)` says whether `a` must come before `b`.
-pub fn try_sort<T: Copy, E>(
-    items: &mut [T],
-    mut precedes: impl FnMut(T, T) -> Result<bool, E>,
-) -> Result<(), E> {
-    merge_sort(items, &mut Vec::with_capacity(items.len() / 2), &mut precedes)
+/// The indexes below `length`, by a stable merge sort. `precedes(a, b)` says whether the item at `a`
+/// must come before the one at `b`.
+pub fn order_by<E>(
+    length: usize,
+    mut precedes: impl FnMut(usize, usize) -> Result<bool, E>,
+) -> Result<Vec<usize>, E> {
+    let mut order = Vec::from_iter(0..length);
+    merge_sort(&mut order, &mut Vec::with_capacity(length / 2), &mut precedes).map(|()| order)
 }
 
-fn merge_sort<T: Copy, E>(
-    items: &mut [T],
-    spare: &mut Vec<T>,
-    precedes: &mut impl FnMut(T, T) -> Result<bool, E>,
+/// The same for integers, which need no comparator. None if a key is no integer.
+pub fn order_of_integers(
+    keys: impl Iterator<Item = Option<i64>>,
+    is_descending: bool,
+) -> Option<Vec<usize>> {
+    let flip = if is_descending { !0 } else { 0 };
+    let ranked = keys.enumerate().map(|(index, key)| Some((key? ^ flip, index)));
+    let mut ranked = ranked.collect::<Option<Vec<_>>>()?;
+    ranked.sort_unstable();
+    Some(ranked.into_iter().map(|(_, index)| index).collect())
+}
+
+fn merge_sort<E>(
+    items: &mut [usize],
+    spare: &mut Vec<usize>,
+    precedes: &mut impl FnMut(usize, usize) -> Result<bool, E>,
 ) -> Result<(), E> {
     let middle = items.len() / 2;
     if middle == 0 {
@@ -39,19 +53,17 @@ fn merge_sort<T: Copy, E>(
 
 #[cfg(test)]
 mod tests {
-    use super::try_sort;
+    use super::*;
     use crate::games::random::Random;
 
     #[test]
     fn agrees_with_the_standard_stable_sort() {
         let mut random = Random::seeded(1);
         for length in 0..70 {
-            let mut items: Vec<(usize, usize)> =
-                (0..length).map(|place| (random.below(9), place)).collect();
-            let mut expected = items.clone();
-            expected.sort_by_key(|item| item.0);
-            try_sort(&mut items, |a, b| Ok::<_, ()>(a.0 < b.0)).unwrap();
-            assert_eq!(items, expected);
+            let keys = Vec::from_iter((0..length).map(|_| random.below(9)));
+            let mut expected = Vec::from_iter(0..length);
+            expected.sort_by_key(|&index| keys[index]);
+            assert_eq!(order_by(length, |a, b| Ok::<_, ()>(keys[a] < keys[b])), Ok(expected));
         }
     }
 }

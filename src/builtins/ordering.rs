@@ -8,7 +8,7 @@ use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
 use super::context::stopped;
 use super::{Record, RhaiResult, changer, describe, notation, reader};
 use crate::guard;
-use crate::sorting::try_sort;
+use crate::sorting::{order_by, order_of_integers};
 
 /// The indexes of a list's items, in the order that sorts them.
 type Order = Vec<usize>;
@@ -42,30 +42,21 @@ pub fn arranged(items: &Array, order: &[usize]) -> Array {
     order.iter().map(|&index| items[index].clone()).collect()
 }
 
-/// The indexes below `length`, in stable order.
-fn ranking(
-    length: usize,
-    mut precedes: impl FnMut(usize, usize) -> RhaiResult<bool>,
-) -> RhaiResult<Order> {
-    let mut order: Vec<usize> = (0..length).collect();
-    try_sort(&mut order, |a, b| guard::check().map_err(stopped).and_then(|()| precedes(a, b)))?;
-    Ok(order)
-}
-
 /// The natural order, or its reverse if the greater comes `first`. It is stable.
 pub fn naturally(rhai: &NativeCallContext, items: &Array, first: Ordering) -> RhaiResult<Order> {
-    let flip = if first.is_lt() { 0 } else { !0 };
-    let ints =
-        items.iter().enumerate().map(|(index, item)| Some((item.as_int().ok()? ^ flip, index)));
-    if let Some(mut ints) = ints.collect::<Option<Vec<_>>>() {
-        ints.sort_unstable();
-        return Ok(ints.into_iter().map(|(_, index)| index).collect());
+    let integers = items.iter().map(|item| item.as_int().ok());
+    if let Some(order) = order_of_integers(integers, first.is_gt()) {
+        return Ok(order);
     }
-    ranking(items.len(), |a, b| Ok(compare(rhai, &items[a], &items[b])? == first))
+    order_by(items.len(), |a, b| {
+        guard::check().map_err(stopped)?;
+        Ok(compare(rhai, &items[a], &items[b])? == first)
+    })
 }
 
 fn by_comparator(rhai: &NativeCallContext, items: &Array, comparator: &FnPtr) -> RhaiResult<Order> {
-    ranking(items.len(), |a, b| {
+    order_by(items.len(), |a, b| {
+        guard::check().map_err(stopped)?;
         let verdict = comparator.call_raw(rhai, None, [items[a].clone(), items[b].clone()])?;
         let by_sign = || notation::number(rhai, &verdict).map(|number| number < 0.0);
         verdict.as_bool().ok().or_else(by_sign).ok_or_else(|| {

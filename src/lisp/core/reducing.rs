@@ -10,7 +10,7 @@ use crate::lisp::data::compare::compare;
 use crate::lisp::data::number;
 use crate::lisp::data::{Atom, AtomKind};
 use crate::lisp::{Cursor, Error, Map, Result, Value};
-use crate::sorting::try_sort;
+use crate::sorting::{order_by, order_of_integers};
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
@@ -88,22 +88,19 @@ fn sort(key: Option<Value>, args: &mut [Value]) -> Result<Value> {
 
 /// The indexes of `keys`, in the stable order of the keys.
 fn ranking(keys: &[Value], comparator: Option<&Value>) -> Result<Vec<usize>> {
-    let flip = match comparator {
-        None => Some(0),
-        Some(Value::Core(core)) if matches!(core.name, "<" | "compare") => Some(0),
-        Some(Value::Core(core)) if core.name == ">" => Some(!0),
-        Some(_) => None,
-    };
     // Integers in their natural order, or its reverse, need no calls.
-    let ranked = |(index, key): (usize, &Value)| {
-        if let Value::Int(key) = key { Some((key ^ flip?, index)) } else { None }
+    let name = match comparator {
+        None => "compare",
+        Some(Value::Core(core)) => core.name,
+        Some(_) => "",
     };
-    if let Some(mut ranked) = keys.iter().enumerate().map(ranked).collect::<Option<Vec<_>>>() {
-        ranked.sort_unstable();
-        return Ok(ranked.into_iter().map(|(_, index)| index).collect());
+    let integer = |key: &Value| if let Value::Int(key) = key { Some(*key) } else { None };
+    if matches!(name, "compare" | "<" | ">")
+        && let Some(order) = order_of_integers(keys.iter().map(integer), name == ">")
+    {
+        return Ok(order);
     }
-    let mut order: Vec<usize> = (0..keys.len()).collect();
-    try_sort(&mut order, |a, b| {
+    order_by(keys.len(), |a, b| {
         guard::check()?;
         let Some(comparator) = comparator else { return Ok(compare(&keys[a], &keys[b])?.is_lt()) };
         match comparator.call_with([keys[a].copy(), keys[b].copy()])? {
@@ -111,8 +108,7 @@ fn ranking(keys: &[Value], comparator: Option<&Value>) -> Result<Vec<usize>> {
             number if number.is_number() => Ok(number.as_float()? < 0.0),
             other => Err(Error::expected("a number or a boolean from the comparator", &other)),
         }
-    })?;
-    Ok(order)
+    })
 }
 
 fn best(args: &mut [Value], beats: fn(Ordering) -> bool) -> Result<Value> {
