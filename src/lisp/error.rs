@@ -9,54 +9,40 @@ use crate::source::Span;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// The Java exception class that Clojure would throw, for `catch` to choose by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Class {
-    Throwable,
-    Error,
-    Assertion,
-    Exception,
-    #[default]
-    Runtime,
-    Info,
-    IllegalArgument,
-    NumberFormat,
-    Arity,
-    Arithmetic,
-    IndexOutOfBounds,
-    WrongType,
-    NullPointer,
-    IllegalState,
-    Unsupported,
-    NoSuchElement,
-    Io,
-    FileNotFound,
-    StackOverflow,
+/// Declares each class once, with its parent and its full name.
+macro_rules! classes {
+    ($($(#[$attribute:meta])? $class:ident: $parent:ident = $name:literal;)+) => {
+        /// The Java exception class that Clojure would throw, for `catch` to choose by.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+        pub enum Class { $($(#[$attribute])? $class),+ }
+
+        const CLASSES: &[(Class, &str, Class)] = &[$((Class::$class, $name, Class::$parent)),+];
+    };
 }
 
-/// Each class with its full name and its parent.
-const CLASSES: [(Class, &str, Class); 19] = [
-    (Class::Throwable, "java.lang.Throwable", Class::Throwable),
-    (Class::Error, "java.lang.Error", Class::Throwable),
-    (Class::Assertion, "java.lang.AssertionError", Class::Error),
-    (Class::Exception, "java.lang.Exception", Class::Throwable),
-    (Class::Runtime, "java.lang.RuntimeException", Class::Exception),
-    (Class::Info, "clojure.lang.ExceptionInfo", Class::Runtime),
-    (Class::IllegalArgument, "java.lang.IllegalArgumentException", Class::Runtime),
-    (Class::NumberFormat, "java.lang.NumberFormatException", Class::IllegalArgument),
-    (Class::Arity, "clojure.lang.ArityException", Class::IllegalArgument),
-    (Class::Arithmetic, "java.lang.ArithmeticException", Class::Runtime),
-    (Class::IndexOutOfBounds, "java.lang.IndexOutOfBoundsException", Class::Runtime),
-    (Class::WrongType, "java.lang.ClassCastException", Class::Runtime),
-    (Class::NullPointer, "java.lang.NullPointerException", Class::Runtime),
-    (Class::IllegalState, "java.lang.IllegalStateException", Class::Runtime),
-    (Class::Unsupported, "java.lang.UnsupportedOperationException", Class::Runtime),
-    (Class::NoSuchElement, "java.util.NoSuchElementException", Class::Runtime),
+classes! {
+    Throwable: Throwable = "java.lang.Throwable";
+    Error: Throwable = "java.lang.Error";
+    Assertion: Error = "java.lang.AssertionError";
+    Exception: Throwable = "java.lang.Exception";
+    #[default]
+    Runtime: Exception = "java.lang.RuntimeException";
+    Info: Runtime = "clojure.lang.ExceptionInfo";
+    IllegalArgument: Runtime = "java.lang.IllegalArgumentException";
+    NumberFormat: IllegalArgument = "java.lang.NumberFormatException";
+    Arity: IllegalArgument = "clojure.lang.ArityException";
+    Arithmetic: Runtime = "java.lang.ArithmeticException";
+    IndexOutOfBounds: Runtime = "java.lang.IndexOutOfBoundsException";
+    WrongType: Runtime = "java.lang.ClassCastException";
+    NullPointer: Runtime = "java.lang.NullPointerException";
+    IllegalState: Runtime = "java.lang.IllegalStateException";
+    Unsupported: Runtime = "java.lang.UnsupportedOperationException";
+    NoSuchElement: Runtime = "java.util.NoSuchElementException";
     // Unlike Java's, since scripts have caught a file's error as a RuntimeException.
-    (Class::Io, "java.io.IOException", Class::Runtime),
-    (Class::FileNotFound, "java.io.FileNotFoundException", Class::Io),
-    (Class::StackOverflow, "java.lang.StackOverflowError", Class::Error),
-];
+    Io: Runtime = "java.io.IOException";
+    FileNotFound: Io = "java.io.FileNotFoundException";
+    StackOverflow: Error = "java.lang.StackOverflowError";
+}
 
 impl Class {
     pub fn named(name: &str) -> Option<Class> {
