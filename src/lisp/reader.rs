@@ -277,31 +277,28 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
 
 /// The map `{key value …}`.
 pub fn map_literal(items: &[Value]) -> Result<Value> {
-    if !items.len().is_multiple_of(2) {
+    let (pairs, []) = items.as_chunks() else {
         return Err(Error::argument("a map needs a value for every key"));
-    }
-    let mut map = Map::default();
-    for (index, pair) in items.chunks(2).enumerate() {
-        map.insert(pair[0].clone(), pair[1].clone())?;
-        if map.len() == index {
-            return Err(duplicate(&pair[0]));
-        }
-    }
-    Ok(map.into())
+    };
+    distinctly(Map::default(), pairs.iter().map(|[key, value]| (key, value))).map(Value::from)
 }
 
 /// The set `#{member …}`.
 pub fn set_literal(items: &[Value]) -> Result<Value> {
-    let mut set = Map::hashed();
-    for (index, member) in items.iter().enumerate() {
-        set.add(member.clone())?;
-        if set.len() == index {
-            return Err(duplicate(member));
-        }
-    }
+    let set = distinctly(Map::hashed(), items.iter().map(|member| (member, &Value::Nil)))?;
     Ok(Value::Set(Rc::new(set)))
 }
 
-fn duplicate(key: &Value) -> Error {
-    Error::argument(format!("Duplicate key: {}", key.glimpse()))
+/// Fills an empty map, and refuses a key that comes twice.
+fn distinctly<'a>(
+    mut map: Map,
+    entries: impl Iterator<Item = (&'a Value, &'a Value)>,
+) -> Result<Map> {
+    for (index, (key, value)) in entries.enumerate() {
+        map.insert(key.clone(), value.clone())?;
+        if map.len() == index {
+            return Err(Error::argument(format!("Duplicate key: {}", key.glimpse())));
+        }
+    }
+    Ok(map)
 }

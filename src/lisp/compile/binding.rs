@@ -25,14 +25,10 @@ pub fn pairs(vector: &Value) -> Result<Vec<[Value; 2]>> {
 }
 
 pub fn local_name(form: &Value) -> Result<Name> {
-    match form {
-        Value::Symbol(symbol) if symbol.name.parts().0.is_none() => Ok(symbol.name),
-        Value::Symbol(symbol) => {
-            Err(Error::argument(format!("cannot bind the qualified name {}", symbol.name))
-                .with_help(format!("inside a syntax-quote, write {}#", symbol.name.parts().1)))
-        }
-        _ => Err(Error::expected("a name", form)),
-    }
+    let name = form.as_name()?;
+    let (Some(_), local) = name.parts() else { return Ok(name) };
+    Err(Error::argument(format!("cannot bind the qualified name {name}"))
+        .with_help(format!("inside a syntax-quote, write {local}#")))
 }
 
 impl Analyzer<'_> {

@@ -30,17 +30,11 @@ pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Op
             Ok(code) => return code,
             Err(args) => args,
         };
-        let name = match (core.name, args.len()) {
-            (name @ ("inc" | "dec" | "zero?" | "pos?" | "neg?"), 1) => {
-                let (operator, operand) = as_binary(name);
-                args.push(Operand::Constant(Value::Int(operand)));
-                operator
-            }
-            (name, _) => name,
-        };
-        let given = args.len() - usize::from(name != core.name);
+        let given = args.len();
+        let (name, operand) = as_binary(core.name).filter(|_| given == 1).unzip();
+        args.extend(operand.map(|operand| Operand::Constant(Value::Int(operand))));
         if core.accepts(given) {
-            args = match in_line(name, args, span.clone()) {
+            args = match in_line(name.unwrap_or(core.name), args, span.clone()) {
                 Ok(code) => return code,
                 Err(args) => args,
             };
@@ -145,13 +139,15 @@ fn look_up(
     })
 }
 
-fn as_binary(unary: &str) -> (&'static str, i64) {
+/// The operator and second operand that a function of one number stands for.
+fn as_binary(unary: &str) -> Option<(&'static str, i64)> {
     match unary {
-        "inc" => ("+", 1),
-        "dec" => ("-", 1),
-        "zero?" => ("==", 0),
-        "pos?" => (">", 0),
-        _ => ("<", 0),
+        "inc" => Some(("+", 1)),
+        "dec" => Some(("-", 1)),
+        "zero?" => Some(("==", 0)),
+        "pos?" => Some((">", 0)),
+        "neg?" => Some(("<", 0)),
+        _ => None,
     }
 }
 

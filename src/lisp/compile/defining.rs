@@ -26,8 +26,7 @@ fn set(attributes: &mut Value, key: &str, form: Value) -> Result<()> {
 
 impl Analyzer<'_> {
     pub fn var_form(&mut self, name: &Value) -> Result<Expr> {
-        let Value::Symbol(symbol) = name else { return Err(Error::expected("a name", name)) };
-        match self.lisp.resolve(symbol.name) {
+        match self.lisp.resolve(name.as_name()?) {
             Some(Meaning::Var(var)) => {
                 var.is_in_code.set(true);
                 self.note_rebinding(&var);

@@ -35,7 +35,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("place-of*", "form", "", |args| Ok(args[0].span().map(place).into())),
     plain("read-all*", "text", "", |args| read_unplaced(args[0].as_str()?).map(Value::vector)),
     with_lisp("in-ns", "name", "Names the namespace.", |lisp, args| {
-        lisp.namespace().rename(args[0].symbol_name().ok_or_else(|| Error::expected("a name", &args[0]))?);
+        lisp.namespace().rename(args[0].as_name()?.as_str());
         Ok(Value::Nil)
     }),
     // Lets a threading macro's errors point at the step that failed.

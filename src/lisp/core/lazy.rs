@@ -140,30 +140,22 @@ pub fn map(args: &mut [Value]) -> Result<Value> {
     }))
 }
 
-/// What `pick` makes of each item, where it makes anything.
+/// What `pick` makes of each of the last argument's items, where it makes anything. It is also
+/// given the argument before that, if there is one.
 #[inline]
 fn sift(
     args: &mut [Value],
-    pick: impl FnMut(&Value, Value) -> Result<Option<Value>> + 'static,
+    mut pick: impl FnMut(&Value, Value) -> Result<Option<Value>> + 'static,
 ) -> Result<Value> {
-    let (f, items) = with_items(args)?;
-    Ok(sifted(f, items, pick))
-}
-
-#[inline]
-fn sifted<S: 'static>(
-    state: S,
-    mut items: Cursor,
-    mut pick: impl FnMut(&S, Value) -> Result<Option<Value>> + 'static,
-) -> Value {
-    Seq::lazy(move || {
+    let (mut items, first) = (walk(&mut args[args.len() - 1])?, args[0].take());
+    Ok(Seq::lazy(move || {
         while let Some(item) = items.next()? {
-            if let Some(picked) = pick(&state, item)? {
+            if let Some(picked) = pick(&first, item)? {
                 return Ok(Some(picked));
             }
         }
         Ok(None)
-    })
+    }))
 }
 
 fn indexed(args: &mut [Value], keep: fn(Value) -> Option<Value>) -> Result<Value> {
@@ -239,32 +231,29 @@ fn take_nth(args: &mut [Value]) -> Result<Value> {
 }
 
 fn drop_last(args: &mut [Value]) -> Result<Value> {
-    let (count, items) = match args {
-        [count, collection] => (count.as_count()?, walk(collection)?),
-        _ => (1, walk(&mut args[0])?),
-    };
+    let count = if args.len() == 2 { args[0].as_count()? } else { 1 };
     let mut held = VecDeque::new();
-    Ok(sifted((), items, move |(), item| {
+    sift(args, move |_, item| {
         held.push_back(item);
         Ok(if held.len() > count { held.pop_front() } else { None })
-    }))
+    })
 }
 
 fn distinct(args: &mut [Value]) -> Result<Value> {
     let mut seen = Map::hashed();
-    Ok(sifted((), walk(&mut args[0])?, move |(), item| {
+    sift(args, move |_, item| {
         let before = seen.len();
         seen.add(item.clone())?;
         Ok((seen.len() > before).then_some(item))
-    }))
+    })
 }
 
 fn dedupe(args: &mut [Value]) -> Result<Value> {
     let mut last = None;
-    Ok(sifted((), walk(&mut args[0])?, move |(), item| {
+    sift(args, move |_, item| {
         let repeats = matches!(last.replace(item.clone()), Some(last) if equal(&last, &item)?);
         Ok((!repeats).then_some(item))
-    }))
+    })
 }
 
 fn flatten(args: &mut [Value]) -> Result<Value> {

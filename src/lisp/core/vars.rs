@@ -38,10 +38,6 @@ fn var(value: &Value) -> Result<&Rc<Var>> {
     }
 }
 
-fn name(value: &Value) -> Result<Name> {
-    value.symbol_name().map(Name::new).ok_or_else(|| Error::expected("a name", value))
-}
-
 fn current_namespace(lisp: &Lisp) -> Value {
     Value::symbol(lisp.namespace().name().as_str())
 }
@@ -80,7 +76,7 @@ fn reset_meta(args: &mut [Value]) -> Result<Value> {
 }
 
 fn resolve(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
-    let name = name(&args[0])?;
+    let name = args[0].as_name()?;
     Ok(match lisp.resolve(name) {
         Some(Meaning::Var(var)) => Value::Var(var),
         Some(Meaning::Core(core)) => match core.var(lisp)? {
@@ -133,7 +129,7 @@ fn names_function(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
 }
 
 fn doc(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
-    let name = name(&args[0])?;
+    let name = args[0].as_name()?;
     let text = match lisp.resolve(name) {
         Some(Meaning::Var(var)) if var.span.borrow().is_some() => {
             let usages = var.function().map(|function| function.usages()).unwrap_or_default();
@@ -147,7 +143,7 @@ fn doc(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
 }
 
 fn source(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
-    let name = name(&args[0])?;
+    let name = args[0].as_name()?;
     let source = match lisp.resolve(name).ok_or_else(|| lisp.unknown(name, &[]))? {
         Meaning::Var(var) => {
             var.span.borrow().as_ref().map(|it| it.source.text[it.bytes.clone()].to_owned())

@@ -201,6 +201,15 @@ impl Value {
         if let Value::Symbol(symbol) = self { Some(symbol.name.as_str()) } else { None }
     }
 
+    /// The name of a symbol, which it must be.
+    pub fn as_name(&self) -> Result<Name> {
+        if let Value::Symbol(it) = self {
+            Ok(it.name)
+        } else {
+            Err(Error::expected("a name", self))
+        }
+    }
+
     pub fn keyword_name(&self) -> Option<&'static str> {
         if let Value::Keyword(name) = self { Some(name.as_str()) } else { None }
     }
