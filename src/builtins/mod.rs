@@ -43,7 +43,8 @@ use declaration::builtins;
 pub use declaration::{Builtin, Example, InLisp, Shape};
 use given::Given;
 pub use record::{Record, RecordType};
-use registering::{PRINTING, RhaiResult, changer, reader};
+pub use registering::PRINTING;
+use registering::{RhaiResult, changer, reader};
 pub use script::Lines;
 pub use services::{KeptFunction, Services};
 

@@ -97,10 +97,6 @@ pub fn game_named(given: Given) -> CallResult<Game> {
 }
 
 impl RecordType for Score {
-    fn text(&self) -> String {
-        self.to_string()
-    }
-
     fn fields(&self) -> Vec<(&'static str, Dynamic)> {
         vec![
             ("value", i64::from(self.value).into()),

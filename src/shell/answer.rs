@@ -89,7 +89,7 @@ impl Answer {
 
     /// The value in the notation of its language.
     pub fn text(&self) -> Result<String, Error> {
-        self.read(|| self.held.printed(&self.runtime, usize::MAX))
+        self.start_of_text(usize::MAX)
     }
 
     /// The value as JSON text. It is the same in both languages.
@@ -104,7 +104,7 @@ impl Answer {
 
     /// The value as the prompt shows it, in at most `width` columns where that can be done.
     pub(crate) fn view(&self, width: usize) -> Result<Text, Error> {
-        self.read(|| super::view::view(&self.runtime, &self.held, width))
+        self.read(|| super::view::view(&self.runtime, &self.held, Some(width), None))
     }
 }
 

@@ -111,7 +111,7 @@ impl builtins::Services for Runtime {
         let in_lisp =
             value.read_lock::<LispOnly>().map(|wrapped| EitherValue::Lisp(wrapped.0.clone()));
         let held = in_lisp.unwrap_or_else(|| EitherValue::Rhai(value.flatten_clone()));
-        (!value.is_unit()).then(|| view::uncut(self, &held, columns)).transpose()
+        (!value.is_unit()).then(|| view::view(self, &held, None, columns)).transpose()
     }
 
     fn keep(&self, function: FnPtr, caller: &NativeCallContext) -> KeptFunction {

@@ -58,6 +58,15 @@ impl Language {
         if self == Language::Rhai { rhai } else { lisp }
     }
 
+    /// A call as it is written: `take(n, list)` or `(take n list)`.
+    pub(crate) fn call(self, name: &str, args: impl IntoIterator<Item: ToString>) -> String {
+        let args = Vec::from_iter(args.into_iter().map(|arg| arg.to_string()));
+        match self {
+            Self::Rhai => format!("{name}({})", args.join(", ")),
+            Self::Lisp => lisp::core::usage(name, &args.join(" ")),
+        }
+    }
+
     /// A whole file's language. Its ending decides, then `pinned`, then its look.
     pub(crate) fn of_script(script: &Source, pinned: Option<Language>) -> Language {
         let named = Self::of_file(Path::new(&script.name));

@@ -40,19 +40,8 @@ impl Frame<'_> {
     }
 }
 
-pub(super) fn view(runtime: &Runtime, held: &EitherValue, width: usize) -> lisp::Result<Text> {
-    framed(runtime, held, Some(width), None)
-}
-
-pub(super) fn uncut(
-    runtime: &Runtime,
-    held: &EitherValue,
-    columns: Option<&[String]>,
-) -> lisp::Result<Text> {
-    framed(runtime, held, None, columns)
-}
-
-fn framed(
+/// Without a `width` to fit, nothing is cut short.
+pub(super) fn view(
     runtime: &Runtime,
     held: &EitherValue,
     width: Option<usize>,

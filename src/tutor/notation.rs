@@ -51,9 +51,6 @@ pub fn value(value: &Json, language: Language) -> Text {
 
 pub fn call(step: &Step, case: &Case, language: Language) -> Text {
     let quote = |arg: &Json| if arg.is_array() { language.pick("", "'") } else { "" };
-    let args: Vec<String> =
-        case.iter().map(|arg| format!("{}{}", quote(arg), written(arg, language))).collect();
-    let name = step.function(language);
-    let in_lisp = crate::lisp::core::usage(&name, &args.join(" "));
-    highlighted(&language.pick(format!("{name}({})", args.join(", ")), in_lisp), language)
+    let args = case.iter().map(|arg| format!("{}{}", quote(arg), written(arg, language)));
+    highlighted(&language.call(&step.function(language), args), language)
 }

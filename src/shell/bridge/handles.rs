@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use rhai::{Engine, EvalAltResult};
 
 use super::convert::LispOnly;
+use crate::builtins::PRINTING;
 use crate::lisp::{self, Value};
 
 type Comparison = fn(&Value, &Value) -> lisp::Result<bool>;
@@ -25,7 +26,7 @@ const COMPARISONS: [(&str, Comparison); 6] = [
 
 pub fn install(engine: &mut Engine) {
     engine.register_type_with_name::<LispOnly>("lisp value");
-    for name in ["print", "to_string", "debug", "to_debug"] {
+    for name in PRINTING {
         engine.register_fn(name, |handle: &mut LispOnly| match &handle.0 {
             Value::Big(whole) => whole.to_string(),
             other => other.glimpse(),

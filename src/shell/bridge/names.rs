@@ -191,6 +191,12 @@ impl Names {
         }
     }
 
+    /// What the user has defined in the Lisp under this name, in either spelling.
+    pub fn lisp_definition(&self, name: &str) -> Option<Rc<Var>> {
+        let function = spelling::in_rhai(name).and_then(|name| self.lisp_function(&name));
+        function.or_else(|| self.lisp_definitions().into_iter().find(|it| it.name.as_str() == name))
+    }
+
     /// The var behind Rhai's variable `name`, if the Lisp set it last.
     pub fn lisp_variable(&self, name: &str) -> Option<Rc<Var>> {
         let is_lisps =

@@ -1,10 +1,11 @@
 //! What `:help` and `:vars` say.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::vocabulary::{self, Vocabulary, natives};
 use crate::builtins::{self, Builtin};
-use crate::lisp::{self, Meaning, Name};
+use crate::lisp::{self, Meaning, Name, Value};
 use crate::report::{Style, Text};
 use crate::shell::answer::EitherValue;
 use crate::shell::bridge::names::LISP_ANSWER;
@@ -16,28 +17,16 @@ use crate::suggest::nearest;
 
 fn user_help(runtime: &Runtime, name: &str) -> Option<Text> {
     let rhai_name = spelling::in_rhai(name).unwrap_or_default();
-    let var = runtime.names().lisp_function(&rhai_name).or_else(|| {
-        runtime.names().lisp_definitions().into_iter().find(|var| var.name.as_str() == name)
-    });
-    let (usages, doc) = match var {
-        Some(var) => (
-            vocabulary::usages(runtime, var.name.as_str(), Language::Lisp),
-            var.doc.borrow().clone().unwrap_or_default(),
-        ),
-        None => {
-            runtime.names().definer(&rhai_name)?;
-            let comments: Vec<String> = runtime
-                .rhai()
-                .library()
-                .overloads(&rhai_name)
-                .flat_map(|function| &function.comments)
-                .map(ToString::to_string)
-                .collect();
-            (
-                vocabulary::usages(runtime, &rhai_name, Language::Rhai),
-                uncommented(&comments.join("\n")),
-            )
-        }
+    let var = runtime.names().lisp_definition(name);
+    let (usages, doc) = if let Some(var) = var {
+        let doc = var.doc.borrow().clone().unwrap_or_default();
+        (vocabulary::usages(runtime, var.name.as_str(), Language::Lisp), doc)
+    } else {
+        runtime.names().definer(&rhai_name)?;
+        let usages = vocabulary::usages(runtime, &rhai_name, Language::Rhai);
+        let library = runtime.rhai().library();
+        let comments = library.overloads(&rhai_name).flat_map(|function| &function.comments);
+        (usages, uncommented(&Vec::from_iter(comments.map(|it| it.as_str())).join("\n")))
     };
     Some(entry(&if usages.is_empty() { vec![name.to_owned()] } else { usages }, &doc))
 }
@@ -155,7 +144,7 @@ pub(in crate::shell) fn on(
 
 impl Shell {
     pub(crate) fn vocabulary(&self) -> Vocabulary {
-        Vocabulary::of(&self.runtime)
+        Vocabulary(Rc::clone(&self.runtime))
     }
 
     pub(crate) fn help(&self, name: &str, preferred: Option<Language>) -> Result<Text, Error> {
@@ -180,44 +169,24 @@ impl Shell {
             let shown = |name: &str, value: String, language| {
                 Text::join([Text::styled(Style::Strong, name), coloured(&value, language)], " = ")
             };
+            let called = |usages: &[String], language| highlighted(&usages.join("  "), language);
             let mut lines = BTreeMap::new();
             let scope = runtime.rhai().scope();
-            for (name, _, value) in scope
-                .iter()
-                .flat_map(|scope| scope.iter_raw())
-                .filter(|(name, ..)| runtime.names().lisp_variable(name).is_none())
-            {
-                lines.insert(
-                    name.to_owned(),
-                    shown(
-                        name,
-                        EitherValue::Rhai(value.clone()).printed(runtime, 8)?,
-                        Language::Rhai,
-                    ),
-                );
+            for (name, _, value) in scope.iter().flat_map(|scope| scope.iter_raw()) {
+                if runtime.names().lisp_variable(name).is_none() {
+                    let value = EitherValue::Rhai(value.clone()).printed(runtime, 8)?;
+                    lines.insert(name.to_owned(), shown(name, value, Language::Rhai));
+                }
             }
             for name in runtime.names().functions(Language::Rhai) {
-                lines.insert(
-                    format!("{name}("),
-                    highlighted(
-                        &vocabulary::usages(runtime, &name, Language::Rhai).join("  "),
-                        Language::Rhai,
-                    ),
-                );
+                let usages = vocabulary::usages(runtime, &name, Language::Rhai);
+                lines.insert(format!("{name}("), called(&usages, Language::Rhai));
             }
-            for var in runtime
-                .names()
-                .lisp_definitions()
-                .iter()
-                .filter(|var| var.name.as_str() != LISP_ANSWER)
-            {
-                let line = match var
-                    .function()
-                    .map(|function| function.usages())
-                    .filter(|usages| !usages.is_empty())
-                {
-                    Some(usages) => highlighted(&usages.join("  "), Language::Lisp),
-                    None => shown(var.name.as_str(), var.value()?.glimpse(), Language::Lisp),
+            let vars = runtime.names().lisp_definitions();
+            for var in vars.iter().filter(|var| var.name.as_str() != LISP_ANSWER) {
+                let line = match &Value::from(var.function()).usages()[..] {
+                    [] => shown(var.name.as_str(), var.value()?.glimpse(), Language::Lisp),
+                    usages => called(usages, Language::Lisp),
                 };
                 lines.insert(var.name.to_string(), line);
             }

@@ -97,10 +97,7 @@ impl Shell {
     /// The code that defined one of the user's functions.
     pub(crate) fn source_of(&self, name: &str) -> Option<(Language, String)> {
         let rhai_name = spelling::in_rhai(name).unwrap_or_default();
-        let names = self.runtime.names();
-        let is_it = |var: &std::rc::Rc<crate::lisp::Var>| var.name.as_str() == name;
-        let defined = || names.lisp_definitions().into_iter().find(is_it);
-        let var = names.lisp_function(&rhai_name).or_else(defined);
+        let var = self.runtime.names().lisp_definition(name);
         if let Some(span) = var.and_then(|var| var.span.borrow().clone()) {
             return Some((Language::Lisp, span.source.text[span.bytes].to_owned()));
         }

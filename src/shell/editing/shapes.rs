@@ -3,7 +3,8 @@
 use rhai::{Dynamic, Map};
 
 use super::syntax::{self, Kind};
-use crate::builtins::{self, Record, Shape};
+use crate::builtins::columns::as_record;
+use crate::builtins::{self, Shape};
 use crate::shell::bridge::convert::ToRhai;
 use crate::shell::{Language, Vocabulary};
 use crate::spelling;
@@ -13,10 +14,7 @@ use crate::track::columns::RecordKind;
 const MOST_INSPECTED: usize = 100_000;
 
 fn fields(value: &Dynamic) -> Map {
-    match value.read_lock::<Record>() {
-        Some(record) => record.fields().into_iter().map(|(key, it)| (key.into(), it)).collect(),
-        None => value.as_map_ref().map(|map| map.clone()).unwrap_or_default(),
-    }
+    as_record(value).unwrap_or_default()
 }
 
 fn first_item(value: &Dynamic) -> Option<Dynamic> {

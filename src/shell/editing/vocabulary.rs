@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::syntax::RHAI_KEYWORDS;
-use crate::lisp::{self, Meaning, Name, Value};
+use crate::lisp::{Meaning, Name, Value};
 use crate::shell::Language;
 use crate::shell::runtime::Runtime;
 use crate::suggest::nearest_function;
@@ -14,10 +14,6 @@ use crate::{builtins, spelling};
 pub struct Vocabulary(pub(in crate::shell) Rc<Runtime>);
 
 impl Vocabulary {
-    pub(in crate::shell) fn of(runtime: &Rc<Runtime>) -> Self {
-        Self(Rc::clone(runtime))
-    }
-
     /// Every name that can be typed in `language`.
     pub fn all(&self, language: Language) -> Vec<String> {
         let mut names = match language {
@@ -85,10 +81,6 @@ pub(in crate::shell) fn rhai_variables(runtime: &Runtime) -> Vec<String> {
 
 pub(in crate::shell) fn usages(runtime: &Runtime, name: &str, language: Language) -> Vec<String> {
     let rhai_name = spelling::in_rhai(name).unwrap_or_default();
-    let written = |params: Vec<&str>| match language {
-        Language::Rhai => format!("{name}({})", params.join(", ")),
-        Language::Lisp => lisp::core::usage(name, &params.join(" ")),
-    };
     let meaning = match language {
         Language::Lisp => runtime.lisp().resolve(Name::new(name)),
         Language::Rhai => runtime.names().lisp_function(name).map(Meaning::Var),
@@ -100,13 +92,12 @@ pub(in crate::shell) fn usages(runtime: &Runtime, name: &str, language: Language
     };
     let mut usages: Vec<String> = if !in_lisp.is_empty() {
         let as_rhai = |usage: &String| {
-            written(usage[..usage.len() - 1].split(' ').skip(1).collect()).replace("&, ", "…")
+            language.call(name, usage[..usage.len() - 1].split(' ').skip(1)).replace("&, ", "…")
         };
         language.pick(in_lisp.iter().map(as_rhai).collect(), in_lisp.clone())
     } else if runtime.names().definer(&rhai_name) == Some(Language::Rhai) {
         let library = runtime.rhai().library();
-        let params = library.overloads(&rhai_name).map(|it| it.params.iter().map(|it| it.as_str()));
-        params.map(|params| written(params.collect())).collect()
+        library.overloads(&rhai_name).map(|it| language.call(name, &it.params)).collect()
     } else if let Some(builtin) = runtime.builtins().find(|builtin| builtin.name == rhai_name) {
         vec![language.pick(builtin.rhai_usage(), builtin.lisp_usage())]
     } else {

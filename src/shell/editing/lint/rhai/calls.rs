@@ -25,10 +25,6 @@ const CHANGERS: &str =
 /// A name in a module, with a usage if it is a function's.
 type Member = (String, Option<String>);
 
-fn usage(name: &str, params: impl Iterator<Item = impl ToString>) -> String {
-    format!("{name}({})", Vec::from_iter(params.map(|it| it.to_string())).join(", "))
-}
-
 impl Walk<'_> {
     fn has_own(&self, name: &str, count: usize) -> bool {
         self.functions.get(name).is_some_and(|own| own.iter().any(|it| it.params.len() == count))
@@ -141,7 +137,7 @@ impl Walk<'_> {
         at: Position,
     ) -> Option<Error> {
         let own = self.functions.get(name).into_iter().flatten();
-        let mut usages = Vec::from_iter(own.map(|it| usage(name, it.params.iter())));
+        let mut usages = Vec::from_iter(own.map(|it| Language::Rhai.call(name, &it.params)));
         if usages.is_empty() {
             usages = vocabulary::usages(self.runtime, name, Language::Rhai);
         }
@@ -210,7 +206,8 @@ impl Walk<'_> {
                 let ast = AST::new_from_module(module.clone());
                 for it in ast.iter_functions().filter(|it| !is_closure(it.name)) {
                     (it.name != name || Some(it.params.len()) != count).then_some(())?;
-                    members.push((it.name.to_owned(), Some(usage(it.name, it.params.iter()))));
+                    members
+                        .push((it.name.to_owned(), Some(Language::Rhai.call(it.name, &it.params))));
                 }
             }
             Loaded::Lisp(_) if self.check().borrow().is_open => return None,
