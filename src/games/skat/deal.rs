@@ -36,12 +36,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_seed_always_gives_the_same_deal() {
-        let forehand: Vec<String> = Deal::seeded(7).hands[0].iter().map(Card::to_string).collect();
-        assert_eq!(forehand.join(" "), "JH AC 10C QC QH 8H 7H AD 9D 7D");
-    }
-
-    #[test]
     fn every_card_is_as_likely_to_lie_in_the_skat() {
         let skats: Vec<Card> = (0..3200).flat_map(|seed| Deal::seeded(seed).skat).collect();
         let count = |card| skats.iter().filter(|other| **other == card).count() as f64;

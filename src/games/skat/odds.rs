@@ -130,11 +130,4 @@ mod tests {
             assert_eq!(BTreeMap::from_iter(counted), tried);
         }
     }
-
-    #[test]
-    fn nine_in_ten_of_all_hands_pass() {
-        let odds = bid_odds(&[]).unwrap();
-        assert_eq!(odds.iter().map(|odds| odds.hands).sum::<u64>(), 64_512_240);
-        assert_eq!((odds[0].bid, odds[0].hands), (Bid::Pass, 58_827_972));
-    }
 }

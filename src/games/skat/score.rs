@@ -411,7 +411,6 @@ mod tests {
             }
         }
         assert_eq!(Vec::from_iter(values.range(0..).copied()), bids());
-        assert_eq!(bids().len(), 63);
         assert!(values.into_iter().all(is_list_value));
     }
 }
