@@ -1,4 +1,4 @@
-//! The command line's grammar.
+//! The command line's grammar. release/man.rs compiles it too, so it may import only `phrases`.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -110,9 +110,9 @@ const BEARING: [(&str, &str); 15] = [
 
 impl Args {
     /// Ends the program after its help, or after wrong usage.
-    pub fn read(is_file: impl Fn(&str) -> bool) -> Self {
+    pub fn read(version: &'static str, is_file: impl Fn(&str) -> bool) -> Self {
         let is_given = |word: &str| std::env::args_os().any(|given| given == word);
-        let mut whole = Self::command();
+        let mut whole = Self::command().version(version);
         for (name, own_flag) in LATER_COMMANDS {
             if is_given(name) && !own_flag.is_some_and(is_given) && is_file(name) {
                 whole = whole.mut_subcommand(name, |it| it.name("\0").hide(true));
@@ -127,8 +127,8 @@ impl Args {
         })
     }
 
-    /// Only for the help, since it takes long to build every command.
-    fn with_short_help() -> clap::Command {
+    /// Each command with only the flags that bear on it. Building them all is too slow for every start.
+    pub fn with_short_help() -> clap::Command {
         let mut whole = Self::command();
         whole.build();
         whole.mut_subcommands(|command| {
@@ -178,10 +178,10 @@ pub enum Command {
     },
 
     /// Print the log's figures, bankroll, profit curve and split by venue, or write them as a web page
-    Report(Box<super::review::Report>),
+    Report(Box<Report>),
 
     /// Add the sessions and transactions of a CSV file or a workbook to the log, all or none
-    Import(Box<super::log::Import>),
+    Import(Box<Import>),
 
     /// Write the log as CSV
     Export {
@@ -259,6 +259,111 @@ pub enum Command {
 }
 
 #[derive(Debug, clap::Args)]
+pub struct Report {
+    /// Write one self-contained web page, with more splits
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+
+    /// From this day on
+    #[arg(long, value_name = "DATE")]
+    pub from: Option<String>,
+
+    /// Up to and including this day
+    #[arg(long, value_name = "DATE")]
+    pub to: Option<String>,
+
+    /// Only this year
+    #[arg(long)]
+    pub year: Option<String>,
+
+    /// Only this month, such as 2026-03, or 3 in any year
+    #[arg(long)]
+    pub month: Option<String>,
+
+    /// Only this venue
+    #[arg(long)]
+    pub venue: Option<String>,
+
+    /// Only this game
+    #[arg(long)]
+    pub game: Option<String>,
+
+    /// Only these stakes, such as 1/3
+    #[arg(long)]
+    pub stakes: Option<String>,
+
+    /// Only this kind, such as cash or tournament
+    #[arg(long)]
+    pub kind: Option<String>,
+
+    /// Only what has this tag
+    #[arg(long)]
+    pub tag: Option<String>,
+
+    /// Only what is in this currency, unconverted
+    #[arg(long, value_name = "CODE")]
+    pub currency: Option<String>,
+
+    /// Only where a field of your own has this value, as in mood=tired; can be repeated
+    #[arg(long = "field", value_name = "NAME=VALUE", value_parser = assignment)]
+    pub fields: Vec<(String, String)>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Import {
+    /// A CSV file or a workbook (.xlsx, .xls, .ods): your own sheet, a tracker's export, a ledger or a group's
+    pub file: PathBuf,
+
+    /// Ask nothing, even at a terminal
+    #[arg(long, short)]
+    pub yes: bool,
+
+    /// Leave out the columns that would become fields of your own
+    #[arg(long)]
+    pub no_fields: bool,
+
+    /// Whose results to take from a group's file
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub player: Option<String>,
+
+    /// Whether 4000 means 40.00 or 4,000
+    #[arg(long, value_parser = ["cents", "whole"], ignore_case = true)]
+    pub unit: Option<String>,
+
+    /// The order of day, month and year in a date such as 03/04/24
+    #[arg(long, value_name = "ORDER", value_parser = ["dmy", "mdy", "ymd"], ignore_case = true)]
+    pub dates: Option<String>,
+
+    /// The decimal mark in an amount such as 1.234
+    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"], ignore_case = true)]
+    pub decimal: Option<String>,
+
+    /// The currency of rows that name none, such as EUR
+    #[arg(long, value_name = "CODE")]
+    pub currency: Option<String>,
+
+    /// Which sheet of a workbook to read, by its name or number
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+
+    /// The encoding of the text, such as windows-1251 [default: detected]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<String>,
+
+    /// The day of all the rows, in one night's file without dates
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    pub date: Option<String>,
+
+    /// The year of the first date, where the dates have none
+    #[arg(long)]
+    pub year: Option<String>,
+
+    /// Read a column as a field, as in net=Winnings; can be repeated
+    #[arg(long = "column", value_name = "FIELD=HEADER", value_parser = assignment)]
+    pub columns: Vec<(String, String)>,
+}
+
+#[derive(Debug, clap::Args)]
 pub struct Learn {
     /// A course's name, or its folder
     pub course: Option<String>,
@@ -292,6 +397,11 @@ pub struct Check {
     /// Also write the marks to this file
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (field, header) = text.split_once('=').ok_or("write a name, then =, then its value")?;
+    Ok((field.to_owned(), header.to_owned()))
 }
 
 fn tongue(code: &str) -> Result<Tongue, String> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::Args;
+use super::args::{Args, Import};
 use super::questions::{self, Flag};
 use crate::builtins::{Record, RecordType};
 use crate::platform::Writing;
@@ -17,65 +17,6 @@ use crate::track::{self, Exportable, Place, export};
 
 /// An import that is done sooner needs no progress bar.
 const PATIENCE: Duration = Duration::from_millis(200);
-
-#[derive(Debug, clap::Args)]
-pub struct Import {
-    /// A CSV file or a workbook (.xlsx, .xls, .ods): your own sheet, a tracker's export, a ledger or a group's
-    file: PathBuf,
-
-    /// Ask nothing, even at a terminal
-    #[arg(long, short)]
-    yes: bool,
-
-    /// Leave out the columns that would become fields of your own
-    #[arg(long)]
-    no_fields: bool,
-
-    /// Whose results to take from a group's file
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
-    player: Option<String>,
-
-    /// Whether 4000 means 40.00 or 4,000
-    #[arg(long, value_parser = ["cents", "whole"], ignore_case = true)]
-    unit: Option<String>,
-
-    /// The order of day, month and year in a date such as 03/04/24
-    #[arg(long, value_name = "ORDER", value_parser = ["dmy", "mdy", "ymd"], ignore_case = true)]
-    dates: Option<String>,
-
-    /// The decimal mark in an amount such as 1.234
-    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"], ignore_case = true)]
-    decimal: Option<String>,
-
-    /// The currency of rows that name none, such as EUR
-    #[arg(long, value_name = "CODE")]
-    currency: Option<String>,
-
-    /// Which sheet of a workbook to read, by its name or number
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-
-    /// The encoding of the text, such as windows-1251 [default: detected]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
-
-    /// The day of all the rows, in one night's file without dates
-    #[arg(long, value_name = "YYYY-MM-DD")]
-    date: Option<String>,
-
-    /// The year of the first date, where the dates have none
-    #[arg(long)]
-    year: Option<String>,
-
-    /// Read a column as a field, as in net=Winnings; can be repeated
-    #[arg(long = "column", value_name = "FIELD=HEADER", value_parser = assignment)]
-    columns: Vec<(String, String)>,
-}
-
-pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (field, header) = text.split_once('=').ok_or("write a name, then =, then its value")?;
-    Ok((field.to_owned(), header.to_owned()))
-}
 
 /// The options with the log of `--db` or `CARDSH_DB`, or else the one in the data folder.
 pub fn chosen(options: Options, flag: Option<&Path>) -> Options {

@@ -25,8 +25,8 @@ use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::suggest::nearest;
 use crate::terminal::Terminal;
-use crate::track::Exportable;
 use crate::track::skat_list::Scoring;
+use crate::track::{Exportable, SCHEMA_VERSION};
 
 /// Runs the program, and ends the process.
 pub fn main(before_exit: fn()) {
@@ -39,7 +39,8 @@ pub fn main(before_exit: fn()) {
 }
 
 fn run() -> u8 {
-    let args = Args::read(|name| native::platform().files.is_file(Path::new(name)));
+    let version = format!("{} (log schema {SCHEMA_VERSION})", env!("CARGO_PKG_VERSION")).leak();
+    let args = Args::read(version, |name| native::platform().files.is_file(Path::new(name)));
     if args.command.is_some() && !args.entries.is_empty() {
         wrong_usage("-e cannot be given with a script or a command".to_owned());
     }
@@ -170,7 +171,8 @@ fn kept<T>(value: T) -> ManuallyDrop<T> {
 
 /// The file in `cardsh FILE`. A word that is no file, and does not look like one, was meant as a command.
 fn named_file(options: &Options, word: &str) -> Result<Source, Error> {
-    if options.platform.files.kind(Path::new(word)).is_none() && !word.contains(['.', '/']) {
+    let looks_like_path = word.contains(['.', '/', std::path::MAIN_SEPARATOR]);
+    if options.platform.files.kind(Path::new(word)).is_none() && !looks_like_path {
         let commands = Vec::from_iter(Args::command().get_subcommands().map(ToString::to_string));
         let script = || scripts::find(options, word, Language::Rhai).ok();
         let meant = nearest(word, commands).or_else(|| script().map(|_| format!("run {word}")));

@@ -1,65 +1,12 @@
 //! `cardsh report`.
 
-use std::path::PathBuf;
-
-use super::log::assignment;
+use super::args::Report;
 use crate::builtins::track::answers::report_records;
 use crate::platform::Writing;
 use crate::report::Text;
 use crate::shell::{Error, Options, Shell};
 use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::{self, FieldValue, Filter, review};
-
-#[derive(Debug, clap::Args)]
-pub struct Report {
-    /// Write one self-contained web page, with more splits
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-
-    /// From this day on
-    #[arg(long, value_name = "DATE")]
-    from: Option<String>,
-
-    /// Up to and including this day
-    #[arg(long, value_name = "DATE")]
-    to: Option<String>,
-
-    /// Only this year
-    #[arg(long)]
-    year: Option<String>,
-
-    /// Only this month, such as 2026-03, or 3 in any year
-    #[arg(long)]
-    month: Option<String>,
-
-    /// Only this venue
-    #[arg(long)]
-    venue: Option<String>,
-
-    /// Only this game
-    #[arg(long)]
-    game: Option<String>,
-
-    /// Only these stakes, such as 1/3
-    #[arg(long)]
-    stakes: Option<String>,
-
-    /// Only this kind, such as cash or tournament
-    #[arg(long)]
-    kind: Option<String>,
-
-    /// Only what has this tag
-    #[arg(long)]
-    tag: Option<String>,
-
-    /// Only what is in this currency, unconverted
-    #[arg(long, value_name = "CODE")]
-    currency: Option<String>,
-
-    /// Only where a field of your own has this value, as in mood=tired; can be repeated
-    #[arg(long = "field", value_name = "NAME=VALUE", value_parser = assignment)]
-    fields: Vec<(String, String)>,
-}
 
 impl Report {
     fn filter(&self, options: &Options) -> track::Result<Filter> {

@@ -47,7 +47,7 @@ pub use money::Money;
 pub use session::{Cards, Hand, Labels, Play, PlayedHand, Session, SessionId, State};
 pub use settle::{Payment, settle};
 pub use stats::Stats;
-pub use store::{ChangeId, Doings, Log, Logged, Merged, Place};
+pub use store::{ChangeId, Doings, Log, Logged, Merged, Place, SCHEMA_VERSION};
 pub use transaction::{Transaction, TransactionId, TransactionKind};
 
 /// Has a type stored as the text that it prints and parses.

@@ -16,3 +16,4 @@ mod poker;
 mod properties;
 mod repl;
 mod rules;
+mod version;

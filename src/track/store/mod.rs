@@ -33,6 +33,7 @@ use std::rc::Rc;
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use doings::Doings;
+pub use file::VERSION as SCHEMA_VERSION;
 pub(super) use history::{Change, Item, Past, Snapshot};
 pub(super) use imports::ImportedFile;
 pub use merge::Merged;
