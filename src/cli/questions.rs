@@ -41,7 +41,8 @@ pub fn ask(
         let named = || choices.iter().find(|it| it.label.to_lowercase() == answer.to_lowercase());
         let Some(choice) = numbered.or_else(named) else {
             let last = choices.len();
-            console.say_plain(&format!("Type a number from 1 to {last}, or Ctrl-D to leave."));
+            let key = if cfg!(windows) { "Ctrl-C" } else { "Ctrl-D" };
+            console.say_plain(&format!("Type a number from 1 to {last}, or {key} to leave."));
             continue;
         };
         let ask_value = || typed(console, &format!("{}: ", choice.label));
@@ -70,6 +71,7 @@ pub fn spelt((name, value): &Flag) -> String {
         !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_=.,/".contains(c));
     match is_plain {
         true => format!("--{name} {value}"),
+        false if cfg!(windows) => format!("--{name} \"{}\"", value.replace('"', "\"\"")),
         false => format!("--{name} '{}'", value.replace('\'', r"'\''")),
     }
 }

@@ -1,15 +1,13 @@
 //! `cardsh run` and `cardsh test`, once or on each save.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::{Program, kept, status};
 use crate::guard::Stop;
 use crate::prompt::{TestRun, report, scripts, test_files};
 use crate::report::{Console, PROSE_WIDTH, Style, Text};
 use crate::shell::{Error, Options};
-
-const POLL: Duration = Duration::from_millis(150);
+use crate::terminal::POLL;
 
 impl Program<'_> {
     pub(super) fn run_script(&self, name: &str, args: &[String], watch: bool) -> Result<(), Error> {

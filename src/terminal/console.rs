@@ -77,12 +77,8 @@ impl Terminal {
 
     /// Whether the input that has already arrived carries the last entry on.
     pub(super) fn is_carried_on(&self) -> bool {
-        self.input.borrow_mut().ahead(has_input()).is_ok_and(entries::carries_on)
-    }
-
-    /// Whether a line, or the end of the input, can be read without waiting.
-    pub(super) fn has_line(&self) -> bool {
-        self.input.borrow_mut().ahead(false).is_ok_and(|ahead| ahead.contains('\n')) || has_input()
+        let has_input = is_ready(&io::stdin(), Direction::In, Duration::ZERO);
+        self.input.borrow_mut().ahead(has_input).is_ok_and(entries::carries_on)
     }
 
     /// Writes what is left. A closed pipe is no error, but a full disk is.
@@ -144,8 +140,4 @@ impl Read for PatientStdin {
         until_ready(&io::stdin(), Direction::In)?;
         io::stdin().read(buffer)
     }
-}
-
-fn has_input() -> bool {
-    is_ready(&io::stdin(), Direction::In, Duration::ZERO)
 }

@@ -1,18 +1,19 @@
 //! Handing what arrives on standard input to a prompt, a drill, a Skat table or a watch, until that is over.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufReader, IsTerminal};
+use std::sync::mpsc;
 use std::time::Duration;
 
-use super::input::{Arrival, Input};
+use super::input::{Arrival, Input, unreadable};
 use super::{Terminal, editor};
 use crate::guard::Stop;
-use crate::platform::{Platform, Streams};
+use crate::platform::{LineReader, Platform, Streams};
 use crate::prompt::{Flow, Prompt, Quiz, SkatTable, Watcher, report};
 use crate::report::{Console, Text};
 use crate::shell::Error;
 
 /// How often a watched file is looked at.
-const POLL: Duration = Duration::from_millis(150);
+pub const POLL: Duration = Duration::from_millis(150);
 
 impl Terminal {
     /// Runs entries until the input ends. Through a pipe, an error outside a course ends it too.
@@ -89,7 +90,7 @@ impl Terminal {
                 Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
                     vec![Err(Error::new(cause))]
                 }
-                Err(cause) => return Err(Error::new(format!("cannot read the input: {cause}"))),
+                Err(cause) => return Err(unreadable(cause)),
             };
             for line in lines {
                 match line.and_then(|line| table.enter(line)) {
@@ -103,15 +104,19 @@ impl Terminal {
     }
 
     pub fn watch(&self, mut watcher: Watcher) -> Result<(), Error> {
-        let mut is_listening = true;
+        // Lines are read on a thread, since Windows cannot tell whether one is waiting.
+        let (sender, typed) = mpsc::sync_channel(0);
+        // `sender` stays here, so that the watch goes on after the input has ended.
+        let listener = sender.clone();
+        let _ = std::thread::Builder::new().spawn(move || {
+            let mut lines = LineReader::new(BufReader::new(io::stdin()));
+            while let Ok(Some(line)) = lines.next_line()
+                && listener.send(line).is_ok()
+            {}
+        });
         while watcher.look()? == Flow::Continue && !self.is_closed() {
-            std::thread::sleep(POLL);
-            while is_listening && self.has_line() && !self.is_closed() {
-                match self.read_line().ok().flatten().map(|line| watcher.enter(&line)) {
-                    Some(Flow::Continue) => {}
-                    Some(Flow::Quit) => return Ok(()),
-                    None => is_listening = false,
-                }
+            if typed.recv_timeout(POLL).is_ok_and(|line| watcher.enter(&line) == Flow::Quit) {
+                break;
             }
         }
         Ok(())

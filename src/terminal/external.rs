@@ -1,6 +1,8 @@
 //! The user's own editor.
 
 use std::io::{self, Write};
+#[cfg(windows)]
+use std::os::windows::process::CommandExt;
 use std::process::Command;
 
 use crate::platform::native;
@@ -16,11 +18,14 @@ pub fn edit(text: &str, ending: &str) -> io::Result<String> {
     writeln!(file, "{text}")?;
     let path = file.into_temp_path();
     // The variable holds a command line, such as `code --wait`.
-    let line = format!("{editor} \"$1\"");
-    let status = match cfg!(windows) {
-        true => Command::new("cmd").arg("/C").args(editor.split_whitespace()).arg(&path).status(),
-        false => Command::new("sh").args(["-c", &line, "sh"]).arg(&path).status(),
-    }?;
+    #[cfg(not(windows))]
+    let status =
+        Command::new("sh").args(["-c", &format!("{editor} \"$1\""), "sh"]).arg(&path).status()?;
+    // cmd does not read Rust's quoting. With /S it strips the outer quotes, and keeps all others.
+    #[cfg(windows)]
+    let status = Command::new("cmd")
+        .raw_arg(format!(r#"/D /S /C "{editor} "{}"""#, path.display()))
+        .status()?;
     if !status.success() {
         return Err(io::Error::other(format!("`{editor}` ended with {status}")));
     }

@@ -1,5 +1,6 @@
 //! Where entries come from: the line editor, a plain terminal or a pipe.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind};
 
 use super::Terminal;
@@ -31,6 +32,10 @@ pub enum Arrival {
     End,
 }
 
+pub fn unreadable(cause: impl Display) -> Error {
+    Error::new(format!("cannot read the input: {cause}"))
+}
+
 impl<'a> Input<'a> {
     pub fn new(terminal: &'a Terminal, platform: &Platform) -> Self {
         let keys = Keys::default();
@@ -47,9 +52,8 @@ impl<'a> Input<'a> {
 
     /// The next entry that is not blank.
     pub fn next(&mut self, prompt: &mut Prompt) -> Result<Arrival, Error> {
-        let failed = |cause: io::Error| Error::new(format!("cannot read the input: {cause}"));
         if let Some(edited) = prompt.take_edited() {
-            self.remember(&edited).map_err(failed)?;
+            self.remember(&edited).map_err(unreadable)?;
             self.pending = Some(edited + "\n" + self.pending.as_deref().unwrap_or(""));
         }
         loop {
@@ -61,9 +65,9 @@ impl<'a> Input<'a> {
                 Ok(None) => return Ok(Arrival::End),
                 Err(cause) if cause.kind() == ErrorKind::InvalidData => {
                     self.lines_read += 1;
-                    return Ok(Arrival::Unreadable(failed(cause)));
+                    return Ok(Arrival::Unreadable(unreadable(cause)));
                 }
-                Err(cause) => return Err(failed(cause)),
+                Err(cause) => return Err(unreadable(cause)),
             };
             let (entry, rest) = match may_be_several {
                 true => entries::split_first(&text, prompt.typing().pinned),

@@ -1,9 +1,9 @@
-//! The first front end: rustyline, colours and the standard streams.
+//! The terminal's front end: rustyline, colours and the standard streams.
 
 #![allow(clippy::disallowed_methods, reason = "the process's own streams are this module's job")]
 
 mod console;
-pub mod conversation;
+mod conversation;
 mod editor;
 mod external;
 mod helper;
@@ -11,4 +11,5 @@ mod input;
 mod output;
 mod paint;
 
-pub use console::Terminal;
+pub use self::console::Terminal;
+pub use self::conversation::POLL;

@@ -1,13 +1,20 @@
 //! What each style looks like.
 
 use colored::{Color, Colorize};
+use console::Term;
 
 use crate::report::{Style, Text};
 
 /// Whether colour is wanted on a stream, by the conventions that programs share.
 pub fn wants_colour(is_terminal: bool) -> bool {
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    is_terminal && !is_dumb && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    is_terminal && !is_dumb && !is_refused && (!cfg!(windows) || turn_on_escape_codes())
+}
+
+/// The classic Windows console prints escape codes raw until it is asked whether it has colours.
+fn turn_on_escape_codes() -> bool {
+    [Term::stdout(), Term::stderr()].iter().any(|stream| stream.features().colors_supported())
 }
 
 /// The piece with its escape codes. Whether to use them is the caller's decision.

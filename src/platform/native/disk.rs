@@ -57,12 +57,13 @@ impl Disk for SystemDisk {
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| {
+        // On Windows, std's own gives `\\?\C:\…`, which is no use in a message or a file's URI.
+        dunce::canonicalize(path).unwrap_or_else(|_| {
             // A link may point to a file that is not there yet.
             let follow = |path: &PathBuf| Some(folder_of(path).join(path.read_link().ok()?));
             let links = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS);
             let end = links.last().unwrap_or_default();
-            match (folder_of(&end).canonicalize(), end.file_name()) {
+            match (dunce::canonicalize(folder_of(&end)), end.file_name()) {
                 (Ok(folder), Some(name)) => folder.join(name),
                 _ => std::path::absolute(&end).unwrap_or(end),
             }
