@@ -25,6 +25,8 @@ struct Run {
     name: String,
     files: BTreeMap<String, String>,
     run: Vec<Run>,
+    /// Elsewhere the case is skipped. One with a shell line needs Unix without saying so.
+    needs: Option<System>,
     /// Arguments, then entries that are each passed with -e; or else a shell line.
     args: Vec<String>,
     e: Vec<String>,
@@ -43,6 +45,22 @@ struct Run {
     /// Patterns in standard error; `fails` also expects status 1.
     warns: Vec<String>,
     fails: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum System {
+    Unix,
+    Linux,
+}
+
+fn can_run_here(run: &Run) -> bool {
+    let suits = match run.needs {
+        Some(System::Linux) => cfg!(target_os = "linux"),
+        Some(System::Unix) => cfg!(unix),
+        None => cfg!(unix) || run.sh.is_none(),
+    };
+    suits && run.run.iter().all(can_run_here)
 }
 
 fn fits(got: &Json, want: &Json, within: f64) -> bool {
@@ -116,9 +134,9 @@ pub fn trials() -> Vec<Trial> {
         };
         let suite: Suite = toml::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
         trials.extend(suite.case.into_iter().map(|case| {
-            // The cases use `sh`.
+            let is_skipped = !can_run_here(&case);
             Trial::test(format!("{name}::{}", case.name), move || check(&case))
-                .with_ignored_flag(!cfg!(unix))
+                .with_ignored_flag(is_skipped)
         }));
     }
     assert!(trials.len() >= 100, "only {} cases were found", trials.len());

@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use assert_cmd::Command;
+use crate::common;
 
 /// All that the command says, and its exit status if that is not 0.
 fn cardsh(folder: &Path, line: &str) -> String {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_cardsh"));
-    command.current_dir(folder).env_clear().env("CARDSH_HOME", folder).env("TZ", "UTC0");
+    let mut command = common::command_in(folder, common::PROGRAM);
+    command.env("CARDSH_HOME", folder).env("TZ", "UTC0");
     let output = command.args(line.split(' ')).output().unwrap();
     let status =
         output.status.code().filter(|code| *code != 0).map(|code| format!("[exit {code}]\n"));

@@ -4,22 +4,19 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+
+use crate::common;
 
 /// A session of several rows, so that half of one would show.
 const ADD: &str = r#"add_session(#{date: "2026-01-02", net: 1, rounds: [1, 2, 3, 4, 5]}).id"#;
 
 fn start(folder: &Path, args: &[&str]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_cardsh"));
-    command
-        .current_dir(folder)
-        .env("CARDSH_HOME", folder)
+    common::command_in(folder, common::PROGRAM)
         .env("CARDSH_DB", "log.db")
-        .env("TZ", "UTC");
-    command
         .args(args)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -88,6 +85,7 @@ fn kill_midway(folder: &Path, args: &[&str]) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "an open file's time of change may lag there")]
 fn a_kill_in_the_middle_of_an_import_or_a_merge_leaves_none_of_it() {
     let folder = tempfile::tempdir().unwrap();
     write_large_sheet(folder.path());
@@ -102,6 +100,7 @@ fn a_kill_in_the_middle_of_an_import_or_a_merge_leaves_none_of_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "an open file's time of change may lag there")]
 fn a_kill_in_the_middle_of_the_migration_loses_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log.db");

@@ -48,7 +48,10 @@ impl Editor {
     }
 
     fn uri(&self, name: &str) -> String {
-        format!("file://{}/{name}", self.folder.path().canonicalize().unwrap().display())
+        let folder = dunce::canonicalize(self.folder.path()).unwrap().display().to_string();
+        // A Windows folder, as editors spell it.
+        let folder = folder.replace('\\', "/").replace(':', "%3A");
+        format!("file:///{}/{name}", folder.trim_start_matches('/'))
     }
 
     fn open(&mut self, name: &str, text: &str) {
