@@ -215,6 +215,7 @@ phrases! {
         "die letzte Änderung betraf kein Spiel dieser Liste: nimm `korrigiere` oder `lösche`";
     SETTLED_BY: "Game points, without bonuses: {}.\nEach pays each the difference; these payments come to the same.",
         "Spielpunkte, ohne Zuschläge: {}.\nJeder zahlt jedem die Differenz; diese Zahlungen ergeben dasselbe.";
+    SCRIPT_SAYS: "the script {} says: {}", "das Skript {} meldet: {}";
     STOPPED: "interrupted", "abgebrochen";
     CHANGED_SINCE: "something else was stored since, so nothing was undone or put back",
         "inzwischen wurde etwas anderes gespeichert, darum bleibt alles, wie es ist";

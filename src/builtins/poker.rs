@@ -71,7 +71,7 @@ builtins! {
         let places = icm::places(&stacks, prizes.len())?;
         let line = |(stack, chances): (&f64, &Vec<f64>)| {
             let terms = chances.iter().zip(&prizes).map(|(it, prize)| format!("{}% of {prize}", fixed(100.0 * it, 1)));
-            Text::plain(format!("{stack} chips: {}", Vec::from_iter(terms).join(" + ")))
+            Text::plain(format!("a stack of {stack}: {}", Vec::from_iter(terms).join(" + ")))
         };
         call.explain(|| Text::join(stacks.iter().zip(&places).map(line), "\n"))?;
         Ok(list_of(places, |it| it.iter().zip(&prizes).fold(0.0, |sum, (a, b)| sum + a * b).into()))

@@ -33,7 +33,7 @@ pub fn about(
         *typed.0.get_mut(key)? = local.strftime("%Y-%m-%d %H:%M").to_string();
         let other =
             trial(&typed).ok().filter(|it| it.in_the_future(now).is_none() && !is_long(it))?;
-        (shift.abs() == 24 || moment.local.hour() < 12).then(|| (in_words(&other), typed))
+        (shift.abs() == 24 || moment.local.hour() <= 12).then(|| (in_words(&other), typed))
     };
     let readings = Vec::from_iter(SLIPS.into_iter().filter_map(otherwise));
     let is_timed = ["date", "start", "end", "hours"].iter().any(|&key| typed.0.contains_key(key));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::protocol::{Download, File, Receipt, Script, Underline};
 use super::receipt::Contents;
-use super::{PASSING, Page, Result, wire};
+use super::{LOG, PASSING, Page, Result, learn, wire};
 use crate::guard::Stop;
 use crate::prompt::{Echo, Workspace, scripts};
 use crate::report::Text;
@@ -132,8 +132,12 @@ impl Page {
         let (mut files, mut rest) = (Vec::new(), &self.upload[..]);
         for (name, size) in &sizes {
             let path = self.home.join(plain_name(name)?);
-            let is_reserved = self.files().is_protected(&path) || name == PASSING;
-            if is_reserved || self.files().kind(&path).is_some() {
+            if [LOG, PASSING, scripts::FOLDER, learn::FOLDER, "progress"].contains(&name.as_str()) {
+                return Err(Error::new(format!(
+                    "the name {name} is cardsh's own, so nothing was added"
+                ))
+                .with_help("rename yours; a log is merged under Backup"));
+            } else if self.files().kind(&path).is_some() {
                 return Err(Error::new(format!("there is a {name} already, so nothing was added"))
                     .with_help("delete that one first, or rename yours"));
             }

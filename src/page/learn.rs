@@ -21,7 +21,7 @@ use crate::tutor::marks::Marker;
 use crate::tutor::progress::{self, Progress};
 
 /// Where the courses that teachers gave are kept.
-const FOLDER: &str = "courses";
+pub const FOLDER: &str = "courses";
 
 impl Page {
     pub(super) fn courses(&self) -> Result<Vec<CourseSummary>> {

@@ -106,6 +106,9 @@ impl Page {
             (_, Some(Stop::Interrupted)) => {
                 label.with(Style::Plain, self.tongue.word(phrases::STOPPED))
             }
+            _ if let Some(file) = error.file() => {
+                label.with(Style::Plain, self.tongue.say(phrases::SCRIPT_SAYS, &[&file, error]))
+            }
             _ => label.with(Style::Plain, error.to_string()),
         });
         let folder = self.home.join(PASSING).join("");

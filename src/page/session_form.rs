@@ -50,13 +50,17 @@ pub fn currency(typed: &str) -> Result<Option<Currency>> {
 }
 
 impl Form<'_> {
-    /// The record's `own` currency only settles what the text leaves open: which dollar, or what
-    /// `1,200` means.
+    /// The record's `own` currency settles what the text leaves open: which dollar, or what
+    /// `1,200` means. Another one is refused.
     pub fn money(&self, typed: &str, own: Option<Currency>) -> Result<Money> {
-        match read_money(typed, None) {
-            Ok(plain) if plain.currency.is_none() => Ok(plain),
-            alone => read_money(typed, own.or(self.home)).or(alone),
+        let money = match read_money(typed, None) {
+            Ok(plain) if plain.currency.is_none() => plain,
+            alone => read_money(typed, own.or(self.home)).or(alone)?,
+        };
+        if let Some((given, own)) = money.currency.zip(own).filter(|(given, own)| given != own) {
+            refuse!("{typed} is in {given}, but the currency here is {own}: change one of them");
         }
+        Ok(money)
     }
 
     /// Today, if it is blank.

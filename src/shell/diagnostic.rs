@@ -129,6 +129,11 @@ impl Error {
         self.0.stop
     }
 
+    /// The file in which it happened.
+    pub(crate) fn file(&self) -> Option<&str> {
+        self.0.trace.first().map(|it| it.file.as_str())
+    }
+
     pub(crate) fn is_warning(&self) -> bool {
         self.0.kind == ErrorKind::LostChange
     }

@@ -7,6 +7,7 @@ use jiff::{SignedDuration, ZonedDateTime};
 use super::draft::{check_not_negative, time_played};
 use super::store::Change;
 use super::time::{Moment, When};
+use super::words::{AS_HOME, UNDO};
 use super::{Amount, Currency, Draft, Log, Money, Play, Result, Session, State};
 use super::{Error, refusal, refuse};
 
@@ -246,7 +247,7 @@ impl Session {
                 Some(_) => {}
                 None => change.warn(format!(
                     "this session's earlier amounts now count as {new} too; if they are in another \
-                     currency, undo() this and name that with home_currency(\"CODE\")"
+                     currency, {UNDO} this and name that {AS_HOME}"
                 )),
             }
         }

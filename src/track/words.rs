@@ -4,7 +4,12 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::platform::terminal_or_page;
 use crate::suggest::nearest;
+
+/// For warnings, which the page also shows under its forms.
+pub const UNDO: &str = terminal_or_page("undo()", "undo");
+pub const AS_HOME: &str = terminal_or_page("with home_currency(\"CODE\")", "as the home currency");
 
 /// `text` with full-width characters, no-break spaces and loose accents in their usual form.
 pub fn plain(text: &str) -> Cow<'_, str> {

@@ -269,7 +269,11 @@ impl Course {
         if files.kind(folder).is_none() {
             let names: Vec<&str> = Self::bundled_names().collect();
             let listed = names.join(", ");
-            let help = format!("the courses are {listed}; or give a folder that holds a {FILE}");
+            let other = crate::platform::terminal_or_page(
+                "give a folder that holds a",
+                "under Learn, open a",
+            );
+            let help = format!("the courses are {listed}; or {other} {FILE}");
             let error = Error::new(format!("there is no course called {name}"));
             return Err(error.suggesting(nearest(name, &names)).with_help(help));
         }

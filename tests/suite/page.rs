@@ -99,7 +99,7 @@ fn scripts_and_files_are_kept_run_and_deleted() {
     tab.upload = b"1AS KD".into();
     tab.ask("folder.upload", json!({ "sizes": [[".a_test.clj", 1], ["hand.txt", 5]] }));
     assert_has(tab.ask("folder.scripts", json!({})).to_string(), ".a_test.clj");
-    assert_has(tab.refusal("folder.upload", json!({ "sizes": [["log.db", 1]] })), "already");
+    assert_has(tab.refusal("folder.upload", json!({ "sizes": [["log.db", 1]] })), "Backup");
     assert_eq!(tab.ask("folder.download", json!({ "path": "hand.txt" })), "hand.txt");
     assert_eq!(tab.download, b"AS KD");
     tab.ask("folder.delete", json!({ "path": ".a_test.clj" }));
@@ -258,6 +258,7 @@ fn a_session_is_played_under_the_house_rules() {
     let typed = json!({ "venue": "Aria", "stakes": "", "buy_in": "300 €" });
     assert_has(words(&tab.ask("log.sit", json!({ "typed": typed }))["said"]), "Stored: sitting");
     assert_has(tab.refusal("log.rebuy", json!({ "amount": "300" })), "go home");
+    assert_has(tab.refusal("log.rebuy", json!({ "amount": "£5" })), "the currency here is EUR");
     tab.ask("log.rebuy", json!({ "amount": "12,50" }));
     tab.ask("log.pause", json!({}));
     assert_eq!(tab.ask("log.table", json!({}))["isPaused"], true);
@@ -357,6 +358,8 @@ fn a_time_that_looks_like_a_slip_is_asked_about() {
     let (mut tab, _home) = tab();
     tab.ask("log.sit", json!({ "typed": { "start": "2026-03-06 19:00", "buy_in": "100" } }));
     let leave = |typed: &Json| json!({ "amount": "150", "typed": typed, "isSure": false });
+    let doubt = tab.ask("log.cashOut", leave(&json!({ "end": "12:30" })));
+    assert_eq!(doubt["readings"][0][1]["end"], "2026-03-07 00:30");
     let doubt = tab.ask("log.cashOut", leave(&json!({ "end": "11:30" })));
     assert_has(doubt["question"].to_string(), "16.5 h");
     assert_eq!(doubt["readings"].as_array().unwrap().len(), 1);

@@ -165,7 +165,14 @@ fn session(map: &Map) -> Option<Text> {
         let minutes = (hours * 60.0).round() as i64;
         let written = format!("{}h {:02}m", minutes / 60, minutes % 60);
         match hours > SUSPICIOUS_HOURS {
-            true => Text::styled(Style::Warning, written + " (if that is wrong: edit_session)"),
+            true => Text::styled(
+                Style::Warning,
+                written
+                    + crate::platform::terminal_or_page(
+                        " (if that is wrong: edit_session)",
+                        " (is that right?)",
+                    ),
+            ),
             false => Text::plain(written),
         }
     });

@@ -14,6 +14,7 @@ use super::history::{Item, Key};
 use super::money::Home;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
 use super::{Change, Snapshot};
+use crate::track::words::{AS_HOME, UNDO};
 use crate::track::{Currency, Result, Uid};
 
 /// Its names in serde are part of the log's format.
@@ -100,8 +101,8 @@ impl Change<'_> {
         let is_named_first = before.is_none() && self.home()?.is_some();
         if now != before && !is_named_first && self.currencies()?.contains(&None) {
             self.warn(format!(
-                "the earlier amounts without a currency {}; if that is wrong, undo() this and \
-                 first name theirs with home_currency(\"CODE\")",
+                "the earlier amounts without a currency {}; if that is wrong, {UNDO} this and \
+                 first name theirs {AS_HOME}",
                 shift(before, now)
             ));
         }
@@ -156,8 +157,8 @@ pub fn keep_meanings(merge: &Change, sides: &[Meanings; 2], their_name: &str) ->
     }
     for (old, new) in shifts {
         merge.warn(format!(
-            "amounts without a currency, here or in {their_name}, {}; if that is wrong, undo() this, \
-             name theirs with home_currency(\"CODE\") in their log, and merge again",
+            "amounts without a currency, here or in {their_name}, {}; if that is wrong, {UNDO} this, \
+             name theirs {AS_HOME} in their log, and merge again",
             shift(old, new)
         ));
     }

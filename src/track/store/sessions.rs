@@ -16,6 +16,7 @@ use super::history::{Item, Past, Version};
 use super::plain::Pinned;
 use super::{Change, Log, Snapshot};
 use crate::track::time::When;
+use crate::track::words::UNDO;
 use crate::track::{
     Currency, Draft, Error, Filter, Play, Result, Session, SessionId, State, Uid, refusal, refuse,
 };
@@ -76,7 +77,7 @@ impl Log {
                     != (old.buy_in, old.cash_out, old.net, &old.play)
             {
                 change.warn(format!(
-                    "all the amounts of {} are now in {now}, and were in {home}: undo() if that is wrong",
+                    "all the amounts of {} are now in {now}, and were in {home}: {UNDO} if that is wrong",
                     new.name()
                 ));
             }
@@ -247,7 +248,7 @@ impl Change<'_> {
     /// Warns of what `ahead` finds to be in the future, if anything.
     pub(super) fn warn_of_future(&self, ahead: impl FnOnce(&ZonedDateTime) -> Option<String>) {
         if let Some(ahead) = self.now.as_ref().and_then(ahead) {
-            self.warn(format!("{ahead} is in the future: undo() if that is a slip"));
+            self.warn(format!("{ahead} is in the future: {UNDO} if that is a slip"));
         }
     }
 
