@@ -7,6 +7,7 @@ import { SHARED } from "./link.ts";
 import { tabs } from "./navigation.ts";
 import { receipts } from "./receipts.ts";
 import { refillFields, reloadButton } from "./reload.ts";
+import { leaveDrafts } from "./remembered.ts";
 import type { Screen } from "./screen.ts";
 import { backup } from "./screens/backup.ts";
 import { bankroll } from "./screens/bankroll.ts";
@@ -82,6 +83,8 @@ function keepInStep(screen: Screen): void {
   const otherTabs = new BroadcastChannel("cardsh");
   otherTabs.onmessage = () => document.hidden || screen.refresh?.();
   document.addEventListener("visibilitychange", () => document.hidden || screen.refresh?.());
+  document.addEventListener("visibilitychange", () => document.hidden && leaveDrafts());
+  addEventListener("pagehide", leaveDrafts);
   engine.addEventListener("write", () => otherTabs.postMessage("written"));
   // Unless it is asked, a browser that runs short of room may delete the log.
   engine.addEventListener("write", () => navigator.storage?.persist(), { once: true });

@@ -1,6 +1,6 @@
 // The receipt of the last write, in view wherever the screen is scrolled to, with its Undo.
 
-import { address } from "./address.ts";
+import { address, onAddress } from "./address.ts";
 import { button, type Child, fill, h, row } from "./dom.ts";
 import { engine } from "./engine.ts";
 import { Output } from "./output.ts";
@@ -27,6 +27,7 @@ const element = h(
   closer,
   output.element,
 );
+let question: HTMLElement | undefined;
 let redraw: () => unknown = () => {};
 
 /** `refresh` redraws the screen in view. */
@@ -36,6 +37,9 @@ export function receipts(refresh: () => unknown): HTMLElement {
     const screenOf = (place: string): string => place.split("/").slice(0, 2).join();
     if (screenOf(new URL(oldURL).hash.slice(1)) !== screenOf(address())) output.clear();
   });
+  // A question is about the form as it was, so it goes when that changes.
+  onAddress(() => question?.remove());
+  for (const edit of ["input", "change"]) addEventListener(edit, () => question?.remove());
   // WebKit does not notice when a style's `:has(:empty)` stops holding.
   const hideIfEmpty = (): unknown => (element.hidden = !output.element.hasChildNodes());
   new MutationObserver(hideIfEmpty).observe(output.element, { childList: true });
@@ -54,6 +58,12 @@ export function announce(work: (output: Output) => unknown): Promise<void> {
     button("✕", () => output.clear(), { "aria-label": say("close") }),
   );
   return output.attempt(() => work(output));
+}
+
+/** Asks before a write. */
+export function askFirst(words: string, ...answers: HTMLElement[]): void {
+  question = h("div", {}, h("p", {}, words), row(...answers));
+  output.add(question);
 }
 
 function show(text: Child[], action: Child): Promise<unknown> {
@@ -104,7 +114,7 @@ export function writeForm(
       button(`I mean ${words}`, () => send(other, true)),
     );
     const asTyped = button("Store it as typed", () => send(typed, true));
-    output.add(h("p", {}, `Nothing is stored yet: ${question}`), row(...others, asTyped));
+    askFirst(`Nothing is stored yet: ${question}`, ...others, asTyped);
   }
   return send(typed, false);
 }

@@ -28,12 +28,25 @@ export function remember(key: string, text: string | undefined, isShared = true)
   }
 }
 
+function draftsIn(store: Storage): string[] {
+  const ours = Object.keys(store).filter((key) => key.startsWith(PREFIX));
+  return ours.map((key) => key.slice(PREFIX.length)).filter((key) => DRAFT.test(key));
+}
+
+/** Another tab may have written over this one's drafts, which must outlast it. */
+export function leaveDrafts(): void {
+  try {
+    for (const key of draftsIn(sessionStorage)) remember(key, recall(key));
+  } catch {
+    // Then none were kept anyway.
+  }
+}
+
 /** The editors' unsaved texts, by their keys. */
 export function drafts(): Record<string, string> {
   const keys = [...unkept.keys()];
   try {
-    const ours = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    keys.push(...ours.map((key) => key.slice(PREFIX.length)));
+    keys.push(...draftsIn(localStorage), ...draftsIn(sessionStorage));
   } catch {
     // Then there are only the unkept ones.
   }
@@ -42,9 +55,7 @@ export function drafts(): Record<string, string> {
   );
 }
 
-/** A draft that is here stays. */
-export function takeInDrafts(others: Record<string, unknown>): void {
-  for (const [key, text] of Object.entries(others)) {
-    if (DRAFT.test(key) && recall(key) === undefined) remember(key, String(text));
-  }
+/** The keys of a script's unsaved text and name, and of the text that they grew from. */
+export function scriptDraftKeys(name: string): [text: string, name: string, base: string] {
+  return [`script ${name}`, `name of script ${name}`, `base of script ${name}`];
 }

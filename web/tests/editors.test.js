@@ -44,6 +44,8 @@ visit("Save asks before it replaces what another tab saved", async ({ open }) =>
   await see(other, "// ours");
   await press(page, "Undo");
   await see(other, "// theirs");
+  await page.reload();
+  await see(page, "// ours");
 });
 
 visit("a draft keeps its name, and all screens find all scripts", async ({ open }) => {
@@ -99,7 +101,7 @@ visit("a shared script is kept under a name that is free", async ({ open }) => {
   await press(page, "Keep a copy");
   await see(page, "another name");
   await send(page, { "Name of the copy": "b.rhai" }, "Keep a copy");
-  await page.waitForURL(/b\.rhai$/);
+  await receipt(page, "Saved b.rhai");
   await pick(page, "shared_a.rhai");
   await page.reload();
   await editor(page).getByText("40").waitFor();

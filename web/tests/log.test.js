@@ -60,6 +60,11 @@ visit("a running session is corrected, and a slip taken back later", PHONE, asyn
 
   await follow(page, "Sessions");
   await press(page, "Edit session 1");
+  await type(page, "Note", "kept");
+  await send(await open("log/table"), { Adding: "200" }, "Rebuy");
+  await see(page, "has changed since");
+  const values = ["Buy-in", "Note"].map((it) => page.getByLabel(it).inputValue());
+  assert.deepEqual(await Promise.all(values), ["3200", "kept"]);
   await send(page, { "Buy-in": "300" }, "Save");
   await page.locator(".receipt").waitFor();
   await follow(page, "Table");
@@ -187,6 +192,9 @@ visit("a time that looks like a slip is asked about", PHONE, async ({ open }) =>
   await press(page, "Edit session 1");
   await send(page, { Start: "23:30" }, "Save");
   await receipt(page, "in the future");
+  await type(page, "Note", "the question was about the form without this");
+  await page.locator(".receipts").waitFor({ state: "hidden" });
+  await press(page, "Save");
   await press(page, "I mean 2026-03-06 23:30 (0.67 h)");
   await press(page, "Edit session 1");
   await send(page, { Start: "19:00" }, "Save");

@@ -101,6 +101,9 @@ visit("a key changes only its own words of a call", PHONE, async ({ open }) => {
   assert.equal(await call.inputValue(), "Cy Re Null bid 30 Kontra Re");
 
   await press(page, "Correct game 1");
+  await press(page, "Cancel");
+  assert.equal(await call.inputValue(), "Cy Re Null bid 30 Kontra Re");
+  await press(page, "Correct game 1");
   await page.reload();
   await tap(key(1, "Null"));
   assert.equal(await call.inputValue(), "Ann Null Hand");

@@ -144,7 +144,16 @@ visit("a backup brings all of it back to a cleared browser", async ({ open, cont
   );
   await follow(later, "Learn");
   await later.getByRole("link", { name: "Go on: Pots" }).waitFor();
-  await see(await open("prompt/scripts/mine.rhai"), "// unsaved");
+  const editing = await open("prompt/scripts/mine.rhai");
+  await see(editing, "// unsaved");
+  await send(editing, { Script: "// newer" }, "Save");
+  await receipt(editing, "Saved");
+  await later.close();
+  await follow(editing, "Log");
+  await follow(editing, "Backup");
+  await choose(editing, "all.db", backup);
+  await receipt(editing, "backup_mine.rhai");
+  await see(await open("prompt/scripts/mine.rhai"), "// newer");
 });
 
 /** As the last release wrote them. */

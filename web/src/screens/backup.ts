@@ -4,7 +4,7 @@ import { aside, button, filePicker, h, onlyOne, panel, row } from "../dom.ts";
 import { engine, MOST_UPLOAD_MEGABYTES } from "../engine.ts";
 import type { Exportable } from "../protocol.ts";
 import { announce, write } from "../receipts.ts";
-import { drafts, recall, remember, takeInDrafts } from "../remembered.ts";
+import { drafts, recall, remember, scriptDraftKeys } from "../remembered.ts";
 import type { Screen } from "../screen.ts";
 
 const LAST = "last backup";
@@ -13,6 +13,26 @@ const SHEETS: [Exportable, string][] = [
   ["transactions", "Transactions"],
   ["skat", "Skat lists"],
 ];
+
+/** Of a backup's drafts, those that take no other's place, and hide nothing that was saved since. */
+async function newDrafts(
+  packed: Record<string, string>,
+): Promise<Record<string, string | undefined>[]> {
+  const found = [];
+  for (const [key, text] of Object.entries(packed)) {
+    if (!text || recall(key) !== undefined) continue;
+    if (key.startsWith("draft ")) found.push({ [key]: text });
+    if (!key.startsWith("script ")) continue;
+    const name = key.slice("script ".length);
+    const keys = scriptDraftKeys(name);
+    const stored = await engine.ask("folder.open", { name }).catch(() => undefined);
+    const base = packed[keys[2]];
+    if (stored === undefined || base === undefined || base === stored) {
+      found.push(Object.fromEntries(keys.map((it) => [it, packed[it]])));
+    }
+  }
+  return found;
+}
 
 export function backup(): Screen {
   const last = h("p");
@@ -46,12 +66,22 @@ export function backup(): Screen {
   }
 
   function merge(files: File[]): Promise<void> {
-    return write(async ({ sink }) => {
-      const upload = onlyOne(files);
-      const taken = await engine.ask("log.merge", { name: upload.name }, { upload, sink });
-      takeInDrafts(JSON.parse(taken.drafts ?? "{}"));
-      return taken.receipt;
-    });
+    let added: Record<string, string | undefined>[] = [];
+    const turned = (isUndone: boolean): void => {
+      for (const [key, text] of added.flatMap(Object.entries))
+        remember(key, isUndone ? undefined : text);
+    };
+    return write(
+      async ({ sink }) => {
+        const upload = onlyOne(files);
+        const taken = await engine.ask("log.merge", { name: upload.name }, { upload, sink });
+        added = await newDrafts(JSON.parse(taken.drafts ?? "{}"));
+        if (added.length > 0)
+          taken.receipt.said.push(["", `\nUnsaved drafts, now in their editors: ${added.length}.`]);
+        return taken.receipt;
+      },
+      { stored: () => turned(false), turned },
+    );
   }
 
   function exportAs(what: Exportable): Promise<void> {

@@ -2,11 +2,14 @@
 
 import { aside, button, filePicker, fill, h } from "../dom.ts";
 import { engine } from "../engine.ts";
-import { announce, write } from "../receipts.ts";
+import { Output } from "../output.ts";
+import { write } from "../receipts.ts";
 import type { Screen } from "../screen.ts";
 
+const failure = new Output();
+
 function line({ path, size }: { path: string; size: number }): HTMLElement {
-  const get = (): unknown => announce(() => engine.ask("folder.download", { path }));
+  const get = (): unknown => failure.attempt(() => engine.ask("folder.download", { path }));
   const remove = (): unknown => write(() => engine.ask("folder.delete", { path }));
   return h(
     "li",
@@ -31,5 +34,9 @@ export function files(): Screen {
 
   const picker = filePicker("Drop files here, or choose some", add, true);
   const about = aside("Scripts and the prompt read and write these files, in this browser only.");
-  return { element: h("div", { class: "narrow" }, about, picker, list), show, refresh: show };
+  return {
+    element: h("div", { class: "narrow" }, about, picker, failure.element, list),
+    show,
+    refresh: show,
+  };
 }

@@ -87,7 +87,8 @@ export async function lesson(
       const { next, praise } = checked.progress;
       showSteps(checked.progress);
       output.add(lines(withoutBackticks(checked.verdict)));
-      if (checked.isPassed && editor.text === text) remember(key, undefined);
+      // An empty draft is none, and keeps a backup's older one from coming back.
+      if (checked.isPassed && editor.text === text) remember(key, "");
       if (checked.isPassed && praise) output.add(prose(praise));
       if (checked.isPassed && next !== null) {
         const onward = button("Next step", () => go(addressOf(at.course, next)), {

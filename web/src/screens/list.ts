@@ -16,6 +16,9 @@ const SEATS = [1, 2, 3, 4];
 /** The columns before the players'. */
 const OF_THE_GAME = 5;
 
+/** The next game, as far as it has been entered. It outlasts a correction, and a change of language. */
+let unsent = "";
+
 export function list(): Screen {
   /** The number of the list that the address names. */
   let wanted: number | null = null;
@@ -24,7 +27,9 @@ export function list(): Screen {
   let shown: SkatList | null = null;
   const settlement = new Output();
   const sheet = h("div", { class: "sheet" });
-  const pad = callPad();
+  const pad = callPad((text) => {
+    if (correcting === null) unsent = text;
+  });
   const title = h("h3");
   const corrections = h("span", { class: "row" });
   const others = h("select");
@@ -34,7 +39,7 @@ export function list(): Screen {
   }
 
   function correct(game: number | null): void {
-    const call = game === null ? "" : (shown?.calls[game - 1] ?? "");
+    const call = game === null ? unsent : (shown?.calls[game - 1] ?? "");
     const strike = (row: number): unknown =>
       write((it) => engine.ask("list.delete", { row }, it), {
         name: nameOf("deleted", row, call),
@@ -43,7 +48,7 @@ export function list(): Screen {
     const cancel = button(say("cancel"), () => correct(null));
     correcting = game;
     pad.set(call);
-    title.textContent = game === null ? (shown?.next ?? "") : `${say("correct")} ${game}`;
+    title.textContent = game === null ? (shown?.next ?? "") : `${say("correct")} ${game}: ${call}`;
     fill(
       corrections,
       ...(game === null ? [] : [button(say("delete"), () => strike(game)), cancel]),
@@ -56,7 +61,10 @@ export function list(): Screen {
     const game = correcting ?? (shown?.calls.length ?? 0) + 1;
     return write((it) => engine.ask("list.record", { row: correcting, call }, it), {
       name: nameOf(correcting ? "corrected" : "entered", game, call),
-      stored: () => correct(null),
+      stored() {
+        if (correcting === null) unsent = "";
+        correct(null);
+      },
     });
   }
 
@@ -66,7 +74,7 @@ export function list(): Screen {
     for (let game = 1; isLatest && game <= list.calls.length; game++) {
       const choose = (): void => {
         correct(game);
-        entry.scrollIntoView({ block: "nearest" });
+        entry.scrollIntoView({ block: "start" });
       };
       const name = { "aria-label": `${say("correct")} ${game}` };
       drawn.rows[game]?.cells[0]?.replaceChildren(button(String(game), choose, name));
@@ -125,12 +133,16 @@ export function list(): Screen {
     const stored = (): void => {
       starting.open = false;
       wanted = null;
+      unsent = "";
       correct(null);
     };
     return write((it) => engine.ask("list.start", seated, it), { name: say("newList"), stored });
   }
 
-  const entry = form(record, panel(title, pad.element, row(submit(say("enter")), corrections)));
+  const entry = form(
+    record,
+    panel(row(title, corrections), pad.element, row(submit(say("enter")))),
+  );
   const stake = input({ inputmode: "decimal", value: say("usualStake") });
   const closing = form(
     settleUp,
@@ -151,6 +163,7 @@ export function list(): Screen {
   const starting = h("details", {}, h("summary", {}, say("newList")), form(start, seating));
   const hands = h("div", {}, entry, closing, settlement.element, choosing, starting);
   const element = h("div", { class: "halves list" }, sheet, hands);
+  pad.set(unsent);
   draw(null);
   starting.open = false;
 

@@ -44,7 +44,7 @@ function contestOf(parts: Part[]): Contest {
   return parts.find((it) => it.key?.contest)?.key?.contest ?? "suit";
 }
 
-export function callPad(): Pad {
+export function callPad(onChange: (text: string) => void): Pad {
   let players = "";
   let keys: Key[] = [];
   let lamps: ((pressed: (Key | undefined)[], contest: Contest) => void)[] = [];
@@ -52,6 +52,7 @@ export function callPad(): Pad {
   const board = h("div", { class: "pad" });
 
   function light(): void {
+    onChange(call.value);
     const parts = partsOf(call.value, keys);
     for (const lamp of lamps)
       lamp(

@@ -7,8 +7,8 @@ import { type Engine, engine } from "../engine.ts";
 import { linkTo, type Script } from "../link.ts";
 import { Output } from "../output.ts";
 import type { Ending } from "../protocol.ts";
-import { announce, confirmWrite } from "../receipts.ts";
-import { recall, remember } from "../remembered.ts";
+import { announce, askFirst, confirmWrite } from "../receipts.ts";
+import { recall, remember, scriptDraftKeys } from "../remembered.ts";
 import type { Screen } from "../screen.ts";
 
 const NEW = "";
@@ -46,8 +46,8 @@ interface Opened {
   text: string | null;
 }
 
-function draftKeys(name: string): [text: string, name: string, base: string] {
-  return [`script ${name}`, `name of script ${name}`, `base of script ${name}`];
+function setDraft(of: string, values: (string | undefined)[]): void {
+  for (const [at, key] of scriptDraftKeys(of).entries()) remember(key, values[at]);
 }
 
 export function addressOf(name: string): string {
@@ -87,10 +87,6 @@ export function scripts(): Screen {
     return editor.text !== began || name.value !== (opened?.name || FIRST_NAME);
   }
 
-  function setDraft(of: string, values: (string | undefined)[]): void {
-    for (const [at, key] of draftKeys(of).entries()) remember(key, values[at]);
-  }
-
   function keepDraft(): void {
     if (!opened) return;
     revert.hidden = !isChanged();
@@ -113,13 +109,15 @@ export function scripts(): Screen {
     const stored = await look(wanted);
     if (wanted !== latest) return;
     element.hidden = false;
-    const [draft, draftName, base] = draftKeys(wanted).map(recall);
+    const [draft, draftName, base] = scriptDraftKeys(wanted).map(recall);
+    const isAnother = opened?.name !== wanted;
     opened = { name: wanted, text: base ?? stored };
     name.value = draftName ?? (wanted || FIRST_NAME);
-    editor.open(draft ?? stored ?? "");
+    if (isAnother) output.clear();
+    if (isAnother || editor.text !== (draft ?? stored)) editor.open(draft ?? stored ?? "");
     revert.hidden = !isChanged();
-    output.clear();
-    if (wanted !== NEW && stored === null) output.add(aside(`There is no ${wanted} yet.`));
+    if (isAnother && wanted !== NEW && stored === null)
+      output.add(aside(`There is no ${wanted} yet.`));
     remember("open script", wanted);
   }
 
@@ -139,9 +137,19 @@ export function scripts(): Screen {
     else editor.text = stored;
   }
 
+  /** Undoing a save leaves its text in the editor, as a draft. */
+  function keepUnsaved(saved: Script, isUndone: boolean): void {
+    const draft = recall(scriptDraftKeys(saved.name)[0]);
+    const text = !isUndone && draft === saved.text ? undefined : (draft ?? saved.text);
+    setDraft(saved.name, [text]);
+    if (opened?.name !== saved.name) return;
+    opened = undefined;
+    void open(saved.name).catch((error) => output.complain(error));
+  }
+
   /** With `replaced`, it saves over that text. */
   function save(replaced?: string): Promise<void> {
-    return announce(async (receipts) => {
+    return announce(async () => {
       const [saved, from] = [script(), opened];
       const base = replaced ?? (saved.name === from?.name ? from.text : null);
       const receipt = await engine.ask("folder.save", { ...saved, base });
@@ -149,10 +157,11 @@ export function scripts(): Screen {
         const other = await engine.ask("folder.open", { name: saved.name });
         const why =
           base === null ? "is there already" : "has been changed elsewhere since you opened it";
-        receipts.add(
-          h("p", {}, `Nothing is saved yet: ${saved.name} ${why}. Give yours another name, or:`),
+        const words = `Nothing is saved yet: ${saved.name} ${why}. Give yours another name, or:`;
+        return askFirst(
+          words,
+          button("Replace it", () => save(other)),
         );
-        return receipts.add(row(button("Replace it", () => save(other))));
       }
       if (from) setDraft(from.name, []);
       if (from === opened) {
@@ -163,7 +172,7 @@ export function scripts(): Screen {
         remember("open script", saved.name);
         settle(element, addressOf(saved.name));
       }
-      await confirmWrite(receipt);
+      await confirmWrite(receipt, { turned: (isUndone) => keepUnsaved(saved, isUndone) });
     });
   }
 
@@ -192,7 +201,7 @@ export function scripts(): Screen {
       const named = rest === NEW_ADDRESS ? NEW : decodeURIComponent(rest);
       latest = rest ? named : (recall("open script") ?? "tour.rhai");
       settle(element, addressOf(latest));
-      await (latest === opened?.name ? refresh() : open(latest));
+      await (latest === opened?.name && isChanged() ? refresh() : open(latest));
     },
   };
 }

@@ -2,8 +2,8 @@
 
 import { go, settle } from "../address.ts";
 import { aside, button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
-import { engine } from "../engine.ts";
-import type { Row } from "../protocol.ts";
+import { engine, Refusal } from "../engine.ts";
+import type { Field, Row } from "../protocol.ts";
 import { announce, turn, write, writeForm } from "../receipts.ts";
 import type { Screen } from "../screen.ts";
 import { HOW_TO_BEGIN, moneyRow } from "./money.ts";
@@ -20,19 +20,22 @@ export function sessions(): Screen {
   let count = PAGE;
   /** The end of the open form's address. The form is kept while that holds, with what is typed in it. */
   let opened = "";
+  /** What the form was filled from, and its controls. */
+  let fields: (Field & { control: HTMLInputElement | HTMLTextAreaElement; first: string })[] = [];
   const editing = h("div");
   const overview = h("div");
   const element = h("div", { class: "narrow" }, editing, overview);
 
   function close(): void {
     opened = "";
+    fields = [];
     fill(editing);
     overview.hidden = false;
     settle(element, ADDRESS);
   }
 
-  async function open(id: number | null): Promise<void> {
-    const fields = (await engine.ask("log.form", { id })).map((it) => {
+  function open(id: number | null, stored: Field[]): void {
+    fields = stored.map((it) => {
       const control = it.key === "note" ? h("textarea", { rows: 2 }) : input();
       control.value = it.text;
       // A new session gets all that its form shows, even if midnight has passed since.
@@ -59,7 +62,26 @@ export function sessions(): Screen {
     heading.focus();
   }
 
+  function closeIfGone(error: unknown): undefined {
+    if (!(error instanceof Refusal)) throw error;
+    close();
+  }
+
+  /** If the session has changed under the open form, what was typed stays only where it has not. */
+  async function followSession(): Promise<void> {
+    const [id, old] = [Number(opened), fields];
+    const stored = id > 0 && (await engine.ask("log.form", { id }).catch(closeIfGone));
+    const texts = (all: Field[]): string => JSON.stringify(all.map((it) => it.text));
+    if (!stored || old !== fields || texts(stored) === texts(old)) return;
+    open(id, stored);
+    for (const { key, text, control } of fields) {
+      control.value = old.find((it) => it.key === key && it.text === text)?.control.value ?? text;
+    }
+    editing.prepend(aside("This session has changed since you opened it, and the form with it."));
+  }
+
   async function refresh(): Promise<void> {
+    await followSession();
     const { rows, total, lastChange } = await engine.ask("log.sessions", { count });
     const more = (): unknown => {
       count += 4 * PAGE;
@@ -82,13 +104,16 @@ export function sessions(): Screen {
     element,
     refresh,
     async show(rest) {
+      if (rest !== opened) opened = "";
       await refresh();
-      if (rest === opened) return;
+      if (rest && rest === opened) return;
       if (!/^(new|\d{1,15})$/.test(rest)) return close();
-      await open(rest === "new" ? null : Number(rest)).catch((error) => {
+      const id = rest === "new" ? null : Number(rest);
+      const stored = await engine.ask("log.form", { id }).catch((error) => {
         close();
         throw error;
       });
+      open(id, stored);
       opened = rest;
     },
   };

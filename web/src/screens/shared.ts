@@ -6,6 +6,8 @@ import { Editor } from "../editor.ts";
 import { Engine, engine } from "../engine.ts";
 import { type Script, scriptIn } from "../link.ts";
 import { Output } from "../output.ts";
+import { write } from "../receipts.ts";
+import { recall, scriptDraftKeys } from "../remembered.ts";
 import type { Screen } from "../screen.ts";
 import { addressOf, endingOf, runner } from "./scripts.ts";
 
@@ -46,10 +48,16 @@ export function shared(): Screen {
     function keep(): Promise<void> {
       return output.attempt(async () => {
         const kept = copy.value.trim();
-        if (await engine.ask("folder.save", { name: kept, text: editor.text }))
-          return go(addressOf(kept));
-        copy.select();
-        throw new Error(`you have a script ${kept} already: give the copy another name`);
+        const isFree = recall(scriptDraftKeys(kept)[0]) === undefined;
+        const receipt =
+          isFree && (await engine.ask("folder.save", { name: kept, text: editor.text }));
+        if (!receipt) {
+          copy.select();
+          throw new Error(`you have a script ${kept} already: give the copy another name`);
+        }
+        // Receipts go when a screen is left, so this one waits for the next.
+        addEventListener("hashchange", () => write(async () => receipt), { once: true });
+        go(addressOf(kept));
       });
     }
 
