@@ -17,14 +17,14 @@ function fields(): [label: string, field: Field][] {
 export function reloadButton(): HTMLElement {
   return button(say("reload"), () => {
     const typed = Object.fromEntries(fields().map(([label, field]) => [label, field.value]));
-    remember(KEY, JSON.stringify(typed), false);
+    remember(KEY, JSON.stringify(typed), "tab");
     location.reload();
   });
 }
 
 export function refillFields(): void {
   const typed: Record<string, string> = JSON.parse(recall(KEY) ?? "{}");
-  remember(KEY, undefined, false);
+  remember(KEY, undefined, "tab");
   for (const [label, field] of fields()) {
     const value = typed[label];
     if (value === undefined) continue;

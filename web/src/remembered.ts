@@ -14,11 +14,20 @@ export function recall(key: string): string | undefined {
   }
 }
 
-export function remember(key: string, text: string | undefined, isShared = true): void {
+/** For this tab alone, for those that have none of their own, or both. */
+type Place = "tab" | "browser" | "both";
+
+function storesOf(place: Place): Storage[] {
+  return { tab: [sessionStorage], browser: [localStorage], both: [sessionStorage, localStorage] }[
+    place
+  ];
+}
+
+export function remember(key: string, text: string | undefined, place: Place = "both"): void {
   const own = recall(key);
   unkept.delete(key);
   try {
-    for (const store of isShared ? [sessionStorage, localStorage] : [sessionStorage]) {
+    for (const store of storesOf(place)) {
       if (text !== undefined) store.setItem(PREFIX + key, text);
       // What another tab has left there since is not this one's to forget.
       else if (store.getItem(PREFIX + key) === own) store.removeItem(PREFIX + key);

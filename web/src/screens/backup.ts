@@ -69,7 +69,7 @@ export function backup(): Screen {
     let added: Record<string, string | undefined>[] = [];
     const turned = (isUndone: boolean): void => {
       for (const [key, text] of added.flatMap(Object.entries))
-        remember(key, isUndone ? undefined : text);
+        remember(key, isUndone ? undefined : text, "browser");
     };
     return write(
       async ({ sink }) => {

@@ -162,7 +162,7 @@ export function prompt(): Screen {
   new ResizeObserver(() => entry.scrollIntoView({ block: "nearest" })).observe(element);
   editor.open(recall("entry") ?? "");
   editor.view.dispatch({ selection: { anchor: editor.text.length } });
-  addEventListener("pagehide", () => remember("entry", editor.text, false));
+  addEventListener("pagehide", () => remember("entry", editor.text, "tab"));
   engine.addEventListener("restart", () => setState(FRESH));
 
   return {

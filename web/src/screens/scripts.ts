@@ -118,6 +118,13 @@ export function scripts(): Screen {
     revert.hidden = !isChanged();
     if (isAnother && wanted !== NEW && stored === null)
       output.add(aside(`There is no ${wanted} yet.`));
+    if (isAnother && stored !== null && opened.text !== stored) {
+      output.add(
+        aside(
+          `This is an unsaved draft, and ${wanted} has been saved since. Drop your changes to see that.`,
+        ),
+      );
+    }
     remember("open script", wanted);
   }
 
