@@ -17,13 +17,24 @@ function miniBrowser() {
   return process.env.MINI_BROWSER ?? places.find(existsSync);
 }
 
-/** Each one's driver, and what that is asked for. */
-export const BROWSERS = {
-  Firefox: (port) => ({
+function firefox(prefs) {
+  return (port) => ({
     command: [program("geckodriver"), `--port=${port}`, "--websocket-port=0"],
     capabilities: {
-      "moz:firefoxOptions": { binary: program("firefox-esr", "firefox"), args: ["-headless"] },
+      "moz:firefoxOptions": {
+        binary: program("firefox-esr", "firefox"),
+        args: ["-headless"],
+        prefs,
+      },
     },
+  });
+}
+
+/** Each one's driver, and what that is asked for. */
+export const BROWSERS = {
+  Firefox: firefox({}),
+  "Firefox with a single stack": firefox({
+    "javascript.options.wasm_js_promise_integration": false,
   }),
   WebKit: (port) => ({
     command: [program("xvfb-run"), "-a", program("WebKitWebDriver"), `--port=${port}`],
