@@ -40,6 +40,7 @@ pub struct Arrivals {
 
 pub fn finish(entries: Vec<Entry>, here: &TimeZone) -> Result<Arrivals> {
     let mut arrivals = Arrivals::default();
+    arrivals.sessions.reserve(entries.len());
     let mut uids = FxHashSet::default();
     for Entry { row, draft, uid, transfer } in entries {
         guard::check()?;
