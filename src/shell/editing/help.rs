@@ -149,7 +149,12 @@ impl Shell {
 
     pub(crate) fn help(&self, name: &str, preferred: Option<Language>) -> Result<Text, Error> {
         let name = name.strip_suffix("()").unwrap_or(name);
-        let topic = builtins::TOPICS.iter().find(|(title, _)| title.eq_ignore_ascii_case(name));
+        let is_named = |title: &str| {
+            ["", "The ", "At the "]
+                .iter()
+                .any(|it| title.eq_ignore_ascii_case(&format!("{it}{name}")))
+        };
+        let topic = builtins::TOPICS.iter().find(|(title, _)| is_named(title));
         let listed = |it: &Builtin| {
             entry(&it.usages(), it.doc.split_inclusive(". ").next().unwrap_or_default())
         };
