@@ -173,6 +173,13 @@ impl<'a> Figure<'a> {
 
     /// None if it is no number, or may be two and there is no `usual` mark.
     pub fn to_f64(&self, usual: Option<DecimalMark>) -> Option<f64> {
+        // Most are as Rust writes them, and only a point before three digits could mean more.
+        if self.exponent == 0
+            && self.digits.bytes().nth_back(3) != Some(b'.')
+            && let Ok(plain) = self.digits.parse::<f64>()
+        {
+            return Some(if self.is_negative { -plain } else { plain });
+        }
         let (whole, fraction) = self.parts(self.mark(usual)?)?;
         let whole = whole.replace(['.', ','], "");
         let sign = if self.is_negative { "-" } else { "" };
