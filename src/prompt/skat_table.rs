@@ -49,7 +49,7 @@ impl SkatTable {
         self.shell.options().console.say(text);
     }
 
-    pub fn list(&self) -> Result<SkatList, Error> {
+    fn list(&self) -> Result<SkatList, Error> {
         self.shell.keep(|keeper| keeper.log().skat_list(None))
     }
 

@@ -244,7 +244,7 @@ impl SkatList {
         let unknown =
             || self.refusal(phrases::NOT_SEATED, &[&quoted(declarer), &self.instead_of(declarer)]);
         let seat = self.seat_of(declarer).ok_or_else(unknown)?;
-        if self.players.len() == 4 && seat == before % 4 {
+        if self.sitting_out(before) == Some(seat) {
             return Err(self.refusal(phrases::SITS_OUT, &[&self.players[seat], &(before + 1)]));
         }
         if call.is_none() && !PLAUSIBLE_VALUES.contains(&value.unsigned_abs()) {
@@ -259,16 +259,20 @@ impl SkatList {
 
     /// Refuses to go without the entry at `index` if a later game would then be its dealer's.
     pub(super) fn check_deletion(&self, index: usize) -> Result<()> {
-        let mut moved_up = (index..).zip(&self.entries[index + 1..]);
-        match moved_up
-            .find(|(before, it)| self.players.len() == 4 && it.outcome().0 == Some(before % 4))
-        {
-            Some((before, _)) => {
-                Err(self
-                    .refusal(phrases::WOULD_SIT_OUT, &[&self.players[before % 4], &(before + 2)]))
+        for (before, entry) in (index..).zip(&self.entries[index + 1..]) {
+            if let Some(seat) = self.sitting_out(before)
+                && entry.outcome().0 == Some(seat)
+            {
+                let (name, game) = (&self.players[seat], before + 2);
+                return Err(self.refusal(phrases::WOULD_SIT_OUT, &[name, &game]));
             }
-            None => Ok(()),
         }
+        Ok(())
+    }
+
+    /// At four seats, the dealer of the game that has so many before it.
+    fn sitting_out(&self, before: usize) -> Option<usize> {
+        (self.players.len() == 4).then_some(before % 4)
     }
 
     /// In the order of the seats, without ranks.
