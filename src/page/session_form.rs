@@ -9,7 +9,9 @@ use crate::track::number::read_money;
 use crate::track::time::When;
 use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
-use crate::track::{Amount, Currency, Draft, Money, Result, Session, State, refusal, refuse};
+use crate::track::{
+    Amount, Currency, Draft, Error, Money, Result, Session, State, refusal, refuse,
+};
 
 /// What a session has only once it is over.
 const OF_FINISHED: [&str; 4] = ["end", "hours", "cash_out", "net"];
@@ -65,7 +67,8 @@ impl Form<'_> {
 
     /// Today, if it is blank.
     pub fn day(&self, typed: &str) -> Result<Date> {
-        Ok(self.date(typed)?.map_or(self.clock.now().date(), |(date, _)| date))
+        let today = self.clock.checked_now().map_err(Error::Refused)?.date();
+        Ok(self.date(typed)?.map_or(today, |(date, _)| date))
     }
 
     pub fn draft(&self, typed: &Typed) -> Result<Draft> {
