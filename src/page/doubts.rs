@@ -28,9 +28,10 @@ pub fn about(
     let session = trial(typed).ok()?;
     let otherwise = |(key, shift): (&str, i64)| {
         let moment = if key == "end" { &session.end } else { &session.start }.as_ref()?;
-        let local = moment.local.checked_add(SignedDuration::from_hours(shift)).ok()?;
+        let mut meant = moment.clone();
+        meant.local = moment.local.checked_add(SignedDuration::from_hours(shift)).ok()?;
         let mut typed = typed.clone();
-        *typed.0.get_mut(key)? = local.strftime("%Y-%m-%d %H:%M").to_string();
+        *typed.0.get_mut(key)? = meant.to_the_minute();
         let other =
             trial(&typed).ok().filter(|it| it.in_the_future(now).is_none() && !is_long(it))?;
         (shift.abs() == 24 || moment.local.hour() <= 12).then(|| (in_words(&other), typed))

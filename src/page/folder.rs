@@ -132,7 +132,9 @@ impl Page {
         let (mut files, mut rest) = (Vec::new(), &self.upload[..]);
         for (name, size) in &sizes {
             let path = self.home.join(plain_name(name)?);
-            if [LOG, PASSING, scripts::FOLDER, learn::FOLDER, "progress"].contains(&name.as_str()) {
+            if [LOG, PASSING, scripts::FOLDER, learn::FOLDER, progress::FOLDER]
+                .contains(&name.as_str())
+            {
                 return Err(Error::new(format!(
                     "the name {name} is cardsh's own, so nothing was added"
                 ))

@@ -38,9 +38,9 @@ impl Page {
         let mut files = vec![(self.home.join(&course).join(course::FILE), None)];
         // A course that cannot be read has no progress to be found by.
         let read = self.course(&course).ok();
-        files.extend(
-            read.as_ref().map(|it| self.without_progress(it)).transpose()?.unwrap_or_default(),
-        );
+        if let Some(read) = &read {
+            files.extend(self.without_progress(read)?);
+        }
         self.change_files(["Removed", "removing"], &read.map_or(course, |it| it.title), files)
     }
 
@@ -48,7 +48,7 @@ impl Page {
     fn without_progress(&mut self, course: &Course) -> Result<Vec<(PathBuf, Contents)>> {
         self.lesson = None;
         let path = progress::path(&self.options.platform, course)?;
-        Ok(vec![(path.with_extension("json.old"), self.contents(&path)?), (path, None)])
+        Ok(vec![(progress::place_aside(&path), self.contents(&path)?), (path, None)])
     }
 
     /// Saves all progress in the present format, in which it can be merged.

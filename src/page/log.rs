@@ -50,7 +50,7 @@ impl Page {
                 Some(old) => old.edited(now.time_zone(), |draft| form.fill(draft, typed)),
                 None => form.draft(typed)?.finish(now.time_zone()),
             };
-            if let Some(doubt) = doubts::about(&typed, trial, &now).filter(|_| !is_sure) {
+            if !is_sure && let Some(doubt) = doubts::about(&typed, trial, &now) {
                 return Ok(Saved::Doubt(doubt));
             }
             let written = match &old {

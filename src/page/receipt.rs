@@ -13,6 +13,9 @@ use crate::track::{Logged, Uid};
 /// A file's bytes, or none where there is no file.
 pub type Contents = Option<Vec<u8>>;
 
+const BEFORE: usize = 0;
+const AFTER: usize = 1;
+
 /// The files that a tab's last write or undo has replaced.
 #[derive(Default)]
 pub struct Replaced {
@@ -57,7 +60,7 @@ impl Page {
         };
         let files = files.into_iter().map(with_before).collect::<Result<_>>()?;
         self.replaced = Replaced { id: change.id.clone(), files };
-        self.turn(0, 1).map(|()| change)
+        self.turn(BEFORE, AFTER).map(|()| change)
     }
 
     /// Refused if another write has come between, as from another tab.
@@ -71,13 +74,13 @@ impl Page {
             return if self.replaced.files.is_empty() {
                 Err(self.too_late())
             } else {
-                self.turn(1, 0)
+                self.turn(AFTER, BEFORE)
             };
         }
         let last = self.keep(|keeper| keeper.log().last_change())?.map(|it| it.id);
         let id = last.filter(|it| it.0.to_string() == change.id).ok_or_else(|| self.too_late())?;
         let done = self.contents(&log)?;
-        self.turn(1, 0)?;
+        self.turn(AFTER, BEFORE)?;
         // Through the keeper, so that a backup which has the change learns of this in a merge.
         self.keep(|keeper| keeper.undo(Some(id)))?;
         let undone = self.contents(&log)?;
@@ -86,7 +89,7 @@ impl Page {
     }
 
     pub(super) fn put_back(&self, change: Change) -> Result<()> {
-        if self.replaced.id == change.id { self.turn(0, 1) } else { Err(self.too_late()) }
+        if self.replaced.id == change.id { self.turn(BEFORE, AFTER) } else { Err(self.too_late()) }
     }
 
     /// Takes the replaced files from one of their states to the other, if all are still in the first.

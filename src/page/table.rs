@@ -5,7 +5,7 @@ use super::protocol::{AtTable, Receipt, Running, Saved, Suggestions, Typed};
 use super::session_form::Form;
 use super::{Page, Result, doubts, wire};
 use crate::builtins::track::views;
-use crate::track::{self, Books, Filter, Keeper, Money, Session, State};
+use crate::track::{self, Books, Filter, Keeper, Session, State};
 
 const MOST_SUGGESTIONS: usize = 20;
 
@@ -42,7 +42,10 @@ impl Page {
     }
 
     pub(super) fn rebuy(&self, amount: String) -> Result<Receipt> {
-        self.keep(|keeper| keeper.rebuy(self.at_table(keeper, &amount)?).map(stored))
+        self.keep(|keeper| {
+            let own = keeper.log().running()?.and_then(|session| session.currency);
+            keeper.rebuy(self.session_form(keeper)?.money(&amount, own)?).map(stored)
+        })
     }
 
     pub(super) fn pause(&self) -> Result<Receipt> {
@@ -57,22 +60,15 @@ impl Page {
     pub(super) fn cash_out(&self, amount: String, typed: Typed, is_sure: bool) -> Result<Saved> {
         self.keep(|keeper| {
             let (form, now) = (self.session_form(keeper)?, keeper.now()?);
-            let (money, running) = (self.at_table(keeper, &amount)?, keeper.log().running()?);
-            let trial = |typed: &Typed| {
-                let running = running.clone().unwrap_or_default();
-                running.ended(form.draft(typed)?.end, &now)
-            };
-            if let Some(doubt) = doubts::about(&typed, trial, &now).filter(|_| !is_sure) {
+            let running = keeper.log().running()?.unwrap_or_default();
+            let money = form.money(&amount, running.currency)?;
+            let trial = |typed: &Typed| running.clone().ended(form.draft(typed)?.end, &now);
+            if !is_sure && let Some(doubt) = doubts::about(&typed, trial, &now) {
                 return Ok(Saved::Doubt(doubt));
             }
             receipt(keeper, keeper.cash_out(money, form.draft(&typed)?.end)?, false)
                 .map(Saved::Receipt)
         })
-    }
-
-    fn at_table(&self, keeper: &Keeper, amount: &str) -> track::Result<Money> {
-        let own = keeper.log().running()?.and_then(|session| session.currency);
-        self.session_form(keeper)?.money(amount, own)
     }
 
     pub(super) fn session_form(&self, keeper: &Keeper) -> track::Result<Form<'_>> {

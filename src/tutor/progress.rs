@@ -1,7 +1,7 @@
 //! How far a learner has come in a course, and the code that they wrote.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,7 @@ use crate::report::{Style, Text};
 use crate::shell::{Error, Language, Options};
 
 const FORMAT: u32 = 2;
+pub const FOLDER: &str = "progress";
 
 /// Steps are named by their ids, so a course may gain, lose or reorder them.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -64,11 +65,16 @@ enum Stored {
 }
 
 pub fn folder(platform: &Platform) -> Result<PathBuf, Error> {
-    Ok(platform.home.as_ref().map_err(Error::new)?.join("progress"))
+    Ok(platform.home.as_ref().map_err(Error::new)?.join(FOLDER))
 }
 
 pub fn path(platform: &Platform, course: &Course) -> Result<PathBuf, Error> {
     Ok(folder(platform)?.join(format!("{}.json", course.key)))
+}
+
+/// Where the progress in `path` is kept after a reset.
+pub fn place_aside(path: &Path) -> PathBuf {
+    path.with_extension("json.old")
 }
 
 impl Progress {
@@ -119,7 +125,7 @@ impl Progress {
     pub fn set_aside(platform: &Platform, course: &Course) -> Result<(), Error> {
         let path = path(platform, course)?;
         if platform.files.kind(&path).is_some() {
-            platform.files.rename(&path, &path.with_extension("json.old"))?;
+            platform.files.rename(&path, &place_aside(&path))?;
         }
         Ok(())
     }
