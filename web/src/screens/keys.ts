@@ -15,6 +15,8 @@ export interface Key {
   fits: Contest[];
   /** The one that it names. */
   contest?: Contest;
+  /** For one that shares its place with another. */
+  isShownIn?(contest: Contest): boolean;
 }
 
 /** Keys that are too many for a button each. */
@@ -28,6 +30,8 @@ export const DECLARER = "declarer";
 const TRUMP: Contest[] = ["suit", "grand"];
 const DECLARED: Contest[] = [...TRUMP, "null"];
 const PLAYED: Contest[] = [...DECLARED, "ramsch"];
+const IN_RAMSCH = { isShownIn: (contest: Contest): boolean => contest === "ramsch" };
+const UNLESS_RAMSCH = { isShownIn: (contest: Contest): boolean => contest !== "ramsch" };
 const SUITS: Both[] = [
   ["Clubs", "Kreuz"],
   ["Spades", "Pik"],
@@ -72,11 +76,11 @@ export function keyRows({ players, bids }: SkatList): (Key | Menu)[][] {
     [...matadors(upTo(1, 4), TRUMP), { label: say("more"), keys: matadors(upTo(5, 11), ["suit"]) }],
     [
       key("Hand", DECLARED),
-      key("Schneider", TRUMP),
-      key("Schwarz", TRUMP),
+      { ...key("Schneider", TRUMP), ...UNLESS_RAMSCH },
+      { ...key("Schwarz", TRUMP), ...UNLESS_RAMSCH },
       key("Ouvert", DECLARED),
-      key("Jungfrau", ["ramsch"], "Jungfrau"),
-      { ...key("Jungfrau Jungfrau", ["ramsch"], "Jungfrau"), face: "2 Jungfrauen" },
+      { ...key("Jungfrau", ["ramsch"], "Jungfrau"), ...IN_RAMSCH },
+      { ...key("Jungfrau Jungfrau", ["ramsch"], "Jungfrau"), ...IN_RAMSCH, face: "2 Jungfrauen" },
       key("Kontra", PLAYED),
       key("Re", PLAYED),
       key("Bock", PLAYED),

@@ -22,11 +22,17 @@ function wordsOf(text: string): string[] {
   return text.split(/[\s,;]+/).filter((word) => word !== "");
 }
 
-/** The longest key wins, and only the first part names the declarer, who may be called Schwarz. */
-function partsOf(text: string, keys: Key[]): Part[] {
-  const longestFirst = keys
+/** A key, with the words of one of its languages. */
+type Spelling = { key: Key; own: string[] };
+
+function spellingsOf(keys: Key[]): Spelling[] {
+  return keys
     .flatMap((key) => key.words.map((it) => ({ key, own: wordsOf(it.toLowerCase()) })))
     .sort((a, b) => b.own.length - a.own.length);
+}
+
+/** The longest key wins, and only the first part names the declarer, who may be called Schwarz. */
+function partsOf(text: string, longestFirst: Spelling[]): Part[] {
   const words = wordsOf(text);
   const parts: Part[] = [];
   while (words.length > 0) {
@@ -46,19 +52,16 @@ function contestOf(parts: Part[]): Contest {
 
 export function callPad(onChange: (text: string) => void): Pad {
   let players = "";
-  let keys: Key[] = [];
+  let spellings: Spelling[] = [];
   let lamps: ((pressed: (Key | undefined)[], contest: Contest) => void)[] = [];
   const call = input({ required: true });
   const board = h("div", { class: "pad" });
 
   function light(): void {
     onChange(call.value);
-    const parts = partsOf(call.value, keys);
-    for (const lamp of lamps)
-      lamp(
-        parts.map((it) => it.key),
-        contestOf(parts),
-      );
+    const parts = partsOf(call.value, spellings);
+    const [pressed, contest] = [parts.map((it) => it.key), contestOf(parts)];
+    for (const lamp of lamps) lamp(pressed, contest);
   }
 
   function set(text: string): void {
@@ -68,7 +71,7 @@ export function callPad(onChange: (text: string) => void): Pad {
 
   /** The other words keep their order, since some belong together. Those that no longer fit go. */
   function press(key: Key): void {
-    let parts = partsOf(call.value, keys);
+    let parts = partsOf(call.value, spellings);
     // Naming a declarer takes "passed in" back.
     if (key.group === DECLARER) parts = parts.filter((it) => it.key?.contest !== "passed");
     const at = parts.findIndex((it) => it.key?.group === key.group);
@@ -85,10 +88,7 @@ export function callPad(onChange: (text: string) => void): Pad {
     lamps.push((pressed, contest) => {
       element.ariaPressed = String(pressed.includes(key));
       element.disabled = key.group !== DECLARER && !key.fits.includes(contest);
-      // The two that only a Ramsch has take the place of two that it lacks.
-      element.hidden =
-        element.disabled &&
-        (contest === "ramsch" ? /^Sch\w+$/.test(key.group) : key.fits[0] === "ramsch");
+      element.hidden = key.isShownIn?.(contest) === false;
     });
     return element;
   }
@@ -117,7 +117,7 @@ export function callPad(onChange: (text: string) => void): Pad {
     if (players === JSON.stringify(list.players)) return;
     players = JSON.stringify(list.players);
     const rows = keyRows(list);
-    keys = rows.flat().flatMap((it) => ("keys" in it ? it.keys : [it]));
+    spellings = spellingsOf(rows.flat().flatMap((it) => ("keys" in it ? it.keys : [it])));
     lamps = [];
     const control = (it: Key | Menu): HTMLElement => ("keys" in it ? menu(it) : keyButton(it));
     fill(board, ...rows.map((row) => h("div", {}, ...row.map(control))));
