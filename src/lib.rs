@@ -11,6 +11,8 @@ mod builtins;
 mod cli;
 pub mod games;
 mod guard;
+mod import;
+mod keeper;
 mod lisp;
 #[cfg(feature = "cli")]
 mod lsp;
@@ -25,6 +27,7 @@ mod shell;
 mod sorting;
 mod source;
 mod spelling;
+mod store;
 mod suggest;
 #[cfg(feature = "cli")]
 mod terminal;

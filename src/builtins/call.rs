@@ -11,10 +11,10 @@ use super::errors::{for_script, innermost};
 use super::given::{Given, WrongKind};
 use super::{Builtin, Context, Services, notation};
 use crate::guard;
+use crate::keeper::Keeper;
 use crate::lisp;
 use crate::platform::Writing;
 use crate::report::{Style, Text};
-use crate::track::Keeper;
 
 pub type CallResult<T = Dynamic> = Result<T, Box<dyn Error>>;
 

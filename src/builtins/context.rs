@@ -7,13 +7,13 @@ use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
 
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
+use crate::keeper::hooks::Hooks;
 use crate::lisp;
 use crate::phrases::Tongue;
 use crate::platform::Platform;
 use crate::report::{Console, Document, Text, printable};
+use crate::store::Log;
 use crate::trace::{self, Event};
-use crate::track::Log;
-use crate::track::hooks::Hooks;
 
 pub struct Context {
     pub platform: Platform,

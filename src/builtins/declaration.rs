@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 
 use super::{Call, CallResult};
-use crate::track::columns::RecordKind;
+use crate::builtins::RecordKind;
 use crate::{lisp, spelling};
 
 /// Declares a file's `BUILTINS`. Each has its text, its name and parameters with any further fields
@@ -17,7 +17,7 @@ macro_rules! builtins {
     )*) => {
         pub static BUILTINS: &[$crate::builtins::Builtin] = {
             #[allow(unused_imports, reason = "each file needs only some")]
-            use $crate::{builtins::{Builtin, Example, InLisp::*, Shape::*}, track::columns::RecordKind as Kind};
+            use $crate::builtins::{Builtin, Example, InLisp::*, RecordKind as Kind, Shape::*};
             &[$(Builtin {
                 name: stringify!($name),
                 params: &[$($param),*],

@@ -9,8 +9,8 @@ use super::json::{parse_json, to_json};
 use super::values::map_of;
 use super::{Call, CallResult, Given, builtins, columns};
 use crate::guard;
+use crate::import::{AnyTable, ImportOptions};
 use crate::track::export::{self, cell};
-use crate::track::import::{AnyTable, ImportOptions};
 
 builtins! {
     /// All the text of a file, in whatever encoding it was saved.

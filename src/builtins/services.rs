@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
+use crate::keeper::hooks::HouseRules;
 use crate::lisp;
 use crate::report::Text;
-use crate::track::hooks::HouseRules;
 
 pub type KeptFunction = Rc<dyn Fn(Dynamic) -> lisp::Result<()>>;
 

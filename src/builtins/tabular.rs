@@ -7,7 +7,8 @@ use std::any::TypeId;
 use rhai::{Dynamic, Engine, Map};
 
 use super::values::{cards_of, list_of, map_of};
-use crate::track::columns::{Datum, RecordKind, Tabular, Viewpoint};
+use super::{Marked, RecordKind};
+use crate::track::columns::{Datum, Tabular, Viewpoint};
 use crate::track::{Cards, FieldValue};
 
 /// The tag of a map whose keys are data, such as players' names, and not fields.
@@ -54,12 +55,12 @@ pub fn entries<T: Tabular>(item: &T, from: &Viewpoint) -> Vec<(&'static str, Dyn
     T::COLUMNS.iter().map(|it| (it.heading.key, value((it.value)(item, from)))).collect()
 }
 
-pub fn record<T: Tabular>(item: &T, from: &Viewpoint) -> Dynamic {
+pub fn record<T: Marked>(item: &T, from: &Viewpoint) -> Dynamic {
     of_kind(map_of(entries(item, from)), Some(T::KIND))
 }
 
 /// A record that depends on neither the time nor the home currency.
-pub fn plain_record<T: Tabular>(item: &T) -> Dynamic {
+pub fn plain_record<T: Marked>(item: &T) -> Dynamic {
     record(item, &Viewpoint::default())
 }
 

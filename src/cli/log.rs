@@ -8,12 +8,15 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::args::{Args, Import};
 use super::questions::{self, Flag};
 use crate::builtins::{Record, RecordType};
+use crate::import::{ImportOptions, Summary};
+use crate::keeper::Exportable;
 use crate::platform::Writing;
 use crate::report::{Console, Text, count_of};
 use crate::shell::{Error, Options, Shell};
+use crate::store::Place;
 use crate::terminal::Terminal;
-use crate::track::import::{ImportOptions, Question, Summary};
-use crate::track::{self, Exportable, Place, export};
+use crate::track::question::Question;
+use crate::track::{self, export};
 
 /// An import that is done sooner needs no progress bar.
 const PATIENCE: Duration = Duration::from_millis(200);

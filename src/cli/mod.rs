@@ -18,15 +18,16 @@ use clap::error::ErrorKind;
 
 use self::args::{Args, Command};
 use crate::guard::{self, Limits};
+use crate::keeper::Exportable;
 use crate::platform::{Overlay, native};
 use crate::prompt::{Echo, Prompt, SkatTable, Workspace, report, scripts};
 use crate::report::Console;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
+use crate::store::SCHEMA_VERSION;
 use crate::suggest::nearest;
 use crate::terminal::Terminal;
 use crate::track::skat_list::Scoring;
-use crate::track::{Exportable, SCHEMA_VERSION};
 
 /// Runs the program, and ends the process.
 pub fn main(before_exit: fn()) {

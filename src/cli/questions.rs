@@ -3,7 +3,7 @@
 use crate::report::{Console, Style, Text};
 use crate::shell::Error;
 use crate::track;
-use crate::track::import::Question;
+use crate::track::question::Question;
 
 /// The name of a flag, and its value.
 pub type Flag = (&'static str, String);

@@ -11,7 +11,7 @@ use crate::report::{Console, Style, Text, count_of};
 use crate::shell::editing::lint::{Finding, lint};
 use crate::shell::{Error, Language, Options};
 use crate::source::{Source, Span};
-use crate::track::Place;
+use crate::store::Place;
 
 /// Those that keep a script from the usual log, if they stand before its name.
 const SAFEGUARDS: [&str; 2] = ["--db", "--dry-run"];

@@ -3,8 +3,9 @@
 use super::protocol::{Answer, Choice, Preview, Question, Receipt};
 use super::{Page, Result, log, wire};
 use crate::builtins::RecordType;
-use crate::track::import::{self, ImportOptions, Summary};
-use crate::track::{self, Written};
+use crate::import::{ImportOptions, Summary};
+use crate::keeper::Written;
+use crate::track;
 
 impl Page {
     /// The names of what a person can tell an import.
@@ -51,7 +52,7 @@ impl Page {
     }
 }
 
-fn question(question: import::Question) -> Question {
+fn question(question: track::question::Question) -> Question {
     let choices = question.choices.into_iter();
     let choices = choices.map(|it| Choice { label: it.label, option: it.option, value: it.value });
     Question { doubt: question.doubt, choices: choices.collect() }

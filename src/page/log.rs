@@ -4,14 +4,16 @@ use super::protocol::{
     Change, Download, Field, Receipt, Report, Row, Saved, Sessions, Transactions, Typed,
 };
 use super::{Page, Result, doubts, session_form, wire};
+use crate::builtins::Marked;
 use crate::builtins::track::views;
+use crate::keeper::Written;
+use crate::keeper::{Exportable, Keeper};
 use crate::report::{Console, Text};
-use crate::track::columns::Tabular;
 use crate::track::number::{DecimalMark, Figure};
 use crate::track::time::in_hours;
-use crate::track::{self, Amount, Books, Currency, Exportable, Filter, Keeper, Money, Rate};
+use crate::track::{self, Amount, Books, Currency, Filter, Money, Rate};
 use crate::track::{Session, SessionId, State, Transaction, TransactionId, TransactionKind};
-use crate::track::{Written, export, overview, refusal, review};
+use crate::track::{export, overview, refusal, review};
 
 impl Page {
     /// So many, the latest first, and the running one before all.
@@ -29,8 +31,7 @@ impl Page {
     /// Without an id, it is for a new session.
     pub(super) fn form(&self, id: Option<i64>) -> Result<Vec<Field>> {
         self.keep(|keeper| {
-            let mut blank = Session::default();
-            blank.date = keeper.now()?.date();
+            let blank = Session { date: keeper.now()?.date(), ..Session::default() };
             let session = id.map_or(Ok(blank), |id| keeper.log().session(SessionId(id)))?;
             Ok(session_form::fields(&session))
         })
@@ -155,7 +156,7 @@ fn in_words(Rate { currency, home, date, price }: &Rate) -> String {
 /// Shows the record as the prompt would.
 pub fn receipt(
     keeper: &Keeper,
-    written: Written<impl Tabular>,
+    written: Written<impl Marked>,
     is_deleted: bool,
 ) -> track::Result<Receipt> {
     Ok(Receipt::of(&views::line(&written.value, keeper, is_deleted)?, written.change))

@@ -29,13 +29,14 @@ use self::protocol::{Download, Envelope, Reply};
 use self::screen::Screen;
 use crate::guard::Stop;
 pub use crate::guard::{Counting, MoreStack};
+use crate::keeper::Keeper;
 use crate::phrases::{self, Tongue};
 pub use crate::platform::native::platform as native_platform;
 pub use crate::platform::{About, Clock, Disk, FileKind, Files, Lookout, Platform, Writing};
 use crate::prompt::SkatTable;
 use crate::report::{Style, Text};
 use crate::shell::{Error, Options, Shell};
-use crate::track::{self, Keeper};
+use crate::track;
 use crate::tutor::lesson::Lesson;
 
 /// The folder, in the home folder, for what is on its way in or out. It need not be kept.

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Page;
+use crate::keeper::Exportable;
 use crate::shell::Error;
-use crate::track::{Exportable, TransactionKind};
+use crate::track::TransactionKind;
 
 macro_rules! requests {
     ($($name:literal => $method:ident($($arg:ident: $type:ty),*) -> $reply:ty;)*) => {

@@ -8,7 +8,8 @@ use crate::phrases;
 use crate::platform::Writing;
 use crate::report::Text;
 use crate::shell::Error;
-use crate::track::{Logged, Uid};
+use crate::store::Logged;
+use crate::track::Uid;
 
 /// A file's bytes, or none where there is no file.
 pub type Contents = Option<Vec<u8>>;

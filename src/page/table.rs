@@ -5,7 +5,8 @@ use super::protocol::{AtTable, Receipt, Running, Saved, Suggestions, Typed};
 use super::session_form::Form;
 use super::{Page, Result, doubts, wire};
 use crate::builtins::track::views;
-use crate::track::{self, Books, Filter, Keeper, Session, State};
+use crate::keeper::Keeper;
+use crate::track::{self, Books, Filter, Session, State};
 
 const MOST_SUGGESTIONS: usize = 20;
 

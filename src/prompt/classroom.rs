@@ -9,7 +9,7 @@ use crate::report::{Style, Text};
 use crate::shell::editing::outline;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
-use crate::track::Place;
+use crate::store::Place;
 use crate::tutor::check::Verdict;
 use crate::tutor::course::{Code, Course};
 use crate::tutor::judging::Clash;

@@ -6,9 +6,10 @@ use crate::games::skat::{CalledGame, Score};
 use crate::phrases::{self, Phrase, Tongue};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Options, Shell};
+use crate::store::Logged;
 use crate::track::number::read_money;
 use crate::track::skat_list::{Reported, Scoring, SkatList};
-use crate::track::{Logged, Money, settle};
+use crate::track::{Money, settle};
 
 /// How many games of the list are shown after each.
 const LAST_GAMES: usize = 5;

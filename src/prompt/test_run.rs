@@ -10,7 +10,7 @@ use crate::platform::{FileKind, Files};
 use crate::report::{Style, Text, count_of};
 use crate::shell::testing::Test;
 use crate::shell::{Error, Language, Options, Shell};
-use crate::track::Place;
+use crate::store::Place;
 
 /// Folders of other people's files and of what was built.
 const PASSED_OVER: [&str; 2] = ["target", "node_modules"];

@@ -10,8 +10,8 @@ use crate::report::{Console, Style, Text};
 use crate::shell::editing::entries::{self, is_saved_session};
 use crate::shell::{Answer, Error, Language, Options, Shell};
 use crate::source::Source;
+use crate::store::Place;
 use crate::trace;
-use crate::track::Place;
 
 /// How values are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -15,11 +15,11 @@ use super::runtime::Runtime;
 use super::{Language, rules, view};
 use crate::builtins::{self, Builtin, KeptFunction};
 use crate::games::random::Random;
+use crate::keeper::hooks::{Hook, HouseRules};
 use crate::lisp::{self, Fetch, Host, Namespace, Value, Var};
 use crate::platform::{Clock, FileError, Files};
 use crate::report::Text;
 use crate::source::Source;
-use crate::track::hooks::{Hook, HouseRules};
 use crate::{spelling, track};
 
 impl Host for Runtime {

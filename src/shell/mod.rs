@@ -30,9 +30,10 @@ use self::editing::{detect, vocabulary};
 use self::runtime::Runtime;
 use crate::builtins::Record;
 use crate::guard::{Interrupt, Limits};
+use crate::keeper::Keeper;
 use crate::lisp;
 use crate::source::{Source, Span};
-use crate::track::{self, Keeper};
+use crate::track;
 
 /// One of the shell's two languages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

@@ -14,7 +14,7 @@ use crate::phrases::Tongue;
 use crate::platform::{Platform, Streams, native};
 use crate::report::Console;
 use crate::source::Source;
-use crate::track::{Doings, Log, Place};
+use crate::store::{Doings, Log, Place};
 
 /// How to set up a [`Shell`](super::Shell). By default it writes to standard output and standard
 /// error, and has no input.

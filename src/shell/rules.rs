@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use super::runtime::Runtime;
 use super::{Language, Options};
+use crate::keeper::hooks::Hook;
 use crate::lisp;
 use crate::platform::{About, terminal_or_page};
 use crate::source::Source;
-use crate::track::hooks::Hook;
 
 const FILES: [&str; 2] = ["rules.rhai", "rules.clj"];
 

@@ -7,13 +7,14 @@ use super::answer::EitherValue;
 use super::bridge::convert::ToRhai;
 use super::editing::syntax;
 use super::runtime::Runtime;
+use crate::builtins::RecordKind;
 use crate::builtins::notation;
 use crate::builtins::track::views;
 use crate::builtins::{Record, columns, poker, tabular};
 use crate::games::cards::Card;
 use crate::lisp::{self, Cursor, Error, Value};
 use crate::report::{Align, Style, Table, Text, count_of};
-use crate::track::columns::{Format, RecordKind};
+use crate::track::columns::Format;
 use crate::{guard, spelling};
 
 const MOST_ITEMS: usize = 100;

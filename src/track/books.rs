@@ -17,7 +17,7 @@ pub struct Books {
     /// The filter in words, if this is only a part of the log.
     pub chosen_by: Option<String>,
     /// Whether one currency was asked for, so that nothing is converted.
-    pub(super) is_in_own_currency: bool,
+    pub is_in_own_currency: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -31,7 +31,7 @@ pub struct Bankroll {
 
 impl Books {
     /// Keeps the part that `filter` admits, in order.
-    pub(super) fn narrow(&mut self, filter: &Filter) {
+    pub fn narrow(&mut self, filter: &Filter) {
         self.sessions.retain(|session| filter.admits(session, self.usual));
         if !self.sessions.is_sorted_by_key(Session::chronology) {
             self.sessions.sort_by_cached_key(Session::chronology);

@@ -58,7 +58,7 @@ impl Currency {
     }
 
     /// The well-known currency that a sign, name or code stands for.
-    pub(super) fn from_sign(sign: &str) -> Option<Self> {
+    pub fn from_sign(sign: &str) -> Option<Self> {
         let sign = sign.trim().trim_end_matches('.').to_lowercase();
         let code = sign.to_ascii_uppercase();
         match ALIASES.iter().find(|(known, signs)| *known == code || is_among(&sign, signs)) {
@@ -68,7 +68,7 @@ impl Currency {
     }
 
     /// The currency that `text` is beyond doubt, as `NLH` and `top` are not.
-    pub(super) fn evident_in(text: &str) -> Option<Self> {
+    pub fn evident_in(text: &str) -> Option<Self> {
         if is_among(text, ISO_4217) { Self::from_code(text) } else { Self::from_sign(text) }
     }
 

@@ -42,7 +42,7 @@ impl Draft {
     }
 
     /// Refuses a net that the buy-in and cash-out contradict.
-    pub(super) fn check_net(&self) -> Result<()> {
+    pub fn check_net(&self) -> Result<()> {
         match self.net.zip(self.difference()?) {
             Some((net, difference)) if net != difference => refuse!(
                 "the net is {net}, but cash_out less buy_in is {difference}: \
@@ -53,7 +53,7 @@ impl Draft {
     }
 
     /// The session but for its result.
-    pub(super) fn check(self, here: &TimeZone) -> Result<Session> {
+    pub fn check(self, here: &TimeZone) -> Result<Session> {
         for (name, amount) in [("buy_in", self.buy_in), ("cash_out", self.cash_out)] {
             check_not_negative(name, amount.unwrap_or_default())?;
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Currency;
-use super::import::Question;
+use super::question::Question;
 use crate::guard::{self, Stop};
 use crate::platform::{FileError, terminal_or_page};
 
@@ -70,7 +70,7 @@ pub enum StoreFault {
     Unreachable(String),
 }
 
-pub(super) fn damaged(how: impl ToString) -> Error {
+pub fn damaged(how: impl ToString) -> Error {
     StoreFault::Damaged(how.to_string()).into()
 }
 

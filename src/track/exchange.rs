@@ -19,7 +19,7 @@ pub struct Rate {
 }
 
 impl Rate {
-    pub(super) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         format!("the rate of {} from {}", self.currency, self.date)
     }
 }
@@ -57,14 +57,14 @@ struct Route {
 }
 
 impl Exchange {
-    pub(super) fn new(home: Option<Currency>, rates: impl IntoIterator<Item = Rate>) -> Self {
+    pub fn new(home: Option<Currency>, rates: impl IntoIterator<Item = Rate>) -> Self {
         let mut exchange = Self { home, ..Self::default() };
         rates.into_iter().for_each(|rate| exchange.add(rate));
         exchange
     }
 
     /// Of two rates for one day that were given each way round, the one in the home currency holds.
-    pub(super) fn add(&mut self, rate: Rate) {
+    pub fn add(&mut self, rate: Rate) {
         for (one, other) in [(rate.currency, rate.home), (rate.home, rate.currency)] {
             let known =
                 self.rates.entry(one).or_default().entry(other).or_default().entry(rate.date);

@@ -84,7 +84,7 @@ impl Filter {
     }
 
     /// The first and the last day that it may admit.
-    pub(super) fn days(&self) -> [Date; 2] {
+    pub fn days(&self) -> [Date; 2] {
         let day = |year, month| Date::new(year, month, 1).ok();
         let year = self.year.and_then(|year| day(year, 1));
         let month = self.month.and_then(|(year, month)| day(year?, month));
@@ -97,7 +97,7 @@ impl Filter {
     }
 
     /// A test that the stored form of all that it admits passes, and that is far cheaper than reading it.
-    pub(super) fn test_of_json(&self) -> impl Fn(&str) -> bool + use<> {
+    pub fn test_of_json(&self) -> impl Fn(&str) -> bool + use<> {
         let labels = [&self.venue, &self.game, &self.tag].into_iter().flatten();
         let words: Vec<String> = labels.flat_map(|label| words_of(&folded(label))).collect();
         move |json| {

@@ -72,7 +72,7 @@ impl Write for Fingerprint {
 
 impl Session {
     /// Of all but its own fields, which an import may leave out.
-    pub(super) fn fingerprint(&self) -> i64 {
+    pub fn fingerprint(&self) -> i64 {
         let Session { labels, play, .. } = self;
         let mut print = Fingerprint::new();
         print.text(Some(self.date));
@@ -111,7 +111,7 @@ impl Session {
 }
 
 impl Transaction {
-    pub(super) fn fingerprint(&self) -> i64 {
+    pub fn fingerprint(&self) -> i64 {
         let mut print = Fingerprint::new();
         print.text(Some(self.kind.name())).text(Some(self.date)).number(Some(self.amount.cents()));
         print.text(self.currency).text(self.note.as_ref()).text(Some(self.tags.join(",")));

@@ -1,35 +1,32 @@
-//! The log of real sessions: what it holds, how it is kept, and what it tells.
+//! What a log holds, and what that tells: sessions, money, time and statistics.
 
 mod amount;
 mod books;
 pub mod columns;
 mod currency;
-mod draft;
-mod error;
-mod exchange;
+pub mod draft;
+pub mod error;
+pub mod exchange;
 pub mod export;
 mod fields;
 mod filter;
 mod grouping;
-pub mod hooks;
-mod identity;
-pub mod import;
-mod keeper;
+pub mod identity;
 mod live;
 mod money;
 pub mod number;
 pub mod overview;
+pub mod question;
 pub mod review;
-mod session;
+pub mod session;
 mod settle;
 pub mod skat_list;
 pub mod skat_sheet;
 mod stakes;
 mod stats;
-mod store;
 pub mod time;
 mod transaction;
-mod words;
+pub mod words;
 
 pub use amount::Amount;
 pub use books::{Bankroll, Books};
@@ -42,12 +39,10 @@ pub use fields::{FieldValue, Fields, set_field};
 pub use filter::Filter;
 pub use grouping::Grouping;
 pub use identity::Uid;
-pub use keeper::{Exportable, Keeper, Written};
 pub use money::Money;
 pub use session::{Cards, Hand, Labels, Play, PlayedHand, Session, SessionId, State};
 pub use settle::{Payment, settle};
 pub use stats::Stats;
-pub use store::{ChangeId, Doings, Log, Logged, Merged, Place, SCHEMA_VERSION};
 pub use transaction::{Transaction, TransactionId, TransactionKind};
 
 /// Has a type stored as the text that it prints and parses.

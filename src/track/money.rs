@@ -76,7 +76,7 @@ impl Money {
         Ok(Self { currency: Currency::common(currency, self.currency)?, ..self })
     }
 
-    pub(super) fn relabelled(self, currency: Currency) -> Self {
+    pub fn relabelled(self, currency: Currency) -> Self {
         Self { currency: Some(currency), ..self }
     }
 

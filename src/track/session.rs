@@ -47,7 +47,7 @@ pub struct Session {
     pub breaks: SignedDuration,
     /// From when until when those breaks lasted that were noted as they happened.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) pauses: Vec<(Moment, Moment)>,
+    pub pauses: Vec<(Moment, Moment)>,
     /// The time at the table, breaks not included.
     #[serde(skip_serializing_if = "is_default")]
     pub played: Option<SignedDuration>,
@@ -66,10 +66,10 @@ pub struct Session {
     pub play: Play,
     /// What the store has as parts, but an edit has replaced by `play`.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) covered: Option<Box<Play>>,
+    pub covered: Option<Box<Play>>,
     /// What the store keeps further play under, once an edit in an earlier format has replaced all.
     #[serde(rename = "new_shelf", skip_serializing_if = "is_default")]
-    pub(super) parts_group: Option<Uid>,
+    pub parts_group: Option<Uid>,
     /// The net in its own currency, if the amounts were converted.
     #[serde(skip)]
     pub converted: Option<(Amount, Currency)>,
@@ -150,13 +150,13 @@ pub enum Cards {
     Poker(Vec<Card>),
 }
 
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
 impl State {
     /// When the break that it is on began, or else when the last one ended.
-    pub(super) fn last_break(&self) -> Option<&Moment> {
+    pub fn last_break(&self) -> Option<&Moment> {
         if let State::Playing { resumed } = self { resumed.as_deref() } else { self.paused_since() }
     }
 
@@ -228,7 +228,7 @@ pub fn known_kind(text: &str) -> Option<&'static str> {
 }
 
 /// Tags as they are stored: each once. A comma separates them.
-pub(super) fn tidied_tags(tags: &[String]) -> Vec<String> {
+pub fn tidied_tags(tags: &[String]) -> Vec<String> {
     let tags = tags.iter().flat_map(|tags| tags.split(',')).map(str::trim);
     let mut seen = std::collections::BTreeSet::new();
     tags.filter(|tag| !tag.is_empty() && seen.insert(folded(tag))).map(str::to_owned).collect()
@@ -236,7 +236,7 @@ pub(super) fn tidied_tags(tags: &[String]) -> Vec<String> {
 
 impl Labels {
     /// The labels as they are stored.
-    pub(super) fn tidied(self) -> Self {
+    pub fn tidied(self) -> Self {
         Self {
             venue: trimmed(self.venue),
             game: trimmed(self.game),
@@ -251,18 +251,18 @@ impl Labels {
 
 impl Play {
     /// None if it is empty.
-    pub(super) fn boxed(self) -> Option<Box<Self>> {
+    pub fn boxed(self) -> Option<Box<Self>> {
         (!is_default(&self)).then(|| self.into())
     }
 
-    pub(super) fn extend(&mut self, more: Play) {
+    pub fn extend(&mut self, more: Play) {
         self.tables.extend(more.tables);
         self.rounds.extend(more.rounds);
         self.hands.extend(more.hands);
     }
 
     /// The play as it is stored, or what is wrong with it.
-    pub(super) fn checked(mut self) -> Result<Self> {
+    pub fn checked(mut self) -> Result<Self> {
         for table in &mut self.tables {
             *table = trimmed(Some(std::mem::take(table)))
                 .ok_or_else(|| refusal!("a table needs a number or a name"))?;
@@ -300,7 +300,7 @@ impl Hand {
     }
 
     /// "round 7 AS KD", or with all else that it has: "BTN AS KD on QH 7C 2D against QD QC".
-    pub(super) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let after =
             |word: &str, cards: &Option<Cards>| cards.as_ref().map(|it| format!("{word} {it}"));
         let round = self.round.map(|round| format!("round {round}"));

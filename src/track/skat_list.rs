@@ -28,7 +28,7 @@ pub struct SkatList {
     pub scoring: Scoring,
     /// In which it is shown, and refuses a game.
     pub tongue: Tongue,
-    pub(super) uid: Uid,
+    pub uid: Uid,
     entries: Vec<Entry>,
     /// Each seat's standing after all the entries.
     tally: Vec<Standing>,
@@ -174,12 +174,7 @@ impl Entered {
 }
 
 impl SkatList {
-    pub(super) fn new(
-        names: &[String],
-        date: Date,
-        scoring: Scoring,
-        tongue: Tongue,
-    ) -> Result<Self> {
+    pub fn new(names: &[String], date: Date, scoring: Scoring, tongue: Tongue) -> Result<Self> {
         let players: Vec<String> = names.iter().map(|name| name.trim().to_owned()).collect();
         let (tally, (number, uid, entries)) = (blank_tally(&players), Default::default());
         let list = Self { number, date, players, scoring, tongue, uid, entries, tally };
@@ -197,7 +192,7 @@ impl SkatList {
         Ok(list)
     }
 
-    pub(super) fn refusal(&self, phrase: Phrase, values: &[&dyn Display]) -> Error {
+    pub fn refusal(&self, phrase: Phrase, values: &[&dyn Display]) -> Error {
         Error::Refused(self.tongue.say(phrase, values))
     }
 
@@ -221,7 +216,7 @@ impl SkatList {
         &self.players[self.entries.len() % self.players.len()]
     }
 
-    pub(super) fn enter(&mut self, game: Option<&Reported>) -> Result<Entered> {
+    pub fn enter(&mut self, game: Option<&Reported>) -> Result<Entered> {
         let entry = self.entry(self.entries.len(), game)?;
         self.push(entry.clone());
         let (game, tally) = (self.entries.len(), self.tally.clone());
@@ -229,7 +224,7 @@ impl SkatList {
     }
 
     /// None if the entry's seat is not at this table.
-    pub(super) fn push(&mut self, entry: Entry) -> Option<()> {
+    pub fn push(&mut self, entry: Entry) -> Option<()> {
         entry.outcome().0.is_none_or(|seat| seat < self.players.len()).then(|| {
             entry.score(self.scoring, &mut self.tally);
             self.entries.push(entry);
@@ -237,7 +232,7 @@ impl SkatList {
     }
 
     /// The entry for a game, or for none that was bid on, with so many games before it.
-    pub(super) fn entry(&self, before: usize, game: Option<&Reported>) -> Result<Entry> {
+    pub fn entry(&self, before: usize, game: Option<&Reported>) -> Result<Entry> {
         let Some(&Reported { ref declarer, value, call }) = game else {
             return Ok(Entry::PassedIn);
         };
@@ -258,7 +253,7 @@ impl SkatList {
     }
 
     /// Refuses to go without the entry at `index` if a later game would then be its dealer's.
-    pub(super) fn check_deletion(&self, index: usize) -> Result<()> {
+    pub fn check_deletion(&self, index: usize) -> Result<()> {
         for (before, entry) in (index..).zip(&self.entries[index + 1..]) {
             if let Some(seat) = self.sitting_out(before)
                 && entry.outcome().0 == Some(seat)

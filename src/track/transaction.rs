@@ -67,7 +67,7 @@ impl Transaction {
     }
 
     /// The transaction as it is stored, or what is wrong with it.
-    pub(super) fn checked(self) -> Result<Self> {
+    pub fn checked(self) -> Result<Self> {
         let name = self.kind.name();
         if self.amount < Amount::ZERO {
             refuse!(
@@ -83,7 +83,7 @@ impl Transaction {
     }
 
     /// "the deposit of 500 on 2026-03-06".
-    pub(super) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         format!("the {} of {} on {}", self.kind.name(), self.money(), self.date)
     }
 }

@@ -6,11 +6,11 @@ use jiff::civil::Date;
 use rhai::Dynamic;
 
 use super::FILTER_KEYS;
+use crate::builtins::RecordKind;
 use crate::builtins::values::{list_of, or_empty};
 use crate::builtins::{Call, CallResult, Given, Record, RecordType, builtins, tabular};
 use crate::guard;
 use crate::report::Text;
-use crate::track::columns::RecordKind;
 use crate::track::{Currency, Exchange, Rate, Transaction, TransactionId, TransactionKind};
 
 /// Where sessions, their hands and transactions hold money.

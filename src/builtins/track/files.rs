@@ -6,9 +6,11 @@ use rhai::Dynamic;
 
 use crate::builtins::values::{count, list_of, map_of};
 use crate::builtins::{Call, CallResult, Record, RecordType, bail, builtins};
+use crate::import::{ImportOptions, Summary};
+use crate::keeper::Exportable;
 use crate::report::{Style, Text, count_of};
-use crate::track::import::{ImportOptions, Summary};
-use crate::track::{Error, Exportable, Merged, export};
+use crate::store::Merged;
+use crate::track::{Error, export};
 
 builtins! {
     /// Adds the sessions and transactions of a CSV file or a workbook, all or none, and says how it

@@ -6,8 +6,8 @@ use rhai::Dynamic;
 
 use super::live::last_hand;
 use crate::builtins::{Call, CallResult, Record, builtins, tabular};
+use crate::keeper::hooks::{Event, Hook, Pending};
 use crate::track::columns::Viewpoint;
-use crate::track::hooks::{Event, Hook, Pending};
 
 builtins! {
     /// Has the function called at each `sit`, `rebuy`, `record_hand`, `cash_out`, `add_session` or

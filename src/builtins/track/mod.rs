@@ -15,8 +15,9 @@ pub mod views;
 use std::cell::RefMut;
 
 use super::{Call, CallResult, tabular};
-use crate::track::columns::Tabular;
-use crate::track::{Books, Filter, Log};
+use crate::builtins::Marked;
+use crate::store::Log;
+use crate::track::{Books, Filter};
 
 const FILTER_KEYS: &[&[&str]] = &[&Filter::KEYS, &["fields"]];
 
@@ -26,7 +27,7 @@ impl Call<'_> {
     }
 
     /// An item as a script gets it.
-    fn record(&self, item: &impl Tabular) -> CallResult {
+    fn record(&self, item: &impl Marked) -> CallResult {
         Ok(tabular::record(item, &self.keeper().viewpoint()?))
     }
 

@@ -7,8 +7,9 @@ use crate::builtins::values::list_of;
 use crate::builtins::{Call, CallResult, Given, Record, RecordType, bail, builtins, tabular};
 use crate::guard::{self, Stop};
 use crate::report::Text;
+use crate::store::{Log, Place};
 use crate::track::columns::Tabular;
-use crate::track::{Draft, Error, Log, Place, PlayedHand, Session, SessionId};
+use crate::track::{Draft, Error, PlayedHand, Session, SessionId};
 
 const SESSION_KEYS: [&str; Session::COLUMNS.len()] = {
     let (mut keys, mut at) = ([""; _], 0);

@@ -2,11 +2,14 @@
 
 use rhai::{Array, Dynamic, Map};
 
+use crate::builtins::Marked;
+use crate::builtins::RecordKind;
 use crate::builtins::tabular;
 use crate::games::cards::Card;
+use crate::keeper::Keeper;
 use crate::report::{Style, Text, count_of, fixed, with_thousands};
-use crate::track::columns::{Format, RecordKind, Tabular};
-use crate::track::{self, Bankroll, Currency, Keeper, Money, Stats, TransactionKind, overview};
+use crate::track::columns::Format;
+use crate::track::{self, Bankroll, Currency, Money, Stats, TransactionKind, overview};
 
 /// A session this long was probably never ended.
 const SUSPICIOUS_HOURS: f64 = 36.0;
@@ -51,7 +54,7 @@ pub fn cell(format: Format, value: &Dynamic) -> Option<Text> {
 }
 
 /// A session or a transaction on one line.
-pub fn line(item: &impl Tabular, keeper: &Keeper, is_deleted: bool) -> track::Result<Text> {
+pub fn line(item: &impl Marked, keeper: &Keeper, is_deleted: bool) -> track::Result<Text> {
     let own = tabular::record(item, &keeper.viewpoint()?);
     let shown = if is_deleted { tabular::with(own, "state", "deleted") } else { own };
     Ok(record(&shown).unwrap_or_default())

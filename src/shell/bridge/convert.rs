@@ -8,11 +8,11 @@ use std::rc::{Rc, Weak};
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use super::functions;
+use crate::builtins::RecordKind;
 use crate::builtins::{LISP_FUNCTION, Lines, Record, notation, tabular};
 use crate::lisp::{self, Cursor, Error, Foreign, Map, Name, Operator, Seq, Value};
 use crate::shell::rhai::errors as rhai_errors;
 use crate::shell::runtime::Runtime;
-use crate::track::columns::RecordKind;
 use crate::{guard, spelling};
 
 /// The key, in a map's metadata, of the kind of record that it is.

@@ -3,12 +3,12 @@
 use rhai::{Dynamic, Map};
 
 use super::syntax::{self, Kind};
+use crate::builtins::RecordKind;
 use crate::builtins::columns::as_record;
 use crate::builtins::{self, Shape};
 use crate::shell::bridge::convert::ToRhai;
 use crate::shell::{Language, Vocabulary};
 use crate::spelling;
-use crate::track::columns::RecordKind;
 
 /// A Lisp value with more parts than this is not looked into.
 const MOST_INSPECTED: usize = 100_000;

@@ -1,49 +1,34 @@
-//! One table of columns for each kind of record. It feeds scripts' records, the prompt's tables,
-//! the page's forms, the export and completion.
+//! How a type describes its columns, for scripts' records, the prompt's tables, the page's forms,
+//! the export and completion.
 
-mod tables;
+pub mod data;
+mod exported;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use jiff::ZonedDateTime;
 
-use super::skat_list::{Entered, SkatList, Standing};
+use super::skat_list::Standing;
 use super::time::{Moment, When};
-use super::{Amount, Bankroll, Cards, Currency, Draft, Fields, Hand, Logged, Money, Payment};
-use super::{PlayedHand, Session, Stats, Transaction};
+use super::{Amount, Cards, Currency, Draft, Fields, Hand, Money, Session};
 use crate::games::cards::Card;
-use crate::games::poker::equity::Equity;
-use crate::games::skat::advice::Prospect;
-use crate::games::skat::{Deal, Odds};
 
 pub trait Tabular: Sized + 'static {
-    const KIND: RecordKind;
     const COLUMNS: &'static [Column<Self>];
 }
 
-/// Names each kind once, with the type whose columns it has.
-macro_rules! kinds {
-    ($($type:ident),*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum RecordKind { $($type),* }
-
-        impl RecordKind {
-            pub const ALL: &[Self] = &[$(Self::$type),*];
-
-            pub fn headings(self) -> Vec<Heading> {
-                match self {
-                    $(Self::$type => $type::COLUMNS.iter().map(|it| it.heading).collect()),*
-                }
-            }
+/// Gives a type its columns: each a key, its value, and what differs from a plain column.
+macro_rules! columns {
+    ($type:ident { $($key:literal: $value:expr $(=> $($trait:ident($($arg:expr),*))+)?;)* }) => {
+        impl $crate::track::columns::Tabular for $type {
+            const COLUMNS: &'static [$crate::track::columns::Column<Self>] =
+                &[$($crate::track::columns::Column::<Self>::new($key, $value)$($(.$trait($($arg),*))+)?),*];
         }
     };
 }
 
-kinds! {
-    Session, Hand, Transaction, Stats, Bankroll, Payment, Logged, SkatList, Entered, Standing, Odds,
-    Deal, Prospect, PlayedHand, Equity
-}
+pub(crate) use columns;
 
 pub struct Column<T> {
     pub heading: Heading,
@@ -136,7 +121,7 @@ pub struct Viewpoint {
 }
 
 impl<T> Column<T> {
-    const fn new(key: &'static str, value: for<'a> fn(&'a T, &Viewpoint) -> Datum<'a>) -> Self {
+    pub const fn new(key: &'static str, value: for<'a> fn(&'a T, &Viewpoint) -> Datum<'a>) -> Self {
         let format = Format::Plain;
         let heading = Heading {
             key,
@@ -149,27 +134,27 @@ impl<T> Column<T> {
         Self { heading, value }
     }
 
-    const fn format(self, format: Format) -> Self {
+    pub const fn format(self, format: Format) -> Self {
         Self { heading: Heading { format, ..self.heading }, ..self }
     }
 
-    const fn table(self, place: u8) -> Self {
+    pub const fn table(self, place: u8) -> Self {
         Self { heading: Heading { in_table: Some(place), ..self.heading }, ..self }
     }
 
-    const fn no_table(self) -> Self {
+    pub const fn no_table(self) -> Self {
         Self { heading: Heading { in_table: None, ..self.heading }, ..self }
     }
 
-    const fn no_export(self) -> Self {
+    pub const fn no_export(self) -> Self {
         Self { heading: Heading { is_exported: false, ..self.heading }, ..self }
     }
 
-    const fn form(self, place: u8, label: &'static str) -> Self {
+    pub const fn form(self, place: u8, label: &'static str) -> Self {
         Self { heading: Heading { in_form: Some((place, label)), ..self.heading }, ..self }
     }
 
-    const fn slot(self, slot: Slot) -> Self {
+    pub const fn slot(self, slot: Slot) -> Self {
         Self { heading: Heading { slot: Some(slot), ..self.heading }, ..self }
     }
 }

@@ -13,7 +13,7 @@ use super::{Amount, Books, Hand, Money, Result, Session, Transaction, Uid};
 use crate::guard;
 
 /// What the header of a field of the player's own begins with.
-pub(super) const FIELD_PREFIX: &str = "fields.";
+pub const FIELD_PREFIX: &str = "fields.";
 
 /// The CSV of the sessions or else the transactions, and the number of its rows.
 pub fn of(books: &Books, of_transactions: bool) -> Result<(String, usize)> {
@@ -23,7 +23,7 @@ pub fn of(books: &Books, of_transactions: bool) -> Result<(String, usize)> {
     })
 }
 
-pub(super) fn sessions(sessions: &[Session]) -> Result<String> {
+pub fn sessions(sessions: &[Session]) -> Result<String> {
     let own: BTreeSet<&String> = sessions.iter().flat_map(|it| it.labels.fields.keys()).collect();
     let own_headers = own.iter().map(|name| cell::guard(&format!("{FIELD_PREFIX}{name}")));
     let row = |session: &Session| {
@@ -100,11 +100,11 @@ fn write_list<T: Serialize>(items: &[T]) -> String {
     cell::guard_within(&json.unwrap_or_default())
 }
 
-pub(super) fn read_list<T: DeserializeOwned>(cell: &str) -> Option<Vec<T>> {
+pub fn read_list<T: DeserializeOwned>(cell: &str) -> Option<Vec<T>> {
     serde_json::from_str(cell).ok()
 }
 
-pub(super) fn read_hands(cell: &str) -> Option<Vec<Hand>> {
+pub fn read_hands(cell: &str) -> Option<Vec<Hand>> {
     let hand = |mut cell: serde_json::Map<String, Json>| {
         let amount = |net: Json| Money::from_f64(net.as_f64()?).ok()?.to_amount().ok();
         let net = cell.remove("net").filter(|net| !net.is_null()).map(amount);

@@ -11,15 +11,16 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::entries::is_saved_session;
+use crate::builtins::RecordKind;
 use crate::builtins::{Builtin, Shape};
 use crate::guard::{Limits, Stop};
 use crate::lisp::{Check, Error as Slip, ErrorKind};
 use crate::shell::runtime::Runtime;
 use crate::shell::{Error, Language, Options};
 use crate::source::{Source, Span};
+use crate::store::Place;
 use crate::suggest::nearest;
-use crate::track::Place;
-use crate::track::columns::{RecordKind, Slot};
+use crate::track::columns::Slot;
 
 /// For the macros, unless the options have a limit.
 const USUAL_TIME: Duration = Duration::from_secs(10);

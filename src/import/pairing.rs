@@ -9,7 +9,8 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::corrections::{are_alike, labels};
-use crate::track::{Session, Uid, store};
+use crate::store;
+use crate::track::{Session, Uid};
 
 /// How many of the rows with one key are tried for an item.
 const MOST_TRIED: usize = 50;

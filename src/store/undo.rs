@@ -64,11 +64,7 @@ impl Log {
 
     /// Reverses the latest `count` writes or none, and says what they were, the latest first.
     /// It refuses if the latest is not the `expected` one.
-    pub(in crate::track) fn undo_last(
-        &mut self,
-        count: u32,
-        expected: Option<ChangeId>,
-    ) -> Result<Vec<String>> {
+    pub fn undo_last(&mut self, count: u32, expected: Option<ChangeId>) -> Result<Vec<String>> {
         self.refuse_in_joint("undo")?;
         let too_few = |there: usize| match there {
             0 => refusal!("there is nothing to undo"),

@@ -1,5 +1,7 @@
 //! Every write to the log, for scripts, the command line and the page alike.
 
+pub mod hooks;
+
 use std::cell::{RefCell, RefMut};
 use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
@@ -8,19 +10,22 @@ use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde::Deserialize;
 
-use super::columns::Viewpoint;
-use super::hooks::{Event, Hooks, HouseRules, Pending};
-use super::import::{ImportOptions, OnProgress, Summary};
-use super::skat_list::{Entered, Reported, Scoring, SkatList};
-use super::time::When;
-use super::{ChangeId, Currency, Draft, Error, Filter, Hand, Log, Logged, Merged, Money, Play};
-use super::{Rate, Result, Session, SessionId, Transaction, TransactionId, export, skat_sheet};
+use self::hooks::{Event, Hooks, HouseRules, Pending};
+use crate::import::{ImportOptions, OnProgress, Summary};
 use crate::report::Console;
+use crate::store::{ChangeId, Log, Logged, Merged};
+use crate::track::columns::Viewpoint;
+use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
+use crate::track::time::When;
+use crate::track::{Currency, Draft, Error, Filter, Hand, Money, Play};
+use crate::track::{
+    Rate, Result, Session, SessionId, Transaction, TransactionId, export, skat_sheet,
+};
 
 pub struct Keeper<'a> {
-    pub(super) log: &'a RefCell<Log>,
-    pub(super) hooks: &'a Hooks,
-    pub(super) rules: Weak<dyn HouseRules>,
+    log: &'a RefCell<Log>,
+    hooks: &'a Hooks,
+    rules: Weak<dyn HouseRules>,
     console: &'a dyn Console,
 }
 
@@ -73,7 +78,7 @@ impl<'a> Keeper<'a> {
         self.log().platform.clock.checked_now().map_err(Error::Refused)
     }
 
-    pub(super) fn write<T>(&self, work: impl FnOnce(&mut Log) -> Result<T>) -> Result<Written<T>> {
+    fn write<T>(&self, work: impl FnOnce(&mut Log) -> Result<T>) -> Result<Written<T>> {
         let mut log = self.log();
         log.made = None;
         let written = Written { value: work(&mut log)?, change: log.made.take() };
@@ -83,7 +88,7 @@ impl<'a> Keeper<'a> {
     }
 
     /// Those of the writes that are stored by now.
-    pub(super) fn show_warnings(&self) {
+    fn show_warnings(&self) {
         let warnings = std::mem::take(&mut self.log().warnings);
         warnings.iter().for_each(|warning| self.console.warn(warning));
     }

@@ -47,7 +47,7 @@ impl Joint {
 
 impl Log {
     /// What is written from now on is kept only by [`Self::commit_joint`].
-    pub(in crate::track) fn begin_joint(&mut self, is_asked_for: bool) {
+    pub fn begin_joint(&mut self, is_asked_for: bool) {
         let mut joint = self.inner_joint();
         joint.is_asked_for |= is_asked_for;
         self.joints.push(joint);
@@ -87,7 +87,7 @@ impl Log {
         Ok(!self.joints.is_empty())
     }
 
-    pub(in crate::track) fn commit_joint(&mut self) -> Result<()> {
+    pub fn commit_joint(&mut self) -> Result<()> {
         if self.joints.last().is_some_and(|joint| joint.has_begun) {
             self.go_on(if self.joints.len() == 1 { "COMMIT" } else { "RELEASE joint" })?;
         }
@@ -108,7 +108,7 @@ impl Log {
     }
 
     /// Takes back the innermost joint.
-    pub(in crate::track) fn abandon_joint(&mut self) {
+    pub fn abandon_joint(&mut self) {
         if self.joints.pop().is_some_and(|joint| joint.has_begun)
             && let Some(open) = &mut self.open
         {

@@ -14,8 +14,9 @@ use super::transfers::{as_session, as_transaction};
 use super::{ImportOptions, OnProgress};
 use crate::guard;
 use crate::report::count_of;
-use crate::track::store::{Change, ImportedFile, Item, Role, Snapshot};
-use crate::track::{Log, Result, Session, SessionId, State, Transaction, Uid};
+use crate::store::Log;
+use crate::store::{Change, ImportedFile, Item, Role, Snapshot};
+use crate::track::{Result, Session, SessionId, State, Transaction, Uid};
 
 const DELETED: &str = "this was deleted from the log, and stays deleted";
 const DIFFERS: &str = "the log has this with other details, and keeps its own; \

@@ -54,7 +54,7 @@ pub fn choose(
                 Question::new("it holds a group's results", flags).offering_each("player", &names);
             summary.ask(match is_wide {
                 true => question,
-                false => question.offering_column("These are not players", Player, ""),
+                false => question.offering_column("These are not players", Player.name(), ""),
             });
         }
         let all = |ids| Chosen::Rows(PlayerId, sheet.column(ids).map(|it| folded(it.1)).collect());

@@ -147,7 +147,7 @@ fn a_newer_foreign_or_damaged_file_is_left_untouched() {
 fn a_flipped_bit_is_harmless_or_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log.db");
-    let sound = include_bytes!("../../../tests/fixtures/log_v3.db");
+    let sound = include_bytes!("../../tests/fixtures/log_v3.db");
     let seen = |bytes: &[u8]| {
         fs::write(&path, bytes).unwrap();
         let mut log = log_at(path.clone());

@@ -326,7 +326,7 @@ impl<'a> Mapper<'a> {
         let flags = format!("choose one, as in --column {}={}", field.name(), first + 1);
         let offer = |question: Question, at: usize| {
             let label = format!("Column {}, {}", at + 1, self.sheet.quoted(at));
-            question.offering_column(&label, field, &(at + 1).to_string())
+            question.offering_column(&label, field.name(), &(at + 1).to_string())
         };
         self.summary.ask([first, second].into_iter().fold(Question::new(doubt, flags), offer));
     }
@@ -350,7 +350,7 @@ impl<'a> Mapper<'a> {
         fitting.fold(question, |question, at| {
             let header = &self.sheet.headers[at].text;
             let header = if header.is_empty() { &(at + 1).to_string() } else { header };
-            question.offering_column(&format!("{header} is the {role}"), field, header)
+            question.offering_column(&format!("{header} is the {role}"), field.name(), header)
         })
     }
 

@@ -55,7 +55,7 @@ pub struct Side<'a> {
 
 impl Log {
     /// Brings in all that has happened in the log at `path`, as one change. That log is only read.
-    pub(in crate::track) fn merge(&mut self, path: &Path) -> Result<Merged> {
+    pub fn merge(&mut self, path: &Path) -> Result<Merged> {
         let other = file::load(&self.platform.files, path)?;
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         self.merge_from(Snapshot { db: &other, memo: &Memo::default() }, &name)

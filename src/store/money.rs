@@ -56,7 +56,7 @@ impl Log {
         self.read(|log| log.usual())
     }
 
-    pub(in crate::track) fn add_transaction(&mut self, given: Transaction) -> Result<Transaction> {
+    pub fn add_transaction(&mut self, given: Transaction) -> Result<Transaction> {
         let mut transaction = given.checked()?;
         self.write(|change| {
             transaction.uid = change.new_uid();
@@ -68,10 +68,7 @@ impl Log {
         })
     }
 
-    pub(in crate::track) fn delete_transaction(
-        &mut self,
-        id: TransactionId,
-    ) -> Result<Transaction> {
+    pub fn delete_transaction(&mut self, id: TransactionId) -> Result<Transaction> {
         let unknown = || {
             refusal!("there is no transaction {}: transactions() lists them with their ids", id.0)
         };
@@ -91,7 +88,7 @@ impl Log {
         self.read(|log| log.exchange())
     }
 
-    pub(in crate::track) fn set_home_currency(&mut self, currency: Currency) -> Result<()> {
+    pub fn set_home_currency(&mut self, currency: Currency) -> Result<()> {
         self.write(|change| {
             // An init script may say it at every start.
             let old = change.home()?;
@@ -105,12 +102,7 @@ impl Log {
     }
 
     /// A second rate for the same day replaces the first.
-    pub(in crate::track) fn set_rate(
-        &mut self,
-        currency: Currency,
-        price: f64,
-        date: Date,
-    ) -> Result<Rate> {
+    pub fn set_rate(&mut self, currency: Currency, price: f64, date: Date) -> Result<Rate> {
         if !(price.is_finite() && price > 0.0) {
             refuse!("a rate is the price of one {currency}, so it must be above zero, not {price}");
         }

@@ -106,7 +106,7 @@ impl Log {
     }
 
     /// Puts the log in `backup` in this one's place, and gives where this one went, if it was there.
-    pub(in crate::track) fn restore(&mut self, backup: &Path) -> Result<Option<PathBuf>> {
+    pub fn restore(&mut self, backup: &Path) -> Result<Option<PathBuf>> {
         let files = self.platform.files.for_keeping_logs();
         let path = match &self.place {
             Place::File(path) => files.real_path(path),

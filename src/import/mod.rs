@@ -24,7 +24,6 @@ mod options;
 mod own_fields;
 mod pairing;
 mod preview;
-mod question;
 mod rows;
 mod separated;
 mod sheet;
@@ -47,17 +46,18 @@ use columns::Columns;
 use conventions::Conventions;
 use fields::Field;
 pub use options::ImportOptions;
-pub use question::Question;
 use rows::Reader;
 use sheet::Sheet;
 use source::{Source, which_sheet};
 pub use summary::Summary;
 use workbook::Workbook;
 
-use super::identity::Fingerprint;
-use super::store::ImportedFile;
-use super::words::{folded, listed, quoted};
-use super::{Error, Log, Result, refusal};
+use crate::store::ImportedFile;
+use crate::store::Log;
+use crate::track::identity::Fingerprint;
+use crate::track::question::Question;
+use crate::track::words::{folded, listed, quoted};
+use crate::track::{Error, Result, refusal};
 
 const READ_IT_YOURSELF: &str = "if it is no list of sessions, a script can read it with read_csv";
 
@@ -66,7 +66,7 @@ pub type OnProgress<'a> = &'a mut dyn FnMut(usize, usize);
 
 impl Log {
     /// Adds the sessions and transactions of a file, all or none. Times without a zone are in `here`.
-    pub(in crate::track) fn import(
+    pub fn import(
         &mut self,
         path: &Path,
         options: &ImportOptions,

@@ -3,12 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::columns::Viewpoint;
-use super::keeper::{Keeper, Written};
-use super::skat_list::Entered;
-use super::{Log, Result, Session, refusal, refuse};
+use super::{Keeper, Written};
 use crate::spelling;
+use crate::store::Log;
 use crate::suggest::nearest;
+use crate::track::columns::Viewpoint;
+use crate::track::skat_list::Entered;
+use crate::track::{Result, Session, refusal, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::{self, Time};
 
 use super::{Mapper, number, rough_date};
-use crate::track::import::conventions::shares_sign;
-use crate::track::import::evidence::{BALANCES, says};
-use crate::track::import::fields::Field::{self, *};
-use crate::track::import::sheet::{Row, is_blank, is_date, is_nothing};
-use crate::track::import::signs::{SignWords, YES_NO, says_loss};
-use crate::track::import::transfers::Transfer;
+use crate::import::conventions::shares_sign;
+use crate::import::evidence::{BALANCES, says};
+use crate::import::fields::Field::{self, *};
+use crate::import::sheet::{Row, is_blank, is_date, is_nothing};
+use crate::import::signs::{SignWords, YES_NO, says_loss};
+use crate::import::transfers::Transfer;
 use crate::track::number::Figure;
 use crate::track::session::known_kind;
 use crate::track::time::spelling::Written;

@@ -12,6 +12,7 @@ mod doings;
 mod file;
 mod history;
 mod imports;
+mod live;
 mod merge;
 #[cfg(test)]
 mod merge_tests;
@@ -34,21 +35,21 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub use doings::Doings;
 pub use file::VERSION as SCHEMA_VERSION;
-pub(super) use history::{Change, Item, Past, Snapshot};
-pub(super) use imports::ImportedFile;
+pub use history::{Change, Item, Past, Snapshot};
+pub use imports::ImportedFile;
 pub use merge::Merged;
-pub(super) use rows::Role;
+pub use rows::Role;
 use together::Joint;
 pub use undo::{ChangeId, Logged};
 
 use self::history::Stamp;
-use super::error::StoreFault;
-use super::exchange::Exchange;
-use super::skat_list::SkatList;
-use super::{Error, Result, Session, Uid, refuse};
 use crate::guard;
 use crate::phrases::Tongue;
 use crate::platform::{About, Platform};
+use crate::track::error::StoreFault;
+use crate::track::exchange::Exchange;
+use crate::track::skat_list::SkatList;
+use crate::track::{Error, Result, Session, Uid, refuse};
 
 /// Where a log is kept.
 #[derive(Debug, Clone, Default)]
@@ -68,15 +69,15 @@ pub struct Log {
     /// In which it speaks of Skat.
     pub tongue: Tongue,
     place: Place,
-    pub(super) platform: Platform,
+    pub platform: Platform,
     open: Option<Open>,
     /// While several writes are being made as one change; the innermost last.
     joints: Vec<Joint>,
     pub doings: Rc<RefCell<Doings>>,
     /// The change that the last write made or joined, for the keeper to take.
-    pub(super) made: Option<Logged>,
+    pub made: Option<Logged>,
     /// What is doubtful about the writes that were stored, for the keeper to take.
-    pub(super) warnings: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 struct Open {
@@ -92,7 +93,7 @@ struct Open {
 
 /// What is kept from one use of the log to the next, until a write fails or another program writes.
 #[derive(Default)]
-pub(super) struct Memo {
+pub struct Memo {
     /// SQLite's count of other programs' writes.
     others: Cell<i64>,
     recent: RefCell<Recent>,
@@ -121,7 +122,7 @@ impl Memo {
 
 /// What grows by many small writes, kept so that each need not read all of it again.
 #[derive(Default)]
-pub(super) struct Recent {
+pub struct Recent {
     running: Option<Rc<Session>>,
     skat_list: Option<SkatList>,
 }
@@ -142,10 +143,7 @@ impl Log {
     }
 
     /// Runs `look` on one consistent state of the log. A log that is not there yet is empty.
-    pub(super) fn read<T: Default>(
-        &mut self,
-        look: impl FnOnce(&Snapshot) -> Result<T>,
-    ) -> Result<T> {
+    pub fn read<T: Default>(&mut self, look: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
         if !self.exists() {
             return Ok(T::default());
         }
@@ -160,14 +158,11 @@ impl Log {
     }
 
     /// Runs `work` as one change. It returns the words by which `undo` will name the change.
-    pub(super) fn write<T>(
-        &mut self,
-        work: impl FnOnce(&Change) -> Result<(String, T)>,
-    ) -> Result<T> {
+    pub fn write<T>(&mut self, work: impl FnOnce(&Change) -> Result<(String, T)>) -> Result<T> {
         self.write_as(Role::Write, work)
     }
 
-    pub(super) fn write_as<T>(
+    pub fn write_as<T>(
         &mut self,
         role: Role,
         work: impl FnOnce(&Change) -> Result<(String, T)>,
@@ -203,7 +198,7 @@ impl Log {
     }
 
     /// As [`Self::write`], for work that could only fail, with `absent`, on an empty log.
-    pub(super) fn write_to_existing<T>(
+    pub fn write_to_existing<T>(
         &mut self,
         absent: impl FnOnce() -> Error,
         work: impl FnOnce(&Change) -> Result<(String, T)>,

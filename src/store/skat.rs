@@ -32,7 +32,7 @@ impl Item for Entry {
 
 impl Log {
     /// Starts a new list. The earlier ones stay as they are.
-    pub(in crate::track) fn start_skat_list(
+    pub fn start_skat_list(
         &mut self,
         players: &[String],
         date: Date,
@@ -48,7 +48,7 @@ impl Log {
     }
 
     /// Adds a game to the latest list: `None` if all passed.
-    pub(in crate::track) fn add_skat_game(&mut self, game: Option<&Reported>) -> Result<Entered> {
+    pub fn add_skat_game(&mut self, game: Option<&Reported>) -> Result<Entered> {
         let tongue = self.tongue;
         self.write_to_existing(no_list, |change: &Change| {
             let known = change.finds.borrow_mut().skat_list.take();
@@ -63,7 +63,7 @@ impl Log {
 
     /// Replaces a game of the latest list by what `new` makes, given the list and how many games
     /// come before it. If that is nothing, those after it move up.
-    pub(in crate::track) fn change_skat_game(
+    pub fn change_skat_game(
         &mut self,
         number: i64,
         new: impl FnOnce(&SkatList, usize) -> Result<Option<Entry>>,

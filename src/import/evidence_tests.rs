@@ -3,7 +3,8 @@
 use jiff::tz::TimeZone;
 
 use super::tests::{import, read, stored};
-use crate::track::{Amount, Draft, Filter, Log, SessionId};
+use crate::store::Log;
+use crate::track::{Amount, Draft, Filter, SessionId};
 
 fn warnings(csv: &str, settings: &[&str]) -> String {
     import(&mut Log::in_memory(), csv, settings).unwrap().warnings().join("\n")

@@ -46,7 +46,7 @@ impl Log {
         self.read(|log| log.session(id))?.ok_or_else(|| unknown(id))
     }
 
-    pub(in crate::track) fn add(&mut self, draft: Draft, here: &TimeZone) -> Result<Session> {
+    pub fn add(&mut self, draft: Draft, here: &TimeZone) -> Result<Session> {
         draft.check_net()?;
         if let (Some(date), Some(When::Local(start))) = (draft.date, &draft.start)
             && date != start.date()
@@ -60,7 +60,7 @@ impl Log {
         })
     }
 
-    pub(in crate::track) fn edit(
+    pub fn edit(
         &mut self,
         id: SessionId,
         here: &TimeZone,
@@ -86,7 +86,7 @@ impl Log {
         self.write_to_existing(|| unknown(id), work)
     }
 
-    pub(in crate::track) fn delete(&mut self, id: SessionId) -> Result<Session> {
+    pub fn delete(&mut self, id: SessionId) -> Result<Session> {
         let work = |change: &Change| {
             let session = change.session(id)?.ok_or_else(|| unknown(id))?;
             change.remove::<Session>(id.0)?;
@@ -102,7 +102,7 @@ fn unknown(id: SessionId) -> Error {
 
 impl Session {
     /// "session 3, Bellagio on 2026-03-06".
-    pub(in crate::track) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let venue = self.labels.venue.as_ref().map(|venue| format!(", {venue}"));
         format!("session {}{} on {}", self.id.0, venue.unwrap_or_default(), self.date)
     }

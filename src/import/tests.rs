@@ -8,7 +8,7 @@ use crate::track::time::spelling::parse_when;
 use crate::track::{Amount, Cards, Draft, Filter, Hand, Labels, Play, Session, SessionId, export};
 use crate::track::{FieldValue, Fields, set_field};
 
-const LEDGER: &str = include_str!("../../../tests/fixtures/import/pokernow_ledger.csv");
+const LEDGER: &str = include_str!("../../tests/fixtures/import/pokernow_ledger.csv");
 
 /// `settings` are written as `player=Ann`, or as `net=Header` for a column.
 fn import_in(log: &mut Log, zone: &TimeZone, csv: &[u8], settings: &[&str]) -> Result<Summary> {
@@ -345,9 +345,9 @@ proptest! {
     fn no_bytes_cause_a_panic_or_half_an_import(
         sample in prop::sample::select(&[
             LEDGER,
-            include_str!("../../../tests/fixtures/import/pbt_export.csv"),
-            include_str!("../../../tests/fixtures/import/sheet_with_totals.csv"),
-            include_str!("../../../tests/fixtures/import/home_wide.csv"),
+            include_str!("../../tests/fixtures/import/pbt_export.csv"),
+            include_str!("../../tests/fixtures/import/sheet_with_totals.csv"),
+            include_str!("../../tests/fixtures/import/home_wide.csv"),
         ][..]),
         damage in prop::collection::vec((any::<prop::sample::Index>(), r#"[-,;"\n.:/e9€(]{1,3}|9{20}|(?s:.)"#), 1..6),
         raw in prop::collection::vec(any::<u8>(), 0..2),

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::fields::Field;
-
 #[derive(Debug, Clone)]
 pub struct Question {
     pub doubt: String,
@@ -13,7 +11,7 @@ pub struct Question {
     pub choices: Vec<Choice>,
 }
 
-/// A value for one of [`ImportOptions::answer`](super::ImportOptions::answer)'s options.
+/// A value for one of an import's options.
 #[derive(Debug, Clone)]
 pub struct Choice {
     pub label: String,
@@ -23,30 +21,30 @@ pub struct Choice {
 }
 
 impl Question {
-    pub(super) fn new(doubt: impl Into<String>, flags: impl Into<String>) -> Self {
+    pub fn new(doubt: impl Into<String>, flags: impl Into<String>) -> Self {
         Self { doubt: doubt.into(), flags: flags.into(), choices: Vec::new() }
     }
 
     /// Between two values of an option, each with its label.
-    pub(super) fn either(doubt: String, option: &'static str, [a, b]: [(&str, &str); 2]) -> Self {
+    pub fn either(doubt: String, option: &'static str, [a, b]: [(&str, &str); 2]) -> Self {
         let flags = format!("add --{option} {} or --{option} {}", a.0, b.0);
         Self::new(doubt, flags).offering(a.1, option, a.0).offering(b.1, option, b.0)
     }
 
-    pub(super) fn offering(mut self, label: &str, option: &'static str, value: &str) -> Self {
+    pub fn offering(mut self, label: &str, option: &'static str, value: &str) -> Self {
         self.choices.push(Choice { label: label.to_owned(), option, value: Some(value.into()) });
         self
     }
 
-    pub(super) fn offering_each(self, option: &'static str, values: &[impl AsRef<str>]) -> Self {
+    pub fn offering_each(self, option: &'static str, values: &[impl AsRef<str>]) -> Self {
         values.iter().fold(self, |this, it| this.offering(it.as_ref(), option, it.as_ref()))
     }
 
-    pub(super) fn offering_column(self, label: &str, field: Field, header: &str) -> Self {
-        self.offering(label, "column", &format!("{}={header}", field.name()))
+    pub fn offering_column(self, label: &str, field: &str, header: &str) -> Self {
+        self.offering(label, "column", &format!("{field}={header}"))
     }
 
-    pub(super) fn asking_for(mut self, label: &str, option: &'static str) -> Self {
+    pub fn asking_for(mut self, label: &str, option: &'static str) -> Self {
         self.choices.push(Choice { label: label.to_owned(), option, value: None });
         self
     }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Mapper;
-use crate::track::import::Question;
-use crate::track::import::fields::Field::{self, *};
-use crate::track::import::sheet::{Row, is_blank, is_nothing};
+use crate::import::Question;
+use crate::import::fields::Field::{self, *};
+use crate::import::sheet::{Row, is_blank, is_nothing};
 use crate::track::number::Figure;
 use crate::track::time::spelling::read_duration;
 use crate::track::words::is_among;
@@ -148,7 +148,9 @@ impl Mapper<'_> {
         let [one, other] = readings.map(|(_, field)| format!("--column {}={name}", field.name()));
         let question = Question::new(format!("{name} {doubt}"), format!("add {one} or {other}"));
         let header = &self.sheet.headers[column].text;
-        let offer = |it: Question, (label, field)| it.offering_column(label, field, header);
+        let offer = |it: Question, (label, field): (_, Field)| {
+            it.offering_column(label, field.name(), header)
+        };
         self.summary.ask(readings.into_iter().fold(question, offer));
     }
 }
