@@ -28,7 +28,8 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let (name, text) = (name.into(), text.into());
+        let name = name.into();
+        let text = text.into();
         Self { name, text, folder: PathBuf::new(), first_line: 1, is_lisp: false.into() }
     }
 

@@ -107,7 +107,8 @@ fn reduce(
     is_reversed: bool,
 ) -> RhaiResult<Dynamic> {
     let is_plain = takes_plainly(rhai, f, 2);
-    let (name, length) = (rhai.fn_name(), items.len());
+    let name = rhai.fn_name();
+    let length = items.len();
     let mut indexes = (0..length).map(|step| if is_reversed { length - 1 - step } else { step });
     indexes.try_fold(start, |so_far, index| {
         let item = &mut items[index];

@@ -29,7 +29,8 @@ pub fn install(engine: &mut Engine, clock: &Rc<dyn Clock>) {
     reader(engine, "to_json", |rhai: NativeCallContext, map: &mut Map| {
         to_json(&rhai, &map.clone().into()).map(|json| json.to_string()).map_err(stopped)
     });
-    let (for_float, for_int) = (Rc::clone(clock), Rc::clone(clock));
+    let for_float = Rc::clone(clock);
+    let for_int = Rc::clone(clock);
     reader(engine, "sleep", move |seconds: f64| sleep(&*for_float, seconds));
     reader(engine, "sleep", move |seconds: i64| sleep(&*for_int, seconds as f64));
 

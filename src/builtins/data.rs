@@ -157,7 +157,8 @@ fn between(call: &Call, keys: Array, percent: f64) -> CallResult {
     let at = |place: usize| numbers[order[place]].clone();
     let Some(last) = numbers.len().checked_sub(1) else { return Ok(Dynamic::UNIT) };
     let place = last as f64 * percent / 100.0;
-    let (below, beyond) = (place as usize, place.fract());
+    let below = place as usize;
+    let beyond = place.fract();
     if beyond == 0.0 {
         return Ok(at(below));
     }

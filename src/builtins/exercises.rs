@@ -23,7 +23,8 @@ builtins! {
     concat_rounds("first", "second"), result: AnyList;
     > "concat_rounds([27, 28], [35])" > "(concat-rounds '(27 28) '(35))" = "[27, 28, 35]"
     |call| {
-        let (first, second) = (call.given(0).ints()?, call.given(1).ints()?);
+        let first = call.given(0).ints()?;
+        let second = call.given(1).ints()?;
         call.explain(|| rounds::concat_working(&first, &second))?;
         Ok(rounds::concat_rounds(&first, &second).into())
     };
@@ -32,7 +33,8 @@ builtins! {
     contains_round("played", "round"), in_lisp: Predicate;
     > "contains_round([27, 28], 28)" > "(contains-round? '(27 28) 28)" = "true"
     |call| {
-        let (played, round) = (call.given(0).ints()?, call.given(1).int()?);
+        let played = call.given(0).ints()?;
+        let round = call.given(1).int()?;
         call.explain(|| rounds::contains_working(&played, round))?;
         Ok(rounds::contains_round(&played, round).into())
     };

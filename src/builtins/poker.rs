@@ -34,7 +34,8 @@ builtins! {
     combos("range", "dead?"), result: AnyList;
     > r#"combos("QQ+, AK", "As").len()"# > r#"(count (combos "QQ+, AK" "As"))"# = "27"
     |call| {
-        let (mut combos, dead) = (call.given(0).range()?, set_of(&call.given(1).poker_cards()?)?);
+        let mut combos = call.given(0).range()?;
+        let dead = set_of(&call.given(1).poker_cards()?)?;
         let named = combos.len();
         combos.retain(|combo| combo.cards & dead == 0);
         let working = format!("{}, less {} with a dead card", count_of(named, "hand"), named - combos.len());
@@ -67,7 +68,8 @@ builtins! {
     icm("stacks", "prizes"), result: AnyList;
     > "icm([3000, 1000], [70, 30])" > "(icm [3000 1000] [70 30])" = "[60.0, 40.0]"
     |call| {
-        let (stacks, prizes) = (call.given(0).numbers()?, call.given(1).numbers()?);
+        let stacks = call.given(0).numbers()?;
+        let prizes = call.given(1).numbers()?;
         let places = icm::places(&stacks, prizes.len())?;
         let line = |(stack, chances): (&f64, &Vec<f64>)| {
             let terms = chances.iter().zip(&prizes).map(|(it, prize)| format!("{}% of {prize}", fixed(100.0 * it, 1)));
@@ -184,7 +186,8 @@ fn players(given: &[Given]) -> CallResult<Vec<Player>> {
 }
 
 fn equities(call: &Call) -> CallResult {
-    let (first, second) = (call.given(0), call.given(1));
+    let first = call.given(0);
+    let second = call.given(1);
     // A list is a single player if it is cards or a range, or if the second argument is no board.
     let is_board = second.value.is_map() || second.poker_cards().is_ok_and(|it| it.len() != 2);
     let list = first.value.as_array_ref().ok().filter(|items| {
@@ -226,8 +229,8 @@ fn working(players: &[Player], method: Method) -> Text {
     let size = |it: &Player| format!("{}: {}", it.name, count_of(it.range.len(), "hand"));
     let method = match method {
         Method::Exact { deals, boards } => {
-            let (deals, boards) =
-                (count_of(deals as usize, "deal"), count_of(boards as usize, "board"));
+            let deals = count_of(deals as usize, "deal");
+            let boards = count_of(boards as usize, "board");
             format!("{deals} in which no card is twice\neach with {boards}: all are counted")
         }
         Method::Sampled { trials } => {

@@ -45,7 +45,8 @@ builtins! {
     random_int("low", "high");
     > "seed_random(1); random_int(1, 13)" > "(seed-random 1) (random-int 1 13)" = ""
     |call| {
-        let (low, high) = (call.given(0).int()?, call.given(1).int()?);
+        let low = call.given(0).int()?;
+        let high = call.given(1).int()?;
         if high < low {
             return Err(call.given(1).wrong(&format!("at least {low}")));
         }

@@ -60,7 +60,8 @@ impl Call<'_> {
 
 /// The chart of the argument at `index`, with the options that follow it.
 fn chart(call: &Call, index: usize) -> CallResult<Chart> {
-    let (data, options) = (call.given(index), call.given(index + 1).keyed()?);
+    let data = call.given(index);
+    let options = call.given(index + 1).keyed()?;
     let title =
         options.get("title").maybe(Given::label)?.unwrap_or_default().replace(['\n', '\t'], " ");
     let has_zero = options.get("zero").maybe(Given::bool)?.unwrap_or(true);

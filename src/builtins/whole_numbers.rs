@@ -11,7 +11,8 @@ const PROPERTIES: &str = "floor ceiling round int fraction is_nan is_finite is_i
 const OF_TWO: &str = "log atan hypot";
 
 pub fn install(engine: &mut Engine) {
-    let (whole, float) = (TypeId::of::<i64>(), TypeId::of::<f64>());
+    let whole = TypeId::of::<i64>();
+    let float = TypeId::of::<f64>();
     let mut add = |name: &str, of_floats: &'static str, types: &[TypeId]| {
         engine.register_raw_fn(name, types, move |rhai, args| {
             let as_float =

@@ -89,7 +89,9 @@ impl Import {
     fn converse(&self, shell: &Shell, args: &Args, asks: bool) -> Result<(), Error> {
         let Options { console, platform, .. } = shell.options();
         let console = &**console;
-        let (mut flags, mut has_asked, mut is_confirmed) = (self.flags(), false, false);
+        let mut flags = self.flags();
+        let mut has_asked = false;
+        let mut is_confirmed = false;
         let mut dry_run = args.dry_run || asks;
         let summary = loop {
             match self.read(shell, &flags, dry_run, asks)? {

@@ -21,7 +21,8 @@ use crate::tutor::verify;
 
 /// On all cores, each with a shell of its own. Ctrl-C ends the program, so they need not hear of it.
 fn mark_all(course: &Course, files: &[PathBuf], pinned: Option<Language>) -> Option<Vec<Marks>> {
-    let (next, marked) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+    let next = AtomicUsize::new(0);
+    let marked = Mutex::new(BTreeMap::new());
     native::stack::run_on_cores(files.len(), || {
         let options = Options::default();
         let marker = Marker::new(course, &options);
@@ -43,7 +44,8 @@ impl Program<'_> {
             let file = Course::start(&options.platform.files, folder)?;
             // A bare name might be a bundled course's.
             let folder = Path::new(".").join(folder.strip_prefix(".").unwrap_or(folder));
-            let (file, folder) = (file.display(), folder.display());
+            let file = file.display();
+            let folder = folder.display();
             let next = format!("  cardsh verify {folder}\n  cardsh learn {folder}");
             self.terminal.say_plain(&format!("Wrote {file}. Edit it, and then:\n{next}"));
             return Ok(());

@@ -58,7 +58,9 @@ impl Program<'_> {
         if self.args.json {
             let described = findings.iter().map(|it| {
                 let (line, column) = it.span.line_and_column();
-                let (file, severity, message) = (&it.span.source.name, it.severity(), it.message());
+                let file = &it.span.source.name;
+                let severity = it.severity();
+                let message = it.message();
                 serde_json::json!({"file": file, "line": line, "column": column, "severity": severity, "message": message})
             });
             self.terminal.say_plain(&serde_json::Value::from_iter(described).to_string());
@@ -66,7 +68,8 @@ impl Program<'_> {
             for finding in &findings {
                 self.terminal.say(&finding.error.to_text().with(Style::Plain, "\n"));
             }
-            let (errors, warnings) = (count_of(errors, "error"), count_of(warnings, "warning"));
+            let errors = count_of(errors, "error");
+            let warnings = count_of(warnings, "warning");
             let summary = format!("{}: {errors}, {warnings}", count_of(paths.len(), "file"));
             self.terminal.say(&Text::styled(Style::Strong, summary));
         }
@@ -100,7 +103,8 @@ impl Program<'_> {
     /// Lists what a dry run would have changed.
     pub(super) fn end_dry_run(&self) {
         let Some(unwritten) = &self.unwritten else { return };
-        let (doings, files) = (self.options.doings.take(), unwritten.files.take());
+        let doings = self.options.doings.take();
+        let files = unwritten.files.take();
         let here = self.options.platform.files.real_path(Path::new("."));
         let files = files.iter().filter(|(_, bytes)| bytes.is_some());
         let paths = files.map(|(path, _)| path.strip_prefix(&here).unwrap_or(path).display());

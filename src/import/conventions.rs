@@ -71,7 +71,9 @@ impl Conventions {
         let days = cells.filter(|it| !it.1.bytes().take(4).all(|byte| byte.is_ascii_digit()));
         let days = days.filter_map(|it| Some((it, Written::read(it.1)?.day?)));
         let dates = date_order(days, options, summary)?;
-        let (mut marks, mut doubtful, mut signs) = (None, None, BTreeSet::new());
+        let mut marks = None;
+        let mut doubtful = None;
+        let mut signs = BTreeSet::new();
         for column in columns.amounts() {
             signs.extend(sheet.headers[column].currency);
             for witness in sheet.column(column) {

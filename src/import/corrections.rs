@@ -72,7 +72,8 @@ fn copy_part(name: &str, mut from: Session, to: &mut Session) {
 
 /// Games begin on the hour everywhere, so another label and another result are another session.
 pub fn are_alike(old: &Session, new: &Session) -> bool {
-    let (was, is) = (labels(old), labels(new));
+    let was = labels(old);
+    let is = labels(new);
     let differs = |name| was.get(name).is_some_and(|text| folded(text) != folded(&is[name]));
     old.net == new.net || !is.keys().any(differs)
 }
@@ -96,11 +97,14 @@ pub fn correct<'a>(
         if is_same_row && has_same_fields {
             continue;
         }
-        let (forms, wanted) = (Vec::from_iter(past.forms.iter().map(parts)), parts(&row.item));
+        let forms = Vec::from_iter(past.forms.iter().map(parts));
+        let wanted = parts(&row.item);
         let current = &forms[forms.len() - 1];
-        let (mut new, mut changes) = (old.clone(), Vec::new());
+        let mut new = old.clone();
+        let mut changes = Vec::new();
         for name in BTreeSet::from_iter(current.keys().chain(wanted.keys())) {
-            let (was, is) = (current.get(name), wanted.get(name));
+            let was = current.get(name);
+            let is = wanted.get(name);
             // A column that the file lacks clears nothing, and a currency is never taken away.
             let is_unsaid = is.is_none() && (name == "currency" || !in_file.contains(name));
             if was == is || is_unsaid || (is_same_row && !name.starts_with(FIELD_PREFIX)) {

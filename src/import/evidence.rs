@@ -53,7 +53,8 @@ impl Reader<'_> {
         for column in columns.spare(sheet) {
             guard::check()?;
             let numbers = self.cents_in(column, entries);
-            let (name, is_balance) = (sheet.quoted(column), says_balance(column));
+            let name = sheet.quoted(column);
+            let is_balance = says_balance(column);
             let fit = Fit::of(&numbers, &played);
             let gaps =
                 Vec::from_iter(numbers.iter().zip(&results).map(|(a, b)| Some((*a)? - (*b)?)));
@@ -112,7 +113,8 @@ impl Reader<'_> {
 
     /// By its header, or by its currency where the result is worked out from other columns.
     fn may_bear_on_money(&self, column: usize, entries: &[Entry]) -> bool {
-        let (header, columns) = (&self.sheet.headers[column], self.columns);
+        let header = &self.sheet.headers[column];
+        let columns = self.columns;
         let is_named = says(&header.text, EXTRAS) || says(&header.word, EXTRAS);
         let is_statistic = header.text.contains(['/', '%']) || says(&header.text, STATISTICS);
         let is_open = !columns.has(Field::Net) && !is_statistic;

@@ -73,8 +73,8 @@ pub fn choose(
         let ids: BTreeSet<&str> = own_rows.map(|row| row.cell(id)).collect();
         if ids.len() > 1 {
             let ids = Vec::from_iter(ids.clone());
-            let (doubt, all) =
-                (format!("{} is the name of several players", quoted(typed)), ids.join(","));
+            let doubt = format!("{} is the name of several players", quoted(typed));
+            let all = ids.join(",");
             let flags = format!(
                 "add --player with one of their ids, or with all that are yours, as in --player {all}"
             );

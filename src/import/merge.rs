@@ -46,10 +46,12 @@ pub fn finish(entries: Vec<Entry>, here: &TimeZone) -> Result<Arrivals> {
     for Entry { row, draft, uid, transfer } in entries {
         guard::check()?;
         // A row that was copied in a spreadsheet is another session.
-        let (line, uid) = (row.line, uid.filter(|uid| uids.insert(*uid)));
+        let line = row.line;
+        let uid = uid.filter(|uid| uids.insert(*uid));
         if let Some(transfer) = transfer {
             let item = transfer.transaction(&draft).map_err(at_line(row))?;
-            let (origin, item) = (item.fingerprint(), as_session(item));
+            let origin = item.fingerprint();
+            let item = as_session(item);
             arrivals.transactions.push(Arrival { line, item, uid, origin });
             let item = draft.finish(here).unwrap_or_default();
             arrivals.mistakable.push(Arrival { line, uid, origin, item });
@@ -74,9 +76,11 @@ pub fn store(
 ) -> Result<()> {
     // These stand if there is no log yet to read.
     (summary.added, summary.transactions) = (arrivals.sessions.len(), arrivals.transactions.len());
-    let (rows, name) = (summary.news(), file.name.clone());
+    let rows = summary.news();
+    let name = file.name.clone();
     let merge = |log: &Snapshot, change: Option<&Change>, summary: &mut Summary| {
-        let (pasts, money_pasts) = (log.session_pasts()?, log.pasts::<Transaction>()?);
+        let pasts = log.session_pasts()?;
+        let money_pasts = log.pasts::<Transaction>()?;
         let money_pasts = Vec::from_iter(money_pasts.into_iter().map(|it| it.map(as_session)));
         let names_currency = options.currency.is_some();
         let mut sessions = Pairing::of(&pasts, &arrivals.sessions, names_currency);
@@ -129,7 +133,8 @@ fn leave_misread<'a>(
     for (past, row) in sessions.take_misread() {
         summary.remark(row.line, if past.is_deleted { DELETED } else { MISREAD });
     }
-    let (unclaimed, new) = (take(&mut sessions.unclaimed), mistakable.iter().collect());
+    let unclaimed = take(&mut sessions.unclaimed);
+    let new = mistakable.iter().collect();
     let mut as_sessions = Pairing { pairs: vec![], unclaimed, new };
     for (_, row) in as_sessions.take_misread().into_iter().filter(|(past, _)| !past.is_deleted) {
         summary.remark(row.line, MISTAKEN);
@@ -231,7 +236,8 @@ fn settle(pairing: &mut Pairing, kin: &Kin, summary: &mut Summary) {
             summary.remark(row.line, DIFFERS);
         }
     }
-    let (mut results, mut days) = (FxHashSet::default(), FxHashSet::default());
+    let mut results = FxHashSet::default();
+    let mut days = FxHashSet::default();
     for past in &pairing.unclaimed {
         results.extend(past.forms.last().map(|it| (it.date, it.net)));
         if past.imports.iter().flatten().any(|import| !kin.strangers.contains(import)) {

@@ -84,7 +84,8 @@ impl Log {
 
     #[cfg(test)]
     pub fn import_text(&mut self, csv: impl Into<String>) -> Result<Summary> {
-        let (bytes, options) = (csv.into().into_bytes(), ImportOptions::default());
+        let bytes = csv.into().into_bytes();
+        let options = ImportOptions::default();
         self.import_bytes(bytes, "a.csv", &options, &TimeZone::UTC, &mut |_, _| ())
     }
 

@@ -110,7 +110,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn unreadable(&self, row: &Row, column: usize, what: &str) -> Error {
-        let (line, text, header) = (row.line, quoted(row.cell(column)), self.sheet.quoted(column));
+        let line = row.line;
+        let text = quoted(row.cell(column));
+        let header = self.sheet.quoted(column);
         refusal!("line {line}: {text} under {header} is not {what}; correct it and import again")
     }
 
@@ -234,7 +236,8 @@ impl<'a> Reader<'a> {
             };
             Ok::<_, Error>(self.value(row, field, "a time", read)?.flatten())
         };
-        let (mut start, mut end) = (time(Start)?, time(End)?);
+        let mut start = time(Start)?;
+        let mut end = time(End)?;
         // Spreadsheets write a plain date as its midnight.
         let is_workbook = self.sheet.separator.is_none();
         let is_timed = day.time != Some(Time::midnight()) || (is_workbook && end.is_some());

@@ -115,7 +115,8 @@ impl Reader<'_> {
 
     /// Whether the session has begun, but has neither ended nor been cashed out.
     fn is_running(&self, row: &Row) -> bool {
-        let (end, net) = (self.cell(row, End), self.cell(row, Net));
+        let end = self.cell(row, End);
+        let net = self.cell(row, Net);
         // A sheet's formula takes a blank end for midnight, and so gives a negative length.
         let has_no_length = |field| {
             let length = self.cell(row, field);

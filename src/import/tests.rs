@@ -327,7 +327,8 @@ proptest! {
 
     #[test]
     fn an_export_imports_back_to_the_same_log(drafts in prop::collection::vec(any_draft(), 0..5)) {
-        let (mut log, mut copy) = (Log::in_memory(), Log::in_memory());
+        let mut log = Log::in_memory();
+        let mut copy = Log::in_memory();
         let pacific = TimeZone::posix("PST8PDT,M3.2.0,M11.1.0").unwrap();
         for draft in drafts {
             log.add(draft, &pacific).unwrap();

@@ -64,7 +64,8 @@ impl Transfer {
             (Self::EitherWay, true) => Withdrawal,
             (Self::EitherWay, false) => Deposit,
         };
-        let (date, currency) = (draft.date.unwrap_or_default(), draft.currency);
+        let date = draft.date.unwrap_or_default();
+        let currency = draft.currency;
         let Labels { note, tags, .. } = draft.labels.clone();
         Transaction {
             kind,
@@ -91,7 +92,10 @@ pub fn as_session(
 pub fn as_transaction(Session { date, net, currency, labels, .. }: &Session) -> Transaction {
     let Labels { kind, note, tags, .. } = labels.clone();
     let kind = TransactionKind::ALL.into_iter().find(|it| Some(it.name()) == kind.as_deref());
-    let (kind, date, amount, currency) = (kind.unwrap_or_default(), *date, net.abs(), *currency);
+    let kind = kind.unwrap_or_default();
+    let date = *date;
+    let amount = net.abs();
+    let currency = *currency;
     Transaction { kind, date, amount, currency, note, tags, ..Transaction::default() }
 }
 

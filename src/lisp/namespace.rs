@@ -221,7 +221,8 @@ impl Lisp {
 
     /// The error for a name that means nothing.
     pub(super) fn unknown(&self, name: Name, locals: &[Name]) -> Error {
-        let (text, (qualifier, local)) = (name.as_str(), name.parts());
+        let text = name.as_str();
+        let (qualifier, local) = name.parts();
         let library = qualifier.map(|qualifier| (qualifier, self.library(qualifier)));
         let in_full = match &library {
             Some((_, Some(Library::Core(library)))) => format!("{library}/{local}"),

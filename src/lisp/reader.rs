@@ -205,8 +205,8 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
                 let numbered = (1..=highest).map(|place| format!("%{place}{suffix}"));
                 let rest = ["&".to_owned(), format!("%&{suffix}")].into_iter().filter(|_| has_rest);
                 let params = numbered.chain(rest).map(|name| Value::symbol(&name)).collect();
-                let (head, body) =
-                    (Value::symbol("clojure.core/fn"), Seq::list(items, span.clone()));
+                let head = Value::symbol("clojure.core/fn");
+                let body = Seq::list(items, span.clone());
                 Ok(Seq::list(vec![head, Value::vector(params), body], span))
             }
         }

@@ -88,7 +88,9 @@ fn outline(document: &Document) -> Json {
 
 /// Each token's place is counted from the one before, and none goes beyond its line.
 fn colours(document: &Document) -> Json {
-    let (mut data, mut lines, mut gap) = (Vec::new(), 0, 0);
+    let mut data = Vec::new();
+    let mut lines = 0;
+    let mut gap = 0;
     for (style, piece) in syntax::styled(&document.source.text, document.language) {
         for (index, part) in piece.split('\n').enumerate() {
             if index > 0 {
@@ -107,7 +109,8 @@ fn colours(document: &Document) -> Json {
 
 impl<'a> Cursor<'a> {
     fn at(server: &'a Server, document: &'a Document, at: usize) -> Self {
-        let (text, language) = (&*document.source.text, document.language);
+        let text = &*document.source.text;
+        let language = document.language;
         let is_in_name =
             |c: char| language.pick(syntax::is_rhai_word(c), !ends_word(c) && !"'#".contains(c));
         let start_before = |end: usize| text[..end].trim_end_matches(is_in_name).len();
@@ -198,7 +201,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn definition(&self) -> Option<Json> {
-        let (files, open) = (&self.server.options.platform.files, &self.server.documents);
+        let files = &self.server.options.platform.files;
+        let open = &self.server.documents;
         let location = |document: Option<&Document>, bytes: &Range<usize>| {
             let document = document.unwrap_or(self.document);
             let uri = match open.iter().find(|(_, it)| it.source.name == document.source.name) {
@@ -245,7 +249,8 @@ impl<'a> Cursor<'a> {
 
     /// Those of the innermost call that has any.
     fn signatures(&self) -> Option<Json> {
-        let (before, language) = (&self.text[..self.at], self.language);
+        let before = &self.text[..self.at];
+        let language = self.language;
         let calls = syntax::open_brackets(before, language).into_iter().rev();
         calls.filter(|open| before[open.clone()].ends_with('(')).take(MOST_CALLS).find_map(|open| {
             let end = language.pick(open.start, open.end + callee(self.text, &open, language).len());

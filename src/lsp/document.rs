@@ -38,7 +38,8 @@ pub fn uri_of(path: &Path) -> String {
 
 impl Document {
     pub fn of(source: Source, language: Option<Language>) -> Self {
-        let (language, text) = (Language::of_script(&source, language), source.text.clone());
+        let language = Language::of_script(&source, language);
+        let text = source.text.clone();
         let (path, version, published, lines) = Default::default();
         let mut document = Self { source, language, path, version, published, lines };
         document.replace(0..text.len(), &text);

@@ -34,7 +34,8 @@ struct Server {
 /// Gives the exit status, once the editor says so or goes away.
 pub fn serve(options: &Options) -> Result<u8, Error> {
     let mut options = options.clone().timeout(WHILE_TYPING);
-    let (unsaved, shell) = (options.platform.files.overlay(), Shell::new(options.clone()));
+    let unsaved = options.platform.files.overlay();
+    let shell = Shell::new(options.clone());
     let (documents, is_stale, is_shut_down) = Default::default();
     let mut server = Server { options, unsaved, shell, documents, is_stale, is_shut_down };
     let mut input = BufReader::new(native::input());
@@ -133,7 +134,8 @@ impl Server {
             let own =
                 linted.findings.iter().filter(|it| it.span.source.name == document.source.name);
             let diagnostics = Vec::from_iter(own.map(|it| {
-                let (range, severity) = (document.range(&it.span.bytes), 1 + u8::from(it.error.is_warning()));
+                let range = document.range(&it.span.bytes);
+                let severity = 1 + u8::from(it.error.is_warning());
                 json!({"range": range, "severity": severity, "source": "cardsh", "message": it.message()})
             }));
             if document.published.as_ref() != Some(&diagnostics) {

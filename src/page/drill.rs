@@ -16,7 +16,8 @@ impl Page {
     /// The hand that follows these bids. The drill is played again from its seed, so that the
     /// page's address can hold all of it.
     pub(super) fn drill(&self, seed: u32, bids: Vec<String>) -> Result<Hand> {
-        let (tongue, drill) = (self.tongue, Drill::new(Random::seeded(seed.into()), true));
+        let tongue = self.tongue;
+        let drill = Drill::new(Random::seeded(seed.into()), true);
         let mut quiz = Quiz::new(&self.in_tongue(), drill, HANDS);
         let bids = bids.iter().map_while(|it| parse_bid(it)).take(HANDS as usize);
         let verdict = bids.fold(Text::new(), |_, bid| quiz.mark(bid));

@@ -113,7 +113,8 @@ impl Page {
             lint(&self.options.clone().timeout(WHILE_TYPING), earlier, source, None)?.findings;
         let underline = |it: &Finding| {
             let units = |offset: usize| it.span.source.text[..offset].encode_utf16().count();
-            let (from, to) = (units(it.span.bytes.start), units(it.span.bytes.end));
+            let from = units(it.span.bytes.start);
+            let to = units(it.span.bytes.end);
             Underline { from, to, is_warning: it.error.is_warning(), message: it.message() }
         };
         Ok(findings.iter().filter(|it| it.span.source.name == name).map(underline).collect())
@@ -129,7 +130,8 @@ impl Page {
 
     /// The upload is these files, one after another, each of the size that is given.
     pub(super) fn keep_upload(&mut self, sizes: Vec<(String, usize)>) -> Result<Receipt> {
-        let (mut files, mut rest) = (Vec::new(), &self.upload[..]);
+        let mut files = Vec::new();
+        let mut rest = &self.upload[..];
         for (name, size) in &sizes {
             let path = self.home.join(plain_name(name)?);
             if [LOG, PASSING, scripts::FOLDER, learn::FOLDER, progress::FOLDER]
@@ -174,7 +176,8 @@ impl Page {
 
     /// Every file but the log, in order.
     pub(super) fn all_files(&self) -> Result<Vec<PathBuf>> {
-        let (mut found, mut folders) = (Vec::new(), vec![self.home.clone()]);
+        let mut found = Vec::new();
+        let mut folders = vec![self.home.clone()];
         while let Some(folder) = folders.pop() {
             for path in self.files().list(&folder)? {
                 if self.files().is_file(&path) { &mut found } else { &mut folders }.push(path);

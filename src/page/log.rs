@@ -45,7 +45,8 @@ impl Page {
         is_sure: bool,
     ) -> Result<Saved> {
         self.keep(|keeper| {
-            let (form, now) = (self.session_form(keeper)?, keeper.now()?);
+            let form = self.session_form(keeper)?;
+            let now = keeper.now()?;
             let old = id.map(|id| keeper.log().session(SessionId(id))).transpose()?;
             let trial = |typed: &Typed| match &old {
                 Some(old) => old.edited(now.time_zone(), |draft| form.fill(draft, typed)),
@@ -106,7 +107,8 @@ impl Page {
     ) -> Result<Receipt> {
         self.keep(|keeper| {
             let form = self.session_form(keeper)?;
-            let (date, currency) = (form.day(&date)?, session_form::currency(&currency)?);
+            let date = form.day(&date)?;
+            let currency = session_form::currency(&currency)?;
             let mut new =
                 Transaction { kind, date, currency, note: Some(note), ..Transaction::default() };
             new.amount = Amount::of(form.money(&amount, currency)?, &mut new.currency)?;

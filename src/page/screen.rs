@@ -40,7 +40,8 @@ impl Flood {
 
     /// The part of `text` that is shown at once.
     fn admit(&mut self, text: &Text) -> Text {
-        let (mut now, mut later) = (Text::new(), Text::new());
+        let mut now = Text::new();
+        let mut later = Text::new();
         for (style, piece) in text.pieces() {
             let lines = piece.split_inclusive('\n').take(MOST_LINES.saturating_sub(self.lines));
             let room = lines.map(str::len).sum::<usize>().min(self.bytes_of_room());

@@ -60,7 +60,8 @@ impl Page {
     /// `typed` has the `end`, unless that is now.
     pub(super) fn cash_out(&self, amount: String, typed: Typed, is_sure: bool) -> Result<Saved> {
         self.keep(|keeper| {
-            let (form, now) = (self.session_form(keeper)?, keeper.now()?);
+            let form = self.session_form(keeper)?;
+            let now = keeper.now()?;
             let running = keeper.log().running()?.unwrap_or_default();
             let money = form.money(&amount, running.currency)?;
             let trial = |typed: &Typed| running.clone().ended(form.draft(typed)?.end, &now);

@@ -90,7 +90,8 @@ pub fn document(document: &Document, columns: usize) -> Vec<protocol::Block> {
 }
 
 pub fn card(card: &Card, tongue: Tongue) -> protocol::Card {
-    let (rank, suit) = (card.rank.label_in(tongue), card.suit);
+    let rank = card.rank.label_in(tongue);
+    let suit = card.suit;
     let name = format!("{} {rank}", suit.name_in(tongue));
     let code = card.to_string();
     protocol::Card { code, name, rank, suit: suit.symbol(), is_red: suit.is_red() }

@@ -203,7 +203,8 @@ impl Files {
     /// Whether the path leads to the place of a log that is in use.
     pub fn is_protected(&self, path: &Path) -> bool {
         let identity = |path: &Path| self.disk.about(path).ok()?.identity;
-        let (real, own) = (self.real_path(path), identity(path));
+        let real = self.real_path(path);
+        let own = identity(path);
         let is_it =
             |log: &PathBuf| self.real_path(log) == real || own.is_some() && identity(log) == own;
         self.logs.iter().any(is_it)

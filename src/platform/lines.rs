@@ -94,7 +94,8 @@ impl<R: BufRead> LineReader<R> {
         }
         self.text.drain(..std::mem::take(&mut self.start));
         let bytes = self.bytes.fill_buf()?;
-        let (bytes, is_last) = (&bytes[..bytes.len().min(PIECE)], bytes.is_empty());
+        let is_last = bytes.is_empty();
+        let bytes = &bytes[..bytes.len().min(PIECE)];
         self.text.reserve(3 * bytes.len() + 16);
         let (result, read) =
             self.decoder.decode_to_string_without_replacement(bytes, &mut self.text, is_last);

@@ -83,8 +83,9 @@ impl Platform {
         if time.is_none() && self.lookout.is_none() {
             return None;
         }
-        let (clock, lookout, began) =
-            (self.clock.clone(), self.lookout.clone(), self.clock.elapsed());
+        let clock = self.clock.clone();
+        let lookout = self.lookout.clone();
+        let began = self.clock.elapsed();
         Some(Box::new(move |has_stack_grown| match &lookout {
             Some(lookout) if has_stack_grown && !lookout.has_stack() => Some(Stop::Stack),
             Some(lookout) if lookout.wants_stop() => {

@@ -42,7 +42,8 @@ impl Disk for Overlay {
 
     /// It fails where the disk would for want of a folder or a free name.
     fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> io::Result<()> {
-        let (real, mut earlier) = (self.real_path(path), Vec::new());
+        let real = self.real_path(path);
+        let mut earlier = Vec::new();
         self.about(real.parent().unwrap_or(&real))?;
         match (self.about(path).map(|it| it.kind), how) {
             (Ok(FileKind::Folder), _) => return Err(ErrorKind::IsADirectory.into()),

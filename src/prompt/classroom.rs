@@ -198,7 +198,8 @@ impl Classroom {
                 return Ok(());
             }
         };
-        let (step, news) = (self.lesson.step(), self.lesson.news(&verdicts));
+        let step = self.lesson.step();
+        let news = self.lesson.news(&verdicts);
         let wanted = step.function(Language::Rhai);
         let functions: Vec<&String> =
             defined.iter().filter(|name| shell.definer_of(name).is_some()).collect();

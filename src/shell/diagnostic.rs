@@ -25,7 +25,8 @@ struct Location {
 
 impl Location {
     fn new(span: &Span, function: Option<&str>) -> Self {
-        let ((line, column), bounds) = (span.line_and_column(), span.line_bytes());
+        let (line, column) = span.line_and_column();
+        let bounds = span.line_bytes();
         let shown = |end: usize| printable(&span.source.text[bounds.start..end.min(bounds.end)]);
         Self {
             file: printable(&span.source.name).into_owned(),

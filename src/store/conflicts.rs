@@ -91,7 +91,8 @@ impl Conflicts<'_> {
         let before: Vec<&Made> = versions.iter().filter(stood).collect();
         let after: Vec<&Made> = versions.iter().filter(|it| it.stands()).collect();
         let Some(last) = after.last().filter(|_| !before.is_empty()) else { return Ok(Vec::new()) };
-        let ((had, known), (has, lost)) = (self.outcome(&before)?, self.outcome(&after)?);
+        let (had, known) = self.outcome(&before)?;
+        let (has, lost) = self.outcome(&after)?;
         let mut by_key = BTreeMap::<Key, BTreeSet<String>>::new();
         for (_, key, value) in lost.into_iter().filter(|it| !known.contains(it)) {
             by_key.entry(key.clone()).or_default().insert(key.with(value.as_ref()));
@@ -141,7 +142,8 @@ impl Conflicts<'_> {
 
     fn edits(&self, row: &VersionRow) -> Result<Vec<Edit>> {
         let old = row.base.as_deref().map(|base| self.values(row, Some(base))).transpose()?;
-        let (old, new) = (old.unwrap_or_default(), self.values(row, row.body.as_deref())?);
+        let old = old.unwrap_or_default();
+        let new = self.values(row, row.body.as_deref())?;
         let keys: BTreeSet<&Key> = old.keys().chain(new.keys()).collect();
         let both = |key: &Key| (key.clone(), old.get(key).cloned(), new.get(key).cloned());
         Ok(keys.into_iter().map(both).filter(|(_, old, new)| old != new).collect())

@@ -84,7 +84,8 @@ impl Log {
 
     /// The files that were packed with the log at `path`, by their names.
     pub fn files_in(&self, path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
-        let (db, mut found) = (file::load(&self.platform.files, path)?, BTreeMap::new());
+        let db = file::load(&self.platform.files, path)?;
+        let mut found = BTreeMap::new();
         if holds_files(&db) {
             Snapshot { db: &db, memo: &Memo::default() }.each(
                 "SELECT name, data, checksum FROM sqlar",

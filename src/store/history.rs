@@ -130,7 +130,8 @@ impl Snapshot<'_> {
     /// All that `filter` admits, and some others.
     pub(super) fn candidates<T: Item>(&self, filter: &Filter) -> Result<Vec<Version<T>>> {
         let wanted = filter.test_of_json();
-        let (days, month) = (filter.days(), filter.month.map(|(_, month)| month));
+        let days = filter.days();
+        let month = filter.month.map(|(_, month)| month);
         if days == [Date::MIN, Date::MAX] && month.is_none() && filter.currency.is_none() {
             return self.current("WHERE kind = ? AND is_current", [T::KIND], wanted);
         }
@@ -186,10 +187,12 @@ impl Snapshot<'_> {
                  SELECT id FROM changes WHERE undone IS NOT NULL OR role = 'merge'))
              ORDER BY number, is_current, change"
         );
-        let (pinned, home) = (self.pinned()?, self.home()?);
+        let pinned = self.pinned()?;
+        let home = self.home()?;
         let mut pasts = Vec::<Past<T>>::new();
         self.each(&sql, [T::KIND], |row| {
-            let ((number, uid, origin), value) = (row.try_into()?, read_body(row, |_| true)?);
+            let (number, uid, origin) = row.try_into()?;
+            let value = read_body(row, |_| true)?;
             if pasts.last().is_none_or(|past| past.uid != uid) {
                 pasts.push(Past {
                     number,
@@ -255,7 +258,8 @@ impl<'a> Deref for Change<'a> {
 
 impl<'a> Change<'a> {
     pub(super) fn begin(snapshot: Snapshot<'a>, stamp: Stamp, now: Option<ZonedDateTime>) -> Self {
-        let (ticks, finds) = (stamp.ticks.unwrap_or(0).into(), snapshot.memo.recent.take().into());
+        let ticks = stamp.ticks.unwrap_or(0).into();
+        let finds = snapshot.memo.recent.take().into();
         Self { snapshot, stamp, ticks, now, warnings: RefCell::default(), finds }
     }
 
@@ -295,7 +299,8 @@ impl<'a> Change<'a> {
     /// An item's first version, as yet without its kind and body.
     pub(super) fn first_row(&self, key: Key, under: Option<Uid>) -> VersionRow {
         let Key { number, uid, origin } = key;
-        let (change, rank) = (self.stamp.id, self.stamp.time.saturating_add(self.tick()));
+        let change = self.stamp.id;
+        let rank = self.stamp.time.saturating_add(self.tick());
         let row = VersionRow { number, change, uid, rank, origin, under, ..VersionRow::default() };
         VersionRow { is_current: true, ..row }
     }

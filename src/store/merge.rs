@@ -64,7 +64,8 @@ impl Log {
     pub(super) fn merge_from(&mut self, other: Snapshot, name: &str) -> Result<Merged> {
         self.write_as(Role::Merge, |change| {
             let merge = change.row(Role::Merge, &format!("the merge of {name}"));
-            let (mut ours, theirs) = (Side::of(**change)?, Side::of(other)?);
+            let mut ours = Side::of(**change)?;
+            let theirs = Side::of(other)?;
             let meanings = [ours.log.meanings()?, theirs.log.meanings()?];
             let latest = bring(&merge, &mut ours, &theirs)?;
             let mut touched = Touched::default();
@@ -93,7 +94,8 @@ impl Log {
 
 /// Whether all that was done in `other` itself was done in `log`, or has been merged into it.
 pub fn descends_from(log: Snapshot, other: Snapshot) -> Result<bool> {
-    let (log, other) = (Side::of(log)?, Side::of(other)?);
+    let log = Side::of(log)?;
+    let other = Side::of(other)?;
     let has_all_news = other.news_for(&log).all(|it| it.role == Role::Merge);
     // What an undone merge had brought is still in the log that it came from.
     let is_by_our_merge = |change: &ChangeRow| {

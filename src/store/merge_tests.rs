@@ -124,13 +124,16 @@ fn checked_merge(
     given_up: &BTreeSet<i64>,
     told: &mut BTreeSet<i64>,
 ) {
-    let (before, ours, last) = (state(into), values(into), into.last_change().unwrap());
+    let before = state(into);
+    let ours = values(into);
+    let last = into.last_change().unwrap();
     let conflicts = merge(into, from).conflicts;
     let replaced = conflicts.iter().filter_map(|line| line.split_once("in place of"));
     let replaced = replaced.flat_map(|(_, lost)| lost.split(|c: char| !c.is_ascii_digit()));
     let replaced = BTreeSet::from_iter(replaced.filter_map(|word| word.parse::<i64>().ok()));
     told.extend(&replaced);
-    let (after, accounted_for) = (state(into), &values(into) | given_up);
+    let after = state(into);
+    let accounted_for = &values(into) | given_up;
     assert_eq!(&(&ours - &accounted_for) - &replaced, [].into(), "{conflicts:?}");
     assert_eq!(&(&values(from) - &accounted_for) - told, [].into(), "{conflicts:?}");
     if into.last_change().unwrap() != last {
@@ -154,7 +157,8 @@ fn random_histories_on_three_logs_converge_and_lose_nothing_in_silence() {
         let [first, others @ ..] = &mut logs;
         (0..seed % 3).for_each(|_| drop(add(first).unwrap()));
         others.iter_mut().for_each(|other| drop(merge(other, first)));
-        let (mut given_up, mut told) = (BTreeSet::new(), BTreeSet::new());
+        let mut given_up = BTreeSet::new();
+        let mut told = BTreeSet::new();
         for value in FIRST_VALUE..FIRST_VALUE + 90 {
             let one = random.below(3);
             let [log, other] =
@@ -163,7 +167,8 @@ fn random_histories_on_three_logs_converge_and_lose_nothing_in_silence() {
                 checked_merge(log, other, &given_up, &mut told);
                 continue;
             }
-            let (before, merges) = (values(log), merges_in(log));
+            let before = values(log);
+            let merges = merges_in(log);
             _ = random_write(log, other, value, &mut random);
             if merges_in(log) == merges {
                 given_up.extend(&before - &values(log));

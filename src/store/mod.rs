@@ -180,7 +180,8 @@ impl Log {
             let micros = now.timestamp().as_microsecond();
             let stamp = joint.content.stamp.map_or_else(|| Stamp::next(&log, uid, micros), Ok)?;
             let change = Change::begin(log, stamp, Some(now));
-            let (rows_before, assumed) = (log.db.total_changes(), log.assumed()?);
+            let rows_before = log.db.total_changes();
+            let assumed = log.assumed()?;
             let (action, outcome) = work(&change)?;
             if let Some(before) = assumed.filter(|_| role != Role::Merge) {
                 change.warn_of_new_meaning(before)?;

@@ -148,8 +148,9 @@ impl Snapshot<'_> {
     fn books(&self, sessions: Vec<Session>, filter: &Filter) -> Result<Books> {
         let pinned = self.pinned()?;
         let transactions = self.candidates(filter)?.into_iter().map(|it| identified(it, &pinned));
-        let (transactions, exchange, usual) =
-            (transactions.collect(), self.exchange()?, self.usual()?);
+        let transactions = transactions.collect();
+        let exchange = self.exchange()?;
+        let usual = self.usual()?;
         let mut books = Books { sessions, transactions, exchange, usual, ..Books::default() };
         books.narrow(filter);
         Ok(books)

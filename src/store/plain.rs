@@ -59,7 +59,8 @@ impl Snapshot<'_> {
             "SELECT currency FROM versions INDEXED BY dated
              WHERE currency >= ? AND day IS NOT NULL AND is_current ORDER BY currency LIMIT 1",
         )?;
-        let (mut found, mut from) = (Vec::new(), String::new());
+        let mut found = Vec::new();
+        let mut from = String::new();
         while let Some(code) = next.query_row([&from], |row| row.get::<_, String>(0)).optional()? {
             found.push(if code.is_empty() { None } else { Some(code.parse()?) });
             from = code + " ";
@@ -82,8 +83,10 @@ impl Snapshot<'_> {
     }
 
     pub(super) fn meanings(&self) -> Result<Meanings> {
-        let (pinned, home) = (self.pinned()?, self.home()?);
-        let (mut items, mut current) = (BTreeMap::new(), BTreeSet::new());
+        let pinned = self.pinned()?;
+        let home = self.home()?;
+        let mut items = BTreeMap::new();
+        let mut current = BTreeSet::new();
         self.each("SELECT uid, is_current FROM versions WHERE currency = ''", [], |row| {
             let (uid, is_current): (Uid, bool) = row.try_into()?;
             items.insert(uid, pinned.get(&uid).copied().or(home));
@@ -132,7 +135,8 @@ fn shift(old: Option<Currency>, new: Option<Currency>) -> String {
 
 /// After a merge, pins what meant another currency on either side, and tells what has a new meaning.
 pub fn keep_meanings(merge: &Change, sides: &[Meanings; 2], their_name: &str) -> Result<()> {
-    let (pinned, now) = (merge.pinned()?, merge.meanings()?);
+    let pinned = merge.pinned()?;
+    let now = merge.meanings()?;
     let standing = "WHERE kind = ? AND change IN (SELECT id FROM changes WHERE undone IS NULL)";
     let mut homes = BTreeSet::new();
     for row in merge.version_rows(standing, [Home::KIND])? {

@@ -72,7 +72,8 @@ fn checksum(base: ValueRef, body: ValueRef) -> i64 {
 
 /// The base and the body, in a row that has their checksum and then them from column `at` on.
 pub fn checked_texts<'r>(row: &'r Row, at: usize) -> Result<[Option<&'r str>; 2]> {
-    let (base, body) = (row.get_ref(at + 1)?, row.get_ref(at + 2)?);
+    let base = row.get_ref(at + 1)?;
+    let body = row.get_ref(at + 2)?;
     if checksum(base, body) != row.get::<_, i64>(at)? {
         return Err(damaged("an entry has changed on the disk"));
     }
@@ -115,7 +116,8 @@ impl VersionRow {
     }
 
     fn values(&self) -> [ValueRef<'_>; 16] {
-        let (base, body) = (text(self.base.as_deref()), text(self.body.as_deref()));
+        let base = text(self.base.as_deref());
+        let body = text(self.body.as_deref());
         [
             text(&*self.kind),
             number(self.number),

@@ -225,8 +225,10 @@ impl Change<'_> {
     pub fn replace(&self, old: &Session, new: &Session) -> Result<()> {
         let stored = self.one::<Session>(old.id.0)?.ok_or_else(|| unknown(old.id))?;
         let Session { mut play, covered, parts_group, currency, .. } = stored.value;
-        let (mut covered, is_imported) = (covered.unwrap_or_default(), stored.key.origin.is_some());
-        let (was, is) = (&old.play, &new.play);
+        let mut covered = covered.unwrap_or_default();
+        let is_imported = stored.key.origin.is_some();
+        let was = &old.play;
+        let is = &new.play;
         edit_list((&mut play.tables, &mut covered.tables), [&was.tables, &is.tables], is_imported);
         edit_list((&mut play.rounds, &mut covered.rounds), [&was.rounds, &is.rounds], is_imported);
         edit_list((&mut play.hands, &mut covered.hands), [&was.hands, &is.hands], is_imported);

@@ -77,7 +77,8 @@ impl Log {
                 return Err(list.refusal(phrases::NO_SUCH_ROW, &[&number, &count]));
             }
             let before = number as usize - 1;
-            let (old, new) = (&games[before], new(&list, before)?);
+            let old = &games[before];
+            let new = new(&list, before)?;
             change.put(old.key, old.under, new.as_ref())?;
             let verb = if new.is_some() { "editing" } else { "deleting" };
             let action = format!("{verb} game {number} of Skat list {}", list.number);

@@ -64,7 +64,8 @@ impl TraceStep {
     /// `3: let total = a + b;`.
     fn source_line(&self) -> Option<String> {
         let span = self.span.as_ref()?;
-        let (number, line) = (span.line_and_column().0, &span.source.text[span.line_bytes()]);
+        let number = span.line_and_column().0;
+        let line = &span.source.text[span.line_bytes()];
         Some(format!("{number}: {}", line.trim()))
     }
 

@@ -214,8 +214,11 @@ mod tests {
     /// The night on which the clocks go back on the American west coast.
     fn long_night() -> Session {
         let pacific = TimeZone::posix("PST8PDT,M3.2.0,M11.1.0").unwrap();
-        let (start, end) = (parse_when("22:00").ok(), parse_when("03:00").ok());
-        let (date, buy_in, cash_out) = (Some(date(2025, 11, 1)), amount(100), amount(150));
+        let start = parse_when("22:00").ok();
+        let end = parse_when("03:00").ok();
+        let date = Some(date(2025, 11, 1));
+        let buy_in = amount(100);
+        let cash_out = amount(150);
         Draft { date, start, end, buy_in, cash_out, ..Draft::default() }.finish(&pacific).unwrap()
     }
 

@@ -86,7 +86,8 @@ impl Exchange {
     pub fn conversion(&self, from: Currency, to: Currency, day: Date) -> Option<Conversion> {
         let mut route =
             Route { to: from, misfit: (false, 0), steps: 0, times: 1.0, divided_by: 1.0 };
-        let (mut reached, mut open) = (Vec::new(), Vec::<Route>::new());
+        let mut reached = Vec::new();
+        let mut open = Vec::<Route>::new();
         while route.to != to {
             reached.push(route.to);
             open.retain(|other| other.to != route.to);

@@ -38,7 +38,9 @@ impl Session {
         }
         let now = Moment::at(now.timestamp(), now.time_zone());
         let Self { state, start, pauses, breaks, .. } = self;
-        let (state, start, pauses) = (state.clone(), start.clone(), pauses.clone());
+        let state = state.clone();
+        let start = start.clone();
+        let pauses = pauses.clone();
         let mut so_far = Self { state, start, pauses, breaks: *breaks, ..Self::default() };
         so_far.end_break(&now);
         let breaks = so_far.breaks_within(self.start.as_ref(), Some(&now));
@@ -92,7 +94,8 @@ impl Session {
         else {
             return (self.date > now.date()).then(|| format!("the date {}", self.date));
         };
-        let (ahead, time) = (moment.since(&present), moment.to_the_minute());
+        let ahead = moment.since(&present);
+        let time = moment.to_the_minute();
         if ahead > WATCH_AHEAD {
             return Some(format!("the {name} {time}"));
         }

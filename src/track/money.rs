@@ -50,7 +50,8 @@ impl Money {
         if cents * CENT == self.units {
             return cents as f64 / 100.0;
         }
-        let (mut units, mut scale) = (self.units, ONE);
+        let mut units = self.units;
+        let mut scale = ONE;
         while scale > 1 && units % 100 == 0 {
             (units, scale) = (units / 100, scale / 100);
         }

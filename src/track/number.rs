@@ -74,7 +74,8 @@ impl<'a> Figure<'a> {
         let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
         let unsigned = cell.strip_prefix('-').unwrap_or(cell);
         if unsigned.starts_with(|c: char| c.is_ascii_digit()) && unsigned.chars().all(is_numeric) {
-            let (is_negative, digits) = (unsigned.len() < cell.len(), unsigned.into());
+            let is_negative = unsigned.len() < cell.len();
+            let digits = unsigned.into();
             return Some(Self { is_negative, currency: None, digits, exponent: 0 });
         }
         let text = plain(cell).replace(['−', '–', '—', '‐', '▲'], "-");
@@ -91,7 +92,9 @@ impl<'a> Figure<'a> {
             .is_some_and(|before| !before.ends_with(char::is_alphabetic));
         let start = first - usize::from(has_bare_mark);
         let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
-        let (before, number, after) = (&text[..start], &text[start..end], &text[end..]);
+        let before = &text[..start];
+        let number = &text[start..end];
+        let after = &text[end..];
         let (number, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
 
         let mut groups = number.split([' ', '\'', '’']);

@@ -322,7 +322,8 @@ impl Hand {
             }
             None => Ok(Vec::new()),
         };
-        let (board, against) = (poker(self.board.as_ref())?, poker(self.against.as_ref())?);
+        let board = poker(self.board.as_ref())?;
+        let against = poker(self.against.as_ref())?;
         match &self.cards {
             Cards::BlackJoe(values) if values.is_empty() => {
                 refuse!("the hand is empty: give its cards, as in [5, 9, 11] or \"AS KD\"")

@@ -78,7 +78,8 @@ fn most_circles<'a>(players: &[Balance<'a>]) -> Result<Vec<Vec<Balance<'a>>>> {
         let best = members(set).map(|player| circles[set ^ (1 << player)]).max();
         circles[set] = best.unwrap_or(0) + u8::from(cancels(set));
     }
-    let (mut found, mut circle) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut circle = Vec::new();
     let mut set = circles.len() - 1;
     while let Some(player) = members(set).max_by_key(|player| circles[set ^ (1 << player)]) {
         circle.push(players[player]);

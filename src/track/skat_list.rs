@@ -176,7 +176,8 @@ impl Entered {
 impl SkatList {
     pub fn new(names: &[String], date: Date, scoring: Scoring, tongue: Tongue) -> Result<Self> {
         let players: Vec<String> = names.iter().map(|name| name.trim().to_owned()).collect();
-        let (tally, (number, uid, entries)) = (blank_tally(&players), Default::default());
+        let tally = blank_tally(&players);
+        let (number, uid, entries) = Default::default();
         let list = Self { number, date, players, scoring, tongue, uid, entries, tally };
         if !(3..=4).contains(&names.len()) {
             return Err(list.refusal(phrases::TABLE_SIZE, &[&names.len()]));
@@ -219,7 +220,8 @@ impl SkatList {
     pub fn enter(&mut self, game: Option<&Reported>) -> Result<Entered> {
         let entry = self.entry(self.entries.len(), game)?;
         self.push(entry.clone());
-        let (game, tally) = (self.entries.len(), self.tally.clone());
+        let game = self.entries.len();
+        let tally = self.tally.clone();
         Ok(Entered { game, entry, tally, tongue: self.tongue })
     }
 
@@ -258,7 +260,8 @@ impl SkatList {
             if let Some(seat) = self.sitting_out(before)
                 && entry.outcome().0 == Some(seat)
             {
-                let (name, game) = (&self.players[seat], before + 2);
+                let name = &self.players[seat];
+                let game = before + 2;
                 return Err(self.refusal(phrases::WOULD_SIT_OUT, &[name, &game]));
             }
         }

@@ -38,7 +38,8 @@ impl Stats {
         let curve = Self::running_profit(sessions)?;
         let profit = curve.last().copied().unwrap_or_default();
         let zero = Money::new(Amount::ZERO, profit.currency);
-        let (mut peak, mut drawdown) = (zero, zero);
+        let mut peak = zero;
+        let mut drawdown = zero;
         for &total in &curve {
             let fall = peak.minus(total)?;
             if fall.compare(zero)?.is_lt() {
@@ -86,7 +87,9 @@ impl Stats {
 
     fn with_blinds(self, sessions: &[&Session]) -> Self {
         let mut known = FxHashMap::default();
-        let (mut without_blinds, mut big_blinds, mut hours) = (sessions.len(), 0.0, 0.0);
+        let mut without_blinds = sessions.len();
+        let mut big_blinds = 0.0;
+        let mut hours = 0.0;
         for session in sessions {
             if let Some(length) = session.rated_hours()
                 && let Some(stakes) = &session.labels.stakes

@@ -164,7 +164,8 @@ impl Code {
                     found.push((script, Some(language)));
                 }
                 _ => {
-                    let (source, folder) = (Source::new(&self.name, entry), self.folder.clone());
+                    let source = Source::new(&self.name, entry);
+                    let folder = self.folder.clone();
                     found.push((Source { first_line, folder, ..source }, language));
                 }
             }

@@ -19,7 +19,8 @@ impl Lesson {
 
     /// What the editor opens with: what was last written for this step, or else its starter.
     pub fn draft(&self) -> String {
-        let ((language, version), work) = (self.version(), self.work(self.index));
+        let (language, version) = self.version();
+        let work = self.work(self.index);
         let function = self.function(self.index);
         // A file that was pasted in another step may hold this one too.
         let mut parts = self.program().parts().into_iter();
@@ -41,7 +42,8 @@ impl Lesson {
 
     /// Checks the editor's text, keeps it, and stays on the step.
     pub fn submit(&mut self, text: &str) -> Result<(bool, Text), Error> {
-        let (language, index) = (self.language(), self.index);
+        let language = self.language();
+        let index = self.index;
         let work = self.work_mut(index);
         work.draft = work.draft.clone().with(language, text);
         // Code that fails or never ends as it loads would do so in every step.
@@ -63,7 +65,8 @@ impl Lesson {
     /// Runs the editor's text as a script, with nothing checked or kept.
     pub fn try_out(&self, text: &str) -> Result<Answer, Error> {
         let mut shell = Shell::new(self.options.clone());
-        let (files, language) = (&self.options.platform.files, self.language());
+        let files = &self.options.platform.files;
+        let language = self.language();
         let file = self.step().file(language);
         let others = self.code_with(text).into_iter().filter(|code| code.name != file);
         for (source, language) in others.flat_map(|code| code.entries(files)) {

@@ -21,9 +21,11 @@ impl Lesson {
         let mut text = self.program().to_file(&self.course, &title, Language::of_file(path));
         let pinned = text.lines().rev().find_map(entries::pinned_by).flatten();
         let last = pinned.or(Language::of_file(path)).unwrap_or_default();
-        let (mut remarks, mut is_begun) = (String::new(), false);
+        let mut remarks = String::new();
+        let mut is_begun = false;
         for (index, step) in self.course.steps.iter().enumerate() {
-            let (work, name) = (self.work(index), self.step_name(index));
+            let work = self.work(index);
+            let name = self.step_name(index);
             for (language, draft) in work.draft.each() {
                 is_begun = true;
                 let others = [work.answer.text(language), &step.version(language).1.starter];
@@ -67,7 +69,8 @@ impl Lesson {
 
     /// A file to work in: the learner's code so far, and the other steps' starters.
     pub fn working_file(&self) -> String {
-        let (mut texts, passed) = (Tries::new(), self.passed());
+        let mut texts = Tries::new();
+        let passed = self.passed();
         for (index, step) in self.course.steps.iter().enumerate().filter(|it| !passed[it.0]) {
             let mut draft = self.work(index).draft;
             if draft.parts().iter().all(|it| name(it) != Some(&self.function(index))) {

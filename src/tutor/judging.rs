@@ -65,7 +65,8 @@ impl Lesson {
 
     /// Checks each step again whose course or code has changed, and gives those verdicts.
     pub(super) fn review(&mut self) -> Result<Verdicts, Error> {
-        let (program, mut verdicts) = (self.program(), Verdicts::new());
+        let program = self.program();
+        let mut verdicts = Verdicts::new();
         let written = program.parts();
         for index in 0..self.course.steps.len() {
             let code = self.code_for(index, &program);
@@ -95,10 +96,12 @@ impl Lesson {
         if let Some(clash) = self.clash_in(&tries) {
             return Ok(Err(clash));
         }
-        let (before, passed) = (self.progress.steps.clone(), self.passed());
+        let before = self.progress.steps.clone();
+        let passed = self.passed();
         self.install(&tries);
         let reviewed = self.review();
-        let (now, parts) = (self.passed(), self.program().parts());
+        let now = self.passed();
+        let parts = self.program().parts();
         // A step that fails with another's right answer had only passed with the solution.
         let calls_right_try = |index: usize| {
             let is_right = |part: &&Piece| {
@@ -137,7 +140,8 @@ impl Lesson {
         let is_own = |new: &Piece| tries.keys().any(|&it| name(new) == Some(&self.function(it)));
         let new = Vec::from_iter(tries.values().flat_map(Texts::parts).filter(|it| !is_own(it)));
         for index in others {
-            let (needed, step) = (reached_by(&self.function(index), &all), self.step_name(index));
+            let needed = reached_by(&self.function(index), &all);
+            let step = self.step_name(index);
             let mut written = self.work(index).answer.parts();
             written.retain(|old| is_function(old) && needed.contains(&old));
             if let Some(new) = new.iter().find(|new| written.iter().any(|old| clash(new, old))) {
@@ -182,7 +186,8 @@ impl Lesson {
     /// Takes a watched file's texts as they are, right or wrong, unless it has a syntax error.
     /// Where it has nothing, or only a starter, the step keeps its draft.
     pub(super) fn adopt(&mut self, file: &Code) -> Result<(), Error> {
-        let (reader, files) = (Shell::new(self.options.clone()), self.platform().files.clone());
+        let reader = Shell::new(self.options.clone());
+        let files = self.platform().files.clone();
         let is_read = |(it, language): &(Source, Option<Language>)| {
             reader.can_read(&it.text, language.unwrap_or(file.language))
         };

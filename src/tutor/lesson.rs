@@ -179,7 +179,8 @@ impl Lesson {
                 start("Type a function of this shape:", feedback::code(&version.starter, language))
             }
         };
-        let (heading, ideas) = (self.heading()?, Text::prose(&version.ideas));
+        let heading = self.heading()?;
+        let ideas = Text::prose(&version.ideas);
         // If something must scroll away, it is not the task.
         let fits = heading.height() + ideas.height() + start.height() + 2 <= STEP_LINES;
         let parts = if fits { [heading, ideas, start] } else { [ideas, heading, start] };
@@ -303,7 +304,8 @@ impl Lesson {
     /// A line for each of these steps but the present one.
     pub fn news(&self, verdicts: &Verdicts) -> Text {
         let line = |(&index, verdict): (&usize, &Verdict)| {
-            let (step, language) = (&self.course.steps[index], self.progress.language);
+            let step = &self.course.steps[index];
+            let language = self.progress.language;
             match verdict {
                 Verdict::Passed { .. } => verdict.to_text(step, language),
                 _ => Text::join_present(
@@ -364,11 +366,13 @@ impl Lesson {
 
     /// Checks a file from the first step on, and stays at the first that fails. True if none does.
     pub fn check_file(&mut self, file: &Code, is_first_look: bool) -> Result<(bool, Text), Error> {
-        let (passed, mut parts) = (self.passed(), Vec::new());
+        let passed = self.passed();
+        let mut parts = Vec::new();
         self.adopt(file)?;
         for (index, was_passed) in passed.into_iter().enumerate() {
             let verdict = self.verdict(index, std::slice::from_ref(file))?;
-            let (step, is_last) = (&self.course.steps[index], index + 1 == self.course.steps.len());
+            let step = &self.course.steps[index];
+            let is_last = index + 1 == self.course.steps.len();
             let text = verdict.to_text(step, self.progress.language);
             let found =
                 (is_last || !verdict.is_passed()).then(|| self.findings(&[], file, &verdict));

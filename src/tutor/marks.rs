@@ -77,7 +77,8 @@ impl<'a> Marker<'a> {
         if problem.as_ref().is_some_and(|error| error.stop() == Some(Stop::Interrupted)) {
             return Err(Stop::Interrupted.into());
         }
-        let (mut steps, mut is_told) = (Vec::<Mark>::new(), false);
+        let mut steps = Vec::<Mark>::new();
+        let mut is_told = false;
         for (step, checker) in self.course.steps.iter().zip(&self.checkers) {
             let passed = Vec::from_iter(steps.iter().map(|it| it.is_passed));
             let verdict = Verdict::of(checker, &code(&passed))?;

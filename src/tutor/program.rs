@@ -105,7 +105,8 @@ impl Program {
         let first = (0..open.last().map_or(0, |last| last + 1)).map(solution);
         let own = self.0.iter().map(|(_, code)| code.clone());
         let again = open.iter().map(|&index| {
-            let (whole, function) = (solution(index), course.steps[index].function(Language::Rhai));
+            let whole = solution(index);
+            let function = course.steps[index].function(Language::Rhai);
             let parts = parts(&whole.text, whole.language);
             Code { text: joined(parts.iter().filter(|it| name(it) == Some(&function))), ..whole }
         });

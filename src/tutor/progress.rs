@@ -139,7 +139,8 @@ impl Progress {
     pub fn merged(own: &[u8], other: &[u8]) -> Option<Vec<u8>> {
         let read =
             |bytes| serde_json::from_slice::<Self>(bytes).ok().filter(|it| it.format == FORMAT);
-        let (mut own, mut gained) = (read(own)?, read(other)?.steps);
+        let mut own = read(own)?;
+        let mut gained = read(other)?.steps;
         gained
             .retain(|id, work| own.steps.get(id).is_none_or(|it| work.is_passed && !it.is_passed));
         let has_gained = !gained.is_empty();

@@ -21,7 +21,8 @@ pub fn size(values: &[Json]) -> (usize, u64) {
 pub fn vagueness(case: &[Json]) -> (usize, usize) {
     let mut pending: Vec<&Json> = case.iter().collect();
     let mut seen = BTreeSet::new();
-    let (mut empty, mut repeated) = (0, 0);
+    let mut empty = 0;
+    let mut repeated = 0;
     while let Some(value) = pending.pop() {
         if let Json::Array(items) = value {
             empty += usize::from(items.is_empty());

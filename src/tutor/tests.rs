@@ -19,7 +19,9 @@ fn text(language: Language, step: usize, other: usize, manner: usize) -> String 
         let rhai = format!("fn {name}(n) {{ {argument} + {more} }}\n");
         language.pick(rhai, format!("(defn {name} [n] (+ {argument} {more}))\n"))
     };
-    let (own, right, other) = (format!("f{step}"), step as i64 + 1, other as i64);
+    let own = format!("f{step}");
+    let right = step as i64 + 1;
+    let other = other as i64;
     match manner {
         0 => define(&own, "", right),
         1 => define(&own, "", 0),
@@ -48,10 +50,12 @@ fn course() -> Course {
 #[test]
 fn a_hand_in_passes_the_steps_that_are_shown_as_passed() {
     for seed in 0..8 {
-        let (home, mut options) = (tempfile::tempdir().unwrap(), Options::default());
+        let home = tempfile::tempdir().unwrap();
+        let mut options = Options::default();
         options.platform.home = Ok(home.path().to_owned());
-        let (mut random, mut story, mut passed) =
-            (Random::seeded(seed), String::new(), vec![false; STEPS]);
+        let mut random = Random::seeded(seed);
+        let mut story = String::new();
+        let mut passed = vec![false; STEPS];
         for _ in 0..14 {
             let [language, step, other, manner, way] =
                 [2, STEPS, STEPS, 7, 3].map(|it| random.below(it));

@@ -150,7 +150,8 @@ pub fn reached_by<'a>(function: &str, parts: &'a [Piece]) -> Vec<&'a Piece> {
 
 /// The indexes below `count`, in order, except that each follows those that it `needs`.
 pub fn loading_order(count: usize, needs: &dyn Fn(usize, usize) -> bool) -> Vec<usize> {
-    let (mut waiting, mut order) = (Vec::from_iter(0..count), Vec::new());
+    let mut waiting = Vec::from_iter(0..count);
+    let mut order = Vec::new();
     while !waiting.is_empty() {
         let is_ready = |&user: &usize| waiting.iter().all(|&it| it == user || !needs(user, it));
         order.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));

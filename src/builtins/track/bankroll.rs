@@ -89,7 +89,8 @@ builtins! {
     > r#"(do (home-currency "USD") (set-rate "EUR" 1.08 "2026-01-01"))"#
     = "1 EUR is 1.08 USD from 2026-01-01"
     |call| {
-        let (currency, price) = (call.given(0).currency()?, call.given(1).number()?);
+        let currency = call.given(0).currency()?;
+        let price = call.given(1).number()?;
         Ok(Record::of(call.keeper().set_rate(currency, price, day(call, 2)?)?.value))
     };
 

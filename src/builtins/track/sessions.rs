@@ -12,7 +12,8 @@ use crate::track::columns::Tabular;
 use crate::track::{Draft, Error, PlayedHand, Session, SessionId};
 
 const SESSION_KEYS: [&str; Session::COLUMNS.len()] = {
-    let (mut keys, mut at) = ([""; _], 0);
+    let mut keys = [""; _];
+    let mut at = 0;
     while at < keys.len() {
         keys[at] = Session::COLUMNS[at].heading.key;
         at += 1;
@@ -167,7 +168,8 @@ builtins! {
 
 /// The sessions that the filter admits, with the running one last.
 fn with_running(call: &Call) -> CallResult<Vec<Session>> {
-    let (filter, books) = (call.given(0).filter()?, call.books()?);
+    let filter = call.given(0).filter()?;
+    let books = call.books()?;
     let running = call.log().running()?.filter(|it| filter.admits(it, books.usual));
     Ok(books.sessions.into_iter().chain(running).collect())
 }

@@ -62,7 +62,8 @@ pub fn line(item: &impl Marked, keeper: &Keeper, is_deleted: bool) -> track::Res
 
 /// A single record as people read it, unless a script has given it other keys.
 pub fn record(value: &Dynamic) -> Option<Text> {
-    let (kind, map) = (tabular::kind_of(value)?, value.as_map_ref().ok()?);
+    let kind = tabular::kind_of(value)?;
+    let map = value.as_map_ref().ok()?;
     let is_deleted = kind == RecordKind::Transaction && map.contains_key("state");
     let headings = kind.headings();
     if map.len() != headings.len() + usize::from(is_deleted)
@@ -93,7 +94,8 @@ fn hand(map: &Map) -> Option<Text> {
     let net = get(map, "net").map(overview::result);
     let after = |word: &str, key| Some(Text::join([Text::plain(word), cards(&map[key])?], " "));
     let [position, note] = ["position", "note"].map(|key| text(map, key).map(Text::plain));
-    let (board, against) = (after("on", "board"), after("against", "against"));
+    let board = after("on", "board");
+    let against = after("against", "against");
     let parts = [position, cards(&map["cards"]), board, against, net, note];
     let title = text(map, "round").map_or("Hand:".into(), |round| format!("Round {round}:"));
     Some(Text::join([Text::plain(title), Text::join(parts.into_iter().flatten(), " · ")], " "))
@@ -112,7 +114,8 @@ fn deal(map: &Map) -> Option<Text> {
 fn bankroll(map: &Map) -> Option<Bankroll> {
     let sums = TransactionKind::ALL.iter().map(|kind| get(map, kind.plural()));
     let sums = sums.collect::<Option<Vec<Money>>>()?.try_into().ok()?;
-    let (results, balance) = (get(map, "results")?, get(map, "balance")?);
+    let results = get(map, "results")?;
+    let balance = get(map, "balance")?;
     Some(Bankroll { sums, results, balance, converted: converted(map)? })
 }
 
@@ -149,7 +152,8 @@ fn cards(list: &Dynamic) -> Option<Text> {
 
 /// `Playing at Bellagio (1/3) · table 4 · 2h 15m · in for 500 · 5 rounds`.
 fn session(map: &Map) -> Option<Text> {
-    let (id, date) = (text(map, "id")?, text(map, "date")?);
+    let id = text(map, "id")?;
+    let date = text(map, "date")?;
     let state = text(map, "state")?;
     let net = get::<Money>(map, "net");
     let mut title = match state.as_str() {

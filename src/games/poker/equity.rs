@@ -125,7 +125,8 @@ pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<
     let fixed =
         players.iter().filter(|it| it.range.len() == 1).flat_map(|it| cards_in(it.range[0].cards));
     let known = set_of(&Vec::from_iter(fixed.chain([board, dead].concat())))?;
-    let (board, gone) = (set_of(board)?, set_of(board)? | set_of(dead)?);
+    let board = set_of(board)?;
+    let gone = board | set_of(dead)?;
     let mut ranges = Vec::new();
     let mut order = Vec::from_iter(0..players.len());
     order.sort_by_key(|&player| players[player].range.len());
@@ -142,8 +143,8 @@ pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<
     let left = 52_u32.saturating_sub(gone.count_ones() + sizes.iter().sum::<u32>());
     let boards = (0..situation.cards_to_come())
         .fold(1, |ways, n| ways * u64::from(left.saturating_sub(n)) / u64::from(n + 1));
-    let (mut deals, most) =
-        (0, if players.len() == 2 { u64::MAX } else { MOST_EXACT / boards.max(1) });
+    let mut deals = 0;
+    let most = if players.len() == 2 { u64::MAX } else { MOST_EXACT / boards.max(1) };
     let last = &situation.ranges[players.len() - 1];
     let is_exact = each_deal(&situation.ranges, 1, &mut Vec::new(), 0, &mut |_, taken| {
         deals += last.iter().filter(|combo| combo.cards & taken == 0).count() as u64;

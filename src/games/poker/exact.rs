@@ -98,7 +98,8 @@ struct Counter<'a> {
 }
 
 pub fn tally(situation: &Situation) -> Result<Tally> {
-    let (board, gone) = (suits(situation.board), suits(situation.gone));
+    let board = suits(situation.board);
+    let gone = suits(situation.gone);
     // The first pass has no suit. Each other pass stands for the first suit that is in its state.
     let states: [SuitState; 4] = std::array::from_fn(|suit| (board[suit], gone[suit]));
     let pass_of =
@@ -171,7 +172,8 @@ impl Counter<'_> {
             return Rc::clone(known);
         }
         let Situation { board, is_omaha, .. } = *self.situation;
-        let (to_come, known) = (self.situation.cards_to_come(), hand.with(board));
+        let to_come = self.situation.cards_to_come();
+        let known = hand.with(board);
         let scores = if in_suit > 0 {
             let all = self.plain(hand, 0);
             boards(to_come, in_suit).places.iter().map(|&place| all[usize::from(place)]).collect()
@@ -216,7 +218,9 @@ impl Counter<'_> {
         let plain = Vec::from_iter(hands.iter().map(|hand| self.plain(hand.0, 0)));
         let ways = ways(self.free(hands), self.situation.cards_to_come());
         if let [first, second] = &plain[..] {
-            let (mut all, mut wins, mut losses) = (0, 0, 0);
+            let mut all = 0;
+            let mut wins = 0;
+            let mut losses = 0;
             for ((ways, first), second) in ways.zip(&**first).zip(&**second) {
                 all += ways;
                 wins += ways * u32::from(first > second);
@@ -254,7 +258,8 @@ impl Counter<'_> {
             for (rest, ways) in
                 ways(others, to_come - in_suit).enumerate().filter(|(_, ways)| *ways > 0)
             {
-                let (start, weight) = (rest * width, f64::from(ways) * weight);
+                let start = rest * width;
+                let weight = f64::from(ways) * weight;
                 if let ([first, second], [first_flush, second_flush]) = (&plain[..], &flushes[..]) {
                     let [wins, losses] =
                         gains([&first[start..], &second[start..]], [first_flush, second_flush]);
@@ -262,8 +267,8 @@ impl Counter<'_> {
                     continue;
                 }
                 for suited in 0..width {
-                    let (before, flushes) =
-                        (column(&plain, start + suited), column(&flushes, suited));
+                    let before = column(&plain, start + suited);
+                    let flushes = column(&flushes, suited);
                     if !flushes.contains(&IMPOSSIBLE) {
                         let after: [Score; MOST_PLAYERS] =
                             std::array::from_fn(|at| before[at].max(flushes[at]));
@@ -283,11 +288,13 @@ fn column(rows: &[Rc<[Score]>], place: usize) -> [Score; MOST_PLAYERS] {
 
 /// How many more showdowns each of two players wins once flushes count. The compiler vectorises this.
 fn gains(plain: [&[Score]; 2], flushes: [&[Score]; 2]) -> [i16; 2] {
-    let (mut wins, mut losses) = (0_i16, 0_i16);
+    let mut wins = 0_i16;
+    let mut losses = 0_i16;
     let rows = plain[0].iter().zip(plain[1]).zip(flushes[0].iter().zip(flushes[1]));
     for ((&first, &second), (&first_flush, &second_flush)) in rows {
         let is_possible = i16::from(first_flush | second_flush != IMPOSSIBLE);
-        let (first_now, second_now) = (first.max(first_flush), second.max(second_flush));
+        let first_now = first.max(first_flush);
+        let second_now = second.max(second_flush);
         wins += is_possible * (i16::from(first_now > second_now) - i16::from(first > second));
         losses += is_possible * (i16::from(first_now < second_now) - i16::from(first < second));
     }

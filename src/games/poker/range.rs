@@ -29,7 +29,8 @@ impl Class {
         let text = text.to_ascii_lowercase().replace("10", "t");
         let mut letters = text.chars();
         let [a, b] = [letters.next()?, letters.next()?].map(Rank::from_char);
-        let (high, low) = (a?.max(b?) as usize, a?.min(b?) as usize);
+        let high = a?.max(b?) as usize;
+        let low = a?.min(b?) as usize;
         let is_suited = match letters.as_str() {
             "" => None,
             ending @ ("s" | "o") if high != low => Some(ending == "s"),
@@ -75,8 +76,8 @@ impl Class {
         match self.high - self.low {
             0 => Ok(up_to(ACE, ACE)),
             1 if self.high != ACE => {
-                let (name, all) =
-                    (self.name(), Vec::from_iter(up_to(ACE, ACE - 1).into_iter().map(Self::name)));
+                let name = self.name();
+                let all = Vec::from_iter(up_to(ACE, ACE - 1).into_iter().map(Self::name));
                 refused(format!(
                     "tools disagree on what {name}+ means: write {name} alone, or {}",
                     all.join(",")
@@ -113,7 +114,8 @@ pub fn read(text: &str) -> Result<Vec<Combo>> {
     if let Ok(cards @ [_, _]) = read_cards(text).as_deref() {
         return Ok(vec![Combo { cards: set_of(cards)?, weight: 1.0 }]);
     }
-    let (mut combos, mut pending) = (Vec::new(), Vec::new());
+    let mut combos = Vec::new();
+    let mut pending = Vec::new();
     for part in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|part| !part.is_empty())
     {
         let (part, weight) = part.split_once(':').unwrap_or((part, "1"));

@@ -32,10 +32,12 @@ impl Drawer {
         let raised =
             |it: &Combo| Combo { weight: it.weight.max((it.weight * LIGHT).sqrt()), ..*it };
         let range = Vec::from_iter(range.iter().map(raised));
-        let (mut sums, mut weights) = (Vec::new(), vec![[0.0; 64]; 64]);
+        let mut sums = Vec::new();
+        let mut weights = vec![[0.0; 64]; 64];
         for &Combo { cards, weight } in &range {
             sums.push(sums.last().unwrap_or(&0.0) + weight);
-            let (high, low) = (cards.ilog2() as usize, cards.trailing_zeros() as usize);
+            let high = cards.ilog2() as usize;
+            let low = cards.trailing_zeros() as usize;
             weights[high][low] = weight;
             weights[high][high] += weight;
             weights[low][low] += weight;
@@ -77,13 +79,18 @@ impl Drawer {
 pub fn tally(situation: &Situation) -> Result<(Tally, [f64; MOST_PLAYERS], Method)> {
     let players = situation.ranges.len();
     let drawers = Vec::from_iter(situation.ranges.iter().map(|range| Drawer::of(range)));
-    let (mut random, mut tally, mut trials) = (Random::seeded(0), Tally::default(), 0);
+    let mut random = Random::seeded(0);
+    let mut tally = Tally::default();
+    let mut trials = 0;
     // Sums of the squared weights: alone, and times each player's share and its square.
-    let (mut squares, mut moments) = (0.0, [[0.0; 2]; MOST_PLAYERS]);
+    let mut squares = 0.0;
+    let mut moments = [[0.0; 2]; MOST_PLAYERS];
     loop {
         'trial: for _ in 0..BATCH {
             guard::check()?;
-            let (mut hands, mut taken, mut weight) = ([0; MOST_PLAYERS], situation.gone, 1.0);
+            let mut hands = [0; MOST_PLAYERS];
+            let mut taken = situation.gone;
+            let mut weight = 1.0;
             for (player, drawer) in drawers.iter().enumerate() {
                 let Some((cards, left)) = drawer.draw(taken ^ situation.gone, &mut random) else {
                     continue 'trial;
@@ -104,7 +111,8 @@ pub fn tally(situation: &Situation) -> Result<(Tally, [f64; MOST_PLAYERS], Metho
         }
         trials += BATCH;
         let errors: [f64; MOST_PLAYERS] = std::array::from_fn(|player| {
-            let (mean, [first, second]) = (tally.equity(player), moments[player]);
+            let mean = tally.equity(player);
+            let [first, second] = moments[player];
             let variance = (second - 2.0 * mean * first + mean * mean * squares).max(0.0);
             // Only an exact answer has no error.
             (variance.sqrt() / tally.total).max(1.0 / trials as f64)

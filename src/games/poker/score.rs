@@ -24,7 +24,9 @@ const SCORES_OF_KIND: Score = 13 * KICKERS;
 
 /// For each set of ranks, how many sets of its size are lower.
 static PLACES: [Score; 1 << 13] = {
-    let (mut places, mut lower, mut ranks) = ([0; 1 << 13], [0; 14], 0_usize);
+    let mut places = [0; 1 << 13];
+    let mut lower = [0; 14];
+    let mut ranks = 0_usize;
     while ranks < places.len() {
         places[ranks] = lower[ranks.count_ones() as usize];
         lower[ranks.count_ones() as usize] += 1;
@@ -91,7 +93,8 @@ impl Ranks {
     /// That of the best five, if they are no flush.
     pub fn score(self) -> Score {
         let [all, pairs, trips, quads] = suits(self.0);
-        let (best_trips, end) = (highest(trips), straight(all));
+        let best_trips = highest(trips);
+        let end = straight(all);
         match () {
             _ if quads != 0 => Kind::Quads.score(quads, highest(all ^ quads)),
             _ if trips != 0 && pairs != best_trips => {

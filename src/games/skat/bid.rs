@@ -117,8 +117,11 @@ impl Appraisal {
         let holding = tongue.say(holding, &[&tongue.count(self.trumps, phrases::TRUMPS), &suit]);
         let (reason, answer) = match self.bid() {
             Bid::Play { value, trump } => {
-                let (with, game) = (self.with_or_without(tongue), tongue.word(phrases::GAME));
-                let (run, factor, base) = (self.run, self.run + 1, trump.base_value());
+                let with = self.with_or_without(tongue);
+                let game = tongue.word(phrases::GAME);
+                let run = self.run;
+                let factor = self.run + 1;
+                let base = trump.base_value();
                 (format!("{with} {run}, {game} {factor}\n{factor} × {base} = "), value.to_string())
             }
             Bid::Pass => {

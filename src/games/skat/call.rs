@@ -233,7 +233,8 @@ impl CalledGame {
                 score
             }
             Contest::Ramsch { points, .. } => {
-                let (value, call) = (-points, *self);
+                let value = -points;
+                let call = *self;
                 let working =
                     Text::plain(house_rule("Ramsch")).with(Style::Strong, value.to_string());
                 Score { value, matadors: 0, won: false, overbid: false, call, working }

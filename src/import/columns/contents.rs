@@ -92,7 +92,8 @@ impl<'a> Mapper<'a> {
     pub(super) fn find_currencies(&mut self) {
         let code = |cell: &str| track::Currency::evident_in(&plain(cell));
         let agrees = |row: &Row, named, at: usize| {
-            let (cell, header) = (row.cell(at), &self.sheet.headers[at]);
+            let cell = row.cell(at);
+            let header = &self.sheet.headers[at];
             let has_sign = || [cell, &header.text].iter().any(|it| plain(it).contains(['$', '¥']));
             let marked = Figure::read(cell).and_then(|it| it.currency).or(header.currency);
             marked.is_none_or(|it| it == named || (shares_sign(named, it) && has_sign()))
@@ -245,7 +246,8 @@ impl<'a> Mapper<'a> {
 
     /// An account's history has a row for each buy-in, and another for each prize.
     pub(super) fn refuse_history(&mut self) -> Result<()> {
-        let (columns, headers) = (&self.columns, &self.sheet.headers);
+        let columns = &self.columns;
+        let headers = &self.sheet.headers;
         let rows = self.sheet.rows.iter().take(MOST_ROWS_JUDGED);
         let rows =
             Vec::from_iter(rows.filter(|it| it.dates() > 0 && columns.transfer(it).is_none()));

@@ -273,7 +273,8 @@ impl<'a> Mapper<'a> {
 
     /// What a column is, whose header says `field`.
     fn judge(&self, field: Field, column: usize) -> Option<Field> {
-        let (word, sheet) = (self.word(column), self.sheet);
+        let word = self.word(column);
+        let sheet = self.sheet;
         let is_number = |cell: &str| Figure::read(cell).is_some();
         let is_time = |cell: &str| !is_number(cell) && Written::read(cell).is_some();
         let is_mostly = |test: &dyn Fn(&str) -> bool| self.is_mostly(column, test);

@@ -56,7 +56,8 @@ pub fn read(bytes: &[u8], typed: Option<&str>) -> Result<Workbook> {
             };
             all = vec![all.remove(at)];
         }
-        let (mut sheets, mut hidden) = (Vec::new(), Vec::new());
+        let mut sheets = Vec::new();
+        let mut hidden = Vec::new();
         for sheet in all {
             if typed.is_some() || sheet.visible == SheetVisible::Visible {
                 sheets.push((sheet.name.clone(), rows(&mut book, &sheet.name)?));
@@ -146,7 +147,8 @@ fn rows(book: &mut Book, name: &str) -> Result<Vec<Row>> {
 
 /// A date or a name that is merged over several results holds for each. An amount counts once.
 fn fill_down(lines: &mut Cells, Dimensions { start, end }: Dimensions) -> Result<()> {
-    let (top, column) = (start.0 as usize, start.1 as usize);
+    let top = start.0 as usize;
+    let column = start.1 as usize;
     let is_number = |value: &Data| match value {
         Data::String(text) => is_amount(text.trim()),
         _ => matches!(value, Data::Float(_) | Data::Int(_)),

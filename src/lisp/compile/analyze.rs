@@ -67,7 +67,8 @@ pub struct Analyzer<'a> {
 
 impl<'a> Analyzer<'a> {
     pub fn new(lisp: &'a Lisp) -> Self {
-        let (scope, outer) = (Scope::default(), Vec::new());
+        let scope = Scope::default();
+        let outer = Vec::new();
         Self { lisp, scope, outer, span: None, is_written: false, check: None, depth: 0 }
     }
 

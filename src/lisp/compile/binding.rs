@@ -77,7 +77,9 @@ impl Analyzer<'_> {
     }
 
     fn name_items(&mut self, patterns: &[Value], whole: Slot, bound: &mut Bindings) -> Result<()> {
-        let (mut patterns, mut index, mut items) = (patterns, 0_usize, whole);
+        let mut patterns = patterns;
+        let mut index = 0_usize;
+        let mut items = whole;
         // With `&`, any collection will do, and a map's order must be asked for only once.
         if patterns.iter().any(|pattern| pattern.symbol_name() == Some("&")) {
             items = self.hold(self.part(&hidden::SEQ, whole, Vec::new()), bound);
@@ -202,9 +204,11 @@ impl Analyzer<'_> {
 
     /// The functions see each other through a maker, not directly, so they form no cycle to leak.
     pub fn letfn_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
-        let (maker, which) = (self.lisp.gensym("letfn__"), self.lisp.gensym("which__"));
-        let (maker_name, mut names, mut choice) =
-            (local_name(&maker)?, Vec::new(), vec![which.clone()]);
+        let maker = self.lisp.gensym("letfn__");
+        let which = self.lisp.gensym("which__");
+        let maker_name = local_name(&maker)?;
+        let mut names = Vec::new();
+        let mut choice = vec![which.clone()];
         for spec in args[0].items()? {
             let spec = spec.items()?;
             let name = local_name(spec.first().unwrap_or(&Value::Nil))?;
@@ -237,7 +241,8 @@ fn with_conditions(body: &[Value]) -> Result<Vec<Value>> {
         let tests = conditions.get(&Value::keyword(key))?.cloned().unwrap_or_default().items()?;
         Ok(tests.into_iter().map(|test| core_form("assert", [test])).collect())
     };
-    let (mut forms, after) = (assertions("pre")?, assertions("post")?);
+    let mut forms = assertions("pre")?;
+    let after = assertions("post")?;
     if after.is_empty() {
         forms.extend_from_slice(rest);
     } else {

@@ -198,7 +198,8 @@ fn binary(
     otherwise: impl Fn(&Value, &Value) -> Result<Value> + 'static,
 ) -> Operand {
     Operand::code(move |frame| {
-        let (a, b) = (left.eval(frame)?, right.eval(frame)?);
+        let a = left.eval(frame)?;
+        let b = right.eval(frame)?;
         if let (&Value::Int(x), &Value::Int(y)) = (&a, &b)
             && let Some(answer) = on_ints(x, y)
         {

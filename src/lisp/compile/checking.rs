@@ -51,7 +51,8 @@ impl CallSite {
 
     /// A wrong number of arguments, for the core or a function of the user's.
     pub fn miscount(&self, check: &Check) -> Option<Error> {
-        let (count, then) = (self.args.len(), self.function.as_ref());
+        let count = self.args.len();
+        let then = self.function.as_ref();
         let (name, usages) = match &self.meaning {
             Meaning::Core(core) => {
                 let is_native = matches!(then?, Value::Native(_)) && !core.is_constant();
@@ -170,7 +171,8 @@ impl Analyzer<'_> {
         let stand_in = match value {
             Expr::Constant(value) => value.clone(),
             Expr::Function { lambda, captures } => {
-                let (lambda, captured) = (Rc::clone(lambda), vec![Value::Nil; captures.len()]);
+                let lambda = Rc::clone(lambda);
+                let captured = vec![Value::Nil; captures.len()];
                 Value::Closure(Rc::new(Closure { lambda, captured }))
             }
             _ => Value::native(var.name.as_str(), move |_| not_known()),

@@ -105,7 +105,8 @@ impl Analyzer<'_> {
         let meta = self.inner(&attributes)?;
         let is_shared = Rc::ptr_eq(&self.lisp.namespace(), &self.lisp.shared);
         let host = self.lisp.host.clone();
-        let (span, own) = (self.span.clone(), Rc::clone(&var));
+        let span = self.span.clone();
+        let own = Rc::clone(&var);
         let define = Value::native("def", move |args| {
             let doc = get(&args[0], &Value::keyword("doc"))?;
             var.doc.replace(doc.and_then(|doc| doc.as_str().ok().map(str::to_owned)));

@@ -237,7 +237,8 @@ fn rebind(bindings: &[(Slot, Operand)], frame: &mut Frame) -> Result<()> {
             frame.set(*slot, value);
         }
         [(first_slot, first), (second_slot, second), rest @ ..] => {
-            let (first, second) = (first.eval(frame)?, second.eval(frame)?);
+            let first = first.eval(frame)?;
+            let second = second.eval(frame)?;
             if !rest.is_empty() {
                 rebind_the_rest(rest, frame)?;
             }

@@ -12,7 +12,8 @@ use crate::report::count_of;
 impl Analyzer<'_> {
     pub fn loop_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
         self.scoped(|this| {
-            let (mut bindings, mut locals) = (Bindings::new(), Vec::new());
+            let mut bindings = Bindings::new();
+            let mut locals = Vec::new();
             for [pattern, value] in pairs(&args[0])? {
                 let value = this.inner(&value)?;
                 let slot = this.hold(value, &mut bindings);
@@ -50,7 +51,8 @@ impl Analyzer<'_> {
                 Ok(Expr::Recur(target.slots.iter().copied().zip(values).collect()))
             }
             Some(target) if position == Position::Tail => {
-                let (wanted, given) = (count_of(target.slots.len(), "value"), args.len());
+                let wanted = count_of(target.slots.len(), "value");
+                let given = args.len();
                 Err(Error::argument(format!("recur needs {wanted} here, but was given {given}")))
             }
             _ => Err(Error::plain(
@@ -72,7 +74,8 @@ impl Analyzer<'_> {
         self.scoped(|this| match head.keyword_name() {
             Some("let") => Ok(Expr::with(this.bind_all(form)?, this.doseq_clauses(rest, body)?)),
             Some(modifier @ ("when" | "while")) => {
-                let (test, then) = (this.inner(form)?, this.doseq_clauses(rest, body)?);
+                let test = this.inner(form)?;
+                let then = this.doseq_clauses(rest, body)?;
                 Ok(Expr::choice(test, then, go_on(modifier == "when")))
             }
             _ => {

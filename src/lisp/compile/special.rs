@@ -62,7 +62,8 @@ pub static FORMS: &[Definition] = &[
 
 impl Analyzer<'_> {
     fn if_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
-        let (test, then) = (self.inner(&args[0])?, self.form(&args[1], position)?);
+        let test = self.inner(&args[0])?;
+        let then = self.form(&args[1], position)?;
         let otherwise = self.body(&args[2..], position)?;
         Ok(self.told_choice(args, [test, then, otherwise]))
     }

@@ -41,7 +41,9 @@ pub(super) const fn define(
     body: Body,
 ) -> Definition {
     let bytes = params.as_bytes();
-    let (mut at, mut fewest, mut most) = (0, 0, 0);
+    let mut at = 0;
+    let mut fewest = 0;
+    let mut most = 0;
     while at < bytes.len() && bytes[at] != b'&' {
         if at + 1 == bytes.len() || bytes[at + 1] == b' ' {
             most += 1;

@@ -69,7 +69,8 @@ pub static FUNCTIONS: &[Definition] = &[
 fn apply(args: &mut [Value]) -> Result<Value> {
     const BATCH: usize = 64;
     let last = args.len() - 1;
-    let (mut spread, mut rest) = (taken(&mut args[1..last]), walk(&mut args[last])?);
+    let mut spread = taken(&mut args[1..last]);
+    let mut rest = walk(&mut args[last])?;
     fill(&mut spread, BATCH, &mut rest)?;
     match &args[0] {
         _ if spread.len() < BATCH => {}

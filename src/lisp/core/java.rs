@@ -221,7 +221,8 @@ fn position(args: &mut [Value], is_last: bool) -> Result<i64> {
         return Err(Error::expected(wanted, &args[0]));
     }
     let mut items = walk(&mut args[0])?;
-    let (mut found, mut index) = (-1, 0);
+    let mut found = -1;
+    let mut index = 0;
     while (is_last || found < 0)
         && let Some(item) = items.next()?
     {

@@ -147,7 +147,8 @@ fn sift(
     args: &mut [Value],
     mut pick: impl FnMut(&Value, Value) -> Result<Option<Value>> + 'static,
 ) -> Result<Value> {
-    let (mut items, first) = (walk(&mut args[args.len() - 1])?, args[0].take());
+    let mut items = walk(&mut args[args.len() - 1])?;
+    let first = args[0].take();
     Ok(Seq::lazy(move || {
         while let Some(item) = items.next()? {
             if let Some(picked) = pick(&first, item)? {

@@ -114,7 +114,8 @@ pub fn associate(mut collection: Value, keys_and_values: &mut [Value]) -> Result
 /// `args` are the collection, its path, the function and any more arguments for it.
 #[inline]
 fn update(args: &mut [Value], find: fn(&mut Value, Value) -> Result<&mut Value>) -> Result<Value> {
-    let (mut collection, f) = (args[0].take(), args[2].take());
+    let mut collection = args[0].take();
+    let f = args[2].take();
     let place = find(&mut collection, args[1].take())?;
     // The old value leaves the collection, so that `f` may change it in place.
     args[2] = place.take();

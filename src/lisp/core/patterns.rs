@@ -72,7 +72,8 @@ fn find(args: &mut [Value]) -> Result<Value> {
 }
 
 fn new_matcher(args: &mut [Value]) -> Result<Value> {
-    let (pattern, text) = (Rc::clone(pattern(&args[0])?), args[1].as_str()?.to_owned());
+    let pattern = Rc::clone(pattern(&args[0])?);
+    let text = args[1].as_str()?.to_owned();
     let (from, groups) = Default::default();
     Ok(Value::Matcher(Rc::new(Matcher { pattern, text, from, groups })))
 }
@@ -135,7 +136,8 @@ fn next_match<'a>(regex: &Regex, text: &'a str, from: &mut usize) -> Result<Opti
 
 fn all_matches(args: &mut [Value]) -> Result<Value> {
     let pattern = Rc::clone(pattern(&args[0])?);
-    let (text, mut from) = (args[1].take(), 0);
+    let text = args[1].take();
+    let mut from = 0;
     Cursor::computed(move || next_groups(&pattern.anywhere, &text, &mut from)).into_seq_or_nil()
 }
 
@@ -143,7 +145,9 @@ fn split(args: &mut [Value]) -> Result<Value> {
     let text = args[0].as_str()?;
     let regex = &pattern(&args[1])?.anywhere;
     let limit = args.get(2).map_or(Ok(0), Value::as_int)?;
-    let (mut parts, mut start, mut from) = (Vec::<Value>::new(), 0, 0);
+    let mut parts = Vec::<Value>::new();
+    let mut start = 0;
+    let mut from = 0;
     while parts.len() as i64 + 1 != limit
         && let Some((at, _)) = next_match(regex, text, &mut from)?
     {
@@ -181,7 +185,8 @@ fn replace(args: &mut [Value], most: usize) -> Result<Value> {
             }
         }
         (Value::Str(_), Value::Str(_)) | (Value::Char(_), Value::Char(_)) => {
-            let (old, new) = (text(&args[1])?, text(&args[2])?);
+            let old = text(&args[1])?;
+            let new = text(&args[2])?;
             for (at, _) in whole.match_indices(&old).take(most) {
                 put(at..at + old.len(), &new)?;
             }

@@ -59,7 +59,8 @@ fn slurp(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
 fn spit(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
     let appends = matches!(&args[2..], [option, on] if option.keyword_name() == Some("append") && on.is_truthy());
     let how = if appends { Writing::Append } else { Writing::Replace };
-    let (path, text) = (Path::new(args[0].as_str()?), args[1].to_plain()?);
+    let path = Path::new(args[0].as_str()?);
+    let text = args[1].to_plain()?;
     lisp.host()?.files().write(path, text.as_bytes(), how)?;
     Ok(Value::Nil)
 }

@@ -36,7 +36,8 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
             Rc::ptr_eq(a, b)
         }
         _ if a.is_sequential() && b.is_sequential() => {
-            let (mut a, mut b) = (Cursor::new(a.clone())?, Cursor::new(b.clone())?);
+            let mut a = Cursor::new(a.clone())?;
+            let mut b = Cursor::new(b.clone())?;
             loop {
                 match (a.next()?, b.next()?) {
                     (Some(a), Some(b)) if equal(&a, &b)? => {}

@@ -32,7 +32,9 @@ fn of_other(value: &Value) -> Result<u32> {
         Value::Str(text) => of_string(text),
         Value::Symbol(symbol) => symbol.name.symbol_hash(),
         Value::Seq(_) | Value::Vector(_) | Value::Queue(_) => {
-            let (mut items, mut sum, mut count) = (Cursor::new(value.clone())?, 1u32, 0u32);
+            let mut items = Cursor::new(value.clone())?;
+            let mut sum = 1u32;
+            let mut count = 0u32;
             while let Some(item) = items.next()? {
                 sum = sum.wrapping_mul(31).wrapping_add(hash(&item)?);
                 count = count.wrapping_add(1);

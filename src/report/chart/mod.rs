@@ -173,7 +173,8 @@ impl Curve {
     /// A line's lowest and highest value in each of `slices` equal stretches of the chart, so that
     /// no peak is lost however many values share a stretch.
     fn envelope(&self, values: &[f64], slices: usize) -> impl Iterator<Item = (f64, f64)> {
-        let (steps, last) = (self.steps(), values.len() - 1);
+        let steps = self.steps();
+        let last = values.len() - 1;
         let at = move |place: f64| {
             let [from, to] = [0, 1].map(|next| values[(place as usize + next).min(last)]);
             from + (to - from) * place.fract()

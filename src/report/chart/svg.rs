@@ -67,7 +67,8 @@ fn grid_colour(tick: f64) -> &'static str {
 impl Curve {
     pub(super) fn to_svg(&self, width: f64) -> String {
         let height = 180.0 + 0.325 * width;
-        let (axis, legend) = (self.axis(8.0), self.legend());
+        let axis = self.axis(8.0);
+        let legend = self.legend();
         let left = 48.0 + room_for(axis.ticks().map(figure));
         let right = width - 32.0;
         let bottom = height - FOOT;

@@ -63,7 +63,8 @@ impl Curve {
         }
         let [first, last] = self.ends.each_ref().map(|end| fitted(end, (columns / 2).max(10)));
         let room = columns.saturating_sub(first.width() + 1 + last.width());
-        let (indent, rule) = (" ".repeat(margin), "─".repeat(columns));
+        let indent = " ".repeat(margin);
+        let rule = "─".repeat(columns);
         let foot = format!("{indent} └{rule}\n{indent}  {first} {:room$}{last}", "");
         lines.push(Text::styled(Style::Faint, foot));
         lines.extend(self.legend().into_iter().map(|(line, words)| {
@@ -88,7 +89,8 @@ impl Bars {
         let length = |value: f64| (value.abs() / (high - low) * room as f64).ceil() as usize;
 
         let lines = rows.iter().map(|(label, figure, value)| {
-            let (loss, gain) = (length(value.min(0.0)), length(value.max(0.0)));
+            let loss = length(value.min(0.0));
+            let gain = length(value.max(0.0));
             let padding = label_width - label.width();
             let indent = length(low) - loss;
             Text::plain(format!("{label}{:padding$}  {figure:>figure_width$}  {:indent$}", "", ""))

@@ -36,7 +36,8 @@ impl Tokens<'_> {
                 && !self.word(*at).starts_with([':', '&'])
         };
         (first..=last).filter(is_name).map(move |at| {
-            let (name, extent) = (self.bytes(at, at), self.bytes(at, until));
+            let name = self.bytes(at, at);
+            let extent = self.bytes(at, until);
             Declared { name, extent, is_local: true, usages: Vec::new(), doc: String::new() }
         })
     }
@@ -46,12 +47,14 @@ impl Tokens<'_> {
         let comments = above.take_while(|line| line.starts_with(['/', '*', ';']));
         let mut lines = Vec::from_iter(comments.map(|it| it.trim_matches(['/', '*', ';', ' '])));
         lines.reverse();
-        let (name, doc) = (self.bytes(name, name), lines.join("\n"));
+        let name = self.bytes(name, name);
+        let doc = lines.join("\n");
         Declared { name, extent, is_local: false, usages, doc }
     }
 
     fn declared_in_rhai(&self, at: usize, found: &mut Vec<Declared>) {
-        let (next, around) = (at + 1, self.end_around(at));
+        let next = at + 1;
+        let around = self.end_around(at);
         let ahead = |end: &str| (next..=around).take(MOST_AHEAD).find(|it| self.word(*it) == end);
         match self.word(at) {
             "fn" if self.word(next + 1) == "(" => {
@@ -125,7 +128,8 @@ const MOST_AHEAD: usize = 100;
 
 /// In the order of the source.
 pub fn declarations(text: &str, language: Language) -> Vec<Declared> {
-    let (tokens, mut found) = (Tokens::of(text, language), Vec::new());
+    let tokens = Tokens::of(text, language);
+    let mut found = Vec::new();
     let declared_at =
         language.pick::<fn(&_, _, &mut _)>(Tokens::declared_in_rhai, Tokens::declared_in_lisp);
     (0..tokens.all.len()).for_each(|at| declared_at(&tokens, at, &mut found));
@@ -133,7 +137,8 @@ pub fn declarations(text: &str, language: Language) -> Vec<Declared> {
 }
 
 pub fn imports(source: &Source, language: Language, files: &Files) -> Vec<Import> {
-    let (tokens, mut found) = (Tokens::of(&source.text, language), Vec::<Import>::new());
+    let tokens = Tokens::of(&source.text, language);
+    let mut found = Vec::<Import>::new();
     for at in 0..tokens.all.len() {
         let [earlier, before, word, after] =
             [2, 1, 0, usize::MAX].map(|back| tokens.word(at.wrapping_sub(back)));

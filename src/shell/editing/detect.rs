@@ -35,7 +35,8 @@ fn opens_like_rhai(inside: &str) -> bool {
     let inside = inside.trim_start_matches(['(', ' ']);
     let mut tokens = lisp::token::tokens(inside);
     let Some((Kind::Word | Kind::Quoted, head)) = tokens.next() else { return false };
-    let (word, after) = (&inside[head.clone()], &inside[head.end..]);
+    let word = &inside[head.clone()];
+    let after = &inside[head.end..];
     let is_syntax = lisp::core::find(word).is_some_and(|core| core.is_syntax())
         && lisp::core::is_original(word);
     let is_literal = lisp::looks_like_number(word) || word.starts_with('"');
@@ -72,7 +73,8 @@ pub fn detect(runtime: &Runtime, text: &str) -> Language {
 fn is_lisp(runtime: &Runtime, text: &str) -> bool {
     let is_rhai =
         || syntax::too_deep(text).is_none() && runtime.rhai().engine().compile(text).is_ok();
-    let (looks_lisp, trimmed) = (by_look(text) == Language::Lisp, text.trim());
+    let looks_lisp = by_look(text) == Language::Lisp;
+    let trimmed = text.trim();
     // Nearly all Rhai is told by its start, without being read as Lisp at all.
     let is_one_word =
         !trimmed.is_empty() && !trimmed.contains(|c: char| c.is_whitespace() || c == '(');

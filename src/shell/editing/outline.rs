@@ -52,7 +52,8 @@ impl Piece {
 
 pub fn pieces(text: &str, language: Language) -> Vec<Piece> {
     let tokens = Tokens::of(text, language);
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     let mut add = |end: usize, function| {
         let text = text[std::mem::replace(&mut start, end)..end].trim();
         let text = language.pick(text.trim_start_matches(';').trim_start(), text);

@@ -50,7 +50,9 @@ impl Vocabulary {
         // What each open bracket will give when it is closed.
         let mut owed = Vec::new();
         // The variables that `code` has declared, and the one whose value is being written.
-        let (mut declared, mut pending, mut before) = (Map::new(), None, "");
+        let mut declared = Map::new();
+        let mut pending = None;
+        let mut before = "";
         for (kind, at) in syntax::tokens(code, Language::Rhai) {
             let token = &code[at.clone()];
             if matches!(std::mem::replace(&mut before, token), "let" | "const") {

@@ -45,7 +45,9 @@ pub struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     pub fn of(text: &'a str, language: Language) -> Self {
         let all = Vec::from_iter(tokens(text, language).filter(|it| it.0 != Kind::Comment));
-        let (mut open, mut ends, mut parents) = (Vec::new(), Vec::new(), Vec::new());
+        let mut open = Vec::new();
+        let mut ends = Vec::new();
+        let mut parents = Vec::new();
         for (index, (kind, _)) in all.iter().enumerate() {
             ends.push(if *kind == Kind::Open { all.len() } else { index });
             parents.push(open.last().copied());

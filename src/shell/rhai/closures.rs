@@ -79,7 +79,9 @@ impl Rewrite for Captured {
             _ => return chain(root, links),
         };
         // The arguments are computed once, in Rhai's order, into variables of their own.
-        let (start, mut inputs, mut args) = (root.position(), vec![root], Vec::new());
+        let start = root.position();
+        let mut inputs = vec![root];
+        let mut args = Vec::new();
         for (index, link) in links.iter_mut().enumerate() {
             for arg in link.args().iter_mut().filter(|arg| !arg.is_constant()) {
                 let name = format!("argument {}", args.len());

@@ -17,7 +17,8 @@ use crate::suggest::nearest;
 
 /// The token at a position.
 pub fn span(source: Option<&Rc<Source>>, position: Position) -> Option<Span> {
-    let (source, text) = (source?, &source?.text);
+    let source = source?;
+    let text = &source.text;
     let line_start: usize =
         text.split_inclusive('\n').take(position.line()? - 1).map(str::len).sum();
     let line = text[line_start..].lines().next().unwrap_or("");

@@ -152,7 +152,8 @@ pub fn open(
 ) -> lisp::Result<Loaded> {
     let path = find(runtime.files(), &runtime.modules.folder_of(from), name, asking)?;
     let source = Rc::new(read_unless_running(runtime, &path)?);
-    let (known, real) = (&runtime.modules.loaded, runtime.files().real_path(&path));
+    let known = &runtime.modules.loaded;
+    let real = runtime.files().real_path(&path);
     if let Some((_, loaded)) = known.borrow().get(&real).filter(|it| it.0.text == source.text) {
         return Ok(loaded.clone());
     }
@@ -223,7 +224,8 @@ pub fn library(
         members.push((names::in_lisp(name), to_lisp(runtime, value)?));
     }
     for function in AST::new_from_module(Rc::clone(&module)).iter_functions() {
-        let (module, name) = (Rc::clone(&module), function.name.to_owned());
+        let module = Rc::clone(&module);
+        let name = function.name.to_owned();
         let in_lisp = names::in_lisp(&name);
         let member = functions::for_lisp(runtime, &in_lisp, Keys::Fields, move |rhai, args| {
             let mut global = rhai.global_runtime_state().clone();

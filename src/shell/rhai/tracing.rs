@@ -182,7 +182,8 @@ fn root(expr: &Expr) -> Option<Rc<str>> {
 impl Wrapper<'_> {
     fn wrapped(&self, kind: Kind, names: Vec<Rc<str>>, at: Position, inner: Expr) -> Expr {
         let site = Site { kind, names, span: span(Some(self.0), at), inner };
-        let (start, middle) = (site.inner.start_position(), site.inner.position());
+        let start = site.inner.start_position();
+        let middle = site.inner.position();
         let node = tree::native_node(Vec::new(), start, move |context, _| site.run(context));
         // Errors point at either place, and a `??` of one operand has both.
         Expr::Coalesce(Box::new([node].into_iter().collect()), middle)
@@ -226,7 +227,8 @@ impl Wrapper<'_> {
         if !links.iter().any(is_told) || links.iter().filter_map(Link::method).any(is_untold) {
             return None;
         }
-        let (mut part, mut computed) = (Part::default(), computed.iter_mut());
+        let mut part = Part::default();
+        let mut computed = computed.iter_mut();
         let mut pattern = self.first(root, &mut part);
         // `hand[2]` says more than the whole hand would.
         if let Some(name) = part.variable.as_ref().filter(|_| links[0].method().is_none()) {
@@ -315,7 +317,8 @@ impl Rewrite for Wrapper<'_> {
     fn call(&self, expr: &mut Expr) {
         let told = match expr {
             Expr::FnCall(call, _) if !call.capture_parent_scope && !is_untold(&call.name) => {
-                let (name, mut part) = (call.name.to_string(), Part::default());
+                let name = call.name.to_string();
+                let mut part = Part::default();
                 let Some((first, rest)) = call.args.split_first_mut() else { return };
                 let mut args = vec![self.first(first, &mut part)];
                 args.extend(rest.iter_mut().map(|arg| self.operand(arg, &mut part)));

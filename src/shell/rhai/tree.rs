@@ -105,7 +105,8 @@ impl Link {
 
 /// What a chain begins with, and its links. In Rhai's tree, each operand is held by the next link.
 pub fn unchain(mut rest: Expr) -> (Expr, Vec<Link>) {
-    let (mut operands, mut links) = (Vec::new(), Vec::new());
+    let mut operands = Vec::new();
+    let mut links = Vec::new();
     loop {
         let is_index = matches!(rest, Expr::Index(..));
         let (Expr::Dot(parts, flags, at) | Expr::Index(parts, flags, at)) = rest else { break };

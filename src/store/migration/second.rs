@@ -33,7 +33,8 @@ pub fn migrate(log: Snapshot) -> Result<()> {
         };
         let is_whole = old.get::<_, Role>(9)? == Role::Write;
         let base = old.get::<_, Option<String>>(12)?.filter(|_| is_whole);
-        let (replaces, is_current) = (old.get(7)?, old.get(8)?);
+        let replaces = old.get(7)?;
+        let is_current = old.get(8)?;
         rows.push(VersionRow { is_whole, replaces, is_current, base, body, ..row });
         Ok(())
     })?;
@@ -45,7 +46,8 @@ pub fn migrate(log: Snapshot) -> Result<()> {
     changes.iter().try_for_each(|change| log.insert_change(change))?;
     log.insert_versions(rows.into_iter().map(Ok))?;
     // As by a merge that nothing can undo, so that this log agrees with any that gets its changes.
-    let (role, action) = (Role::Merge, "the third format".into());
+    let role = Role::Merge;
+    let action = "the third format".into();
     let merge =
         ChangeRow { id: 0, uid: Uid(0), time: 0, role, action, brought: None, undone: Some(0) };
     log.insert_change(&merge)?;

@@ -122,7 +122,8 @@ impl Written {
         if text.ends_with(']') || text.contains('T') && text.ends_with(|c: char| c != 'Z') {
             let exact = text.parse::<Moment>().ok().filter(|moment| moment.local.year() >= 1900);
             if let Some(moment) = exact {
-                let (day, time) = (Some(Day::of(moment.local.date())), Some(moment.local.time()));
+                let day = Some(Day::of(moment.local.date()));
+                let time = Some(moment.local.time());
                 return Some(Self { day, time, zone: Some(Zone::Named(moment.into())) });
             }
         }
@@ -271,7 +272,8 @@ fn read_day(text: &str) -> Option<Day> {
         }
     }
     let mut numbers = runs(text, |c| c.is_ascii_digit()).map(str::parse::<u32>);
-    let (first, second) = (numbers.next()?.ok()?, numbers.next()?.ok()?);
+    let first = numbers.next()?.ok()?;
+    let second = numbers.next()?.ok()?;
     let third = numbers.next().transpose().ok()?;
     match (month, third) {
         _ if numbers.next().is_some() => None,

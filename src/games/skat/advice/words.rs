@@ -29,7 +29,8 @@ impl Prospect {
 impl Advice {
     pub fn to_text(&self, tongue: Tongue) -> Text {
         let best = &self.best;
-        let (name, how_often) = (best.name(tongue), best.how_often(tongue));
+        let name = best.name(tongue);
+        let how_often = best.how_often(tongue);
         let (style, advice) = match best.is_worth_playing() {
             true => {
                 (Style::Good, tongue.say(phrases::ADVISE_PLAY, &[&best.bid, &name, &how_often]))
@@ -44,7 +45,8 @@ impl Advice {
                 lines.push(Text::styled(Style::Faint, tongue.word(phrases::ALSO)));
             }
             for option in self.options.iter().take(MOST_OPTIONS) {
-                let (name, how_often) = (option.name(tongue), option.how_often(tongue));
+                let name = option.name(tongue);
+                let how_often = option.how_often(tongue);
                 let said = tongue.say(phrases::OPTION, &[&name, &option.bid, &how_often]);
                 lines.push(Text::plain(format!("  {said}")));
             }

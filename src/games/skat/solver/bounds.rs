@@ -97,7 +97,8 @@ pub fn defenders<const IS_GRAND: bool>(hands: Hands, leader: usize) -> i32 {
         let given_to = |defender: Set| cheapest(declarer, top_trumps & defender);
         return sum + given_to(hands[1]).max(given_to(hands[2]));
     }
-    let (own, partner) = (hands[leader], hands[3 - leader]);
+    let own = hands[leader];
+    let partner = hands[3 - leader];
     let can_ruff = [declarer, partner].map(|hand| hand & trumps != 0);
     for suit in side_suits(IS_GRAND) {
         let others = [declarer & suit, partner & suit];

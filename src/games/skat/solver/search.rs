@@ -142,7 +142,8 @@ impl<const IS_GRAND: bool> Search<IS_GRAND> {
         let outcome = |card| {
             let trick = trick.with(card, player, IS_GRAND);
             let taken = trick.declarers_points();
-            let (need, left) = (goal.need - taken, goal.left - trick.points);
+            let need = goal.need - taken;
+            let left = goal.left - trick.points;
             let rest = Goal { need, left, tricks: goal.tricks - 1 };
             Some(taken + self.lead(without(hands, player, card), trick.winner, rest)?)
         };

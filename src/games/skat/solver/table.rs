@@ -37,7 +37,8 @@ impl Known {
         let all = hands[0] | hands[1] | hands[2];
         let raised = all & NEARLY_NEXT & !(all >> 1);
         let owners = [hands[0] | hands[1], hands[0] | hands[2]].map(|it| it + (it & raised));
-        let (leader, most) = (leader as u8, points_left as i8);
+        let leader = leader as u8;
+        let most = points_left as i8;
         Self { owners, raised, leader, least: 0, most, lead: u8::MAX }
     }
 
@@ -66,7 +67,8 @@ impl Table {
         if known.raised == position.raised {
             return Some(known);
         }
-        let (cheaper, dearer) = (position.raised & !known.raised, known.raised & !position.raised);
+        let cheaper = position.raised & !known.raised;
+        let dearer = known.raised & !position.raised;
         let lead = 1u32.checked_shl(known.lead.into()).unwrap_or(0);
         Some(Known {
             least: (known.least - cheaper.count_ones() as i8).max(0),

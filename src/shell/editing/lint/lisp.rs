@@ -37,7 +37,8 @@ fn builtin_of(call: &CallSite) -> Option<&'static Builtin> {
 
 /// Where a keyword or a text stands in a form. The reader keeps no place for those.
 fn place_in(whole: &Span, key: &Value) -> Span {
-    let (text, wanted) = (&whole.source.text[whole.bytes.clone()], key.glimpse());
+    let text = &whole.source.text[whole.bytes.clone()];
+    let wanted = key.glimpse();
     let found = lisp::token::tokens(text).find(|(_, at)| text[at.clone()] == wanted);
     let start = whole.bytes.start;
     found
@@ -191,7 +192,8 @@ impl Walk<'_> {
                 // A built-in also looks among the fields of one's own.
                 [] if builtin.is_none() && shapes.len() == 1 => _ = self.field(item, function),
                 [_, params @ Value::Vector(_), body @ ..] => {
-                    let (outer, params) = (self.names.len(), parts(params));
+                    let outer = self.names.len();
+                    let params = parts(params);
                     let is_plain = params.iter().all(|param| param.symbol_name() != Some("&"));
                     for (place, param) in params.iter().enumerate() {
                         let is_item = is_plain && place == usize::from(name == "reduce");

@@ -77,8 +77,10 @@ pub fn lint(
         .error_output(io::sink());
     options.platform.files = options.platform.files.read_only();
     options.limits = Limits { time: options.limits.time.or(Some(USUAL_TIME)), ..options.limits };
-    let (runtime, language) = (Runtime::new(options), Language::of_script(&source, pinned));
-    let (check, source) = (runtime.lisp().check.get_or_init(Default::default), Rc::new(source));
+    let runtime = Runtime::new(options);
+    let language = Language::of_script(&source, pinned);
+    let check = runtime.lisp().check.get_or_init(Default::default);
+    let source = Rc::new(source);
     let whole = Span::new(&source, 0..0);
     let mut stopped_at = None;
     let checked = runtime.guarded(|| {

@@ -71,7 +71,8 @@ impl Walk<'_> {
     }
 
     pub(super) fn call(&mut self, call: &FnCallExpr, at: Position) -> Shape {
-        let (name, count) = (&call.name, call.args.len());
+        let name = &call.name;
+        let count = call.args.len();
         let is_operator =
             call.op_token.is_some() || !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
         self.calls += usize::from(!is_operator);
@@ -103,7 +104,8 @@ impl Walk<'_> {
 
     /// A call that no function of the user's takes. Its `first` argument has been walked over.
     fn of_library(&mut self, first: Shape, call: &FnCallExpr, dotted: bool, at: Position) -> Shape {
-        let (name, receiver) = (&call.name, dotted.then_some(first));
+        let name = &call.name;
+        let receiver = dotted.then_some(first);
         let count = call.args.len() + usize::from(dotted);
         let may_be_held = receiver == Some(Shape::Unknown) && self.may_be_key(name);
         let is_known =
@@ -162,7 +164,8 @@ impl Walk<'_> {
 
     /// Checks `module::name`, which is called with `count` arguments or else read.
     pub(super) fn member(&self, path: &Namespace, name: &str, count: Option<usize>, at: Position) {
-        let (alias, imports) = (path.root(), self.facts.modules.values());
+        let alias = path.root();
+        let imports = self.facts.modules.values();
         let modules = Vec::from_iter(imports.clone().filter(|it| it.0 == alias).map(|it| &it.1));
         let unknown = |what| Error::plain(what).of_kind(ErrorKind::UnknownMember);
         if self.facts.has_eval {

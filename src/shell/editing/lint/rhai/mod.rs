@@ -37,7 +37,8 @@ pub fn script(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<()> {
 
 /// The same for a module, which has no values for what it exports.
 pub fn module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>> {
-    let (ast, mut module) = (runtime.parse(source)?, Module::new());
+    let ast = runtime.parse(source)?;
+    let mut module = Module::new();
     for name in check(runtime, source, &ast, true).exported {
         module.set_var(name.as_str(), ());
     }
@@ -245,7 +246,8 @@ impl Walk<'_> {
                 });
             }
             Stmt::Var(parts, flags, _) => {
-                let (shape, name) = (self.expr(&parts.1), &parts.0.name);
+                let shape = self.expr(&parts.1);
+                let name = &parts.0.name;
                 self.declare(name.clone(), parts.0.pos, shape, false);
                 let name_if = |flag| flags.contains(flag).then(|| name.clone());
                 self.facts.constants.extend(name_if(ASTFlags::CONSTANT));
@@ -294,8 +296,8 @@ impl Walk<'_> {
     fn assign(&mut self, target: &Expr, value: &Expr, is_operator: bool) {
         let (root, mut links) = tree::unchain(target.clone());
         let name = if let Expr::Variable(it, ..) = &root { it.1.as_str() } else { "" };
-        let (calls, before) =
-            (self.calls, self.variable(name).map(|it| (it.unread_change, it.last_read)));
+        let calls = self.calls;
+        let before = self.variable(name).map(|it| (it.unread_change, it.last_read));
         let shape = self.expr(value);
         // In `n = n + 1`, the old value is read only for the change.
         if let Some(before) = before.filter(|_| self.calls == calls)
@@ -305,7 +307,8 @@ impl Walk<'_> {
         }
         let is_whole = links.is_empty();
         let key = links.last().and_then(key_of).map(|(key, _)| key.clone());
-        let (is_by_key, new_field) = (key.is_some(), key.filter(|_| !is_operator));
+        let is_by_key = key.is_some();
+        let new_field = key.filter(|_| !is_operator);
         links.truncate(links.len() - usize::from(new_field.is_some()));
         self.facts.added.extend(new_field);
         self.facts.adds_any_field |= matches!(root, Expr::ThisPtr(_)) && !is_by_key;
@@ -331,7 +334,8 @@ impl Walk<'_> {
 
     fn reshape(&mut self, root: &Expr, reshape: impl FnOnce(Shape) -> Shape) -> Shape {
         let Some((variable, _)) = self.root_variable(root) else { return Shape::Unknown };
-        let (old, key) = (variable.shape, variable.key.clone());
+        let old = variable.shape;
+        let key = variable.key.clone();
         variable.shape = reshape(old);
         let new = variable.shape;
         if new != old {
