@@ -8,7 +8,7 @@ pub fn order_by<E>(
     length: usize,
     mut precedes: impl FnMut(usize, usize) -> Result<bool, E>,
 ) -> Result<Vec<usize>, E> {
-    let mut order = Vec::from_iter(0..length);
+    let mut order: Vec<_> = (0..length).collect();
     merge_sort(&mut order, &mut Vec::with_capacity(length / 2), &mut precedes).map(|()| order)
 }
 
@@ -60,8 +60,8 @@ mod tests {
     fn agrees_with_the_standard_stable_sort() {
         let mut random = Random::seeded(1);
         for length in 0..70 {
-            let keys = Vec::from_iter((0..length).map(|_| random.below(9)));
-            let mut expected = Vec::from_iter(0..length);
+            let keys: Vec<_> = (0..length).map(|_| random.below(9)).collect();
+            let mut expected: Vec<_> = (0..length).collect();
             expected.sort_by_key(|&index| keys[index]);
             assert_eq!(order_by(length, |a, b| Ok::<_, ()>(keys[a] < keys[b])), Ok(expected));
         }

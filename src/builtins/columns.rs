@@ -26,7 +26,7 @@ pub fn as_record(item: &Dynamic) -> Option<Map> {
 pub fn all<'a>(records: &[&'a Map]) -> Vec<&'a str> {
     let keys: BTreeSet<&str> =
         records.iter().flat_map(|it| it.keys().map(|key| key.as_str())).collect();
-    let mut keys = Vec::from_iter(keys);
+    let mut keys: Vec<_> = keys.into_iter().collect();
     let is_text = |key: &str| records.iter().any(|it| it.get(key).is_some_and(Dynamic::is_string));
     keys.sort_by_cached_key(|key| !is_text(key));
     keys

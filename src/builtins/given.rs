@@ -103,7 +103,7 @@ impl<'a> Given<'a> {
     /// What `read` makes of each item. A single value is a list of one, and Lisp's nil one of none.
     pub fn each<T>(self, mut read: impl FnMut(Given) -> CallResult<T>) -> CallResult<Vec<T>> {
         let Ok(items) = self.value.as_array_ref() else {
-            return Ok(Vec::from_iter(self.maybe(read)?));
+            return Ok(self.maybe(read)?.into_iter().collect());
         };
         let read_item = |(place, value)| {
             guard::check()?;

@@ -73,7 +73,7 @@ builtins! {
         let places = icm::places(&stacks, prizes.len())?;
         let line = |(stack, chances): (&f64, &Vec<f64>)| {
             let terms = chances.iter().zip(&prizes).map(|(it, prize)| format!("{}% of {prize}", fixed(100.0 * it, 1)));
-            Text::plain(format!("a stack of {stack}: {}", Vec::from_iter(terms).join(" + ")))
+            Text::plain(format!("a stack of {stack}: {}", terms.into_iter().collect::<Vec<_>>().join(" + ")))
         };
         call.explain(|| Text::join(stacks.iter().zip(&places).map(line), "\n"))?;
         Ok(list_of(places, |it| it.iter().zip(&prizes).fold(0.0, |sum, (a, b)| sum + a * b).into()))
@@ -164,7 +164,7 @@ fn are_loose_cards(text: &str) -> bool {
 }
 
 fn players(given: &[Given]) -> CallResult<Vec<Player>> {
-    let fours = Vec::from_iter(given.iter().map(|it| it.omaha_hand()));
+    let fours: Vec<_> = given.iter().map(|it| it.omaha_hand()).collect();
     let is_omaha = fours.iter().flatten().any(|(_, could_be_range)| !could_be_range);
     if !is_omaha && fours.iter().all(Option::is_some) && !fours.is_empty() {
         let how = "write AsKsAhKh for the one, and AsKs,AhKh for the other";

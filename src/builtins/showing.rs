@@ -66,7 +66,7 @@ fn chart(call: &Call, index: usize) -> CallResult<Chart> {
         options.get("title").maybe(Given::label)?.unwrap_or_default().replace(['\n', '\t'], " ");
     let has_zero = options.get("zero").maybe(Given::bool)?.unwrap_or(true);
     let (labels, items) = entries(data)?;
-    let lists = Vec::from_iter(items.iter().filter_map(|item| item.as_array_ref().ok()));
+    let lists: Vec<_> = items.iter().filter_map(|item| item.as_array_ref().ok()).collect();
     let has_lines = labels.is_some() && lists.len() == items.len();
     if items.is_empty() || lists.iter().any(|list| list.is_empty()) {
         bail!("there is nothing to draw: the data is empty");
@@ -118,7 +118,8 @@ fn chart(call: &Call, index: usize) -> CallResult<Chart> {
 /// The labels, if there are any, and what stands under each.
 fn entries(data: Given) -> CallResult<(Option<Vec<String>>, Array)> {
     if let Ok(map) = data.value.as_map_ref() {
-        let mut entries = Vec::from_iter(map.iter().map(|(key, it)| (key.to_string(), it.clone())));
+        let mut entries: Vec<_> =
+            map.iter().map(|(key, it)| (key.to_string(), it.clone())).collect();
         // As text, 10 would come before 9.
         if map.keys().all(|key| key.parse::<f64>().is_ok()) {
             let number = |key: &str| key.parse::<f64>().unwrap_or_default();

@@ -18,7 +18,7 @@ pub fn install(engine: &mut Engine) {
             let as_float =
                 |arg: &Dynamic| arg.as_int().map_or(arg.clone(), |it| (it as f64).into());
             let mut floats: Vec<Dynamic> = args.iter().map(|arg| as_float(arg)).collect();
-            rhai.call_native_fn_raw(of_floats, false, &mut Vec::from_iter(&mut floats))
+            rhai.call_native_fn_raw(of_floats, false, &mut floats.iter_mut().collect::<Vec<_>>())
         });
     };
     OF_ONE.split(' ').chain(PROPERTIES.split(' ')).for_each(|name| add(name, name, &[whole]));

@@ -127,7 +127,8 @@ impl Import {
             let more =
                 [("--no-fields", self.no_fields), ("--dry-run", args.dry_run), ("--yes", true)];
             let more = more.into_iter().filter(|it| it.1).map(|it| it.0.to_owned());
-            let flags = Vec::from_iter(flags.iter().map(questions::spelt).chain(more)).join(" ");
+            let flags =
+                flags.iter().map(questions::spelt).chain(more).collect::<Vec<_>>().join(" ");
             console.say_plain(&format!("These flags do the same without asking: {flags}"));
         }
         Ok(())

@@ -174,7 +174,7 @@ fn kept<T>(value: T) -> ManuallyDrop<T> {
 fn named_file(options: &Options, word: &str) -> Result<Source, Error> {
     let looks_like_path = word.contains(['.', '/', std::path::MAIN_SEPARATOR]);
     if options.platform.files.kind(Path::new(word)).is_none() && !looks_like_path {
-        let commands = Vec::from_iter(Args::command().get_subcommands().map(ToString::to_string));
+        let commands: Vec<_> = Args::command().get_subcommands().map(ToString::to_string).collect();
         let script = || scripts::find(options, word, Language::Rhai).ok();
         let meant = nearest(word, commands).or_else(|| script().map(|_| format!("run {word}")));
         let hint = meant.map_or(String::new(), |it| format!("; did you mean `cardsh {it}`?"));

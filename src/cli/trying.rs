@@ -28,7 +28,7 @@ impl Program<'_> {
     pub(super) fn lint(&self, paths: &[PathBuf]) -> Result<u8, Error> {
         let files = &self.options.platform.files;
         let has_folder = files.kind(Path::new(scripts::FOLDER)) == Some(FileKind::Folder);
-        let usual = Vec::from_iter(has_folder.then(|| scripts::FOLDER.into()));
+        let usual: Vec<_> = has_folder.then(|| scripts::FOLDER.into()).into_iter().collect();
         let paths = if paths.is_empty() { &usual } else { paths };
         let paths = files_in(files, paths, |path| Language::of_file(path).is_some())?;
         let mut findings = Vec::<Finding>::new();
@@ -47,7 +47,7 @@ impl Program<'_> {
         // A module is checked with each script that imports it.
         let place =
             |it: &Finding| (files.real_path(Path::new(&it.span.source.name)), it.span.bytes.start);
-        let order = Vec::from_iter(paths.iter().map(|path| files.real_path(path)));
+        let order: Vec<_> = paths.iter().map(|path| files.real_path(path)).collect();
         findings.sort_by_cached_key(|it| {
             (order.iter().position(|path| *path == place(it).0).unwrap_or(usize::MAX), place(it))
         });
@@ -84,7 +84,7 @@ impl Program<'_> {
         args: &[String],
     ) -> Result<Workspace, Error> {
         let is_given = |flag: &&str| args.iter().any(|arg| arg.split('=').next() == Some(flag));
-        let mut strays = Vec::from_iter(SAFEGUARDS.into_iter().filter(is_given));
+        let mut strays: Vec<_> = SAFEGUARDS.into_iter().filter(is_given).collect();
         if let (Place::File(log), false) = (&options.log, strays.is_empty()) {
             let sources = lint(&options, &[], script.clone(), self.pinned)?.sources;
             strays.retain(|flag| sources.iter().all(|source| !source.text.contains(flag)));
@@ -111,7 +111,7 @@ impl Program<'_> {
         let lines = (doings.undone.iter().map(|it| format!("undoing {}", it.action)))
             .chain(doings.made.iter().map(|it| it.action.clone()))
             .chain(paths.map(|path| format!("writing {path}")));
-        let lines = Vec::from_iter(lines.map(|line| Text::plain(format!("  {line}"))));
+        let lines: Vec<_> = lines.map(|line| Text::plain(format!("  {line}"))).collect();
         let changes = count_of(lines.len(), "change");
         let title = match lines.len() {
             0 => "Dry run: it would have changed nothing.".to_owned(),

@@ -85,7 +85,7 @@ pub fn correct<'a>(
     summary: &mut Summary,
 ) -> Result<Vec<(i64, &'a Session, Session)>> {
     let names = pairs.iter().flat_map(|(_, row)| parts(&row.item).into_keys());
-    let in_file = LazyCell::new(|| BTreeSet::from_iter(names));
+    let in_file = LazyCell::new(|| names.into_iter().collect::<BTreeSet<_>>());
     let mut corrected = Vec::new();
     for &(past, row) in pairs.iter().filter(|(past, row)| !past.is_deleted && row.uid.is_none()) {
         guard::check()?;
@@ -97,12 +97,12 @@ pub fn correct<'a>(
         if is_same_row && has_same_fields {
             continue;
         }
-        let forms = Vec::from_iter(past.forms.iter().map(parts));
+        let forms: Vec<_> = past.forms.iter().map(parts).collect();
         let wanted = parts(&row.item);
         let current = &forms[forms.len() - 1];
         let mut new = old.clone();
         let mut changes = Vec::new();
-        for name in BTreeSet::from_iter(current.keys().chain(wanted.keys())) {
+        for name in current.keys().chain(wanted.keys()).collect::<BTreeSet<_>>() {
             let was = current.get(name);
             let is = wanted.get(name);
             // A column that the file lacks clears nothing, and a currency is never taken away.

@@ -33,13 +33,13 @@ impl Reader<'_> {
             return Ok(());
         }
         let each = |value: fn(&Entry) -> Option<Amount>| {
-            Vec::from_iter(entries.iter().map(|entry| Some(value(entry)?.cents())))
+            entries.iter().map(|entry| Some(value(entry)?.cents())).collect::<Vec<_>>()
         };
         let results = each(|it| Some(signed_amount(&it.draft)));
         let differences = each(|it| it.draft.difference().ok()?);
         // A transfer's sign says nothing: a withdrawal may be written either way.
         let played = each(|it| it.transfer.is_none().then(|| signed_amount(&it.draft)));
-        let reversed = Vec::from_iter(played.iter().map(|it| Some(-(*it)?)));
+        let reversed: Vec<_> = played.iter().map(|it| Some(-(*it)?)).collect();
         // What the net takes off beyond the buy-in.
         let deducted = each(|Entry { draft, .. }| {
             draft.cash_out.unwrap_or_default().minus(draft.buy_in?).ok()?.minus(draft.net?).ok()
@@ -56,8 +56,8 @@ impl Reader<'_> {
             let name = sheet.quoted(column);
             let is_balance = says_balance(column);
             let fit = Fit::of(&numbers, &played);
-            let gaps =
-                Vec::from_iter(numbers.iter().zip(&results).map(|(a, b)| Some((*a)? - (*b)?)));
+            let gaps: Vec<_> =
+                numbers.iter().zip(&results).map(|(a, b)| Some((*a)? - (*b)?)).collect();
             let keeps_pace =
                 gaps.len() > 1 && gaps.iter().all(|gap| gap.is_some() && *gap == gaps[0]);
             let is_in_net = |(number, gap): (&Option<i64>, &Option<i64>)| {
@@ -89,7 +89,7 @@ impl Reader<'_> {
             }
         }
         let verdicts = columns.players.iter().map(|&at| goes_one_way(&self.cents_in(at, entries)));
-        let verdicts = Vec::from_iter(verdicts.flatten());
+        let verdicts: Vec<_> = verdicts.flatten().collect();
         if verdicts.len() > 1 && 4 * verdicts.iter().filter(|it| **it).count() >= 3 * verdicts.len()
         {
             summary.warn(
@@ -146,7 +146,7 @@ impl Reader<'_> {
 
 /// Whether the numbers go most of their way in one direction, if there are enough to tell.
 fn goes_one_way(numbers: &[Option<i64>]) -> Option<bool> {
-    let numbers = Vec::from_iter(numbers.iter().flatten().map(|cents| *cents as f64));
+    let numbers: Vec<_> = numbers.iter().flatten().map(|cents| *cents as f64).collect();
     let way: f64 = numbers.windows(2).map(|it| (it[1] - it[0]).abs()).sum();
     let distance = (numbers.last()? - numbers[0]).abs();
     (numbers.len() >= 4 && way > 0.0).then_some(distance >= 0.7 * way)
@@ -181,7 +181,7 @@ impl Fit {
 /// Whether each number is near the one before it, as results never are. This is Durbin and Watson's
 /// ratio: about 2 for independent numbers, and near 0 for their running total.
 fn drifts(numbers: &[Option<i64>]) -> bool {
-    let numbers = Vec::from_iter(numbers.iter().flatten().map(|cents| *cents as f64));
+    let numbers: Vec<_> = numbers.iter().flatten().map(|cents| *cents as f64).collect();
     let mean = numbers.iter().sum::<f64>() / numbers.len() as f64;
     let spread: f64 = numbers.iter().map(|it| (it - mean).powi(2)).sum();
     let steps: f64 = numbers.windows(2).map(|it| (it[1] - it[0]).powi(2)).sum();

@@ -11,7 +11,7 @@ fn warnings(csv: &str, settings: &[&str]) -> String {
 }
 
 fn nets(log: &mut Log) -> String {
-    Vec::from_iter(stored(log).iter().map(|it| it.money(it.net).to_string())).join(" ")
+    stored(log).iter().map(|it| it.money(it.net).to_string()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_row_that_came_later_is_corrected_too_and_can_be_changed_back() {
         import(&mut log, &format!("date,net\n2026-01-09,{last}\n2026-01-02,1"), &[]).unwrap();
         let mut found = stored(&mut log);
         found.sort_by_key(|it| it.id);
-        assert_eq!(Vec::from_iter(found.iter().map(|it| it.net.to_string())).join(" "), wanted);
+        assert_eq!(found.iter().map(|it| it.net.to_string()).collect::<Vec<_>>().join(" "), wanted);
     }
 }
 
@@ -115,5 +115,8 @@ fn a_currency_is_made_up_for_and_never_taken_away() {
     }
     assert_eq!(nets(&mut log), "5 EUR");
     let transactions = log.books(&Filter::default()).unwrap().transactions;
-    assert_eq!(Vec::from_iter(transactions.iter().map(|it| it.money().to_string())), ["50 EUR"]);
+    assert_eq!(
+        transactions.iter().map(|it| it.money().to_string()).collect::<Vec<_>>(),
+        ["50 EUR"]
+    );
 }

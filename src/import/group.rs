@@ -72,7 +72,7 @@ pub fn choose(
         let own_rows = sheet.rows.iter().filter(|row| folded(row.cell(name)) == wanted);
         let ids: BTreeSet<&str> = own_rows.map(|row| row.cell(id)).collect();
         if ids.len() > 1 {
-            let ids = Vec::from_iter(ids.clone());
+            let ids: Vec<_> = ids.clone().into_iter().collect();
             let doubt = format!("{} is the name of several players", quoted(typed));
             let all = ids.join(",");
             let flags = format!(

@@ -81,7 +81,7 @@ pub fn store(
     let merge = |log: &Snapshot, change: Option<&Change>, summary: &mut Summary| {
         let pasts = log.session_pasts()?;
         let money_pasts = log.pasts::<Transaction>()?;
-        let money_pasts = Vec::from_iter(money_pasts.into_iter().map(|it| it.map(as_session)));
+        let money_pasts: Vec<_> = money_pasts.into_iter().map(|it| it.map(as_session)).collect();
         let names_currency = options.currency.is_some();
         let mut sessions = Pairing::of(&pasts, &arrivals.sessions, names_currency);
         let mut money = Pairing::of(&money_pasts, &arrivals.transactions, names_currency);
@@ -101,14 +101,14 @@ pub fn store(
         for (number, _, new) in corrected_money {
             change.correct_transaction(number, &as_transaction(&new))?;
         }
-        let transactions = Vec::from_iter(money.new.iter().map(|row| as_transaction(&row.item)));
+        let transactions: Vec<_> = money.new.iter().map(|row| as_transaction(&row.item)).collect();
         add(change, &money_pasts, &money.new, &transactions)?;
         let items = sessions.new.iter().enumerate().map(|(done, row)| {
             on_progress(done, sessions.new.len());
             &row.item
         });
         add(change, &pasts, &sessions.new, items)?;
-        change.note_file(&ImportedFile { earlier: Vec::from_iter(kin.versions), ..file })
+        change.note_file(&ImportedFile { earlier: kin.versions.into_iter().collect(), ..file })
     };
     if options.dry_run || rows == 0 {
         return log.read(|log| merge(log, None, summary));
@@ -174,7 +174,7 @@ impl Kin {
         rows.for_each(|row| *counts.entry(row).or_default() += 1);
         let mut kin = Self::default();
         let imports = counts.keys().map(|(import, _)| import).chain(files.keys());
-        for &import in BTreeSet::from_iter(imports) {
+        for &import in imports.into_iter().collect::<BTreeSet<_>>() {
             let mut family = vec![import];
             if let Some(other) = files.get(&import) {
                 family.extend(&other.earlier);

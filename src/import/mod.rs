@@ -151,10 +151,10 @@ fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
 
 /// The only sheet with results, or else the only sheet.
 fn sheet_with_results(book: Workbook, options: &ImportOptions) -> Result<Table> {
-    let names = Vec::from_iter(book.sheets.iter().map(|(name, _)| name.clone()));
+    let names: Vec<_> = book.sheets.iter().map(|(name, _)| name.clone()).collect();
     let table = |(name, rows): (String, Vec<_>)| -> Result<Table> {
         let mut summary = Summary::default();
-        summary.note(match &Vec::from_iter(names.iter().filter(|other| **other != name))[..] {
+        summary.note(match &names.iter().filter(|other| **other != name).collect::<Vec<_>>()[..] {
             [] => format!("The sheet {} is read.", quoted(&name)),
             others => format!("The sheet {} is read, and not {}.", quoted(&name), listed(others)),
         });
@@ -168,7 +168,7 @@ fn sheet_with_results(book: Workbook, options: &ImportOptions) -> Result<Table> 
     let holds_results = |(sheet, columns, _): &Table| {
         !sheet.rows.is_empty() && columns.holds_results(options.date.is_some())
     };
-    let mut tables = Vec::from_iter(names.iter().zip(book.sheets.into_iter().map(table)));
+    let mut tables: Vec<_> = names.iter().zip(book.sheets.into_iter().map(table)).collect();
     crate::guard::check()?;
     let ask = |question| Err(Error::Ambiguous(vec![question]));
     if tables.iter().any(|(_, table)| table.as_ref().is_ok_and(holds_results)) {

@@ -46,10 +46,10 @@ impl Reader<'_> {
                 exported.filter(|it| it.0.eq_ignore_ascii_case(FIELD_PREFIX)).map(|it| it.1);
             let is_filled =
                 |text: &str| if exported.is_some() { !text.is_empty() } else { !is_blank(text) };
-            let mut sessions =
-                Vec::from_iter(entries.iter_mut().filter(|it| it.transfer.is_none()));
+            let mut sessions: Vec<_> =
+                entries.iter_mut().filter(|it| it.transfer.is_none()).collect();
             sessions.retain(|entry| is_filled(entry.row.cell(column)));
-            let cells = Vec::from_iter(sessions.iter().map(|entry| entry.row.cell(column)));
+            let cells: Vec<_> = sessions.iter().map(|entry| entry.row.cell(column)).collect();
             let values = match exported {
                 Some(_) => cells.iter().map(|text| cell::read_field(text)).collect(),
                 None => typed(&cells, self.conventions.usual_mark).unwrap_or_else(|| {

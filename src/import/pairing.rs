@@ -101,8 +101,8 @@ impl<'a> Pairing<'a> {
     pub fn claim_reread(&mut self, is_reread: impl Fn(&Past) -> bool) {
         let day = |item: &Session| Some(item.date);
         self.unclaimed.sort_by_key(|past| past.number);
-        let old = Vec::from_iter(self.unclaimed.iter().filter(|past| is_reread(past)));
-        let days = FxHashSet::from_iter(old.iter().flat_map(|past| past.as_imported().map(day)));
+        let old: Vec<_> = self.unclaimed.iter().filter(|past| is_reread(past)).collect();
+        let days: FxHashSet<_> = old.iter().flat_map(|past| past.as_imported().map(day)).collect();
         let have_days_moved = self.new.iter().any(|row| !days.contains(&day(&row.item)));
         if have_days_moved && old.len() == self.new.len() {
             // Only their order is left to go by.

@@ -25,10 +25,10 @@ const COLUMNS: [(&str, Align); 8] = [
 pub fn of(
     Arrivals { sessions, transactions, .. }: &Arrivals,
 ) -> Result<Vec<(&'static str, Table)>> {
-    let mut shown = Vec::from_iter(ends(sessions).map(|row| (row, &row.item.labels.venue)));
+    let mut shown: Vec<_> = ends(sessions).map(|row| (row, &row.item.labels.venue)).collect();
     shown.extend(ends(transactions).map(|row| (row, &row.item.labels.kind)));
     shown.sort_by_key(|(row, _)| (row.line, row.item.date));
-    let rows = Vec::from_iter(shown.into_iter().map(cells));
+    let rows: Vec<_> = shown.into_iter().map(cells).collect();
     let filled = (0..COLUMNS.len()).filter(|&at| rows.iter().any(|row| row[at].is_some()));
     let mut table = Table::with_cells_up_to(20, filled.clone().map(|at| COLUMNS[at]));
     for row in &rows {

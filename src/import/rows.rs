@@ -349,7 +349,7 @@ impl<'a> Reader<'a> {
             stakes: text(Stakes).or_else(blinds).filter(|it| is_export || is_stakes(it)),
             kind: text(Kind).map(|it| if is_export { it } else { kind(it) }),
             note: text(Note),
-            tags: Vec::from_iter(text(Tags)),
+            tags: text(Tags).into_iter().collect(),
             ..Labels::default()
         }
     }

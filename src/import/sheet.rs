@@ -64,7 +64,7 @@ impl Row {
 
     /// The row as an error shows it.
     pub fn cited(&self) -> String {
-        format!("line {} ({})", self.line, quoted(&Vec::from_iter(self.filled()).join(", ")))
+        format!("line {} ({})", self.line, quoted(&self.filled().collect::<Vec<_>>().join(", ")))
     }
 
     /// Whether it begins with a word such as "Total".

@@ -63,7 +63,7 @@ pub const SEVERAL_SHEETS: &str = "it has several sheets";
 pub const ONLY_HIDDEN: &str = "its data may be on a hidden sheet";
 
 pub fn which_sheet<'a>(doubt: &str, names: impl IntoIterator<Item = &'a String>) -> Question {
-    let names = Vec::from_iter(names);
+    let names: Vec<_> = names.into_iter().collect();
     let shown = listed(&names.iter().map(|name| quoted(name)).collect::<Vec<_>>());
     Question::new(doubt, format!("add --sheet NAME, with one of: {shown}"))
         .offering_each("sheet", &names)

@@ -146,7 +146,7 @@ impl Summary {
         }
         lines.extend([Text::new(), self.outcome()]);
         const MOST: usize = 10;
-        let mut details = Vec::from_iter(self.corrections.iter().take(MOST).cloned());
+        let mut details: Vec<_> = self.corrections.iter().take(MOST).cloned().collect();
         if let more @ 1.. = self.corrections.len().saturating_sub(MOST) {
             details.push(format!("and {}", count_of(more, "more correction")));
         }
@@ -159,7 +159,7 @@ impl Summary {
 /// "line 2", "lines 2, 5" or "lines 2, 5, 6, 7, 9 and 12 more".
 fn name_lines<'a>(lines: impl IntoIterator<Item = &'a usize>) -> String {
     let mut lines = lines.into_iter();
-    let shown = Vec::from_iter(lines.by_ref().take(5).map(usize::to_string));
+    let shown: Vec<_> = lines.by_ref().take(5).map(usize::to_string).collect();
     match (shown.len(), lines.count()) {
         (1, _) => format!("line {}", shown[0]),
         (_, 0) => format!("lines {}", shown.join(", ")),

@@ -306,7 +306,7 @@ prop_compose! {
         let [buy_in, cash_out] = amounts.map(|cents| Amount::from_cents(cents?).ok());
         let cards = |round| if round % 2 == 0 { "AS 10D".parse::<Cards>() } else { "5 9 11".parse() };
         let hand = |&round| Hand { round: Some(round), net: buy_in, note: note.clone(), ..Hand::of(cards(round).unwrap()) };
-        let tables = Vec::from_iter(table.filter(|table| !table.trim().is_empty()));
+        let tables: Vec<_> = table.filter(|table| !table.trim().is_empty()).into_iter().collect();
         let mut fields = Fields::new();
         own.into_iter().for_each(|(name, value)| set_field(&mut fields, &name, value).unwrap());
         Draft {
@@ -315,7 +315,7 @@ prop_compose! {
             currency: currency.and_then(|code| code.parse().ok()),
             net: buy_in.and(cash_out).is_none().then_some(cash_out.unwrap_or_default().negated()),
             play: Play { tables, hands: rounds.iter().map(hand).collect(), rounds },
-            labels: Labels { venue, game, stakes, kind, note, tags: Vec::from_iter(tag), fields },
+            labels: Labels { venue, game, stakes, kind, note, tags: tag.into_iter().collect(), fields },
             start, end, buy_in, cash_out,
             ..Draft::default()
         }
@@ -336,7 +336,7 @@ proptest! {
         let csv = export::sessions(&stored(&mut log)).unwrap();
         import(&mut copy, &csv, &[]).unwrap();
         let without_ids = |log: &mut Log| {
-            Vec::from_iter(stored(log).into_iter().map(|it| Session { id: SessionId(0), ..it }))
+            stored(log).into_iter().map(|it| Session { id: SessionId(0), ..it }).collect::<Vec<_>>()
         };
         prop_assert_eq!(without_ids(&mut copy), without_ids(&mut log));
         prop_assert_eq!(import(&mut log, &csv, &[]).unwrap().added, 0);

@@ -243,7 +243,7 @@ impl Lisp {
         let qualified = qualified.map(|core| core.name.to_owned());
         let vars = self.namespace().vars().into_iter().filter(|var| !var.is_borrowed.get());
         let own = vars.map(|var| var.name).chain(locals.iter().copied());
-        let own = Vec::from_iter(own.map(|name| name.to_string()));
+        let own: Vec<_> = own.map(|name| name.to_string()).collect();
         match qualified.or_else(|| nearest_function(text, &own, self.names())) {
             None => {
                 error.with_help(format!("define it first, or (declare {text}) if it comes later"))

@@ -160,7 +160,7 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
         if head.symbol_name() != Some("ns") {
             return Ok(());
         }
-        self.namespaces = Vec::from_iter(name.symbol_name().map(|name| ("", name)));
+        self.namespaces = name.symbol_name().map(|name| ("", name)).into_iter().collect::<Vec<_>>();
         for clause in clauses {
             for spec in listed(clause)? {
                 let spec = listed(&spec)?;

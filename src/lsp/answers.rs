@@ -224,7 +224,8 @@ impl<'a> Cursor<'a> {
         let vocabulary = self.server.shell.vocabulary();
         let keys =
             Assistant::of(vocabulary.clone()).keys(&self.text[..self.name.start], self.language);
-        let mut names = BTreeSet::from_iter(keys.into_iter().filter(|key| key.starts_with(typed)));
+        let mut names: BTreeSet<_> =
+            keys.into_iter().filter(|key| key.starts_with(typed)).collect();
         if names.is_empty() {
             self.visit_names(|name, _, _| _ = names.insert(name.to_owned()));
             let library = vocabulary.all(self.language).into_iter();
@@ -263,10 +264,10 @@ impl<'a> Cursor<'a> {
             let active = arguments_before(&before[open.end..], language) + usize::from(takes_receiver);
             let params = |usage: &str| {
                 let words = usage.split(['(', ')', ',', ' ']).filter(|it| !["", "&"].contains(it));
-                Vec::from_iter(words.skip(1).map(|word| json!({"label": word})))
+                words.skip(1).map(|word| json!({"label": word})).collect::<Vec<_>>()
             };
             let fitting = usages.iter().position(|usage| params(usage).len() > active).unwrap_or(0);
-            let signatures = Vec::from_iter(usages.iter().map(|it| json!({"label": it, "parameters": params(it)})));
+            let signatures: Vec<_> = usages.iter().map(|it| json!({"label": it, "parameters": params(it)})).collect();
             (!signatures.is_empty()).then(|| json!({"signatures": signatures, "activeSignature": fitting, "activeParameter": active}))
         })
     }

@@ -133,11 +133,11 @@ impl Server {
                 lint(&self.options, &[], document.source.clone(), Some(document.language))?;
             let own =
                 linted.findings.iter().filter(|it| it.span.source.name == document.source.name);
-            let diagnostics = Vec::from_iter(own.map(|it| {
+            let diagnostics: Vec<_> = own.map(|it| {
                 let range = document.range(&it.span.bytes);
                 let severity = 1 + u8::from(it.error.is_warning());
                 json!({"range": range, "severity": severity, "source": "cardsh", "message": it.message()})
-            }));
+            }).collect();
             if document.published.as_ref() != Some(&diagnostics) {
                 send_diagnostics(uri, &document.version, document.published.insert(diagnostics))?;
             }

@@ -48,7 +48,7 @@ impl Page {
         })?;
         if !files.is_empty() {
             let names = files.iter().map(|(it, _)| it.strip_prefix(&self.home).unwrap_or(it));
-            let names = Vec::from_iter(names.map(Path::to_string_lossy)).join(", ");
+            let names = names.map(Path::to_string_lossy).collect::<Vec<_>>().join(", ");
             said.push(
                 Style::Plain,
                 format!("\nTook in {}: {names}.", count_of(files.len(), "file")),

@@ -23,7 +23,7 @@ pub fn about(
     let in_words = |it: &Session| {
         let times = [&it.start, &it.end].into_iter().flatten().map(|it| it.to_the_minute());
         let length = hours(it).map(|hours| format!(" ({} h)", overview::rounded(hours)));
-        Vec::from_iter(times).join(" to ") + length.unwrap_or_default().as_str()
+        times.into_iter().collect::<Vec<_>>().join(" to ") + length.unwrap_or_default().as_str()
     };
     let session = trial(typed).ok()?;
     let otherwise = |(key, shift): (&str, i64)| {
@@ -36,7 +36,7 @@ pub fn about(
             trial(&typed).ok().filter(|it| it.in_the_future(now).is_none() && !is_long(it))?;
         (shift.abs() == 24 || moment.local.hour() <= 12).then(|| (in_words(&other), typed))
     };
-    let readings = Vec::from_iter(SLIPS.into_iter().filter_map(otherwise));
+    let readings: Vec<_> = SLIPS.into_iter().filter_map(otherwise).collect();
     let is_timed = ["date", "start", "end", "hours"].iter().any(|&key| typed.0.contains_key(key));
     let question = match session.in_the_future(now).filter(|_| is_timed) {
         Some(ahead) => format!("{ahead} is in the future."),

@@ -147,7 +147,7 @@ impl Page {
             }
             files.push((path, rest.split_off(..*size).map(<[u8]>::to_vec)));
         }
-        let names = Vec::from_iter(sizes.into_iter().map(|(name, _)| name)).join(", ");
+        let names = sizes.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
         self.change_files(["Added", "adding"], &names, files)
     }
 

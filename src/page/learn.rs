@@ -88,7 +88,7 @@ impl Page {
     pub(super) fn lint_answer(&mut self, at: Position, text: String) -> Result<Vec<Underline>> {
         let name = format!("answer.{}", at.ending.language().unwrap_or_default().ending());
         let code = self.lesson_at(at)?.code_with("");
-        let earlier = Vec::from_iter(code.iter().map(|it| (it.language, it.text.as_str())));
+        let earlier: Vec<_> = code.iter().map(|it| (it.language, it.text.as_str())).collect();
         self.underlines(&earlier, Source::new(name, text))
     }
 
@@ -153,7 +153,7 @@ impl Page {
         let text = Source::read(self.files(), &self.uploaded(course::FILE)?)?.text;
         let new = Course::parse("in that file", String::new(), &text)?;
         let own = self.course_names().filter(|name| name.starts_with(FOLDER));
-        let mut alike = Vec::from_iter(own.filter_map(|name| self.course(&name).ok()));
+        let mut alike: Vec<_> = own.filter_map(|name| self.course(&name).ok()).collect();
         let shares_step =
             |old: &Course| old.steps.iter().any(|it| new.steps.iter().any(|to| it.id == to.id));
         alike
@@ -182,7 +182,8 @@ impl Page {
     fn free_name(&self, title: &str) -> String {
         let title = title.to_lowercase();
         let words = title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
-        let stem = Some(Vec::from_iter(words).join("-")).filter(|it| !it.is_empty());
+        let stem =
+            Some(words.into_iter().collect::<Vec<_>>().join("-")).filter(|it| !it.is_empty());
         let first = format!("{FOLDER}/{}", stem.as_deref().unwrap_or("course"));
         let mut names = [first.clone()].into_iter().chain((2..).map(|it| format!("{first}-{it}")));
         names.find(|name| self.course_names().all(|taken| taken != *name)).unwrap_or_default()

@@ -25,7 +25,7 @@ impl Page {
     }
 
     pub(super) fn start_list(&mut self, names: Vec<String>, is_plain: bool) -> Result<Receipt> {
-        let names = Vec::from_iter(names.into_iter().filter(|name| !name.trim().is_empty()));
+        let names: Vec<_> = names.into_iter().filter(|name| !name.trim().is_empty()).collect();
         let scoring = if is_plain { Scoring::Plain } else { Scoring::Tournament };
         let started = self.skat_table().shell.keep(|it| it.start_skat_list(&names, scoring))?;
         Ok(Receipt::of(&started.value.title(), started.change))
@@ -34,7 +34,7 @@ impl Page {
     /// With a row, it corrects that game. The receipt has its working.
     pub(super) fn record_game(&mut self, row: Option<usize>, call: String) -> Result<Receipt> {
         let (working, change) =
-            self.skat_table().record(row, &Vec::from_iter(call.split_whitespace()))?;
+            self.skat_table().record(row, &call.split_whitespace().collect::<Vec<_>>())?;
         Ok(Receipt::of(&working.unwrap_or_default(), change))
     }
 

@@ -86,8 +86,8 @@ impl Form<'_> {
 
     /// An empty text clears its key.
     pub fn fill(&self, draft: &mut Draft, Typed(typed): &Typed) -> Result<()> {
-        let mut entries =
-            Vec::from_iter(typed.iter().map(|(key, text)| (key, Slot::of(key), text)));
+        let mut entries: Vec<_> =
+            typed.iter().map(|(key, text)| (key, Slot::of(key), text)).collect();
         // First, as the amounts must agree with it.
         entries.sort_by_key(|(_, slot, _)| !matches!(slot, Some(Slot::Currency)));
         for (key, slot, text) in entries {

@@ -14,7 +14,7 @@ pub fn styled(before_cursor: &str, after_cursor: &str, ending: &str) -> String {
     let text = [before_cursor, after_cursor].concat();
     let pieces = typing(ending).styled(&text, Some(before_cursor.len())).into_iter();
     let sized = pieces.map(|(style, it)| (wire::class(style), it.encode_utf16().count()));
-    wire::json(&Vec::from_iter(sized))
+    wire::json(&sized.into_iter().collect::<Vec<_>>())
 }
 
 /// Whether Enter should run the text.

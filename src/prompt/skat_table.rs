@@ -163,8 +163,8 @@ impl SkatTable {
                 .replace('.', self.tongue.word(phrases::DECIMAL_MARK));
             Text::plain(self.tongue.say(phrases::PAYS, &[&it.from, &it.to, &amount]))
         });
-        let points =
-            Vec::from_iter(list.tally().iter().map(|it| format!("{} {}", it.player, it.points)));
+        let points: Vec<_> =
+            list.tally().iter().map(|it| format!("{} {}", it.player, it.points)).collect();
         let reason = self.tongue.say(phrases::SETTLED_BY, &[&points.join(", ")]);
         Ok(Text::join([Text::styled(Style::Faint, reason)].into_iter().chain(lines), "\n"))
     }

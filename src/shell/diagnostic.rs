@@ -61,8 +61,8 @@ impl From<lisp::Error> for Error {
         let frames = error.frames.iter().map(|frame| (&frame.span, Some(frame.function.as_str())));
         let places =
             frames.chain([(&error.span, None)]).filter_map(|it| Some((it.0.as_ref()?, it.1)));
-        let mut trace =
-            Vec::from_iter(places.clone().map(|(span, name)| Location::new(span, name)));
+        let mut trace: Vec<_> =
+            places.clone().map(|(span, name)| Location::new(span, name)).collect();
         let calls = trace.len();
         trace.dedup();
         let data = (!error.data.is_nil()).then(|| error.data.glimpse()).filter(|data| data != "{}");

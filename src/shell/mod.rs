@@ -61,7 +61,7 @@ impl Language {
 
     /// A call as it is written: `take(n, list)` or `(take n list)`.
     pub(crate) fn call(self, name: &str, args: impl IntoIterator<Item: ToString>) -> String {
-        let args = Vec::from_iter(args.into_iter().map(|arg| arg.to_string()));
+        let args: Vec<_> = args.into_iter().map(|arg| arg.to_string()).collect();
         match self {
             Self::Rhai => format!("{name}({})", args.join(", ")),
             Self::Lisp => lisp::core::usage(name, &args.join(" ")),

@@ -98,10 +98,10 @@ impl Conflicts<'_> {
             by_key.entry(key.clone()).or_default().insert(key.with(value.as_ref()));
         }
         let edited = self.edits(&last.row)?.into_iter().map(|(key, _, new)| key.with(new.as_ref()));
-        let edited = Vec::from_iter(edited).join(", ");
+        let edited = edited.into_iter().collect::<Vec<_>>().join(", ");
         let name = self.name(&last.row)?;
         let line = |(key, lost): (Key, BTreeSet<String>)| {
-            let lost = Vec::from_iter(lost).join(" and ");
+            let lost = lost.into_iter().collect::<Vec<_>>().join(" and ");
             if last.row.body.is_none() {
                 return format!("{name}: the deletion stands, in place of {lost}");
             }
@@ -160,10 +160,10 @@ impl Conflicts<'_> {
             }
             Transaction::KIND if let Some(it) = parsed::<Transaction>(body)? => {
                 let name = Transaction { currency: it.currency.or(plain()?), ..it.clone() }.name();
-                Vec::from_iter([name].into_iter().chain(it.note).chain(it.tags)).join(", ")
+                [name].into_iter().chain(it.note).chain(it.tags).collect::<Vec<_>>().join(", ")
             }
             Play::KIND if let Some(play) = parsed::<Play>(body)? => {
-                Vec::from_iter(play.values().map(|(_, value)| value)).join(", ")
+                play.values().map(|(_, value)| value).collect::<Vec<_>>().join(", ")
             }
             Rate::KIND if let Some(it) = parsed::<Rate>(body)? => {
                 format!("{} {}", it.price, it.home)
@@ -175,7 +175,7 @@ impl Conflicts<'_> {
                 let player =
                     list.zip(seat).and_then(|(list, seat)| list.value.players.get(seat).cloned());
                 let words = player.into_iter().chain(seat.map(|_| value.to_string()));
-                Vec::from_iter(words.chain(game.called(Tongue::default()))).join(" ")
+                words.chain(game.called(Tongue::default())).collect::<Vec<_>>().join(" ")
             }
             _ => text.into(),
         };
@@ -265,7 +265,7 @@ impl Key {
 
 fn named<const N: usize>(values: [(&str, Option<String>); N]) -> String {
     let given = values.into_iter().filter_map(|(name, value)| Some(format!("{name} {}", value?)));
-    Vec::from_iter(given).join(", ")
+    given.into_iter().collect::<Vec<_>>().join(", ")
 }
 
 impl Session {

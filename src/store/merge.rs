@@ -130,7 +130,7 @@ impl<'a> Side<'a> {
 /// Copies their news, in the order in which they had them. Gives the time of the latest, if there are any.
 fn bring(merge: &ChangeRow, ours: &mut Side, theirs: &Side) -> Result<Option<i64>> {
     let log = ours.log;
-    let mut news = Vec::from_iter(theirs.news_for(ours).filter(|it| it.role != Role::Merge));
+    let mut news: Vec<_> = theirs.news_for(ours).filter(|it| it.role != Role::Merge).collect();
     news.sort_by_key(|change| change.id);
     // Our id of each change whose versions are wanted, by their id.
     let mut standing = HashMap::new();
@@ -147,7 +147,7 @@ fn bring(merge: &ChangeRow, ours: &mut Side, theirs: &Side) -> Result<Option<i64
     }
     let all = if standing.is_empty() { Vec::new() } else { theirs.log.version_rows("", [])? };
     let as_ours = |row: VersionRow| Some(VersionRow { change: *standing.get(&row.change)?, ..row });
-    let mut rows = Vec::from_iter(all.into_iter().filter_map(as_ours));
+    let mut rows: Vec<_> = all.into_iter().filter_map(as_ours).collect();
     // The second format did not keep an undone start, so it may be lacking from a known change.
     for row in theirs.log.version_rows(&format!("WHERE {MAY_HAVE_PARTS}"), [])? {
         let by = theirs.log.change_row(row.change)?;
@@ -221,7 +221,7 @@ fn warn_of_doubles(merge: &Change, theirs: &Side, new: &HashSet<i64>) -> Result<
             "{} came with the date and net of one that was here, or from a sheet on the date of one \
              that was imported only here (id {}); if it is there twice, delete_session removes one",
             count_of(sessions.len(), "session"),
-            listed(&Vec::from_iter(sessions.iter().map(|it| it.key.number.to_string())))
+            listed(&sessions.iter().map(|it| it.key.number.to_string()).collect::<Vec<_>>())
         ));
     }
     if let running @ 2.. = merge.all_running()?.len() {

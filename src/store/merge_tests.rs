@@ -99,9 +99,9 @@ fn values(log: &mut Log) -> BTreeSet<i64> {
     let books = log.books(&Filter::default()).unwrap();
     let running = log.read(|log| log.all_running()).unwrap();
     let running = running.iter().map(|it| log.session(it.id).unwrap());
-    let mut found = Vec::from_iter(books.transactions.iter().map(|it| it.amount.cents() / 100));
+    let mut found: Vec<_> = books.transactions.iter().map(|it| it.amount.cents() / 100).collect();
     for session in books.sessions.into_iter().chain(running) {
-        let rounds = BTreeSet::from_iter(&session.play.rounds);
+        let rounds: BTreeSet<_> = session.play.rounds.iter().collect();
         assert_eq!(rounds.len(), session.play.rounds.len(), "a round is doubled");
         let texts =
             session.labels.fields.values().map(ToString::to_string).chain(session.labels.note);
@@ -130,7 +130,7 @@ fn checked_merge(
     let conflicts = merge(into, from).conflicts;
     let replaced = conflicts.iter().filter_map(|line| line.split_once("in place of"));
     let replaced = replaced.flat_map(|(_, lost)| lost.split(|c: char| !c.is_ascii_digit()));
-    let replaced = BTreeSet::from_iter(replaced.filter_map(|word| word.parse::<i64>().ok()));
+    let replaced: BTreeSet<_> = replaced.filter_map(|word| word.parse::<i64>().ok()).collect();
     told.extend(&replaced);
     let after = state(into);
     let accounted_for = &values(into) | given_up;

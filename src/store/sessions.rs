@@ -129,7 +129,7 @@ impl Session {
 
 /// Each of `covered` stands for one item. Both are mostly in the same order.
 fn leave_out<T: PartialEq>(items: &mut Vec<T>, covered: &[T]) {
-    let mut covered = VecDeque::from_iter(covered);
+    let mut covered: VecDeque<_> = covered.iter().collect();
     items.retain(|item| {
         covered.iter().position(|it| *it == item).and_then(|at| covered.remove(at)).is_none()
     });

@@ -216,7 +216,7 @@ pub fn turn<T>(bindings: Bindings, span: Option<&Span>, body: impl FnOnce() -> T
 /// Code on one line, cut short if it is long.
 pub fn excerpt(code: &str) -> Rc<str> {
     const MOST_CHARS: usize = 50;
-    let mut line = Vec::from_iter(code.split_whitespace().take(MOST_CHARS)).join(" ");
+    let mut line = code.split_whitespace().take(MOST_CHARS).collect::<Vec<_>>().join(" ");
     if let Some((end, _)) = line.char_indices().nth(MOST_CHARS) {
         line.replace_range(end.., "…");
     }

@@ -18,7 +18,7 @@ impl Trace {
             false => 0..0,
         };
         let kept = self.first.iter().chain(&self.last);
-        let mut steps = Vec::from_iter(kept.filter(|step| !folded.contains(&step.number)));
+        let mut steps: Vec<_> = kept.filter(|step| !folded.contains(&step.number)).collect();
         let way = self.way_to_error.iter().rev().filter(|step| folded.contains(&step.number));
         steps.extend(way.take(ON_THE_WAY));
         steps.sort_by_key(|step| step.number);
@@ -73,7 +73,7 @@ impl TraceStep {
     pub fn words(&self) -> (Style, String) {
         match &self.event {
             Event::Call { function, args, is_lisp } => {
-                let args = Vec::from_iter(args.iter().map(ToString::to_string));
+                let args: Vec<_> = args.iter().map(ToString::to_string).collect();
                 let call = match is_lisp {
                     true => format!("({})", [vec![function.to_string()], args].concat().join(" ")),
                     false => format!("{function}({})", args.join(", ")),
@@ -85,7 +85,7 @@ impl TraceStep {
             Event::Part { pattern, operands, value } => {
                 let operands = operands.iter().map(|it| cut(&it.to_string(), WIDEST_OPERAND));
                 let pieces = pattern.split(HOLE).zip(operands.chain([String::new()]));
-                let code = String::from_iter(pieces.map(|(text, it)| format!("{text}{it}")));
+                let code: String = pieces.map(|(text, it)| format!("{text}{it}")).collect();
                 match value {
                     Some(value) => (Style::Plain, format!("{code} gives {value}")),
                     None => (Style::Bad, format!("{code} fails")),

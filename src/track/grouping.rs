@@ -10,10 +10,10 @@ use super::{Currency, FieldValue, Result, Session, refusal, stakes};
 type Labelling = fn(&Session) -> Vec<String>;
 
 const GROUPINGS: [(&str, Labelling); 10] = [
-    ("venue", |s| Vec::from_iter(s.labels.venue.clone())),
-    ("game", |s| Vec::from_iter(s.labels.game.clone())),
-    ("stakes", |s| Vec::from_iter(s.labels.stakes.clone())),
-    ("kind", |s| Vec::from_iter(s.labels.kind.clone())),
+    ("venue", |s| s.labels.venue.clone().into_iter().collect()),
+    ("game", |s| s.labels.game.clone().into_iter().collect()),
+    ("stakes", |s| s.labels.stakes.clone().into_iter().collect()),
+    ("kind", |s| s.labels.kind.clone().into_iter().collect()),
     ("tag", |s| s.labels.tags.clone()),
     ("currency", |s| s.currency.iter().map(Currency::to_string).collect()),
     ("date", |s| period(s, "%F")),
@@ -23,7 +23,7 @@ const GROUPINGS: [(&str, Labelling); 10] = [
 ];
 
 fn period(session: &Session, format: &str) -> Vec<String> {
-    Vec::from_iter(session.day().map(|day| day.strftime(format).to_string()))
+    session.day().map(|day| day.strftime(format).to_string()).into_iter().collect()
 }
 
 /// What sessions are grouped by: something that all of them have, or a field of the player's own.
@@ -49,7 +49,7 @@ impl Grouping {
         let field = sessions.iter().find_map(|session| find_field(&session.labels.fields, name));
         field.map(|(name, _)| Self::by_field(name)).ok_or_else(|| {
             let fields = sessions.iter().flat_map(|it| it.labels.fields.keys());
-            let own = BTreeSet::from_iter(fields.map(String::as_str));
+            let own: BTreeSet<_> = fields.map(String::as_str).collect();
             let names: Vec<&str> = GROUPINGS.iter().map(|(name, _)| *name).chain(own).collect();
             refusal!("sessions cannot be grouped by {}: {}", quoted(name), choices(name, &names))
         })
@@ -72,9 +72,9 @@ impl Grouping {
         let mut spellings = BTreeMap::new();
         for &session in sessions {
             let field = || find_field(&session.labels.fields, &self.name).map(|it| it.1.clone());
-            let labels = match self.labels {
+            let labels: Vec<_> = match self.labels {
                 Some(labels) => labels(session).into_iter().map(FieldValue::Text).collect(),
-                None => Vec::from_iter(field()),
+                None => field().into_iter().collect(),
             };
             if labels.is_empty() {
                 unlabelled.push(session);

@@ -72,7 +72,7 @@ impl Session {
     fn paused(&self, start: Option<&Moment>, end: Option<&Moment>) -> SignedDuration {
         let Some((origin, _)) = self.pauses.first() else { return SignedDuration::ZERO };
         let at = |moment: &Moment| moment.since(origin);
-        let mut pauses = Vec::from_iter(self.pauses.iter().map(|(from, to)| (at(from), at(to))));
+        let mut pauses: Vec<_> = self.pauses.iter().map(|(from, to)| (at(from), at(to))).collect();
         pauses.sort();
         let mut reached = start.map_or(SignedDuration::MIN, at);
         let mut sum = SignedDuration::ZERO;

@@ -77,7 +77,7 @@ pub fn balance(bankroll: &Bankroll, risk_of_ruin: Option<f64>) -> Figures {
 }
 
 fn caveats(stats: &Stats) -> Vec<String> {
-    let mut notes = Vec::from_iter(conversion_note(&stats.converted));
+    let mut notes: Vec<_> = conversion_note(&stats.converted).into_iter().collect();
     let timed = stats.sessions.saturating_sub(stats.without_hours);
     if stats.without_hours > 0 {
         let left_out = count_of(stats.without_hours, "session");

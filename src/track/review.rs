@@ -45,7 +45,7 @@ pub fn of(books: Books, splits: &[&str]) -> Result<Document> {
         (Some(words), false) => Some(Text::styled(Style::Faint, format!("Only {words}."))),
         (None, is_empty) => is_empty.then(|| Text::plain(HOW_TO_BEGIN)),
     };
-    let mut blocks = Vec::from_iter(opening.map(Block::Note).into_iter().chain(assumption));
+    let mut blocks: Vec<_> = opening.map(Block::Note).into_iter().chain(assumption).collect();
     for (currency, books) in &parts {
         let lacking =
             if currency.is_none() && parts.len() > 1 { " without a currency" } else { "" };

@@ -311,7 +311,7 @@ impl Hand {
             after("on", &self.board),
             after("against", &self.against),
         ];
-        Vec::from_iter(parts.into_iter().flatten()).join(" ")
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
     fn check(&self) -> Result<()> {

@@ -351,7 +351,7 @@ mod tests {
     fn winnings_in_parts_of_a_cent_still_add_up() {
         let played = list("Ann Ben Cy", &[("Ann", 23)]).unwrap();
         let winnings = played.winnings(Money::from_f64(0.005).unwrap()).unwrap();
-        let shares = Vec::from_iter(winnings.iter().map(|(_, it)| it.to_f64()));
+        let shares: Vec<_> = winnings.iter().map(|(_, it)| it.to_f64()).collect();
         assert_eq!(shares, [0.23, -0.11, -0.12]);
     }
 

@@ -146,7 +146,7 @@ mod tests {
     }
 
     fn stats(sessions: &[Session]) -> Stats {
-        Stats::of(&Vec::from_iter(sessions)).unwrap()
+        Stats::of(&sessions.iter().collect::<Vec<_>>()).unwrap()
     }
 
     #[test]

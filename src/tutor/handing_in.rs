@@ -42,7 +42,7 @@ impl Lesson {
         let file = Ok(Code::new(last, "", &text));
         let marks = Marker::new(&self.course, &self.options).mark(PathBuf::new(), file)?;
         let open = self.course.steps.iter().zip(marks.passes()).filter(|(_, is_passed)| !is_passed);
-        let open = Vec::from_iter(open.map(|(step, _)| step.id.as_str())).join(", ");
+        let open = open.map(|(step, _)| step.id.as_str()).collect::<Vec<_>>().join(", ");
         let open = if open.is_empty() { open } else { format!(", but not {open}") };
         Ok((text, Text::prose(&format!("It passes {} steps{open}.{remarks}", marks.count()))))
     }

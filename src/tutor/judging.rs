@@ -37,8 +37,8 @@ impl Lesson {
 
     /// The answers as they would be with `tries`. No other step's text defines their names otherwise.
     fn answers_with(&self, tries: &Tries) -> Vec<Texts> {
-        let new = Vec::from_iter(tries.values().flat_map(Texts::parts));
-        let functions = Vec::from_iter(tries.keys().map(|&index| self.function(index)));
+        let new: Vec<_> = tries.values().flat_map(Texts::parts).collect();
+        let functions: Vec<_> = tries.keys().map(|&index| self.function(index)).collect();
         let is_outdated = |old: &Piece| {
             functions.iter().any(|it| name(old) == Some(it)) || new.iter().any(|it| clash(it, old))
         };
@@ -70,7 +70,7 @@ impl Lesson {
         let written = program.parts();
         for index in 0..self.course.steps.len() {
             let code = self.code_for(index, &program);
-            let parts = Vec::from_iter(code.iter().flat_map(|it| parts(&it.text, it.language)));
+            let parts: Vec<_> = code.iter().flat_map(|it| parts(&it.text, it.language)).collect();
             let reached = reached_by(&self.function(index), &parts);
             let grounds = reached.into_iter().chain(parts.iter().filter(|it| is_setting(it)));
             let mut hasher = DefaultHasher::new();
@@ -111,7 +111,7 @@ impl Lesson {
                 && reached_by(&self.function(index), &parts).iter().any(is_right)
         };
         let is_lost = |&index: &usize| passed[index] && !now[index] && !calls_right_try(index);
-        let lost = Vec::from_iter((0..passed.len()).filter(is_lost));
+        let lost: Vec<_> = (0..passed.len()).filter(is_lost).collect();
         if reviewed.is_err() || !lost.is_empty() {
             self.progress.steps = before;
         }
@@ -138,7 +138,7 @@ impl Lesson {
         let others = (0..self.course.steps.len()).filter(|index| !tries.contains_key(index));
         let all = self.program().parts();
         let is_own = |new: &Piece| tries.keys().any(|&it| name(new) == Some(&self.function(it)));
-        let new = Vec::from_iter(tries.values().flat_map(Texts::parts).filter(|it| !is_own(it)));
+        let new: Vec<_> = tries.values().flat_map(Texts::parts).filter(|it| !is_own(it)).collect();
         for index in others {
             let needed = reached_by(&self.function(index), &all);
             let step = self.step_name(index);

@@ -356,7 +356,7 @@ impl Lesson {
             _ => return Ok(Text::new()),
         };
         let others = program.iter().filter(|it| it.name != own.name);
-        let others = Vec::from_iter(others.map(|it| (it.language, it.text.as_str())));
+        let others: Vec<_> = others.map(|it| (it.language, it.text.as_str())).collect();
         let source = Source { folder: own.folder.clone(), ..Source::new(&own.name, &own.text) };
         let found = lint(&self.options, &others, source, Some(own.language))?.findings.into_iter();
         let new = found

@@ -64,7 +64,7 @@ impl<'a> Marker<'a> {
 
     /// A file that could not be read fails every step. Only an interrupt is an error.
     pub fn mark(&self, file: PathBuf, read: Result<Code, Error>) -> Result<Marks, Error> {
-        let whole = Vec::from_iter(read.clone());
+        let whole: Vec<_> = read.clone().into_iter().collect();
         let (language, text) = whole.first().map(|it| (it.language, &*it.text)).unwrap_or_default();
         let program = whole.first().filter(|_| is_hand_in(text)).map(Program::handed_in);
         let code = |passed: &[bool]| match &program {
@@ -80,7 +80,7 @@ impl<'a> Marker<'a> {
         let mut steps = Vec::<Mark>::new();
         let mut is_told = false;
         for (step, checker) in self.course.steps.iter().zip(&self.checkers) {
-            let passed = Vec::from_iter(steps.iter().map(|it| it.is_passed));
+            let passed: Vec<_> = steps.iter().map(|it| it.is_passed).collect();
             let verdict = Verdict::of(checker, &code(&passed))?;
             is_told |= matches!(verdict, Verdict::Undefined(Some(_)));
             let is_missing = matches!(verdict, Verdict::Undefined(None) | Verdict::Faulty(_));
@@ -216,7 +216,8 @@ impl Class<'_> {
 }
 
 fn section(title: &str, lines: impl Iterator<Item = String>) -> Text {
-    let one_line = |text: String| Text::plain(Vec::from_iter(text.split_whitespace()).join(" "));
+    let one_line =
+        |text: String| Text::plain(text.split_whitespace().collect::<Vec<_>>().join(" "));
     let lines = Text::join(lines.map(|line| one_line(line).wrapped(PROSE_WIDTH, "  ")), "\n");
     if lines.is_empty() {
         return lines;

@@ -46,7 +46,7 @@ impl Program {
             let code = |(language, text)| (index, Code::new(language, step.file(language), text));
             codes.extend(answer.each().map(code));
         }
-        let parts = Vec::from_iter(codes.iter().map(|(_, it)| parts(&it.text, it.language)));
+        let parts: Vec<_> = codes.iter().map(|(_, it)| parts(&it.text, it.language)).collect();
         // Only the Lisp needs a name to be defined before it is used.
         let needs = |user: usize, used: usize| {
             let is_own = |it: &str| parts[user].iter().any(|part| name(part) == Some(it));
@@ -55,7 +55,7 @@ impl Program {
                 && parts[used].iter().flat_map(name).any(is_used)
         };
         let order = loading_order(codes.len(), &needs);
-        let mut program = Vec::from_iter(order.iter().map(|&at| codes[at].clone()));
+        let mut program: Vec<_> = order.iter().map(|&at| codes[at].clone()).collect();
         // What one step requires or declares holds in all, as it did at the prompt.
         let later = order.iter().skip(1).flat_map(|&at| &parts[at]);
         let declarations =
@@ -99,7 +99,7 @@ impl Program {
         let own = self.parts().into_iter().rfind(|part| name(part) == Some(&function));
         let language = own.map_or(usual, |it| it.language);
         let solution = |index: usize| course.steps[index].solution(language);
-        let open = Vec::from_iter((0..passed.len()).filter(|&index| !passed[index]));
+        let open: Vec<_> = (0..passed.len()).filter(|&index| !passed[index]).collect();
         // The solutions come first for what needs them to load, and their functions again last, to
         // replace wrong tries.
         let first = (0..open.last().map_or(0, |last| last + 1)).map(solution);
@@ -145,11 +145,11 @@ pub fn by_step(course: &Course, code: &Code, shell: &Shell, present: usize) -> V
         let text = if shell.can_read(&text, language) { text } else { comment(&text, language) };
         all.extend(parts(&text, language));
     }
-    let functions = Vec::from_iter(course.steps.iter().map(|step| step.function(Language::Rhai)));
+    let functions: Vec<_> = course.steps.iter().map(|step| step.function(Language::Rhai)).collect();
     let owner = |part: &Piece| functions.iter().position(|it| name(part) == Some(it));
-    let reached = Vec::from_iter(functions.iter().map(|it| reached_by(it, &all)));
+    let reached: Vec<_> = functions.iter().map(|it| reached_by(it, &all)).collect();
     let user = |part: &Piece| reached.iter().position(|parts| parts.contains(&part));
-    let steps = Vec::from_iter(all.iter().filter_map(owner));
+    let steps: Vec<_> = all.iter().filter_map(owner).collect();
     let edge =
         |part: &Piece| if is_declaration(part) { steps.iter().min() } else { steps.iter().max() };
     let step = |part: &Piece| owner(part).or_else(|| user(part)).or(edge(part).copied());

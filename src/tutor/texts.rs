@@ -55,9 +55,8 @@ impl Texts {
         let mut parts = parts(self.text(new.language), new.language);
         parts.push(new.clone());
         // A Rhai statement that fails ends its text, so what functions need comes before it.
-        let constants = Vec::from_iter(
-            parts.iter().filter(|it| !is_function(it) && name(it).is_some()).cloned(),
-        );
+        let constants: Vec<_> =
+            parts.iter().filter(|it| !is_function(it) && name(it).is_some()).cloned().collect();
         let is_needed = |it: &Piece| {
             let variable = Tokens::of(&it.text, Rhai).word(1);
             name(it).is_some() || constants.iter().any(|constant| constant.mentions(variable))
@@ -74,7 +73,7 @@ impl Texts {
 }
 
 pub fn joined<'a>(parts: impl Iterator<Item = &'a Piece>) -> String {
-    Vec::from_iter(parts.map(Piece::terminated)).join("\n\n")
+    parts.map(Piece::terminated).collect::<Vec<_>>().join("\n\n")
 }
 
 /// The functions and statements of a text. A variable that functions can see is named as they are.
@@ -150,7 +149,7 @@ pub fn reached_by<'a>(function: &str, parts: &'a [Piece]) -> Vec<&'a Piece> {
 
 /// The indexes below `count`, in order, except that each follows those that it `needs`.
 pub fn loading_order(count: usize, needs: &dyn Fn(usize, usize) -> bool) -> Vec<usize> {
-    let mut waiting = Vec::from_iter(0..count);
+    let mut waiting: Vec<_> = (0..count).collect();
     let mut order = Vec::new();
     while !waiting.is_empty() {
         let is_ready = |&user: &usize| waiting.iter().all(|&it| it == user || !needs(user, it));

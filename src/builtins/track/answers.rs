@@ -133,7 +133,7 @@ fn profit_chart(mut subject: Subject, key: Option<Given>) -> CallResult<Chart> {
 
 /// The report as data: a record for each of its currencies.
 pub fn report_records(books: Books) -> CallResult {
-    let mut parts = Vec::from_iter(books.converted()?.by_currency());
+    let mut parts: Vec<_> = books.converted()?.by_currency().into_iter().collect();
     parts.sort_by_key(|(currency, _)| currency.is_none());
     let record = |(currency, books): (Option<Currency>, Books)| {
         let bankroll = (!books.transactions.is_empty()).then(|| books.bankroll()).transpose()?;

@@ -127,7 +127,7 @@ impl Given<'_> {
     /// Writes the map's entries into `draft`. An empty value clears what was there.
     pub(super) fn describe(self, draft: &mut Draft) -> CallResult<()> {
         let map = self.present().ok_or_else(|| self.wrong("a map"))?.keyed()?;
-        let mut entries = Vec::from_iter(map.entries());
+        let mut entries: Vec<_> = map.entries().collect();
         // First, as the amounts must agree with it.
         entries.sort_by_key(|(key, _)| *key != "currency");
         entries.into_iter().try_for_each(|(key, given)| given.set(key, draft))

@@ -136,7 +136,7 @@ impl RecordType for Merged {
     fn view(&self) -> Text {
         let mut deeds = Vec::new();
         for (verb, counts) in self.counts().into_iter().filter(|(_, counts)| !counts.is_empty()) {
-            let counts = Vec::from_iter(counts.iter().map(|(noun, it)| count_of(*it, noun)));
+            let counts: Vec<_> = counts.iter().map(|(noun, it)| count_of(*it, noun)).collect();
             deeds.push(format!("{verb} {}", counts.join(", ")));
         }
         let deeds = if deeds.is_empty() { "nothing new".into() } else { deeds.join("; ") };

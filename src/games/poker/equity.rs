@@ -112,9 +112,8 @@ pub fn each_deal(
 }
 
 pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<Equity>, Method)> {
-    let sizes = Vec::from_iter(
-        players.iter().flat_map(|it| it.range.first()).map(|it| it.cards.count_ones()),
-    );
+    let sizes: Vec<_> =
+        players.iter().flat_map(|it| it.range.first()).map(|it| it.cards.count_ones()).collect();
     if !(2..=MOST_PLAYERS).contains(&players.len()) {
         return refused(format!("equity is for two to nine players, not {}", players.len()));
     } else if !matches!(board.len(), 0 | 3..=5) {
@@ -124,15 +123,15 @@ pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<
     }
     let fixed =
         players.iter().filter(|it| it.range.len() == 1).flat_map(|it| cards_in(it.range[0].cards));
-    let known = set_of(&Vec::from_iter(fixed.chain([board, dead].concat())))?;
+    let known = set_of(&fixed.chain([board, dead].concat()).collect::<Vec<_>>())?;
     let board = set_of(board)?;
     let gone = board | set_of(dead)?;
     let mut ranges = Vec::new();
-    let mut order = Vec::from_iter(0..players.len());
+    let mut order: Vec<_> = (0..players.len()).collect();
     order.sort_by_key(|&player| players[player].range.len());
     for Player { name, range } in order.iter().map(|&player| &players[player]) {
         let is_possible = |combo: &&Combo| range.len() == 1 || combo.cards & known == 0;
-        ranges.push(Vec::from_iter(range.iter().filter(is_possible).copied()));
+        ranges.push(range.iter().filter(is_possible).copied().collect::<Vec<_>>());
         if ranges.last().is_some_and(Vec::is_empty) {
             return refused(format!(
                 "{name:?} has no hand that is possible beside the other cards"

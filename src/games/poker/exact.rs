@@ -72,7 +72,7 @@ struct Boards {
 fn boards(to_come: u32, in_suit: u32) -> &'static Boards {
     static ALL: [OnceLock<Boards>; 36] = [const { OnceLock::new() }; 36];
     ALL[(6 * to_come + in_suit) as usize].get_or_init(|| {
-        let all = FxHashMap::from_iter(multisets(to_come).iter().map(|it| it.ranks).zip(0..));
+        let all: FxHashMap<_, _> = multisets(to_come).iter().map(|it| it.ranks).zip(0..).collect();
         let suited = subsets(0x1fff, in_suit);
         let with_each =
             |rest: &'static Multiset| suited.iter().map(|&ranks| all[&rest.ranks.with(ranks)]);
@@ -104,11 +104,10 @@ pub fn tally(situation: &Situation) -> Result<Tally> {
     let states: [SuitState; 4] = std::array::from_fn(|suit| (board[suit], gone[suit]));
     let pass_of =
         |suit: usize| 1 + states.iter().position(|it| *it == states[suit]).unwrap_or(suit);
-    let flush_suits = Vec::from_iter(
-        (0..4).filter(|&suit| board[suit].count_ones() + situation.cards_to_come() >= 3),
-    );
-    let passes =
-        Vec::from_iter([0].into_iter().chain(flush_suits.iter().map(|&suit| pass_of(suit))));
+    let flush_suits: Vec<_> =
+        (0..4).filter(|&suit| board[suit].count_ones() + situation.cards_to_come() >= 3).collect();
+    let passes: Vec<_> =
+        [0].into_iter().chain(flush_suits.iter().map(|&suit| pass_of(suit))).collect();
 
     // A deal's key has twelve bits for the number of each player's holding.
     let mut numbers = FxHashMap::<Holding, u128>::default();
@@ -118,14 +117,13 @@ pub fn tally(situation: &Situation) -> Result<Tally> {
             let next = numbers.len() as u128;
             *numbers.entry(Holding(Ranks::of(cards), suited)).or_insert(next) << (12 * player)
         };
-        Vec::from_iter(suited.map(key))
+        suited.map(key).collect::<Vec<_>>()
     };
     let ranges = situation.ranges.iter().enumerate();
-    let keys =
-        Vec::from_iter(ranges.map(|(player, range)| {
-            Vec::from_iter(range.iter().map(|it| keys_of(player, it.cards)))
-        }));
-    let mut holdings = Vec::from_iter(numbers.keys().copied());
+    let keys: Vec<_> = ranges
+        .map(|(player, range)| range.iter().map(|it| keys_of(player, it.cards)).collect::<Vec<_>>())
+        .collect();
+    let mut holdings: Vec<_> = numbers.keys().copied().collect();
     holdings.sort_by_key(|holding| numbers[holding]);
 
     let mut counter = Counter {
@@ -136,9 +134,9 @@ pub fn tally(situation: &Situation) -> Result<Tally> {
     };
     let mut count = |gathered: &mut FxHashMap<(usize, u128), f64>| {
         gathered.drain().try_for_each(|((pass, key), weight)| {
-            let hands = Vec::from_iter(
-                (0..keys.len()).map(|player| holdings[(key >> (12 * player)) as usize & 0xfff]),
-            );
+            let hands: Vec<_> = (0..keys.len())
+                .map(|player| holdings[(key >> (12 * player)) as usize & 0xfff])
+                .collect();
             match pass.checked_sub(1) {
                 None => counter.by_ranks(&hands, weight),
                 Some(suit) => counter.correct_for_flushes(&hands, weight, states[suit]),
@@ -215,7 +213,7 @@ impl Counter<'_> {
     }
 
     fn by_ranks(&mut self, hands: &[Holding], weight: f64) {
-        let plain = Vec::from_iter(hands.iter().map(|hand| self.plain(hand.0, 0)));
+        let plain: Vec<_> = hands.iter().map(|hand| self.plain(hand.0, 0)).collect();
         let ways = ways(self.free(hands), self.situation.cards_to_come());
         if let [first, second] = &plain[..] {
             let mut all = 0;
@@ -251,9 +249,9 @@ impl Counter<'_> {
         let others = !Ranks(!self.free(hands)).with(free_in_suit.into()).0;
         let most_held = hands.iter().map(|hand| hand.1.count_ones().min(2)).max().unwrap_or(0);
         for in_suit in (5 - most_held).saturating_sub(board.count_ones())..=to_come {
-            let plain = Vec::from_iter(hands.iter().map(|hand| self.plain(hand.0, in_suit)));
-            let flushes =
-                Vec::from_iter(hands.iter().map(|hand| self.flushes(state, hand.1, in_suit)));
+            let plain: Vec<_> = hands.iter().map(|hand| self.plain(hand.0, in_suit)).collect();
+            let flushes: Vec<_> =
+                hands.iter().map(|hand| self.flushes(state, hand.1, in_suit)).collect();
             let width = flushes[0].len();
             for (rest, ways) in
                 ways(others, to_come - in_suit).enumerate().filter(|(_, ways)| *ways > 0)

@@ -28,7 +28,7 @@ const KIND_NAMES: [&str; 9] = [
 /// The 7,462 scores that five cards can have, in order.
 static SCORES: LazyLock<Vec<Score>> = LazyLock::new(|| {
     let flushes = subsets(0x1fff, 5).into_iter().map(|ranks| flush(ranks as u16));
-    let mut all = Vec::from_iter(multisets(5).iter().map(|it| it.ranks.score()).chain(flushes));
+    let mut all: Vec<_> = multisets(5).iter().map(|it| it.ranks.score()).chain(flushes).collect();
     all.sort();
     all
 });

@@ -77,7 +77,7 @@ impl Class {
             0 => Ok(up_to(ACE, ACE)),
             1 if self.high != ACE => {
                 let name = self.name();
-                let all = Vec::from_iter(up_to(ACE, ACE - 1).into_iter().map(Self::name));
+                let all: Vec<_> = up_to(ACE, ACE - 1).into_iter().map(Self::name).collect();
                 refused(format!(
                     "tools disagree on what {name}+ means: write {name} alone, or {}",
                     all.join(",")
@@ -151,8 +151,8 @@ pub fn read(text: &str) -> Result<Vec<Combo>> {
 
 /// Each hand once, with its last weight unless that is 0, from the aces down.
 pub fn tidied(combos: Vec<Combo>) -> Vec<Combo> {
-    let last = BTreeMap::from_iter(combos.into_iter().map(|combo| (combo.cards, combo)));
-    let mut combos = Vec::from_iter(last.into_values().filter(|combo| combo.weight > 0.0));
+    let last: BTreeMap<_, _> = combos.into_iter().map(|combo| (combo.cards, combo)).collect();
+    let mut combos: Vec<_> = last.into_values().filter(|combo| combo.weight > 0.0).collect();
     let rank = |place: u32| std::cmp::Reverse(place % 16);
     combos.sort_by_key(|it| {
         let [a, b] = [it.cards.ilog2(), it.cards.trailing_zeros()].map(rank);
@@ -163,21 +163,21 @@ pub fn tidied(combos: Vec<Combo>) -> Vec<Combo> {
 
 impl Combo {
     pub fn name(self) -> String {
-        Vec::from_iter(cards_in(self.cards).iter().map(Card::to_string)).join(" ")
+        cards_in(self.cards).iter().map(Card::to_string).collect::<Vec<_>>().join(" ")
     }
 }
 
 /// The usual 13 by 13 grid, with the suited hands above the pairs.
 pub fn grid(combos: &[Combo]) -> Text {
-    let weights = BTreeMap::from_iter(combos.iter().map(|combo| (combo.cards, combo.weight)));
+    let weights: BTreeMap<_, _> = combos.iter().map(|combo| (combo.cards, combo.weight)).collect();
     let cell = |row: usize, column: usize| {
         let class = Class {
             high: row.max(column),
             low: row.min(column),
             is_suited: (row != column).then_some(row > column),
         };
-        let own =
-            Vec::from_iter(class.hands().map(|hand| weights.get(&hand).copied().unwrap_or(0.0)));
+        let own: Vec<_> =
+            class.hands().map(|hand| weights.get(&hand).copied().unwrap_or(0.0)).collect();
         match (own.iter().all(|it| *it == 1.0), own.iter().any(|it| *it > 0.0)) {
             (true, _) => Text::styled(Style::Good, format!("{:4}", class.name())),
             (_, true) => Text::styled(Style::Warning, format!("{:4}", class.name() + "*")),

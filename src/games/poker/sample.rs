@@ -31,7 +31,7 @@ impl Drawer {
     fn of(range: &[Combo]) -> Self {
         let raised =
             |it: &Combo| Combo { weight: it.weight.max((it.weight * LIGHT).sqrt()), ..*it };
-        let range = Vec::from_iter(range.iter().map(raised));
+        let range: Vec<_> = range.iter().map(raised).collect();
         let mut sums = Vec::new();
         let mut weights = vec![[0.0; 64]; 64];
         for &Combo { cards, weight } in &range {
@@ -78,7 +78,7 @@ impl Drawer {
 /// With the standard error of each player's equity.
 pub fn tally(situation: &Situation) -> Result<(Tally, [f64; MOST_PLAYERS], Method)> {
     let players = situation.ranges.len();
-    let drawers = Vec::from_iter(situation.ranges.iter().map(|range| Drawer::of(range)));
+    let drawers: Vec<_> = situation.ranges.iter().map(|range| Drawer::of(range)).collect();
     let mut random = Random::seeded(0);
     let mut tally = Tally::default();
     let mut trials = 0;

@@ -127,7 +127,7 @@ mod tests {
             let counted = bid_odds(&known).unwrap().into_iter().map(|odds| (odds.bid, odds.hands));
             let mut tried = BTreeMap::new();
             brute_force(&mut known, &free, &mut tried);
-            assert_eq!(BTreeMap::from_iter(counted), tried);
+            assert_eq!(counted.into_iter().collect::<BTreeMap<_, _>>(), tried);
         }
     }
 }

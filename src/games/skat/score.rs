@@ -410,7 +410,7 @@ mod tests {
                 }
             }
         }
-        assert_eq!(Vec::from_iter(values.range(0..).copied()), bids());
+        assert_eq!(values.range(0..).copied().collect::<Vec<_>>(), bids());
         assert!(values.into_iter().all(is_list_value));
     }
 }

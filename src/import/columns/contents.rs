@@ -100,12 +100,12 @@ impl<'a> Mapper<'a> {
         };
         let mut candidates = self.spare_or(&[Kind]);
         let has_codes = |at| {
-            let codes = BTreeSet::from_iter(self.sample(at).filter_map(code));
+            let codes: BTreeSet<_> = self.sample(at).filter_map(code).collect();
             codes.len() > 1 || self.is_mostly(at, |cell| code(cell).is_some())
         };
         candidates.retain(|&at| self.is_open(Currency) && has_codes(at));
         for at in candidates {
-            let rows = Vec::from_iter(self.sessions().filter(|row| !is_blank(row.cell(at))));
+            let rows: Vec<_> = self.sessions().filter(|row| !is_blank(row.cell(at))).collect();
             let is_sound = rows.iter().all(|row| {
                 code(row.cell(at))
                     .is_some_and(|it| self.columns.amounts().all(|at| agrees(row, it, at)))
@@ -149,7 +149,7 @@ impl<'a> Mapper<'a> {
         };
         for at in self.spare() {
             let with_amount = |row: &&Row| number(row.cell(at)).is_some_and(|it| it != 0.0);
-            let rows = Vec::from_iter(self.sessions().take(MOST_ROWS_JUDGED).filter(with_amount));
+            let rows: Vec<_> = self.sessions().take(MOST_ROWS_JUDGED).filter(with_amount).collect();
             let fills_gaps = rows.iter().all(|row| is_nothing(row.cell(net)));
             match (says_loss(self.word(at)), fills_gaps) {
                 _ if rows.is_empty() => {}
@@ -188,10 +188,10 @@ impl<'a> Mapper<'a> {
                 self.columns.sign_words = Some(words);
             }
         } else if !has_negatives && !self.columns.has(BuyIn) {
-            let won = Vec::from_iter(played.into_iter().filter(|it| it.result > 0.0));
+            let won: Vec<_> = played.into_iter().filter(|it| it.result > 0.0).collect();
             let could_be_signs = |&at: &usize| {
                 let cells = cells(&won, at);
-                let words = BTreeSet::from_iter(cells.iter().copied().map(folded));
+                let words: BTreeSet<_> = cells.iter().copied().map(folded).collect();
                 let is_pair = words.len() == 2 && cells.len() >= 3 && number(cells[0]).is_none();
                 cells.len() == won.len() && (is_pair || words == ["l".into()].into())
             };
@@ -217,7 +217,7 @@ impl<'a> Mapper<'a> {
         let played = self.played();
         let mut nights = BTreeMap::<_, Vec<f64>>::new();
         played.iter().for_each(|it| nights.entry(it.night).or_default().push(it.result));
-        let nights = Vec::from_iter(nights.into_values());
+        let nights: Vec<_> = nights.into_values().collect();
         // A rake leaves a wide gap.
         if !mostly_cancel(&nights, 0.3) {
             return;
@@ -225,10 +225,10 @@ impl<'a> Mapper<'a> {
         let is_name =
             |it: &str| !is_blank(it) && Figure::read(it).is_none() && Written::read(it).is_none();
         let seated = |at: usize| {
-            let named = Vec::from_iter(played.iter().filter(|it| is_name(it.row.cell(at))));
-            let seats =
-                BTreeSet::from_iter(named.iter().map(|it| (it.night, folded(it.row.cell(at)))));
-            let names = BTreeSet::from_iter(seats.iter().map(|(_, name)| name)).len();
+            let named: Vec<_> = played.iter().filter(|it| is_name(it.row.cell(at))).collect();
+            let seats: BTreeSet<_> =
+                named.iter().map(|it| (it.night, folded(it.row.cell(at)))).collect();
+            let names = seats.iter().map(|(_, name)| name).collect::<BTreeSet<_>>().len();
             let is_like_names = 10 * named.len() >= 9 * played.len()
                 && seats.len() >= 2 * nights.len()
                 && (names < seats.len() || nights.len() == 1);
@@ -249,8 +249,8 @@ impl<'a> Mapper<'a> {
         let columns = &self.columns;
         let headers = &self.sheet.headers;
         let rows = self.sheet.rows.iter().take(MOST_ROWS_JUDGED);
-        let rows =
-            Vec::from_iter(rows.filter(|it| it.dates() > 0 && columns.transfer(it).is_none()));
+        let rows: Vec<_> =
+            rows.filter(|it| it.dates() > 0 && columns.transfer(it).is_none()).collect();
         let is_whole =
             |row: &&Row| [BuyIn, CashOut].iter().all(|&it| !is_nothing(columns.cell(row, it)));
         if columns.is_export() || rows.iter().any(is_whole) {
@@ -260,7 +260,7 @@ impl<'a> Mapper<'a> {
         let names_payments = |at: usize| {
             let labels =
                 rows.iter().map(|row| row.cell(at)).filter(|it| it.split(' ').count() <= 6);
-            let labels = Vec::from_iter(labels.map(keyword));
+            let labels: Vec<_> = labels.map(keyword).collect();
             let [stakes, returns] = [STAKES, RETURNS].map(|words| {
                 labels.iter().filter(|it| words.split(' ').any(|word| it.contains(word))).count()
             });
@@ -291,7 +291,11 @@ impl<'a> Mapper<'a> {
         played.retain(|it| it.result != 0.0);
         let seat = |it: &Played| (it.night, folded(self.columns.cell(it.row, Player)));
         let [paid, received] = [true, false].map(|is_paid| {
-            BTreeSet::from_iter(played.iter().filter(|it| (it.result < 0.0) == is_paid).map(seat))
+            played
+                .iter()
+                .filter(|it| (it.result < 0.0) == is_paid)
+                .map(seat)
+                .collect::<BTreeSet<_>>()
         });
         let with_both = paid.intersection(&received).count();
         let is_usual = with_both > 0 && 2 * with_both >= paid.len().min(received.len());
@@ -304,8 +308,8 @@ impl<'a> Mapper<'a> {
         };
         self.spare_or(&[Kind, Note]).into_iter().find(|&at| {
             let with_sign = |it: &Played| (folded(it.row.cell(at)), it.result < 0.0);
-            let signed = BTreeSet::from_iter(played.iter().map(with_sign));
-            let words = BTreeSet::from_iter(signed.iter().map(|(word, _)| word));
+            let signed: BTreeSet<_> = played.iter().map(with_sign).collect();
+            let words: BTreeSet<_> = signed.iter().map(|(word, _)| word).collect();
             words.len() == signed.len()
                 && 3 * words.len() <= 2 * played.len()
                 && words.iter().all(is_payment)
@@ -328,14 +332,14 @@ impl<'a> Mapper<'a> {
         if self.columns.has(Player) || (self.columns.has_result() && named.is_none()) {
             return;
         }
-        let players = BTreeSet::from_iter(self.possible_players().into_iter().chain(named));
+        let players: BTreeSet<_> = self.possible_players().into_iter().chain(named).collect();
         let results =
-            |row: &Row| Vec::from_iter(players.iter().filter_map(|&at| number(row.cell(at))));
+            |row: &Row| players.iter().filter_map(|&at| number(row.cell(at))).collect::<Vec<_>>();
         let rows = self.sessions().take(MOST_ROWS_JUDGED).map(results);
-        let games = Vec::from_iter(rows.filter(|results| results.iter().any(|it| *it != 0.0)));
+        let games: Vec<_> = rows.filter(|results| results.iter().any(|it| *it != 0.0)).collect();
         if wanted.is_some() || mostly_cancel(&games, 0.1) {
             players.iter().for_each(|&column| self.release(column));
-            self.columns.players = Vec::from_iter(players);
+            self.columns.players = players.into_iter().collect::<Vec<_>>();
         }
     }
 }

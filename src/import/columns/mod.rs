@@ -256,7 +256,8 @@ impl<'a> Mapper<'a> {
 
     fn take_recognised(&mut self) {
         let headers = self.sheet.headers.iter().enumerate();
-        let mut proposals = Vec::from_iter(headers.filter_map(|(at, it)| Some((it.meaning?, at))));
+        let mut proposals: Vec<_> =
+            headers.filter_map(|(at, it)| Some((it.meaning?, at))).collect();
         // An empty column gives way to one that holds something.
         proposals.sort_by_cached_key(|&((_, rank), at)| (self.is_empty(at), rank));
         for ((field, _), column) in proposals {
@@ -286,7 +287,7 @@ impl<'a> Mapper<'a> {
             let ending = cell.trim_start_matches(|c: char| c.is_ascii_digit());
             ending.len() < cell.len() && is_among(ending, "st nd rd th")
         };
-        let cells = Vec::from_iter(sheet.column(column).take(SAMPLE).map(|(_, cell)| cell));
+        let cells: Vec<_> = sheet.column(column).take(SAMPLE).map(|(_, cell)| cell).collect();
         let are_signs = SignWords::of(&sheet.headers[column].text, &cells).is_some();
         let fits = match field {
             Date if self.is_left_empty(column) => false,

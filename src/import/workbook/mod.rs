@@ -49,7 +49,7 @@ pub fn read(bytes: &[u8], typed: Option<&str>) -> Result<Workbook> {
         let mut all = book.sheets_metadata().to_vec();
         all.retain(|sheet| sheet.typ == SheetType::WorkSheet);
         if let Some(typed) = typed {
-            let names = Vec::from_iter(all.iter().map(|sheet| &sheet.name));
+            let names: Vec<_> = all.iter().map(|sheet| &sheet.name).collect();
             let named = names.iter().position(|name| folded(name) == folded(typed));
             let Some(at) = named.or(numbered(typed, names.len())) else {
                 refuse!("it has no sheet {}: {}", quoted(typed), choices(typed, &names));

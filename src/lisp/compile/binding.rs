@@ -165,7 +165,7 @@ impl Analyzer<'_> {
             _ => vec![forms.to_vec()],
         };
         let told_as = self.is_written.then_some(name);
-        let locals = Vec::from_iter(is_recursive.then_some((name, Binding::This)));
+        let locals: Vec<_> = is_recursive.then_some((name, Binding::This)).into_iter().collect();
         self.outer.push(std::mem::replace(&mut self.scope, Scope { locals, ..Scope::default() }));
         let arities = written.iter().map(|forms| self.scoped(|this| this.arity(forms, told_as)));
         let mut arities = arities.collect::<Result<Vec<_>>>()?;
@@ -195,7 +195,7 @@ impl Analyzer<'_> {
             }
             patterns.remove(place);
         }
-        let locals = Vec::from_iter(patterns.iter().map(|it| (it.clone(), self.new_slot())));
+        let locals: Vec<_> = patterns.iter().map(|it| (it.clone(), self.new_slot())).collect();
         let body = self.recur_target(&locals, &with_conditions(body)?)?;
         let kind = told_as.map_or(Kind::Names, |name| Kind::Call(name.as_str().into()));
         let body = self.noted(kind, &locals, body);

@@ -80,7 +80,7 @@ impl Analyzer<'_> {
         };
         let told = locals.iter().filter(is_told);
         let names = told.clone().map(|it| it.0.symbol_name().unwrap_or_default().into()).collect();
-        let mut parts = Vec::from_iter(told.map(|(_, slot)| Expr::local(*slot)));
+        let mut parts: Vec<_> = told.map(|(_, slot)| Expr::local(*slot)).collect();
         match self.span.clone() {
             Some(span) if !(matches!(kind, Kind::Names) && parts.is_empty()) => {
                 parts.push(body);

@@ -194,7 +194,7 @@ fn char_is(args: &[Value], test: fn(char) -> bool) -> Result<Value> {
 /// A character gives a character, and a code a code. One that would become two stays.
 fn recased<I: Iterator<Item = char>>(value: &Value, recase: fn(char) -> I) -> Result<Value> {
     let old = character(value)?;
-    let new = String::from_iter(recase(old)).parse().unwrap_or(old);
+    let new = recase(old).collect::<String>().parse().unwrap_or(old);
     Ok(if let Value::Int(_) = value { Value::Int(new as i64) } else { new.into() })
 }
 

@@ -58,7 +58,7 @@ fn the_pages_copy_of_the_protocol_is_fresh() {
         "// Generated from src/page/protocol.rs: UPDATE_PROTOCOL=1 cargo test --lib protocol\n\n\
          /** Each request's arguments and reply. */\nexport interface Requests {{\n{}}}\n\n{}",
         module.requests,
-        String::from_iter(module.declarations.into_values())
+        module.declarations.into_values().collect::<String>()
     );
     if std::env::var_os("UPDATE_PROTOCOL").is_some() {
         std::fs::write(FILE, &fresh).unwrap();

@@ -163,8 +163,8 @@ impl Curve {
     /// tells them apart without colour.
     fn legend(&self) -> Vec<(usize, String)> {
         let named = self.lines.iter().enumerate().filter(|(_, (name, _))| !name.is_empty());
-        let mut ends =
-            Vec::from_iter(named.map(|(at, (name, values))| (at, name, values[values.len() - 1])));
+        let mut ends: Vec<_> =
+            named.map(|(at, (name, values))| (at, name, values[values.len() - 1])).collect();
         ends.sort_by(|a, b| b.2.total_cmp(&a.2));
         let words = |name, end| format!("{}, ends at {}", fitted(name, 24), figure(end));
         ends.into_iter().map(|(at, name, end)| (at, words(name, end))).collect()

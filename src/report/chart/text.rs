@@ -43,7 +43,7 @@ impl Curve {
             }
         }
 
-        let mut lines = Vec::from_iter(heading(&self.title));
+        let mut lines: Vec<_> = heading(&self.title).into_iter().collect();
         for (row, dots) in cells.iter().enumerate() {
             let (label, edge) = match row % rows_per_step {
                 0 => (labels[row / rows_per_step].as_str(), '┤'),

@@ -172,7 +172,7 @@ fn keep_pointers(runtime: &Runtime, name: &str) {
 
 /// Calls a function by its Rhai name.
 pub fn call_by_name(runtime: &Runtime, name: &str, args: &[Json]) -> lisp::Result<EitherValue> {
-    let mut args = Array::from_iter(args.iter().flat_map(Dynamic::deserialize));
+    let mut args: Array = args.iter().flat_map(Dynamic::deserialize).collect();
     let in_lisp = runtime.names().lisp_function(name);
     if let Some(var) = in_lisp {
         let args: lisp::Result<Vec<_>> = args.iter().map(|arg| to_lisp(runtime, arg)).collect();

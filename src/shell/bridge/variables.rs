@@ -64,7 +64,7 @@ impl<'a> Loan<'a> {
             drop(held);
         }
         let declared = scope.iter_raw().skip(self.first_new).map(|(name, ..)| name.to_owned());
-        let declared = BTreeSet::from_iter(declared);
+        let declared: BTreeSet<_> = declared.into_iter().collect();
         for name in &declared {
             // Drops the older variables that this one hides. `remove` would cut a closure off from it.
             let shared = scope.get(name).filter(|value| value.is_shared()).cloned();

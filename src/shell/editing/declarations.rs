@@ -45,7 +45,7 @@ impl Tokens<'_> {
     fn global(&self, name: usize, extent: Range<usize>, usages: Vec<String>) -> Declared {
         let above = self.text[..extent.start].rsplit('\n').skip(1).map(str::trim);
         let comments = above.take_while(|line| line.starts_with(['/', '*', ';']));
-        let mut lines = Vec::from_iter(comments.map(|it| it.trim_matches(['/', '*', ';', ' '])));
+        let mut lines: Vec<_> = comments.map(|it| it.trim_matches(['/', '*', ';', ' '])).collect();
         lines.reverse();
         let name = self.bytes(name, name);
         let doc = lines.join("\n");
@@ -94,7 +94,8 @@ impl Tokens<'_> {
             parts.drain(mark..parts.len().min(mark + 2));
         }
         let takes_params = ["fn", "defn", "defn-", "defmacro"].contains(&head);
-        let mut vectors = Vec::from_iter(parts.iter().copied().find(|it| self.word(*it) == "["));
+        let mut vectors: Vec<_> =
+            parts.iter().copied().find(|it| self.word(*it) == "[").into_iter().collect();
         if vectors.is_empty() && takes_params {
             let arities =
                 parts.iter().filter(|it| (self.word(**it), self.word(*it + 1)) == ("(", "["));

@@ -26,7 +26,7 @@ fn user_help(runtime: &Runtime, name: &str) -> Option<Text> {
         let usages = vocabulary::usages(runtime, &rhai_name, Language::Rhai);
         let library = runtime.rhai().library();
         let comments = library.overloads(&rhai_name).flat_map(|function| &function.comments);
-        (usages, uncommented(&Vec::from_iter(comments.map(|it| it.as_str())).join("\n")))
+        (usages, uncommented(&comments.map(|it| it.as_str()).collect::<Vec<_>>().join("\n")))
     };
     Some(entry(&if usages.is_empty() { vec![name.to_owned()] } else { usages }, &doc))
 }

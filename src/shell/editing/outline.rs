@@ -105,6 +105,6 @@ impl Shell {
         let source = self.runtime.rhai().library().source("", &rhai_name)?;
         let is_it = |piece: &Piece| piece.function.as_ref().is_some_and(|it| it.name == rhai_name);
         let own = pieces(&source.text, Language::Rhai).into_iter().filter(is_it);
-        Some((Language::Rhai, Vec::from_iter(own.map(|it| it.text)).join("\n\n")))
+        Some((Language::Rhai, own.map(|it| it.text).collect::<Vec<_>>().join("\n\n")))
     }
 }

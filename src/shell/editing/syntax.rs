@@ -44,7 +44,7 @@ pub struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn of(text: &'a str, language: Language) -> Self {
-        let all = Vec::from_iter(tokens(text, language).filter(|it| it.0 != Kind::Comment));
+        let all: Vec<_> = tokens(text, language).filter(|it| it.0 != Kind::Comment).collect();
         let mut open = Vec::new();
         let mut ends = Vec::new();
         let mut parents = Vec::new();

@@ -52,7 +52,11 @@ pub(in crate::shell) fn natives(
             && about.params_info.iter().all(|param| !param.is_empty());
         let is_builtin = builtins::find(name).is_some();
         (is_wanted && is_documented && !is_builtin).then(|| {
-            (name.to_owned(), Vec::from_iter(params).join(", "), about.comments.join("\n"))
+            (
+                name.to_owned(),
+                params.into_iter().collect::<Vec<_>>().join(", "),
+                about.comments.join("\n"),
+            )
         })
     };
     runtime.rhai().engine().collect_fn_metadata(None, describe, true)

@@ -212,7 +212,7 @@ impl Wrapper<'_> {
         if part.variable.is_none() && part.operands == 0 {
             return expr;
         }
-        let names = Vec::from_iter(part.variable.clone());
+        let names: Vec<_> = part.variable.clone().into_iter().collect();
         self.wrapped(Kind::Part(pattern.into(), part), names, at, expr)
     }
 
@@ -239,7 +239,7 @@ impl Wrapper<'_> {
                 let own = if arg.is_constant() { None } else { computed.next() };
                 self.operand(own.unwrap_or(arg), &mut part)
             });
-            let args = Vec::from_iter(args).join(", ");
+            let args = args.into_iter().collect::<Vec<_>>().join(", ");
             part.function = link.method().unwrap_or_default().into();
             pattern += &match &link.operand {
                 _ if link.is_index => format!("[{args}]"),
@@ -407,7 +407,9 @@ impl Rewrite for Wrapper<'_> {
         }
         if let Some((kind, name)) = around {
             let inner = as_expr(block_of([statement]));
-            statement = Stmt::Expr(self.wrapped(kind, Vec::from_iter(name), at, inner).into());
+            statement = Stmt::Expr(
+                self.wrapped(kind, name.into_iter().collect::<Vec<_>>(), at, inner).into(),
+            );
         }
         block.statements_mut().push(statement);
     }

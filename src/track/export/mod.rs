@@ -59,7 +59,7 @@ fn cells<T: Tabular>(record: &T, uid: Uid) -> impl Iterator<Item = String> {
         Datum::Moment(moment) => moment.to_string(),
         Datum::Tables(tables) => write_list(tables),
         Datum::Rounds(rounds) => write_list(rounds),
-        Datum::Hands(hands, _) => write_list(&Vec::from_iter(hands.iter().map(hand_cell))),
+        Datum::Hands(hands, _) => write_list(&hands.iter().map(hand_cell).collect::<Vec<_>>()),
         _ => String::new(),
     };
     exported().map(cell).chain([uid.to_string()])

@@ -178,7 +178,7 @@ impl Walk<'_> {
             form.keyword_name().is_some() || matches!(head, Some("fn" | "fn*" | "clojure.core/fn"))
         };
         let (functions, others): (Vec<_>, Vec<_>) = args.iter().partition(is_function);
-        let shapes = Vec::from_iter(others.into_iter().map(|form| self.form(form)));
+        let shapes: Vec<_> = others.into_iter().map(|form| self.form(form)).collect();
         let list = match shapes[..] {
             _ if !call.is_of_library() => Shape::Unknown,
             [list] | [Shape::Unknown, list] if !name.starts_with("map") || args.len() == 2 => list,

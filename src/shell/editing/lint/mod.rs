@@ -61,7 +61,7 @@ impl Finding {
     /// With its help, on one line.
     pub fn message(&self) -> String {
         let help = self.error.help().iter().map(|help| help.replace('\n', " "));
-        Vec::from_iter([self.error.to_string()].into_iter().chain(help)).join("; ")
+        [self.error.to_string()].into_iter().chain(help).collect::<Vec<_>>().join("; ")
     }
 }
 
@@ -110,7 +110,7 @@ pub fn lint(
         }
         Ok(()) => {}
     }
-    let mut findings = Vec::from_iter(slips.into_iter().map(|slip| Finding::of(slip, &whole)));
+    let mut findings: Vec<_> = slips.into_iter().map(|slip| Finding::of(slip, &whole)).collect();
     let file = |it: &Finding| sources.iter().position(|source| source.name == it.span.source.name);
     findings.sort_by_cached_key(|it| (file(it), it.span.bytes.start));
     // A macro may repeat its argument.
@@ -171,7 +171,7 @@ impl Shape {
             }
             _ => return Err(lacks("a list").of_kind(ErrorKind::UnknownMember)),
         };
-        let keys = Vec::from_iter(kind.headings().iter().map(|it| it.key));
+        let keys: Vec<_> = kind.headings().iter().map(|it| it.key).collect();
         if keys.contains(&key) {
             Ok(match Slot::of(key).filter(|_| kind == RecordKind::Session) {
                 Some(Slot::Hands) => Self::List(RecordKind::Hand),
@@ -181,7 +181,7 @@ impl Shape {
         } else if let Some(near) = nearest(key, &keys) {
             Err(lacks("this record").suggesting(Some(spelt(near))))
         } else {
-            let keys = Vec::from_iter(keys.into_iter().map(spelt)).join(", ");
+            let keys = keys.into_iter().map(spelt).collect::<Vec<_>>().join(", ");
             Err(lacks("this record").with_help(format!("its fields are {keys}")))
         }
     }

@@ -139,7 +139,7 @@ impl Walk<'_> {
         at: Position,
     ) -> Option<Error> {
         let own = self.functions.get(name).into_iter().flatten();
-        let mut usages = Vec::from_iter(own.map(|it| Language::Rhai.call(name, &it.params)));
+        let mut usages: Vec<_> = own.map(|it| Language::Rhai.call(name, &it.params)).collect();
         if usages.is_empty() {
             usages = vocabulary::usages(self.runtime, name, Language::Rhai);
         }
@@ -148,7 +148,7 @@ impl Walk<'_> {
         } else if !usages.is_empty() {
             return Some(lisp::arity_error(name, count, &usages[..usages.len().min(4)]));
         }
-        let own = Vec::from_iter(self.functions.keys().copied().filter(|name| !is_closure(name)));
+        let own: Vec<_> = self.functions.keys().copied().filter(|name| !is_closure(name)).collect();
         let variables = if receiver.is_some() { Vec::new() } else { self.variable_names() };
         let error = errors::unknown_function(self.runtime, name, &variables, &own);
         // Another file may have made the map, with a method of this name. Only a near miss tells.
@@ -166,7 +166,7 @@ impl Walk<'_> {
     pub(super) fn member(&self, path: &Namespace, name: &str, count: Option<usize>, at: Position) {
         let alias = path.root();
         let imports = self.facts.modules.values();
-        let modules = Vec::from_iter(imports.clone().filter(|it| it.0 == alias).map(|it| &it.1));
+        let modules: Vec<_> = imports.clone().filter(|it| it.0 == alias).map(|it| &it.1).collect();
         let unknown = |what| Error::plain(what).of_kind(ErrorKind::UnknownMember);
         if self.facts.has_eval {
             return;
