@@ -8,7 +8,7 @@ use crate::guard::Stop;
 use crate::platform::{FileKind, Overlay};
 use crate::prompt::{Workspace, files_in, scripts};
 use crate::report::{Console, Style, Text, count_of};
-use crate::shell::editing::lint::{Finding, lint};
+use crate::shell::lint::{Finding, lint};
 use crate::shell::{Error, Language, Options};
 use crate::source::{Source, Span};
 use crate::store::Place;

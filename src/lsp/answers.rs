@@ -13,7 +13,7 @@ use crate::prompt::{Assistant, callee};
 use crate::report::Style;
 use crate::shell::Language;
 use crate::shell::editing::declarations::{Declared, declarations, imports};
-use crate::shell::editing::syntax::{self, Kind, Tokens};
+use crate::shell::syntax::{self, Kind, Tokens};
 use crate::spelling;
 
 const COLOURS: [(Style, &str); 5] = [

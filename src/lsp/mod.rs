@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 
 use self::document::Document;
 use crate::platform::{Overlay, native};
-use crate::shell::editing::lint::{WHILE_TYPING, lint};
+use crate::shell::lint::{WHILE_TYPING, lint};
 use crate::shell::{Error, Options, Shell};
 use crate::source::MOST_BYTES;
 

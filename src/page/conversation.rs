@@ -8,7 +8,7 @@ use crate::guard::Stop;
 use crate::platform::Files;
 use crate::prompt::{Assistant, Completion, Echo, Flow, History, Prompt, report};
 use crate::report::{Console, Style, Text};
-use crate::shell::editing::entries;
+use crate::shell::syntax::entries;
 
 const ADVICE: &str = "Type Rhai or Lisp. :help explains, and Tab completes.";
 const MOST_HISTORY: usize = 1_000;

@@ -8,7 +8,7 @@ use super::{LOG, PASSING, Page, Result, learn, wire};
 use crate::guard::Stop;
 use crate::prompt::{Echo, Workspace, scripts};
 use crate::report::Text;
-use crate::shell::editing::lint::{Finding, WHILE_TYPING, lint};
+use crate::shell::lint::{Finding, WHILE_TYPING, lint};
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::tutor::progress;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Typing;
 use crate::lisp::token::ends_word;
 use crate::report::printable;
-use crate::shell::editing::entries;
-use crate::shell::editing::syntax::{self, Kind};
+use crate::shell::syntax::entries;
+use crate::shell::syntax::{self, Kind};
 use crate::shell::{Language, Vocabulary};
 use crate::spelling;
 

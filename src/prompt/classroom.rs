@@ -6,7 +6,7 @@ use super::commands::{self, COMMANDS, Command};
 use super::workspace::{Echo, Outcome, Workspace, typed_path};
 use crate::guard::Stop;
 use crate::report::{Style, Text};
-use crate::shell::editing::outline;
+use crate::shell::syntax::outline;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::store::Place;

@@ -31,7 +31,7 @@ use self::classroom::Classroom;
 use self::workspace::Outcome;
 use crate::builtins::track::views;
 use crate::report::{Console, Style, Text};
-use crate::shell::editing::entries;
+use crate::shell::syntax::entries;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::tutor::course::Course;

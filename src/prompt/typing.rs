@@ -2,8 +2,8 @@
 
 use crate::report::Style;
 use crate::shell::Language;
-use crate::shell::editing::entries;
-use crate::shell::editing::syntax::{self, Kind};
+use crate::shell::syntax::entries;
+use crate::shell::syntax::{self, Kind};
 
 /// It needs no shell, so an editor's key handlers can keep one.
 #[derive(Debug, Clone, Copy, Default)]

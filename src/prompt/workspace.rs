@@ -7,7 +7,7 @@ use super::report;
 use crate::guard::Stop;
 use crate::platform::{Platform, Writing};
 use crate::report::{Console, Style, Text};
-use crate::shell::editing::entries::{self, is_saved_session};
+use crate::shell::syntax::entries::{self, is_saved_session};
 use crate::shell::{Answer, Error, Language, Options, Shell};
 use crate::source::Source;
 use crate::store::Place;

@@ -6,33 +6,14 @@ use std::rc::Rc;
 use rhai::Dynamic;
 
 use super::bridge::convert::ToRhai;
-use super::runtime::Runtime;
+use super::runtime::{EitherValue, Runtime};
 use super::{Error, Language};
 use crate::builtins::json::to_json;
-use crate::builtins::notation::written;
-use crate::lisp::{self, Value};
+use crate::lisp;
 use crate::report::Text;
 use crate::source::Span;
 
-/// A value in the language that made it.
-#[derive(Clone)]
-pub enum EitherValue {
-    Rhai(Dynamic),
-    Lisp(Value),
-}
-
 impl EitherValue {
-    pub fn is_nothing(&self) -> bool {
-        match self {
-            EitherValue::Rhai(value) => value.is_unit(),
-            EitherValue::Lisp(value) => matches!(value, Value::Nil | Value::Var(_)),
-        }
-    }
-
-    pub fn language(&self) -> Language {
-        if let EitherValue::Rhai(_) = self { Language::Rhai } else { Language::Lisp }
-    }
-
     /// An error if it is a Lisp value of more than `most_items`.
     pub fn to_json(&self, runtime: &Runtime, most_items: usize) -> lisp::Result<serde_json::Value> {
         let json =
@@ -43,16 +24,6 @@ impl EitherValue {
             EitherValue::Lisp(value) => {
                 json(&ToRhai::new(runtime).within(most_items).value(value)?)
             }
-        }
-    }
-
-    /// In its language's notation, cut short after `room` items.
-    pub fn printed(&self, runtime: &Runtime, room: usize) -> lisp::Result<String> {
-        match self {
-            EitherValue::Rhai(value) => {
-                Ok(runtime.rhai().with_context(|rhai| written(rhai, value, room)))
-            }
-            EitherValue::Lisp(value) => value.printed(room),
         }
     }
 }

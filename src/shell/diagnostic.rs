@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::editing::habits;
+use super::syntax::habits;
 use crate::guard::Stop;
 use crate::lisp::{self, ErrorKind};
 use crate::platform::{FileError, terminal_or_page};

@@ -2,13 +2,17 @@
 
 mod answer;
 mod bridge;
+mod checks;
+mod describing;
 mod diagnostic;
 pub mod editing;
 mod host;
+pub mod lint;
+mod loading;
 mod options;
 mod rhai;
-mod rules;
 mod runtime;
+pub mod syntax;
 pub mod testing;
 pub mod view;
 
@@ -23,63 +27,17 @@ pub use answer::Answer;
 pub use diagnostic::Error;
 pub use editing::vocabulary::Vocabulary;
 pub use options::Options;
+pub use syntax::Language;
 
-use self::answer::EitherValue;
 use self::bridge::{functions, variables};
-use self::editing::{detect, vocabulary};
-use self::runtime::Runtime;
+use self::editing::detect;
+use self::runtime::{EitherValue, Runtime, vocabulary};
 use crate::builtins::Record;
 use crate::guard::{Interrupt, Limits};
 use crate::keeper::Keeper;
 use crate::lisp;
 use crate::source::{Source, Span};
 use crate::track;
-
-/// One of the shell's two languages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Language {
-    /// [Rhai](https://rhai.rs).
-    #[default]
-    Rhai,
-    /// The Clojure-flavoured Lisp.
-    Lisp,
-}
-
-impl Language {
-    pub(crate) fn name(self) -> &'static str {
-        self.pick("Rhai", "Lisp")
-    }
-
-    /// The ending of its files.
-    pub(crate) fn ending(self) -> &'static str {
-        self.pick("rhai", "clj")
-    }
-
-    pub(crate) fn pick<T>(self, rhai: T, lisp: T) -> T {
-        if self == Language::Rhai { rhai } else { lisp }
-    }
-
-    /// A call as it is written: `take(n, list)` or `(take n list)`.
-    pub(crate) fn call(self, name: &str, args: impl IntoIterator<Item: ToString>) -> String {
-        let args: Vec<_> = args.into_iter().map(|arg| arg.to_string()).collect();
-        match self {
-            Self::Rhai => format!("{name}({})", args.join(", ")),
-            Self::Lisp => lisp::core::usage(name, &args.join(" ")),
-        }
-    }
-
-    /// A whole file's language. Its ending decides, then `pinned`, then its look.
-    pub(crate) fn of_script(script: &Source, pinned: Option<Language>) -> Language {
-        let named = Self::of_file(Path::new(&script.name));
-        named.or(pinned).unwrap_or_else(|| detect::by_look(&script.text))
-    }
-
-    /// The language that a file's ending stands for.
-    pub(crate) fn of_file(path: &Path) -> Option<Language> {
-        let ending = path.extension()?;
-        [Self::Rhai, Self::Lisp].into_iter().find(|it| ending.eq_ignore_ascii_case(it.ending()))
-    }
-}
 
 /// Runs entries and scripts, and keeps what they define.
 ///
@@ -103,7 +61,7 @@ impl Default for Shell {
 impl Shell {
     /// A shell with nothing defined but the built-ins.
     pub fn new(options: Options) -> Self {
-        Self { runtime: Runtime::new(options), entries_run: 0 }
+        Self { runtime: host::new_runtime(options), entries_run: 0 }
     }
 
     /// Runs one entry, in whichever language it is written.
@@ -161,7 +119,7 @@ impl Shell {
         let source = Rc::new(source);
         let mut answer = self.answer(|| {
             let language = pinned.unwrap_or_else(|| detect::detect(runtime, &source.text));
-            let held = runtime.run(&source, language)?;
+            let held = loading::run(runtime, &source, language)?;
             variables::remember(runtime, &held);
             Ok(held)
         })?;
@@ -177,7 +135,7 @@ impl Shell {
         pinned: Option<Language>,
     ) -> Result<Answer, Error> {
         let language = Language::of_script(&source, pinned);
-        self.answer(|| self.runtime.run(&Rc::new(source), language))
+        self.answer(|| loading::run(&self.runtime, &Rc::new(source), language))
     }
 
     /// Calls a learner's function by its Rhai name.
@@ -217,7 +175,9 @@ impl Shell {
     /// Whether the text is free of syntax errors.
     pub(crate) fn can_read(&self, text: &str, language: Language) -> bool {
         match language {
-            Language::Rhai => self.runtime.compile(&Rc::new(Source::new("", text))).is_ok(),
+            Language::Rhai => {
+                loading::compile(&self.runtime, &Rc::new(Source::new("", text))).is_ok()
+            }
             Language::Lisp => lisp::read_unplaced(text).is_ok(),
         }
     }

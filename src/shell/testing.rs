@@ -6,7 +6,7 @@ use rhai::ScriptFuncDef;
 
 use super::bridge::functions;
 use super::runtime::Runtime;
-use super::{Error, Language, Shell};
+use super::{Error, Language, Shell, loading};
 use crate::lisp;
 use crate::source::Source;
 
@@ -25,7 +25,7 @@ impl Shell {
         let source = Rc::new(source);
         runtime.guarded(|| {
             runtime.lisp().has_runner.set(true);
-            runtime.run(&source, language)?;
+            loading::run(runtime, &source, language)?;
             if language == Language::Rhai {
                 return rhai_tests(runtime, &source);
             }
@@ -46,7 +46,7 @@ impl Shell {
 }
 
 fn rhai_tests(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Vec<Test>> {
-    let ast = runtime.compile(source)?;
+    let ast = loading::compile(runtime, source)?;
     let mut functions: Vec<_> =
         ast.iter_fn_def().filter(|it| it.name.starts_with("test_")).collect();
     functions.sort_by_key(|function| function.body.start_position());

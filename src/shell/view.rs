@@ -3,10 +3,10 @@
 use rhai::{Array, Dynamic, Map, NativeCallContext};
 
 use super::Language;
-use super::answer::EitherValue;
-use super::bridge::convert::ToRhai;
-use super::editing::syntax;
+use super::bridge::convert::{ToRhai, written_order};
+use super::runtime::EitherValue;
 use super::runtime::Runtime;
+use super::syntax;
 use crate::builtins::RecordKind;
 use crate::builtins::notation;
 use crate::builtins::track::views;
@@ -69,31 +69,6 @@ pub(super) fn view(
     };
     let notation = || Ok(coloured(&held.printed(runtime, frame.most(MOST_ITEMS))?, frame.language));
     shown.map_or_else(notation, Ok)
-}
-
-/// The keys of a list of small maps, if they are in an order of the writer's own.
-pub(super) fn written_order(records: &Value) -> lisp::Result<Option<Vec<String>>> {
-    /// A larger map does not keep its order.
-    const MOST_KEYS: usize = 8;
-    if !records.is_sequential() {
-        return Ok(None);
-    }
-    let mut keys = Vec::new();
-    let mut records = Cursor::new(records.clone())?;
-    while let Some(record) = records.next()? {
-        let Value::Map(map) = &record else { return Ok(None) };
-        for (key, _) in map.entries() {
-            let key =
-                key.keyword_name().map_or_else(|| key.to_plain(), |name| Ok(name.to_owned()))?;
-            if !keys.contains(&key) {
-                keys.push(key);
-            }
-            if keys.len() > MOST_KEYS {
-                return Ok(None);
-            }
-        }
-    }
-    Ok(Some(keys).filter(|keys| !keys.is_sorted()))
 }
 
 fn may_hold_records(value: &Value) -> lisp::Result<bool> {

@@ -14,7 +14,7 @@ use crate::platform::native::waiting::{Direction, is_ready, until_ready};
 use crate::platform::{LineReader, Streams};
 use crate::report::{Console, Text};
 use crate::shell::Error;
-use crate::shell::editing::entries;
+use crate::shell::syntax::entries;
 
 pub struct Terminal {
     output: Output,

@@ -10,7 +10,7 @@ use crate::platform::{Platform, Streams};
 use crate::prompt::{History, Prompt};
 use crate::report::Console;
 use crate::shell::Error;
-use crate::shell::editing::entries;
+use crate::shell::syntax::entries;
 use crate::source::{self, MOST_BYTES, Source};
 
 pub struct Input<'a> {

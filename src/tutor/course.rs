@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 use crate::platform::{Files, Writing};
-use crate::shell::editing::entries;
+use crate::shell::syntax::entries;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::spelling;

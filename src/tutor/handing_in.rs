@@ -10,7 +10,7 @@ use super::program::{HANDED_IN, comment, is_hand_in};
 use super::texts::{differ, name, parts};
 use crate::platform::Writing;
 use crate::report::Text;
-use crate::shell::editing::entries;
+use crate::shell::syntax::entries;
 use crate::shell::{Error, Language};
 use crate::source::Source;
 

@@ -9,7 +9,7 @@ use super::lesson::Lesson;
 use super::program::{Program, by_step};
 use super::progress::Work;
 use super::texts::{Texts, differ, is_function, name, parts, reached_by, replaces};
-use crate::shell::editing::outline::Piece;
+use crate::shell::syntax::outline::Piece;
 use crate::shell::{Error, Language, Shell};
 use crate::source::Source;
 use crate::spelling;

@@ -8,7 +8,7 @@ use super::texts::{Texts, name, reached_by};
 use super::{feedback, notation};
 use crate::platform::Platform;
 use crate::report::{Style, Text};
-use crate::shell::editing::lint::lint;
+use crate::shell::lint::lint;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::trace::Trace;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::course::{Code, Course};
 use super::texts::{Texts, is_declaration, joined, loading_order, name, parts, reached_by};
-use crate::shell::editing::entries;
-use crate::shell::editing::outline::{Piece, pieces};
+use crate::shell::syntax::entries;
+use crate::shell::syntax::outline::{Piece, pieces};
 use crate::shell::{Language, Shell};
 
 /// Begins the first comment of a hand-in.

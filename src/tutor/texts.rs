@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::shell::Language::{self, Lisp, Rhai};
-use crate::shell::editing::entries;
-use crate::shell::editing::outline::{Piece, Signature, pieces};
-use crate::shell::editing::syntax::Tokens;
+use crate::shell::syntax::Tokens;
+use crate::shell::syntax::entries;
+use crate::shell::syntax::outline::{Piece, Signature, pieces};
 use crate::spelling;
 
 /// A step's text in each language. At the prompt, an answer may use both.

@@ -11,7 +11,7 @@ use super::functions;
 use crate::builtins::RecordKind;
 use crate::builtins::{LISP_FUNCTION, Lines, Record, notation, tabular};
 use crate::lisp::{self, Cursor, Error, Foreign, Map, Name, Operator, Seq, Value};
-use crate::shell::rhai::errors as rhai_errors;
+use crate::shell::bridge::errors as rhai_errors;
 use crate::shell::runtime::Runtime;
 use crate::{guard, spelling};
 
@@ -102,6 +102,31 @@ fn other_to_lisp(runtime: &Runtime, value: Dynamic) -> Value {
 
 pub fn to_rhai(runtime: &Runtime, value: &Value) -> lisp::Result<Dynamic> {
     ToRhai::new(runtime).value(value)
+}
+
+/// The keys of a list of small maps, if they are in an order of the writer's own.
+pub fn written_order(records: &Value) -> lisp::Result<Option<Vec<String>>> {
+    /// A larger map does not keep its order.
+    const MOST_KEYS: usize = 8;
+    if !records.is_sequential() {
+        return Ok(None);
+    }
+    let mut keys = Vec::new();
+    let mut records = Cursor::new(records.clone())?;
+    while let Some(record) = records.next()? {
+        let Value::Map(map) = &record else { return Ok(None) };
+        for (key, _) in map.entries() {
+            let key =
+                key.keyword_name().map_or_else(|| key.to_plain(), |name| Ok(name.to_owned()))?;
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
+            if keys.len() > MOST_KEYS {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(Some(keys).filter(|keys| !keys.is_sorted()))
 }
 
 /// One conversion from Lisp to Rhai.

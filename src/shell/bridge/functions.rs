@@ -8,15 +8,15 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::convert::{self, Keys, ToRhai, to_lisp, to_rhai};
-use super::names;
 use crate::builtins::{Builtin, InLisp};
 use crate::lisp::{self, Value, Var};
 use crate::shell::Language;
-use crate::shell::answer::EitherValue;
-use crate::shell::rhai::errors as rhai_errors;
+use crate::shell::bridge::errors as rhai_errors;
 use crate::shell::rhai::interpreter::RhaiResult;
 use crate::shell::rhai::library::{CALL_LISP, is_closure, written_name};
+use crate::shell::runtime::EitherValue;
 use crate::shell::runtime::Runtime;
+use crate::shell::runtime::names;
 use crate::source::Source;
 
 pub fn install(engine: &mut Engine, runtime: &Weak<Runtime>) {
@@ -120,7 +120,7 @@ pub fn builtin(runtime: &Runtime, builtin: &'static Builtin) -> Value {
             args[0] = convert::as_is(args[0].take());
         } else if columns_at == Some(args.len()) {
             // Rhai's maps would lose the order in which the keys were written.
-            let order = crate::shell::view::written_order(&args[args.len() - 1])?;
+            let order = convert::written_order(&args[args.len() - 1])?;
             let keys = order.map(|keys| keys.into_iter().map(Value::from).collect());
             args.extend(keys.map(Value::vector));
         }

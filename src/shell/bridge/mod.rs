@@ -1,7 +1,7 @@
-//! Names, values, functions and variables between the two languages.
+//! Values, functions, variables and errors between the two languages.
 
 pub mod convert;
+pub mod errors;
 pub mod functions;
 mod handles;
-pub mod names;
 pub mod variables;

@@ -7,14 +7,14 @@ use rhai::{AST, ASTNode, Dynamic, Expr, FnPtr, NativeCallContext, Scope};
 use rustc_hash::FxHashSet;
 
 use super::convert::{to_lisp, to_rhai};
-use super::names::{self, ANSWER, LISP_ANSWER};
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Fetch, Name, Value, Var};
 use crate::shell::Language;
-use crate::shell::answer::EitherValue;
 use crate::shell::rhai::tree;
+use crate::shell::runtime::EitherValue;
 use crate::shell::runtime::Runtime;
+use crate::shell::runtime::names::{self, ANSWER, LISP_ANSWER};
 use crate::spelling;
 
 /// The Lisp's variables, lent to one Rhai entry.

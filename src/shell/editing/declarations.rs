@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
-use super::syntax::{Kind, Tokens};
 use crate::lisp::core;
 use crate::platform::Files;
 use crate::shell::Language;
-use crate::shell::rhai::modules;
+use crate::shell::loading::modules;
+use crate::shell::syntax::{Kind, Tokens};
 use crate::source::Source;
 
 pub struct Declared {

@@ -1,19 +1,13 @@
-//! What `:help` and `:vars` say.
+//! What `:help` says of a name.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
-use super::vocabulary::{self, Vocabulary, natives};
 use crate::builtins::{self, Builtin};
-use crate::lisp::{self, Meaning, Name, Value};
+use crate::lisp::{self, Meaning, Name};
 use crate::report::{Style, Text};
-use crate::shell::answer::EitherValue;
-use crate::shell::bridge::names::LISP_ANSWER;
 use crate::shell::runtime::Runtime;
+use crate::shell::runtime::vocabulary::{self, natives};
 use crate::shell::view::coloured;
-use crate::shell::{Error, Language, Shell};
+use crate::shell::{Language, syntax};
 use crate::spelling;
-use crate::suggest::nearest;
 
 fn user_help(runtime: &Runtime, name: &str) -> Option<Text> {
     let rhai_name = spelling::in_rhai(name).unwrap_or_default();
@@ -79,7 +73,7 @@ fn uncommented(comments: &str) -> String {
         .join("\n")
 }
 
-fn entry(usages: &[String], doc: &str) -> Text {
+pub(in crate::shell) fn entry(usages: &[String], doc: &str) -> Text {
     let mut text = Text::styled(Style::Strong, usages.join("   "));
     if !doc.is_empty() {
         text.push(Style::Plain, "\n").append(Text::prose(doc).indented(Style::Plain, "  "));
@@ -104,7 +98,7 @@ fn builtin_help(builtin: &Builtin) -> Text {
 
 /// Source code in colour.
 pub fn highlighted(code: &str, language: Language) -> Text {
-    super::syntax::styled(code, language)
+    syntax::styled(code, language)
         .into_iter()
         .fold(Text::new(), |text, (style, piece)| text.with(style, piece))
 }
@@ -140,62 +134,4 @@ pub(in crate::shell) fn on(
     };
     let found = [user_help(runtime, name), builtin, in_lisp, in_rhai];
     Some(Text::join(found.into_iter().flatten(), "\n\n")).filter(|text| !text.is_empty())
-}
-
-impl Shell {
-    pub(crate) fn vocabulary(&self) -> Vocabulary {
-        Vocabulary(Rc::clone(&self.runtime))
-    }
-
-    pub(crate) fn help(&self, name: &str, preferred: Option<Language>) -> Result<Text, Error> {
-        let name = name.strip_suffix("()").unwrap_or(name);
-        let is_named = |title: &str| {
-            ["", "The ", "At the "]
-                .iter()
-                .any(|it| title.eq_ignore_ascii_case(&format!("{it}{name}")))
-        };
-        let topic = builtins::TOPICS.iter().find(|(title, _)| is_named(title));
-        let listed = |it: &Builtin| {
-            entry(&it.usages(), it.doc.split_inclusive(". ").next().unwrap_or_default())
-        };
-        let topic = || topic.map(|(_, builtins)| Text::join(builtins.iter().map(listed), "\n"));
-        on(&self.runtime, name, preferred).or_else(topic).ok_or_else(|| {
-            let names =
-                [Language::Rhai, Language::Lisp].map(|language| self.vocabulary().all(language));
-            Error::new(format!("there is no help on `{name}`"))
-                .suggesting(nearest(name, names.concat()))
-        })
-    }
-
-    /// The user's variables and functions, a line each.
-    pub(crate) fn variables(&self) -> Result<Text, Error> {
-        let runtime = &self.runtime;
-        runtime.guarded(|| {
-            let shown = |name: &str, value: String, language| {
-                Text::join([Text::styled(Style::Strong, name), coloured(&value, language)], " = ")
-            };
-            let called = |usages: &[String], language| highlighted(&usages.join("  "), language);
-            let mut lines = BTreeMap::new();
-            let scope = runtime.rhai().scope();
-            for (name, _, value) in scope.iter().flat_map(|scope| scope.iter_raw()) {
-                if runtime.names().lisp_variable(name).is_none() {
-                    let value = EitherValue::Rhai(value.clone()).printed(runtime, 8)?;
-                    lines.insert(name.to_owned(), shown(name, value, Language::Rhai));
-                }
-            }
-            for name in runtime.names().functions(Language::Rhai) {
-                let usages = vocabulary::usages(runtime, &name, Language::Rhai);
-                lines.insert(format!("{name}("), called(&usages, Language::Rhai));
-            }
-            let vars = runtime.names().lisp_definitions();
-            for var in vars.iter().filter(|var| var.name.as_str() != LISP_ANSWER) {
-                let line = match &Value::from(var.function()).usages()[..] {
-                    [] => shown(var.name.as_str(), var.value()?.glimpse(), Language::Lisp),
-                    usages => called(usages, Language::Lisp),
-                };
-                lines.insert(var.name.to_string(), line);
-            }
-            Ok(Text::join(lines.into_values(), "\n"))
-        })
-    }
 }

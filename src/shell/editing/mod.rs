@@ -1,12 +1,7 @@
-//! What is known of code without running it: its tokens, entries, language, names and help.
+//! What an editor or a prompt asks about code: its language, its names, their fields and their help.
 
 pub mod declarations;
 pub mod detect;
-pub mod entries;
-pub mod habits;
 pub mod help;
-pub mod lint;
-pub mod outline;
 pub mod shapes;
-pub mod syntax;
 pub mod vocabulary;

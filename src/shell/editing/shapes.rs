@@ -2,11 +2,11 @@
 
 use rhai::{Dynamic, Map};
 
-use super::syntax::{self, Kind};
 use crate::builtins::RecordKind;
 use crate::builtins::columns::as_record;
 use crate::builtins::{self, Shape};
 use crate::shell::bridge::convert::ToRhai;
+use crate::shell::syntax::{self, Kind};
 use crate::shell::{Language, Vocabulary};
 use crate::spelling;
 

@@ -1,9 +1,10 @@
-//! Rhai's side of the shell: the interpreter, its functions, modules, errors and traces.
+//! Rhai's interpreter, with what it keeps from entry to entry, and the passes over its syntax tree.
 
 pub mod closures;
-pub mod errors;
 pub mod interpreter;
 pub mod library;
-pub mod modules;
+mod places;
 pub mod tracing;
 pub mod tree;
+
+pub use places::span;

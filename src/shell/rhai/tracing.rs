@@ -12,14 +12,14 @@ use rhai::{
     ScriptFuncDef, Stmt, StmtBlock,
 };
 
-use super::errors::span;
 use super::interpreter::RhaiResult;
 use super::library::{is_closure, written_name};
+use super::span;
 use super::tree::{self, Link, Rewrite, block_of};
 use crate::builtins::notation::{natively, written};
 use crate::guard;
 use crate::shell::Language;
-use crate::shell::editing::syntax;
+use crate::shell::syntax;
 use crate::source::{Source, Span};
 use crate::trace::{self, Bindings, Event, HOLE, MOST_ITEMS, Shown};
 

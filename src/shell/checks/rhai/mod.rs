@@ -5,52 +5,29 @@ mod calls;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::{AST, ASTFlags, Expr, FnAccess, FnPtr, ImmutableString, Module, Position};
+use rhai::{AST, ASTFlags, Expr, FnPtr, ImmutableString, Position};
 use rhai::{ScriptFuncDef, Stmt, StmtBlock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builtins::Shape;
 use crate::guard;
 use crate::lisp::{self, Check, Error, ErrorKind};
-use crate::shell::Language;
-use crate::shell::bridge::functions;
-use crate::shell::editing::vocabulary;
-use crate::shell::rhai::errors;
+use crate::shell::bridge::errors;
 use crate::shell::rhai::library::is_closure;
-use crate::shell::rhai::modules::{self, Loaded};
 use crate::shell::rhai::tree::{self, Link};
+use crate::shell::runtime::Loaded;
 use crate::shell::runtime::Runtime;
+use crate::shell::runtime::vocabulary;
 use crate::source::Source;
 
 type Name = ImmutableString;
 
-/// Checks a file in place of running it, and keeps the names that it defines.
-pub fn script(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<()> {
-    let ast = runtime.parse(source)?;
-    functions::define_in_rhai(runtime, &ast, source);
-    let facts = check(runtime, source, &ast, false);
-    if let Some(mut scope) = runtime.rhai().scope_mut() {
-        facts.outermost.iter().for_each(|name| _ = scope.push(name, ()));
-    }
-    Ok(())
-}
-
-/// The same for a module, which has no values for what it exports.
-pub fn module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>> {
-    let ast = runtime.parse(source)?;
-    let mut module = Module::new();
-    for name in check(runtime, source, &ast, true).exported {
-        module.set_var(name.as_str(), ());
-    }
-    for function in ast.iter_fn_def().filter(|it| it.access == FnAccess::Public) {
-        module.set_script_fn(Rc::clone(function));
-    }
-    Ok(module.into())
-}
+/// Gives the module that an `import` names, or none if that cannot be known.
+pub type Importer<'a> = &'a dyn Fn(&str) -> Option<lisp::Result<Loaded>>;
 
 /// What is true of a whole file. Code may rely on what stands after it, so the walk is repeated.
 #[derive(Default)]
-struct Facts {
+pub struct Facts {
     /// Each import's alias and module, unless that is not known.
     modules: FxHashMap<Position, (Name, Option<Loaded>)>,
     /// Its texts, and the keys of its maps. A map may hold a method under any of them.
@@ -58,8 +35,8 @@ struct Facts {
     /// The fields that it assigns to.
     added: FxHashSet<Name>,
     constants: FxHashSet<Name>,
-    exported: FxHashSet<Name>,
-    outermost: Vec<String>,
+    pub exported: FxHashSet<Name>,
+    pub outermost: Vec<String>,
     /// The functions that are called as `f!()`, and so see their caller's variables.
     unsealed: FxHashSet<Name>,
     has_eval: bool,
@@ -85,6 +62,7 @@ struct Variable {
 struct Walk<'a> {
     runtime: &'a Runtime,
     source: &'a Rc<Source>,
+    importer: Importer<'a>,
     functions: FxHashMap<&'a str, Vec<&'a ScriptFuncDef>>,
     /// Rhai's own and the built-ins, with each number of arguments that they take.
     natives: FxHashSet<(String, usize)>,
@@ -100,7 +78,13 @@ struct Walk<'a> {
     calls: usize,
 }
 
-fn check(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: bool) -> Facts {
+pub fn check(
+    runtime: &Runtime,
+    source: &Rc<Source>,
+    ast: &AST,
+    is_module: bool,
+    importer: Importer,
+) -> Facts {
     let mut functions = FxHashMap::<_, Vec<_>>::default();
     ast.iter_fn_def().for_each(|it| functions.entry(it.name.as_str()).or_default().push(&**it));
     let native = |it: rhai::FuncInfo| Some((it.metadata.name.to_string(), it.metadata.num_params));
@@ -112,6 +96,7 @@ fn check(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: bool) -> 
     let mut walk = Walk {
         runtime,
         source,
+        importer,
         functions,
         natives: natives.into_iter().collect(),
         facts: Facts { is_program, ..Facts::default() },
@@ -148,7 +133,7 @@ impl Walk<'_> {
         if self.is_last
             && let Some(error) = error()
         {
-            let span = errors::span(Some(self.source), at);
+            let span = crate::shell::rhai::span(Some(self.source), at);
             self.check().borrow_mut().slips.push(error.at(span.as_ref()));
         }
     }
@@ -279,15 +264,13 @@ impl Walk<'_> {
             return;
         }
         let loaded = match path {
-            Expr::StringConstant(name, _) => {
-                Some(modules::open(self.runtime, name, Some(self.source), Language::Rhai))
-            }
+            Expr::StringConstant(name, _) => (self.importer)(name),
             _ => None,
         };
         if let Some(Err(error)) = &loaded
             && error.stop.is_none()
         {
-            let span = errors::span(Some(self.source), at);
+            let span = crate::shell::rhai::span(Some(self.source), at);
             self.check().borrow_mut().slips.push(error.clone().at(span.as_ref()));
         }
         self.facts.modules.insert(at, (alias.clone(), loaded.and_then(Result::ok)));

@@ -2,32 +2,20 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, EvalAltResult as Rhai, ParseError, ParseErrorType, Position};
+use rhai::{Dynamic, EvalAltResult as Rhai, ParseError, ParseErrorType};
 
-use super::library::{is_closure, written_name};
+use super::convert;
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Class, Error, ErrorKind, Value};
 use crate::shell::Language;
-use crate::shell::bridge::convert;
-use crate::shell::editing::{habits, syntax, vocabulary};
+use crate::shell::rhai::library::{is_closure, written_name};
+use crate::shell::rhai::span;
 use crate::shell::runtime::Runtime;
+use crate::shell::runtime::vocabulary;
+use crate::shell::syntax::habits;
 use crate::source::{Source, Span};
 use crate::suggest::nearest;
-
-/// The token at a position.
-pub fn span(source: Option<&Rc<Source>>, position: Position) -> Option<Span> {
-    let source = source?;
-    let text = &source.text;
-    let line_start: usize =
-        text.split_inclusive('\n').take(position.line()? - 1).map(str::len).sum();
-    let line = text[line_start..].lines().next().unwrap_or("");
-    let before = line.chars().take(position.position().unwrap_or(1) - 1);
-    let column: usize = before.map(char::len_utf8).sum();
-    let length =
-        syntax::tokens(&line[column..], Language::Rhai).next().map_or(0, |(_, token)| token.end);
-    Some(Span::new(source, line_start + column..line_start + column + length))
-}
 
 /// Converts an error that came out of `source`, or out of a call from outside Rhai.
 #[expect(clippy::boxed_local, reason = "Rhai hands its errors over in a box")]

@@ -1,63 +1,21 @@
 //! Other files: Rhai's `import`, and Lisp's `require` and `load-file`. Each takes either language.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
 use rhai::{AST, Engine, GlobalRuntimeState, Module, ModuleResolver, Position, Scope};
 
-use super::errors as rhai_errors;
-use super::interpreter::{self, RhaiResult};
-use crate::lisp::{self, Error, Host, Namespace};
+use crate::lisp::{self, Error, Namespace};
 use crate::platform::Files;
 use crate::shell::Language;
-use crate::shell::answer::EitherValue;
 use crate::shell::bridge::convert::{Keys, ToRhai, to_lisp};
-use crate::shell::bridge::{functions, names};
-use crate::shell::editing::lint;
-use crate::shell::runtime::Runtime;
+use crate::shell::bridge::{errors as rhai_errors, functions};
+use crate::shell::rhai::interpreter::{self, RhaiResult};
+use crate::shell::rhai::tracing;
+use crate::shell::runtime::{EitherValue, Loaded, Runtime, names};
 use crate::source::Source;
 use crate::spelling;
-
-#[derive(Clone)]
-pub enum Loaded {
-    Rhai(Rc<Module>),
-    Lisp(Rc<Namespace>),
-}
-
-#[derive(Default)]
-pub struct Modules {
-    /// Each file with the text that it was loaded from, so that an edited file is loaded again.
-    loaded: RefCell<BTreeMap<PathBuf, (Rc<Source>, Loaded)>>,
-    /// The sources being run, innermost last.
-    running: RefCell<Vec<Rc<Source>>>,
-}
-
-impl Modules {
-    pub fn while_running<T>(&self, source: &Rc<Source>, work: impl FnOnce() -> T) -> T {
-        self.running.borrow_mut().push(Rc::clone(source));
-        let done = work();
-        self.running.borrow_mut().pop();
-        done
-    }
-
-    /// Forgets the runs that a panic cut short.
-    pub fn recover(&self) {
-        self.running.take();
-    }
-
-    fn named(&self, name: &str) -> Option<Rc<Source>> {
-        self.loaded.borrow().values().map(|(source, _)| source).find(|it| it.name == name).cloned()
-    }
-
-    /// The folder of `source`, or else of the one that is running.
-    fn folder_of(&self, source: Option<&Source>) -> PathBuf {
-        let running = self.running.borrow();
-        let source = source.or(running.last().map(Rc::as_ref));
-        source.map(|source| source.folder.clone()).unwrap_or_default()
-    }
-}
 
 struct Resolver(Weak<Runtime>);
 
@@ -116,7 +74,7 @@ pub fn load(runtime: &Runtime, path: &Path) -> lisp::Result<EitherValue> {
     let is_beside = runtime.files().kind(path).is_none() && runtime.files().kind(&beside).is_some();
     let source = read_unless_running(runtime, if is_beside { &beside } else { path })?;
     let language = Language::of_script(&source, None);
-    runtime.run(&Rc::new(source), language)
+    super::run(runtime, &Rc::new(source), language)
 }
 
 /// Where a Clojure project keeps its namespaces: `src` and `test`, seen from in or beside one of them.
@@ -163,7 +121,7 @@ pub fn open(
             runtime.lisp().run_library(&name.replace('/', "."), &source).map(Loaded::Lisp)
         }
         _ if runtime.lisp().check.get().is_some() => {
-            lint::rhai::module(runtime, &source).map(Loaded::Rhai)
+            super::checking::module(runtime, &source).map(Loaded::Rhai)
         }
         _ => run_module(runtime, &source).map(Loaded::Rhai),
     })?;
@@ -172,11 +130,11 @@ pub fn open(
 }
 
 fn run_module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>> {
-    let mut ast = runtime.compile(source)?;
+    let mut ast = super::compile(runtime, source)?;
     ast.set_source(&source.name);
     runtime.rhai().library().announce_module(&ast, source);
-    if super::tracing::wants_copies() {
-        let copies = super::tracing::functions(&ast, |_| Some(Rc::clone(source)));
+    if tracing::wants_copies() {
+        let copies = tracing::functions(&ast, |_| Some(Rc::clone(source)));
         ast.combine(copies).set_source(&source.name);
     }
     let module = Module::eval_ast_as_new(Scope::new(), &ast, &runtime.rhai().engine());

@@ -1,7 +1,7 @@
 //! Source as a row of functions, and of the code between them.
 
-use super::syntax::{self, Tokens};
-use crate::shell::{Language, Shell};
+use crate::shell::Language;
+use crate::shell::syntax::{self, Tokens};
 use crate::spelling;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -92,19 +92,4 @@ fn signature<'a>(language: Language, word: impl Fn(usize) -> &'a str) -> Option<
         let params = Some(params.filter(|word| *word != ",").count());
         Signature { name: word(name).to_owned(), params }
     })
-}
-
-impl Shell {
-    /// The code that defined one of the user's functions.
-    pub(crate) fn source_of(&self, name: &str) -> Option<(Language, String)> {
-        let rhai_name = spelling::in_rhai(name).unwrap_or_default();
-        let var = self.runtime.names().lisp_definition(name);
-        if let Some(span) = var.and_then(|var| var.span.borrow().clone()) {
-            return Some((Language::Lisp, span.source.text[span.bytes].to_owned()));
-        }
-        let source = self.runtime.rhai().library().source("", &rhai_name)?;
-        let is_it = |piece: &Piece| piece.function.as_ref().is_some_and(|it| it.name == rhai_name);
-        let own = pieces(&source.text, Language::Rhai).into_iter().filter(is_it);
-        Some((Language::Rhai, own.map(|it| it.text).collect::<Vec<_>>().join("\n\n")))
-    }
 }

@@ -5,23 +5,14 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::runtime::Runtime;
-use super::{Language, Options};
 use crate::keeper::hooks::Hook;
 use crate::lisp;
 use crate::platform::{About, terminal_or_page};
+use crate::shell::runtime::{Rules, Runtime};
+use crate::shell::{Language, Options, loading};
 use crate::source::Source;
 
 const FILES: [&str; 2] = ["rules.rhai", "rules.clj"];
-
-#[derive(Default)]
-pub struct Rules {
-    /// The files as they were then. Once one is edited, all are loaded anew.
-    files: Vec<(PathBuf, Option<About>)>,
-    hooks: Vec<Hook>,
-    /// The hooks live only as long as this.
-    _runtime: Option<Rc<Runtime>>,
-}
 
 pub fn hooks(runtime: &Runtime) -> lisp::Result<Vec<Hook>> {
     let Options { platform, has_house_rules, .. } = runtime.options();
@@ -41,13 +32,13 @@ pub fn hooks(runtime: &Runtime) -> lisp::Result<Vec<Hook>> {
 
 fn load(outer: &Runtime, files: Vec<(PathBuf, Option<About>)>) -> lisp::Result<Rules> {
     let options = Options { has_house_rules: false, ..outer.options().clone() };
-    let runtime = Runtime::sharing(options, Rc::clone(outer.context()));
+    let runtime = super::runtime_sharing(options, Rc::clone(outer.context()));
     let added = &outer.context().hooks.added;
     let scripts_own = added.take();
     let ran = files.iter().try_for_each(|(path, _)| {
         let run = || {
             let source = Rc::new(Source::read(&runtime.options().platform.files, path)?);
-            runtime.run(&source, Language::of_script(&source, None))
+            loading::run(&runtime, &source, Language::of_script(&source, None))
         };
         run().map(drop).map_err(|error| {
             error.with_help(format!(

@@ -1,26 +1,47 @@
-//! What the Lisp and the built-ins ask of the shell.
+//! Puts a runtime together, and answers what the Lisp, the built-ins and the keeper ask of it.
+
+mod rules;
 
 use std::cell::RefMut;
 use std::path::Path;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
-use super::answer::EitherValue;
 use super::bridge::convert::{Keys, LispOnly, to_lisp};
-use super::bridge::{functions, names, variables};
+use super::bridge::{errors as rhai_errors, functions, variables};
 use super::editing::help;
-use super::rhai::{errors as rhai_errors, modules};
-use super::runtime::Runtime;
-use super::{Language, rules, view};
-use crate::builtins::{self, Builtin, KeptFunction};
+use super::loading::modules;
+use super::rhai::interpreter;
+use super::runtime::{EitherValue, Runtime, names};
+use super::{Language, Options, view};
+use crate::builtins::{self, Builtin, Context, KeptFunction};
 use crate::games::random::Random;
 use crate::keeper::hooks::{Hook, HouseRules};
-use crate::lisp::{self, Fetch, Host, Namespace, Value, Var};
+use crate::lisp::{self, Fetch, Host, Lisp, Namespace, Value, Var};
 use crate::platform::{Clock, FileError, Files};
 use crate::report::Text;
 use crate::source::Source;
 use crate::{spelling, track};
+
+pub fn new_runtime(options: Options) -> Rc<Runtime> {
+    let context = Rc::new(options.context());
+    runtime_sharing(options, context)
+}
+
+/// A runtime with names of its own, on the log and the console of another.
+fn runtime_sharing(options: Options, context: Rc<Context>) -> Rc<Runtime> {
+    Rc::new_cyclic(|me: &Weak<Runtime>| {
+        let mut engine = interpreter::new_engine();
+        let services = Weak::clone(me) as Weak<dyn builtins::Services>;
+        builtins::install(&mut engine, &context, &services, options.hidden.as_deref());
+        functions::install(&mut engine, me);
+        modules::install(&mut engine, me);
+
+        let lisp = Lisp::new(Weak::clone(me) as Weak<dyn Host>);
+        Runtime::of(me, options, context, engine, lisp)
+    })
+}
 
 impl Host for Runtime {
     fn builtin(&self, name: &str) -> Option<Value> {
@@ -87,7 +108,7 @@ impl Host for Runtime {
     }
 
     fn files(&self) -> &Files {
-        &self.context().platform.files
+        Runtime::files(self)
     }
 
     fn load_file(&self, path: &str) -> lisp::Result<Value> {

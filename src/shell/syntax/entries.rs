@@ -1,7 +1,7 @@
 //! Where one entry ends and the next begins.
 
-pub use super::detect::by_look;
-use super::syntax::{Kind, tokens};
+pub use super::by_look;
+use super::{Kind, tokens};
 use crate::shell::Language;
 
 /// The commands that take code, which may go on for several lines.
@@ -105,7 +105,7 @@ fn stand_in(token: &str, language: Language) -> &str {
 pub fn carries_on(next: &str) -> bool {
     let next = next.trim_start();
     let starts_with_word = |word: &str| {
-        next.strip_prefix(word).is_some_and(|rest| !rest.starts_with(super::syntax::is_rhai_word))
+        next.strip_prefix(word).is_some_and(|rest| !rest.starts_with(super::is_rhai_word))
     };
     [".", "?.", "&&"].iter().any(|start| next.starts_with(start))
         || starts_with_word("else")

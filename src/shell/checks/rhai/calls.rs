@@ -2,16 +2,17 @@
 
 use rhai::{AST, Expr, FnCallExpr, Namespace, Position};
 
-use super::super::is_among;
 use super::{Name, Walk};
 use crate::builtins::{self, Shape};
 use crate::lisp::{self, Error, ErrorKind};
 use crate::shell::Language;
-use crate::shell::editing::{habits, vocabulary};
-use crate::shell::rhai::errors;
+use crate::shell::bridge::errors;
+use crate::shell::checks::shape::is_among;
 use crate::shell::rhai::library::is_closure;
-use crate::shell::rhai::modules::Loaded;
 use crate::shell::rhai::tree::Link;
+use crate::shell::runtime::Loaded;
+use crate::shell::runtime::vocabulary;
+use crate::shell::syntax::habits;
 use crate::spelling;
 use crate::suggest::nearest;
 
@@ -157,8 +158,10 @@ impl Walk<'_> {
             && (!self.facts.is_program
                 || self.facts.modules.values().any(|it| it.1.is_none())
                 || sources.iter().any(|it| it.name != self.source.name && it.text.contains(name)));
-        let has_advice =
-            || errors::span(Some(self.source), at).and_then(|at| habits::advice(error.kind, &at));
+        let has_advice = || {
+            crate::shell::rhai::span(Some(self.source), at)
+                .and_then(|at| habits::advice(error.kind, &at))
+        };
         (!is_foreign || !error.help.is_empty() || has_advice().is_some()).then_some(error)
     }
 

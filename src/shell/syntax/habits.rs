@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::syntax::{self, Kind};
 use crate::lisp::ErrorKind;
 use crate::shell::Language::{self, Lisp, Rhai};
+use crate::shell::syntax::{self, Kind};
 use crate::source::Span;
 
 /// What shows that an error comes from a habit.
