@@ -93,7 +93,7 @@ impl Var {
     }
 
     /// Keeps the value of the host's variable, until it is linked again.
-    pub fn settle(&self, value: Value) {
+    pub fn keep_fetched(&self, value: Value) {
         self.content.replace(Content::Ready(value));
     }
 
@@ -122,7 +122,7 @@ impl Var {
             Content::Ready(value) => Ok(value),
             Content::Unfetched(fetch) => {
                 let value = fetch()?;
-                self.settle(value.clone());
+                self.keep_fetched(value.clone());
                 Ok(value)
             }
             Content::Unbound => Err(Error::new(

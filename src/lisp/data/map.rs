@@ -5,9 +5,9 @@ use std::ops::Bound;
 use std::rc::Rc;
 
 use super::compare::{compare, equal};
+use super::flat_map::FlatMap;
 use super::hash::hash;
 use super::ranked::Ranked;
-use super::table::Table;
 use super::trie::{Trie, Walk};
 use super::{Meta, Name, Value, drop_nested};
 use crate::lisp::Result;
@@ -37,7 +37,7 @@ pub struct RecordType {
 
 enum Layout {
     Listed(Vec<(Value, Value)>),
-    Table(Box<Table>),
+    Flat(Box<FlatMap>),
     Hashed(Trie, usize),
     Sorted(Tree),
     Ranked(Box<Ranked>),
@@ -48,7 +48,7 @@ impl Clone for Layout {
     fn clone(&self) -> Self {
         match self {
             Layout::Listed(entries) => Layout::Listed(entries.clone()),
-            Layout::Table(table) => Layout::Hashed(table.as_trie().clone(), table.len()),
+            Layout::Flat(table) => Layout::Hashed(table.as_trie().clone(), table.len()),
             Layout::Hashed(trie, count) => Layout::Hashed(trie.clone(), *count),
             Layout::Sorted(tree) => Layout::Sorted(tree.clone()),
             Layout::Ranked(ranked) => Layout::Ranked(ranked.clone()),
@@ -72,7 +72,7 @@ impl Map {
     }
 
     pub fn hashed() -> Self {
-        Self { layout: Layout::Table(Box::default()), tag: None }
+        Self { layout: Layout::Flat(Box::default()), tag: None }
     }
 
     #[inline(never)]
@@ -135,7 +135,7 @@ impl Map {
     pub fn len(&self) -> usize {
         match &self.layout {
             Layout::Listed(entries) => entries.len(),
-            Layout::Table(table) => table.len(),
+            Layout::Flat(table) => table.len(),
             Layout::Hashed(_, count) => *count,
             Layout::Sorted(tree) => tree.len(),
             Layout::Ranked(ranked) => ranked.entries.len(),
@@ -149,7 +149,7 @@ impl Map {
             Layout::Listed(entries) => {
                 position(entries, key)?.map(|index| (&entries[index].0, &entries[index].1))
             }
-            Layout::Table(table) => table.get(hash(key)?, key)?,
+            Layout::Flat(table) => table.get(hash(key)?, key)?,
             Layout::Hashed(trie, _) => trie.get(hash(key)?, key)?,
             Layout::Sorted(tree) => tree
                 .get_key_value(&SortKey::fitting(tree, key)?)
@@ -169,7 +169,7 @@ impl Map {
     /// A table that has needed its trie would have to build it again after each change, so it gives way to it.
     #[inline]
     fn changeable(&mut self) -> &mut Layout {
-        if let Layout::Table(table) = &mut self.layout
+        if let Layout::Flat(table) = &mut self.layout
             && let Some(trie) = table.take_trie()
         {
             self.layout = Layout::Hashed(trie, table.len());
@@ -190,7 +190,7 @@ impl Map {
             }
         }
         match self.changeable() {
-            Layout::Table(table) => table.entry(hash(&key)?, key),
+            Layout::Flat(table) => table.entry(hash(&key)?, key),
             Layout::Listed(entries) => {
                 let index = listed_at.unwrap_or_else(|| {
                     entries.push((key, Value::Nil));
@@ -230,7 +230,7 @@ impl Map {
             map.tag = Some(Rc::new(Tag { meta: map.meta(), record: None }));
         }
         match map.changeable() {
-            Layout::Table(table) => table.remove(hash(key)?, key)?,
+            Layout::Flat(table) => table.remove(hash(key)?, key)?,
             Layout::Listed(entries) => {
                 drop(position(entries, key)?.map(|index| entries.remove(index)))
             }
@@ -246,7 +246,7 @@ impl Map {
 
     pub fn entries(self: &Rc<Self>) -> Entries {
         match &self.layout {
-            Layout::Table(table) => Entries::Hashed(table.as_trie().walk()),
+            Layout::Flat(table) => Entries::Hashed(table.as_trie().walk()),
             Layout::Hashed(trie, _) => Entries::Hashed(trie.walk()),
             _ => Entries::Ordered { map: Rc::clone(self), given: 0, last: None },
         }

@@ -33,7 +33,7 @@ impl<'a> Loan<'a> {
         let awaited = runtime.names().awaited();
         for (name, var) in awaited {
             if let Some(value) = scope.get(&name) {
-                var.settle(to_lisp(runtime, value)?);
+                var.keep_fetched(to_lisp(runtime, value)?);
             }
         }
         let named = outer_variables(entry);

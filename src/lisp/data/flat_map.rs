@@ -12,7 +12,7 @@ use crate::lisp::{Error, Result};
 type Slot = (u32, Value, Value);
 
 #[derive(Default)]
-pub struct Table {
+pub struct FlatMap {
     slots: HashTable<Slot>,
     /// The same entries, built when their order or a second version is first needed.
     trie: OnceCell<Trie>,
@@ -36,7 +36,7 @@ fn holds<'a>(
     }
 }
 
-impl Table {
+impl FlatMap {
     pub fn len(&self) -> usize {
         self.slots.len()
     }
