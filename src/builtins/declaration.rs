@@ -111,6 +111,11 @@ impl Builtin {
         spelling::in_lisp(self.name) + if self.in_lisp == InLisp::Predicate { "?" } else { "" }
     }
 
+    /// Whether `name` is one of its two spellings, Rhai's or the Lisp's.
+    pub fn is_spelt(&self, name: &str) -> bool {
+        name == self.name || name == self.lisp_name()
+    }
+
     pub fn rhai_usage(&self) -> String {
         format!("{}({})", self.name, self.params.join(", "))
     }

@@ -78,19 +78,6 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
     all().find(|builtin| builtin.name == name)
 }
 
-/// Whether the first release had a built-in of this name. Any later one gives way to a script's own
-/// `name?` or `name!`, which Rhai could call by that name before.
-pub fn is_original(name: &str) -> bool {
-    const ORIGINAL: &str = "rounds concat_rounds contains_round card_average approx_average \
-        average_even_odd maybe_double_last game_value rainbow sit move_to played record_hand rebuy \
-        pause resume status cash_out add_session edit_session delete_session undo sessions \
-        played_rounds with_scratch_log import_csv export_csv stats stats_by risk_of_ruin plot save_plot \
-        report settle money skat_score bids deal bid_odds skat_table skat_game passed_in skat_list \
-        skat_standings skat_lists sum mean min_by max_by sorted_by group_by count_by round_to \
-        format_number args lines eprint exit random_int seed_random";
-    ORIGINAL.split(' ').any(|known| known == name)
-}
-
 /// Registers every built-in but `hidden`, and replaces those of Rhai's that escape the limits.
 pub fn install(
     engine: &mut Engine,

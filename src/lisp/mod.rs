@@ -39,6 +39,8 @@ use crate::source::Source;
 pub trait Host {
     /// A function that the host was built with.
     fn builtin(&self, name: &str) -> Option<Value>;
+    /// Whether the embedding program has defined this name, which then hides the core's.
+    fn has_own(&self, name: &str) -> bool;
     /// A function that the user defined in the host's language.
     fn function(&self, name: &str) -> Option<Value>;
     /// A variable of the host's language, and whether it holds a function.

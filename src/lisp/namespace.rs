@@ -120,9 +120,7 @@ impl Lisp {
         let sees_user = Rc::ptr_eq(here, &self.shared);
         let function = host.function(text).filter(|_| sees_user);
         let variable = host.variable(text).filter(|_| sees_user);
-        // A name that the core has gained must not hide one that an embedder had given.
-        let core =
-            core::find(text).filter(|_| core::is_original(text) || host.builtin(text).is_none());
+        let core = core::find(text).filter(|_| !host.has_own(text));
         if let (None, None, Some(core)) = (&function, &variable, core) {
             return Some(Meaning::Core(core));
         }

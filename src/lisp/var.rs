@@ -88,6 +88,18 @@ impl Var {
         }
     }
 
+    /// Whether its own value or function can be called, now or once it is defined.
+    pub fn may_be_called(&self) -> bool {
+        let value = match &*self.content.borrow() {
+            Content::Unbound => return true,
+            Content::Ready(value) => value.clone(),
+            Content::Unfetched(_) => Value::Nil,
+        };
+        let is_lookup =
+            matches!(value, Value::Map(_) | Value::Set(_) | Value::Vector(_) | Value::Keyword(_));
+        is_lookup || self.function().is_some()
+    }
+
     pub fn is_unfetched(&self) -> bool {
         matches!(*self.content.borrow(), Content::Unfetched(_))
     }

@@ -12,3 +12,12 @@ fn both_outputs_go_where_they_are_sent() {
     shell.eval(r#"print("out"); eprint("error");"#).unwrap();
     assert_eq!(files.map(|file| fs::read_to_string(file).unwrap()), ["out\n", "error\n"]);
 }
+
+#[test]
+fn a_registered_function_wins_over_a_name_that_is_spelt_the_same() {
+    let mut shell = cardsh::Shell::default();
+    shell.register_fn("take", |n: i64| n + 1);
+    shell.register_fn("sorted", |n: i64| n + 2);
+    let answer = shell.eval("[(take 1) (sorted 1) (sorted? 1)]").unwrap();
+    assert_eq!(answer.text().unwrap(), "[2 3 false]");
+}

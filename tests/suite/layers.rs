@@ -1,10 +1,14 @@
-//! Imports point down, never up.
+//! Imports point down, never up: among the crate's modules, and among the parts of `shell`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use regex::Regex;
+
 /// From the top. Modules on one line may not use each other.
-const LAYERS: &[&[&str]] = &[
+type Layers = &'static [&'static [&'static str]];
+
+const CRATE: Layers = &[
     &["cli"],
     &["terminal", "page", "lsp"],
     &["prompt"],
@@ -22,32 +26,94 @@ const LAYERS: &[&[&str]] = &[
     &["guard", "phrases", "sorting", "spelling", "suggest"],
 ];
 
-fn files(path: &Path) -> Vec<PathBuf> {
+const SHELL: Layers = &[
+    &["describing", "testing"],
+    &["mod"],
+    &["answer", "lint"],
+    &["host"],
+    &["editing"],
+    &["view", "loading"],
+    &["checks"],
+    &["bridge"],
+    &["runtime"],
+    &["rhai", "options"],
+    &["diagnostic"],
+    &["syntax"],
+];
+
+/// What `shell/mod.rs` declares or passes on, and the part that it comes from.
+const HOMES: [(&str, &str); 6] = [
+    ("Shell", "mod"),
+    ("Answer", "answer"),
+    ("Error", "diagnostic"),
+    ("Language", "syntax"),
+    ("Options", "options"),
+    ("Vocabulary", "editing"),
+];
+
+fn rust_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
-        Err(_) => vec![path.to_owned()],
+        Ok(entries) => entries.flat_map(|entry| rust_files(&entry.unwrap().path())).collect(),
+        Err(_) if path.extension().unwrap() == "rs" => vec![path.to_owned()],
+        Err(_) => Vec::new(),
     }
 }
 
-#[test]
-fn no_module_uses_one_above_it() {
-    let level = |module: &str| LAYERS.iter().position(|layer| layer.contains(&module));
-    let used = regex::Regex::new(r"crate::(\{[^}]*\}|\w+)").unwrap();
-    let mut uses = 0;
-    for path in files(Path::new("src")).iter().filter(|it| it.extension().unwrap() == "rs") {
-        let module = path.iter().nth(1).unwrap().to_str().unwrap().trim_end_matches(".rs");
+/// The names directly in the module `parent` that a file uses, outside its tests and comments.
+fn names_used(file: &Path, parent: &Path) -> Vec<String> {
+    let text = fs::read_to_string(file).unwrap();
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let code = Regex::new(r"(?m)^\s*//.*").unwrap().replace_all(code, "");
+
+    let from_crate = parent.to_str().unwrap().replace("src", "crate").replace('/', "::") + "::";
+    let depth = file.strip_prefix(parent).unwrap().iter().count();
+    let from_file = match depth - usize::from(file.ends_with("mod.rs")) {
+        0 => "self::".to_owned(),
+        steps => "super::".repeat(steps),
+    };
+
+    let path = Regex::new(&format!(r"(?:{from_crate}|{from_file})(\{{[^}}]*\}}|\w+)")).unwrap();
+    let first_name = Regex::new(r"(?:^|[{,])\s*(\w+)").unwrap();
+    let mut names = Vec::new();
+    for found in path.captures_iter(&code) {
+        names.extend(first_name.captures_iter(&found[1]).map(|name| name[1].to_owned()));
+    }
+    names
+}
+
+/// Checks the modules directly in `parent`, and gives the number of imports between them.
+fn imports_within(parent: &str, layers: Layers, homes: &[(&str, &str)]) -> usize {
+    let level = |module: &str| layers.iter().position(|layer| layer.contains(&module));
+    let parent = Path::new(parent);
+    let mut imports = 0;
+
+    for file in rust_files(parent) {
+        let top = file.strip_prefix(parent).unwrap().iter().next().unwrap();
+        let module = top.to_str().unwrap().trim_end_matches(".rs");
         if matches!(module, "lib" | "main") {
             continue;
         }
         let own = level(module).unwrap_or_else(|| panic!("{module} has no layer"));
-        let text = fs::read_to_string(path).unwrap();
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        for found in used.captures_iter(code) {
-            for other in found[1].split(|c: char| !c.is_alphabetic()).filter(|it| *it != module) {
-                assert!(level(other).is_none_or(|it| it > own), "{path:?} uses {other}");
-                uses += 1;
+
+        for name in names_used(&file, parent) {
+            let other = homes.iter().find(|(it, _)| *it == name).map_or(&*name, |(_, home)| home);
+            if let Some(theirs) = level(other).filter(|_| other != module) {
+                assert!(theirs > own, "{file:?} uses {other}");
+                imports += 1;
             }
         }
     }
-    assert!(uses > 200, "only {uses} imports were found");
+    imports
+}
+
+#[test]
+fn no_module_uses_one_above_it() {
+    let imports = imports_within("src", CRATE, &[]);
+    assert!(imports > 200, "only {imports} imports were found");
+}
+
+#[test]
+fn no_part_of_the_shell_uses_one_above_it() {
+    let imports = imports_within("src/shell", SHELL, &HOMES);
+    assert!(imports > 80, "only {imports} imports were found");
 }

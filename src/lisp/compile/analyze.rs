@@ -291,10 +291,8 @@ fn operator(lisp: &Lisp, name: Name) -> Result<Operator> {
     let core = match lisp.resolve(name) {
         _ if RESERVED.contains(&name.as_str()) => core::find(name.as_str()),
         Some(Meaning::Var(var)) if var.is_macro.get() => return Ok(Operator::Macro(var.callee()?)),
-        // A variable called `case` or `when` is no reason to lose the macro.
-        Some(Meaning::Var(var)) if var.function().is_none() => {
-            core::find(name.as_str()).filter(|core| core::is_original(core.name))
-        }
+        // As it keeps its function, a name keeps its macro beside a value that cannot be called.
+        Some(Meaning::Var(var)) if !var.may_be_called() => core::find(name.as_str()),
         Some(Meaning::Core(core)) => Some(core),
         _ => None,
     };

@@ -82,11 +82,6 @@ pub fn find(name: &str) -> Option<&'static Definition> {
     BY_NAME.get(name).copied()
 }
 
-/// Whether the first release had this name. Any later one gives way wherever a script could use it then.
-pub fn is_original(name: &str) -> bool {
-    include_str!("original.txt").split_ascii_whitespace().any(|known| known == name)
-}
-
 /// The namespace or class that `name` stands for, if its members are here.
 pub fn library(name: &str) -> Option<&'static str> {
     if name == "clojure.core" || name == "clojure.repl" {

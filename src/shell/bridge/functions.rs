@@ -18,6 +18,7 @@ use crate::shell::runtime::EitherValue;
 use crate::shell::runtime::Runtime;
 use crate::shell::runtime::names;
 use crate::source::Source;
+use crate::spelling;
 
 pub fn install(engine: &mut Engine, runtime: &Weak<Runtime>) {
     let me = Weak::clone(runtime);
@@ -145,7 +146,11 @@ pub fn define_in_rhai(runtime: &Runtime, ast: &AST, source: &Rc<Source>) {
 
 /// Lets Rhai call what the Lisp has just defined, if it is a function.
 pub fn define_in_lisp(runtime: &Runtime, var: &Rc<Var>) {
-    let Some(takeover) = runtime.names_mut().define_in_lisp(var) else { return };
+    let name = var.name.as_str();
+    let rhai_has_native = spelling::is_marked(name)
+        && spelling::in_rhai(name).is_some_and(|name| runtime.rhai().has_native(&name));
+    let Some(takeover) = runtime.names_mut().define_in_lisp(var, rhai_has_native) else { return };
+
     if takeover.from == Some(Language::Rhai) {
         keep_pointers(runtime, &takeover.rhai_name);
     }

@@ -125,7 +125,7 @@ pub fn for_lisp(runtime: &Runtime, lisp_name: &str) -> Option<(Fetch, bool)> {
         return Some((fetcher(runtime, &name), scope.get(&name)?.is_fnptr()));
     }
     // A closure may be called by a predicate's name.
-    let name = spelling::in_rhai(lisp_name).filter(|_| !names::is_cores_own(lisp_name))?;
+    let name = names::stands_for(lisp_name)?;
     scope.get(&name)?.is_fnptr().then(|| (fetcher(runtime, &name), true))
 }
 

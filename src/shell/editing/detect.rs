@@ -5,7 +5,7 @@ use crate::shell::Language;
 use crate::shell::bridge::variables;
 use crate::shell::runtime::Runtime;
 use crate::shell::runtime::vocabulary;
-use crate::shell::syntax::{self, INFIX, by_look};
+use crate::shell::syntax::{self, INFIX, by_look_among};
 
 /// The language of a whole entry, given what the shell has defined.
 pub fn detect(runtime: &Runtime, text: &str) -> Language {
@@ -15,7 +15,7 @@ pub fn detect(runtime: &Runtime, text: &str) -> Language {
 fn is_lisp(runtime: &Runtime, text: &str) -> bool {
     let is_rhai =
         || syntax::too_deep(text).is_none() && runtime.rhai().engine().compile(text).is_ok();
-    let looks_lisp = by_look(text) == Language::Lisp;
+    let looks_lisp = by_look_among(text, |word| is_syntax(runtime, word)) == Language::Lisp;
     let trimmed = text.trim();
     // Nearly all Rhai is told by its start, without being read as Lisp at all.
     let is_one_word =
@@ -45,6 +45,12 @@ fn is_lisp(runtime: &Runtime, text: &str) -> bool {
         [_] => !is_rhai() && (looks_lisp || !text.contains([',', ';'])),
         _ => looks_lisp && !is_rhai(),
     }
+}
+
+/// Whether the word is one of the core's macros or special forms, and no function of the user's.
+fn is_syntax(runtime: &Runtime, word: &str) -> bool {
+    lisp::core::find(word).is_some_and(|core| core.is_syntax())
+        && runtime.names().definer(word).is_none()
 }
 
 /// `(str/join xs)` may parse as Rhai, but nobody means that: it starts with an unknown name,

@@ -46,20 +46,27 @@ fn runtime_sharing(options: Options, context: Rc<Context>) -> Rc<Runtime> {
 impl Host for Runtime {
     fn builtin(&self, name: &str) -> Option<Value> {
         let rhai_name = spelling::in_rhai(name)?;
-        if self.names().natives.contains(&rhai_name) {
+        if self.has_own(name) {
             return Some(functions::native(self, &rhai_name, Keys::Fields));
         }
-        let is_it = |builtin: &&Builtin| {
-            builtin.name == name || (builtin.name == rhai_name && builtin.lisp_name() == name)
-        };
-        let builtin = self.builtins().filter(|builtin| builtin.is_in_lisp()).find(is_it)?;
+        let mut builtins = self.builtins().filter(|builtin| builtin.is_in_lisp());
+        let builtin =
+            builtins.find(|builtin| builtin.name == rhai_name && builtin.is_spelt(name))?;
         Some(functions::builtin(self, builtin))
     }
 
+    fn has_own(&self, name: &str) -> bool {
+        let natives = &self.names().natives;
+        !natives.is_empty() && names::stands_for(name).is_some_and(|it| natives.contains(&it))
+    }
+
     fn function(&self, name: &str) -> Option<Value> {
-        let rhai_name = spelling::in_rhai(name).filter(|_| !names::is_cores_own(name))?;
-        (self.names().definer(&rhai_name) == Some(Language::Rhai))
-            .then(|| functions::users(self, &rhai_name, Vec::new()))
+        let rhai_name = names::stands_for(name)?;
+        let definer = self.names().definer(&rhai_name)?;
+        match definer {
+            Language::Rhai => Some(functions::users(self, &rhai_name, Vec::new())),
+            Language::Lisp => self.names().in_place_of_builtin(name)?.function(),
+        }
     }
 
     fn variable(&self, name: &str) -> Option<(Fetch, bool)> {

@@ -72,6 +72,12 @@ impl Interpreter {
         }
     }
 
+    /// Whether one of Rhai's own functions, a built-in or the embedding program's has this name.
+    pub fn has_native(&self, name: &str) -> bool {
+        let is_it = |function: rhai::FuncInfo| (function.metadata.name == name).then_some(());
+        !self.engine().collect_fn_metadata(None, is_it, true).is_empty()
+    }
+
     pub fn library(&self) -> RefMut<'_, Library> {
         self.library.borrow_mut()
     }

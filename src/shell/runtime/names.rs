@@ -1,7 +1,13 @@
 //! The names that both languages share: who owns each, and how the Lisp spells it.
 //!
+//! One rule holds for all of them. One's own definition wins over a name that is spelt the same, and
+//! over both spellings of a built-in. A name with a mark is another name than the one without, so
+//! `withdraw?` never takes the built-in `withdraw`, nor `fn sorted` the core's `sorted?`. Only where
+//! the other spelling means nothing else does it lead to the same function.
+//!
 //! Rhai keeps variables and functions apart, and the Lisp may spell one Rhai name in several ways
-//! (`high-card`, `high_card`, `high-card?`). So a row has one function and any number of vars.
+//! (`high-card`, `high_card`, `high-card?`). So each Rhai name has a row, with one function and any
+//! number of the Lisp's vars.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -33,7 +39,6 @@ pub struct Names {
 #[derive(Default)]
 struct Row {
     function: Option<Function>,
-
     /// The Lisp's vars for the name, the one that it defined last at the end.
     vars: Vec<Spelling>,
 }
@@ -55,15 +60,32 @@ impl Spelling {
         spelling::is_marked(self.var.name.as_str())
     }
 
-    /// `fn empty(x)` must not take `empty?` away from the Lisp.
+    /// Whether it takes its meaning from Rhai's variable and function.
     fn follows_rhai(&self) -> bool {
         self.owner == Language::Rhai && !is_cores_own(self.var.name.as_str())
     }
 }
 
+impl Row {
+    /// Whether `var` is the function that Rhai calls.
+    fn calls(&self, var: &Var) -> bool {
+        matches!(&self.function, Some(Function::Lisp(called)) if called.name == var.name)
+    }
+}
+
 /// Whether a marked name is the core library's, so that Rhai's unmarked one is another name.
-pub fn is_cores_own(lisp_name: &str) -> bool {
-    spelling::is_marked(lisp_name) && lisp::core::is_original(lisp_name)
+fn is_cores_own(lisp_name: &str) -> bool {
+    spelling::is_marked(lisp_name) && lisp::core::find(lisp_name).is_some()
+}
+
+/// Whether a Lisp name is one of the two spellings of a built-in.
+fn spells_builtin(lisp_name: &str) -> bool {
+    builtins::find(&row_of(lisp_name)).is_some_and(|builtin| builtin.is_spelt(lisp_name))
+}
+
+/// The Rhai name to which a Lisp name leads, if the Lisp has not defined it.
+pub fn stands_for(lisp_name: &str) -> Option<String> {
+    spelling::in_rhai(lisp_name).filter(|_| !is_cores_own(lisp_name))
 }
 
 /// `contains_round` as `contains-round?`.
@@ -107,25 +129,34 @@ impl Names {
         row.vars.push(Spelling { var: Rc::clone(var), owner });
     }
 
-    /// Records a `def`, and says so if Rhai must now call it.
-    pub fn define_in_lisp(&mut self, var: &Rc<Var>) -> Option<Takeover> {
-        self.bind(var, Language::Lisp);
+    /// Records a `def`, and says so if Rhai must now call it. `rhai_has_native` is whether Rhai
+    /// knows the name without its mark as a native function.
+    pub fn define_in_lisp(&mut self, var: &Rc<Var>, rhai_has_native: bool) -> Option<Takeover> {
         let rhai_name = row_of(var.name.as_str());
+        self.bind(var, Language::Lisp);
         self.latest.push(rhai_name.clone());
+
         let from = self.definer(&rhai_name);
-        // Where both `foo` and `foo?` exist, Rhai's `foo` is the former.
-        let may_claim = !spelling::is_marked(var.name.as_str())
-            || var.name.as_str() == in_lisp(&rhai_name)
-            || (from.is_none() && !builtins::is_original(&rhai_name));
+        let is_free = from.is_none() && !rhai_has_native;
+        let replaces_builtin = spells_builtin(var.name.as_str());
+        let is_same_name = !spelling::is_marked(var.name.as_str()) || replaces_builtin;
         let is_function = var.function().is_some() && !var.is_macro.get();
+
+        // A var that Rhai calls already stays its function, whatever it holds now.
         let row = self.row(&rhai_name);
-        let holds = matches!(&row.function, Some(Function::Lisp(known)) if known.name == var.name);
-        if !rhai::is_valid_function_name(&rhai_name) || !(holds || (is_function && may_claim)) {
+        let takes_over = row.calls(var) || (is_function && (is_same_name || is_free));
+        if !takes_over || !rhai::is_valid_function_name(&rhai_name) {
             return None;
         }
         row.function = Some(Function::Lisp(Rc::clone(var)));
-        let followers = row.vars.iter().filter(|known| from.is_some() && known.follows_rhai());
-        let followers = followers.map(|known| Rc::clone(&known.var)).collect();
+
+        // The other spellings meant what is replaced, if there was something.
+        let mut followers = Vec::new();
+        for known in &row.vars {
+            if known.follows_rhai() && (from.is_some() || replaces_builtin) {
+                followers.push(Rc::clone(&known.var));
+            }
+        }
         Some(Takeover { rhai_name, from, followers })
     }
 
@@ -133,41 +164,60 @@ impl Names {
     pub fn define_in_rhai(&mut self, name: &str) -> Vec<Rc<Var>> {
         self.latest.push(name.to_owned());
         let row = self.row(name);
-        let replaced = row.function.replace(Function::Rhai);
-        let was_called = |known: &Spelling| matches!(&replaced, Some(Function::Lisp(var)) if var.name == known.var.name);
+        let called = match row.function.replace(Function::Rhai) {
+            Some(Function::Lisp(var)) => Some(var.name),
+            _ => None,
+        };
+
         let mut vars = Vec::new();
         for known in &mut row.vars {
-            if !known.is_marked() || known.follows_rhai() || was_called(known) {
-                // A value that is no function stays beside the new one, and stays the Lisp's.
-                if !known.var.holds_data() {
-                    known.owner = Language::Rhai;
-                }
-                vars.push(Rc::clone(&known.var));
+            // A marked name that the Lisp has defined beside the function is another one.
+            let was_called = called == Some(known.var.name);
+            if known.is_marked() && !known.follows_rhai() && !was_called {
+                continue;
             }
+            // A value that is no function stays beside the new one, and stays the Lisp's.
+            if !known.var.holds_data() {
+                known.owner = Language::Rhai;
+            }
+            vars.push(Rc::clone(&known.var));
         }
         vars
     }
 
     /// Records that Rhai has set the variable.
     pub fn set_in_rhai(&mut self, name: &str) {
-        let vars = self.rows.get_mut(name).into_iter().flat_map(|row| &mut row.vars);
-        vars.filter(|known| !known.is_marked()).for_each(|known| known.owner = Language::Rhai);
+        let Some(row) = self.rows.get_mut(name) else { return };
+        for known in &mut row.vars {
+            if !known.is_marked() {
+                known.owner = Language::Rhai;
+            }
+        }
     }
 
-    /// The vars that stand for Rhai's variable. A closure may be called by a predicate's name.
+    /// The vars that stand for Rhai's variable.
     pub fn followers(&self, name: &str, holds_function: bool) -> Vec<Rc<Var>> {
-        let follows =
-            |known: &&Spelling| known.follows_rhai() && (holds_function || !known.is_marked());
-        self.spellings(name).iter().filter(follows).map(|known| Rc::clone(&known.var)).collect()
+        let mut vars = Vec::new();
+        for known in self.spellings(name) {
+            // A closure may be called by a predicate's name.
+            if known.follows_rhai() && (holds_function || !known.is_marked()) {
+                vars.push(Rc::clone(&known.var));
+            }
+        }
+        vars
     }
 
     /// The vars whose value is still in Rhai's scope, though Lisp code may want it at any time.
     pub fn awaited(&self) -> Vec<(String, Rc<Var>)> {
-        let all =
-            self.rows.iter().flat_map(|(name, row)| row.vars.iter().map(move |it| (name, it)));
-        all.filter(|(_, known)| known.var.is_in_code.get() && known.var.is_unfetched())
-            .map(|(name, known)| (name.clone(), Rc::clone(&known.var)))
-            .collect()
+        let mut awaited = Vec::new();
+        for (name, row) in &self.rows {
+            for Spelling { var, .. } in &row.vars {
+                if var.is_in_code.get() && var.is_unfetched() {
+                    awaited.push((name.clone(), Rc::clone(var)));
+                }
+            }
+        }
+        awaited
     }
 
     /// The language in which the user has defined the function that Rhai calls `name`.
@@ -191,20 +241,30 @@ impl Names {
         }
     }
 
+    /// The Lisp function that has replaced the built-in which `lisp_name` spells.
+    pub fn in_place_of_builtin(&self, lisp_name: &str) -> Option<Rc<Var>> {
+        let var = self.lisp_function(&row_of(lisp_name))?;
+        (spells_builtin(lisp_name) && spells_builtin(var.name.as_str())).then_some(var)
+    }
+
     /// What the user has defined in the Lisp under this name, in either spelling.
     pub fn lisp_definition(&self, name: &str) -> Option<Rc<Var>> {
-        let function = spelling::in_rhai(name).and_then(|name| self.lisp_function(&name));
-        function.or_else(|| self.lisp_definitions().into_iter().find(|it| it.name.as_str() == name))
+        let spelt_so = self.lisp_definitions().into_iter().find(|var| var.name.as_str() == name);
+        spelt_so.or_else(|| self.lisp_function(&spelling::in_rhai(name)?))
     }
 
     /// The var behind Rhai's variable `name`, if the Lisp set it last.
     pub fn lisp_variable(&self, name: &str) -> Option<Rc<Var>> {
-        let is_lisps =
-            |known: &&Spelling| known.owner == Language::Lisp && !known.var.is_macro.get();
-        let best = self.spellings(name).iter().filter(is_lisps).max_by_key(|it| !it.is_marked());
-        best.map(|known| Rc::clone(&known.var))
+        // The latest spelling without a mark, or else the latest with one.
+        let best = self
+            .spellings(name)
+            .iter()
+            .filter(|known| known.owner == Language::Lisp && !known.var.is_macro.get())
+            .max_by_key(|known| !known.is_marked())?;
+        Some(Rc::clone(&best.var))
     }
 
+    /// Whether the Lisp was the last to set this name.
     pub fn is_lisps(&self, name: Name) -> bool {
         let spellings = self.spellings(&row_of(name.as_str()));
         spellings.iter().any(|known| known.var.name == name && known.owner == Language::Lisp)
@@ -212,7 +272,11 @@ impl Names {
 
     /// The vars that the Lisp set last.
     pub fn lisp_definitions(&self) -> Vec<Rc<Var>> {
-        let all = self.rows.values().flat_map(|row| &row.vars);
-        all.filter(|it| it.owner == Language::Lisp).map(|it| Rc::clone(&it.var)).collect()
+        self.rows
+            .values()
+            .flat_map(|row| &row.vars)
+            .filter(|known| known.owner == Language::Lisp)
+            .map(|known| Rc::clone(&known.var))
+            .collect()
     }
 }

@@ -10,13 +10,18 @@ pub const INFIX: [&str; 19] = [
 
 /// The likelier language, from how the text starts. It works on unfinished text.
 pub fn by_look(text: &str) -> Language {
+    by_look_among(text, |word| lisp::core::find(word).is_some_and(|core| core.is_syntax()))
+}
+
+/// The same, where only the words that `is_syntax` names are the Lisp's macros and special forms.
+pub fn by_look_among(text: &str, is_syntax: impl Fn(&str) -> bool) -> Language {
     let text = text.trim_start();
     let shebang = text.split_inclusive('\n').next().filter(|line| line.starts_with("#!"));
     let text = text[shebang.map_or(0, str::len)..].trim_start();
     let first = tokens(text, Language::Rhai).next();
     let is_char = first.is_some_and(|(kind, at)| kind == Kind::Char && at.len() > 1);
     let is_lisp = match text.strip_prefix('(') {
-        Some(inside) => !opens_like_rhai(inside),
+        Some(inside) => !opens_like_rhai(inside, is_syntax),
         None if text.starts_with(['[', '{']) || text.starts_with("#{") => holds_lisp(text),
         None => {
             (text.starts_with([';', '\'', '@', ':', '\\', '^']) && !is_char)
@@ -27,20 +32,18 @@ pub fn by_look(text: &str) -> Language {
 }
 
 /// Whether what follows an opening parenthesis is Rhai: `max(a, b)…`, `xs.len…` or `1 + …`.
-fn opens_like_rhai(inside: &str) -> bool {
+fn opens_like_rhai(inside: &str, is_syntax: impl Fn(&str) -> bool) -> bool {
     let inside = inside.trim_start_matches(['(', ' ']);
     let mut tokens = lisp::token::tokens(inside);
     let Some((Kind::Word | Kind::Quoted, head)) = tokens.next() else { return false };
     let word = &inside[head.clone()];
     let after = &inside[head.end..];
-    let is_syntax = lisp::core::find(word).is_some_and(|core| core.is_syntax())
-        && lisp::core::is_original(word);
     let is_literal = lisp::looks_like_number(word) || word.starts_with('"');
     let has_field = word.find('.').is_some_and(|at| at > 0 && at + 1 < word.len())
         && !word.contains('/')
         && !is_literal;
     let has_operator = tokens.next().is_some_and(|(_, next)| INFIX.contains(&&inside[next]));
-    (after.starts_with(['(', '[']) && !is_syntax)
+    (after.starts_with(['(', '[']) && !is_syntax(word))
         || has_field
         || (is_literal && (has_operator || word[1..].contains(['+', '*'])))
 }

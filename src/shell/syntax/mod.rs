@@ -8,5 +8,5 @@ pub mod outline;
 mod tokens;
 
 pub use language::Language;
-pub use look::{INFIX, by_look};
+pub use look::{INFIX, by_look, by_look_among};
 pub use tokens::*;
