@@ -29,6 +29,8 @@ pub struct Context {
     pub captures: RefCell<Vec<String>>,
     /// The last error that was thrown into Rhai, and the text that stands for it there.
     pub raised: RefCell<Option<(ImmutableString, lisp::Error)>>,
+    /// A built-in's warning, until the code that called it claims it with the place of that call.
+    pub doubt: RefCell<Option<lisp::Error>>,
 }
 
 impl Context {

@@ -41,6 +41,20 @@ macro_rules! kinds {
     };
 }
 
+impl RecordKind {
+    /// What messages call one.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Session => "a session",
+            Self::Hand | Self::PlayedHand => "a hand",
+            Self::Transaction => "a transaction",
+            Self::Bankroll => "the bankroll",
+            Self::Payment => "a payment",
+            _ => "this record",
+        }
+    }
+}
+
 kinds! {
     Session, Hand, Transaction, Stats, Bankroll, Payment, Logged, SkatList, Entered, Standing, Odds,
     Deal, Prospect, PlayedHand, Equity

@@ -26,6 +26,7 @@ mod services;
 mod showing;
 mod skat;
 mod skat_play;
+pub mod slips;
 pub mod tabular;
 pub mod track;
 mod values;

@@ -86,8 +86,8 @@ pub enum ErrorKind {
     MalformedDef,
     /// nil, where a value was needed.
     Nil,
-    /// A change to a copy that is never used. It is only a warning.
-    LostChange,
+    /// What is legal but hardly meant. It is only a warning.
+    Doubt,
     #[default]
     Other,
 }
@@ -131,6 +131,11 @@ impl Error {
 
     pub fn plain(message: impl Into<String>) -> Self {
         Self::new(Class::Runtime, message)
+    }
+
+    /// A warning of what is legal but hardly meant.
+    pub fn doubt(message: impl Into<String>) -> Self {
+        Self::plain(message).of_kind(ErrorKind::Doubt)
     }
 
     pub fn argument(message: impl Into<String>) -> Self {
@@ -178,6 +183,11 @@ impl Error {
             self.span = span.cloned();
         }
         self
+    }
+
+    /// Where it happened, in the innermost function that it has a place in.
+    pub fn place(&self) -> Option<&Span> {
+        self.frames.iter().find_map(|frame| frame.span.as_ref()).or(self.span.as_ref())
     }
 
     /// Notes that the error is passing out of `function`.

@@ -33,7 +33,7 @@ pub use var::{Fetch, Var};
 
 use crate::games::random::Random;
 use crate::platform::{Clock, Files};
-use crate::source::Source;
+use crate::source::{Source, Span};
 
 /// What the Lisp asks of the program around it. Names are spelt as the Lisp spells them.
 pub trait Host {
@@ -53,6 +53,12 @@ pub trait Host {
     fn defined(&self, var: &Rc<Var>);
     fn print(&self, text: &str) -> Result<()>;
     fn print_error(&self, text: &str) -> Result<()>;
+    /// Shows a doubt that running code has raised, unless its place has had a warning.
+    fn warn(&self, doubt: Error);
+    /// Tells of a slip that code shows before it runs. If it is an error, it waits for the run's end.
+    fn foresee(&self, slip: Error);
+    /// Shows the doubt that a built-in has just raised, if any, at the place of its call.
+    fn claim_doubt(&self, call: Option<&Span>);
     /// What `:help` says of a name, if it knows it.
     fn help(&self, name: &str) -> Option<String>;
     /// What `work` prints, which then goes nowhere else.

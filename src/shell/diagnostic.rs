@@ -135,8 +135,14 @@ impl Error {
         self.0.trace.first().map(|it| it.file.as_str())
     }
 
+    /// The same words, for what has not stopped the run.
+    pub(super) fn into_warning(mut self) -> Self {
+        self.0.kind = ErrorKind::Doubt;
+        self
+    }
+
     pub(crate) fn is_warning(&self) -> bool {
-        self.0.kind == ErrorKind::LostChange
+        self.0.kind == ErrorKind::Doubt
     }
 
     pub(crate) fn help(&self) -> &[String] {

@@ -119,6 +119,7 @@ impl Options {
             explains: self.explains.into(),
             captures: RefCell::default(),
             raised: RefCell::default(),
+            doubt: RefCell::default(),
         }
     }
 

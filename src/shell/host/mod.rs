@@ -21,7 +21,7 @@ use crate::keeper::hooks::{Hook, HouseRules};
 use crate::lisp::{self, Fetch, Host, Lisp, Namespace, Value, Var};
 use crate::platform::{Clock, FileError, Files};
 use crate::report::Text;
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::{spelling, track};
 
 pub fn new_runtime(options: Options) -> Rc<Runtime> {
@@ -94,6 +94,18 @@ impl Host for Runtime {
 
     fn print_error(&self, text: &str) -> lisp::Result<()> {
         Ok(self.context().write_error(text)?)
+    }
+
+    fn warn(&self, doubt: lisp::Error) {
+        self.warnings.warn(doubt);
+    }
+
+    fn foresee(&self, slip: lisp::Error) {
+        self.warnings.foresee(slip);
+    }
+
+    fn claim_doubt(&self, call: Option<&Span>) {
+        self.warnings.claim_doubt(call);
     }
 
     fn help(&self, name: &str) -> Option<String> {

@@ -4,6 +4,7 @@ mod modules;
 pub mod names;
 mod value;
 pub mod vocabulary;
+mod warnings;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,6 +17,7 @@ pub use self::modules::Loaded;
 use self::modules::Modules;
 use self::names::Names;
 pub use self::value::EitherValue;
+pub use self::warnings::Warnings;
 use super::rhai::interpreter::Interpreter;
 use super::{Error, Options};
 use crate::builtins::{self, Builtin, Context};
@@ -35,6 +37,7 @@ pub struct Runtime {
     names: RefCell<Names>,
     pub modules: Modules,
     pub rules: RefCell<Rules>,
+    pub warnings: Rc<Warnings>,
     /// Those of the options, unless tighter ones are in force for a while.
     pub limits: Cell<Limits>,
 }
@@ -61,6 +64,7 @@ impl Runtime {
         Self {
             me: Weak::clone(me),
             limits: options.limits.into(),
+            warnings: Warnings::new(Rc::clone(&context)).into(),
             options,
             context,
             rhai: Interpreter::new(engine),
@@ -133,6 +137,7 @@ impl Runtime {
                 Err(lisp::Error::plain(format!("internal error: {cause}")))
             });
             self.context.raised.take();
+            self.warnings.end_run(done.as_ref().err());
             match (done, guard::halted()) {
                 (Err(error), stop) if error.stop == stop || stop.is_none() => Err(error.into()),
                 (_, Some(stop)) => Err(lisp::Error::from(stop).into()),

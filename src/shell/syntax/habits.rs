@@ -103,7 +103,7 @@ impl Scene<'_> {
 /// What to write instead, if the error at `span` comes from a known habit.
 pub fn advice(error: ErrorKind, span: &Span) -> Option<String> {
     // These come from code that was understood.
-    if matches!(error, ErrorKind::Nil | ErrorKind::LostChange | ErrorKind::Other) {
+    if matches!(error, ErrorKind::Nil | ErrorKind::Doubt | ErrorKind::Other) {
         return None;
     }
     let language = if span.source.is_lisp.get() { Lisp } else { Rhai };

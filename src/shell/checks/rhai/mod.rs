@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builtins::Shape;
 use crate::guard;
-use crate::lisp::{self, Check, Error, ErrorKind};
+use crate::lisp::{self, Check, Error};
 use crate::shell::bridge::errors;
 use crate::shell::rhai::library::is_closure;
 use crate::shell::rhai::tree::{self, Link};
@@ -161,8 +161,8 @@ impl Walk<'_> {
         for (name, at) in lost.filter(|_| !self.facts.has_eval) {
             let help = "a function gets a copy of each argument, and a loop of each item:\n\
                         return the changed value, use `map`, or change the list by its index";
-            let warning = Error::plain(format!("this changes `{name}`, a copy that is never used"));
-            self.slip(at, || Some(warning.of_kind(ErrorKind::LostChange).with_help(help)));
+            let warning = Error::doubt(format!("this changes `{name}`, a copy that is never used"));
+            self.slip(at, || Some(warning.with_help(help)));
         }
     }
 
