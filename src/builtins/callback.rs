@@ -1,4 +1,4 @@
-//! `map`, `filter`, `reduce` and `for_each` in Rhai.
+//! `map`, `reduce` and `for_each` in Rhai.
 //!
 //! Rhai finds out how to call a closure by failing, once for every item; these look once. And Rhai
 //! would hand a Lisp function the arguments of `reduce` the wrong way round.
@@ -8,6 +8,7 @@ use std::ops::{Range, RangeInclusive};
 use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::checked::reserve;
+use super::predicates::filter;
 use super::{RhaiResult, notation, reader};
 
 /// The name of every function pointer that stands for a Lisp function.
@@ -15,7 +16,6 @@ pub const LISP_FUNCTION: &str = "lisp_function";
 
 pub fn install(engine: &mut Engine) {
     reader(engine, "map", map);
-    reader(engine, "filter", filter);
     // Rhai's own refuses a constant, even if the closure changes nothing.
     reader(engine, "for_each", for_each);
     install_on_range::<Range<i64>>(engine);
@@ -51,23 +51,26 @@ fn takes_plainly(rhai: &NativeCallContext, f: &FnPtr, count: usize) -> bool {
     f.fn_name() == LISP_FUNCTION || (takes(count) && !takes(count - 1))
 }
 
-fn each(
-    rhai: &NativeCallContext,
-    items: &mut Array,
-    f: &FnPtr,
-    mut keep: impl FnMut(&Dynamic, Dynamic) -> RhaiResult,
-) -> RhaiResult {
-    let is_plain = takes_plainly(rhai, f, 1);
-    for (index, item) in items.iter_mut().enumerate() {
-        let result = if is_plain {
-            f.call_raw(rhai, None, [item.clone()])?
-        } else {
-            let extra = [(index as i64).into()];
-            f.call_raw_with_extra_args(rhai.fn_name(), rhai, Some(item), [], extra, Some(0))?
-        };
-        keep(item, result)?;
+/// A function that is called with each item of a list.
+pub struct Callback<'a> {
+    rhai: &'a NativeCallContext<'a>,
+    function: &'a FnPtr,
+    is_plain: bool,
+}
+
+impl<'a> Callback<'a> {
+    pub fn new(rhai: &'a NativeCallContext<'a>, function: &'a FnPtr) -> Self {
+        Self { rhai, function, is_plain: takes_plainly(rhai, function, 1) }
     }
-    Ok(())
+
+    pub fn call(&self, item: &mut Dynamic, index: usize) -> RhaiResult<Dynamic> {
+        let Self { rhai, function, is_plain } = *self;
+        if is_plain {
+            return function.call_raw(rhai, None, [item.clone()]);
+        }
+        let extra = [(index as i64).into()];
+        function.call_raw_with_extra_args(rhai.fn_name(), rhai, Some(item), [], extra, Some(0))
+    }
 }
 
 fn for_each(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> RhaiResult {
@@ -78,25 +81,12 @@ fn for_each(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> RhaiResult 
 }
 
 fn map(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> RhaiResult<Array> {
+    let callback = Callback::new(&rhai, &f);
     let mut results = Array::with_capacity(items.len());
-    each(&rhai, items, &f, |_, result| {
-        results.push(result);
-        Ok(())
-    })?;
+    for (index, item) in items.iter_mut().enumerate() {
+        results.push(callback.call(item, index)?);
+    }
     Ok(results)
-}
-
-fn filter(rhai: NativeCallContext, items: &mut Array, f: FnPtr) -> RhaiResult<Array> {
-    let mut kept = Array::new();
-    let is_lisp = f.fn_name() == LISP_FUNCTION;
-    each(&rhai, items, &f, |item, verdict| {
-        // A Lisp predicate says yes with anything but nil and false.
-        if verdict.as_bool().unwrap_or(is_lisp && !verdict.is_unit()) {
-            kept.push(item.clone());
-        }
-        Ok(())
-    })?;
-    Ok(kept)
 }
 
 fn reduce(

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rhai::{Array, Dynamic, FnPtr, Map};
 
-use super::ordering::{arranged, compare, naturally};
+use super::ordering::{arranged, compare, doubt_texts, naturally};
 use super::tabular::keyed_by_names;
 use super::values::or_empty;
 use super::{Call, CallResult, Record, builtins, notation};
@@ -73,7 +73,9 @@ builtins! {
     sorted_by("list", "key");
     > "[1, 3, 2].sorted_by(|n| -n)" > "(sorted-by [1 3 2] -)" = "[3, 2, 1]"
     |call| {
-        let order = naturally(call.rhai, &keys(call)?, Ordering::Less)?;
+        let keys = keys(call)?;
+        doubt_texts(call.context, &keys);
+        let order = naturally(call.rhai, &keys, Ordering::Less)?;
         Ok(arranged(&*call.given(0).list()?, &order).into())
     };
 
@@ -229,6 +231,8 @@ fn total(call: &Call) -> CallResult<(Dynamic, usize)> {
 
 fn best(call: &Call, wanted: Ordering) -> CallResult {
     let keys = keys(call)?;
+    doubt_texts(call.context, &keys);
+
     let mut best = None;
     for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         if best.map_or(Ok(wanted), |best| compare(call.rhai, key, &keys[best]))? == wanted {

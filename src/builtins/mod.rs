@@ -19,6 +19,7 @@ mod kinds;
 pub mod notation;
 mod ordering;
 pub mod poker;
+mod predicates;
 mod record;
 mod registering;
 mod script;
@@ -114,7 +115,8 @@ pub fn install(
     track::money::install(engine);
     script::install(engine, context);
     callback::install(engine);
-    ordering::install(engine);
+    predicates::install(engine);
+    ordering::install(engine, context);
     whole_numbers::install(engine);
     checked::install(engine, &context.platform.clock);
 }

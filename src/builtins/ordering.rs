@@ -2,18 +2,20 @@
 //! and refuses a mix of integers, floats and amounts.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::context::stopped;
-use super::{Record, RhaiResult, changer, describe, notation, reader};
-use crate::guard;
+use super::slips::{READ_AS_NUMBERS, number_in};
+use super::{Context, Record, RhaiResult, changer, describe, notation, reader};
 use crate::sorting::{order_by, order_of_integers};
+use crate::{guard, lisp};
 
 /// The indexes of a list's items, in the order that sorts them.
 type Order = Vec<usize>;
 
-pub fn install(engine: &mut Engine) {
+pub fn install(engine: &mut Engine, context: &Rc<Context>) {
     for (in_place, copying) in [("sort", "order"), ("sort_by", "order_by")] {
         changer(engine, in_place, |rhai: NativeCallContext, items: &mut Array, f: FnPtr| {
             by_comparator(&rhai, items, &f).map(|order| rearrange(items, &order))
@@ -25,12 +27,35 @@ pub fn install(engine: &mut Engine) {
     let natural =
         [("sort", "order", Ordering::Less), ("sort_desc", "order_desc", Ordering::Greater)];
     for (in_place, copying, first) in natural {
+        let shared = Rc::clone(context);
         changer(engine, in_place, move |rhai: NativeCallContext, items: &mut Array| {
+            doubt_texts(&shared, items);
             naturally(&rhai, items, first).map(|order| rearrange(items, &order))
         });
+        let shared = Rc::clone(context);
         reader(engine, copying, move |rhai: NativeCallContext, items: &mut Array| {
+            doubt_texts(&shared, items);
             naturally(&rhai, items, first).map(|order| arranged(items, &order))
         });
+    }
+}
+
+/// Raises a doubt if all the keys are texts that spell numbers, and the alphabet orders them otherwise.
+pub fn doubt_texts(context: &Context, keys: &[Dynamic]) {
+    let mut texts = Vec::new();
+    for key in keys.iter().filter(|key| !key.is_unit()) {
+        let Ok(text) = key.as_immutable_string_ref() else { return };
+        match number_in(&text) {
+            Some(number) => texts.push((text.clone(), number)),
+            None if text.trim().is_empty() => {}
+            None => return,
+        }
+    }
+
+    texts.sort_by(|a, b| a.0.cmp(&b.0));
+    if let Some([(first, _), (second, _)]) = texts.array_windows().find(|[a, b]| a.1 > b.1) {
+        let message = format!("these are texts, and as text {first:?} comes before {second:?}");
+        context.doubt.replace(Some(lisp::Error::doubt(message).with_help(READ_AS_NUMBERS)));
     }
 }
 

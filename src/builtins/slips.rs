@@ -49,13 +49,19 @@ pub fn lacking_key(
     }
 }
 
-/// Whether text is a number as a sheet or a person writes one: `140`, `-7.5` or `1,000`.
-pub fn spells_number(text: &str) -> bool {
+/// The number in text, as a sheet or a person writes one: `140`, `-7.5` or `1,000`.
+pub fn number_in(text: &str) -> Option<f64> {
     let text = text.trim();
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     let is_digit = |c: char| c.is_ascii_digit();
-    digits.starts_with(is_digit)
+    let is_thousand = |group: &str| group.split('.').next().map(str::len) == Some(3);
+
+    let is_figure = digits.starts_with(is_digit)
         && digits.ends_with(is_digit)
-        && digits.split(',').skip(1).all(|group| group.split('.').next().map(str::len) == Some(3))
-        && digits.replace(',', "").parse::<f64>().is_ok()
+        && digits.split(',').skip(1).all(is_thousand);
+    is_figure.then(|| text.replace(',', "").parse().ok())?
+}
+
+pub fn spells_number(text: &str) -> bool {
+    number_in(text).is_some()
 }

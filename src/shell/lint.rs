@@ -68,7 +68,6 @@ pub fn lint(
     let whole = Span::new(&source, 0..0);
     let mut stopped_at = None;
     let checked = runtime.guarded(|| {
-        runtime.rhai().set_optimising(false);
         for (language, text) in earlier {
             _ = loading::run(&runtime, &Rc::new(Source::new("", *text)), *language);
         }

@@ -6,6 +6,7 @@ mod checks;
 mod describing;
 mod diagnostic;
 pub mod editing;
+mod guards;
 mod host;
 pub mod lint;
 mod loading;
@@ -176,7 +177,7 @@ impl Shell {
     pub(crate) fn can_read(&self, text: &str, language: Language) -> bool {
         match language {
             Language::Rhai => {
-                loading::compile(&self.runtime, &Rc::new(Source::new("", text))).is_ok()
+                loading::parse(&self.runtime, &Rc::new(Source::new("", text))).is_ok()
             }
             Language::Lisp => lisp::read_unplaced(text).is_ok(),
         }

@@ -46,7 +46,7 @@ impl Shell {
 }
 
 fn rhai_tests(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Vec<Test>> {
-    let ast = loading::compile(runtime, source)?;
+    let ast = loading::parse(runtime, source)?;
     let mut functions: Vec<_> =
         ast.iter_fn_def().filter(|it| it.name.starts_with("test_")).collect();
     functions.sort_by_key(|function| function.body.start_position());

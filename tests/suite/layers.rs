@@ -33,7 +33,7 @@ const SHELL: Layers = &[
     &["host"],
     &["editing"],
     &["view", "loading"],
-    &["checks"],
+    &["checks", "guards"],
     &["bridge"],
     &["runtime"],
     &["rhai", "options"],

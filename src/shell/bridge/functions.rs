@@ -12,6 +12,7 @@ use crate::builtins::{Builtin, InLisp};
 use crate::lisp::{self, Value, Var};
 use crate::shell::Language;
 use crate::shell::bridge::errors as rhai_errors;
+use crate::shell::rhai::binding;
 use crate::shell::rhai::interpreter::RhaiResult;
 use crate::shell::rhai::library::{CALL_LISP, is_closure, written_name};
 use crate::shell::runtime::EitherValue;
@@ -50,6 +51,11 @@ pub fn call_lisp(
     function: &Value,
     args: &mut [&mut Dynamic],
 ) -> RhaiResult {
+    if binding::is_in_module(rhai.global_runtime_state()) {
+        for arg in args.iter_mut() {
+            binding::bind_functions(arg, rhai.global_runtime_state());
+        }
+    }
     let result = runtime.rhai().called_from(rhai, || {
         let args = args.iter().map(|arg| to_lisp(runtime, arg));
         to_rhai(runtime, &function.call(&mut args.collect::<lisp::Result<Vec<_>>>()?)?)

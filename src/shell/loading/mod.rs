@@ -2,16 +2,17 @@
 
 mod checking;
 pub mod modules;
+mod stopping;
 
 use std::rc::Rc;
 
-use rhai::{AST, Dynamic, Scope};
+use rhai::{AST, Dynamic, OptimizationLevel, Scope};
 
 use super::bridge::variables::Loan;
 use super::bridge::{errors as rhai_errors, functions};
 use super::rhai::{closures, tracing};
 use super::runtime::{EitherValue, Runtime};
-use super::{Language, syntax};
+use super::{Language, guards, syntax};
 use crate::source::{self, MOST_BYTES, Source, Span};
 use crate::{lisp, trace};
 
@@ -34,8 +35,18 @@ pub fn run(
     })
 }
 
-pub fn compile(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<AST> {
-    Ok(closures::adapted(parse(runtime, source)?, runtime.rhai().scope().as_deref()))
+/// Makes code as it was written into the code that runs.
+fn prepared(runtime: &Runtime, source: &Rc<Source>, written: &AST, is_module: bool) -> AST {
+    let mut ast = guards::guarded(runtime, source, written, is_module);
+
+    // The optimiser would drop what a trace should show, such as a test that is always true.
+    if !trace::is_on() {
+        ast = runtime.rhai().engine().optimize_ast(&Scope::new(), ast, OptimizationLevel::Simple);
+    }
+    if runtime.limits.get().time.is_some() {
+        ast = stopping::with_places(&ast, source, runtime.context());
+    }
+    closures::adapted(ast, runtime.rhai().scope().as_deref())
 }
 
 pub fn parse(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<AST> {
@@ -47,14 +58,15 @@ pub fn parse(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<AST> {
 }
 
 fn run_rhai(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Dynamic> {
-    let ast = compile(runtime, source)?;
+    let written = parse(runtime, source)?;
+    let ast = prepared(runtime, source, &written, false);
     functions::define_in_rhai(runtime, &ast, source);
     let traced = trace::is_on().then(|| tracing::statements(&ast, source));
     let evaluate =
         |scope: &mut Scope| runtime.rhai().evaluate(traced.as_ref().unwrap_or(&ast), scope);
     let result = match runtime.rhai().scope_mut() {
         Some(mut scope) => {
-            let loan = Loan::begin(runtime, &ast, &mut scope)?;
+            let loan = Loan::begin(runtime, &written, &mut scope)?;
             let result = evaluate(&mut scope);
             loan.end(&mut scope);
             result

@@ -130,7 +130,8 @@ pub fn open(
 }
 
 fn run_module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>> {
-    let mut ast = super::compile(runtime, source)?;
+    let written = super::parse(runtime, source)?;
+    let mut ast = super::prepared(runtime, source, &written, true);
     ast.set_source(&source.name);
     runtime.rhai().library().announce_module(&ast, source);
     if tracing::wants_copies() {
@@ -154,7 +155,8 @@ fn module_of(runtime: &Runtime, namespace: &Namespace) -> lisp::Result<Rc<Module
     let (values, functions): (BTreeMap<_, _>, BTreeMap<_, _>) =
         spelt.partition(|(_, var)| var.holds_data());
     let functions = functions.into_iter().filter(|(name, _)| rhai::is_valid_function_name(name));
-    let stubs = runtime.rhai().library().stubs(functions);
+    let mut stubs = runtime.rhai().library().stubs(functions);
+    stubs.set_source("a Lisp library");
     let mut module = Module::eval_ast_as_new(Scope::new(), &stubs, &runtime.rhai().engine())
         .map_err(|error| rhai_errors::to_lisp(runtime, error, None))?;
     for (name, var) in values {

@@ -1,7 +1,8 @@
 //! Two ways in which closures here differ from Rhai's own.
 //!
 //! A closure sees the functions and constants of the time when it is called. Rhai's keeps those of
-//! the time when it was made, and would miss what a later entry defines.
+//! the time when it was made, and would miss what a later entry defines. Only where modules are
+//! involved is it bound; see [`binding`].
 //!
 //! A closure may use the variable whose method it is given to: `xs.filter(|x| x > mean(xs))`. Rhai
 //! locks a captured variable until the whole chain that begins with it has ended. Here the lock ends
@@ -17,8 +18,9 @@ use rhai::{
 };
 use rustc_hash::FxHashSet;
 
+use super::binding;
 use super::interpreter::RhaiResult;
-use super::tree::{self, Link, Rewrite, chain};
+use super::tree::{self, Link, Rewrite, chain, evaluate, variable};
 use crate::builtins;
 
 /// The variable that holds the copy, and then the method's value. No script can write its name.
@@ -35,16 +37,13 @@ pub fn adapted(ast: AST, scope: Option<&Scope>) -> AST {
     let shared = variables.filter(|(.., value)| value.is_shared());
     let mut captured = Captured(shared.map(|(name, ..)| name.into()).collect());
     let mut has_closures = !captured.0.is_empty();
-    let bodies = ast.iter_fn_def().map(|function| tree::body(function).statements());
-    for statements in bodies.chain([ast.statements()]) {
-        tree::walk(statements, &mut |node| match node {
-            ASTNode::Stmt(Stmt::Share(variables)) => {
-                captured.0.extend(variables.iter().map(|(variable, _)| variable.name.clone()));
-            }
-            ASTNode::Expr(Expr::DynamicConstant(value, _)) => has_closures |= value.is_fnptr(),
-            _ => {}
-        });
-    }
+    tree::walk_all(&ast, &mut |node| match node {
+        ASTNode::Stmt(Stmt::Share(variables)) => {
+            captured.0.extend(variables.iter().map(|(variable, _)| variable.name.clone()));
+        }
+        ASTNode::Expr(Expr::DynamicConstant(value, _)) => has_closures |= value.is_fnptr(),
+        _ => {}
+    });
     if !has_closures {
         return ast;
     }
@@ -54,17 +53,19 @@ pub fn adapted(ast: AST, scope: Option<&Scope>) -> AST {
 
 struct Captured(FxHashSet<ImmutableString>);
 
-fn variable(name: &str, at: Position) -> Expr {
-    Expr::Variable((None, name.into(), Default::default(), 0).into(), None, at)
-}
-
 impl Rewrite for Captured {
     /// Rhai binds a closure to its surroundings when it evaluates the constant.
     fn constant(&self, value: Box<Dynamic>, at: Position) -> Expr {
-        match value.is_fnptr() {
-            true => tree::native_node(Vec::new(), at, move |_, _| Ok(Dynamic::clone(&value))),
-            false => Expr::DynamicConstant(value, at),
+        if !value.is_fnptr() {
+            return Expr::DynamicConstant(value, at);
         }
+        tree::native_node(Vec::new(), at, move |context, _| {
+            let mut closure = Dynamic::clone(&value);
+            if binding::is_in_module(context.global_runtime_state()) {
+                binding::bind_functions(&mut closure, context.global_runtime_state());
+            }
+            Ok(closure)
+        })
     }
 
     fn chain(&self, root: Expr, mut links: Vec<Link>) -> Expr {
@@ -133,10 +134,6 @@ struct MethodCall {
     on_copy: Expr,
     /// `HELD.len()`
     rest: Option<Expr>,
-}
-
-fn evaluate(context: &mut EvalContext, expr: &Expr) -> RhaiResult {
-    context.eval_expression_tree(&expr.into()).map(Dynamic::flatten)
 }
 
 impl MethodCall {

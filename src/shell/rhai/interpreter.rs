@@ -10,7 +10,7 @@ use rhai::{
 };
 
 use super::library::Library;
-use super::tree;
+use super::{binding, tree};
 use crate::guard;
 use crate::source::MOST_NESTING;
 
@@ -38,6 +38,8 @@ pub fn new_engine() -> Engine {
     engine
         .register_global_module(standard.into())
         .set_max_strings_interned(rhai::default_limits::MAX_STRINGS_INTERNED)
+        // The checks and the guards must see the code as it was written. It is optimised after them.
+        .set_optimization_level(OptimizationLevel::None)
         .set_max_call_levels(usize::MAX)
         .set_max_expr_depths(5 * MOST_NESTING, 5 * MOST_NESTING)
         .on_progress(|_| guard::check().is_err().then_some(Dynamic::UNIT));
@@ -62,14 +64,6 @@ impl Interpreter {
 
     pub fn engine_mut(&self) -> RefMut<'_, Engine> {
         self.engine.borrow_mut()
-    }
-
-    /// The optimiser would drop what a trace should show, such as a test that is always true.
-    pub fn set_optimising(&self, is_on: bool) {
-        if let Ok(mut engine) = self.engine.try_borrow_mut() {
-            let level = if is_on { OptimizationLevel::default() } else { OptimizationLevel::None };
-            engine.set_optimization_level(level);
-        }
     }
 
     /// Whether one of Rhai's own functions, a built-in or the embedding program's has this name.
@@ -124,9 +118,12 @@ impl Interpreter {
 
     /// Runs `work` with a context for calling Rhai's functions.
     pub fn with_context<T>(&self, work: impl FnOnce(&NativeCallContext) -> T) -> T {
-        let caller = self.callers.borrow().last().cloned();
+        let callers = self.callers.borrow();
+        let caller = callers.iter().rfind(|caller| !binding::is_in_module(caller)).cloned();
+        drop(callers);
+
+        // The running entry may have imports and constants that have not outlived it yet.
         let mut global = self.fresh_global();
-        // A closure that a module handed to Lisp needs that module's functions and imports.
         if let Some(caller) = caller {
             global.lib.extend(caller.lib.iter().skip(1).cloned());
             adopt_imports(&caller, &mut global);

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use rhai::EvalAltResult::Return;
 use rhai::{
-    AST, Dynamic, Engine, EvalContext, Expr, FlowControl, Module, OpAssignment, Position,
-    ScriptFuncDef, Stmt, StmtBlock,
+    AST, Dynamic, Engine, EvalContext, Expr, FlowControl, Module, Position, ScriptFuncDef, Stmt,
+    StmtBlock,
 };
 
 use super::interpreter::RhaiResult;
@@ -229,6 +229,7 @@ impl Wrapper<'_> {
         }
         let mut part = Part::default();
         let mut computed = computed.iter_mut();
+        let root = if tree::is_taken_out(root) { computed.next()? } else { root };
         let mut pattern = self.first(root, &mut part);
         // `hand[2]` says more than the whole hand would.
         if let Some(name) = part.variable.as_ref().filter(|_| links[0].method().is_none()) {
@@ -291,26 +292,8 @@ impl Wrapper<'_> {
 
 impl Rewrite for Wrapper<'_> {
     fn prepare(&self, statement: &mut Stmt) {
-        match statement {
-            Stmt::FnCall(call, at) => {
-                *statement = Stmt::Expr(Expr::FnCall(call.clone(), *at).into())
-            }
-            // As the optimiser would, so that `a = a + [x]` does not copy the list.
-            Stmt::Assignment(parts) if !parts.0.is_op_assignment() => {
-                if let (Expr::Variable(target, ..), Expr::FnCall(call, at)) =
-                    (&parts.1.lhs, &parts.1.rhs)
-                    && let [Expr::Variable(first, ..), second] = &call.args[..]
-                    && (first.1 == target.1 && first.2.is_empty() && target.2.is_empty())
-                    && let Some(operator) =
-                        call.op_token.as_ref().filter(|it| it.has_op_assignment())
-                {
-                    (parts.0, parts.1.rhs) = (
-                        OpAssignment::new_op_assignment_from_base_token(operator, *at),
-                        second.clone(),
-                    );
-                }
-            }
-            _ => {}
+        if let Stmt::FnCall(call, at) = statement {
+            *statement = Stmt::Expr(Expr::FnCall(call.clone(), *at).into());
         }
     }
 

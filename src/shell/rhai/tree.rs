@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use rhai::{
     AST, ASTFlags, ASTNode, BinaryExpr, CustomExpr, Dynamic, Engine, EvalContext, Expr, Expression,
-    Module, Position, ScriptFuncDef, ScriptFuncPayload, Stmt, StmtBlock,
+    FlowControl, Module, Position, ScriptFuncDef, ScriptFuncPayload, Stmt, StmtBlock,
 };
 
 use super::interpreter::RhaiResult;
 
 /// It has a space, so that no script can write it.
 const SYNTAX: &str = "native node";
+/// Likewise.
+const TAKEN_OUT: &str = "computed part";
 
 type Run = Rc<dyn Fn(&mut EvalContext, &[Expression]) -> RhaiResult>;
 
@@ -23,8 +25,9 @@ pub fn install(engine: &mut Engine) {
     );
 }
 
-/// An expression whose value is what `run` gives. Later passes over the tree see only its `inputs`:
-/// none, or the chain that it stands for and then that chain's computed arguments.
+/// An expression whose value is what `run` gives. Later passes over the tree see only its `inputs`.
+/// The first of those only describes it: the chain that it stands for, or `()`. The others are the
+/// parts that it computes.
 pub fn native_node(
     inputs: Vec<Expr>,
     at: Position,
@@ -38,6 +41,38 @@ pub fn native_node(
         self_terminated: false,
     };
     Expr::Custom(custom.into(), at)
+}
+
+/// `inner`, whose value `look` sees on its way out.
+pub fn watched(
+    inner: Expr,
+    look: impl Fn(&mut EvalContext, &mut Dynamic) -> RhaiResult<()> + 'static,
+) -> Expr {
+    let at = inner.start_position();
+    native_node(vec![Expr::Unit(at), inner], at, move |context, inputs| {
+        let mut value = context.eval_expression_tree(&inputs[1])?.flatten();
+        look(context, &mut value)?;
+        Ok(value)
+    })
+}
+
+pub fn evaluate(context: &mut EvalContext, expr: &Expr) -> RhaiResult {
+    context.eval_expression_tree(&expr.into()).map(Dynamic::flatten)
+}
+
+/// A variable that is looked up by its name.
+pub fn variable(name: &str, at: Position) -> Expr {
+    Expr::Variable((None, name.into(), Default::default(), 0).into(), None, at)
+}
+
+/// Takes a part out of a chain, for a native node to compute.
+pub fn take_out(part: &mut Expr) -> Expr {
+    let at = part.start_position();
+    std::mem::replace(part, variable(TAKEN_OUT, at))
+}
+
+pub fn is_taken_out(part: &Expr) -> bool {
+    matches!(part, Expr::Variable(named, ..) if named.1 == TAKEN_OUT)
 }
 
 pub fn block_of(statements: impl IntoIterator<Item = Stmt>) -> StmtBlock {
@@ -59,18 +94,65 @@ pub fn with_bodies(ast: &AST, rewritten: impl Fn(&ScriptFuncDef) -> StmtBlock) -
     module
 }
 
-/// Visits every part of the statements. Rhai's own walk leaves out the value of a `break`.
-pub fn walk(statements: &[Stmt], visit: &mut dyn FnMut(&ASTNode)) {
-    fn step(path: &[ASTNode], visit: &mut dyn FnMut(&ASTNode)) -> bool {
-        path.last().into_iter().for_each(&mut *visit);
-        if let Some(ASTNode::Stmt(Stmt::BreakLoop(Some(value), ..))) = path.last() {
-            let inside: &mut dyn FnMut(&[ASTNode]) -> bool = &mut |path| step(path, visit);
-            value.walk(&mut Vec::new(), inside);
-        }
-        true
+/// Visits every part of the AST's statements and functions.
+pub fn walk_all(ast: &AST, visit: &mut dyn FnMut(&ASTNode)) {
+    walk(ast.statements(), visit);
+    for function in ast.iter_fn_def() {
+        walk(body(function).statements(), visit);
     }
+}
+
+/// Visits every part of the statements, once. Rhai's own walk leaves out the value of a `break`, and
+/// goes through a case of a `switch` again for each of its labels.
+pub fn walk(statements: &[Stmt], visit: &mut dyn FnMut(&ASTNode)) {
     for statement in statements {
-        statement.walk(&mut Vec::new(), &mut |path| step(path, visit));
+        visit(&statement.into());
+        match statement {
+            Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) => walk_flow(flow, visit),
+            Stmt::TryCatch(flow, _) => walk_flow(flow, visit),
+            Stmt::For(parts, _) => walk_flow(&parts.2, visit),
+            Stmt::Switch(parts, _) => {
+                let cases = parts.1.expressions.iter().flat_map(|case| [&case.lhs, &case.rhs]);
+                walk_each([&parts.0].into_iter().chain(cases), visit);
+            }
+            Stmt::Assignment(parts) => walk_each([&parts.1.lhs, &parts.1.rhs], visit),
+            Stmt::Block(block) => walk(block.statements(), visit),
+            Stmt::Var(parts, ..) => walk_expr(&parts.1, visit),
+            Stmt::Import(parts, _) => walk_expr(&parts.0, visit),
+            Stmt::FnCall(call, _) => walk_each(&call.args, visit),
+            Stmt::Expr(expr) | Stmt::Return(Some(expr), ..) | Stmt::BreakLoop(Some(expr), ..) => {
+                walk_expr(expr, visit);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn walk_flow(flow: &FlowControl, visit: &mut dyn FnMut(&ASTNode)) {
+    walk_expr(&flow.expr, visit);
+    walk(flow.body.statements(), visit);
+    walk(flow.branch.statements(), visit);
+}
+
+fn walk_each<'a>(parts: impl IntoIterator<Item = &'a Expr>, visit: &mut dyn FnMut(&ASTNode)) {
+    for part in parts {
+        walk_expr(part, visit);
+    }
+}
+
+fn walk_expr(expr: &Expr, visit: &mut dyn FnMut(&ASTNode)) {
+    visit(&expr.into());
+    match expr {
+        Expr::Stmt(block) => walk(block.statements(), visit),
+        Expr::FnCall(call, _) | Expr::MethodCall(call, _) => walk_each(&call.args, visit),
+        Expr::Custom(node, _) => walk_each(&node.inputs, visit),
+        Expr::Array(parts, _) | Expr::InterpolatedString(parts, _) => walk_each(parts, visit),
+        Expr::And(parts, _) | Expr::Or(parts, _) | Expr::Coalesce(parts, _) => {
+            walk_each(parts.iter(), visit);
+        }
+        Expr::Map(parts, _) => walk_each(parts.0.iter().map(|(_, value)| value), visit),
+        Expr::Dot(parts, ..) | Expr::Index(parts, ..) => walk_each([&parts.lhs, &parts.rhs], visit),
+        _ => {}
     }
 }
 
@@ -87,6 +169,10 @@ impl Link {
     /// Whether it is written `?.` or `?[`.
     pub fn is_optional(&self) -> bool {
         self.flags.contains(ASTFlags::NEGATED)
+    }
+
+    pub fn make_optional(&mut self) {
+        self.flags |= ASTFlags::NEGATED;
     }
 
     pub fn method(&self) -> Option<&str> {
@@ -198,6 +284,11 @@ pub trait Rewrite {
     }
 
     fn expr(&self, expr: &mut Expr) {
+        self.parts(expr);
+    }
+
+    /// What [`Self::expr`] does, unless a pass has a way of its own.
+    fn parts(&self, expr: &mut Expr) {
         match expr {
             Expr::Stmt(block) => self.block(block),
             Expr::DynamicConstant(value, at) => *expr = self.constant(std::mem::take(value), *at),

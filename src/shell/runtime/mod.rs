@@ -1,5 +1,6 @@
 //! The parts behind a shell: both interpreters, their names, and what they have loaded.
 
+mod divisions;
 mod modules;
 pub mod names;
 mod value;
@@ -13,6 +14,7 @@ use std::rc::{Rc, Weak};
 
 use rhai::Engine;
 
+pub use self::divisions::{Division, Divisions, Quotient};
 pub use self::modules::Loaded;
 use self::modules::Modules;
 use self::names::Names;
@@ -38,6 +40,7 @@ pub struct Runtime {
     pub modules: Modules,
     pub rules: RefCell<Rules>,
     pub warnings: Rc<Warnings>,
+    pub divisions: Rc<Divisions>,
     /// Those of the options, unless tighter ones are in force for a while.
     pub limits: Cell<Limits>,
 }
@@ -65,6 +68,7 @@ impl Runtime {
             me: Weak::clone(me),
             limits: options.limits.into(),
             warnings: Warnings::new(Rc::clone(&context)).into(),
+            divisions: Rc::default(),
             options,
             context,
             rhai: Interpreter::new(engine),
@@ -123,7 +127,6 @@ impl Runtime {
     /// Runs `work` within the limits. Not even a panic gets past it.
     pub fn guarded<T>(&self, work: impl FnOnce() -> lisp::Result<T>) -> Result<T, Error> {
         self.options.platform.watch(self.limits.get(), &self.options.interrupt, || {
-            self.rhai.set_optimising(!trace::is_on());
             if trace::is_on() {
                 guard::trip_always();
             }
