@@ -1,98 +1,84 @@
-//! A file's text, and places in it as the protocol counts them: in lines and UTF-16 units.
+//! A file's text, and places in it. cardsh counts bytes; the protocol counts lines and UTF-16 units.
 
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::ops::Range as Bytes;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::{Value as Json, json};
+use gen_lsp_types::{Position, Range};
+use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
 
 use crate::shell::Language;
 use crate::shell::editing::declarations::{Declared, declarations};
 use crate::source::Source;
 
 pub struct Document {
+    /// Every line of its text ends in `\n`, whatever it ends in for the editor.
     pub source: Source,
     pub language: Language,
-    /// None for one that has never been saved.
-    pub path: Option<PathBuf>,
-    pub version: Json,
-    /// The diagnostics that the editor has for this text.
-    pub published: Option<Vec<Json>>,
-    /// Where each line starts.
-    lines: Vec<usize>,
-}
-
-fn path_of(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file://")?;
-    let path = percent_decode_str(&rest[rest.find('/')?..]).decode_utf8_lossy();
-    // A drive's letter has a slash before it.
-    Some(path[usize::from(cfg!(windows))..].into())
-}
-
-pub fn uri_of(path: &Path) -> String {
-    const SPECIAL: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-').remove(b'~');
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), SPECIAL))
+    lines: LineIndex,
 }
 
 impl Document {
-    pub fn of(source: Source, language: Option<Language>) -> Self {
+    pub fn new(mut source: Source, language: Option<Language>) -> Self {
+        source.text = normalised(&source.text);
         let language = Language::of_script(&source, language);
-        let text = source.text.clone();
-        let (path, version, published, lines) = Default::default();
-        let mut document = Self { source, language, path, version, published, lines };
-        document.replace(0..text.len(), &text);
-        document
+        let lines = LineIndex::new(&source.text);
+        Self { source, language, lines }
     }
 
-    pub fn opened(uri: &str, about: &Json) -> Self {
-        let path = path_of(uri);
-        let name = path.as_ref().map_or(uri.into(), |path| path.display().to_string());
-        let mut source = Source::new(name, about["text"].as_str().unwrap_or_default());
-        source.folder.extend(path.as_deref().and_then(Path::parent));
-        let named = [("rhai", Language::Rhai), ("clojure", Language::Lisp)];
-        let language = named.into_iter().find(|it| about["languageId"] == it.0).map(|it| it.1);
-        Self { path, version: about["version"].clone(), ..Self::of(source, language) }
+    pub fn text(&self) -> &str {
+        &self.source.text
     }
 
-    pub fn globals(&self) -> impl Iterator<Item = Declared> {
-        declarations(&self.source.text, self.language).into_iter().filter(|it| !it.is_local)
+    /// What it declares for other files to see.
+    pub fn globals(&self) -> Vec<Declared> {
+        let mut declared = declarations(self.text(), self.language);
+        declared.retain(|it| !it.is_local);
+        declared
     }
 
-    pub fn change(&mut self, change: &Json) {
-        let [start, end] = ["start", "end"].map(|side| self.offset(&change["range"][side]));
-        let is_whole = change["range"].is_null();
-        let bytes = if is_whole { 0..self.source.text.len() } else { start..end.max(start) };
-        self.replace(bytes, change["text"].as_str().unwrap_or_default());
-    }
-
-    fn replace(&mut self, bytes: Range<usize>, new: &str) {
-        // A space in the place of a byte order mark leaves all else where it is.
-        let new = new.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', " ");
-        self.source.text.replace_range(bytes, &new);
-        let starts = self.source.text.match_indices('\n').map(|(at, _)| at + 1);
-        self.lines = [0].into_iter().chain(starts).collect();
-        self.published = None;
-    }
-
-    /// A place beyond the end of its line, or of the text, is at that end.
-    pub fn offset(&self, position: &Json) -> usize {
-        let [line, mut units] =
-            ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
-        let Some(&start) = self.lines.get(line) else { return self.source.text.len() };
-        let text = &self.source.text[start..];
-        let is_reached = |c: char| {
-            c == '\n' || units.checked_sub(c.len_utf16()).map(|rest| units = rest).is_none()
+    /// Puts `new` in the place of a range, or of the whole text.
+    pub fn replace(&mut self, range: Option<Range>, new: &str) {
+        let bytes = match range {
+            Some(range) => {
+                let start = self.offset(range.start);
+                let end = self.offset(range.end);
+                start..end.max(start)
+            }
+            None => 0..self.text().len(),
         };
-        start + text.find(is_reached).unwrap_or(text.len())
+        self.source.text.replace_range(bytes, &normalised(new));
+        self.lines = LineIndex::new(self.text());
     }
 
-    pub fn range(&self, bytes: &Range<usize>) -> Json {
-        let position = |offset: usize| {
-            let line = self.lines.partition_point(|start| *start <= offset) - 1;
-            json!({"line": line, "character": self.source.text[self.lines[line]..offset].encode_utf16().count()})
+    /// A position beyond the end of its line, or of the text, is at that end. One between the
+    /// halves of a surrogate pair is before that character.
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(line) = self.lines.line(position.line) else { return self.text().len() };
+        let content = self.text()[line].trim_end_matches('\n');
+
+        let wide = WideLineCol { line: position.line, col: position.character };
+        let column = match self.lines.to_utf8(WideEncoding::Utf16, wide) {
+            Some(place) => content.floor_char_boundary(place.col as usize),
+            None => content.len(),
         };
-        json!({"start": position(bytes.start), "end": position(bytes.end)})
+        usize::from(line.start()) + column
     }
+
+    pub fn range(&self, bytes: &Bytes<usize>) -> Range {
+        let start = self.position(bytes.start).unwrap_or_default();
+        let end = self.position(bytes.end).unwrap_or(start);
+        Range { start, end }
+    }
+
+    fn position(&self, offset: usize) -> Option<Position> {
+        let offset = TextSize::try_from(self.text().floor_char_boundary(offset)).ok()?;
+        let place = self.lines.try_line_col(offset)?;
+        let wide = self.lines.to_wide(WideEncoding::Utf16, place)?;
+        Some(Position { line: wide.line, character: wide.col })
+    }
+}
+
+/// The text as the languages read it. No position changes: a line end is not counted among its
+/// line's characters, and a space is as wide as the byte order mark that it replaces.
+fn normalised(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', " ")
 }
