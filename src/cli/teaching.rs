@@ -10,8 +10,9 @@ use serde_json::Value as Json;
 use super::args::{Check, Learn};
 use super::{Program, kept, status};
 use crate::guard::Stop;
+use crate::platform::native::watcher::Watcher;
 use crate::platform::{FileKind, Writing, native};
-use crate::prompt::{self, Prompt, Quiz, Watcher};
+use crate::prompt::{self, FileLesson, Prompt, Quiz};
 use crate::report::{Console, Style, Text, count_of};
 use crate::shell::{Error, Language, Options};
 use crate::tutor::course::{Code, Course};
@@ -59,7 +60,10 @@ impl Program<'_> {
             Progress::set_aside(&options.platform, &course)?;
         }
         if let Some(file) = watch {
-            return self.terminal.watch(Watcher::open(options, course, file, self.pinned)?);
+            let mut options = options.clone();
+            let watcher = Watcher::of(&mut options.platform.files);
+            let lesson = FileLesson::open(&options, course, file, self.pinned)?;
+            return self.terminal.check_each_save(lesson, &watcher);
         }
         self.terminal.open_prompt();
         let mut prompt = kept(Prompt::for_course(options.clone(), course, self.pinned)?);

@@ -61,9 +61,9 @@ impl Files {
         Self { may_write: false, ..self.clone() }
     }
 
-    /// From now on, notes which files are read.
-    pub fn observe(&mut self) -> Rc<Observed> {
-        Rc::clone(self.observed.insert(Observed::new(Rc::clone(&self.disk)).into()))
+    /// From now on, notes which files are read or looked for.
+    pub(super) fn observe(&mut self, observed: Rc<Observed>) {
+        self.observed = Some(observed);
     }
 
     /// From now on, keeps all that is written in memory.
@@ -79,12 +79,18 @@ impl Files {
     }
 
     pub fn about(&self, path: &Path) -> Result<About> {
-        self.disk.about(path).map_err(|cause| FileError::new("read", path, cause))
+        let found = self.disk.about(path);
+        if let Some(observed) = &self.observed
+            && found.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::NotFound)
+        {
+            observed.note_missing(path);
+        }
+        found.map_err(|cause| FileError::new("read", path, cause))
     }
 
     /// None if nothing can be found at the path.
     pub fn kind(&self, path: &Path) -> Option<FileKind> {
-        self.disk.about(path).ok().map(|found| found.kind)
+        self.about(path).ok().map(|found| found.kind)
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
@@ -102,11 +108,16 @@ impl Files {
     }
 
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        if let Some(observed) = &self.observed {
+            observed.note_listed(folder);
+        }
         self.disk.list(folder).map_err(|cause| FileError::new("read", folder, cause))
     }
 
     fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
-        self.observed.iter().for_each(|observed| observed.note_read(path));
+        if let Some(observed) = &self.observed {
+            observed.note_read(path);
+        }
         self.disk.open(path, skipped)
     }
 
@@ -155,8 +166,7 @@ impl Files {
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> Result<()> {
-        let written = self.permit(path).and_then(|()| self.disk.write(path, bytes, how));
-        self.observed.iter().for_each(|observed| observed.note_written(path));
+        let written = self.change(path, || self.disk.write(path, bytes, how));
         written.map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => {
                 FileError::new("write", path, io::Error::other("there is no such folder"))
@@ -166,13 +176,13 @@ impl Files {
     }
 
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
-        let moved = self.permit(to).and_then(|()| self.disk.rename(from, to));
+        let moved = self.change(to, || self.disk.rename(from, to));
         moved.map_err(|cause| FileError::new("move", from, cause))
     }
 
     /// Gives a file a second name, at which there is nothing yet.
     pub fn link(&self, from: &Path, to: &Path) -> Result<()> {
-        let linked = self.permit(to).and_then(|()| self.disk.link(from, to));
+        let linked = self.change(to, || self.disk.link(from, to));
         linked.or_else(|_| self.write(to, &self.read_bytes(from, u64::MAX)?, Writing::Replace))
     }
 
@@ -180,6 +190,18 @@ impl Files {
     pub fn make_folder_for(&self, path: &Path) -> Result<()> {
         let made = path.parent().map_or(Ok(()), |folder| self.disk.make_folder(folder));
         made.map_err(|cause| FileError::new("write", path, cause))
+    }
+
+    /// Lets `write` change what is at the path, if that is permitted.
+    fn change(&self, path: &Path, write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+        // The rule peeks into the old file, which must not make an output count as an input.
+        let unobserved = Self { observed: None, ..self.clone() };
+        unobserved.permit(path)?;
+
+        match &self.observed {
+            Some(observed) => observed.excusing(path, write),
+            None => write(),
+        }
     }
 
     /// The one rule for writing.

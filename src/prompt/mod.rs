@@ -6,6 +6,7 @@
 mod assistant;
 mod classroom;
 mod commands;
+mod file_lesson;
 mod history;
 mod quiz;
 pub mod scripts;
@@ -14,17 +15,16 @@ mod test_run;
 #[cfg(test)]
 mod tests;
 mod typing;
-mod watcher;
 mod workspace;
 
 pub use assistant::{Assistant, Completion, callee};
 pub use classroom::listing;
+pub use file_lesson::FileLesson;
 pub use history::History;
 pub use quiz::Quiz;
 pub use skat_table::SkatTable;
 pub use test_run::{TestRun, files_in, is_test_file, test_files};
 pub use typing::Typing;
-pub use watcher::Watcher;
 pub use workspace::{Echo, Workspace};
 
 use self::classroom::Classroom;

@@ -1,19 +1,16 @@
 //! Handing what arrives on standard input to a prompt, a drill, a Skat table or a watch, until that is over.
 
 use std::io::{self, BufReader, IsTerminal};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::sync::mpsc::SyncSender;
 
 use super::input::{Arrival, Input, unreadable};
 use super::{Terminal, editor};
 use crate::guard::Stop;
+use crate::platform::native::watcher::{Wake, Watcher};
 use crate::platform::{LineReader, Platform, Streams};
-use crate::prompt::{Flow, Prompt, Quiz, SkatTable, Watcher, report};
+use crate::prompt::{FileLesson, Flow, Prompt, Quiz, SkatTable, report};
 use crate::report::{Console, Text};
 use crate::shell::Error;
-
-/// How often a watched file is looked at.
-pub const POLL: Duration = Duration::from_millis(150);
 
 impl Terminal {
     /// Runs entries until the input ends. Through a pipe, an error outside a course ends it too.
@@ -103,22 +100,35 @@ impl Terminal {
         Ok(())
     }
 
-    pub fn watch(&self, mut watcher: Watcher) -> Result<(), Error> {
+    /// Checks the lesson's file now and after each save, and answers what is typed in between.
+    pub fn check_each_save(&self, mut lesson: FileLesson, watcher: &Watcher) -> Result<(), Error> {
         // Lines are read on a thread, since Windows cannot tell whether one is waiting.
-        let (sender, typed) = mpsc::sync_channel(0);
-        // `sender` stays here, so that the watch goes on after the input has ended.
-        let listener = sender.clone();
-        let _ = std::thread::Builder::new().spawn(move || {
-            let mut lines = LineReader::new(BufReader::new(io::stdin()));
-            while let Ok(Some(line)) = lines.next_line()
-                && listener.send(line).is_ok()
-            {}
-        });
-        while watcher.look()? == Flow::Continue && !self.is_closed() {
-            if typed.recv_timeout(POLL).is_ok_and(|line| watcher.enter(&line) == Flow::Quit) {
-                break;
+        let waker = watcher.waker();
+        let _ = std::thread::Builder::new().spawn(move || pass_on_lines(&waker));
+
+        let mut wake = Wake::Save;
+        loop {
+            let flow = match wake {
+                Wake::Save => {
+                    watcher.begin_run();
+                    lesson.check()?
+                }
+                Wake::Line(line) => lesson.enter(&line),
+            };
+            if flow == Flow::Quit || self.is_closed() {
+                return Ok(());
             }
+            wake = watcher.wait(|_| Vec::new());
         }
-        Ok(())
+    }
+}
+
+/// The end of the input is not passed on, so the watch outlasts it.
+fn pass_on_lines(waker: &SyncSender<Wake>) {
+    let mut lines = LineReader::new(BufReader::new(io::stdin()));
+    while let Ok(Some(line)) = lines.next_line() {
+        if waker.send(Wake::Line(line)).is_err() {
+            break;
+        }
     }
 }

@@ -12,4 +12,3 @@ mod output;
 mod paint;
 
 pub use self::console::Terminal;
-pub use self::conversation::POLL;

@@ -63,6 +63,13 @@ impl Lesson {
         }
     }
 
+    /// Has the next review check every step, for a change that is neither in the course nor in the code.
+    pub fn doubt_marks(&mut self) {
+        for work in self.progress.steps.values_mut() {
+            work.checked.clear();
+        }
+    }
+
     /// Checks each step again whose course or code has changed, and gives those verdicts.
     pub(super) fn review(&mut self) -> Result<Verdicts, Error> {
         let program = self.program();

@@ -34,6 +34,13 @@ pub struct Traced {
     pub conclusion: Text,
 }
 
+/// What a watched file came to.
+pub struct FileReply {
+    /// Whether it passes every step.
+    pub is_finished: bool,
+    pub text: Text,
+}
+
 impl Lesson {
     pub fn resume(
         course: Course,
@@ -364,8 +371,8 @@ impl Lesson {
         Ok(Text::join(new.take(MOST_FINDINGS).map(|it| it.error.to_text()), "\n"))
     }
 
-    /// Checks a file from the first step on, and stays at the first that fails. True if none does.
-    pub fn check_file(&mut self, file: &Code, is_first_look: bool) -> Result<(bool, Text), Error> {
+    /// Checks a file from the first step on, and stays at the first that fails.
+    pub fn check_file(&mut self, file: &Code, is_first_look: bool) -> Result<FileReply, Error> {
         let passed = self.passed();
         let mut parts = Vec::new();
         self.adopt(file)?;
@@ -397,10 +404,11 @@ impl Lesson {
             } else {
                 parts.extend([Text::new(), text].into_iter().chain(offer_of_trace(&verdict)));
             }
-            return Ok((false, Text::join(parts.into_iter().chain(found), "\n")));
+            let text = Text::join(parts.into_iter().chain(found), "\n");
+            return Ok(FileReply { is_finished: false, text });
         }
         parts.extend(self.is_finished().then(|| self.ending()));
-        Ok((self.is_finished(), Text::join(parts, "\n")))
+        Ok(FileReply { is_finished: self.is_finished(), text: Text::join(parts, "\n") })
     }
 }
 

@@ -17,3 +17,4 @@ mod properties;
 mod repl;
 mod rules;
 mod version;
+mod watching;

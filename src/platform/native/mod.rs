@@ -6,6 +6,8 @@ mod clock;
 mod disk;
 pub mod stack;
 pub mod waiting;
+#[cfg(feature = "cli")]
+pub mod watcher;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};

@@ -1,4 +1,4 @@
-//! Taking a course in a file, which is checked whenever it has changed.
+//! Taking a course in a file, which is checked on each save.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -10,14 +10,14 @@ use crate::report::{PROSE_WIDTH, Style, Text};
 use crate::shell::{Error, Language, Options};
 use crate::tutor::course::{Code, Course};
 
-pub struct Watcher {
+pub struct FileLesson {
     room: Classroom,
     path: PathBuf,
     /// The text that was last checked.
     checked: Option<String>,
 }
 
-impl Watcher {
+impl FileLesson {
     /// A file that is not there yet gets the learner's code so far, and the other steps' starters.
     pub fn open(
         options: &Options,
@@ -32,11 +32,14 @@ impl Watcher {
         {
             return Err(error.into());
         }
+
         let advice =
             format!("\nEdit {}; it is checked on each save. Ctrl-C leaves.", path.display());
         options.console.say(&Text::styled(Style::Faint, advice));
-        let watcher = Self { room, path: path.to_owned(), checked: None };
-        watcher.read().map(|_| watcher)
+
+        let lesson = Self { room, path: path.to_owned(), checked: None };
+        lesson.read()?;
+        Ok(lesson)
     }
 
     fn read(&self) -> Result<Code, Error> {
@@ -44,19 +47,27 @@ impl Watcher {
         Code::read(self.room.workspace.shell.options(), &self.path, language)
     }
 
-    /// Checks the file if it has changed. The watch is over once every step passes.
-    pub fn look(&mut self) -> Result<Flow, Error> {
-        // An editor may take the file away for a moment while it saves, so a failed read is no error.
-        if let Ok(file) = self.read()
-            && self.checked.as_ref() != Some(&file.text)
-        {
-            let (is_done, reply) = self.room.lesson.check_file(&file, self.checked.is_none())?;
-            let rule = Text::styled(Style::Faint, format!("\n{}", "─".repeat(PROSE_WIDTH)));
-            self.room.save_and_say(&Text::join([rule, reply], "\n"));
-            self.checked = Some(file.text);
-            return Ok(if is_done { Flow::Quit } else { Flow::Continue });
+    /// Checks the file as it is now. The lesson is over once every step passes.
+    pub fn check(&mut self) -> Result<Flow, Error> {
+        let file = match self.read() {
+            Ok(file) => file,
+            Err(error) => {
+                // The next save may bring it back.
+                report(self.room.workspace.console(), &error);
+                return Ok(Flow::Continue);
+            }
+        };
+
+        // With the text unchanged, what was saved may be a module, of which the marks know nothing.
+        if self.checked.as_ref() == Some(&file.text) {
+            self.room.lesson.doubt_marks();
         }
-        Ok(Flow::Continue)
+        let reply = self.room.lesson.check_file(&file, self.checked.is_none())?;
+        self.checked = Some(file.text);
+
+        let rule = Text::styled(Style::Faint, format!("\n{}", "─".repeat(PROSE_WIDTH)));
+        self.room.save_and_say(&Text::join([rule, reply.text], "\n"));
+        Ok(if reply.is_finished { Flow::Quit } else { Flow::Continue })
     }
 
     /// Answers a line that was typed beside the file.
@@ -70,8 +81,12 @@ impl Watcher {
             "quit" | "q" | "exit" => return Flow::Quit,
             _ => Ok(Text::plain("Here you can type :hint, :trace, :step, :solution or :quit.")),
         };
+
         let console = self.room.workspace.console();
-        reply.map_or_else(|error| report(console, &error), |reply| console.say(&reply));
+        match reply {
+            Ok(reply) => console.say(&reply),
+            Err(error) => report(console, &error),
+        }
         Flow::Continue
     }
 }
