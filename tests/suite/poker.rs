@@ -18,8 +18,9 @@ fn choices(cards: &[Card], count: usize) -> Vec<Vec<Card>> {
 
 /// Five cards as their kind, and then their ranks in the order in which they count.
 fn value(five: &[Card]) -> (usize, Vec<(usize, usize)>) {
-    let mut groups =
-        Vec::from_iter((0..13).map(|rank| (five.iter().filter(|it| it.0 == rank).count(), rank)));
+    let mut groups = (0..13)
+        .map(|rank| (five.iter().filter(|it| it.0 == rank).count(), rank))
+        .collect::<Vec<_>>();
     groups.retain(|group| group.0 > 0);
     groups.sort_by(|a, b| b.cmp(a));
     let is_wheel = groups.len() == 5 && (groups[0].1, groups[1].1) == (12, 3);
@@ -56,24 +57,22 @@ fn plain(ranges: &[Vec<(Vec<Card>, f64)>], board: &[Card], live: &[Card]) -> Opt
         let with_each = |(hands, weight): &(Vec<Vec<Card>>, f64)| {
             let free =
                 range.iter().filter(|it| it.0.iter().all(|card| !hands.concat().contains(card)));
-            Vec::from_iter(
-                free.map(|(hand, own)| {
-                    ([hands.clone(), vec![hand.clone()]].concat(), weight * own)
-                }),
-            )
+            free.map(|(hand, own)| ([hands.clone(), vec![hand.clone()]].concat(), weight * own))
+                .collect::<Vec<_>>()
         };
         deals = deals.iter().flat_map(with_each).collect();
     }
-    let (mut sums, mut total) = (vec![[0.0; 3]; ranges.len()], 0.0);
+    let mut sums = vec![[0.0; 3]; ranges.len()];
+    let mut total = 0.0;
     for (hands, weight) in deals {
         let free =
-            Vec::from_iter(live.iter().copied().filter(|card| !hands.concat().contains(card)));
+            live.iter().copied().filter(|card| !hands.concat().contains(card)).collect::<Vec<_>>();
         for rest in choices(&free, 5 - board.len()) {
             let values =
-                Vec::from_iter(hands.iter().map(|hand| best(hand, &[board, &rest].concat())));
-            let winners = Vec::from_iter(
-                (0..hands.len()).filter(|&at| Some(&values[at]) == values.iter().max()),
-            );
+                hands.iter().map(|hand| best(hand, &[board, &rest].concat())).collect::<Vec<_>>();
+            let winners = (0..hands.len())
+                .filter(|&at| Some(&values[at]) == values.iter().max())
+                .collect::<Vec<_>>();
             for &winner in &winners {
                 sums[winner][usize::from(winners.len() > 1)] += weight;
                 sums[winner][2] += weight / winners.len() as f64;
@@ -97,28 +96,28 @@ proptest! {
     /// Most of the deck is dead, so that the plain count is quick. Most of the rest is in two suits.
     #[test]
     fn equity_is_that_of_a_walk_over_all_boards(
-        two_suits in Just(Vec::from_iter((0..26).map(|n| (n / 2, n % 2)))).prop_shuffle(),
-        others in Just(Vec::from_iter((0..26).map(|n| (n / 2, 2 + n % 2)))).prop_shuffle(),
-        order in Just(Vec::from_iter(0..18)).prop_shuffle(),
+        two_suits in Just((0..26).map(|n| (n / 2, n % 2)).collect::<Vec<_>>()).prop_shuffle(),
+        others in Just((0..26).map(|n| (n / 2, 2 + n % 2)).collect::<Vec<_>>()).prop_shuffle(),
+        order in Just((0..18).collect::<Vec<_>>()).prop_shuffle(),
         (players, is_omaha, known) in (2..=3_usize, prop::bool::weighted(0.2), prop::sample::select(vec![0, 0, 3, 4, 5])),
         picks in prop::collection::vec((0..21_usize, 1..=4_u8), 6),
     ) {
         let some = [&two_suits[..13], &others[..5]].concat();
-        let cards = Vec::from_iter(order.iter().map(|&at: &usize| some[at]));
+        let cards = order.iter().map(|&at: &usize| some[at]).collect::<Vec<_>>();
         let (players, size) = if is_omaha { (2, 4) } else { (players, 2) };
         let (board, live) = cards[..(players * size + 8 + known).min(18)].split_at(known);
         let pairs = choices(&live[..7], 2);
         let range = |player: usize| match is_omaha {
             true => vec![(live[4 * player..][..4].to_vec(), 1.0)],
             false => {
-                let own = std::collections::BTreeMap::from_iter(picks[2 * player..][..2].iter().copied());
+                let own: std::collections::BTreeMap<_, _> = picks[2 * player..][..2].iter().copied().collect();
                 own.into_iter().map(|(pick, quarters)| (pairs[pick].clone(), f64::from(quarters) / 4.0)).collect()
             }
         };
-        let ranges = Vec::from_iter((0..players).map(range));
+        let ranges = (0..players).map(range).collect::<Vec<_>>();
         let part = |(hand, weight): &(Vec<Card>, f64)| if is_omaha { written(hand) } else { format!("{}:{weight}", written(hand)) };
-        let texts = Vec::from_iter(ranges.iter().map(|range| Vec::from_iter(range.iter().map(part)).join(",")));
-        let dead = Vec::from_iter(two_suits.iter().chain(&others).copied().filter(|it| !board.contains(it) && !live.contains(it)));
+        let texts = ranges.iter().map(|range| range.iter().map(part).collect::<Vec<_>>().join(",")).collect::<Vec<_>>();
+        let dead = two_suits.iter().chain(&others).copied().filter(|it| !board.contains(it) && !live.contains(it)).collect::<Vec<_>>();
         let code = format!("equity({texts:?}, #{{board: {:?}, dead: {:?}}}).map(|p| [p.win, p.tie, p.equity])", written(board), written(&dead));
         let fast = Shell::default().eval(&code).ok();
         let fast = fast.map(|it| serde_json::from_str::<Vec<[f64; 3]>>(&it.json().unwrap()).unwrap());
