@@ -12,7 +12,7 @@ fn typed(console: &dyn Console, prompt: &str) -> Result<String, Error> {
     let _ = console.write(prompt);
     let Ok(Some(line)) = console.read_line() else {
         // Neither Ctrl-C nor Ctrl-D ends the line.
-        console.settle();
+        console.finish_line();
         return Err(cancelled());
     };
     Ok(line.trim().to_owned())

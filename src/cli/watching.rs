@@ -62,7 +62,7 @@ impl Program<'_> {
                 Ok(()) => {}
             }
 
-            self.terminal.settle();
+            self.terminal.finish_line();
             self.end_dry_run();
             if self.terminal.is_closed() {
                 return Ok(());

@@ -158,13 +158,13 @@ crossing! {
     /// A finding of lint's. Its place is in UTF-16 units, as the browser counts.
     pub struct Underline { pub from: usize, pub to: usize, pub is_warning: bool, pub message: String }
     /// The first row is the header.
-    pub struct Table { pub are_numbers: Vec<bool>, pub rows: Vec<Vec<Text>> }
+    pub struct Grid { pub are_numbers: Vec<bool>, pub rows: Vec<Vec<Text>> }
     #[serde(untagged)]
     pub enum Block {
         Note { note: Text },
         Figures { heading: String, figures: Vec<(&'static str, Text)>, caveats: Vec<String> },
         Chart { svg: String },
-        Table { heading: String, table: Table },
+        Table { heading: String, table: Grid },
     }
     pub struct Card { pub code: String, pub name: String, pub rank: &'static str, pub suit: char, pub is_red: bool }
     /// The name of a file that comes with the reply.
@@ -204,7 +204,7 @@ crossing! {
 
     /// The titles are those of all lists, and the bids all that there are.
     pub struct SkatList {
-        pub number: i64, pub titles: Vec<String>, pub players: Vec<String>, pub table: Table,
+        pub number: i64, pub titles: Vec<String>, pub players: Vec<String>, pub table: Grid,
         pub points: Vec<i64>, pub has_bonuses: bool, pub calls: Vec<String>, pub next: String, pub bids: Vec<i32>,
     }
 
@@ -234,7 +234,7 @@ crossing! {
     #[serde(untagged, rename_all_fields = "camelCase")]
     pub enum Preview {
         Open { questions: Vec<Question> },
-        Read { tables: Vec<(&'static str, Table)>, summary: Text, has_news: bool },
+        Read { tables: Vec<(&'static str, Grid)>, summary: Text, has_news: bool },
     }
 }
 

@@ -63,8 +63,8 @@ pub fn text(text: &Text) -> protocol::Text {
     protocol::Text(text.pieces().map(|(style, piece)| (class(style), piece.to_owned())).collect())
 }
 
-pub fn table(table: &Table) -> protocol::Table {
-    protocol::Table {
+pub fn table(table: &Table) -> protocol::Grid {
+    protocol::Grid {
         are_numbers: table.aligns.iter().map(|&align| align == Align::Right).collect(),
         rows: table.rows.iter().map(|row| row.iter().map(text).collect()).collect(),
     }

@@ -130,7 +130,7 @@ impl<'a> TestRun<'a> {
         };
         if !self.as_json {
             self.options.console.say(&text);
-            self.options.console.settle();
+            self.options.console.finish_line();
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ pub(super) enum Outcome {
 pub struct Workspace {
     pub(super) shell: Shell,
     pub(super) pinned: Option<Language>,
-    /// The language of the lesson, which settles what could be meant in either.
+    /// The language of the lesson, which decides what could be meant in either.
     pub(super) preferred: Option<Language>,
     pub(super) echo: Echo,
     pub(super) traces: bool,
@@ -162,7 +162,7 @@ impl Workspace {
 
     /// Shows what is no value, where it cannot spoil JSON.
     pub(super) fn remark(&self, text: &Text) {
-        self.console().settle();
+        self.console().finish_line();
         if self.echo == Echo::Json {
             let _ = self.console().show_error(text);
         } else {
@@ -208,7 +208,7 @@ impl Workspace {
     pub(super) fn show(&self, value: Option<Text>) -> Result<(), Error> {
         let Some(text) = value else { return Ok(()) };
         if self.echo == Echo::Prompt {
-            self.console().settle();
+            self.console().finish_line();
         }
         self.console().show(&text).map_err(|_| Stop::ClosedOutput.into())
     }

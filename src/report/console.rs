@@ -23,7 +23,7 @@ pub trait Console: Streams {
     }
 
     /// Ends a line that a script left open, and shows all that was written.
-    fn settle(&self) {}
+    fn finish_line(&self) {}
 
     /// Wipes what has been shown, where that can be done.
     fn clear(&self) -> io::Result<()> {

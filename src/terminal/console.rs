@@ -114,7 +114,7 @@ impl Console for Terminal {
         self.write_error(&(paint(text, wants_colour(io::stderr().is_terminal())) + "\n"))
     }
 
-    fn settle(&self) {
+    fn finish_line(&self) {
         if self.output.state().is_mid_line {
             let _ = self.write("\n");
         }
@@ -126,7 +126,7 @@ impl Console for Terminal {
     }
 
     fn edit(&self, text: &str, ending: &str) -> io::Result<Option<String>> {
-        self.settle();
+        self.finish_line();
         super::external::edit(text, ending).map(Some)
     }
 

@@ -46,7 +46,7 @@ impl Terminal {
             }
             _ => {}
         }
-        self.settle();
+        self.finish_line();
         report(self, &error);
         Ok(())
     }
@@ -72,7 +72,7 @@ impl Terminal {
         let mut editor =
             (self.open_prompt() && editor::is_supported()).then(editor::plain).flatten();
         while !self.is_closed() {
-            self.settle();
+            self.finish_line();
             if editor.is_none() && self.is_interactive() {
                 self.ask(SkatTable::LABEL);
             }

@@ -87,7 +87,7 @@ impl<'a> Input<'a> {
         let text = match &mut self.editor {
             None => self.read_plainly(prompt)?,
             Some(editor) => {
-                self.terminal.settle();
+                self.terminal.finish_line();
                 self.keys.prepare(prompt.typing(), prompt.label().chars().count());
                 editor.set_helper(Some(Helper::new(prompt.assistant(), self.keys.clone())));
                 editor::typed(editor.readline(prompt.label()))?

@@ -70,7 +70,7 @@ export type AddedCourse = { name: string | null, alike: Array<CourseSummary>, };
 export type Answer = [string, string];
 export type AtTable = Running | Suggestions;
 export type BidKey = { value: number, bid: string, };
-export type Block = { note: Text, } | { heading: string, figures: Array<[string, Text]>, caveats: Array<string>, } | { svg: string, } | { heading: string, table: Table, };
+export type Block = { note: Text, } | { heading: string, figures: Array<[string, Text]>, caveats: Array<string>, } | { svg: string, } | { heading: string, table: Grid, };
 export type Card = { code: string, name: string, rank: string, suit: string, isRed: boolean, };
 export type Change = { id: string, words: string, isInLog: boolean, };
 /**
@@ -104,6 +104,10 @@ export type Exportable = "sessions" | "transactions" | "skat";
 export type Field = { key: string, label: string, text: string, };
 export type File = { path: string, size: number, };
 /**
+ * The first row is the header.
+ */
+export type Grid = { areNumbers: Array<boolean>, rows: Array<Array<Text>>, };
+/**
  * The verdict is on the hand before. With a score, the drill is over.
  */
 export type Hand = { title: string, hands: number, marks: Array<boolean>, verdict: Text, score: Text | null, groups: Array<Array<Card>>, hints: Array<string>, rule: Array<string>, suits: Array<SuitKeys>, pass: string, };
@@ -114,7 +118,7 @@ export type OpenPrompt = { state: PromptState, history: Array<string>, };
  */
 export type Piece = { "text": Text } | { "block": Text } | { "document": Array<Block> } | { "edit": string } | { "clear": null };
 export type Position = { course: string, step: number, ending: Ending, };
-export type Preview = { questions: Array<Question>, } | { tables: Array<[string, Table]>, summary: Text, hasNews: boolean, };
+export type Preview = { questions: Array<Question>, } | { tables: Array<[string, Grid]>, summary: Text, hasNews: boolean, };
 export type Progress = { steps: Array<StepMark>, next: number | null, praise: Text | null, };
 export type PromptState = { label: string, ending: Ending, };
 export type Question = { doubt: string, choices: Array<Choice>, };
@@ -133,14 +137,10 @@ export type Sessions = { rows: Array<Row>, total: number, lastChange: Change | n
 /**
  * The titles are those of all lists, and the bids all that there are.
  */
-export type SkatList = { number: number, titles: Array<string>, players: Array<string>, table: Table, points: Array<number>, hasBonuses: boolean, calls: Array<string>, next: string, bids: Array<number>, };
+export type SkatList = { number: number, titles: Array<string>, players: Array<string>, table: Grid, points: Array<number>, hasBonuses: boolean, calls: Array<string>, next: string, bids: Array<number>, };
 export type StepMark = { id: string, isPassed: boolean, };
 export type Suggestions = { venues: Array<string>, stakes: Array<string>, currencies: Array<string>, };
 export type SuitKeys = { suit: string, isRed: boolean, bids: Array<BidKey>, };
-/**
- * The first row is the header.
- */
-export type Table = { areNumbers: Array<boolean>, rows: Array<Array<Text>>, };
 export type TakenIn = { receipt: Receipt, drafts: string | null, };
 /**
  * Pieces of text, each after its class in the style sheet.

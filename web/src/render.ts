@@ -1,7 +1,7 @@
 // The engine's text, tables, documents and cards as elements.
 
 import { aside, h } from "./dom.ts";
-import type { Block, Card, Table, Text } from "./protocol.ts";
+import type { Block, Card, Grid, Text } from "./protocol.ts";
 
 /** The engine's line breaks in sentences are left to the browser. */
 export function spans(text: Text): DocumentFragment {
@@ -56,7 +56,7 @@ export function withoutBackticks(text: Text): Text {
   });
 }
 
-export function table({ areNumbers, rows }: Table): HTMLTableElement {
+export function table({ areNumbers, rows }: Grid): HTMLTableElement {
   const [header = [], ...body] = rows;
   const titles = header.map((text) => spans(text).textContent);
   const line = (tag: "th" | "td", cells: Text[]): HTMLElement => {

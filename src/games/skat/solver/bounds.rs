@@ -1,4 +1,4 @@
-//! Points that one side takes for certain, which often settle a position without a search.
+//! Points that one side takes for certain, which often decide a position without a search.
 
 use super::layout::{DECLARER, Hands, JACKS, SEVENS, Set, all_points, side_suits, trumps};
 

@@ -5,9 +5,9 @@ mod layout;
 mod null;
 mod ordering;
 mod search;
-mod table;
 #[cfg(test)]
 mod tests;
+mod transpositions;
 
 use self::layout::{Hands, set_of};
 use self::search::Search;

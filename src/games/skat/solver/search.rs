@@ -4,16 +4,16 @@ use super::layout::{
     DECLARER, Hands, LIKE_NEXT, Set, above, after, all_points, beating, closed_up, distinct, each,
     playable, points, suit_of,
 };
-use super::table::{Known, Table};
+use super::transpositions::{Known, Transpositions};
 use super::{bounds, ordering};
 use crate::guard;
 
-/// With no more cards than this in a hand, searching is cheaper than the table.
+/// With no more cards than this in a hand, searching is cheaper than a look-up.
 const FEW_CARDS: u32 = 2;
 
 #[derive(Default)]
 pub struct Search<const IS_GRAND: bool> {
-    table: Table,
+    transpositions: Transpositions,
     /// How many more positions may be searched.
     patience: u64,
 }
@@ -88,7 +88,7 @@ impl<const IS_GRAND: bool> Search<IS_GRAND> {
         }
         let hands = closed_up(hands, LIKE_NEXT);
         let mut known = Known::new(hands, leader, left);
-        let found = (tricks > FEW_CARDS).then(|| self.table.find(&known)).flatten();
+        let found = (tricks > FEW_CARDS).then(|| self.transpositions.find(&known)).flatten();
         known = found.unwrap_or_else(|| {
             let least = bounds::declarers::<IS_GRAND>(hands, leader);
             let most = if least >= need {
@@ -122,7 +122,7 @@ impl<const IS_GRAND: bool> Search<IS_GRAND> {
             if (bound >= need) == (leader == DECLARER) {
                 known.lead = card as u8;
             }
-            self.table.keep(known);
+            self.transpositions.keep(known);
         }
         Some(bound)
     }

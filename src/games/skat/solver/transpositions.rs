@@ -19,13 +19,13 @@ pub struct Known {
     /// Bounds on the points that the declarer has yet to take.
     pub least: i8,
     pub most: i8,
-    /// The place of the lead that last settled it.
+    /// The place of the lead that last decided it.
     pub lead: u8,
 }
 
-pub struct Table(Box<[Known]>);
+pub struct Transpositions(Box<[Known]>);
 
-impl Default for Table {
+impl Default for Transpositions {
     fn default() -> Self {
         Self(vec![Known::default(); 1 << BITS].into())
     }
@@ -60,7 +60,7 @@ impl Known {
     }
 }
 
-impl Table {
+impl Transpositions {
     #[inline]
     pub fn find(&self, position: &Known) -> Option<Known> {
         let known = *self.0[position.slot()..][..2].iter().find(|it| it.is_like(position))?;
