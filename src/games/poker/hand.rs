@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::exact::multisets;
+use super::multisets::multisets;
 use super::score::{Kind, Score, flush, score, two_and_three};
 use super::{CardSet, DECK, Result, cards_in, refused, set_of, singles, subsets};
 use crate::games::cards::{Card, Rank};

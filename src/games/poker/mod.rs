@@ -4,6 +4,7 @@ pub mod equity;
 mod exact;
 pub mod hand;
 pub mod icm;
+mod multisets;
 pub mod range;
 mod sample;
 mod score;
@@ -39,6 +40,9 @@ pub fn read_cards(text: &str) -> Result<Vec<Card>> {
 pub type CardSet = u64;
 
 const DECK: CardSet = 0x1fff_1fff_1fff_1fff;
+const ALL_TWOS: CardSet = 0x0001_0001_0001_0001;
+/// A whole suit.
+const ALL_RANKS: u16 = 0x1fff;
 
 fn bit(card: Card) -> CardSet {
     1 << (16 * card.suit as u32 + card.rank as u32)
