@@ -113,10 +113,10 @@ impl Page {
         let language = lesson.progress.language;
         let stem = lesson.course.name.rsplit('/').next().unwrap_or_default();
         let name = format!("{stem}.{}", language.ending());
-        let (text, marks) = lesson.handed_in(Path::new(&name))?;
-        let words = Text::join([Text::plain(format!("Downloaded {name}.")), marks], " ");
+        let hand_in = lesson.handed_in(Path::new(&name))?;
+        let words = Text::join([Text::plain(format!("Downloaded {name}.")), hand_in.forecast], " ");
         self.screen.show(&words).map_err(Error::new)?;
-        self.offer(&name, text)
+        self.offer(&name, hand_in.text)
     }
 
     fn course_names(&self) -> impl Iterator<Item = String> {

@@ -44,8 +44,8 @@ impl Lesson {
     pub fn submit(&mut self, text: &str) -> Result<(bool, Text), Error> {
         let language = self.language();
         let index = self.index;
-        let work = self.work_mut(index);
-        work.draft = work.draft.clone().with(language, text);
+        self.work_mut(index).draft.set(language, text.to_owned());
+
         // Code that fails or never ends as it loads would do so in every step.
         let code = self.code_with(text);
         let errors = Sandbox::new(&code, None, &self.options).load_errors;

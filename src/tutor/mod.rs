@@ -1,5 +1,6 @@
 //! Teaching: courses, checking by behaviour, progress, and the bidding drill.
 
+mod attribution;
 pub mod check;
 pub mod course;
 pub mod drill;
@@ -10,11 +11,14 @@ pub mod judging;
 pub mod lesson;
 pub mod marks;
 mod notation;
+mod presenting;
 mod program;
 pub mod progress;
+mod responding;
 mod sandbox;
 mod shrink;
 #[cfg(test)]
 mod tests;
 pub mod texts;
 pub mod verify;
+mod watched_file;

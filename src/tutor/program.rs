@@ -3,155 +3,201 @@
 use std::path::Path;
 
 use super::course::{Code, Course};
-use super::texts::{Texts, is_declaration, joined, loading_order, name, parts, reached_by};
+use super::texts::{Texts, defines, is_declaration, joined, loading_order, name, parts};
+use crate::shell::Language;
 use crate::shell::syntax::entries;
 use crate::shell::syntax::outline::{Piece, pieces};
-use crate::shell::{Language, Shell};
 
 /// Begins the first comment of a hand-in.
 pub const HANDED_IN: &str = "Handed in for";
 
-/// The steps' texts, in an order in which they load, each with the index of its step.
-pub struct Program(Vec<(usize, Code)>);
-
-pub fn comment(text: &str, language: Language) -> String {
-    let lines = text.lines().map(|line| format!("{} {line}", language.pick("//", ";;")));
-    lines.collect::<Vec<_>>().join("\n")
+/// The steps' texts, in an order in which they load.
+pub struct Program {
+    sections: Vec<Section>,
 }
 
-/// The language of the text below a line such as `// Step 2: played-at`.
-fn headed_by(line: &str) -> Option<Language> {
-    let languages = [Language::Rhai, Language::Lisp].into_iter();
-    let mut found =
-        languages.filter_map(|it| Some((it, line.strip_prefix(&comment("Step ", it))?)));
-    let (language, rest) = found.next()?;
-    let (number, id) = rest.trim_end().split_once(": ")?;
-    (number.parse::<usize>().is_ok() && !id.contains(' ')).then_some(language)
+/// One step's text in one language.
+#[derive(Clone)]
+struct Section {
+    /// The index of the step under whose heading it is written to a file.
+    step: usize,
+    code: Code,
 }
 
-/// A file's text without the lines that [`Program::to_file`] puts above each step.
-fn without_headings(text: &str) -> String {
-    text.split_inclusive('\n').filter(|line| headed_by(line).is_none()).collect()
-}
-
-pub fn is_hand_in(text: &str) -> bool {
-    text.lines().take(2).any(|line| line.contains(HANDED_IN))
+impl Section {
+    fn parts(&self) -> Vec<Piece> {
+        parts(&self.code.text, self.code.language)
+    }
 }
 
 impl Program {
     /// `answers` has one for each step. Their modules are looked for in `folder`.
     pub fn assemble(course: &Course, answers: &[Texts], folder: &Path) -> Self {
-        let mut codes = Vec::new();
+        let mut sections = Vec::new();
         for (index, (step, answer)) in course.steps.iter().zip(answers).enumerate() {
-            let code = |(language, text)| (index, Code::new(language, step.file(language), text));
-            codes.extend(answer.each().map(code));
+            for (language, text) in answer.each() {
+                let code = Code::new(language, step.file(language), text);
+                sections.push(Section { step: index, code });
+            }
         }
-        let parts: Vec<_> = codes.iter().map(|(_, it)| parts(&it.text, it.language)).collect();
-        // Only the Lisp needs a name to be defined before it is used.
-        let needs = |user: usize, used: usize| {
-            let is_own = |it: &str| parts[user].iter().any(|part| name(part) == Some(it));
-            let is_used = |it: &str| !is_own(it) && parts[user].iter().any(|by| by.mentions(it));
-            codes[user].1.language == Language::Lisp
-                && parts[used].iter().flat_map(name).any(is_used)
-        };
-        let order = loading_order(codes.len(), &needs);
-        let mut program: Vec<_> = order.iter().map(|&at| codes[at].clone()).collect();
-        // What one step requires or declares holds in all, as it did at the prompt.
-        let later = order.iter().skip(1).flat_map(|&at| &parts[at]);
-        let declarations =
-            joined(later.filter(|it| it.language == Language::Lisp && is_declaration(it)));
-        if !declarations.is_empty() {
-            program
-                .insert(0, (program[0].0, Code::new(Language::Lisp, "declarations", declarations)));
+
+        let mut sections = in_loading_order(&sections);
+        if let Some(declarations) = shared_declarations(&sections) {
+            sections.insert(0, declarations);
         }
-        program.iter_mut().for_each(|(_, code)| folder.clone_into(&mut code.folder));
-        Self(program)
+        for section in &mut sections {
+            section.code.folder = folder.to_owned();
+        }
+        Self { sections }
     }
 
-    /// The program again, from its file.
+    /// The program again, from its file. It is only for checking, so its sections name no steps.
     pub fn handed_in(file: &Code) -> Self {
-        let mut codes = vec![Code { text: String::new(), ..file.clone() }];
-        let mut pin = "";
-        for (above, line) in file.text.split_inclusive('\n').enumerate() {
+        let mut sections = Vec::new();
+        let mut code = Code { text: String::new(), ..file.clone() };
+        // A line such as `:lisp` is held back: before a heading it is not needed, and is no code.
+        let mut held_pin = "";
+
+        for (lines_above, line) in file.text.split_inclusive('\n').enumerate() {
             if let Some(language) = headed_by(line) {
+                sections.push(Section { step: 0, code });
                 // The blank lines keep the file's line numbers.
-                codes.push(Code { language, text: "\n".repeat(above), ..file.clone() });
-                pin = "";
+                code = Code { language, text: "\n".repeat(lines_above), ..file.clone() };
+            } else {
+                code.text.push_str(held_pin);
             }
-            let text = &mut codes.last_mut().expect("it began with one").text;
-            text.push_str(std::mem::take(&mut pin));
-            match entries::pinned_by(line) {
-                Some(_) => pin = line,
-                None => text.push_str(line),
+
+            if entries::pinned_by(line).is_some() {
+                held_pin = line;
+            } else {
+                held_pin = "";
+                code.text.push_str(line);
             }
         }
-        Self(codes.into_iter().map(|code| (0, code)).collect())
+
+        sections.push(Section { step: 0, code });
+        Self { sections }
     }
 
     pub fn parts(&self) -> Vec<Piece> {
-        self.0.iter().flat_map(|(_, code)| parts(&code.text, code.language)).collect()
+        self.sections.iter().flat_map(Section::parts).collect()
     }
 
     /// What a step is checked with, given which of the steps before it are passed. For the others,
-    /// the course's solutions stand in.
+    /// the course's solutions stand in, in the language of the step's function or else the `usual` one.
     pub fn for_step(&self, course: &Course, passed: &[bool], usual: Language) -> Vec<Code> {
         let function = course.steps[passed.len()].function(Language::Rhai);
-        let own = self.parts().into_iter().rfind(|part| name(part) == Some(&function));
-        let language = own.map_or(usual, |it| it.language);
-        let solution = |index: usize| course.steps[index].solution(language);
-        let open: Vec<_> = (0..passed.len()).filter(|&index| !passed[index]).collect();
-        // The solutions come first for what needs them to load, and their functions again last, to
-        // replace wrong tries.
-        let first = (0..open.last().map_or(0, |last| last + 1)).map(solution);
-        let own = self.0.iter().map(|(_, code)| code.clone());
-        let again = open.iter().map(|&index| {
-            let whole = solution(index);
-            let function = course.steps[index].function(Language::Rhai);
-            let parts = parts(&whole.text, whole.language);
-            Code { text: joined(parts.iter().filter(|it| name(it) == Some(&function))), ..whole }
-        });
-        first.chain(own).chain(again).collect()
+        let own = self.parts().into_iter().rfind(|part| defines(part, &function));
+        let language = own.map_or(usual, |part| part.language);
+
+        // The solutions come first for what needs them to load. One may need any before it.
+        let mut codes = Vec::new();
+        if let Some(last_open) = passed.iter().rposition(|is_passed| !is_passed) {
+            codes.extend(course.steps[..=last_open].iter().map(|step| step.solution(language)));
+        }
+
+        codes.extend(self.sections.iter().map(|section| section.code.clone()));
+
+        // Their functions come again last, to replace wrong tries.
+        for (step, is_passed) in course.steps.iter().zip(passed) {
+            if !is_passed {
+                codes.push(only_function(step.solution(language), &step.function(Language::Rhai)));
+            }
+        }
+        codes
     }
 
     /// A plain script if all of it is in the file's language, and otherwise a saved session.
     pub fn to_file(&self, course: &Course, title: &str, of_file: Option<Language>) -> String {
-        let first = self.0.first().map(|(_, code)| code.language).or(of_file).unwrap_or_default();
+        let first = self.sections.first().map(|section| section.code.language);
+        let first = first.or(of_file).unwrap_or_default();
+
         let mut texts = vec![(first, comment(title, first))];
-        for (index, Code { language, text, .. }) in &self.0 {
-            let heading = format!(
-                "Step {}: {}",
-                index + 1,
-                course.steps[*index].id.replace(char::is_whitespace, "-")
-            );
-            let text = joined(pieces(&without_headings(text), *language).iter());
-            texts.push((*language, format!("{}\n{text}", comment(&heading, *language))));
+        for Section { step, code } in &self.sections {
+            let heading = heading(course, *step, code.language);
+            let body = joined(&pieces(&without_headings(&code.text), code.language));
+            texts.push((code.language, format!("{heading}\n{body}")));
         }
+
         let session = entries::saved_session(&texts, "\n\n");
         let is_plain = texts.iter().all(|(language, _)| Some(*language) == of_file);
-        let text =
-            session.split_once('\n').filter(|_| is_plain).map_or(&*session, |(_, script)| script);
+        // In one language, a saved session is a script below a line that pins the language.
+        let text = match session.split_once('\n') {
+            Some((_pin, script)) if is_plain => script,
+            _ => &session,
+        };
         format!("{}\n", text.trim_end())
     }
 }
 
-/// The parts of some code, each with the step that it belongs to: a step's function to that step,
-/// a helper to the first step that uses it, a declaration to the first step in the code, and
-/// the rest to the last. Where the code has no step's function, that is `present`.
-pub fn by_step(course: &Course, code: &Code, shell: &Shell, present: usize) -> Vec<(usize, Piece)> {
-    let mut all = Vec::new();
-    for (source, language) in code.entries(&shell.options().platform.files) {
-        let language = language.unwrap_or_else(|| entries::by_look(&source.text));
-        let text = without_headings(&source.text);
-        let text = if shell.can_read(&text, language) { text } else { comment(&text, language) };
-        all.extend(parts(&text, language));
+fn in_loading_order(sections: &[Section]) -> Vec<Section> {
+    let parts: Vec<_> = sections.iter().map(Section::parts).collect();
+    let order = loading_order(sections.len(), |user, used| {
+        // Only the Lisp needs a name to be defined before it is used.
+        sections[user].code.language == Language::Lisp && borrows_from(&parts[user], &parts[used])
+    });
+    order.into_iter().map(|index| sections[index].clone()).collect()
+}
+
+/// Whether `user` mentions a name that it does not define itself, and that `lender` does.
+fn borrows_from(user: &[Piece], lender: &[Piece]) -> bool {
+    lender.iter().filter_map(name).any(|lent| {
+        let is_own = user.iter().any(|part| defines(part, lent));
+        !is_own && user.iter().any(|part| part.mentions(lent))
+    })
+}
+
+/// What one step's Lisp requires or declares holds in all, as it did at the prompt. So the later
+/// sections' declarations are repeated in one that goes before the first.
+fn shared_declarations(sections: &[Section]) -> Option<Section> {
+    let (first, later) = sections.split_first()?;
+    let mut declarations: Vec<_> = later.iter().flat_map(Section::parts).collect();
+    declarations.retain(|part| part.language == Language::Lisp && is_declaration(part));
+    if declarations.is_empty() {
+        return None;
     }
-    let functions: Vec<_> = course.steps.iter().map(|step| step.function(Language::Rhai)).collect();
-    let owner = |part: &Piece| functions.iter().position(|it| name(part) == Some(it));
-    let reached: Vec<_> = functions.iter().map(|it| reached_by(it, &all)).collect();
-    let user = |part: &Piece| reached.iter().position(|parts| parts.contains(&part));
-    let steps: Vec<_> = all.iter().filter_map(owner).collect();
-    let edge =
-        |part: &Piece| if is_declaration(part) { steps.iter().min() } else { steps.iter().max() };
-    let step = |part: &Piece| owner(part).or_else(|| user(part)).or(edge(part).copied());
-    all.iter().map(|part| (step(part).unwrap_or(present), part.clone())).collect()
+
+    let code = Code::new(Language::Lisp, "declarations", joined(&declarations));
+    Some(Section { step: first.step, code })
+}
+
+fn only_function(code: Code, function: &str) -> Code {
+    let mut definitions = parts(&code.text, code.language);
+    definitions.retain(|part| defines(part, function));
+    Code { text: joined(&definitions), ..code }
+}
+
+pub fn comment(text: &str, language: Language) -> String {
+    let marker = language.pick("//", ";;");
+    let lines: Vec<_> = text.lines().map(|line| format!("{marker} {line}")).collect();
+    lines.join("\n")
+}
+
+/// A line such as `// Step 2: played-at`.
+fn heading(course: &Course, index: usize, language: Language) -> String {
+    let id = course.steps[index].id.replace(char::is_whitespace, "-");
+    comment(&format!("Step {}: {id}", index + 1), language)
+}
+
+/// The language of the text below this line, if it is a [`heading`].
+fn headed_by(line: &str) -> Option<Language> {
+    for language in [Language::Rhai, Language::Lisp] {
+        if let Some(rest) = line.strip_prefix(&comment("Step ", language))
+            && let Some((number, id)) = rest.trim_end().split_once(": ")
+            && number.parse::<usize>().is_ok()
+            && !id.contains(' ')
+        {
+            return Some(language);
+        }
+    }
+    None
+}
+
+pub fn without_headings(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| headed_by(line).is_none()).collect()
+}
+
+pub fn is_hand_in(text: &str) -> bool {
+    // The first line may pin the language.
+    text.lines().take(2).any(|line| line.contains(HANDED_IN))
 }

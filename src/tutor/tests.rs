@@ -76,7 +76,7 @@ fn a_hand_in_passes_the_steps_that_are_shown_as_passed() {
             lesson.save().unwrap();
 
             let name = format!("mine.{}", language.ending());
-            let file = lesson.handed_in(name.as_ref()).unwrap().0;
+            let file = lesson.handed_in(name.as_ref()).unwrap().text;
             let marker = Marker::new(&lesson.course, &options);
             let marks = marker.mark(name.into(), Ok(Code::new(language, "", &file))).unwrap();
             assert_eq!(marks.passes().collect::<Vec<_>>(), passed, "{story}{file}");

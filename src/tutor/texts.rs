@@ -18,21 +18,30 @@ pub struct Texts {
 
 impl Texts {
     pub fn of(language: Language, text: &str) -> Self {
-        Self::default().with(language, text)
-    }
-
-    pub fn with(mut self, language: Language, text: &str) -> Self {
-        text.clone_into(language.pick(&mut self.rhai, &mut self.lisp));
-        self
+        let mut texts = Self::default();
+        texts.set(language, text.to_owned());
+        texts
     }
 
     pub fn text(&self, language: Language) -> &str {
         language.pick(&self.rhai, &self.lisp)
     }
 
+    pub fn set(&mut self, language: Language, text: String) {
+        match language {
+            Rhai => self.rhai = text,
+            Lisp => self.lisp = text,
+        }
+    }
+
     /// Those that are not blank.
     pub fn each(&self) -> impl Iterator<Item = (Language, &str)> {
-        [Rhai, Lisp].map(|it| (it, self.text(it))).into_iter().filter(|it| !it.1.trim().is_empty())
+        let both = [(Rhai, self.rhai.as_str()), (Lisp, self.lisp.as_str())];
+        both.into_iter().filter(|(_, text)| !text.trim().is_empty())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.each().next().is_none()
     }
 
     pub fn parts(&self) -> Vec<Piece> {
@@ -43,37 +52,72 @@ impl Texts {
     pub fn remove(&mut self, is_unwanted: impl Fn(&Piece) -> bool) {
         for language in [Rhai, Lisp] {
             let mut parts = parts(self.text(language), language);
-            if parts.extract_if(.., |it| is_unwanted(it)).count() > 0 {
-                *self = self.clone().with(language, &joined(parts.iter()));
+            if parts.iter().any(&is_unwanted) {
+                parts.retain(|part| !is_unwanted(part));
+                self.set(language, joined(&parts));
             }
         }
     }
 
-    /// Adds a part, in place of what had its name, and before the Lisp that uses it.
+    /// Adds a part in place of what had its name, and puts the text in an order in which it loads.
     pub fn define(&mut self, new: &Piece) {
         self.remove(|old| old == new || replaces(new, old));
         let mut parts = parts(self.text(new.language), new.language);
         parts.push(new.clone());
-        // A Rhai statement that fails ends its text, so what functions need comes before it.
-        let constants: Vec<_> =
-            parts.iter().filter(|it| !is_function(it) && name(it).is_some()).cloned().collect();
-        let is_needed = |it: &Piece| {
-            let variable = Tokens::of(&it.text, Rhai).word(1);
-            name(it).is_some() || constants.iter().any(|constant| constant.mentions(variable))
+
+        let ordered = match new.language {
+            Rhai => in_rhai_order(parts),
+            Lisp => in_lisp_order(parts),
         };
-        parts.sort_by_key(|it| (!is_declaration(it), it.language == Rhai && !is_needed(it)));
-        let is_declared = |name| parts.iter().any(|it| is_declaration(it) && it.mentions(name));
-        let needs = |user: usize, used: usize| {
-            let used = name(&parts[used]).filter(|it| !is_declared(it));
-            new.language == Lisp && used.is_some_and(|it| parts[user].mentions(it))
-        };
-        let order = loading_order(parts.len(), &needs);
-        *self = self.clone().with(new.language, &joined(order.iter().map(|&at| &parts[at])));
+        self.set(new.language, joined(&ordered));
     }
 }
 
-pub fn joined<'a>(parts: impl Iterator<Item = &'a Piece>) -> String {
-    parts.map(Piece::terminated).collect::<Vec<_>>().join("\n\n")
+/// The imports, then what functions need, then the rest. A statement that fails ends its text, and
+/// must not take a constant with it.
+fn in_rhai_order(mut parts: Vec<Piece>) -> Vec<Piece> {
+    let mut constants = parts.clone();
+    constants.retain(|part| name(part).is_some() && !is_function(part));
+
+    parts.sort_by_key(|part| {
+        // A constant may be made from a variable: the `x` of `let x`.
+        let variable = Tokens::of(&part.text, Rhai).word(1);
+        let is_needed = name(part).is_some() || constants.iter().any(|it| it.mentions(variable));
+        (!is_declaration(part), !is_needed)
+    });
+    parts
+}
+
+/// The declarations, and then each definition before its users.
+fn in_lisp_order(mut parts: Vec<Piece>) -> Vec<Piece> {
+    parts.sort_by_key(|part| !is_declaration(part));
+
+    let order = loading_order(parts.len(), |user, used| {
+        let Some(name) = name(&parts[used]) else { return false };
+        // A name that is declared may be used before it is defined.
+        let is_declared = parts.iter().any(|part| is_declaration(part) && part.mentions(name));
+        !is_declared && parts[user].mentions(name)
+    });
+    order.into_iter().map(|index| parts[index].clone()).collect()
+}
+
+/// The indexes below `count`, in order, except that each follows those that it `needs`.
+pub fn loading_order(count: usize, needs: impl Fn(usize, usize) -> bool) -> Vec<usize> {
+    let mut waiting: Vec<_> = (0..count).collect();
+    let mut order = Vec::new();
+    while !waiting.is_empty() {
+        let ready = waiting
+            .iter()
+            .position(|&user| waiting.iter().all(|&other| other == user || !needs(user, other)));
+        // In a circle none is ready, and the first is as good as any.
+        order.push(waiting.remove(ready.unwrap_or(0)));
+    }
+    order
+}
+
+pub fn joined(parts: &[Piece]) -> String {
+    let texts: Vec<_> = parts.iter().map(Piece::terminated).collect();
+    texts.join("\n\n")
 }
 
 /// The functions and statements of a text. A variable that functions can see is named as they are.
@@ -84,9 +128,15 @@ pub fn parts(text: &str, language: Language) -> Vec<Piece> {
             parts.push(piece);
             continue;
         }
-        for text in entries::all(&piece.text, Some(language)).filter(|it| !it.trim().is_empty()) {
-            let function = variable(text, language).map(|name| Signature { name, params: None });
-            parts.push(Piece { language, text: text.trim().to_owned(), function });
+
+        // What lies between two functions may be several statements.
+        for statement in entries::all(&piece.text, Some(language)) {
+            if statement.trim().is_empty() {
+                continue;
+            }
+            let function =
+                variable(statement, language).map(|name| Signature { name, params: None });
+            parts.push(Piece { language, text: statement.trim().to_owned(), function });
         }
     }
     parts
@@ -95,65 +145,88 @@ pub fn parts(text: &str, language: Language) -> Vec<Piece> {
 /// The Rhai name of the variable that a statement sets afresh.
 fn variable(statement: &str, language: Language) -> Option<String> {
     let tokens = Tokens::of(statement, language);
-    let at = language.pick(1, 2);
-    let name = tokens.word(at);
-    let is_fresh = (at + 1..tokens.all.len()).all(|index| tokens.word(index) != name);
-    (matches!((language, tokens.word(at - 1)), (Rhai, "const") | (Lisp, "def")) && is_fresh)
-        .then(|| language.pick(None, spelling::in_rhai(name)).unwrap_or_else(|| name.to_owned()))
+    let keyword_at = keyword_position(language);
+    if tokens.word(keyword_at) != language.pick("const", "def") {
+        return None;
+    }
+
+    // `(def n (inc n))` builds on the earlier `n`, so it must not replace that.
+    let name_at = keyword_at + 1;
+    let name = tokens.word(name_at);
+    if (name_at + 1..tokens.all.len()).any(|index| tokens.word(index) == name) {
+        return None;
+    }
+
+    match language {
+        Rhai => Some(name.to_owned()),
+        Lisp => Some(spelling::in_rhai(name).unwrap_or_else(|| name.to_owned())),
+    }
+}
+
+/// Which token says what kind of statement it is. In the Lisp, a bracket comes first.
+fn keyword_position(language: Language) -> usize {
+    language.pick(0, 1)
 }
 
 /// What the part defines, as Rhai spells it.
 pub fn name(part: &Piece) -> Option<&str> {
-    part.function.as_ref().map(|it| it.name.as_str())
+    part.function.as_ref().map(|signature| signature.name.as_str())
 }
 
+pub fn defines(part: &Piece, rhai_name: &str) -> bool {
+    name(part) == Some(rhai_name)
+}
+
+/// Whether it is a function, and not a variable, which [`parts`] names as well.
 pub fn is_function(part: &Piece) -> bool {
-    pieces(&part.text, part.language).iter().any(|it| it.function.is_some())
+    pieces(&part.text, part.language).iter().any(|piece| piece.function.is_some())
 }
 
 /// Whether it brings in names for the code below it.
 pub fn is_declaration(part: &Piece) -> bool {
-    let tokens = Tokens::of(&part.text, part.language);
-    let word = tokens.word(part.language.pick(0, 1));
-    matches!((part.language, word), (Rhai, "import") | (Lisp, "ns" | "require" | "use" | "declare"))
+    let keyword = Tokens::of(&part.text, part.language).word(keyword_position(part.language));
+    match part.language {
+        Rhai => keyword == "import",
+        Lisp => matches!(keyword, "ns" | "require" | "use" | "declare"),
+    }
 }
 
 /// Whether code has a lasting effect on functions, even if it defines no name.
 pub fn is_lasting(text: &str, language: Language) -> bool {
-    let extends =
-        |it: &Piece| ["(defmethod ", "(extend-"].iter().any(|start| it.text.starts_with(start));
-    parts(text, language).iter().any(|it| is_declaration(it) || extends(it))
+    parts(text, language).iter().any(|part| is_declaration(part) || is_extension(part))
+}
+
+/// Whether it adds to a multimethod or a protocol.
+fn is_extension(part: &Piece) -> bool {
+    part.text.starts_with("(defmethod ") || part.text.starts_with("(extend-")
 }
 
 pub fn replaces(new: &Piece, old: &Piece) -> bool {
-    new.function.as_ref().zip(old.function.as_ref()).is_some_and(|(new, old)| new.replaces(old))
+    match (&new.function, &old.function) {
+        (Some(new), Some(old)) => new.replaces(old),
+        _ => false,
+    }
 }
 
 /// Whether two texts differ in more than their layout and comments.
-pub fn differ(a: &str, b: &str, language: Language) -> bool {
-    let [a, b] = [a, b].map(|text| Tokens::of(text, language));
-    (0..a.all.len().max(b.all.len())).any(|index| a.word(index) != b.word(index))
+pub fn differ(one: &str, other: &str, language: Language) -> bool {
+    let one = Tokens::of(one, language);
+    let other = Tokens::of(other, language);
+    let longer = one.all.len().max(other.all.len());
+    (0..longer).any(|index| one.word(index) != other.word(index))
 }
 
 /// The parts that define `function`, and all that they use.
 pub fn reached_by<'a>(function: &str, parts: &'a [Piece]) -> Vec<&'a Piece> {
     let (mut reached, mut rest): (Vec<_>, Vec<_>) =
-        parts.iter().partition(|part| name(part) == Some(function));
-    let mut done = 0;
-    while let Some(&user) = reached.get(done) {
-        reached.extend(rest.extract_if(.., |it| name(it).is_some_and(|it| user.mentions(it))));
-        done += 1;
+        parts.iter().partition(|part| defines(part, function));
+
+    // The list grows while it is walked, until no part mentions one of the rest.
+    let mut walked = 0;
+    while let Some(&user) = reached.get(walked) {
+        let used = rest.extract_if(.., |part| name(part).is_some_and(|name| user.mentions(name)));
+        reached.extend(used);
+        walked += 1;
     }
     reached
-}
-
-/// The indexes below `count`, in order, except that each follows those that it `needs`.
-pub fn loading_order(count: usize, needs: &dyn Fn(usize, usize) -> bool) -> Vec<usize> {
-    let mut waiting: Vec<_> = (0..count).collect();
-    let mut order = Vec::new();
-    while !waiting.is_empty() {
-        let is_ready = |&user: &usize| waiting.iter().all(|&it| it == user || !needs(user, it));
-        order.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));
-    }
-    order
 }

@@ -1,16 +1,18 @@
 //! How far a learner has come in a course, and the code that they wrote.
 
+mod listing;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::listing::listing;
 use super::course::{Course, Step};
-use super::lesson::Lesson;
 use super::texts::Texts;
 use crate::platform::{About, Platform, Writing, terminal_or_page};
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language, Options};
+use crate::shell::{Error, Language};
 
 const FORMAT: u32 = 2;
 pub const FOLDER: &str = "progress";
@@ -49,6 +51,7 @@ pub struct Work {
     pub checked: String,
 }
 
+/// An entry of format 1's history.
 #[derive(Debug, Deserialize)]
 pub struct Written {
     pub step: String,
@@ -57,6 +60,7 @@ pub struct Written {
     pub text: String,
 }
 
+/// How a language is spelt in the file.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Language", rename_all = "lowercase")]
 enum Stored {
@@ -85,27 +89,33 @@ impl Progress {
             Err(error) if error.is_absence() => return Ok(Self::default()),
             read => read?,
         };
-        let unusable = |why: &str| {
-            let reset = terminal_or_page("`cardsh learn {} --reset`", "Start again, under Learn,");
-            let advice =
-                reset.replace("{}", &course.name) + " sets the file aside and starts again";
-            Error::new(format!("the progress in {} {why}", path.display())).with_help(advice)
+
+        // The format is looked at first, since a newer one need not fit these types.
+        let Ok(json) = serde_json::from_slice::<serde_json::Value>(&bytes) else {
+            return Err(unusable(course, &path, "is damaged"));
         };
-        let json: serde_json::Value =
-            serde_json::from_slice(&bytes).map_err(|_| unusable("is damaged"))?;
         if json["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
-            return Err(unusable("was saved by a newer cardsh"));
+            return Err(unusable(course, &path, "was saved by a newer cardsh"));
         }
-        let progress = serde_json::from_value(json).map_err(|_| unusable("is damaged"))?;
+        let Ok(progress) = serde_json::from_value(json) else {
+            return Err(unusable(course, &path, "is damaged"));
+        };
+
         Ok(Self { seen: platform.files.about(&path).ok(), ..progress })
     }
 
     /// Takes the steps and the code from the file, if that has changed since it was last seen.
+    /// The language and the present step stay, since each terminal has its own.
     pub fn catch_up(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
-        if path(platform, course).is_ok_and(|path| platform.files.about(&path).ok() != self.seen) {
-            let Self { steps, code, seen, .. } = Self::load(platform, course)?;
-            (self.steps, self.code, self.seen) = (steps, code, seen);
+        let Ok(path) = path(platform, course) else { return Ok(()) };
+        if platform.files.about(&path).ok() == self.seen {
+            return Ok(());
         }
+
+        let saved = Self::load(platform, course)?;
+        self.steps = saved.steps;
+        self.code = saved.code;
+        self.seen = saved.seen;
         Ok(())
     }
 
@@ -113,10 +123,12 @@ impl Progress {
         self.format = FORMAT;
         self.steps.retain(|_, work| *work != Work::default());
         self.folder = course.folder.as_ref().map(|folder| folder.display().to_string());
+
         let path = path(platform, course)?;
         let text = serde_json::to_string_pretty(self).map_err(Error::new)?;
         platform.files.make_folder_for(&path)?;
         platform.files.write(&path, text.as_bytes(), Writing::Replace)?;
+
         self.seen = platform.files.about(&path).ok();
         Ok(())
     }
@@ -130,6 +142,7 @@ impl Progress {
         Ok(())
     }
 
+    /// Whether it was read from a file in an earlier format.
     pub fn is_old(&self) -> bool {
         self.seen.is_some() && self.format < FORMAT
     }
@@ -137,15 +150,24 @@ impl Progress {
     /// A progress file that has gained the steps which only `other` has, or has passed. None if
     /// that changes nothing, or one of them cannot be understood.
     pub fn merged(own: &[u8], other: &[u8]) -> Option<Vec<u8>> {
-        let read =
-            |bytes| serde_json::from_slice::<Self>(bytes).ok().filter(|it| it.format == FORMAT);
-        let mut own = read(own)?;
-        let mut gained = read(other)?.steps;
-        gained
-            .retain(|id, work| own.steps.get(id).is_none_or(|it| work.is_passed && !it.is_passed));
-        let has_gained = !gained.is_empty();
-        own.steps.extend(gained);
-        serde_json::to_vec_pretty(&own).ok().filter(|_| has_gained)
+        let mut own = Self::in_present_format(own)?;
+        let other = Self::in_present_format(other)?;
+
+        let mut has_gained = false;
+        for (id, theirs) in other.steps {
+            let is_gain = own.steps.get(&id).is_none_or(|ours| theirs.is_passed && !ours.is_passed);
+            if is_gain {
+                own.steps.insert(id, theirs);
+                has_gained = true;
+            }
+        }
+
+        if has_gained { serde_json::to_vec_pretty(&own).ok() } else { None }
+    }
+
+    fn in_present_format(bytes: &[u8]) -> Option<Self> {
+        let progress: Self = serde_json::from_slice(bytes).ok()?;
+        (progress.format == FORMAT).then_some(progress)
     }
 
     pub fn has_passed(&self, step: &Step) -> bool {
@@ -154,51 +176,23 @@ impl Progress {
 
     /// `███░░░░ 3/7`, a block for each step.
     pub fn bar(&self, course: &Course) -> Text {
-        let blocks = course.steps.iter().map(|step| match self.has_passed(step) {
-            true => Text::styled(Style::Good, "█"),
-            false => Text::styled(Style::Faint, "░"),
-        });
-        let count = course.steps.iter().filter(|step| self.has_passed(step)).count();
-        Text::join(blocks, "").with(Style::Plain, format!(" {count}/{}", course.steps.len()))
+        let mut bar = Text::new();
+        let mut passed = 0;
+        for step in &course.steps {
+            if self.has_passed(step) {
+                bar.push(Style::Good, "█");
+                passed += 1;
+            } else {
+                bar.push(Style::Faint, "░");
+            }
+        }
+        bar.with(Style::Plain, format!(" {passed}/{}", course.steps.len()))
     }
 }
 
-/// Every bundled course and every other that was begun, with the learner's progress in it.
-pub fn listing(options: &Options) -> Result<Text, Error> {
-    let platform = &options.platform;
-    let line = |name: &str, course: Course| {
-        let title = course.title.clone();
-        let bar = Lesson::resume(course, None, false, options.clone()).map_or_else(
-            |error| Text::styled(Style::Bad, error.to_string()),
-            |lesson| lesson.progress.bar(&lesson.course),
-        );
-        let gap = " ".repeat(12usize.saturating_sub(bar.width()));
-        let name = Text::styled(Style::Strong, format!("{name:11}"));
-        Text::join([name, bar, Text::plain(gap + title.as_str())], " ")
-    };
-    let mut lines = Vec::new();
-    for course in Course::bundled_names().filter_map(Course::bundled) {
-        lines.push(course.map(|course| line(&course.name.clone(), course))?);
-    }
-    let files = &platform.files;
-    let mut saved = folder(platform).ok().and_then(|it| files.list(&it).ok()).unwrap_or_default();
-    saved.sort();
-    for path in saved {
-        let file = path.file_name().unwrap_or_default().to_string_lossy();
-        let Some(name) = file.strip_prefix("own-").and_then(|it| it.strip_suffix(".json")) else {
-            continue;
-        };
-        let bytes = files.read_bytes(&path, u64::MAX).unwrap_or_default();
-        let place = serde_json::from_slice::<Progress>(&bytes).ok().and_then(|it| it.folder);
-        let lost =
-            |why: &str| Text::styled(Style::Strong, format!("{name:11} ")).with(Style::Faint, why);
-        lines.push(match place.map(|place| (Course::open(files, &place), place)) {
-            Some((Ok(course), place)) => {
-                line(name, course).with(Style::Faint, format!("\n{:12}in {place}", ""))
-            }
-            Some((Err(_), place)) => lost(&format!("begun, but {place} cannot be opened now")),
-            None => lost("begun; give its folder to go on"),
-        });
-    }
-    Ok(Text::join(lines, "\n"))
+fn unusable(course: &Course, path: &Path, why: &str) -> Error {
+    let reset = terminal_or_page("`cardsh learn {} --reset`", "Start again, under Learn,");
+    let advice =
+        format!("{} sets the file aside and starts again", reset.replace("{}", &course.name));
+    Error::new(format!("the progress in {} {why}", path.display())).with_help(advice)
 }
