@@ -6,7 +6,7 @@ use super::feedback;
 use super::judging::{Clash, Tries, Verdicts};
 use super::lesson::{Lesson, Traced};
 use super::sandbox::Sandbox;
-use super::texts::{Texts, name};
+use super::texts::{Texts, defines};
 use crate::report::Text;
 use crate::shell::{Answer, Error, Shell};
 use crate::source::Source;
@@ -24,7 +24,7 @@ impl Lesson {
         let function = self.function(self.index);
         // A file that was pasted in another step may hold this one too.
         let mut parts = self.program().parts().into_iter();
-        let elsewhere = parts.find(|it| it.language == language && name(it) == Some(&function));
+        let elsewhere = parts.find(|it| it.language == language && defines(it, &function));
         let texts = [work.draft.text(language), work.answer.text(language)].into_iter();
         let mut texts = texts.chain(elsewhere.iter().map(|it| it.text.as_str()));
         let text = texts.find(|it| !it.trim().is_empty()).unwrap_or(&version.starter);
@@ -57,7 +57,11 @@ impl Lesson {
                 Err(Clash(why)) => return Ok((false, feedback::clash(&why))),
             },
         };
-        let verdict = verdicts.remove(&index).map_or_else(|| self.verdict(index, &code), Ok)?;
+
+        let verdict = match verdicts.remove(&index) {
+            Some(verdict) => verdict,
+            None => self.verdict(index, &code)?,
+        };
         let response = self.response(index, &verdict, &Texts::of(language, text))?;
         Ok((verdict.is_passed(), Text::join_present([response, self.news(&verdicts)], "\n")))
     }

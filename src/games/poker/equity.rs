@@ -121,11 +121,14 @@ pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<
     } else if sizes.contains(&2) && sizes.contains(&4) {
         return refused("a hand of four cards is Omaha, and then every player needs four");
     }
+
     let fixed =
         players.iter().filter(|it| it.range.len() == 1).flat_map(|it| cards_in(it.range[0].cards));
-    let known = set_of(&fixed.chain([board, dead].concat()).collect::<Vec<_>>())?;
+    let known: Vec<_> = fixed.chain([board, dead].concat()).collect();
+    let known = set_of(&known)?;
     let board = set_of(board)?;
     let gone = board | set_of(dead)?;
+
     let mut ranges = Vec::new();
     let mut order: Vec<_> = (0..players.len()).collect();
     order.sort_by_key(|&player| players[player].range.len());
@@ -138,10 +141,12 @@ pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<
             ));
         }
     }
+
     let situation = Situation { ranges, board, gone, is_omaha: sizes.contains(&4) };
     let left = 52_u32.saturating_sub(gone.count_ones() + sizes.iter().sum::<u32>());
     let boards = (0..situation.cards_to_come())
         .fold(1, |ways, n| ways * u64::from(left.saturating_sub(n)) / u64::from(n + 1));
+
     let mut deals = 0;
     let most = if players.len() == 2 { u64::MAX } else { MOST_EXACT / boards.max(1) };
     let last = &situation.ranges[players.len() - 1];
@@ -154,10 +159,12 @@ pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<
             "no deal is possible: the deck does not have the cards for all these hands and a board",
         );
     }
+
     let (tally, errors, method) = match is_exact {
         true => (exact::tally(&situation)?, [0.0; MOST_PLAYERS], Method::Exact { deals, boards }),
         false => sample::tally(&situation)?,
     };
+
     // What was added and taken off again leaves dust in the last digits.
     let clean = |share: f64| (share * 1e12).round() / 1e12 + 0.0;
     let result = |(seat, player): (usize, &Player)| {

@@ -111,7 +111,9 @@ pub fn outs(hand: &[Card], other: &[Card], board: &[Card]) -> Result<Vec<(Card, 
     } else if !matches!((hand.len(), other.len()), (2, 2) | (4, 4)) {
         return refused("outs need two hands of two cards each, or of four in Omaha");
     }
-    let [hand, other, board] = [set_of(hand)?, set_of(other)?, set_of(board)?];
+    let hand = set_of(hand)?;
+    let other = set_of(other)?;
+    let board = set_of(board)?;
     let with = |hole, next| BestHand::among(hole, board | next);
     let ahead =
         singles(DECK ^ known).filter(|&next| with(hand, next).score > with(other, next).score);

@@ -28,9 +28,11 @@ impl Class {
     fn read(text: &str) -> Option<Self> {
         let text = text.to_ascii_lowercase().replace("10", "t");
         let mut letters = text.chars();
-        let [a, b] = [letters.next()?, letters.next()?].map(Rank::from_char);
-        let high = a?.max(b?) as usize;
-        let low = a?.min(b?) as usize;
+        let first = Rank::from_char(letters.next()?)?;
+        let second = Rank::from_char(letters.next()?)?;
+        let high = first.max(second) as usize;
+        let low = first.min(second) as usize;
+
         let is_suited = match letters.as_str() {
             "" => None,
             ending @ ("s" | "o") if high != low => Some(ending == "s"),

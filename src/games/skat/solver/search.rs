@@ -142,9 +142,11 @@ impl<const IS_GRAND: bool> Search<IS_GRAND> {
         let outcome = |card| {
             let trick = trick.with(card, player, IS_GRAND);
             let taken = trick.declarers_points();
-            let need = goal.need - taken;
-            let left = goal.left - trick.points;
-            let rest = Goal { need, left, tricks: goal.tricks - 1 };
+            let rest = Goal {
+                need: goal.need - taken,
+                left: goal.left - trick.points,
+                tricks: goal.tricks - 1,
+            };
             Some(taken + self.lead(without(hands, player, card), trick.winner, rest)?)
         };
         Some(Choice::in_trick(hands, player, trick, goal).best::<IS_GRAND>(promise, outcome)?.0)

@@ -37,9 +37,14 @@ impl Known {
         let all = hands[0] | hands[1] | hands[2];
         let raised = all & NEARLY_NEXT & !(all >> 1);
         let owners = [hands[0] | hands[1], hands[0] | hands[2]].map(|it| it + (it & raised));
-        let leader = leader as u8;
-        let most = points_left as i8;
-        Self { owners, raised, leader, least: 0, most, lead: u8::MAX }
+        Self {
+            owners,
+            raised,
+            leader: leader as u8,
+            least: 0,
+            most: points_left as i8,
+            lead: u8::MAX,
+        }
     }
 
     /// The first of its two slots.
