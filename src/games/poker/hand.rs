@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::exact::multisets;
+use super::multisets::multisets;
 use super::score::{Kind, Score, flush, score, two_and_three};
 use super::{CardSet, DECK, Result, cards_in, refused, set_of, singles, subsets};
 use crate::games::cards::{Card, Rank};
@@ -111,7 +111,9 @@ pub fn outs(hand: &[Card], other: &[Card], board: &[Card]) -> Result<Vec<(Card, 
     } else if !matches!((hand.len(), other.len()), (2, 2) | (4, 4)) {
         return refused("outs need two hands of two cards each, or of four in Omaha");
     }
-    let [hand, other, board] = [set_of(hand)?, set_of(other)?, set_of(board)?];
+    let hand = set_of(hand)?;
+    let other = set_of(other)?;
+    let board = set_of(board)?;
     let with = |hole, next| BestHand::among(hole, board | next);
     let ahead =
         singles(DECK ^ known).filter(|&next| with(hand, next).score > with(other, next).score);

@@ -19,13 +19,13 @@ pub struct Known {
     /// Bounds on the points that the declarer has yet to take.
     pub least: i8,
     pub most: i8,
-    /// The place of the lead that last settled it.
+    /// The place of the lead that last decided it.
     pub lead: u8,
 }
 
-pub struct Table(Box<[Known]>);
+pub struct Transpositions(Box<[Known]>);
 
-impl Default for Table {
+impl Default for Transpositions {
     fn default() -> Self {
         Self(vec![Known::default(); 1 << BITS].into())
     }
@@ -37,9 +37,14 @@ impl Known {
         let all = hands[0] | hands[1] | hands[2];
         let raised = all & NEARLY_NEXT & !(all >> 1);
         let owners = [hands[0] | hands[1], hands[0] | hands[2]].map(|it| it + (it & raised));
-        let leader = leader as u8;
-        let most = points_left as i8;
-        Self { owners, raised, leader, least: 0, most, lead: u8::MAX }
+        Self {
+            owners,
+            raised,
+            leader: leader as u8,
+            least: 0,
+            most: points_left as i8,
+            lead: u8::MAX,
+        }
     }
 
     /// The first of its two slots.
@@ -60,7 +65,7 @@ impl Known {
     }
 }
 
-impl Table {
+impl Transpositions {
     #[inline]
     pub fn find(&self, position: &Known) -> Option<Known> {
         let known = *self.0[position.slot()..][..2].iter().find(|it| it.is_like(position))?;
