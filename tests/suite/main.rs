@@ -8,6 +8,7 @@ mod diagnostics;
 mod docs;
 mod durability;
 mod embedding;
+mod guards;
 mod layers;
 mod log;
 mod lsp;
