@@ -87,8 +87,8 @@ pub fn store(
         let mut money = Pairing::of(&money_pasts, &arrivals.transactions, names_currency);
         leave_misread(&mut sessions, &mut money, &arrivals.mistakable, summary);
         let kin = Kin::of(&file, &log.imported_files()?, tally(&sessions).chain(tally(&money)));
-        settle(&mut sessions, &kin, summary);
-        settle(&mut money, &kin, summary);
+        pair_changed_rows(&mut sessions, &kin, summary);
+        pair_changed_rows(&mut money, &kin, summary);
         let corrected = correct(&sessions.pairs, "session", summary)?;
         let corrected_money = correct(&money.pairs, "transaction", summary)?;
         (summary.added, summary.transactions) = (sessions.new.len(), money.new.len());
@@ -205,7 +205,7 @@ fn stem(name: &str) -> &str {
 }
 
 /// Pairs the rows that correct the log, and warns of the new ones that may be none.
-fn settle(pairing: &mut Pairing, kin: &Kin, summary: &mut Summary) {
+fn pair_changed_rows(pairing: &mut Pairing, kin: &Kin, summary: &mut Summary) {
     let is_finished = |session: &Session| session.state == State::Finished;
     pairing.unclaimed.retain(|past| past.forms.last().is_some_and(is_finished));
     let is_of = |past: &Past, imports: &BTreeSet<Uid>| {

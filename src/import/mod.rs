@@ -134,9 +134,10 @@ impl Log {
     }
 }
 
-type Table = (Sheet, Columns, Summary);
+/// A sheet, what its columns mean, and what there is to say of both.
+type MappedSheet = (Sheet, Columns, Summary);
 
-fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
+fn table_in(source: Source, options: &ImportOptions) -> Result<MappedSheet> {
     let (text, encoding) = match source {
         Source::Workbook(book) => return sheet_with_results(book, options),
         Source::Text(text, encoding) => (text, encoding),
@@ -150,9 +151,9 @@ fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
 }
 
 /// The only sheet with results, or else the only sheet.
-fn sheet_with_results(book: Workbook, options: &ImportOptions) -> Result<Table> {
+fn sheet_with_results(book: Workbook, options: &ImportOptions) -> Result<MappedSheet> {
     let names: Vec<_> = book.sheets.iter().map(|(name, _)| name.clone()).collect();
-    let table = |(name, rows): (String, Vec<_>)| -> Result<Table> {
+    let table = |(name, rows): (String, Vec<_>)| -> Result<MappedSheet> {
         let mut summary = Summary::default();
         summary.note(match &names.iter().filter(|other| **other != name).collect::<Vec<_>>()[..] {
             [] => format!("The sheet {} is read.", quoted(&name)),
@@ -165,7 +166,7 @@ fn sheet_with_results(book: Workbook, options: &ImportOptions) -> Result<Table> 
         }
         Ok((sheet, columns, summary))
     };
-    let holds_results = |(sheet, columns, _): &Table| {
+    let holds_results = |(sheet, columns, _): &MappedSheet| {
         !sheet.rows.is_empty() && columns.holds_results(options.date.is_some())
     };
     let mut tables: Vec<_> = names.iter().zip(book.sheets.into_iter().map(table)).collect();

@@ -170,11 +170,11 @@ impl<'a> Reader<'a> {
     pub fn currency(&self, row: &Row, marked: Option<Currency>) -> Result<Option<Currency>> {
         let named = self.value(row, Field::Currency, "a currency", |text| text.parse().ok())?;
         // Many currencies are written with $, and two with ¥.
-        let settled = |sign: Currency| {
+        let meant_by = |sign: Currency| {
             let said = named.or(self.options.currency).filter(|said| shares_sign(*said, sign));
             said.or(named.filter(|_| sign.code() == "USD")).unwrap_or(sign)
         };
-        Ok(one_currency(row, named, marked.map(settled))?.or(self.conventions.currency))
+        Ok(one_currency(row, named, marked.map(meant_by))?.or(self.conventions.currency))
     }
 
     fn entry(

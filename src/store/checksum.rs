@@ -15,7 +15,8 @@ use crate::track::error::damaged;
 /// The counter that holds the sum.
 const SUM: &str = "checksum";
 
-pub struct Table {
+/// A table of `schema.sql`, as far as the checksum covers it.
+pub struct Summed {
     name: &'static str,
     /// Those that count in the sum.
     pub columns: &'static str,
@@ -23,13 +24,13 @@ pub struct Table {
     indexes: &'static [[&'static str; 3]],
 }
 
-pub const CHANGES: Table = Table {
+pub const CHANGES: Summed = Summed {
     name: "changes",
     columns: "id, uid, time, role, action, brought, undone",
     indexes: &[["undoable", "id, brought, undone", "brought IS NULL AND undone IS NULL"]],
 };
 
-pub const VERSIONS: Table = Table {
+pub const VERSIONS: Summed = Summed {
     name: "versions",
     columns: "kind, number, change, uid, rank, origin, under, currency, day, not_before, is_whole, \
               replaces, is_current, checksum",
@@ -110,7 +111,7 @@ impl Snapshot<'_> {
     /// Makes the assignments in the `chosen` rows, which must stay so; with none, deletes them.
     pub(super) fn alter(
         &self,
-        Table { name, columns, .. }: &Table,
+        Summed { name, columns, .. }: &Summed,
         assignments: Option<&str>,
         chosen: &str,
         params: &[&dyn ToSql],
@@ -134,7 +135,7 @@ impl Snapshot<'_> {
     /// Refuses a log in which anything but a body is not as it was written.
     pub(super) fn check_rows(&self) -> Result<()> {
         let mut sum = self.sum_of("name, last", "counters", "name <> ?", &[&SUM])?;
-        for Table { name, columns, indexes } in [CHANGES, VERSIONS] {
+        for Summed { name, columns, indexes } in [CHANGES, VERSIONS] {
             // One pass over the table gives its own sum, and those that its indexes should have.
             let part =
                 |[_, held, rows]: &[&str; 3]| format!(", checksum({held}) FILTER (WHERE {rows})");

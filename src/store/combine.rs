@@ -138,7 +138,7 @@ impl Snapshot<'_> {
     }
 
     /// The items of the `chosen` versions, and all that may stand or fall with their parts. Parts come first.
-    pub(super) fn unsettled(&self, chosen: &str, merge: i64) -> Result<Vec<ItemId>> {
+    pub(super) fn items_to_resolve(&self, chosen: &str, merge: i64) -> Result<Vec<ItemId>> {
         let sql = format!(
             "SELECT kind, number FROM versions CROSS JOIN changes ON id = change
              WHERE {chosen} OR undone IS NOT NULL AND {MAY_HAVE_PARTS}"
@@ -151,7 +151,7 @@ impl Snapshot<'_> {
 
     /// Makes the right version current. If none is right as it is, `merge` gets one that is.
     /// Gives the versions as they were, and what they come to.
-    pub(super) fn settle(
+    pub(super) fn resolve(
         &self,
         item: &ItemId,
         merge: &ChangeRow,

@@ -69,7 +69,7 @@ impl Log {
             let meanings = [ours.log.meanings()?, theirs.log.meanings()?];
             let latest = bring(&merge, &mut ours, &theirs)?;
             let mut touched = Touched::default();
-            let mut merged = settle(change, &merge, &mut touched)?;
+            let mut merged = resolve_all(change, &merge, &mut touched)?;
             change.memo.forget_money();
             if let Some(latest) = latest {
                 plain::keep_meanings(change, &meanings, name)?;
@@ -178,10 +178,10 @@ fn bring(merge: &ChangeRow, ours: &mut Side, theirs: &Side) -> Result<Option<i64
 }
 
 /// Makes the right versions current, and counts what that did.
-fn settle(log: &Change, merge: &ChangeRow, touched: &mut Touched) -> Result<Merged> {
+fn resolve_all(log: &Change, merge: &ChangeRow, touched: &mut Touched) -> Result<Merged> {
     let mut counts: [HashMap<String, usize>; 3] = Default::default();
-    for item in log.unsettled("brought = ?1 OR undone = ?1", merge.id)? {
-        let (versions, outcome) = log.settle(&item, merge)?;
+    for item in log.items_to_resolve("brought = ?1 OR undone = ?1", merge.id)? {
+        let (versions, outcome) = log.resolve(&item, merge)?;
         let before =
             versions.iter().find(|it| it.row.is_current).and_then(|it| it.row.body.as_ref());
         let now = outcome.and_then(|row| row.body);

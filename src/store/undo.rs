@@ -110,12 +110,12 @@ fn retract(log: Snapshot, change: &ChangeRow) -> Result<()> {
 
 /// What a merge brought still stands in the other log, and may come again.
 fn forget_merge(log: Snapshot, merge: &ChangeRow) -> Result<()> {
-    let touched = log.unsettled("id = ?1 OR brought = ?1 OR undone = ?1", merge.id)?;
+    let touched = log.items_to_resolve("id = ?1 OR brought = ?1 OR undone = ?1", merge.id)?;
     let brought = "change = ?1 OR change IN (SELECT id FROM changes WHERE brought = ?1)";
     log.alter(&VERSIONS, None, brought, &[&merge.id])?;
     log.alter(&CHANGES, None, "brought = ?1", &[&merge.id])?;
     for change in log.change_rows("WHERE undone = ?1 AND id <> ?1", [merge.id])? {
         log.set_undone(change.id, None)?;
     }
-    touched.iter().try_for_each(|item| log.settle(item, merge).map(drop))
+    touched.iter().try_for_each(|item| log.resolve(item, merge).map(drop))
 }

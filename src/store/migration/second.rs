@@ -51,8 +51,10 @@ pub fn migrate(log: Snapshot) -> Result<()> {
     let merge =
         ChangeRow { id: 0, uid: Uid(0), time: 0, role, action, brought: None, undone: Some(0) };
     log.insert_change(&merge)?;
-    for item in log.unsettled("NOT is_current OR undone <> ?1 OR replaces IS NOT NULL", merge.id)? {
-        log.settle(&item, &merge)?;
+    for item in
+        log.items_to_resolve("NOT is_current OR undone <> ?1 OR replaces IS NOT NULL", merge.id)?
+    {
+        log.resolve(&item, &merge)?;
     }
     Ok(())
 }
