@@ -14,8 +14,7 @@ use super::transfers::{as_session, as_transaction};
 use super::{ImportOptions, OnProgress};
 use crate::guard;
 use crate::report::count_of;
-use crate::store::Log;
-use crate::store::{Change, ImportedFile, Item, Role, Snapshot};
+use crate::store::{Change, ImportedFile, Item, Log, NewItem, Role, Snapshot};
 use crate::track::{Result, Session, SessionId, State, Transaction, Uid};
 
 const DELETED: &str = "this was deleted from the log, and stays deleted";
@@ -267,7 +266,7 @@ fn add<'a, T: Item + 'a>(
     let items = rows.iter().zip(items).map(|(row, item)| {
         let mut uids = twins.entry(row.origin).or_insert(0..).map(|n| Uid::derived(row.origin, n));
         let uid = row.uid.or_else(|| uids.find(|uid| !taken.contains(uid)));
-        (item, uid.unwrap_or_default(), Some(row.origin), None)
+        NewItem { value: item, uid: uid.unwrap_or_default(), origin: Some(row.origin), under: None }
     });
     if rows.is_empty() { Ok(()) } else { change.add_numbered(items).map(drop) }
 }

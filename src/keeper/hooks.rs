@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Keeper, Written};
 use crate::spelling;
-use crate::store::Log;
+use crate::store::{Log, Purpose};
 use crate::suggest::nearest;
 use crate::track::columns::Viewpoint;
 use crate::track::skat_list::Entered;
@@ -32,13 +32,15 @@ const EVENTS: [(Event, &str); 6] = [
 
 impl Event {
     pub fn named(name: &str) -> Result<Self, String> {
-        let found = EVENTS.iter().find(|(_, known)| *known == spelling::key_in_rhai(name));
-        found.map(|(event, _)| *event).ok_or_else(|| {
-            let names = EVENTS.map(|(_, name)| name);
-            let near = nearest(name, names).map(|near| format!("did you mean `{near}`? "));
-            let near = near.unwrap_or_default();
-            format!("there is no event {name:?}: {near}The events are {}", names.join(", "))
-        })
+        let key = spelling::key_in_rhai(name);
+        if let Some((event, _)) = EVENTS.iter().find(|(_, known)| *known == key) {
+            return Ok(*event);
+        }
+
+        let names = EVENTS.map(|(_, name)| name);
+        let near = nearest(name, names).map(|near| format!("did you mean `{near}`? "));
+        let near = near.unwrap_or_default();
+        Err(format!("there is no event {name:?}: {near}The events are {}", names.join(", ")))
     }
 
     pub fn name(self) -> &'static str {
@@ -73,6 +75,11 @@ pub struct Hooks {
     are_running: Cell<bool>,
 }
 
+pub(super) struct Hooked<T> {
+    pub written: Written<T>,
+    pub were_hooks_run: bool,
+}
+
 impl Keeper<'_> {
     pub fn add_hook(&self, hook: Hook) -> Result<()> {
         if self.hooks.are_running.get() {
@@ -82,46 +89,61 @@ impl Keeper<'_> {
         Ok(())
     }
 
-    /// Makes a write, and shows it to the event's hooks before it is stored. Says whether there were any.
+    /// Makes a write, and shows it to the event's hooks before it is stored.
     pub(super) fn hooked<T>(
         &self,
         event: Event,
         work: impl FnOnce(&mut Log) -> Result<T>,
         pending: fn(&T) -> Pending,
-    ) -> Result<(Written<T>, bool)> {
+    ) -> Result<Hooked<T>> {
         let hooks = self.hooks_of(event)?;
         if hooks.is_empty() {
-            return Ok((self.write(work)?, false));
+            return Ok(Hooked { written: self.write(work)?, were_hooks_run: false });
         }
-        let written = self.jointly(false, || {
+
+        let written = self.jointly(Purpose::Hooks, || {
             let written = self.write(work)?;
-            let from = self.viewpoint()?;
+            let viewpoint = self.viewpoint()?;
+
+            // The joint's guard sets this back.
             self.hooks.are_running.set(true);
-            hooks.iter().try_for_each(|hook| (hook.react)(&pending(&written.value), &from))?;
+            for hook in &hooks {
+                (hook.react)(&pending(&written.value), &viewpoint)?;
+            }
             Ok(written)
         })?;
-        Ok((written, true))
+        Ok(Hooked { written, were_hooks_run: true })
     }
 
     /// Makes all the writes of `work` one change, or none if it fails.
-    pub fn jointly<T>(&self, is_asked_for: bool, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.log().begin_joint(is_asked_for);
-        let mut joint =
-            Joint { keeper: self, is_in_hook: self.hooks.are_running.get(), is_kept: false };
+    pub fn atomically<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.jointly(Purpose::Atomically, work)
+    }
+
+    fn jointly<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.log().begin_joint(purpose);
+        let mut guard =
+            JointGuard { keeper: self, is_in_hook: self.hooks.are_running.get(), is_kept: false };
+
         let value = work()?;
         self.log().commit_joint()?;
-        joint.is_kept = true;
+        guard.is_kept = true;
+
         self.show_warnings();
         Ok(value)
     }
 
     fn hooks_of(&self, event: Event) -> Result<Vec<Hook>> {
+        // A hook's own writes set off no hooks, which could go on for ever.
         if self.hooks.are_running.get() {
             return Ok(Vec::new());
         }
+
+        // The rules files are about the real log, and not a scratch one.
         let rules = self.rules.upgrade().ok_or_else(|| refusal!("the shell is gone"))?;
         let is_throwaway = self.log().is_throwaway();
         let mut hooks = if is_throwaway { Vec::new() } else { rules.hooks()? };
+
         hooks.extend(self.hooks.added.borrow().iter().cloned());
         hooks.retain(|hook| hook.event == event);
         Ok(hooks)
@@ -129,13 +151,13 @@ impl Keeper<'_> {
 }
 
 /// Takes back what was not committed, however the work ends.
-struct Joint<'a> {
+struct JointGuard<'a> {
     keeper: &'a Keeper<'a>,
     is_in_hook: bool,
     is_kept: bool,
 }
 
-impl Drop for Joint<'_> {
+impl Drop for JointGuard<'_> {
     fn drop(&mut self) {
         self.keeper.hooks.are_running.set(self.is_in_hook);
         if !self.is_kept {

@@ -10,16 +10,16 @@ use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde::Deserialize;
 
-use self::hooks::{Event, Hooks, HouseRules, Pending};
+use self::hooks::{Event, Hooked, Hooks, HouseRules, Pending};
 use crate::import::{ImportOptions, OnProgress, Summary};
 use crate::report::Console;
 use crate::store::{ChangeId, Log, Logged, Merged};
 use crate::track::columns::Viewpoint;
 use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
 use crate::track::time::When;
-use crate::track::{Currency, Draft, Error, Filter, Hand, Money, Play};
 use crate::track::{
-    Rate, Result, Session, SessionId, Transaction, TransactionId, export, skat_sheet,
+    Currency, Draft, Error, Filter, Hand, Money, Play, Rate, Result, Session, SessionId,
+    Transaction, TransactionId, export, skat_sheet,
 };
 
 pub struct Keeper<'a> {
@@ -82,6 +82,8 @@ impl<'a> Keeper<'a> {
         let mut log = self.log();
         log.made = None;
         let written = Written { value: work(&mut log)?, change: log.made.take() };
+
+        // Whoever shows a warning may read the log.
         drop(log);
         self.show_warnings();
         Ok(written)
@@ -90,7 +92,9 @@ impl<'a> Keeper<'a> {
     /// Those of the writes that are stored by now.
     fn show_warnings(&self) {
         let warnings = std::mem::take(&mut self.log().warnings);
-        warnings.iter().for_each(|warning| self.console.warn(warning));
+        for warning in &warnings {
+            self.console.warn(warning);
+        }
     }
 
     /// The session is given as the hooks have left it.
@@ -99,7 +103,8 @@ impl<'a> Keeper<'a> {
         event: Event,
         work: impl FnOnce(&mut Log) -> Result<Session>,
     ) -> Result<Written<Session>> {
-        let (mut written, were_hooks_run) = self.hooked(event, work, |it| Pending::Session(it))?;
+        let Hooked { mut written, were_hooks_run } =
+            self.hooked(event, work, |it| Pending::Session(it))?;
         if were_hooks_run && let Ok(edited) = self.log().session(written.value.id) {
             written.value = edited;
         }
@@ -124,7 +129,7 @@ impl<'a> Keeper<'a> {
     ) -> Result<Written<Rc<Session>>> {
         let play = Play { hands: vec![hand], ..Play::default() };
         let work = |log: &mut Log| log.record(play, currency);
-        Ok(self.hooked(Event::RecordHand, work, |it| Pending::LastHand(it))?.0)
+        Ok(self.hooked(Event::RecordHand, work, |it| Pending::LastHand(it))?.written)
     }
 
     pub fn rebuy(&self, money: Money) -> Result<Written<Session>> {
@@ -189,7 +194,7 @@ impl<'a> Keeper<'a> {
     pub fn add_skat_game(&self, game: Option<&Reported>) -> Result<Written<Entered>> {
         let work = |log: &mut Log| log.add_skat_game(game);
         match game {
-            Some(_) => Ok(self.hooked(Event::SkatGame, work, |it| Pending::SkatGame(it))?.0),
+            Some(_) => Ok(self.hooked(Event::SkatGame, work, |it| Pending::SkatGame(it))?.written),
             None => self.write(work),
         }
     }
@@ -239,6 +244,7 @@ impl<'a> Keeper<'a> {
             let (csv, rows) = skat_sheet::to_csv(&self.log().skat_lists()?)?;
             return Ok(Exported { csv, rows, lacks_transactions: false });
         }
+
         let books = self.log().books(&Filter::default())?;
         if let Some(only) = books.assumed() {
             self.console.warn(&format!(
@@ -246,6 +252,7 @@ impl<'a> Keeper<'a> {
                  for another log to know theirs, first name it with home_currency(\"CODE\")"
             ));
         }
+
         let books = books.for_export();
         let of_transactions = what == Exportable::Transactions;
         let (csv, rows) = export::of(&books, of_transactions)?;

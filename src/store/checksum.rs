@@ -108,23 +108,29 @@ impl Snapshot<'_> {
         }
     }
 
-    /// Makes the assignments in the `chosen` rows, which must stay so; with none, deletes them.
-    pub(super) fn alter(
+    /// Makes the assignments in the `chosen` rows, which must still be the chosen ones afterwards.
+    pub(super) fn update(
         &self,
         Summed { name, columns, .. }: &Summed,
-        assignments: Option<&str>,
+        assignments: &str,
         chosen: &str,
         params: &[&dyn ToSql],
     ) -> Result<()> {
         self.count_in(self.sum_of(columns, name, chosen, params)?.wrapping_neg());
-        let sql = match assignments {
-            Some(assignments) => format!("UPDATE {name} SET {assignments} WHERE {chosen}"),
-            None => format!("DELETE FROM {name} WHERE {chosen}"),
-        };
+        let sql = format!("UPDATE {name} SET {assignments} WHERE {chosen}");
         self.db.prepare_cached(&sql)?.execute(params)?;
-        if assignments.is_some() {
-            self.count_in(self.sum_of(columns, name, chosen, params)?);
-        }
+        self.count_in(self.sum_of(columns, name, chosen, params)?);
+        Ok(())
+    }
+
+    pub(super) fn delete(
+        &self,
+        Summed { name, columns, .. }: &Summed,
+        chosen: &str,
+        params: &[&dyn ToSql],
+    ) -> Result<()> {
+        self.count_in(self.sum_of(columns, name, chosen, params)?.wrapping_neg());
+        self.db.prepare_cached(&format!("DELETE FROM {name} WHERE {chosen}"))?.execute(params)?;
         Ok(())
     }
 

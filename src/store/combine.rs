@@ -1,25 +1,28 @@
-//! The one rule for what an item is, given all its versions. It depends on nothing else, so logs
-//! with the same changes agree, in whatever order they came.
+//! The one rule for what an item is, given its versions. It depends on nothing else, so logs with
+//! the same changes agree, in whatever order those came.
+//!
+//! The last version wins. Only a session is combined key by key: each of its versions in turn
+//! changes the keys in which it differs from its base, the body that it replaced.
 
-use std::collections::BTreeSet;
-
-use super::Snapshot;
 use super::history::Item;
+use super::migration::remnants;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
+use crate::track::keys::{Figures, Key, List};
 use crate::track::{Result, Session, State};
-
-/// The first version of a Skat list or of a running session. It is kept when it is undone, since
-/// another log may have put parts under it.
-pub const MAY_HAVE_PARTS: &str =
-    "replaces IS NULL AND base IS NULL AND (kind = 'skat_list' OR under IS 0)";
-
-/// An item in this log, by its kind and number.
-pub type ItemId = (String, i64);
 
 /// A version, and the change that made it.
 pub struct Made {
     pub row: VersionRow,
     pub by: ChangeRow,
+}
+
+/// When a version counts as made. Earlier fields weigh more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time {
+    /// By its change's clock, but never before the version that it replaced.
+    counted: i64,
+    /// Decides among versions that all had to wait for one from the future.
+    by_the_clock: i64,
 }
 
 impl Made {
@@ -28,159 +31,149 @@ impl Made {
         self.by.role == Role::Import && self.row.base.is_none() && self.row.origin.is_some()
     }
 
+    /// Whether it began the item, other than by an import.
+    pub fn is_typed_start(&self) -> bool {
+        self.row.base.is_none() && !self.is_imported() && self.by.role != Role::Merge
+    }
+
+    /// Whether it counts. A merge's version only repeats what others come to.
     pub fn stands(&self) -> bool {
         self.by.undone.is_none() && self.by.role != Role::Merge
     }
 
-    fn time(&self) -> (i64, i64) {
-        (self.row.not_before.max(self.by.time), self.by.time)
+    pub fn time(&self) -> Time {
+        Time { counted: self.row.not_before.max(self.by.time), by_the_clock: self.by.time }
     }
 }
 
-/// What versions come to, in their order: the last one, with what the others have changed.
+/// Puts an item's versions in the order in which they count: imports first, then by time.
+pub fn put_in_order(versions: &mut [Made]) {
+    // The uid breaks a tie alike in every log.
+    versions.sort_by_key(|made| (!made.is_imported(), made.time(), made.by.uid));
+}
+
+/// What these versions, in their order, come to: the last one, with what the others have changed.
 pub fn combined(versions: &[&Made]) -> Result<Option<VersionRow>> {
-    let Some(last) = versions.last().map(|last| last.row.clone()) else { return Ok(None) };
-    if versions.len() == 1 || last.kind != Session::KIND || last.body.is_none() {
+    let Some(last) = versions.last() else { return Ok(None) };
+    let last = last.row.clone();
+
+    let is_deletion = last.body.is_none();
+    if versions.len() == 1 || is_deletion || last.kind != Session::KIND {
         return Ok(Some(last));
     }
-    // Imports come first. One beside a typed first version is an export of that, made when it was finished.
-    let is_typed_first = |it: &&Made| !it.is_imported() && it.row.base.is_none();
-    let is_exported = versions[0].is_imported() && versions.iter().any(is_typed_first);
-    let mut session = None::<Session>;
-    for made @ Made { row, .. } in versions {
-        let Some(mut new) = parsed::<Session>(row.body.as_deref())? else { continue };
-        // An exported row holds its session's parts, which the second format did not note in its edits either.
-        let is_old_edit = row.is_whole && row.origin.is_some() && new.parts_group.is_none();
-        if is_old_edit || is_exported && made.is_imported() {
-            new.covered = new.play.clone().boxed();
-        }
-        let is_outdated = is_exported && new.state != State::Finished;
-        let base = match parsed(row.base.as_deref())? {
-            Some(base) if !row.is_whole => Some(base),
-            _ if is_outdated => continue,
-            // A first version replaces only those keys of an import that it has itself.
-            None if versions[0].is_imported() => Some(Session::default()),
-            _ => None,
-        };
-        match session.as_mut().zip(base) {
-            Some((session, base)) => session.adopt(&base, &new, !is_outdated),
-            None => session = Some(new),
-        }
-    }
+
+    // Where the others add nothing, the stored text is kept, so that no new version is needed.
+    let session = combined_session(versions)?;
     if session == parsed(last.body.as_deref())? {
         return Ok(Some(last));
     }
+
     let under = session.as_ref().and_then(Session::under);
     VersionRow { under, ..last }.holding(session.as_ref()).map(Some)
 }
 
-impl Session {
-    /// Takes over the keys in which `new` differs from `base`; the amounts and times only `with_figures`.
-    fn adopt(&mut self, base: &Self, new: &Self, with_figures: bool) {
-        macro_rules! as_one_key {
-            ($($($field:ident).+),+ $(; or if $also:expr)?) => {
-                if $($also ||)? $(base.$($field).+ != new.$($field).+)||+ {
-                    $(self.$($field).+.clone_from(&new.$($field).+);)+
-                }
-            };
+/// How a session came into the logs.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Typed,
+    Sheet,
+    /// Typed into one log, exported when it was finished, and imported into another.
+    Export,
+}
+
+impl Source {
+    fn of(versions: &[&Made]) -> Self {
+        // Imports come first, so the first version tells whether there is any.
+        if !versions[0].is_imported() {
+            Self::Typed
+        } else if versions.iter().any(|made| made.is_typed_start()) {
+            Self::Export
+        } else {
+            Self::Sheet
         }
-        // A cash-out is an amount and a time, so neither goes from a running session to a finished one.
-        let figures = |it: &Self| {
-            let (labels, play, covered) = Default::default();
-            Self { labels, play, covered, ..it.clone() }
-        };
-        let is_across = (self.state == State::Finished) != (new.state == State::Finished)
-            && figures(base) != figures(new);
-        if with_figures {
-            as_one_key!(currency, buy_in, cash_out, net; or if is_across);
-            as_one_key!(state, date, start, end, breaks, pauses, played; or if is_across);
-        }
-        as_one_key!(labels.venue);
-        as_one_key!(labels.game);
-        as_one_key!(labels.stakes);
-        as_one_key!(labels.kind);
-        as_one_key!(labels.note);
-        as_one_key!(labels.tags);
-        for name in base.labels.fields.keys().chain(new.labels.fields.keys()) {
-            match new.labels.fields.get(name) {
-                value if value == base.labels.fields.get(name) => None,
-                Some(value) => self.labels.fields.insert(name.clone(), value.clone()),
-                None => self.labels.fields.remove(name),
-            };
-        }
-        let [mut own, was, is] =
-            [&*self, base, new].map(|it| *it.covered.clone().unwrap_or_default());
-        macro_rules! each_list {
-            ($($list:ident),+) => {$(
-                if (&base.play.$list, was.$list) != (&new.play.$list, is.$list.clone()) {
-                    (self.play.$list, own.$list) = (new.play.$list.clone(), is.$list);
-                }
-            )+};
-        }
-        each_list!(tables, rounds, hands);
-        self.covered = own.boxed();
     }
 }
 
-impl Snapshot<'_> {
-    /// A merge's own row is stored only when it ends.
-    pub(super) fn change_during(&self, merge: &ChangeRow, id: i64) -> Result<ChangeRow> {
-        if id == merge.id { Ok(merge.clone()) } else { self.change_row(id) }
-    }
+fn combined_session(versions: &[&Made]) -> Result<Option<Session>> {
+    let source = Source::of(versions);
 
-    /// All of an item's versions, in the order in which they count.
-    fn versions_of(&self, (kind, number): &ItemId, merge: &ChangeRow) -> Result<Vec<Made>> {
-        let rows = self.version_rows("WHERE kind = ? AND number = ?", (kind, number))?;
-        let made = |row: VersionRow| Ok(Made { by: self.change_during(merge, row.change)?, row });
-        let mut versions = rows.into_iter().map(made).collect::<Result<Vec<_>>>()?;
-        versions.sort_by_key(|it| (!it.is_imported(), it.time(), it.by.uid));
-        Ok(versions)
-    }
+    let mut so_far = None;
+    for made in versions {
+        // A deletion that is not the last version has lost to a later edit.
+        let Some(mut new) = parsed::<Session>(made.row.body.as_deref())? else { continue };
 
-    /// The items of the `chosen` versions, and all that may stand or fall with their parts. Parts come first.
-    pub(super) fn items_to_resolve(&self, chosen: &str, merge: i64) -> Result<Vec<ItemId>> {
-        let sql = format!(
-            "SELECT kind, number FROM versions CROSS JOIN changes ON id = change
-             WHERE {chosen} OR undone IS NOT NULL AND {MAY_HAVE_PARTS}"
-        );
-        let mut items = BTreeSet::new();
-        self.each(&sql, [merge], |row| Ok(_ = items.insert(ItemId::try_from(row)?)))?;
-        // By their names, hands come before sessions, and Skat games before lists.
-        Ok(items.into_iter().collect())
-    }
-
-    /// Makes the right version current. If none is right as it is, `merge` gets one that is.
-    /// Gives the versions as they were, and what they come to.
-    pub(super) fn resolve(
-        &self,
-        item: &ItemId,
-        merge: &ChangeRow,
-    ) -> Result<(Vec<Made>, Option<VersionRow>)> {
-        let versions = self.versions_of(item, merge)?;
-        let mut counted: Vec<&Made> = versions.iter().filter(|it| it.stands()).collect();
-        let is_start = |it: &&Made| it.by.role != Role::Merge && !it.is_imported();
-        let start = versions.iter().filter(is_start).find(|it| it.row.base.is_none());
-        if let Some(start) = start.filter(|_| counted.is_empty()) {
-            let sql = "SELECT 1 FROM versions INDEXED BY parts WHERE under = ? AND is_current";
-            counted.extend(self.db.prepare_cached(sql)?.exists([start.row.uid])?.then_some(start));
+        // An export's lists hold what the other log has as parts, and that must not count twice.
+        let is_export = source == Source::Export && made.is_imported();
+        if is_export || remnants::may_repeat_parts(&made.row, &new) {
+            new.covered = new.play.clone().boxed();
         }
-        let outcome = combined(&counted)?;
-        let right = outcome.as_ref().zip(counted.last()).and_then(|(outcome, &last)| {
-            let combines_all = |it: &&Made| it.by.role == Role::Merge && it.time() > last.time();
-            let mut fitting = [last].into_iter().chain(versions.iter().filter(combines_all));
-            fitting.find(|it| (&it.row.body, it.row.rank) == (&outcome.body, outcome.rank))
-        });
-        for Made { row, .. } in &versions {
-            let is_right = right.is_some_and(|it| it.row.change == row.change);
-            if row.is_current != is_right {
-                self.set_current(row, is_right)?;
+
+        // The export is of the finished session, so it is newer than any running version.
+        let is_outdated = source == Source::Export && new.state != State::Finished;
+        let is_edit = made.row.base.is_some() && !remnants::replaces_every_key(&made.row);
+        if is_outdated && !is_edit {
+            continue;
+        }
+
+        match (&mut so_far, base_of(&made.row, source)?) {
+            (Some(session), Some(base)) => {
+                if !is_outdated {
+                    adopt_figures(session, &base, &new);
+                }
+                adopt_labels(session, &base, &new);
+                adopt_lists(session, &base, &new);
             }
+            _ => so_far = Some(new),
         }
-        if let (None, Some(outcome), Some(last)) = (right, outcome.clone(), counted.last()) {
-            let not_before = last.row.to_follow(last.by.time, merge.time);
-            let row = VersionRow { change: merge.id, not_before, is_current: true, ..outcome };
-            self.insert_versions([Ok(VersionRow { replaces: None, base: None, ..row })])?;
-        }
-        Ok((versions, outcome))
     }
+    Ok(so_far)
+}
+
+/// What a version is held against, to tell which keys it changed. None if it replaces them all.
+fn base_of(row: &VersionRow, source: Source) -> Result<Option<Session>> {
+    match &row.base {
+        Some(_) if remnants::replaces_every_key(row) => Ok(None),
+        Some(base) => parsed(Some(base)),
+        // After an import, a first version replaces only the keys that it has itself.
+        None if source != Source::Typed => Ok(Some(Session::default())),
+        None => Ok(None),
+    }
+}
+
+/// Takes over the amounts and the times, as far as `new` has changed them since `base`.
+fn adopt_figures(session: &mut Session, base: &Session, new: &Session) {
+    // A cash-out is an amount and a time. So between a running and a finished session neither goes
+    // alone, which would leave a result without an end, or an end without a result.
+    let is_across = (session.state == State::Finished) != (new.state == State::Finished);
+    let takes_all = is_across && Figures::ALL.iter().any(|figures| figures.differs(base, new));
+
+    for figures in Figures::ALL {
+        if takes_all || figures.differs(base, new) {
+            figures.copy(new, session);
+        }
+    }
+}
+
+/// The same for the labels and the fields of one's own.
+fn adopt_labels(session: &mut Session, base: &Session, new: &Session) {
+    for key in Key::all_of([base, new]) {
+        if matches!(key, Key::Label(_) | Key::Field(_)) && key.differs(base, new) {
+            key.copy(new, session);
+        }
+    }
+}
+
+/// The same for the lists. Each goes together with its note of the parts that it covers.
+fn adopt_lists(session: &mut Session, base: &Session, new: &Session) {
+    let covered_by_base = base.covered.clone().unwrap_or_default();
+    let covered_by_new = new.covered.clone().unwrap_or_default();
+    let mut covered = session.covered.take().unwrap_or_default();
+
+    for list in List::ALL {
+        if list.differs(&base.play, &new.play) || list.differs(&covered_by_base, &covered_by_new) {
+            list.copy(&new.play, &mut session.play);
+            list.copy(&covered_by_new, &mut covered);
+        }
+    }
+    session.covered = covered.boxed();
 }

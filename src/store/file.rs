@@ -16,6 +16,8 @@ use crate::track::error::{StoreFault, damaged};
 use crate::track::{Error, Result};
 
 pub const VERSION: i64 = 3;
+/// The version of a file with nothing in it.
+const BLANK: i64 = 0;
 
 const APPLICATION_ID: i64 = i32::from_be_bytes(*b"CARD") as i64;
 const RETRY: Duration = Duration::from_millis(2);
@@ -30,25 +32,22 @@ pub fn open(files: &Files, path: Option<&Path>) -> Result<Open> {
     files.make_folder_for(&files.absolute(path)).map_err(|error| {
         StoreFault::Unreachable(format!("its folder cannot be made ({})", error.why()))
     })?;
-    let mut db =
-        connect(files, path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-    if let 0 | VERSION = verify_file(&mut db, files, path)? {
-        return Ok(Open::of(db));
-    }
-    match migration::in_place(&mut db, files, path) {
-        Ok(()) => Ok(Open::of(db)),
-        Err(error) if guard::halted().is_some() => Err(error),
-        Err(error) => {
-            let reason =
-                format!("it is in an older format, and cannot be brought up to date ({error})");
-            Ok(Open { unwritable: Some(reason), ..Open::of(proven(&db.serialize(MAIN_DB)?)?) })
-        }
+
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
+    let mut db = connect(files, path, flags)?;
+    match verify_file(&mut db, files, path)? {
+        BLANK | VERSION => Ok(Open::of(db)),
+        _ => migration::open(db, files, path),
     }
 }
 
 /// A log in memory that holds what the one at `path` does, if there is one.
 pub fn open_copy(files: &Files, path: &Path) -> Result<Open> {
-    let is_there = files.about(path).map_or_else(|it| !it.is_absence(), |it| it.size > 0);
+    let is_there = match files.about(path) {
+        Ok(found) => found.size > 0,
+        // Loading it will say what is wrong.
+        Err(error) => !error.is_absence(),
+    };
     if is_there { load(files, path).map(Open::of) } else { open(files, None) }
 }
 
@@ -64,13 +63,13 @@ fn tuned(db: Connection) -> Result<Connection> {
 pub fn read(files: &Files, path: &Path) -> Result<Connection> {
     files.about(path).map_err(|error| StoreFault::Unreadable(error.why()))?;
     let mut db = connect(files, path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    if verify_file(&mut db, files, path)? == 0 {
+    if verify_file(&mut db, files, path)? == BLANK {
         return Err(StoreFault::Unreadable("it is empty".into()).into());
     }
     proven(&db.serialize(MAIN_DB)?)
 }
 
-/// The same for a backup or a log to merge, for which what to do about the log in use is no advice.
+/// As [`read`], for a backup or a log to merge. Its errors leave out the advice that suits only the log in use.
 pub fn load(files: &Files, path: &Path) -> Result<Connection> {
     read(files, path).map_err(|error| {
         let why = match explain(error, path) {
@@ -92,6 +91,7 @@ pub fn proven(bytes: &[u8]) -> Result<Connection> {
         check_pages(&copy, "quick_check")?;
         Snapshot { db: &copy, memo: &Memo::default() }.check_bodies()?;
     }
+
     let transaction = copy.transaction()?;
     migration::if_needed(&transaction)?;
     transaction.commit()?;
@@ -116,13 +116,12 @@ pub fn connect(files: &Files, path: &Path, flags: OpenFlags) -> Result<Connectio
         Ok(found) if (1..512).contains(&found.size) => return Err(StoreFault::Foreign.into()),
         _ => {}
     }
+
     // An absolute path keeps SQLite from giving names such as `:memory:` a meaning.
     let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut db = Connection::open_with_flags(files.absolute(path), flags)?;
-    db.busy_handler(Some(|retries| {
-        native::sleep(RETRY);
-        retries < MOST_RETRIES && guard::check_after_waiting().is_ok()
-    }))?;
+    db.busy_handler(Some(wait_for_lock))?;
+
     // EXTRA also syncs the journal's removal, which is the moment of the commit. On macOS, only
     // `fullfsync` reaches the disk.
     db.execute_batch(
@@ -131,24 +130,31 @@ pub fn connect(files: &Files, path: &Path, flags: OpenFlags) -> Result<Connectio
     tuned(db)
 }
 
+/// Gives whether SQLite should try again. Unlike its own timeout, this can be interrupted.
+fn wait_for_lock(retries: i32) -> bool {
+    native::sleep(RETRY);
+    retries < MOST_RETRIES && guard::check_after_waiting().is_ok()
+}
+
 pub fn number(db: &Connection, sql: &str) -> Result<i64> {
     Ok(db.prepare_cached(sql)?.query_row([], |row| row.get(0))?)
 }
 
-/// The version of the schema, 0 for a file with nothing in it. Refuses what is not ours to touch.
+/// The version of the schema. Refuses what is not ours to touch.
 pub fn version(db: &Connection) -> Result<i64> {
     match (number(db, "PRAGMA application_id")?, number(db, "PRAGMA user_version")?) {
         (APPLICATION_ID, version @ 1..=VERSION) => Ok(version),
         (APPLICATION_ID, version @ 1..) => Err(StoreFault::Newer(version).into()),
-        (0, 0) if number(db, "SELECT count(*) FROM sqlite_schema")? == 0 => Ok(0),
+        (0, 0) if number(db, "SELECT count(*) FROM sqlite_schema")? == 0 => Ok(BLANK),
         _ => Err(StoreFault::Foreign.into()),
     }
 }
 
 pub fn is_blank(db: &Connection) -> Result<bool> {
     match version(db)? {
+        // It was up to date when it was opened, so another program has changed it since.
         1..VERSION => Err(StoreFault::Busy.into()),
-        version => Ok(version == 0),
+        version => Ok(version == BLANK),
     }
 }
 
@@ -161,20 +167,23 @@ pub fn create(db: &Connection) -> Result<()> {
 
 fn verify_file(db: &mut Connection, files: &Files, path: &Path) -> Result<i64> {
     let db = db.transaction()?;
+    // A foreign or newer file is refused as that, whatever its size.
     version(&db)?;
+
     // SQLite reads the missing end of a page as zeros.
-    if files.about(path)?.size % number(&db, "PRAGMA page_size")?.unsigned_abs().max(1) != 0 {
+    let page_size = number(&db, "PRAGMA page_size")?.unsigned_abs().max(1);
+    if files.about(path)?.size % page_size != 0 {
         return Err(damaged("it is cut short"));
     }
     verify(&db)
 }
 
-/// Gives the version of a log that can be trusted. The earlier formats have no checksum of all rows.
+/// Gives the version of a log that can be trusted.
 pub fn verify(db: &Connection) -> Result<i64> {
     let version = version(db)?;
     match version {
         VERSION => Snapshot { db, memo: &Memo::default() }.check_rows()?,
-        _ => check_pages(db, "integrity_check")?,
+        _ => migration::verify(db)?,
     }
     Ok(version)
 }
@@ -191,21 +200,30 @@ pub fn check_pages(db: &Connection, check: &str) -> Result<()> {
 pub fn explain(error: Error, path: &Path) -> Error {
     let fault = match error {
         Error::Fault(fault) => fault,
-        Error::Sqlite(error) => match error.sqlite_error_code() {
-            Some(ErrorCode::NotADatabase) => StoreFault::Foreign,
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => StoreFault::Busy,
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
-                StoreFault::Damaged(error.to_string())
-            }
-            _ if error.sqlite_extended_error_code() == Some(SQLITE_READONLY_ROLLBACK) => {
-                StoreFault::Unreadable(format!(
-                    "a write to it was cut off; to tidy that up, run: cardsh --db {} report",
-                    path.display()
-                ))
-            }
-            Some(_) => StoreFault::Unreachable(error.to_string()),
-        },
+        Error::Sqlite(error) => fault_of(&error, path),
         other => return other,
     };
-    guard::halted().map_or_else(|| Error::Store { path: path.to_owned(), fault }, Error::from)
+
+    // An interrupt reaches SQLite as a failure of its own, which is no fault of the file.
+    match guard::halted() {
+        Some(stop) => stop.into(),
+        None => Error::Store { path: path.to_owned(), fault },
+    }
+}
+
+fn fault_of(error: &rusqlite::Error, path: &Path) -> StoreFault {
+    match error.sqlite_error_code() {
+        Some(ErrorCode::NotADatabase) => StoreFault::Foreign,
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => StoreFault::Busy,
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
+            StoreFault::Damaged(error.to_string())
+        }
+        _ if error.sqlite_extended_error_code() == Some(SQLITE_READONLY_ROLLBACK) => {
+            StoreFault::Unreadable(format!(
+                "a write to it was cut off; to tidy that up, run: cardsh --db {} report",
+                path.display()
+            ))
+        }
+        Some(_) => StoreFault::Unreachable(error.to_string()),
+    }
 }

@@ -1,17 +1,13 @@
-//! Versions of items, of any kind.
+//! Reading items of any kind from their versions.
 
-use std::cell::{Cell, RefCell};
-use std::ops::Deref;
-
-use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use rusqlite::{Connection, Params, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::checksum::CHANGES;
-use super::rows::{ChangeRow, Role, VersionRow, checked_texts, parsed};
-use super::{Memo, Recent};
+use super::Memo;
+use super::migration::remnants;
+use super::rows::{VersionRow, checked_texts, parsed};
 use crate::track::error::damaged;
 use crate::track::{Currency, Filter, Result, Uid};
 
@@ -20,20 +16,21 @@ pub trait Item: Serialize + DeserializeOwned {
     /// Part of the log's format.
     const KIND: &'static str;
 
-    /// If it holds money: its currency, and its day once it counts.
-    fn filing(&self) -> Option<(Option<Currency>, Option<Date>)> {
+    /// None unless it holds money.
+    fn filing(&self) -> Option<Filing> {
         None
     }
 }
 
+/// What an item with money is found by.
+pub struct Filing {
+    pub currency: Option<Currency>,
+    /// None until it counts.
+    pub day: Option<Date>,
+}
+
 /// The kinds whose items have an id of the log's own, beside their identity.
 pub const NUMBERED: [&str; 2] = [crate::track::Session::KIND, crate::track::Transaction::KIND];
-/// The counter of the time at which the last write ended.
-const CLOCK: &str = "clock";
-/// A clock that is behind the last write by no more than this is only coarse, or was adjusted.
-const JITTER: i64 = 60_000_000;
-/// Times below this are only an order: the first format kept none.
-pub const FIRST_REAL_TIME: i64 = 1 << 49;
 
 /// What stays the same through all the versions of an item.
 #[derive(Debug, Clone, Copy)]
@@ -44,11 +41,18 @@ pub struct Key {
 }
 
 impl Key {
+    /// For a kind whose items have no id of the log's own.
     pub fn unnumbered(uid: Uid) -> Self {
         Self { number: uid.0, uid, origin: None }
     }
+
+    /// From a row that begins with [`COLUMNS`].
+    fn read(row: &Row) -> Result<Self> {
+        Ok(Self { number: row.get(0)?, uid: row.get(1)?, origin: row.get(2)? })
+    }
 }
 
+/// An item as it is now.
 pub struct Version<T> {
     pub key: Key,
     pub under: Option<Uid>,
@@ -108,16 +112,22 @@ impl VersionRow {
         Ok(Self { kind: T::KIND.into(), body, ..self }.filed_as(value))
     }
 
+    /// With the currency and day under which the index `dated` finds `value`.
     pub fn filed_as<T: Item>(self, value: Option<&T>) -> Self {
-        let (currency, day) = value.and_then(T::filing).unzip();
-        let currency = currency.map(|it| it.map(|code| code.code().into()).unwrap_or_default());
-        Self { currency, day: day.flatten().map(day_number), ..self }
+        let Some(Filing { currency, day }) = value.and_then(T::filing) else {
+            return Self { currency: None, day: None, ..self };
+        };
+        let code = currency.as_ref().map_or("", Currency::code);
+        Self { currency: Some(code.into()), day: day.map(day_number), ..self }
     }
 
     /// The `not_before` of a version that is made at `time`, and follows this one, which was made
-    /// at `own_time`. Those that follow one from the future are ordered by their own times again.
+    /// at `own_time`.
     pub fn to_follow(&self, own_time: i64, time: i64) -> i64 {
-        self.not_before.max(own_time).saturating_add((time <= own_time).into())
+        let counted = self.not_before.max(own_time);
+        // A tie goes by the clocks. So a step ahead is needed only where they would get it wrong, and
+        // the edits that follow one from the future are ordered by their own times again.
+        if time <= own_time { counted.saturating_add(1) } else { counted }
     }
 }
 
@@ -135,10 +145,13 @@ impl Snapshot<'_> {
         if days == [Date::MIN, Date::MAX] && month.is_none() && filter.currency.is_none() {
             return self.current("WHERE kind = ? AND is_current", [T::KIND], wanted);
         }
+
         // With `day IS NOT NULL` as well, SQLite would take that for the lower bound.
         let rest = "INDEXED BY dated WHERE currency = ? AND kind = ? AND day BETWEEN ? AND ?
                     AND (?5 IS NULL OR day / 100 % 100 = ?5) AND is_current";
         let [first, last] = days.map(day_number);
+
+        // The index begins with the currency, so each is searched on its own. A plain amount may be in any.
         let mut found = Vec::new();
         for currency in self.currencies()? {
             if currency.is_none() || filter.currency.is_none_or(|wanted| wanted == currency) {
@@ -149,6 +162,7 @@ impl Snapshot<'_> {
         Ok(in_order(found))
     }
 
+    /// The parts of `whole`, in their order.
     pub(super) fn under<T: Item>(&self, whole: Uid) -> Result<Vec<Version<T>>> {
         let rest = "INDEXED BY parts WHERE kind = ? AND under = ? AND is_current";
         self.current(rest, (T::KIND, whole), |_| true)
@@ -162,6 +176,7 @@ impl Snapshot<'_> {
         Ok(self.version_rows(CURRENT, (kind, number))?.pop())
     }
 
+    /// The items whose current versions the SQL in `rest` picks. Only `wanted` bodies are parsed.
     fn current<T: Item>(
         &self,
         rest: &str,
@@ -171,8 +186,12 @@ impl Snapshot<'_> {
         let mut found = Vec::new();
         self.each(&format!("SELECT {COLUMNS} FROM versions {rest}"), params, |row| {
             if let Some(value) = read_body(row, &wanted)? {
-                let (number, uid, origin, under, rank) = row.try_into()?;
-                found.push(Version { key: Key { number, uid, origin }, under, rank, value });
+                found.push(Version {
+                    key: Key::read(row)?,
+                    under: row.get(3)?,
+                    rank: row.get(4)?,
+                    value,
+                });
             }
             Ok(())
         })?;
@@ -189,174 +208,34 @@ impl Snapshot<'_> {
         );
         let pinned = self.pinned()?;
         let home = self.home()?;
+
+        // An item's rows come together, with the current one last.
         let mut pasts = Vec::<Past<T>>::new();
         self.each(&sql, [T::KIND], |row| {
-            let (number, uid, origin) = row.try_into()?;
-            let value = read_body(row, |_| true)?;
-            if pasts.last().is_none_or(|past| past.uid != uid) {
+            let key = Key::read(row)?;
+            if pasts.last().is_none_or(|past| past.uid != key.uid) {
                 pasts.push(Past {
-                    number,
-                    imports: Vec::new(),
-                    uid,
-                    origin,
+                    number: key.number,
+                    uid: key.uid,
+                    origin: key.origin,
                     forms: Vec::new(),
-                    plain_currency: pinned.get(&uid).copied().or(home),
+                    imports: Vec::new(),
+                    plain_currency: pinned.get(&key.uid).copied().or(home),
                     is_deleted: false,
-                    is_from_first_format: row.get::<_, i64>(4)? < FIRST_REAL_TIME,
+                    is_from_first_format: remnants::is_from_first_format(row.get(4)?),
                 });
             }
-            if let Some(past) = pasts.last_mut() {
-                past.is_deleted = value.is_none();
-                past.origin = past.origin.or(origin);
-                past.imports.extend(value.is_some().then_some(row.get::<_, Option<Uid>>(8)?));
-                past.forms.extend(value);
+            let Some(past) = pasts.last_mut() else { return Ok(()) };
+
+            let form = read_body(row, |_| true)?;
+            past.is_deleted = form.is_none();
+            past.origin = past.origin.or(key.origin);
+            if let Some(form) = form {
+                past.forms.push(form);
+                past.imports.push(row.get(8)?);
             }
             Ok(())
         })?;
         Ok(pasts)
-    }
-}
-
-/// What a change is known by.
-#[derive(Debug, Clone, Copy)]
-pub struct Stamp {
-    id: i64,
-    uid: Uid,
-    time: i64,
-    /// How many ticks have been handed out after `time`, once the change is stored.
-    ticks: Option<i64>,
-}
-
-impl Stamp {
-    pub(super) fn next(log: &Snapshot, uid: Uid, now: i64) -> Result<Self> {
-        let id = log.number("SELECT coalesce(max(id), 0) + 1 FROM changes", [])?;
-        let last =
-            log.counter(CLOCK)?.filter(|last| (now..now.saturating_add(JITTER)).contains(last));
-        Ok(Self { id, uid, time: last.map_or(now, |last| last + 1), ticks: None })
-    }
-}
-
-/// A write in progress, which one `undo` will reverse.
-pub struct Change<'a> {
-    snapshot: Snapshot<'a>,
-    stamp: Stamp,
-    ticks: Cell<i64>,
-    /// None for a change of the first format, which is only done again.
-    pub(super) now: Option<ZonedDateTime>,
-    pub(super) warnings: RefCell<Vec<String>>,
-    /// What the write before this one left.
-    pub(super) finds: RefCell<Recent>,
-}
-
-impl<'a> Deref for Change<'a> {
-    type Target = Snapshot<'a>;
-
-    fn deref(&self) -> &Snapshot<'a> {
-        &self.snapshot
-    }
-}
-
-impl<'a> Change<'a> {
-    pub(super) fn begin(snapshot: Snapshot<'a>, stamp: Stamp, now: Option<ZonedDateTime>) -> Self {
-        let ticks = stamp.ticks.unwrap_or(0).into();
-        let finds = snapshot.memo.recent.take().into();
-        Self { snapshot, stamp, ticks, now, warnings: RefCell::default(), finds }
-    }
-
-    pub(super) fn row(&self, role: Role, action: &str) -> ChangeRow {
-        let Stamp { id, uid, time, .. } = self.stamp;
-        ChangeRow { id, uid, time, role, action: action.into(), brought: None, undone: None }
-    }
-
-    /// Gives the stamp under which a further write can join this change.
-    pub(super) fn record(&self, row: &ChangeRow) -> Result<Stamp> {
-        if self.stamp.ticks.is_some() {
-            self.alter(&CHANGES, None, "id = ?", &[&row.id])?;
-        }
-        self.insert_change(row)?;
-        self.set_counter(CLOCK, self.stamp.time.saturating_add(self.ticks.get()))?;
-        Ok(Stamp { ticks: Some(self.ticks.get()), ..self.stamp })
-    }
-
-    /// Says what is doubtful about a write that is stored all the same.
-    pub fn warn(&self, warning: String) {
-        self.warnings.borrow_mut().push(warning);
-    }
-
-    pub(super) fn uid(&self) -> Uid {
-        self.stamp.uid
-    }
-
-    fn tick(&self) -> i64 {
-        self.ticks.set(self.ticks.get() + 1);
-        self.ticks.get()
-    }
-
-    pub(super) fn new_uid(&self) -> Uid {
-        Uid::derived(self.stamp.uid.0, self.tick())
-    }
-
-    /// An item's first version, as yet without its kind and body.
-    pub(super) fn first_row(&self, key: Key, under: Option<Uid>) -> VersionRow {
-        let Key { number, uid, origin } = key;
-        let change = self.stamp.id;
-        let rank = self.stamp.time.saturating_add(self.tick());
-        let row = VersionRow { number, change, uid, rank, origin, under, ..VersionRow::default() };
-        VersionRow { is_current: true, ..row }
-    }
-
-    /// Stores the first versions of items, and gives each the next id of its kind.
-    pub fn add_numbered<'v, T: Item + 'v>(
-        &self,
-        items: impl IntoIterator<Item = (&'v T, Uid, Option<i64>, Option<Uid>)>,
-    ) -> Result<i64> {
-        let mut number = self.counter(T::KIND)?.unwrap_or(0);
-        self.insert_versions(items.into_iter().map(|(value, uid, origin, under)| {
-            number = number.saturating_add(1);
-            self.first_row(Key { number, uid, origin }, under).holding(Some(value))
-        }))?;
-        self.set_counter(T::KIND, number)?;
-        Ok(number)
-    }
-
-    /// Stores a new item after all others that are `under` the same, whatever the clock says.
-    pub(super) fn add_last<T: Item>(&self, under: Option<Uid>, value: &T) -> Result<Uid> {
-        let others = if under.is_some() {
-            "INDEXED BY parts WHERE under ="
-        } else {
-            "WHERE kind = ?1 AND under IS"
-        };
-        let sql = format!("SELECT coalesce(max(rank), 0) FROM versions {others} ?2 AND is_current");
-        let mut row = self.first_row(Key::unnumbered(self.new_uid()), under);
-        row.rank = row.rank.max(self.number(&sql, (T::KIND, under))?.saturating_add(1));
-        let uid = row.uid;
-        self.insert_versions([row.holding(Some(value))]).map(|()| uid)
-    }
-
-    /// Stores a new version of an item, or its first; with no value, its deletion.
-    pub(super) fn put<T: Item>(
-        &self,
-        key: Key,
-        under: Option<Uid>,
-        value: Option<&T>,
-    ) -> Result<()> {
-        let Stamp { id, time, .. } = self.stamp;
-        let row = match self.current_row(T::KIND, key.number)? {
-            None => self.first_row(key, under),
-            // A change has one version of an item: its last.
-            Some(own) if own.change == id => self.alter_version(&own, None).map(|()| own)?,
-            Some(old) => {
-                self.set_current(&old, false)?;
-                VersionRow {
-                    change: id,
-                    not_before: old.to_follow(self.change_row(old.change)?.time, time),
-                    is_whole: self.now.is_none(),
-                    replaces: Some(old.change),
-                    base: old.body.clone(),
-                    ..old
-                }
-            }
-        };
-        self.insert_versions([VersionRow { origin: key.origin, under, ..row }.holding(value)])
     }
 }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::history::{Change, Item, Key, Past, Snapshot};
+use super::Change;
+use super::history::{Item, Key, Past, Snapshot};
 use crate::track::{Result, Transaction, Uid};
 
 /// What an import was made from.

@@ -246,6 +246,31 @@ fn the_later_change_wins_and_only_a_change_on_both_sides_is_reported() {
     assert_eq!(nets(&mut other), [0; 0]);
 }
 
+fn set_mood(log: &mut Log, mood: FieldValue) {
+    edit(log, 1, |draft| draft.labels.fields.extend([("mood".to_owned(), mood)])).unwrap();
+}
+
+#[test]
+fn values_that_print_alike_are_still_a_conflict() {
+    let [mut one, mut other] = [0, 0].map(log_ahead_by);
+    add(&mut one).unwrap();
+    merge(&mut other, &one);
+
+    set_mood(&mut one, FieldValue::Whole(7));
+    set_mood(&mut other, FieldValue::Text("7".into()));
+    edit(&mut one, 1, |draft| draft.played = Some(SignedDuration::from_secs(3600))).unwrap();
+    edit(&mut other, 1, |draft| draft.played = Some(SignedDuration::from_secs(3610))).unwrap();
+
+    assert_eq!(
+        merge(&mut one, &other).conflicts,
+        [
+            "session 1 on 2026-01-02: the version in other stands, \
+             date 2026-01-02, played 1h 10s in place of date 2026-01-02, played 1h",
+            "session 1 on 2026-01-02: the version in other stands, mood \"7\" in place of mood 7",
+        ]
+    );
+}
+
 #[test]
 fn an_undo_reaches_the_other_log_but_undoing_a_merge_does_not() {
     let [mut one, mut other] = two_logs_with_one_session();

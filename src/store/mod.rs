@@ -1,9 +1,11 @@
 //! The log on disk: one SQLite file, in which every write is one durable transaction.
 //!
-//! `schema.sql` has the model, and `rows` and `checksum` keep it. `history` reads and writes versions of
-//! any kind, and `sessions`, `money`, `plain` and `skat` give the kinds their meaning. `merge` brings
-//! another log's versions, `combine` decides what they come to, and `conflicts` tells what gave way.
+//! `schema.sql` has the model, and `rows` and `checksum` keep it. `history` reads and `change` writes
+//! versions of any kind, and `sessions`, `money`, `plain` and `skat` give the kinds their meaning.
+//! `merge` brings another log's versions, `combine` decides what they come to, `resolve` makes that
+//! current, and `conflicts` tells what gave way.
 
+mod change;
 mod checksum;
 mod combine;
 mod conflicts;
@@ -13,12 +15,14 @@ mod file;
 mod history;
 mod imports;
 mod live;
+mod memo;
 mod merge;
 #[cfg(test)]
 mod merge_tests;
 mod migration;
 mod money;
 mod plain;
+mod resolve;
 mod rows;
 mod sessions;
 mod skat;
@@ -27,29 +31,30 @@ mod tests;
 mod together;
 mod undo;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rusqlite::{Connection, TransactionBehavior};
 
+pub use change::{Change, NewItem};
 pub use doings::Doings;
 pub use file::VERSION as SCHEMA_VERSION;
-pub use history::{Change, Item, Past, Snapshot};
+pub use history::{Item, Past, Snapshot};
 pub use imports::ImportedFile;
 pub use merge::Merged;
 pub use rows::Role;
-use together::Joint;
+pub use together::Purpose;
 pub use undo::{ChangeId, Logged};
 
-use self::history::Stamp;
+use self::change::Stamp;
+use self::memo::Memo;
+use self::together::Joint;
 use crate::guard;
 use crate::phrases::Tongue;
 use crate::platform::{About, Platform};
 use crate::track::error::StoreFault;
-use crate::track::exchange::Exchange;
-use crate::track::skat_list::SkatList;
-use crate::track::{Error, Result, Session, Uid, refuse};
+use crate::track::{Error, Result, Uid, refuse};
 
 /// Where a log is kept.
 #[derive(Debug, Clone, Default)]
@@ -91,46 +96,18 @@ struct Open {
     memo: Memo,
 }
 
-/// What is kept from one use of the log to the next, until a write fails or another program writes.
-#[derive(Default)]
-pub struct Memo {
-    /// SQLite's count of other programs' writes.
-    others: Cell<i64>,
-    recent: RefCell<Recent>,
-    exchange: RefCell<Option<Rc<Exchange>>>,
-    pinned: RefCell<Option<Rc<plain::Pinned>>>,
-    /// What the write in progress has added to the checksum.
-    uncounted: Cell<i64>,
-}
-
-impl Memo {
-    fn forget_money(&self) {
-        self.exchange.take();
-        self.pinned.take();
-    }
-
-    /// Begins every use, within its transaction.
-    fn keep_if_valid(&self, db: &Connection) -> Result<()> {
-        let others = file::number(db, "PRAGMA data_version")?;
-        if self.others.replace(others) != others {
-            self.recent.take();
-            self.forget_money();
-        }
-        Ok(())
-    }
-}
-
-/// What grows by many small writes, kept so that each need not read all of it again.
-#[derive(Default)]
-pub struct Recent {
-    running: Option<Rc<Session>>,
-    skat_list: Option<SkatList>,
-}
-
 impl Log {
     pub fn new(place: Place, platform: Platform) -> Self {
-        let (tongue, open, joints, doings, made, warnings) = Default::default();
-        Self { tongue, place, platform, open, joints, doings, made, warnings }
+        Self {
+            tongue: Tongue::default(),
+            place,
+            platform,
+            open: None,
+            joints: Vec::new(),
+            doings: Rc::default(),
+            made: None,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn is_throwaway(&self) -> bool {
@@ -147,6 +124,7 @@ impl Log {
         if !self.exists() {
             return Ok(T::default());
         }
+
         self.connected(|open| {
             let transaction = open.db.savepoint()?;
             if file::is_blank(&transaction)? {
@@ -158,10 +136,11 @@ impl Log {
     }
 
     /// Runs `work` as one change. It returns the words by which `undo` will name the change.
-    pub fn write<T>(&mut self, work: impl FnOnce(&Change) -> Result<(String, T)>) -> Result<T> {
+    fn write<T>(&mut self, work: impl FnOnce(&Change) -> Result<(String, T)>) -> Result<T> {
         self.write_as(Role::Write, work)
     }
 
+    /// As [`Self::write`], for an import or a merge.
     pub fn write_as<T>(
         &mut self,
         role: Role,
@@ -169,20 +148,27 @@ impl Log {
     ) -> Result<T> {
         match role {
             Role::Merge => self.refuse_in_joint("merge")?,
-            Role::Import if !self.inner_joint().is_asked_for => self.refuse_in_joint("import")?,
+            Role::Import if !self.is_in_atomically() => self.refuse_in_joint("import")?,
             _ => {}
         }
+
         let uid = Uid((self.platform.entropy)() as i64);
         let clock = Rc::clone(&self.platform.clock);
         let mut joint = self.inner_joint();
         let outcome = self.transact(|log| {
+            // Read under the write lock, so that the times of changes are in their order.
             let now = clock.now();
-            let micros = now.timestamp().as_microsecond();
-            let stamp = joint.content.stamp.map_or_else(|| Stamp::next(&log, uid, micros), Ok)?;
-            let change = Change::begin(log, stamp, Some(now));
+            let stamp = match joint.content.stamp {
+                Some(of_earlier_write) => of_earlier_write,
+                None => Stamp::next(&log, uid, now.timestamp().as_microsecond())?,
+            };
+            let change = Change::begin(log, stamp, now);
+
             let rows_before = log.db.total_changes();
             let assumed = log.assumed()?;
             let (action, outcome) = work(&change)?;
+
+            // A merge has its own words for this.
             if let Some(before) = assumed.filter(|_| role != Role::Merge) {
                 change.warn_of_new_meaning(before)?;
             }
@@ -193,13 +179,14 @@ impl Log {
             joint.warnings = change.warnings.take();
             Ok(outcome)
         })?;
+
         self.made = joint.content.made.clone();
         self.keep(joint);
         Ok(outcome)
     }
 
     /// As [`Self::write`], for work that could only fail, with `absent`, on an empty log.
-    pub fn write_to_existing<T>(
+    fn write_to_existing<T>(
         &mut self,
         absent: impl FnOnce() -> Error,
         work: impl FnOnce(&Change) -> Result<(String, T)>,
@@ -214,39 +201,27 @@ impl Log {
             if let Some(reason) = unwritable {
                 return Err(StoreFault::Unreachable(reason.clone()).into());
             }
-            let apply = |db: &Connection| {
-                let log = Snapshot { db, memo };
-                // A write that ended in a panic has left its share.
-                memo.uncounted.set(0);
-                if file::is_blank(db)? {
-                    file::create(db)?;
-                } else if !*is_sound {
-                    // A read needs no free space, but a write into space that only seems free destroys what is there.
-                    file::check_pages(db, "quick_check")?;
-                }
-                *is_sound = true;
-                memo.keep_if_valid(db)?;
-                let outcome = work(log)?;
-                log.store_checksum()?;
-                guard::check()?;
-                Result::<T>::Ok(outcome)
-            };
+
             if is_in_joint {
                 let part = db.savepoint()?;
-                apply(&part).and_then(|outcome| Ok(part.commit().map(|()| outcome)?))
+                let outcome = apply(Snapshot { db: &part, memo }, is_sound, work)?;
+                part.commit()?;
+                Ok(outcome)
             } else {
                 // With the write lock taken first, what `work` reads cannot go stale, and two first
                 // uses cannot both create the tables.
                 let whole = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-                apply(&whole).and_then(|outcome| Ok(whole.commit().map(|()| outcome)?))
+                let outcome = apply(Snapshot { db: &whole, memo }, is_sound, work)?;
+                whole.commit()?;
+                Ok(outcome)
             }
         })
     }
 
     fn exists(&self) -> bool {
         match &self.place {
-            // Where it cannot be told, opening the file will say why.
             Place::CopyOf(_) if self.open.is_some() => true,
+            // Where it cannot be told, opening the file will say why.
             Place::File(path) | Place::CopyOf(path) => {
                 !self.platform.files.about(path).is_err_and(|it| it.is_absence())
             }
@@ -254,32 +229,87 @@ impl Log {
         }
     }
 
+    /// Runs `work` on the open log, and puts its errors into the user's terms.
     fn connected<T>(&mut self, work: impl FnOnce(&mut Open) -> Result<T>) -> Result<T> {
-        let path = match &self.place {
-            Place::Memory | Place::CopyOf(_) => None,
-            Place::File(path) => Some(path.as_path()),
-            Place::Unknown(reason) => refuse!("{reason}"),
+        let before = self.about_file();
+        let outcome = match self.take_connection(before) {
+            Ok(open) => {
+                let outcome = work(self.open.insert(open));
+                self.note_use(before, &outcome);
+                outcome
+            }
+            Err(error) => Err(error),
         };
-        let files = &self.platform.files;
-        let look = || path.and_then(|path| files.about(path).ok());
-        // A file that was deleted, replaced or cut under a running shell is not the one that is open.
-        let before = look();
-        let kept = self.open.take().filter(|open| {
-            let is_the_same = open.seen == before && before.is_some() == path.is_some();
-            is_the_same || !open.db.is_autocommit()
-        });
-        let open = || match &self.place {
-            Place::CopyOf(original) => file::open_copy(files, original),
-            _ => file::open(files, path),
-        };
-        let outcome = kept.map_or_else(open, Ok).and_then(|open| {
-            let open = self.open.insert(open);
-            let outcome = work(open).inspect_err(|_| open.memo = Memo::default());
-            open.seen = look().filter(|now| before.is_none_or(|it| it.identity == now.identity));
-            outcome
-        });
-        outcome.map_err(|error| file::explain(error, path.unwrap_or(Path::new("in memory"))))
+        outcome.map_err(|error| file::explain(error, self.path().unwrap_or(Path::new("in memory"))))
     }
+
+    /// The connection of the last use if it will still do, or else a new one.
+    fn take_connection(&mut self, file: Option<About>) -> Result<Open> {
+        if let Some(open) = self.open.take() {
+            // A file that was deleted, replaced or cut under a running shell is not the one that is open.
+            let is_the_same = open.seen == file && file.is_some() == self.path().is_some();
+            let is_in_transaction = !open.db.is_autocommit();
+            if is_the_same || is_in_transaction {
+                return Ok(open);
+            }
+        }
+
+        let files = &self.platform.files;
+        match &self.place {
+            Place::Memory => file::open(files, None),
+            Place::File(path) => file::open(files, Some(path)),
+            Place::CopyOf(original) => file::open_copy(files, original),
+            Place::Unknown(reason) => refuse!("{reason}"),
+        }
+    }
+
+    /// Ends a use, `before` which the file was so.
+    fn note_use<T>(&mut self, before: Option<About>, outcome: &Result<T>) {
+        let now = self.about_file();
+        let Some(open) = &mut self.open else { return };
+
+        // The memo may hold what was just rolled back.
+        if outcome.is_err() {
+            open.memo = Memo::default();
+        }
+        // A file that was replaced meanwhile must not pass for the one that is open.
+        open.seen = now.filter(|now| before.is_none_or(|before| before.identity == now.identity));
+    }
+
+    /// Of the file that is written, if any.
+    fn path(&self) -> Option<&Path> {
+        if let Place::File(path) = &self.place { Some(path) } else { None }
+    }
+
+    fn about_file(&self) -> Option<About> {
+        self.platform.files.about(self.path()?).ok()
+    }
+}
+
+/// Readies the log, runs `work` and stores the checksum, all within the caller's transaction.
+fn apply<T>(
+    log: Snapshot,
+    is_sound: &mut bool,
+    work: impl FnOnce(Snapshot) -> Result<T>,
+) -> Result<T> {
+    // A write that ended in a panic has left its share.
+    log.memo.uncounted.set(0);
+
+    if file::is_blank(log.db)? {
+        file::create(log.db)?;
+    } else if !*is_sound {
+        // A read needs no free space, but a write into space that only seems free destroys what is there.
+        file::check_pages(log.db, "quick_check")?;
+    }
+    *is_sound = true;
+    log.memo.keep_if_valid(log.db)?;
+
+    let outcome = work(log)?;
+    log.store_checksum()?;
+
+    // A write that was interrupted is not stored.
+    guard::check()?;
+    Ok(outcome)
 }
 
 impl Open {

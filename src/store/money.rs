@@ -5,9 +5,9 @@ use std::rc::Rc;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::history::{Item, Key, Version};
+use super::history::{Filing, Item, Key, Version};
 use super::plain::Pinned;
-use super::{Change, Log, Snapshot};
+use super::{Change, Log, NewItem, Snapshot};
 use crate::track::exchange::{Exchange, Rate};
 use crate::track::identity::Fingerprint;
 use crate::track::{Books, Currency, Filter, Result, Session, Transaction, TransactionId, Uid};
@@ -16,8 +16,8 @@ use crate::track::{refusal, refuse};
 impl Item for Transaction {
     const KIND: &'static str = "transaction";
 
-    fn filing(&self) -> Option<(Option<Currency>, Option<Date>)> {
-        Some((self.currency, Some(self.date)))
+    fn filing(&self) -> Option<Filing> {
+        Some(Filing { currency: self.currency, day: Some(self.date) })
     }
 }
 
@@ -60,8 +60,10 @@ impl Log {
         let mut transaction = given.checked()?;
         self.write(|change| {
             transaction.uid = change.new_uid();
-            transaction.id.0 =
-                change.add_numbered([(&transaction, transaction.uid, None, None)])?;
+            let item =
+                NewItem { value: &transaction, uid: transaction.uid, origin: None, under: None };
+            transaction.id = TransactionId(change.add_numbered([item])?);
+
             let name = transaction.name();
             change.warn_of_future(|now| (transaction.date > now.date()).then(|| name.clone()));
             Ok((name, transaction))
@@ -93,7 +95,9 @@ impl Log {
             // An init script may say it at every start.
             let old = change.home()?;
             if old != Some(currency) {
-                old.map_or(Ok(()), |old| change.pin_to(old))?;
+                if let Some(old) = old {
+                    change.pin_to(old)?;
+                }
                 change.put(Key::unnumbered(HOME), None, Some(&Home(currency)))?;
                 change.memo.forget_money();
             }

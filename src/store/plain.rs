@@ -4,6 +4,7 @@
 //! old one. A pin is an item of its own, so it competes with no edit and brings back nothing deleted.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::rc::Rc;
 
 use rusqlite::OptionalExtension;
@@ -19,7 +20,7 @@ use crate::track::{Currency, Result, Uid};
 
 /// Its names in serde are part of the log's format.
 #[derive(Serialize, Deserialize)]
-pub struct Pin {
+struct Pin {
     currency: Currency,
     /// Sessions and transactions.
     items: Vec<Uid>,
@@ -40,12 +41,18 @@ pub struct Meanings {
     usual: Option<Currency>,
 }
 
+/// What plain amounts count as, for want of a home currency.
+pub struct Assumed {
+    currency: Option<Currency>,
+}
+
 impl Snapshot<'_> {
     /// Of two pins, the earlier holds.
     pub(super) fn pinned(&self) -> Result<Rc<Pinned>> {
         if let Some(known) = &*self.memo.pinned.borrow() {
             return Ok(Rc::clone(known));
         }
+
         let mut pinned = Pinned::default();
         for Pin { currency, items } in self.all()?.into_iter().rev().map(|pin| pin.value) {
             pinned.extend(items.into_iter().map(|item| (item, currency)));
@@ -59,10 +66,13 @@ impl Snapshot<'_> {
             "SELECT currency FROM versions INDEXED BY dated
              WHERE currency >= ? AND day IS NOT NULL AND is_current ORDER BY currency LIMIT 1",
         )?;
+
+        // One step through the index for each code, in place of one for each row.
         let mut found = Vec::new();
         let mut from = String::new();
         while let Some(code) = next.query_row([&from], |row| row.get::<_, String>(0)).optional()? {
             found.push(if code.is_empty() { None } else { Some(code.parse()?) });
+            // This sorts right after the code.
             from = code + " ";
         }
         Ok(found)
@@ -70,27 +80,35 @@ impl Snapshot<'_> {
 
     /// The currency of whatever has none: the home currency, or else the only one.
     pub(super) fn usual(&self) -> Result<Option<Currency>> {
-        Ok(match self.home()? {
-            None if let [only] | [None, only] = self.currencies()?[..] => only,
-            home => home,
+        if let Some(home) = self.home()? {
+            return Ok(Some(home));
+        }
+        Ok(match self.currencies()?[..] {
+            [only] | [None, only] => only,
+            _ => None,
         })
     }
 
-    /// None unless there are plain amounts and no home currency; else what those count as.
-    pub(super) fn assumed(&self) -> Result<Option<Option<Currency>>> {
-        let is_assumed = self.home()?.is_none() && self.currencies()?.contains(&None);
-        is_assumed.then(|| self.usual()).transpose()
+    /// None unless there are plain amounts and no home currency.
+    pub(super) fn assumed(&self) -> Result<Option<Assumed>> {
+        if self.home()?.is_some() || !self.currencies()?.contains(&None) {
+            return Ok(None);
+        }
+        Ok(Some(Assumed { currency: self.usual()? }))
     }
 
     pub(super) fn meanings(&self) -> Result<Meanings> {
         let pinned = self.pinned()?;
         let home = self.home()?;
+
         let mut items = BTreeMap::new();
         let mut current = BTreeSet::new();
         self.each("SELECT uid, is_current FROM versions WHERE currency = ''", [], |row| {
-            let (uid, is_current): (Uid, bool) = row.try_into()?;
+            let uid: Uid = row.get(0)?;
             items.insert(uid, pinned.get(&uid).copied().or(home));
-            current.extend(is_current.then_some(uid));
+            if row.get(1)? {
+                current.insert(uid);
+            }
             Ok(())
         })?;
         Ok(Meanings { items, current, usual: self.usual()? })
@@ -98,15 +116,18 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    /// Ends a write `before` which plain amounts counted as this, for want of a home currency.
-    pub(super) fn warn_of_new_meaning(&self, before: Option<Currency>) -> Result<()> {
+    /// Ends a write `before` which plain amounts had only an assumed currency.
+    pub(super) fn warn_of_new_meaning(&self, before: Assumed) -> Result<()> {
+        let before = before.currency;
         let now = self.usual()?;
+
+        // To name the first home currency is to say what they are in.
         let is_named_first = before.is_none() && self.home()?.is_some();
         if now != before && !is_named_first && self.currencies()?.contains(&None) {
             self.warn(format!(
                 "the earlier amounts without a currency {}; if that is wrong, {UNDO} this and \
                  first name theirs {AS_HOME}",
-                shift(before, now)
+                Shift { old: before, new: now }
             ));
         }
         Ok(())
@@ -127,52 +148,121 @@ impl Change<'_> {
     }
 }
 
-fn shift(old: Option<Currency>, new: Option<Currency>) -> String {
-    let new = new.map_or("no currency".into(), |new| new.to_string());
-    let old = old.map(|old| format!(", and no longer as {old}"));
-    format!("now count as {new}{}", old.unwrap_or_default())
+/// A change in what plain amounts count as.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Shift {
+    old: Option<Currency>,
+    new: Option<Currency>,
+}
+
+impl fmt::Display for Shift {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.new {
+            Some(new) => write!(out, "now count as {new}")?,
+            None => write!(out, "now count as no currency")?,
+        }
+        self.old.map_or(Ok(()), |old| write!(out, ", and no longer as {old}"))
+    }
+}
+
+/// What plain amounts meant in the two logs of a merge.
+pub struct BeforeMerge {
+    pub ours: Meanings,
+    pub theirs: Meanings,
+}
+
+impl BeforeMerge {
+    /// The currency that an item must be pinned to, if it meant another than it would `now`.
+    /// `homes` are the home currencies that were ever set and not undone.
+    fn pin_for(
+        &self,
+        item: Uid,
+        now: Option<Currency>,
+        homes: &BTreeSet<Currency>,
+    ) -> Option<Currency> {
+        let ours = self.ours.items.get(&item);
+        let theirs = self.theirs.items.get(&item);
+
+        // Undoing a home currency reaches the other log, for the amounts that both have.
+        let is_shared = ours.is_some() && theirs.is_some();
+        let meant = ours.into_iter().chain(theirs).filter_map(|currency| *currency);
+        let holding = meant.filter(|old| !is_shared || homes.contains(old));
+
+        // If the sides differ, both pick the same.
+        holding.filter(|old| Some(*old) != now).min()
+    }
+
+    /// What an item has counted as, on the sides that had it.
+    fn counted_as(&self, item: Uid) -> Vec<Option<Currency>> {
+        let ours = self.ours.items.get(&item).map(|own| own.or(self.ours.usual));
+        let theirs = self.theirs.items.get(&item).map(|own| own.or(self.theirs.usual));
+
+        match (ours, theirs) {
+            // That it means nothing yet in the other log is no news if it was here too.
+            (Some(ours), Some(None)) => vec![ours],
+            _ => ours.into_iter().chain(theirs).collect(),
+        }
+    }
 }
 
 /// After a merge, pins what meant another currency on either side, and tells what has a new meaning.
-pub fn keep_meanings(merge: &Change, sides: &[Meanings; 2], their_name: &str) -> Result<()> {
+pub fn keep_meanings(merge: &Change, before: &BeforeMerge, their_name: &str) -> Result<()> {
     let pinned = merge.pinned()?;
     let now = merge.meanings()?;
-    let standing = "WHERE kind = ? AND change IN (SELECT id FROM changes WHERE undone IS NULL)";
-    let mut homes = BTreeSet::new();
-    for row in merge.version_rows(standing, [Home::KIND])? {
-        homes.extend(parsed(row.body.as_deref())?.map(|Home(currency)| currency));
-    }
+    let homes = standing_homes(merge)?;
+
     let mut pins = BTreeMap::<Currency, Vec<Uid>>::new();
     let mut shifts = BTreeSet::new();
-    for (uid, meaning) in now.items {
-        let before = sides.iter().filter_map(|side| side.items.get(&uid).copied());
-        // Undoing a home currency reaches the other log, for the amounts that both have.
-        let holds = |old: &Currency| homes.contains(old) || before.clone().count() == 1;
-        let older = before.clone().flatten().filter(|old| Some(*old) != meaning);
-        let pin = older.filter(holds).min().filter(|_| !pinned.contains_key(&uid));
-        pin.into_iter().for_each(|currency| pins.entry(currency).or_default().push(uid));
-        if now.current.contains(&uid) {
+    for (item, meaning) in now.items {
+        let is_pinned = pinned.contains_key(&item);
+        let pin = if is_pinned { None } else { before.pin_for(item, meaning, &homes) };
+        if let Some(currency) = pin {
+            pins.entry(currency).or_default().push(item);
+        }
+
+        if now.current.contains(&item) {
             let new = pin.or(meaning).or(now.usual);
-            let [ours, theirs] = sides.each_ref().map(|it| Some(it.items.get(&uid)?.or(it.usual)));
-            // That they mean nothing yet in the other log is no news if they have a meaning here.
-            let olds = [ours.or(theirs), theirs.filter(Option::is_some)].into_iter().flatten();
-            shifts.extend(olds.filter(|old| *old != new).map(|old| (old, new)));
+            for old in before.counted_as(item) {
+                if old != new {
+                    shifts.insert(Shift { old, new });
+                }
+            }
         }
     }
-    for (old, new) in shifts {
+
+    for shift in shifts {
         merge.warn(format!(
-            "amounts without a currency, here or in {their_name}, {}; if that is wrong, {UNDO} this, \
-             name theirs {AS_HOME} in their log, and merge again",
-            shift(old, new)
+            "amounts without a currency, here or in {their_name}, {shift}; if that is wrong, {UNDO} this, \
+             name theirs {AS_HOME} in their log, and merge again"
         ));
     }
+    store_pins(merge, pins)
+}
+
+/// Every home currency that was set by a change which is not undone.
+fn standing_homes(log: &Snapshot) -> Result<BTreeSet<Currency>> {
+    let standing = "WHERE kind = ? AND change IN (SELECT id FROM changes WHERE undone IS NULL)";
+
+    let mut homes = BTreeSet::new();
+    for row in log.version_rows(standing, [Home::KIND])? {
+        if let Some(Home(currency)) = parsed(row.body.as_deref())? {
+            homes.insert(currency);
+        }
+    }
+    Ok(homes)
+}
+
+/// The pins get a change of their own, since a merge's versions never reach other logs. It counts
+/// as brought by the merge, so that it goes when that is undone.
+fn store_pins(merge: &Change, pins: BTreeMap<Currency, Vec<Uid>>) -> Result<()> {
     if pins.is_empty() {
         return Ok(());
     }
-    // A change of its own, so that other logs get it, and which goes when the merge is undone.
+
     let own = merge.row(Role::Write, "keeping the currency of plain amounts");
     let id = merge.number("SELECT max(id) FROM changes", [])?.max(own.id) + 1;
     merge.insert_change(&ChangeRow { id, uid: merge.new_uid(), brought: Some(own.id), ..own })?;
+
     merge.memo.forget_money();
     merge.insert_versions(pins.into_iter().map(|(currency, items)| {
         let row = merge.first_row(Key::unnumbered(merge.new_uid()), None);

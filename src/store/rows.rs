@@ -14,6 +14,7 @@ use crate::track::{Result, Uid};
 
 /// SQLite finds the place of each next row faster within one statement.
 const ROWS_AT_ONCE: usize = 50;
+const ONE_VERSION: &str = "kind = ? AND number = ? AND change = ?";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -24,7 +25,11 @@ pub enum Role {
 
 impl Role {
     fn name(self) -> &'static str {
-        ["write", "import", "merge"][self as usize]
+        match self {
+            Self::Write => "write",
+            Self::Import => "import",
+            Self::Merge => "merge",
+        }
     }
 }
 
@@ -80,38 +85,35 @@ pub fn checked_texts<'r>(row: &'r Row, at: usize) -> Result<[Option<&'r str>; 2]
     Ok([base.as_str_or_null().map_err(damaged)?, body.as_str_or_null().map_err(damaged)?])
 }
 
+pub fn from_body<T: DeserializeOwned>(body: &str) -> Result<T> {
+    serde_json::from_str(body).map_err(damaged)
+}
+
+/// None for a deletion.
 pub fn parsed<T: DeserializeOwned>(body: Option<&str>) -> Result<Option<T>> {
-    body.map(serde_json::from_str).transpose().map_err(damaged)
+    body.map(from_body).transpose()
 }
 
 impl VersionRow {
-    /// From the first seven columns, which the second format had too.
-    pub fn named_by(row: &Row) -> rusqlite::Result<Self> {
-        let (kind, number, change, uid, rank, origin, under) = row.try_into()?;
-        Ok(Self {
-            kind: Cow::Owned(kind),
-            number,
-            change,
-            uid,
-            rank,
-            origin,
-            under,
-            ..Self::default()
-        })
-    }
-
+    /// From a row with all the columns of `schema.sql`, in their order.
     fn read(row: &Row) -> Result<Self> {
-        let [base, body] = checked_texts(row, 13)?.map(|text| text.map(str::to_owned));
+        let [base, body] = checked_texts(row, 13)?;
         Ok(Self {
+            kind: Cow::Owned(row.get(0)?),
+            number: row.get(1)?,
+            change: row.get(2)?,
+            uid: row.get(3)?,
+            rank: row.get(4)?,
+            origin: row.get(5)?,
+            under: row.get(6)?,
             currency: row.get(7)?,
             day: row.get(8)?,
             not_before: row.get(9)?,
             is_whole: row.get(10)?,
             replaces: row.get(11)?,
             is_current: row.get(12)?,
-            base,
-            body,
-            ..Self::named_by(row)?
+            base: base.map(str::to_owned),
+            body: body.map(str::to_owned),
         })
     }
 
@@ -140,6 +142,7 @@ impl VersionRow {
 }
 
 impl Snapshot<'_> {
+    /// Hands each row of the query to `take`, and can be interrupted between them.
     pub(super) fn each(
         &self,
         sql: &str,
@@ -160,6 +163,7 @@ impl Snapshot<'_> {
         Ok(self.db.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
     }
 
+    /// `rest` is the SQL that follows the table's name.
     pub(super) fn change_rows(&self, rest: &str, params: impl Params) -> Result<Vec<ChangeRow>> {
         let mut found = Vec::new();
         self.each(&format!("SELECT {} FROM changes {rest}", CHANGES.columns), params, |row| {
@@ -174,10 +178,14 @@ impl Snapshot<'_> {
         self.change_rows("WHERE id = ?", [id])?.pop().ok_or_else(|| damaged("a change is missing"))
     }
 
+    /// `rest` is the SQL that follows the table's name.
     pub(super) fn version_rows(&self, rest: &str, params: impl Params) -> Result<Vec<VersionRow>> {
         let mut found = Vec::new();
         let sql = format!("SELECT {}, base, body FROM versions {rest}", VERSIONS.columns);
-        self.each(&sql, params, |row| VersionRow::read(row).map(|row| found.push(row)))?;
+        self.each(&sql, params, |row| {
+            found.push(VersionRow::read(row)?);
+            Ok(())
+        })?;
         Ok(found)
     }
 
@@ -197,49 +205,68 @@ impl Snapshot<'_> {
             number(change.undone),
         ];
         self.count_in(hash(values));
+
         let mut insert = self.db.prepare_cached("INSERT INTO changes VALUES (?,?,?,?,?,?,?)")?;
-        Ok(insert.execute(values.map(ToSqlOutput::Borrowed)).map(drop)?)
+        insert.execute(values.map(ToSqlOutput::Borrowed))?;
+        Ok(())
     }
 
+    /// Takes the rows as they come, so that an import never holds all its bodies at once.
     pub(super) fn insert_versions(
         &self,
         rows: impl IntoIterator<Item = Result<VersionRow>>,
     ) -> Result<()> {
-        const ROW: &str = "(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
         let mut rows = rows.into_iter();
         loop {
             guard::check()?;
-            let some = rows.by_ref().take(ROWS_AT_ONCE).collect::<Result<Vec<_>>>()?;
-            let at_once = if some.len() == ROWS_AT_ONCE { ROWS_AT_ONCE } else { 1 };
-            // The whole write is taken back after a failure, so no statement needs a journal.
-            let sql =
-                format!("INSERT OR FAIL INTO versions VALUES {}", vec![ROW; at_once].join(","));
-            let mut insert = self.db.prepare_cached(&sql)?;
-            for rows in some.chunks(at_once) {
-                let values = rows.iter().map(VersionRow::values);
-                let values = values.inspect(|[counted @ .., _, _]| self.count_in(hash(*counted)));
-                insert.execute(params_from_iter(values.flatten().map(ToSqlOutput::Borrowed)))?;
+            let batch = rows.by_ref().take(ROWS_AT_ONCE).collect::<Result<Vec<_>>>()?;
+            if batch.len() < ROWS_AT_ONCE {
+                // The rest goes singly, so that only two statements are ever compiled.
+                return self.insert_in_chunks(&batch, 1);
             }
-            if some.len() < ROWS_AT_ONCE {
-                return Ok(());
-            }
+            self.insert_in_chunks(&batch, ROWS_AT_ONCE)?;
         }
     }
 
+    fn insert_in_chunks(&self, rows: &[VersionRow], at_once: usize) -> Result<()> {
+        const ROW: &str = "(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
+        // The whole write is taken back after a failure, so no statement needs a journal.
+        let sql = format!("INSERT OR FAIL INTO versions VALUES {}", vec![ROW; at_once].join(","));
+        let mut insert = self.db.prepare_cached(&sql)?;
+
+        for chunk in rows.chunks(at_once) {
+            let values = chunk.iter().flat_map(|row| self.counted_values(row));
+            insert.execute(params_from_iter(values.map(ToSqlOutput::Borrowed)))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the row to the log's checksum. Its two texts count through their own.
+    fn counted_values<'r>(&self, row: &'r VersionRow) -> [ValueRef<'r>; 16] {
+        let values = row.values();
+        let [counted @ .., _base, _body] = values;
+        self.count_in(hash(counted));
+        values
+    }
+
     pub(super) fn set_current(&self, row: &VersionRow, is_current: bool) -> Result<()> {
-        self.alter_version(row, Some(if is_current { "is_current = 1" } else { "is_current = 0" }))
+        let assignment = if is_current { "is_current = 1" } else { "is_current = 0" };
+        self.update(&VERSIONS, assignment, ONE_VERSION, &[&row.kind, &row.number, &row.change])
     }
 
-    /// With no assignments, deletes it.
-    pub(super) fn alter_version(&self, row: &VersionRow, assignments: Option<&str>) -> Result<()> {
-        let key: [&dyn ToSql; 3] = [&row.kind, &row.number, &row.change];
-        self.alter(&VERSIONS, assignments, "kind = ? AND number = ? AND change = ?", &key)
+    pub(super) fn delete_version(&self, row: &VersionRow) -> Result<()> {
+        self.delete(&VERSIONS, ONE_VERSION, &[&row.kind, &row.number, &row.change])
     }
 
+    /// Marks a change as undone `by` itself or a merge; with none, as standing.
     pub(super) fn set_undone(&self, change: i64, by: Option<i64>) -> Result<()> {
-        let by =
-            by.map_or("NULL".into(), |by| if by == change { "id".into() } else { by.to_string() });
-        self.alter(&CHANGES, Some(&format!("undone = {by}")), "id = ?", &[&change])
+        let assignment = match by {
+            None => "undone = NULL".into(),
+            // Without the number, every undo uses one compiled statement.
+            Some(by) if by == change => "undone = id".into(),
+            Some(by) => format!("undone = {by}"),
+        };
+        self.update(&CHANGES, &assignment, "id = ?", &[&change])
     }
 
     pub(super) fn counter(&self, name: &str) -> Result<Option<i64>> {
@@ -257,9 +284,11 @@ impl Snapshot<'_> {
         Ok(())
     }
 
+    /// Leaves the checksum as it is, which is right only for the checksum's own counter.
     pub(super) fn store_counter(&self, name: &str, last: i64) -> Result<()> {
         let sql = "INSERT INTO counters VALUES (?1, ?2) ON CONFLICT DO UPDATE SET last = ?2";
-        Ok(self.db.prepare_cached(sql)?.execute((name, last)).map(drop)?)
+        self.db.prepare_cached(sql)?.execute((name, last))?;
+        Ok(())
     }
 }
 

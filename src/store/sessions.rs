@@ -8,17 +8,17 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use jiff::ZonedDateTime;
-use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
-use super::history::{Item, Past, Version};
+use super::history::{Filing, Item, Past, Version};
+use super::migration::remnants::group_of_parts;
 use super::plain::Pinned;
-use super::{Change, Log, Snapshot};
+use super::{Change, Log, NewItem, Snapshot};
 use crate::track::time::When;
 use crate::track::words::UNDO;
 use crate::track::{
-    Currency, Draft, Error, Filter, Play, Result, Session, SessionId, State, Uid, refusal, refuse,
+    Draft, Error, Filter, Play, Result, Session, SessionId, State, Uid, refusal, refuse,
 };
 
 /// What running sessions are stored under.
@@ -27,8 +27,9 @@ const RUNNING: Uid = Uid(0);
 impl Item for Session {
     const KIND: &'static str = "session";
 
-    fn filing(&self) -> Option<(Option<Currency>, Option<Date>)> {
-        Some((self.currency, Some(self.date).filter(|_| self.state == State::Finished)))
+    fn filing(&self) -> Option<Filing> {
+        let day = (self.state == State::Finished).then_some(self.date);
+        Some(Filing { currency: self.currency, day })
     }
 }
 
@@ -53,6 +54,7 @@ impl Log {
         {
             refuse!("the date is {date}, but the start is on {}: correct one", start.date());
         }
+
         let mut session = draft.finish(here)?;
         self.write(|change| {
             change.add_session(&mut session)?;
@@ -66,33 +68,27 @@ impl Log {
         here: &TimeZone,
         alter: impl FnOnce(&mut Draft) -> Result<()>,
     ) -> Result<Session> {
-        let work = |change: &Change| {
-            let old = change.session(id)?.ok_or_else(|| unknown(id))?;
-            let new = old.edited(here, alter)?;
-            change.replace(&old, &new)?;
-            // An amount in another currency may have been meant for itself alone.
-            if let (None, Some(now), Some(home)) = (old.currency, new.currency, change.home()?)
-                && now != home
-                && (new.buy_in, new.cash_out, new.net, &new.play)
-                    != (old.buy_in, old.cash_out, old.net, &old.play)
-            {
-                change.warn(format!(
-                    "all the amounts of {} are now in {now}, and were in {home}: {UNDO} if that is wrong",
-                    new.name()
-                ));
-            }
-            Ok((format!("the edit of {}", old.name()), new))
-        };
-        self.write_to_existing(|| unknown(id), work)
+        self.write_to_existing(
+            || unknown(id),
+            |change| {
+                let old = change.session(id)?.ok_or_else(|| unknown(id))?;
+                let new = old.edited(here, alter)?;
+                change.replace(&old, &new)?;
+                change.warn_of_new_currency(&old, &new)?;
+                Ok((format!("the edit of {}", old.name()), new))
+            },
+        )
     }
 
     pub fn delete(&mut self, id: SessionId) -> Result<Session> {
-        let work = |change: &Change| {
-            let session = change.session(id)?.ok_or_else(|| unknown(id))?;
-            change.remove::<Session>(id.0)?;
-            Ok((format!("deleting {}", session.name()), session))
-        };
-        self.write_to_existing(|| unknown(id), work)
+        self.write_to_existing(
+            || unknown(id),
+            |change| {
+                let session = change.session(id)?.ok_or_else(|| unknown(id))?;
+                change.remove::<Session>(id.0)?;
+                Ok((format!("deleting {}", session.name()), session))
+            },
+        )
     }
 }
 
@@ -107,11 +103,7 @@ impl Session {
         format!("session {}{} on {}", self.id.0, venue.unwrap_or_default(), self.date)
     }
 
-    /// What its parts are stored under.
-    fn group_of_parts(&self) -> Uid {
-        self.parts_group.unwrap_or(self.uid)
-    }
-
+    /// What its versions are stored under, so that the running ones are found at once.
     pub(super) fn under(&self) -> Option<Uid> {
         (self.state != State::Finished).then_some(RUNNING)
     }
@@ -130,25 +122,39 @@ impl Session {
 /// Each of `covered` stands for one item. Both are mostly in the same order.
 fn leave_out<T: PartialEq>(items: &mut Vec<T>, covered: &[T]) {
     let mut covered: VecDeque<_> = covered.iter().collect();
-    items.retain(|item| {
-        covered.iter().position(|it| *it == item).and_then(|at| covered.remove(at)).is_none()
+    items.retain(|item| match covered.iter().position(|it| *it == item) {
+        Some(at) => {
+            covered.remove(at);
+            false
+        }
+        None => true,
     });
 }
 
-/// Makes a stored list `new`, if that is not what it was `shown` as: its `own` items, then its parts'.
-fn edit_list<T: Clone + PartialEq>(
-    (own, covered): (&mut Vec<T>, &mut Vec<T>),
-    [shown, new]: [&Vec<T>; 2],
+/// One of a session's lists as it is stored. It is shown as its own items, and then its parts'.
+struct StoredList<'a, T> {
+    own: &'a mut Vec<T>,
+    /// The items of parts that `own` has taken the place of.
+    covered: &'a mut Vec<T>,
     is_imported: bool,
-) {
-    if new != shown {
+}
+
+impl<T: Clone + PartialEq> StoredList<'_, T> {
+    /// Makes it `new`, unless that is what it was `shown` as.
+    fn edit(self, shown: &[T], new: &[T]) {
+        if new == shown {
+            return;
+        }
+
         // The log that exported a row may have as parts all that the row holds.
-        let skipped = if is_imported && covered.is_empty() { 0 } else { own.len() };
-        covered.extend(shown.iter().skip(skipped).cloned());
-        own.clone_from(new);
+        let may_all_be_parts = self.is_imported && self.covered.is_empty();
+        let first_part = if may_all_be_parts { 0 } else { self.own.len() };
+        self.covered.extend(shown.iter().skip(first_part).cloned());
+        *self.own = new.to_vec();
     }
 }
 
+/// With what the store knows of it beyond its body.
 fn identified(Version { key, value, .. }: Version<Session>, pinned: &Pinned) -> Session {
     let currency = value.currency.or_else(|| pinned.get(&key.uid).copied());
     Session { id: SessionId(key.number), uid: key.uid, currency, ..value }
@@ -160,29 +166,39 @@ impl Snapshot<'_> {
         let pinned = self.pinned()?;
         let sessions = self.candidates(filter)?.into_iter().map(|it| identified(it, &pinned));
         let mut sessions: Vec<_> = sessions.filter(|it| it.state == State::Finished).collect();
+
+        // A filter leaves few, whose parts are best looked up one by one.
         if filter.in_words().is_some() {
             return sessions.into_iter().map(|session| self.with_parts(session)).collect();
         }
-        self.complete(&mut sessions)?;
+        self.add_parts_to_all(&mut sessions)?;
         Ok(sessions)
     }
 
     pub fn session_pasts(&self) -> Result<Vec<Past<Session>>> {
         let mut pasts = self.pasts::<Session>()?;
         for past in &mut pasts {
-            past.forms.iter_mut().for_each(|form| form.uid = past.uid);
+            for form in &mut past.forms {
+                form.uid = past.uid;
+            }
         }
-        self.complete(pasts.iter_mut().flat_map(|past| &mut past.forms))?;
+
+        self.add_parts_to_all(pasts.iter_mut().flat_map(|past| &mut past.forms))?;
         Ok(pasts)
     }
 
-    fn complete<'s>(&self, sessions: impl IntoIterator<Item = &'s mut Session>) -> Result<()> {
+    /// Reads all parts in one pass.
+    fn add_parts_to_all<'s>(
+        &self,
+        sessions: impl IntoIterator<Item = &'s mut Session>,
+    ) -> Result<()> {
         let mut groups = FxHashMap::<Option<Uid>, Play>::default();
         for part in self.all()? {
             groups.entry(part.under).or_default().extend(part.value);
         }
+
         for session in sessions {
-            if let Some(parts) = groups.get(&Some(session.group_of_parts())) {
+            if let Some(parts) = groups.get(&Some(group_of_parts(session))) {
                 session.take_parts(parts.clone());
             }
         }
@@ -207,7 +223,9 @@ impl Snapshot<'_> {
 
     fn with_parts(&self, mut session: Session) -> Result<Session> {
         let mut parts = Play::default();
-        self.under(session.group_of_parts())?.into_iter().for_each(|part| parts.extend(part.value));
+        for part in self.under(group_of_parts(&session))? {
+            parts.extend(part.value);
+        }
         session.take_parts(parts);
         Ok(session)
     }
@@ -215,57 +233,89 @@ impl Snapshot<'_> {
 
 impl Change<'_> {
     /// Stores a new session, and gives it its id and identity.
-    pub fn add_session(&self, session: &mut Session) -> Result<()> {
+    pub(super) fn add_session(&self, session: &mut Session) -> Result<()> {
         session.uid = self.new_uid();
-        session.id.0 = self.add_numbered([(&*session, session.uid, None, session.under())])?;
+        let item =
+            NewItem { value: &*session, uid: session.uid, origin: None, under: session.under() };
+        session.id = SessionId(self.add_numbered([item])?);
+
         self.warn_of_future(|now| session.in_the_future(now));
         Ok(())
     }
 
+    /// Stores `new` in the place of `old`. Both are as they are shown: with their parts and pins.
     pub fn replace(&self, old: &Session, new: &Session) -> Result<()> {
         let stored = self.one::<Session>(old.id.0)?.ok_or_else(|| unknown(old.id))?;
-        let Session { mut play, covered, parts_group, currency, .. } = stored.value;
+        let Session { play: mut own, covered, parts_group, currency, .. } = stored.value;
+
         let mut covered = covered.unwrap_or_default();
         let is_imported = stored.key.origin.is_some();
-        let was = &old.play;
-        let is = &new.play;
-        edit_list((&mut play.tables, &mut covered.tables), [&was.tables, &is.tables], is_imported);
-        edit_list((&mut play.rounds, &mut covered.rounds), [&was.rounds, &is.rounds], is_imported);
-        edit_list((&mut play.hands, &mut covered.hands), [&was.hands, &is.hands], is_imported);
-        // A pin is no part of the session, and would outlast the clearing of its currency.
+        let Play { tables, rounds, hands } = &new.play;
+        StoredList { own: &mut own.tables, covered: &mut covered.tables, is_imported }
+            .edit(&old.play.tables, tables);
+        StoredList { own: &mut own.rounds, covered: &mut covered.rounds, is_imported }
+            .edit(&old.play.rounds, rounds);
+        StoredList { own: &mut own.hands, covered: &mut covered.hands, is_imported }
+            .edit(&old.play.hands, hands);
+
         let currency = match new.currency {
+            // What was shown may be a pin, which is no part of the session.
             same if same == old.currency => currency,
+            // A pin would outlast the clearing of the currency, so the home currency is named.
             None if self.pinned()?.contains_key(&stored.key.uid) => self.home()?,
             other => other,
         };
+
+        // A time that the edit has left alone was warned of before.
         self.warn_of_future(|now| {
             new.in_the_future(now).filter(|it| old.in_the_future(now).as_ref() != Some(it))
         });
+
         self.memo.recent.borrow_mut().running = None;
         let session =
-            Session { play, covered: covered.boxed(), parts_group, currency, ..new.clone() };
+            Session { play: own, covered: covered.boxed(), parts_group, currency, ..new.clone() };
         self.put(stored.key, new.under(), Some(&session))
+    }
+
+    /// An amount in another currency gives that to a plain session, but may have been meant for itself alone.
+    fn warn_of_new_currency(&self, old: &Session, new: &Session) -> Result<()> {
+        let has_new_amounts = new.buy_in != old.buy_in
+            || new.cash_out != old.cash_out
+            || new.net != old.net
+            || new.play != old.play;
+
+        if has_new_amounts
+            && old.currency.is_none()
+            && let Some(now) = new.currency
+            && let Some(home) = self.home()?
+            && now != home
+        {
+            self.warn(format!(
+                "all the amounts of {} are now in {now}, and were in {home}: {UNDO} if that is wrong",
+                new.name()
+            ));
+        }
+        Ok(())
     }
 
     /// Warns of what `ahead` finds to be in the future, if anything.
     pub(super) fn warn_of_future(&self, ahead: impl FnOnce(&ZonedDateTime) -> Option<String>) {
-        if let Some(ahead) = self.now.as_ref().and_then(ahead) {
+        if let Some(ahead) = ahead(&self.now) {
             self.warn(format!("{ahead} is in the future: {UNDO} if that is a slip"));
         }
     }
 
-    pub(super) fn remove<T: Item>(&self, number: i64) -> Result<()> {
-        self.one::<T>(number)?.map_or(Ok(()), |stored| self.put::<T>(stored.key, None, None))
-    }
-
     /// Appends to the running session, if there is one, in a time that does not grow with it.
-    pub fn append(&self, part: Play) -> Result<Option<Rc<Session>>> {
+    pub(super) fn append(&self, part: Play) -> Result<Option<Rc<Session>>> {
+        // Taken rather than shared, so that it can grow in place.
         let known = self.finds.borrow_mut().running.take();
         let running = if known.is_some() { known } else { self.running()?.map(Rc::new) };
         let Some(mut session) = running else { return Ok(None) };
+
         if part != Play::default() {
-            self.add_last(Some(session.group_of_parts()), &part)?;
+            self.add_last(Some(group_of_parts(&session)), &part)?;
         }
+
         Rc::make_mut(&mut session).play.extend(part);
         self.memo.recent.borrow_mut().running = Some(Rc::clone(&session));
         Ok(Some(session))

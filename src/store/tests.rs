@@ -7,7 +7,9 @@ use jiff::tz::TimeZone;
 use super::*;
 use crate::track::skat_list::Reported;
 use crate::track::time::spelling::parse_when;
-use crate::track::{Amount, Draft, Filter, Money, Play, SessionId, Transaction, TransactionId};
+use crate::track::{
+    Amount, Draft, Filter, Money, Play, Session, SessionId, Transaction, TransactionId,
+};
 
 pub(super) fn at(hour: i8, minute: i8) -> ZonedDateTime {
     let instant = TimeZone::UTC.to_timestamp(date(2026, 3, 6).at(hour, minute, 0, 0));

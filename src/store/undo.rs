@@ -3,11 +3,11 @@
 use jiff::Timestamp;
 
 use super::checksum::{CHANGES, VERSIONS};
-use super::combine::MAY_HAVE_PARTS;
-use super::history::FIRST_REAL_TIME;
+use super::migration::remnants;
+use super::resolve::MAY_HAVE_PARTS;
 use super::rows::{ChangeRow, Role, VersionRow};
 use super::{Log, Snapshot};
-use crate::track::{Result, Uid, refusal, refuse};
+use crate::track::{Error, Result, Uid, refusal, refuse};
 
 /// As the index `written` has it.
 const WRITTEN: &str = "change = ?1 AND (origin IS NULL OR replaces IS NOT NULL)";
@@ -28,7 +28,8 @@ pub struct Logged {
 
 impl From<ChangeRow> for Logged {
     fn from(ChangeRow { uid, action, time, .. }: ChangeRow) -> Self {
-        let time = Timestamp::from_microsecond(time).ok().filter(|_| time >= FIRST_REAL_TIME);
+        let has_time = !remnants::is_from_first_format(time);
+        let time = Timestamp::from_microsecond(time).ok().filter(|_| has_time);
         Self { id: ChangeId(uid), action, time }
     }
 }
@@ -66,56 +67,88 @@ impl Log {
     /// It refuses if the latest is not the `expected` one.
     pub fn undo_last(&mut self, count: u32, expected: Option<ChangeId>) -> Result<Vec<String>> {
         self.refuse_in_joint("undo")?;
-        let too_few = |there: usize| match there {
-            0 => refusal!("there is nothing to undo"),
-            _ => refusal!("nothing was undone, since changes() has only {there}, not {count}"),
-        };
-        if count == 0 || !self.exists() {
-            return if count == 0 { Ok(Vec::new()) } else { Err(too_few(0)) };
+        if count == 0 {
+            return Ok(Vec::new());
         }
-        let undone = self.transact(|log| {
-            let latest = log.undoable(count.into())?;
-            if latest.len() < count as usize {
-                return Err(too_few(latest.len()));
-            } else if expected.is_some_and(|expected| expected != ChangeId(latest[0].uid)) {
-                refuse!("the log has changed since, so nothing was undone");
-            }
-            for change in &latest {
-                // The row stays: a merge takes the change back in other logs too, and a backup is known by it.
-                log.set_undone(change.id, Some(change.id))?;
-                (if change.role == Role::Merge { forget_merge } else { retract })(log, change)?;
-            }
-            log.memo.recent.take();
-            log.memo.forget_money();
-            Ok(latest)
-        })?;
-        for change in &undone {
-            self.warnings.extend(self.doings.borrow_mut().take_back(change.clone().into()));
+        // A write would create the file.
+        if !self.exists() {
+            return Err(too_few(0, count));
         }
-        Ok(undone.into_iter().map(|change| change.action).collect())
+
+        let undone = self.transact(|log| undo_latest(log, count, expected))?;
+
+        let mut actions = Vec::new();
+        for change in undone {
+            actions.push(change.action.clone());
+            self.warnings.extend(self.doings.borrow_mut().take_back(change.into()));
+        }
+        Ok(actions)
     }
 }
 
+fn too_few(there: usize, wanted: u32) -> Error {
+    match there {
+        0 => refusal!("there is nothing to undo"),
+        _ => refusal!("nothing was undone, since changes() has only {there}, not {wanted}"),
+    }
+}
+
+fn undo_latest(log: Snapshot, count: u32, expected: Option<ChangeId>) -> Result<Vec<ChangeRow>> {
+    let latest = log.undoable(count.into())?;
+    if latest.len() < count as usize {
+        return Err(too_few(latest.len(), count));
+    }
+    if expected.is_some_and(|expected| expected != ChangeId(latest[0].uid)) {
+        refuse!("the log has changed since, so nothing was undone");
+    }
+
+    for change in &latest {
+        // The row stays: a merge takes the change back in other logs too, and a backup is known by it.
+        log.set_undone(change.id, Some(change.id))?;
+        match change.role {
+            Role::Merge => forget_merge(log, change)?,
+            Role::Write | Role::Import => retract(log, change)?,
+        }
+    }
+
+    log.memo.forget_all();
+    Ok(latest)
+}
+
+/// Deletes a write's versions, and makes those current again that they replaced.
 fn retract(log: Snapshot, change: &ChangeRow) -> Result<()> {
     for row in log.written_by(change)? {
-        // Undoing a merge may have put a version of its own in this one's place.
-        log.current_row(&row.kind, row.number)?.map_or(Ok(()), |it| log.set_current(&it, false))?;
-        if let Some(change) = row.replaces {
-            log.set_current(&VersionRow { change, ..row }, true)?;
+        // Not always `row`: undoing a merge may have put a version of its own in this one's place.
+        if let Some(current) = log.current_row(&row.kind, row.number)? {
+            log.set_current(&current, false)?;
+        }
+        if let Some(replaced) = row.replaces {
+            log.set_current(&VersionRow { change: replaced, ..row }, true)?;
         }
     }
-    let all = if change.role == Role::Import { "change = ?1" } else { WRITTEN };
-    log.alter(&VERSIONS, None, &format!("{all} AND NOT ({MAY_HAVE_PARTS})"), &[&change.id])
+
+    // The index `written` lacks an import's new rows, so only an import needs a scan.
+    let written = if change.role == Role::Import { "change = ?1" } else { WRITTEN };
+    log.delete(&VERSIONS, &format!("{written} AND NOT ({MAY_HAVE_PARTS})"), &[&change.id])
 }
 
-/// What a merge brought still stands in the other log, and may come again.
+/// Deletes what a merge brought. It is not marked as undone, since it still stands in the other
+/// log, and may come again.
 fn forget_merge(log: Snapshot, merge: &ChangeRow) -> Result<()> {
+    // Asked first, while the rows that tell are still there.
     let touched = log.items_to_resolve("id = ?1 OR brought = ?1 OR undone = ?1", merge.id)?;
+
     let brought = "change = ?1 OR change IN (SELECT id FROM changes WHERE brought = ?1)";
-    log.alter(&VERSIONS, None, brought, &[&merge.id])?;
-    log.alter(&CHANGES, None, "brought = ?1", &[&merge.id])?;
+    log.delete(&VERSIONS, brought, &[&merge.id])?;
+    log.delete(&CHANGES, "brought = ?1", &[&merge.id])?;
+
+    // Our changes stand again that the merge had reported as undone.
     for change in log.change_rows("WHERE undone = ?1 AND id <> ?1", [merge.id])? {
         log.set_undone(change.id, None)?;
     }
-    touched.iter().try_for_each(|item| log.resolve(item, merge).map(drop))
+
+    for item in &touched {
+        log.resolve(item, merge)?;
+    }
+    Ok(())
 }

@@ -12,6 +12,7 @@ mod fields;
 mod filter;
 mod grouping;
 pub mod identity;
+pub mod keys;
 mod live;
 mod money;
 pub mod number;

@@ -87,7 +87,7 @@ builtins! {
     |call| {
         let function = call.given(0).function()?;
         let work = || function.call_raw(call.rhai, None, []).map_err(|it| Error::Script(it.into()));
-        Ok(call.keeper().jointly(true, work).inspect_err(|_| {
+        Ok(call.keeper().atomically(work).inspect_err(|_| {
             if let Some(Stop::Exit(_)) = guard::halted() {
                 call.context.console.warn("the script has left `atomically` by an exit, so none of that is stored");
             }

@@ -5,10 +5,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
 use rusqlite::Row;
 use serde::de::DeserializeOwned;
 
-use super::super::history::{Item, Key, Stamp};
+use super::super::change::Stamp;
+use super::super::checksum::VERSIONS;
+use super::super::history::{Item, Key};
 use super::super::rows::Role;
 use super::super::skat::Heading;
 use super::super::{Change, Snapshot};
@@ -25,15 +29,22 @@ pub fn migrate(log: Snapshot) -> Result<()> {
     let last_id = log.number("SELECT id FROM last_session", [])?;
     let tables = ["changes", "last_session", "sessions", "plays", "skat_lists", "skat_games"];
     super::start_anew(log.db, &tables)?;
+
     let mut replay = Replay { identities: identities(&changes), ..Replay::default() };
     for (id, old) in changes {
         let time = id.saturating_mul(TIME_BETWEEN_CHANGES);
-        let change = Change::begin(log, Stamp::next(&log, replay.uid_of(id, &old), time)?, None);
+        let stamp = Stamp::next(&log, replay.uid_of(id, &old), time)?;
+        // Only a warning would look at the clock, and a replay gives none.
+        let now = ZonedDateTime::new(Timestamp::UNIX_EPOCH, TimeZone::UTC);
+        let change = Change::begin(log, stamp, now);
         let role =
             if old.action.starts_with("the import of ") { Role::Import } else { Role::Write };
         change.record(&change.row(role, &old.action))?;
         replay.apply(&change, old)?;
     }
+
+    // The first format did not keep which keys an edit changed.
+    log.update(&VERSIONS, "is_whole = 1", "replaces IS NOT NULL", &[])?;
     log.set_counter(Session::KIND, last_id)
 }
 

@@ -1,21 +1,43 @@
-//! Bringing a log of an earlier format up to date.
+//! Bringing a log of an earlier format up to date. What cannot be is in `remnants`.
 
 mod first;
+pub mod remnants;
 mod second;
 
 use std::path::Path;
 
 use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
 
-use super::{Memo, Snapshot, copies, file};
+use super::{Memo, Open, Snapshot, copies, file};
+use crate::guard;
 use crate::platform::{Files, Writing};
 use crate::track::Result;
 
+/// Opens a log of an earlier format. If its file cannot be written, a copy in memory can still be read.
+pub fn open(mut db: Connection, files: &Files, path: &Path) -> Result<Open> {
+    match in_place(&mut db, files, path) {
+        Ok(()) => Ok(Open::of(db)),
+        Err(error) if guard::halted().is_some() => Err(error),
+        Err(error) => {
+            let copy = file::proven(&db.serialize(MAIN_DB)?)?;
+            let reason =
+                format!("it is in an older format, and cannot be brought up to date ({error})");
+            Ok(Open { unwritable: Some(reason), ..Open::of(copy) })
+        }
+    }
+}
+
+/// The earlier formats have no checksum of all rows, so SQLite's most thorough check has to do.
+pub fn verify(db: &Connection) -> Result<()> {
+    file::check_pages(db, "integrity_check")
+}
+
 /// Migrates the log in one transaction, and keeps the old file beside it.
-pub fn in_place(db: &mut Connection, files: &Files, path: &Path) -> Result<()> {
+fn in_place(db: &mut Connection, files: &Files, path: &Path) -> Result<()> {
     let old = db.serialize(MAIN_DB)?.to_vec();
     // A page that could not be read has become zeros.
     let version = file::in_memory(&old).and_then(|copy| file::verify(&copy))?;
+
     let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Another process may have been quicker.
     if if_needed(&transaction)? {
