@@ -11,9 +11,9 @@ use super::checksum::hash;
 use super::merge::descends_from;
 use super::{Log, Memo, Place, Snapshot, file};
 use crate::guard;
-use crate::platform::{SQLITE_COMPANIONS, Writing};
+use crate::platform::{Files, SQLITE_COMPANIONS, Writing};
 use crate::track::error::StoreFault;
-use crate::track::{Error, Result, refusal, refuse};
+use crate::track::{Error, Result, refuse};
 
 fn with_ending(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
@@ -28,6 +28,37 @@ pub fn beside(path: &Path, label: &str, suits: impl Fn(&Path) -> bool) -> PathBu
     std::iter::once(first.clone()).chain(numbered).find(|it| suits(it)).unwrap_or_default()
 }
 
+/// Whether a log could be put there: no file has its name, or that of its journal.
+fn is_free(files: &Files, place: &Path) -> bool {
+    let mut endings = [""].iter().chain(&SQLITE_COMPANIONS);
+    endings.all(|ending| files.kind(&with_ending(place, ending)).is_none())
+}
+
+/// Gives the log at `path` a second name, which it returns if there is a log, and moves its journal
+/// there. The log keeps its first name, so that a crash never leaves the place empty.
+fn set_aside(files: &Files, path: &Path) -> Result<Option<PathBuf>> {
+    let aside = beside(path, "before-restore", |place| is_free(files, place));
+    let mut endings = SQLITE_COMPANIONS.to_vec();
+    endings.retain(|ending| files.is_file(&with_ending(path, ending)));
+
+    // Copied first, so that the second name is never there without its journal.
+    for ending in &endings {
+        let bytes = files.read_bytes(&with_ending(path, ending), u64::MAX)?;
+        files.write(&with_ending(&aside, ending), &bytes, Writing::Replace)?;
+    }
+
+    let was_there = files.is_file(path);
+    if was_there {
+        files.link(path, &aside)?;
+    }
+
+    // A journal that stayed would be played back into the restored log.
+    for ending in &endings {
+        files.rename(&with_ending(path, ending), &with_ending(&aside, ending))?;
+    }
+    Ok(was_there.then_some(aside))
+}
+
 fn holds_files(db: &Connection) -> bool {
     db.prepare("SELECT 1 FROM sqlar").is_ok()
 }
@@ -40,41 +71,58 @@ impl Log {
     /// Writes a consistent copy. It replaces another log only if that is an earlier state of this one.
     pub fn backup(&mut self, target: &Path) -> Result<()> {
         self.refuse_in_joint("back the log up")?;
-        if !self.read(|_| Ok(true))? {
+        if !self.has_tables()? {
             refuse!("there is nothing to back up: the log is empty");
         }
+
         let bytes = self.connected(|open| {
             let bytes = open.db.serialize(MAIN_DB)?.to_vec();
-            file::proven(&bytes).map(|_| bytes)
+            file::proven(&bytes)?;
+            Ok(bytes)
         })?;
+
+        // No other write may replace a log, so this one needs leave to.
         let mut files = self.platform.files.clone();
-        if !files.is_protected(target) && files.is_log(target) {
-            let memo = &Memo::default();
-            match file::read(&files, target).map_err(|error| file::explain(error, target)) {
-                Ok(db) if holds_files(&db) => {}
-                Ok(db) if self.read(|log| descends_from(*log, Snapshot { db: &db, memo }))? => {
-                    files = files.for_keeping_logs();
-                }
-                Err(Error::Store { fault: StoreFault::Damaged(how), .. }) => refuse!(
-                    "cannot write {}: the log there is damaged ({how}), so it cannot be told whether it \
-                     is an earlier backup of this one; delete it, or choose another name",
-                    target.display()
-                ),
-                _ => {}
-            }
+        if !files.is_protected(target) && files.is_log(target) && self.is_earlier_backup(target)? {
+            files = files.for_keeping_logs();
         }
         Ok(files.write(target, &bytes, Writing::Replace)?)
     }
 
+    /// Whether anything was ever written. Otherwise a read gives the default, which is false.
+    fn has_tables(&mut self) -> Result<bool> {
+        self.read(|_| Ok(true))
+    }
+
+    /// Whether nothing would be lost with the log at `path`.
+    fn is_earlier_backup(&mut self, path: &Path) -> Result<bool> {
+        match file::read(&self.platform.files, path).map_err(|error| file::explain(error, path)) {
+            Ok(db) if holds_files(&db) => Ok(false),
+            Ok(db) => {
+                self.read(|log| descends_from(*log, Snapshot { db: &db, memo: &Memo::default() }))
+            }
+            Err(Error::Store { fault: StoreFault::Damaged(how), .. }) => refuse!(
+                "cannot write {}: the log there is damaged ({how}), so it cannot be told whether it \
+                 is an earlier backup of this one; delete it, or choose another name",
+                path.display()
+            ),
+            Err(_) => Ok(false),
+        }
+    }
+
     /// A copy that holds these files too, in the table of an SQLite archive.
     pub fn packed_with(&mut self, files: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
-        let mut db = match self.read(|_| Ok(true))? {
-            true => self.connected(|open| file::proven(&open.db.serialize(MAIN_DB)?))?,
-            false => file::open(&self.platform.files, None)
-                .and_then(|it| file::create(&it.db).map(|()| it.db))?,
+        let mut db = if self.has_tables()? {
+            self.connected(|open| file::proven(&open.db.serialize(MAIN_DB)?))?
+        } else {
+            let empty = file::open(&self.platform.files, None)?.db;
+            file::create(&empty)?;
+            empty
         };
+
         db.execute_batch("CREATE TABLE sqlar (name TEXT PRIMARY KEY, mode INT, mtime INT, sz INT, data BLOB, checksum INT)")?;
         for (name, bytes) in files {
+            // The mode is that of a plain file, which all may read.
             let sql = "INSERT INTO sqlar VALUES (?1, 0x81a4, ?2, length(?3), ?3, ?4)";
             let now = self.platform.clock.now().timestamp().as_second();
             db.execute(sql, (name, now, bytes, checksum(name, bytes)))?;
@@ -86,23 +134,20 @@ impl Log {
     pub fn files_in(&self, path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
         let db = file::load(&self.platform.files, path)?;
         let mut found = BTreeMap::new();
-        if holds_files(&db) {
-            Snapshot { db: &db, memo: &Memo::default() }.each(
-                "SELECT name, data, checksum FROM sqlar",
-                [],
-                |row| {
-                    let (name, bytes, sum): (String, Vec<u8>, i64) = row.try_into()?;
-                    if sum != checksum(&name, &bytes) {
-                        refuse!(
-                            "{} is damaged, so nothing was changed; use another copy",
-                            path.display()
-                        );
-                    }
-                    found.insert(name, bytes);
-                    Ok(())
-                },
-            )?;
+        if !holds_files(&db) {
+            return Ok(found);
         }
+
+        let archive = Snapshot { db: &db, memo: &Memo::default() };
+        archive.each("SELECT name, data, checksum FROM sqlar", [], |row| {
+            let name: String = row.get(0)?;
+            let bytes: Vec<u8> = row.get(1)?;
+            if checksum(&name, &bytes) != row.get::<_, i64>(2)? {
+                refuse!("{} is damaged, so nothing was changed; use another copy", path.display());
+            }
+            found.insert(name, bytes);
+            Ok(())
+        })?;
         Ok(found)
     }
 
@@ -117,36 +162,24 @@ impl Log {
         if files.real_path(backup) == path {
             refuse!("{} is the log itself: name a backup", backup.display());
         }
+
         let mut db = file::load(&files, backup)?;
         db.execute_batch("DROP TABLE IF EXISTS sqlar")?;
         let bytes = db.serialize(MAIN_DB)?.to_vec();
         self.open = None;
-        let is_free = |place: &Path| {
-            let endings = [""].iter().chain(&SQLITE_COMPANIONS);
-            endings.map(|ending| with_ending(place, ending)).all(|it| files.kind(&it).is_none())
-        };
-        let fresh = beside(&path, "restoring", is_free);
+
+        // The copy is made ready beside the log, so that one rename puts it in place.
+        let fresh = beside(&path, "restoring", |place| is_free(&files, place));
         files.make_folder_for(&fresh)?;
         files.write(&fresh, &bytes, Writing::Replace)?;
 
         // Windows moves no file that is open, which also keeps it from moving one under a writer.
         let _lock = self.wait_for_writers(&path)?.filter(|_| !cfg!(windows));
-        let aside = beside(&path, "before-restore", is_free);
-        // The old log gets a second name, with its journal, and keeps the first until the last step.
-        let names = |ending| (with_ending(&path, ending), with_ending(&aside, ending));
-        let mut companions = SQLITE_COMPANIONS.map(names).to_vec();
-        companions.retain(|(own, _)| files.is_file(own));
-        for (own, kept) in &companions {
-            files.write(kept, &files.read_bytes(own, u64::MAX)?, Writing::Replace)?;
+        let aside = set_aside(&files, &path)?;
+        if let Err(error) = files.rename(&fresh, &path) {
+            refuse!("{error}; the backup's copy is {}", fresh.display());
         }
-        let was_there = files.is_file(&path);
-        if was_there {
-            files.link(&path, &aside)?;
-        }
-        companions.iter().try_for_each(|(own, kept)| files.rename(own, kept))?;
-        let failed = |error| refusal!("{error}; the backup's copy is {}", fresh.display());
-        files.rename(&fresh, &path).map_err(failed)?;
-        Ok(was_there.then_some(aside))
+        Ok(aside)
     }
 
     /// Takes the write lock if the file has one to give. A journal that stays is that of a crash, and
