@@ -3,78 +3,151 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::pairing::Pair;
+use super::pairing::{Pair, Past};
 use super::summary::Summary;
 use crate::guard;
 use crate::track::export::FIELD_PREFIX;
+use crate::track::keys::{Amounts, Key, Label, Times, Value};
 use crate::track::overview::rounded;
+use crate::track::time::{Moment, in_hours};
 use crate::track::words::folded;
-use crate::track::{FieldValue, Labels, Result, Session};
+use crate::track::{Currency, FieldValue, Result, Session};
 
 const EDITED: &str = "this was changed in the file, and edited in the log too; \
                       the log's edit stays, and edit_session changes it";
 
-/// The parts that a session has, as text, by name. The keys of a part follow from each other, and
-/// so are corrected together or not at all.
-type Parts = BTreeMap<String, String>;
-
-/// The parts in words, which tell a session from others of its day.
-pub fn labels(session: &Session) -> Parts {
-    let Labels { venue, game, stakes, kind, note, tags, fields } = session.labels.clone();
-    let texts = [venue, game, stakes, kind, note, (!tags.is_empty()).then(|| tags.join(", "))];
-    let named = ["venue", "game", "stakes", "kind", "note", "tags"].into_iter().zip(texts);
-    let own = fields.iter().filter(|(_, value)| matches!(value, FieldValue::Text(_)));
-    named.filter_map(|(name, text)| Some((name.into(), text?))).chain(own.map(own_part)).collect()
+/// What is corrected as one. A sheet may leave the currency unsaid, so here it is apart from the amounts.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Currency,
+    Key(Key),
 }
 
-fn own_part((name, value): (&String, &FieldValue)) -> (String, String) {
-    (format!("{FIELD_PREFIX}{name}"), value.to_string())
+#[derive(PartialEq)]
+enum Content {
+    Currency(Currency),
+    Value(Value),
 }
 
+type Parts = BTreeMap<Part, Content>;
+
+/// The parts that a session has, as far as a sheet can tell them.
 fn parts(session: &Session) -> Parts {
-    let result = match session.buy_in.zip(session.cash_out) {
-        Some((paid, received)) => format!("{} ({paid} in, {received} out)", session.net),
-        None => session.net.to_string(),
-    };
-    let mut time = session.date.to_string();
-    for (format, moment) in [(" %H:%M", &session.start), (" to %H:%M", &session.end)] {
-        time.extend(moment.as_ref().map(|it| it.local.strftime(format).to_string()));
+    let mut parts = Parts::new();
+    if let Some(currency) = session.currency {
+        parts.insert(Part::Currency, Content::Currency(currency));
     }
-    time.extend(session.hours().map(|hours| format!(", {} h", rounded(hours))));
-    let mut parts = labels(session);
-    parts.extend([("result".into(), result), ("time".into(), time)]);
-    parts.extend(session.currency.map(|it| ("currency".into(), it.to_string())));
-    parts.extend(session.labels.fields.iter().map(own_part));
+
+    for (key, value) in session.values() {
+        let value = match value {
+            // Only an export has lists, and its rows correct nothing.
+            _ if matches!(key, Key::List(_)) => continue,
+            Value::Amounts(amounts) => Value::Amounts(Amounts { currency: None, ..amounts }),
+            // A sheet that is read in another time zone still says the same.
+            Value::Times(times) => Value::Times(Times {
+                start: times.start.as_ref().map(Moment::without_zone),
+                end: times.end.as_ref().map(Moment::without_zone),
+                ..times
+            }),
+            other => other,
+        };
+        parts.insert(Part::Key(key), Content::Value(value));
+    }
     parts
 }
 
-fn copy_part(name: &str, mut from: Session, to: &mut Session) {
-    match name {
-        "result" => (to.buy_in, to.cash_out, to.net) = (from.buy_in, from.cash_out, from.net),
-        "time" => {
-            (to.date, to.start, to.end) = (from.date, from.start, from.end);
-            (to.breaks, to.played) = (from.breaks, from.played);
-        }
-        "currency" => to.currency = from.currency,
-        "venue" => to.labels.venue = from.labels.venue,
-        "game" => to.labels.game = from.labels.game,
-        "stakes" => to.labels.stakes = from.labels.stakes,
-        "kind" => to.labels.kind = from.labels.kind,
-        "note" => to.labels.note = from.labels.note,
-        "tags" => to.labels.tags = from.labels.tags,
-        own => {
-            let name = &own[FIELD_PREFIX.len()..];
-            to.labels.fields.remove(name);
-            to.labels.fields.extend(from.labels.fields.remove_entry(name));
+impl Part {
+    fn name(&self) -> String {
+        match self {
+            Self::Currency => "currency".into(),
+            Self::Key(Key::Field(name)) => format!("{FIELD_PREFIX}{name}"),
+            Self::Key(key) => key.name().into(),
         }
     }
+
+    fn copy(&self, from: &Session, to: &mut Session) {
+        let currency = if *self == Self::Currency { from.currency } else { to.currency };
+        if let Self::Key(key) = self {
+            key.copy(from, to);
+        }
+        to.currency = currency;
+    }
+
+    /// "result 50 → 60".
+    fn change_in_words(&self, old: Option<&Content>, new: Option<&Content>) -> String {
+        let mut was = old.map_or("none".into(), Content::in_brief);
+        let mut is = new.map_or("none".into(), Content::in_brief);
+        if was == is
+            && let (Some(Content::Value(old)), Some(Content::Value(new))) = (old, new)
+        {
+            was = old.in_full();
+            is = new.in_full();
+        }
+        format!("{} {was} → {is}", self.name())
+    }
+}
+
+impl Content {
+    fn in_brief(&self) -> String {
+        match self {
+            Self::Currency(currency) => currency.to_string(),
+            Self::Value(Value::Amounts(amounts)) => result_in_brief(amounts),
+            Self::Value(Value::Times(times)) => time_in_brief(times),
+            Self::Value(other) => words_in(other).unwrap_or_else(|| other.in_full()),
+        }
+    }
+}
+
+fn result_in_brief(amounts: &Amounts) -> String {
+    let net = amounts.net.unwrap_or_default();
+    match amounts.buy_in.zip(amounts.cash_out) {
+        Some((paid, received)) => format!("{net} ({paid} in, {received} out)"),
+        None => net.to_string(),
+    }
+}
+
+fn time_in_brief(times: &Times) -> String {
+    let mut text = times.date.to_string();
+    if let Some(start) = &times.start {
+        text += &start.local.strftime(" %H:%M").to_string();
+    }
+    if let Some(end) = &times.end {
+        text += &end.local.strftime(" to %H:%M").to_string();
+    }
+    if let Some(played) = times.played {
+        text += &format!(", {} h", rounded(in_hours(played)));
+    }
+    text
+}
+
+/// None unless the value is made of words.
+fn words_in(value: &Value) -> Option<String> {
+    match value {
+        Value::Text(text) | Value::Field(FieldValue::Text(text)) => Some(text.clone()),
+        Value::Tags(tags) => Some(tags.join(", ")),
+        _ => None,
+    }
+}
+
+/// The keys that hold words, which tell a session from others of its day.
+pub fn labels(session: &Session) -> BTreeMap<Key, String> {
+    let declared = Label::ALL.iter().copied().map(Key::Label);
+    let own = session.labels.fields.keys().cloned().map(Key::Field);
+
+    let mut labels = BTreeMap::new();
+    for key in declared.chain(own) {
+        if let Some(words) = key.value(session).as_ref().and_then(words_in) {
+            labels.insert(key, words);
+        }
+    }
+    labels
 }
 
 /// Games begin on the hour everywhere, so another label and another result are another session.
 pub fn are_alike(old: &Session, new: &Session) -> bool {
     let was = labels(old);
     let is = labels(new);
-    let differs = |name| was.get(name).is_some_and(|text| folded(text) != folded(&is[name]));
+    let differs = |key| was.get(key).is_some_and(|text| folded(text) != folded(&is[key]));
     old.net == new.net || !is.keys().any(differs)
 }
 
@@ -84,12 +157,14 @@ pub fn correct<'a>(
     noun: &str,
     summary: &mut Summary,
 ) -> Result<Vec<(i64, &'a Session, Session)>> {
-    let names = pairs.iter().flat_map(|(_, row)| parts(&row.item).into_keys());
-    let in_file = LazyCell::new(|| names.into_iter().collect::<BTreeSet<_>>());
+    let in_rows = pairs.iter().flat_map(|(_, row)| parts(&row.item).into_keys());
+    let in_file = LazyCell::new(|| in_rows.collect::<BTreeSet<_>>());
+
     let mut corrected = Vec::new();
     for &(past, row) in pairs.iter().filter(|(past, row)| !past.is_deleted && row.uid.is_none()) {
         guard::check()?;
         let Some((old, _)) = past.forms.last().zip(past.as_imported().next()) else { continue };
+
         // A fingerprint covers all but the fields of one's own.
         let is_same_row = past.origin == Some(row.origin) && past.as_imported().count() == 1;
         let has_same_fields =
@@ -97,34 +172,48 @@ pub fn correct<'a>(
         if is_same_row && has_same_fields {
             continue;
         }
+
         let forms: Vec<_> = past.forms.iter().map(parts).collect();
         let wanted = parts(&row.item);
         let current = &forms[forms.len() - 1];
         let mut new = old.clone();
-        let mut changes = Vec::new();
-        for name in current.keys().chain(wanted.keys()).collect::<BTreeSet<_>>() {
-            let was = current.get(name);
-            let is = wanted.get(name);
+        let mut changes = BTreeMap::new();
+        for part in current.keys().chain(wanted.keys()).collect::<BTreeSet<_>>() {
+            let was = current.get(part);
+            let is = wanted.get(part);
+
             // A column that the file lacks clears nothing, and a currency is never taken away.
-            let is_unsaid = is.is_none() && (name == "currency" || !in_file.contains(name));
-            if was == is || is_unsaid || (is_same_row && !name.starts_with(FIELD_PREFIX)) {
+            let is_unsaid = is.is_none() && (*part == Part::Currency || !in_file.contains(part));
+            let is_own_field = matches!(part, Part::Key(Key::Field(_)));
+            if was == is || is_unsaid || (is_same_row && !is_own_field) {
                 continue;
             }
-            let is_import = |nth: &usize| past.imports[*nth].is_some();
-            let is_changed = |nth: usize| forms[nth].get(name) != forms[nth - 1].get(name);
-            if !(1..forms.len()).filter(|nth| !is_import(nth)).any(is_changed) {
-                copy_part(name, row.item.clone(), &mut new);
-                let [was, is] = [was, is].map(|it| it.map_or("none", String::as_str));
-                changes.push(format!("{name} {was} → {is}"));
-            } else if (0..forms.len()).filter(is_import).all(|nth| forms[nth].get(name) != is) {
+
+            if !was_edited(past, &forms, part) {
+                part.copy(&row.item, &mut new);
+                changes.insert(part.name(), part.change_in_words(was, is));
+            } else if !was_imported_as(past, &forms, part, is) {
                 summary.remark(row.line, EDITED);
             }
         }
+
         if !changes.is_empty() {
             let which = format!("line {}, {noun} {} of {}", row.line, past.number, old.date);
+            let changes: Vec<_> = changes.into_values().collect();
             summary.corrections.push(format!("{which}: {}", changes.join("; ")));
             corrected.push((past.number, old, new));
         }
     }
     Ok(corrected)
+}
+
+/// Whether a write other than an import has changed the part. `forms` are the parts of the past's.
+fn was_edited(past: &Past, forms: &[Parts], part: &Part) -> bool {
+    let mut edits = (1..forms.len()).filter(|nth| past.imports[*nth].is_none());
+    edits.any(|nth| forms[nth].get(part) != forms[nth - 1].get(part))
+}
+
+fn was_imported_as(past: &Past, forms: &[Parts], part: &Part, content: Option<&Content>) -> bool {
+    let mut imports = (0..forms.len()).filter(|nth| past.imports[*nth].is_some());
+    imports.any(|nth| forms[nth].get(part) == content)
 }

@@ -365,3 +365,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_correction_is_made_even_if_the_short_words_for_it_are_the_same() {
+    let mut log = Log::in_memory();
+    import(&mut log, "date,buy_in,net\n2026-01-02,100,-50\n2026-01-03,100,20", &[]).unwrap();
+
+    let changed = "date,buy_in,net\n2026-01-02,200,-50\n2026-01-03,100,20";
+    assert_eq!(
+        import(&mut log, changed, &[]).unwrap().corrections,
+        ["line 2, session 1 of 2026-01-02: result buy_in 100, net -50 → buy_in 200, net -50"]
+    );
+    assert_eq!(stored(&mut log)[0].buy_in.map(Amount::cents), Some(20_000));
+}
+
+#[test]
+fn another_time_zone_corrects_no_time() {
+    let mut log = Log::in_memory();
+    import(&mut log, "date,start,net\n2026-01-02,19:00,-50", &[]).unwrap();
+
+    let zone = TimeZone::fixed(Offset::constant(2));
+    let summary = import_in(&mut log, &zone, b"date,start,net\n2026-01-02,19:00,-60", &[]).unwrap();
+    assert_eq!(summary.corrections, ["line 2, session 1 of 2026-01-02: result -50 → -60"]);
+}

@@ -72,6 +72,11 @@ impl Moment {
         })
     }
 
+    /// The same reading of the clock, as if in UTC. For comparing readings wherever they were made.
+    pub fn without_zone(&self) -> Self {
+        Self { local: self.local, offset: Offset::UTC, zone: None }
+    }
+
     /// `2026-03-06 19:00`.
     pub fn to_the_minute(&self) -> String {
         self.local.strftime("%Y-%m-%d %H:%M").to_string()
