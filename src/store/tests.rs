@@ -5,6 +5,7 @@ use jiff::civil::date;
 use jiff::tz::TimeZone;
 
 use super::*;
+use crate::track::error::assert_fails;
 use crate::track::skat_list::Reported;
 use crate::track::time::spelling::parse_when;
 use crate::track::{
@@ -102,7 +103,7 @@ fn breaks_do_not_count_even_if_the_last_never_ends() {
     log.pause(parse_when("23:45").ok(), &at(0, 10)).unwrap();
     log.resume(None, &at(0, 15)).unwrap();
     log.pause(None, &at(2, 0)).unwrap();
-    assert!(log.pause(None, &at(2, 5)).is_err());
+    assert_fails(log.pause(None, &at(2, 5)), "already on a break");
     let session = log.cash_out(Money::default(), None, &at(3, 0)).unwrap();
     assert_eq!((session.hours(), session.breaks.as_mins()), (Some(2.5), 90));
 }
@@ -112,7 +113,8 @@ fn reading_or_a_hopeless_write_creates_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let mut log = log_at(folder.path().join("new/log.db"));
     assert_eq!(log.books(&Filter::default()).unwrap().sessions, []);
-    assert!(log.undo().is_err() && log.rebuy(Money::default()).is_err());
+    assert_fails(log.undo(), "nothing to undo");
+    assert_fails(log.rebuy(Money::default()), "no session is running");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
@@ -140,7 +142,7 @@ fn a_newer_foreign_or_damaged_file_is_left_untouched() {
         fs::write(&path, &bytes).unwrap();
         let error = add(&mut log_at(path.clone())).unwrap_err().to_string();
         assert!(error.contains(cause) && error.contains("log.db"), "{error}");
-        assert!(log_at(path.clone()).books(&Filter::default()).is_err(), "{cause}");
+        assert_fails(log_at(path.clone()).books(&Filter::default()), cause);
         assert!(fs::read(&path).unwrap() == bytes, "{cause}");
     }
 }
@@ -165,7 +167,11 @@ fn a_flipped_bit_is_harmless_or_refused() {
     }
     let mut unread = sound.to_vec();
     unread[sound.len() - 4096..].fill(0);
-    assert!(file::proven(sound).is_ok() && file::proven(&unread).is_err());
+    file::proven(sound).unwrap();
+    assert_fails(
+        file::proven(&unread).map_err(|error| file::explain(error, &path)),
+        "it is damaged",
+    );
 }
 
 #[test]

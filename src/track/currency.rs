@@ -109,6 +109,7 @@ impl fmt::Debug for Currency {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::track::error::assert_fails;
 
     #[test]
     fn signs_names_and_codes_agree() {
@@ -116,7 +117,7 @@ mod tests {
             assert_eq!(text.parse::<Currency>().unwrap().code(), "EUR", "{text}");
         }
         for text in ["", "12", "EU", "much too long", "é€"] {
-            assert!(text.parse::<Currency>().is_err(), "{text}");
+            assert_fails(text.parse::<Currency>(), "is not a currency");
         }
     }
 }

@@ -205,6 +205,7 @@ mod tests {
     use jiff::civil::date;
 
     use super::*;
+    use crate::track::error::assert_fails;
     use crate::track::time::spelling::parse_when;
 
     fn amount(whole: i128) -> Option<Amount> {
@@ -246,8 +247,12 @@ mod tests {
 
     #[test]
     fn contradictions_are_refused() {
-        assert!(edited(|s| (s.net, s.buy_in) = (amount(1), amount(2))).is_err());
-        assert!(edited(|s| s.breaks = SignedDuration::from_hours(7)).is_err());
-        assert!(edited(|s| s.end = parse_when("2025-10-01 10:00").ok()).is_err());
+        let wrong_net = edited(|s| {
+            s.net = amount(1);
+            s.buy_in = amount(2);
+        });
+        assert_fails(wrong_net, "correct one of the three");
+        assert_fails(edited(|s| s.breaks = SignedDuration::from_hours(7)), "do not fit between");
+        assert_fails(edited(|s| s.end = parse_when("2025-10-01 10:00").ok()), "is before");
     }
 }

@@ -74,6 +74,14 @@ pub fn damaged(how: impl ToString) -> Error {
     StoreFault::Damaged(how.to_string()).into()
 }
 
+/// Asserts that `outcome` is an error whose message has `part` in it.
+#[cfg(test)]
+#[track_caller]
+pub fn assert_fails<T: std::fmt::Debug>(outcome: Result<T>, part: &str) {
+    let message = outcome.unwrap_err().to_string();
+    assert!(message.contains(part), "{part:?} is not in: {message}");
+}
+
 /// An [`Error::Refused`] with a formatted message.
 macro_rules! refusal {
     ($($message:tt)+) => { $crate::track::Error::Refused(format!($($message)+)) };

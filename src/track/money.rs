@@ -169,6 +169,7 @@ impl fmt::Display for Money {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::track::error::assert_fails;
 
     fn money(number: f64) -> Money {
         Money::from_f64(number).unwrap()
@@ -191,12 +192,15 @@ mod tests {
 
     #[test]
     fn extremes_are_errors() {
-        for number in [f64::NAN, f64::INFINITY, 1e300, -1e21] {
-            assert!(Money::from_f64(number).is_err(), "{number}");
+        for number in [f64::NAN, f64::INFINITY] {
+            assert_fails(Money::from_f64(number), "is not an amount of money");
+        }
+        for number in [1e300, -1e21] {
+            assert_fails(Money::from_f64(number), "too large to be money");
         }
         assert_eq!(money(1e-300), Money::default());
-        assert!(money(1e20).plus(money(1e20)).is_err());
-        assert!(money(1e13).to_amount().is_err());
-        assert!(money(1.0).divided_by(0.0).is_err());
+        assert_fails(money(1e20).plus(money(1e20)), "too large to be money");
+        assert_fails(money(1e13).to_amount(), "13 digits is the most");
+        assert_fails(money(1.0).divided_by(0.0), "division by zero");
     }
 }

@@ -323,6 +323,7 @@ fn blank_tally(players: &[String]) -> Vec<Standing> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::track::error::assert_fails;
 
     fn list(names: &str, games: &[(&str, i64)]) -> Result<SkatList> {
         let names: Vec<String> = names.split(' ').map(str::to_owned).collect();
@@ -344,7 +345,7 @@ mod tests {
         let expected = ["1 Ben 128", "2 Ann 30", "2 Di 30", "4 Cy -104"];
         assert_eq!(ranking(&played), expected);
         assert_eq!(played.next_dealer(), "Cy");
-        assert!(list("Ann Ben Cy Di", &[("Ann", 48)]).is_err());
+        assert_fails(list("Ann Ben Cy Di", &[("Ann", 48)]), "Ann deals game 1 and sits out");
     }
 
     #[test]
@@ -363,11 +364,16 @@ mod tests {
 
     #[test]
     fn impossible_tables_and_values_are_refused() {
-        for names in ["Ann Ben", "Ann Ben ann", "A B C D E", "Ann  Cy"] {
-            assert!(list(names, &[]).is_err(), "{names}");
+        for (names, cause) in [
+            ("Ann Ben", "four players, not 2"),
+            ("Ann Ben ann", "at the table twice"),
+            ("A B C D E", "four players, not 5"),
+            ("Ann  Cy", "seat 2 needs a name"),
+        ] {
+            assert_fails(list(names, &[]), cause);
         }
         for value in [0, 17, -5, 100_000, i64::MIN] {
-            assert!(list("Ann Ben Cy", &[("Ann", value)]).is_err(), "{value}");
+            assert_fails(list("Ann Ben Cy", &[("Ann", value)]), "no Skat game scores");
         }
     }
 }

@@ -368,6 +368,7 @@ pub fn read_duration(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::track::error::assert_fails;
 
     #[test]
     fn every_usual_spelling_gives_the_same_day() {
@@ -378,8 +379,9 @@ mod tests {
         for text in spellings.split('|') {
             assert_eq!(parse_date(text).unwrap().0, date(2024, 1, 31), "{text}");
         }
-        for text in ["2026-02-30", "03/04/24", "31 Jan", "soon", "1-2-3-4", "0202-01-31", ""] {
-            assert!(parse_date(text).is_err(), "{text}");
+        assert_fails(parse_date("03/04/24"), "two different days");
+        for text in ["2026-02-30", "31 Jan", "soon", "1-2-3-4", "0202-01-31", ""] {
+            assert_fails(parse_date(text), "is not a date");
         }
     }
 
@@ -392,7 +394,7 @@ mod tests {
         assert_eq!(parse_when("12 am").unwrap(), When::Clock(Time::midnight()));
         assert_eq!(parse_when("Midnight").unwrap(), When::Clock(Time::midnight()));
         assert_eq!(parse_when("noon").unwrap(), When::Clock(Time::constant(12, 0, 0, 0)));
-        assert!(parse_when("25:00").is_err());
+        assert_fails(parse_when("25:00"), "is not a time");
     }
 
     #[test]
