@@ -74,7 +74,9 @@ pub fn store(
     on_progress: OnProgress,
 ) -> Result<()> {
     // These stand if there is no log yet to read.
-    (summary.added, summary.transactions) = (arrivals.sessions.len(), arrivals.transactions.len());
+    summary.added = arrivals.sessions.len();
+    summary.transactions = arrivals.transactions.len();
+
     let rows = summary.news();
     let name = file.name.clone();
     let merge = |log: &Snapshot, change: Option<&Change>, summary: &mut Summary| {
@@ -90,7 +92,8 @@ pub fn store(
         pair_changed_rows(&mut money, &kin, summary);
         let corrected = correct(&sessions.pairs, "session", summary)?;
         let corrected_money = correct(&money.pairs, "transaction", summary)?;
-        (summary.added, summary.transactions) = (sessions.new.len(), money.new.len());
+        summary.added = sessions.new.len();
+        summary.transactions = money.new.len();
         summary.already_there = rows - summary.news();
 
         let Some(change) = change.filter(|_| summary.news() > 0) else { return Ok(()) };
@@ -173,7 +176,7 @@ impl Kin {
         rows.for_each(|row| *counts.entry(row).or_default() += 1);
         let mut kin = Self::default();
         let imports = counts.keys().map(|(import, _)| import).chain(files.keys());
-        for &import in imports.into_iter().collect::<BTreeSet<_>>() {
+        for &import in imports.collect::<BTreeSet<_>>() {
             let mut family = vec![import];
             if let Some(other) = files.get(&import) {
                 family.extend(&other.earlier);

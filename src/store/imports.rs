@@ -25,18 +25,15 @@ impl Item for ImportedFile {
 
 impl<T> Past<T> {
     pub fn map<U>(self, convert: impl Fn(T) -> U) -> Past<U> {
-        let Self { number, uid, origin, plain_currency, imports, is_deleted, .. } = self;
-        let is_from_first_format = self.is_from_first_format;
-        let forms = self.forms.into_iter().map(convert).collect();
         Past {
-            number,
-            uid,
-            origin,
-            forms,
-            plain_currency,
-            imports,
-            is_deleted,
-            is_from_first_format,
+            number: self.number,
+            uid: self.uid,
+            origin: self.origin,
+            forms: self.forms.into_iter().map(convert).collect(),
+            plain_currency: self.plain_currency,
+            imports: self.imports,
+            is_deleted: self.is_deleted,
+            is_from_first_format: self.is_from_first_format,
         }
     }
 }

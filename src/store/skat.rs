@@ -136,7 +136,9 @@ impl Snapshot<'_> {
 
     fn with_games(&self, number: i64, it: Version<Heading>, tongue: Tongue) -> Result<SkatList> {
         let mut list = SkatList::new(&it.value.players, it.value.date, it.value.scoring, tongue)?;
-        (list.number, list.uid) = (number, it.key.uid);
+        list.number = number;
+        list.uid = it.key.uid;
+
         for game in self.under::<Entry>(list.uid)? {
             list.push(game.value).ok_or_else(|| damaged("a Skat game has no player"))?;
         }

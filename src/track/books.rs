@@ -38,7 +38,8 @@ impl Books {
         }
         self.transactions.retain(|transaction| filter.admits_transaction(transaction, self.usual));
         self.transactions.sort_by_key(|transaction| transaction.date);
-        (self.chosen_by, self.is_in_own_currency) = (filter.in_words(), filter.currency.is_some());
+        self.chosen_by = filter.in_words();
+        self.is_in_own_currency = filter.currency.is_some();
     }
 
     /// A script's own list. If it has one currency, it stays in that.
@@ -91,7 +92,8 @@ impl Books {
         for it in &mut books.transactions {
             let Some(conversion) = conversion(it.currency, it.date) else { continue };
             it.amount = conversion.apply(it.amount)?;
-            (it.currency, it.converted) = (Some(home), Some(conversion));
+            it.currency = Some(home);
+            it.converted = Some(conversion);
         }
         Ok(books)
     }

@@ -25,7 +25,8 @@ pub struct Draft {
 impl Draft {
     /// A time that came with the date is the start.
     pub fn set_date(&mut self, (date, time): (Date, Option<When>)) {
-        (self.date, self.start) = (Some(date), time.or(self.start.take()));
+        self.date = Some(date);
+        self.start = time.or(self.start.take());
     }
 
     /// The finished session. Times without a zone are in `here`.

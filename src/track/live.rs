@@ -37,11 +37,13 @@ impl Session {
             return self.played;
         }
         let now = Moment::at(now.timestamp(), now.time_zone());
-        let Self { state, start, pauses, breaks, .. } = self;
-        let state = state.clone();
-        let start = start.clone();
-        let pauses = pauses.clone();
-        let mut so_far = Self { state, start, pauses, breaks: *breaks, ..Self::default() };
+        let mut so_far = Self {
+            state: self.state.clone(),
+            start: self.start.clone(),
+            pauses: self.pauses.clone(),
+            breaks: self.breaks,
+            ..Self::default()
+        };
         so_far.end_break(&now);
         let breaks = so_far.breaks_within(self.start.as_ref(), Some(&now));
         Some(time_played(self.start.as_ref()?, &now, breaks).unwrap_or_default())

@@ -53,7 +53,8 @@ impl Money {
         let mut units = self.units;
         let mut scale = ONE;
         while scale > 1 && units % 100 == 0 {
-            (units, scale) = (units / 100, scale / 100);
+            units /= 100;
+            scale /= 100;
         }
         units as f64 / scale as f64
     }

@@ -295,8 +295,15 @@ impl FromStr for Cards {
 
 impl Hand {
     pub fn of(cards: Cards) -> Self {
-        let (round, board, against, position, net, note) = Default::default();
-        Self { round, cards, board, against, position, net, note }
+        Self {
+            round: None,
+            cards,
+            board: None,
+            against: None,
+            position: None,
+            net: None,
+            note: None,
+        }
     }
 
     /// "round 7 AS KD", or with all else that it has: "BTN AS KD on QH 7C 2D against QD QC".

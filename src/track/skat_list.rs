@@ -177,8 +177,16 @@ impl SkatList {
     pub fn new(names: &[String], date: Date, scoring: Scoring, tongue: Tongue) -> Result<Self> {
         let players: Vec<String> = names.iter().map(|name| name.trim().to_owned()).collect();
         let tally = blank_tally(&players);
-        let (number, uid, entries) = Default::default();
-        let list = Self { number, date, players, scoring, tongue, uid, entries, tally };
+        let list = Self {
+            number: 0,
+            date,
+            players,
+            scoring,
+            tongue,
+            uid: Uid::default(),
+            entries: Vec::new(),
+            tally,
+        };
         if !(3..=4).contains(&names.len()) {
             return Err(list.refusal(phrases::TABLE_SIZE, &[&names.len()]));
         }

@@ -128,28 +128,39 @@ impl Replay {
             let kept = before.as_ref().filter(|_| !replaces).map(|it| it.play.clone());
             let mut session = Session { play: kept.unwrap_or_default(), ..session };
             session.play.extend(added);
+
             let mut key = Key { number: session.id.0, uid: self.identities[&session.id], origin };
             // As the second format did it, so that a copy which went through that has the same versions.
             if let Some((before, stored)) = before.zip(change.one::<Session>(key.number)?) {
                 key = stored.key;
-                (session.play, session.parts_group) = match session.play == before.play {
-                    true => (stored.value.play, stored.value.parts_group),
-                    false => (session.play, Some(change.new_uid())),
-                };
+                if session.play == before.play {
+                    session.play = stored.value.play;
+                    session.parts_group = stored.value.parts_group;
+                } else {
+                    session.parts_group = Some(change.new_uid());
+                }
             }
             change.put(key, session.under(), Some(&session))?;
         }
+
         for (id, (part, _)) in old.plays {
             if let Some(stored) = change.one::<Session>(id.0)? {
                 change.add_last(stored.value.parts_group.or(Some(stored.key.uid)), &part)?;
             }
         }
-        old.deleted.iter().try_for_each(|id| change.remove::<Session>(id.0))?;
+
+        for id in old.deleted {
+            change.remove::<Session>(id.0)?;
+        }
+
         for (number, heading) in &old.lists {
             self.lists.insert(*number, change.add_last(None, heading)?);
         }
-        let list = |number| self.lists.get(number).copied().unwrap_or_default();
-        old.games.iter().try_for_each(|(at, game)| change.add_last(Some(list(at)), game).map(drop))
+        for (number, game) in &old.games {
+            let list = self.lists.get(number).copied().unwrap_or_default();
+            change.add_last(Some(list), game)?;
+        }
+        Ok(())
     }
 }
 
@@ -187,23 +198,43 @@ fn read_changes(log: Snapshot) -> Result<BTreeMap<i64, OldChange>> {
     let mut each = |sql: &str, take: fn(&mut OldChange, &Row) -> Result<()>| {
         log.each(sql, [], |row| take(changes.entry(row.get(0)?).or_default(), row))
     };
-    each("SELECT id, action FROM changes", |old, row| Ok(row.get(1).map(|it| old.action = it)?))?;
+
+    each("SELECT id, action FROM changes", |old, row| {
+        old.action = row.get(1)?;
+        Ok(())
+    })?;
+
     each(SESSIONS, |old, row| {
         let mut session = Session { id: SessionId(row.get(1)?), ..json(row, 4)? };
         let tags: Option<String> = row.get(3)?;
         session.labels.tags = tags.iter().flat_map(|it| it.split(',')).map(str::to_owned).collect();
-        Ok(row.get(2).map(|origin| old.written.push((session, origin)))?)
+        old.written.push((session, row.get(2)?));
+        Ok(())
     })?;
-    each(DELETIONS, |old, row| Ok(row.get(1).map(|id| old.deleted.push(SessionId(id)))?))?;
+    each(DELETIONS, |old, row| {
+        old.deleted.push(SessionId(row.get(1)?));
+        Ok(())
+    })?;
+
     each(PLAYS, |old, row| {
         let (play, _) = old.plays.entry(SessionId(row.get(1)?)).or_default();
-        json(row, 2).map(|part| play.extend(part))
+        play.extend(json(row, 2)?);
+        Ok(())
     })?;
     each(REPLACED_PLAYS, |old, row| {
-        Ok(row.get(1).map(|id| old.plays.entry(SessionId(id)).or_default().1 = true)?)
+        let (_, replaces) = old.plays.entry(SessionId(row.get(1)?)).or_default();
+        *replaces = true;
+        Ok(())
     })?;
-    each(LISTS, |old, row| Ok((row.get(1)?, json(row, 2)?)).map(|list| old.lists.push(list)))?;
-    each(GAMES, |old, row| Ok((row.get(1)?, json(row, 2)?)).map(|game| old.games.push(game)))?;
+
+    each(LISTS, |old, row| {
+        old.lists.push((row.get(1)?, json(row, 2)?));
+        Ok(())
+    })?;
+    each(GAMES, |old, row| {
+        old.games.push((row.get(1)?, json(row, 2)?));
+        Ok(())
+    })?;
     Ok(changes)
 }
 

@@ -360,7 +360,8 @@ pub fn read_duration(
         }
         hours = Some(hours.unwrap_or(0.0) + in_hours(count, unit)?);
         // What follows hours without a unit is minutes, as in 2h30.
-        (rest, unit) = (after, unit / 60.0);
+        rest = after;
+        unit /= 60.0;
     }
     from_hours(hours?).ok()
 }
