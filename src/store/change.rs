@@ -84,7 +84,7 @@ impl<'a> Change<'a> {
     }
 
     /// Says what is doubtful about a write that is stored all the same.
-    pub fn warn(&self, warning: String) {
+    pub(super) fn warn(&self, warning: String) {
         self.warnings.borrow_mut().push(warning);
     }
 

@@ -137,7 +137,7 @@ impl Log {
 }
 
 impl Snapshot<'_> {
-    pub fn home(&self) -> Result<Option<Currency>> {
+    pub(super) fn home(&self) -> Result<Option<Currency>> {
         Ok(self.one::<Home>(HOME.0)?.map(|home| home.value.0))
     }
 

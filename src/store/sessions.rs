@@ -206,7 +206,7 @@ impl Snapshot<'_> {
     }
 
     /// The latest, since a merge may have brought another.
-    pub fn running(&self) -> Result<Option<Session>> {
+    pub(super) fn running(&self) -> Result<Option<Session>> {
         self.all_running()?.pop().map(|session| self.with_parts(session)).transpose()
     }
 

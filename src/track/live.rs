@@ -60,7 +60,11 @@ impl Session {
     }
 
     /// The breaks that it would have with this start and end.
-    pub fn breaks_within(&self, start: Option<&Moment>, end: Option<&Moment>) -> SignedDuration {
+    pub(super) fn breaks_within(
+        &self,
+        start: Option<&Moment>,
+        end: Option<&Moment>,
+    ) -> SignedDuration {
         self.unnoted_breaks().saturating_add(self.paused(start, end))
     }
 

@@ -78,7 +78,7 @@ impl Money {
         Ok(Self { currency: Currency::common(currency, self.currency)?, ..self })
     }
 
-    pub fn relabelled(self, currency: Currency) -> Self {
+    pub(super) fn relabelled(self, currency: Currency) -> Self {
         Self { currency: Some(currency), ..self }
     }
 

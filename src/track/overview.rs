@@ -37,7 +37,7 @@ pub fn rounded(number: f64) -> String {
     with_thousands(&((number * 100.0).round() / 100.0 + 0.0).to_string())
 }
 
-pub fn rate(number: f64) -> String {
+pub(super) fn rate(number: f64) -> String {
     with_thousands(&format!("{number:.2}"))
 }
 
@@ -121,7 +121,7 @@ fn chart_title(subject: &str, sessions: &[&Session]) -> Result<String> {
     Ok(title(subject, stats.profit.currency) + converted.unwrap_or_default().as_str())
 }
 
-pub fn title(subject: &str, currency: Option<Currency>) -> String {
+pub(super) fn title(subject: &str, currency: Option<Currency>) -> String {
     currency.map_or_else(|| subject.to_owned(), |currency| format!("{subject}, in {currency}"))
 }
 
@@ -154,7 +154,7 @@ pub fn bars(sessions: &[&Session], grouping: &Grouping) -> Result<Chart> {
 }
 
 /// The figures of each group. Of too many, the earliest or least played are taken together.
-pub fn split(sessions: &[&Session], grouping: &Grouping) -> Result<Vec<(String, Stats)>> {
+pub(super) fn split(sessions: &[&Session], grouping: &Grouping) -> Result<Vec<(String, Stats)>> {
     let mut groups = grouping.split(sessions);
     if groups.len() > MOST_GROUPS {
         let is_period = grouping.is_by_period();

@@ -156,7 +156,7 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl State {
     /// When the break that it is on began, or else when the last one ended.
-    pub fn last_break(&self) -> Option<&Moment> {
+    pub(super) fn last_break(&self) -> Option<&Moment> {
         if let State::Playing { resumed } = self { resumed.as_deref() } else { self.paused_since() }
     }
 
@@ -228,7 +228,7 @@ pub fn known_kind(text: &str) -> Option<&'static str> {
 }
 
 /// Tags as they are stored: each once. A comma separates them.
-pub fn tidied_tags(tags: &[String]) -> Vec<String> {
+pub(super) fn tidied_tags(tags: &[String]) -> Vec<String> {
     let tags = tags.iter().flat_map(|tags| tags.split(',')).map(str::trim);
     let mut seen = std::collections::BTreeSet::new();
     tags.filter(|tag| !tag.is_empty() && seen.insert(folded(tag))).map(str::to_owned).collect()
@@ -236,7 +236,7 @@ pub fn tidied_tags(tags: &[String]) -> Vec<String> {
 
 impl Labels {
     /// The labels as they are stored.
-    pub fn tidied(self) -> Self {
+    pub(super) fn tidied(self) -> Self {
         Self {
             venue: trimmed(self.venue),
             game: trimmed(self.game),
