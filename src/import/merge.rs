@@ -14,8 +14,7 @@ use super::transfers::{as_session, as_transaction};
 use super::{ImportOptions, OnProgress};
 use crate::guard;
 use crate::report::count_of;
-use crate::store::Log;
-use crate::store::{Change, ImportedFile, Item, Role, Snapshot};
+use crate::store::{Change, ImportedFile, Item, Log, NewItem, Role, Snapshot};
 use crate::track::{Result, Session, SessionId, State, Transaction, Uid};
 
 const DELETED: &str = "this was deleted from the log, and stays deleted";
@@ -75,7 +74,9 @@ pub fn store(
     on_progress: OnProgress,
 ) -> Result<()> {
     // These stand if there is no log yet to read.
-    (summary.added, summary.transactions) = (arrivals.sessions.len(), arrivals.transactions.len());
+    summary.added = arrivals.sessions.len();
+    summary.transactions = arrivals.transactions.len();
+
     let rows = summary.news();
     let name = file.name.clone();
     let merge = |log: &Snapshot, change: Option<&Change>, summary: &mut Summary| {
@@ -87,11 +88,12 @@ pub fn store(
         let mut money = Pairing::of(&money_pasts, &arrivals.transactions, names_currency);
         leave_misread(&mut sessions, &mut money, &arrivals.mistakable, summary);
         let kin = Kin::of(&file, &log.imported_files()?, tally(&sessions).chain(tally(&money)));
-        settle(&mut sessions, &kin, summary);
-        settle(&mut money, &kin, summary);
+        pair_changed_rows(&mut sessions, &kin, summary);
+        pair_changed_rows(&mut money, &kin, summary);
         let corrected = correct(&sessions.pairs, "session", summary)?;
         let corrected_money = correct(&money.pairs, "transaction", summary)?;
-        (summary.added, summary.transactions) = (sessions.new.len(), money.new.len());
+        summary.added = sessions.new.len();
+        summary.transactions = money.new.len();
         summary.already_there = rows - summary.news();
 
         let Some(change) = change.filter(|_| summary.news() > 0) else { return Ok(()) };
@@ -174,7 +176,7 @@ impl Kin {
         rows.for_each(|row| *counts.entry(row).or_default() += 1);
         let mut kin = Self::default();
         let imports = counts.keys().map(|(import, _)| import).chain(files.keys());
-        for &import in imports.into_iter().collect::<BTreeSet<_>>() {
+        for &import in imports.collect::<BTreeSet<_>>() {
             let mut family = vec![import];
             if let Some(other) = files.get(&import) {
                 family.extend(&other.earlier);
@@ -205,7 +207,7 @@ fn stem(name: &str) -> &str {
 }
 
 /// Pairs the rows that correct the log, and warns of the new ones that may be none.
-fn settle(pairing: &mut Pairing, kin: &Kin, summary: &mut Summary) {
+fn pair_changed_rows(pairing: &mut Pairing, kin: &Kin, summary: &mut Summary) {
     let is_finished = |session: &Session| session.state == State::Finished;
     pairing.unclaimed.retain(|past| past.forms.last().is_some_and(is_finished));
     let is_of = |past: &Past, imports: &BTreeSet<Uid>| {
@@ -267,7 +269,7 @@ fn add<'a, T: Item + 'a>(
     let items = rows.iter().zip(items).map(|(row, item)| {
         let mut uids = twins.entry(row.origin).or_insert(0..).map(|n| Uid::derived(row.origin, n));
         let uid = row.uid.or_else(|| uids.find(|uid| !taken.contains(uid)));
-        (item, uid.unwrap_or_default(), Some(row.origin), None)
+        NewItem { value: item, uid: uid.unwrap_or_default(), origin: Some(row.origin), under: None }
     });
     if rows.is_empty() { Ok(()) } else { change.add_numbered(items).map(drop) }
 }

@@ -15,7 +15,8 @@ use crate::track::error::damaged;
 /// The counter that holds the sum.
 const SUM: &str = "checksum";
 
-pub struct Table {
+/// A table of `schema.sql`, as far as the checksum covers it.
+pub struct Summed {
     name: &'static str,
     /// Those that count in the sum.
     pub columns: &'static str,
@@ -23,13 +24,13 @@ pub struct Table {
     indexes: &'static [[&'static str; 3]],
 }
 
-pub const CHANGES: Table = Table {
+pub const CHANGES: Summed = Summed {
     name: "changes",
     columns: "id, uid, time, role, action, brought, undone",
     indexes: &[["undoable", "id, brought, undone", "brought IS NULL AND undone IS NULL"]],
 };
 
-pub const VERSIONS: Table = Table {
+pub const VERSIONS: Summed = Summed {
     name: "versions",
     columns: "kind, number, change, uid, rank, origin, under, currency, day, not_before, is_whole, \
               replaces, is_current, checksum",
@@ -107,23 +108,29 @@ impl Snapshot<'_> {
         }
     }
 
-    /// Makes the assignments in the `chosen` rows, which must stay so; with none, deletes them.
-    pub(super) fn alter(
+    /// Makes the assignments in the `chosen` rows, which must still be the chosen ones afterwards.
+    pub(super) fn update(
         &self,
-        Table { name, columns, .. }: &Table,
-        assignments: Option<&str>,
+        Summed { name, columns, .. }: &Summed,
+        assignments: &str,
         chosen: &str,
         params: &[&dyn ToSql],
     ) -> Result<()> {
         self.count_in(self.sum_of(columns, name, chosen, params)?.wrapping_neg());
-        let sql = match assignments {
-            Some(assignments) => format!("UPDATE {name} SET {assignments} WHERE {chosen}"),
-            None => format!("DELETE FROM {name} WHERE {chosen}"),
-        };
+        let sql = format!("UPDATE {name} SET {assignments} WHERE {chosen}");
         self.db.prepare_cached(&sql)?.execute(params)?;
-        if assignments.is_some() {
-            self.count_in(self.sum_of(columns, name, chosen, params)?);
-        }
+        self.count_in(self.sum_of(columns, name, chosen, params)?);
+        Ok(())
+    }
+
+    pub(super) fn delete(
+        &self,
+        Summed { name, columns, .. }: &Summed,
+        chosen: &str,
+        params: &[&dyn ToSql],
+    ) -> Result<()> {
+        self.count_in(self.sum_of(columns, name, chosen, params)?.wrapping_neg());
+        self.db.prepare_cached(&format!("DELETE FROM {name} WHERE {chosen}"))?.execute(params)?;
         Ok(())
     }
 
@@ -134,7 +141,7 @@ impl Snapshot<'_> {
     /// Refuses a log in which anything but a body is not as it was written.
     pub(super) fn check_rows(&self) -> Result<()> {
         let mut sum = self.sum_of("name, last", "counters", "name <> ?", &[&SUM])?;
-        for Table { name, columns, indexes } in [CHANGES, VERSIONS] {
+        for Summed { name, columns, indexes } in [CHANGES, VERSIONS] {
             // One pass over the table gives its own sum, and those that its indexes should have.
             let part =
                 |[_, held, rows]: &[&str; 3]| format!(", checksum({held}) FILTER (WHERE {rows})");

@@ -1,0 +1,151 @@
+//! Taking in another log's changes.
+//!
+//! A merge copies what this log lacks (`news`), resolves each item that this touches, and then
+//! tells the user what to look at: conflicts, a wrong clock, and what may be there twice (`doubles`).
+
+mod doubles;
+mod news;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use jiff::Timestamp;
+
+pub use self::news::{Side, descends_from};
+use super::conflicts::{Conflicts, Touched};
+use super::history::Item;
+use super::money::Home;
+use super::resolve::Resolved;
+use super::rows::{ChangeRow, Role};
+use super::skat::Heading;
+use super::{Change, Log, Memo, Snapshot, file, plain};
+use crate::track::skat_list::Entry;
+use crate::track::{Play, Rate, Result, Session, Transaction};
+
+/// Each kind, as a report counts it.
+const NOUNS: [(&str, &str); 7] = [
+    (Session::KIND, "session"),
+    (Play::KIND, "table note"),
+    (Transaction::KIND, "transaction"),
+    (Rate::KIND, "rate"),
+    (Home::KIND, "home currency"),
+    (Heading::KIND, "Skat list"),
+    (Entry::KIND, "Skat game"),
+];
+
+/// Two clocks may differ by ten minutes without a warning.
+const MOST_SKEW: i64 = 600_000_000;
+
+/// What a merge did.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Merged {
+    /// How many items of each kind, by its noun.
+    pub added: Vec<(&'static str, usize)>,
+    pub changed: Vec<(&'static str, usize)>,
+    pub deleted: Vec<(&'static str, usize)>,
+    /// What was changed on both sides, and what became of it.
+    pub conflicts: Vec<String>,
+    /// They are also those of the write, so that a script which drops this cannot hide them.
+    pub warnings: Vec<String>,
+}
+
+impl Log {
+    /// Brings in all that has happened in the log at `path`, as one change. That log is only read.
+    pub fn merge(&mut self, path: &Path) -> Result<Merged> {
+        let other = file::load(&self.platform.files, path)?;
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        self.merge_from(Snapshot { db: &other, memo: &Memo::default() }, &name)
+    }
+
+    pub(super) fn merge_from(&mut self, other: Snapshot, name: &str) -> Result<Merged> {
+        self.write_as(Role::Merge, |change| {
+            let merge = change.row(Role::Merge, &format!("the merge of {name}"));
+            let merged = take_in(change, &merge, other, name)?;
+            Ok((merge.action, merged))
+        })
+    }
+}
+
+fn take_in(change: &Change, merge: &ChangeRow, other: Snapshot, name: &str) -> Result<Merged> {
+    let mut ours = Side::of(**change)?;
+    let theirs = Side::of(other)?;
+
+    // Read first, since the merge may bring another home currency.
+    let meanings = plain::BeforeMerge { ours: change.meanings()?, theirs: other.meanings()? };
+
+    let latest_news = news::bring(merge, &mut ours, &theirs)?;
+    let effects = resolve_all(change, merge)?;
+    change.memo.forget_money();
+
+    let mut conflicts = Vec::new();
+    if let Some(latest) = latest_news {
+        plain::keep_meanings(change, &meanings, name)?;
+        conflicts = Conflicts { merge, ours: &ours, theirs: &theirs, their_name: name }
+            .in_words(&effects.touched)?;
+        if latest.saturating_sub(merge.time) > MOST_SKEW {
+            change.warn(clock_warning(name, latest));
+        }
+        doubles::warn_of_doubles(change, &theirs, &effects.new_sessions)?;
+    }
+
+    Ok(Merged {
+        added: by_noun(&effects.added),
+        changed: by_noun(&effects.changed),
+        deleted: by_noun(&effects.deleted),
+        conflicts,
+        warnings: change.warnings.borrow().clone(),
+    })
+}
+
+/// How many items of each kind.
+type Counts = HashMap<String, usize>;
+
+/// What the changes that were brought have done to the items.
+#[derive(Default)]
+struct Effects {
+    added: Counts,
+    changed: Counts,
+    deleted: Counts,
+    /// By their numbers.
+    new_sessions: HashSet<i64>,
+    touched: Touched,
+}
+
+/// Makes the right versions current, and notes what that did.
+fn resolve_all(log: &Change, merge: &ChangeRow) -> Result<Effects> {
+    let mut effects = Effects::default();
+    for item in log.items_to_resolve("brought = ?1 OR undone = ?1", merge.id)? {
+        let Resolved { versions, outcome } = log.resolve(&item, merge)?;
+        let was_current = versions.iter().find(|made| made.row.is_current);
+        let before = was_current.and_then(|made| made.row.body.as_deref());
+        let now = outcome.as_ref().and_then(|row| row.body.as_deref());
+
+        if before != now {
+            if before.is_none() && item.kind == Session::KIND {
+                effects.new_sessions.insert(item.number);
+            }
+            let counts = match (before, now) {
+                (None, _) => &mut effects.added,
+                (_, None) => &mut effects.deleted,
+                _ => &mut effects.changed,
+            };
+            *counts.entry(item.kind).or_default() += 1;
+        }
+        effects.touched.note(merge, versions);
+    }
+    Ok(effects)
+}
+
+fn by_noun(counts: &Counts) -> Vec<(&'static str, usize)> {
+    NOUNS.iter().filter_map(|(kind, noun)| Some((*noun, *counts.get(*kind)?))).collect()
+}
+
+fn clock_warning(name: &str, latest: i64) -> String {
+    let when = Timestamp::from_microsecond(latest).unwrap_or(Timestamp::MAX);
+    format!(
+        "{name} has changes dated in the future, up to {} UTC: its clock was ahead, or this one \
+         is behind. Set that right; they win over what was changed here before this merge, \
+         but not after it",
+        when.strftime("%Y-%m-%d %H:%M")
+    )
+}
