@@ -185,7 +185,7 @@ pub fn correct<'a>(
             // A column that the file lacks clears nothing, and a currency is never taken away.
             let is_unsaid = is.is_none() && (*part == Part::Currency || !in_file.contains(part));
             let is_own_field = matches!(part, Part::Key(Key::Field(_)));
-            if was == is || is_unsaid || (is_same_row && !is_own_field) {
+            if was == is || is_unsaid || only_says_less(was, is) || (is_same_row && !is_own_field) {
                 continue;
             }
 
@@ -205,6 +205,18 @@ pub fn correct<'a>(
         }
     }
     Ok(corrected)
+}
+
+/// Whether the row has the same result, and only lacks the buy-in or the cash-out.
+fn only_says_less(was: Option<&Content>, is: Option<&Content>) -> bool {
+    let (Some(Content::Value(Value::Amounts(was))), Some(Content::Value(Value::Amounts(is)))) =
+        (was, is)
+    else {
+        return false;
+    };
+    was.net == is.net
+        && is.buy_in.is_none_or(|it| was.buy_in == Some(it))
+        && is.cash_out.is_none_or(|it| was.cash_out == Some(it))
 }
 
 /// Whether a write other than an import has changed the part. `forms` are the parts of the past's.
