@@ -1,12 +1,14 @@
 //! The command line: arguments, subcommands and the exit status.
 
 mod args;
+mod dry_run;
+mod lint;
 mod log;
 mod questions;
 mod reference;
 mod review;
+mod running;
 mod teaching;
-mod trying;
 mod watching;
 
 use std::mem::ManuallyDrop;
@@ -96,7 +98,7 @@ impl<'a> Program<'a> {
         let pinned = args.lisp.then_some(Language::Lisp).or(args.rhai.then_some(Language::Rhai));
         // An import has a dry run of its own.
         let is_dry = args.dry_run && !matches!(args.command, Some(Command::Import(_)));
-        let unwritten = is_dry.then(|| trying::make_dry(&mut options));
+        let unwritten = is_dry.then(|| dry_run::make_dry(&mut options));
         Self { args, terminal, options, pinned, unwritten }
     }
 
