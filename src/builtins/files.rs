@@ -10,11 +10,13 @@ use super::values::map_of;
 use super::{Call, CallResult, Given, builtins, columns};
 use crate::guard;
 use crate::import::{AnyTable, ImportOptions};
+use crate::platform::text::{Encoding, encoding_named};
 use crate::track::export::{self, cell};
 
 builtins! {
-    /// All the text of a file, in whatever encoding it was saved.
-    read_text("path");
+    /// All the text of a file, in the encoding that it seems to have. The option `encoding` names
+    /// one, such as "windows-1251".
+    read_text("path", "options?"), keys: &[&["encoding"]];
     > r#"write_text("a.txt", "AS KD"); read_text("a.txt")"#
     > r#"(do (write-text "a.txt" "AS KD") (read-text "a.txt"))"# = r#""AS KD""#
     |call| Ok(read_text(call)?.into());
@@ -24,8 +26,8 @@ builtins! {
     > r#"write_text("a.txt", "AS KD")"# > r#"(write-text "a.txt" "AS KD")"# = ""
     |call| write(call, &call.given(1).text()?);
 
-    /// The value in a JSON file. An object is a map, and null is empty.
-    read_json("path");
+    /// The value in a JSON file. An object is a map, and null is empty. The one option is `encoding`.
+    read_json("path", "options?"), keys: &[&["encoding"]];
     > r#"write_json("a.json", #{buy_in: 300}); read_json("a.json").buy_in"#
     > r#"(do (write-json "a.json" {:buy-in 300}) (:buy-in (read-json "a.json")))"# = "300"
     |call| {
@@ -55,8 +57,20 @@ builtins! {
     write_csv;
 }
 
+/// The encoding that a reader's options name.
+pub(super) fn named_encoding(options: Given) -> CallResult<Option<&'static Encoding>> {
+    options.keyed()?.get("encoding").maybe(|label| Ok(encoding_named(&label.label()?)?))
+}
+
 fn read_text(call: &Call) -> CallResult<String> {
-    Ok(call.context.platform.files.read_data(Path::new(&call.given(0).text()?))?)
+    let path = call.given(0).text()?;
+    let encoding = named_encoding(call.given(1))?;
+
+    let data = call.context.platform.files.read_data(Path::new(&path), encoding)?;
+    if let Some(doubt) = &data.doubt {
+        call.context.console.warn(doubt);
+    }
+    Ok(data.text)
 }
 
 fn write(call: &Call, contents: &str) -> CallResult {
@@ -73,7 +87,10 @@ fn read_csv(call: &Call) -> CallResult {
     let files = &call.context.platform.files;
     let AnyTable { headers, rows, doubt } =
         AnyTable::read(files, Path::new(&call.given(0).text()?), &options, header_line)?;
-    doubt.inspect(|doubt| call.context.console.warn(doubt));
+    if let Some(doubt) = &doubt {
+        call.context.console.warn(doubt);
+    }
+
     let record = |row: Vec<String>| {
         guard::check()?;
         Ok(map_of(headers.iter().map(String::as_str).zip(row.into_iter().map(Dynamic::from))))

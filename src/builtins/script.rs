@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Engine};
 
 use super::context::stopped;
+use super::files::named_encoding;
 use super::{Call, CallResult, Context, RhaiResult, builtins, notation, reader};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
@@ -19,8 +20,8 @@ builtins! {
     |call| Ok(call.context.args.clone().into());
 
     /// The lines of a file, or of standard input, read one at a time. In Rhai, loop over them or
-    /// call `.to_array()`; in Lisp they are a lazy sequence.
-    lines("path?");
+    /// call `.to_array()`; in Lisp they are a lazy sequence. The one option is a file's `encoding`.
+    lines("path?", "options?"), keys: &[&["encoding"]];
     > "for line in lines() { print(line) }" > "(doseq [line (lines)] (println line))" = ""
     lines;
 
@@ -105,10 +106,16 @@ fn lines(call: &Call) -> CallResult {
         };
         return Ok(Dynamic::from(Lines(Rc::new(read))));
     }
+
     let path = call.given(0).text()?;
-    let reader = RefCell::new(call.context.platform.files.lines(Path::new(&path))?);
-    let failed = move |cause| FileError::new("read", path.as_str(), cause);
-    Ok(Dynamic::from(Lines(Rc::new(move || reader.borrow_mut().next_line().map_err(&failed)))))
+    let encoding = named_encoding(call.given(1))?;
+    let file = call.context.platform.files.lines(Path::new(&path), encoding)?;
+    if let Some(doubt) = file.doubt() {
+        call.context.console.warn(&doubt);
+    }
+
+    let file = RefCell::new(file);
+    Ok(Dynamic::from(Lines(Rc::new(move || file.borrow_mut().next_line()))))
 }
 
 pub fn install(engine: &mut Engine, context: &Rc<Context>) {

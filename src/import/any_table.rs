@@ -35,19 +35,13 @@ impl AnyTable {
         header_line: Option<usize>,
     ) -> Result<Self> {
         let read = || {
-            let source = Source::of(bytes_of(files, path)?, options)?;
-            let guessed = match source {
-                Source::Text(_, Some(name))
-                    if options.encoding.is_none() && !name.starts_with("UTF") =>
-                {
-                    name
-                }
-                _ => return Self::of(source, header_line),
+            let source = Source::of(bytes_of(files, path)?, options, files.country())?;
+            let guess = match &source {
+                Source::Text(_, decoding) => decoding.doubt(),
+                Source::Workbook(_) => None,
             };
-            let doubt = format!(
-                "it is read as {guessed}; if its letters look wrong, give the option `encoding`"
-            );
-            Ok(Self { doubt: Some(doubt), ..Self::of(source, header_line)? })
+            let table = Self::of(source, header_line)?;
+            Ok(Self { doubt: guess.or(table.doubt), ..table })
         };
         let in_file = |what: String| format!("{}: {what}", path.display());
         match read() {
@@ -154,8 +148,12 @@ fn names(header: &Row, columns: &[usize]) -> Vec<String> {
 mod tests {
     use super::*;
 
+    fn source(text: &str) -> Source {
+        Source::of(text.into(), &ImportOptions::default(), None).unwrap()
+    }
+
     fn lines(text: &str) -> Vec<String> {
-        let table = AnyTable::of(Source::Text(text.into(), None), None).unwrap();
+        let table = AnyTable::of(source(text), None).unwrap();
         [table.headers].iter().chain(&table.rows).map(|row| row.join("|")).collect()
     }
 
@@ -177,7 +175,7 @@ mod tests {
 
     #[test]
     fn a_cell_beyond_the_header_is_never_dropped() {
-        let error = AnyTable::of(Source::Text("a,b\n1,2\n1,2,5".into(), None), None).unwrap_err();
+        let error = AnyTable::of(source("a,b\n1,2\n1,2,5"), None).unwrap_err();
         assert!(error.to_string().starts_with("line 3 has 3 cells"), "{error}");
     }
 }

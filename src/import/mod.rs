@@ -99,7 +99,8 @@ impl Log {
     ) -> Result<Summary> {
         let mut print = Fingerprint::new();
         print.bytes(&bytes);
-        let (mut sheet, columns, mut summary) = table_in(Source::of(bytes, options)?, options)?;
+        let source = Source::of(bytes, options, self.platform.files.country())?;
+        let (mut sheet, columns, mut summary) = table_in(source, options)?;
         if let Some(column) = columns.get(Field::Date) {
             years::complete(&mut sheet, column, options, &mut summary)?;
         }
@@ -139,11 +140,13 @@ type Table = (Sheet, Columns, Summary);
 fn table_in(source: Source, options: &ImportOptions) -> Result<Table> {
     let (text, encoding) = match source {
         Source::Workbook(book) => return sheet_with_results(book, options),
-        Source::Text(text, encoding) => (text, encoding),
+        Source::Text(text, decoding) => (text, decoding.encoding),
     };
     let mut summary = Summary::default();
-    let hint = options.encoding.map_or("; if its letters look wrong, add --encoding", |_| "");
-    summary.notes.extend(encoding.map(|name| format!("The text is read as {name}{hint}.")));
+    if encoding != encoding_rs::UTF_8 {
+        let hint = options.encoding.map_or("; if its letters look wrong, add --encoding", |_| "");
+        summary.notes.push(format!("The text is read as {}{hint}.", encoding.name()));
+    }
     let sheet = Sheet::in_text(text, options, &mut summary)?;
     let columns = Columns::map(&sheet, options, &mut summary)?;
     Ok((sheet, columns, summary))

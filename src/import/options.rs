@@ -1,10 +1,10 @@
 //! What the user can tell an import that the file does not say.
 
-use encoding_rs::Encoding;
 use jiff::civil::Date;
 
 use super::fields::Field;
 use crate::platform::Clock;
+use crate::platform::text::{Encoding, encoding_named};
 use crate::track::number::DecimalMark;
 use crate::track::time::calendar::{parse_year, with_day_spelt_out};
 use crate::track::time::spelling::{DateOrder, parse_date};
@@ -43,9 +43,7 @@ impl ImportOptions {
             ("currency", _) => self.currency = Some(value.parse()?),
             ("sheet", _) => self.sheet = Some(value.to_owned()),
             ("encoding", _) => {
-                let known = Encoding::for_label_no_replacement(value.as_bytes());
-                let names = "a name such as utf-8, windows-1251 or shift_jis";
-                self.encoding = Some(known.ok_or_else(|| wrong(names))?);
+                self.encoding = Some(encoding_named(value).map_err(|why| refusal!("{why}"))?);
             }
             ("date", _) => self.date = Some(parse_date(value)?.0),
             ("year", _) => self.year = Some(parse_year(value)?),

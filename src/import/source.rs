@@ -5,15 +5,15 @@ use std::path::Path;
 use super::workbook::Workbook;
 use super::{ImportOptions, Question, workbook};
 use crate::guard;
-use crate::platform::{FileError, Files, text};
+use crate::platform::text::Decoding;
+use crate::platform::{Country, FileError, Files};
 use crate::track::words::{listed, quoted};
 use crate::track::{Error, Result, refusal, refuse};
 
 const MOST_MEGABYTES: u64 = 64;
 
 pub enum Source {
-    /// With the name of its encoding, unless that is UTF-8.
-    Text(String, Option<&'static str>),
+    Text(String, Decoding),
     Workbook(Workbook),
 }
 
@@ -31,7 +31,7 @@ pub fn bytes_of(files: &Files, path: &Path) -> Result<Vec<u8>> {
 }
 
 impl Source {
-    pub fn of(bytes: Vec<u8>, options: &ImportOptions) -> Result<Self> {
+    pub fn of(bytes: Vec<u8>, options: &ImportOptions, country: Option<Country>) -> Result<Self> {
         if bytes.starts_with(b"SQLite format 3\0") {
             refuse!(
                 "it is a database, not a sheet; {}",
@@ -42,12 +42,19 @@ impl Source {
             );
         }
         if workbook::is_one(&bytes) {
+            if options.encoding.is_some() {
+                refuse!("it is a workbook, which names its own encoding: leave out --encoding");
+            }
             return workbook::read(&bytes, options.sheet.as_deref()).map(Self::Workbook);
         } else if options.sheet.is_some() {
             refuse!("it is no workbook, so it has no sheets: leave out --sheet");
         }
-        let (text, encoding) = text::decode_data_as(&bytes, options.encoding)
+
+        let decoding = Decoding::of_data(&bytes, options.encoding, country);
+        let text = decoding
+            .decode(&bytes)
             .map_err(|cause| failed(format!("{cause}, or name its encoding with --encoding")))?;
+
         let top = &text[..text.floor_char_boundary(1 << 16)].trim_start();
         if (top.starts_with('<') || top.starts_with("MIME-Version:")) && top.contains("</") {
             refuse!(
@@ -55,7 +62,7 @@ impl Source {
                  open it in a spreadsheet, and save it as .xlsx or CSV"
             );
         }
-        Ok(Self::Text(text, Some(encoding.name()).filter(|name| *name != "UTF-8")))
+        Ok(Self::Text(text, decoding))
     }
 }
 

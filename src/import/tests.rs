@@ -193,9 +193,10 @@ fn encodings_do_not_matter() {
     let utf16: Vec<u8> =
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = encoding_rs::WINDOWS_1252.encode(text).0;
-    for bytes in [format!("\u{feff}{text}").as_bytes(), &utf16, &utf16[2..], &windows] {
+    let country = crate::platform::Country::of_locales(&["fr-FR".to_owned()]);
+    for bytes in [format!("\u{feff}{text}").as_bytes(), &utf16, &windows] {
         assert!(
-            matches!(Source::of(bytes.into(), &ImportOptions::default()), Ok(Source::Text(read, _)) if read == text)
+            matches!(Source::of(bytes.into(), &ImportOptions::default(), country), Ok(Source::Text(read, _)) if read == text)
         );
     }
 }

@@ -1,10 +1,10 @@
 //! Reading and writing files. Whether one may be written is decided here, and nowhere else.
 
-use std::io::{self, BufReader, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{About, Disk, FileKind, LineReader, Observed, Overlay, Writing, text};
+use super::{About, Country, Disk, FileKind, Observed, Overlay, Writing};
 use crate::guard;
 
 pub const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -45,11 +45,29 @@ pub struct Files {
     observed: Option<Rc<Observed>>,
     may_write: bool,
     may_replace_logs: bool,
+    country: Option<Country>,
 }
 
 impl Files {
     pub fn new(disk: Rc<dyn Disk>) -> Self {
-        Self { disk, logs: Vec::new(), observed: None, may_write: true, may_replace_logs: false }
+        Self {
+            disk,
+            logs: Vec::new(),
+            observed: None,
+            may_write: true,
+            may_replace_logs: false,
+            country: None,
+        }
+    }
+
+    /// The same files for a user with these locales, which are BCP 47 tags with the preferred one
+    /// first. Their country guides the guess of an encoding.
+    pub fn for_locales(self, locales: &[String]) -> Self {
+        Self { country: Country::of_locales(locales), ..self }
+    }
+
+    pub fn country(&self) -> Option<Country> {
+        self.country
     }
 
     pub fn protect_log(&mut self, path: PathBuf) {
@@ -114,7 +132,7 @@ impl Files {
         self.disk.list(folder).map_err(|cause| FileError::new("read", folder, cause))
     }
 
-    fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
+    pub(super) fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
         if let Some(observed) = &self.observed {
             observed.note_read(path);
         }
@@ -142,27 +160,6 @@ impl Files {
             Ok(bytes)
         };
         read().map_err(|cause| FileError::new("read", path, cause))
-    }
-
-    /// All the text of a data file, in whatever encoding it has.
-    pub fn read_data(&self, path: &Path) -> Result<String> {
-        let bytes = self.read_bytes(path, u64::MAX)?;
-        let text = match self.kind(path) {
-            Some(FileKind::Stream) => text::decode_source(&bytes),
-            _ => text::decode_data_as(&bytes, None).map(|(text, _)| text),
-        };
-        text.map_err(|cause| FileError::new("read", path, cause))
-    }
-
-    /// The same text, a line at a time.
-    pub fn lines(&self, path: &Path) -> Result<LineReader<BufReader<Box<dyn Read>>>> {
-        let open = || self.open(path, 0).map(BufReader::new);
-        let reader = match self.kind(path) {
-            Some(FileKind::File) => text::data_encoding(open)
-                .and_then(|encoding| Ok(LineReader::in_encoding(open()?, encoding))),
-            _ => open().map(LineReader::new),
-        };
-        reader.map_err(|cause| FileError::new("read", path, cause))
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> Result<()> {

@@ -4,8 +4,11 @@ use std::io::{self, BufRead};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
-use super::text::{PIECE, malformed};
+use super::text::malformed;
 use crate::guard;
+
+/// How many bytes are decoded between two checks of the limits.
+const PIECE: usize = 1 << 15;
 
 /// Lines without their ends. One that is not text is an error, and the next can still be read.
 pub struct LineReader<R> {

@@ -3,6 +3,8 @@
 //! A shell is handed a [`Platform`], and [`native`] is the one of an ordinary operating system.
 
 mod clock;
+mod country;
+mod data;
 mod disk;
 mod files;
 mod lines;
@@ -19,6 +21,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 pub use clock::{Alarm, Clock};
+pub use country::Country;
 pub use disk::{About, Disk, FileKind, Writing};
 pub use files::{FileError, Files, SQLITE_COMPANIONS, SQLITE_MAGIC};
 pub use lines::LineReader;

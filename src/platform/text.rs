@@ -1,140 +1,198 @@
 //! How bytes become text.
 //!
-//! A data file may be in any encoding. Source code and streams are UTF-8, or what their byte order
-//! mark says. Bytes that do not fit are an error that names their line, never a replacement sign.
+//! A byte order mark always decides. Without one, source code is UTF-8, and a data file is in the
+//! encoding that the user names, or else in the detector's guess. Bytes that do not fit are an
+//! error that names their line, never a replacement sign.
 
-use std::io::{self, BufRead};
+use std::io;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+pub use encoding_rs::Encoding;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::guard;
+use super::{Country, LineReader};
 
-/// Without a Western domain to go by, the detector reads `£100` as `Ł100`.
-const DOMAIN_HINT: &[u8] = b"de";
+/// How much of a data file the detector sees.
+pub(super) const SAMPLE_BYTES: usize = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("encoding is a name such as utf-8, windows-1251 or shift_jis, not {0:?}")]
+pub struct UnknownEncoding(String);
+
+/// The encoding that has this label in the WHATWG's standard.
+pub fn encoding_named(label: &str) -> Result<&'static Encoding, UnknownEncoding> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or_else(|| UnknownEncoding(label.to_owned()))
+}
+
+/// How one file is read.
+#[derive(Debug, Clone, Copy)]
+pub struct Decoding {
+    pub encoding: &'static Encoding,
+    /// Whether the user has named an encoding.
+    is_named: bool,
+}
+
+impl Decoding {
+    /// For source code and pipes, where nothing is guessed.
+    pub(super) fn without_guessing(named: Option<&'static Encoding>) -> Self {
+        Self { encoding: named.unwrap_or(UTF_8), is_named: named.is_some() }
+    }
+
+    /// For a data file. `start` is all of the file, or more than [`SAMPLE_BYTES`] of it.
+    pub fn of_data(
+        start: &[u8],
+        named: Option<&'static Encoding>,
+        country: Option<Country>,
+    ) -> Self {
+        let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
+        let encoding = marked.or(named).unwrap_or_else(|| guess(start, country));
+        Self { encoding, is_named: named.is_some() }
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> io::Result<String> {
+        let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((self.encoding, 0));
+        let body = &bytes[mark_length..];
+
+        let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(body) else {
+            return Err(first_malformed_line(bytes, encoding));
+        };
+        self.check(&text)?;
+        Ok(text.into_owned())
+    }
+
+    /// Refuses decoded text that cannot be what the file meant.
+    pub(super) fn check(self, text: &str) -> io::Result<()> {
+        // UTF-16 without a mark, and most binary files, decode without a fault, but with NULs.
+        if !self.is_named && text.contains('\0') {
+            return Err(misfit(
+                "it holds a NUL character, so it is not text, or is UTF-16 without a byte order mark",
+            ));
+        }
+        Ok(())
+    }
+
+    /// A script's warning of a guess. Nearly any bytes fit an older encoding, so no error can tell
+    /// that the guess was wrong.
+    pub fn doubt(self) -> Option<String> {
+        let is_unicode = [UTF_8, UTF_16LE, UTF_16BE].contains(&self.encoding);
+        if self.is_named || is_unicode {
+            return None;
+        }
+
+        let name = self.encoding.name();
+        Some(format!("it is read as {name}; if its letters look wrong, give the option `encoding`"))
+    }
+}
 
 pub fn decode_source(bytes: &[u8]) -> io::Result<String> {
-    let text = decode(bytes, UTF_8)?;
-    if text.contains('\0') { Err(not_text()) } else { Ok(text) }
+    Decoding::without_guessing(None).decode(bytes)
 }
 
-/// A data file, in the encoding that the user has named, if any, and with the one that was used.
-pub fn decode_data_as(
-    bytes: &[u8],
-    named: Option<&'static Encoding>,
-) -> io::Result<(String, &'static Encoding)> {
-    let marked = Encoding::for_bom(bytes).map(|(marked, _)| marked);
-    let encoding =
-        named.map_or_else(|| data_encoding(|| Ok(bytes)), |named| Ok(marked.unwrap_or(named)))?;
-    Ok((decode(bytes, encoding)?, encoding))
-}
+fn guess(start: &[u8], country: Option<Country>) -> &'static Encoding {
+    let sample = &start[..start.len().min(SAMPLE_BYTES)];
+    // The sample may end inside a character, which is a fault only if the file ends there too.
+    let is_whole_file = sample.len() == start.len();
 
-/// A byte order mark wins over `encoding`.
-fn decode(bytes: &[u8], encoding: &'static Encoding) -> io::Result<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((encoding, 0));
-    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]) {
-        Some(text) => Ok(text.into_owned()),
-        None => {
-            let mut lines = super::LineReader::in_encoding(bytes, encoding);
-            while lines.next_line()?.is_some() {}
-            Err(not_text())
-        }
-    }
-}
-
-/// The encoding of a data file, which `open` reads from its start.
-pub(super) fn data_encoding<R: BufRead>(
-    open: impl Fn() -> io::Result<R>,
-) -> io::Result<&'static Encoding> {
-    let mut file = open()?;
-    let start = file.fill_buf()?;
-    let start = &start[..start.len().min(1024)];
-    // The detector knows neither byte order marks nor UTF-16.
-    let evident = match start {
-        [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
-        [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
-        _ => Encoding::for_bom(start).map(|(marked, _)| marked),
-    };
-    if evident.unwrap_or(UTF_8).decode(start).0.matches('\0').count() >= 4 {
-        return Err(not_text());
-    }
-    if let Some(encoding) = evident {
-        return Ok(encoding);
-    }
-    // The detector would say so too, but many times more slowly.
-    if is_utf8(file)? {
-        return Ok(UTF_8);
-    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    each_piece(open()?, |piece| {
-        detector.feed(piece, piece.is_empty());
-        true
-    })?;
-    Ok(detector.guess(Some(DOMAIN_HINT), Utf8Detection::Deny))
+    detector.feed(sample, is_whole_file);
+    detector.guess(country.as_ref().map(Country::domain), Utf8Detection::Allow)
 }
 
-fn is_utf8(file: impl BufRead) -> io::Result<bool> {
-    let mut decoder = UTF_8.new_decoder_without_bom_handling();
-    let mut text = vec![0; 2 * PIECE];
-    each_piece(file, |piece| {
-        let (result, ..) =
-            decoder.decode_to_utf8_without_replacement(piece, &mut text, piece.is_empty());
-        result == DecoderResult::InputEmpty
-    })
-}
-
-/// How many bytes are looked at between two checks of the limits.
-pub(super) const PIECE: usize = 1 << 15;
-
-/// Whether `accepts` takes every piece of the file. The last piece is empty.
-fn each_piece(mut file: impl BufRead, mut accepts: impl FnMut(&[u8]) -> bool) -> io::Result<bool> {
+/// Decoding all at once does not tell where it failed, so this reads again by lines.
+fn first_malformed_line(bytes: &[u8], encoding: &'static Encoding) -> io::Error {
+    let mut lines = LineReader::in_encoding(bytes, encoding);
     loop {
-        guard::check().map_err(io::Error::other)?;
-        let piece = file.fill_buf()?;
-        let length = piece.len().min(PIECE);
-        let is_accepted = accepts(&piece[..length]);
-        if length == 0 || !is_accepted {
-            return Ok(is_accepted);
+        match lines.next_line() {
+            Ok(Some(_)) => {}
+            Ok(None) => return misfit(&format!("it is not {} text", encoding.name())),
+            Err(error) => return error,
         }
-        file.consume(length);
     }
-}
-
-fn not_text() -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, "it is not text; if it is, save it as UTF-8")
 }
 
 pub(super) fn malformed(line: usize, encoding: &'static Encoding) -> io::Error {
-    let message = format!("line {line} is not {} text; save it as UTF-8", encoding.name());
-    io::Error::new(io::ErrorKind::InvalidData, message)
+    misfit(&format!("line {line} is not {} text", encoding.name()))
+}
+
+fn misfit(cause: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, format!("{cause}; save it as UTF-8"))
 }
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
     use super::*;
 
+    fn read(bytes: &[u8], locale: &str) -> io::Result<String> {
+        let country = Country::of_locales(&[locale.to_owned()]);
+        Decoding::of_data(bytes, None, country).decode(bytes)
+    }
+
     #[test]
-    fn western_sheets_keep_their_letters_and_signs() {
+    fn western_sheets_keep_their_letters_and_signs_in_a_western_country() {
         let cells = "£100|-£15|12,50 €|¥500|Köln|Café|Café Müller|Jürgen|Straße|São Paulo|Peña|Città|\
                      Århus|Tromsø|Malmö|Liège|Château|Zoë|½/1|1–2|Ann’s|“home”|1\u{a0}200|±0|×2|Nº 5|Œuf";
-        let cells: Vec<&str> = cells.split('|').collect();
-        for (first, second) in cells.iter().flat_map(|a| cells.iter().map(move |b| (a, b))) {
-            let text =
-                format!("Date;Ort;Gewinn\r\n09.01.2026;{first};1\r\n16.01.2026;{second};2\r\n");
-            assert_eq!(decode_data_as(&WINDOWS_1252.encode(&text).0, None).unwrap().0, text);
+        for first in cells.split('|') {
+            for second in cells.split('|') {
+                let text =
+                    format!("Date;Ort;Gewinn\r\n09.01.2026;{first};1\r\n16.01.2026;{second};2\r\n");
+                assert_eq!(read(&WINDOWS_1252.encode(&text).0, "en-GB").unwrap(), text);
+            }
         }
     }
 
     #[test]
-    fn other_scripts_are_told_apart() {
+    fn the_country_decides_between_encodings_that_both_fit() {
+        let bytes = WINDOWS_1250.encode("Date;Venue\n2026-01-09;Łódź\n").0;
+        assert!(read(&bytes, "pl-PL").unwrap().contains("Łódź"));
+        assert!(read(&bytes, "de-DE").unwrap().contains("£ódŸ"));
+    }
+
+    #[test]
+    fn other_scripts_are_told_apart_without_a_country() {
         for (encoding, text) in [
             (WINDOWS_1251, "Дата;Место;Прибыль\n09.01.2026;Казино Сочи;100\n"),
             (SHIFT_JIS, "日付,場所,純利益\n2026-01-09,東京のクラブ,100\n"),
         ] {
-            assert_eq!(decode_data_as(&encoding.encode(text).0, None).unwrap().0, text);
+            assert_eq!(read(&encoding.encode(text).0, "C").unwrap(), text);
         }
+    }
+
+    #[test]
+    fn a_character_may_lie_across_the_end_of_the_sample() {
+        let text = "a".repeat(SAMPLE_BYTES - 1) + "♣\n";
+        assert!(read(text.as_bytes(), "en-GB").unwrap().ends_with("a♣\n"));
+    }
+
+    #[test]
+    fn bytes_beyond_the_sample_must_fit_the_guess() {
+        let bytes = [&b"a".repeat(SAMPLE_BYTES)[..], b"\nK\xf6ln\n"].concat();
+        let error = read(&bytes, "de-DE").unwrap_err();
+        assert_eq!(error.to_string(), "line 2 is not UTF-8 text; save it as UTF-8");
+    }
+
+    #[test]
+    fn utf16_without_a_mark_is_read_only_when_it_is_named() {
+        let text = "Köln;5 €\n";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+
+        for (bytes, encoding) in [(little, UTF_16LE), (big, UTF_16BE)] {
+            let error = read(&bytes, "de-DE").unwrap_err();
+            assert!(error.to_string().contains("UTF-16 without a byte order mark"), "{error}");
+
+            let named = Decoding::of_data(&bytes, Some(encoding), None);
+            assert_eq!(named.decode(&bytes).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn a_mark_wins_over_a_named_encoding() {
+        let bytes = "\u{feff}Köln".as_bytes();
+        let decoding = Decoding::of_data(bytes, Some(WINDOWS_1251), None);
+        assert_eq!(decoding.decode(bytes).unwrap(), "Köln");
     }
 
     #[test]

@@ -17,6 +17,7 @@ const MOST_MEGABYTES: usize = 256;
 const HOST: &str = "export interface Host {
     emit(piece: string, followsWrite: boolean): void;
     wantsStop(): boolean;
+    locales(): string;
 }";
 
 #[wasm_bindgen]
@@ -30,6 +31,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = wantsStop)]
     fn was_told_to_stop(this: &Host) -> bool;
 
+    /// The browser's languages, with commas between them.
+    #[wasm_bindgen(method)]
+    fn locales(this: &Host) -> String;
+
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     fn milliseconds() -> f64;
 
@@ -38,8 +43,10 @@ extern "C" {
 }
 
 pub fn platform(host: Rc<Host>, memory: Rc<Memory>) -> Platform {
+    let locales: Vec<String> = host.locales().split(',').map(str::to_owned).collect();
+
     Platform {
-        files: Files::new(memory),
+        files: Files::new(memory).for_locales(&locales),
         // It is the working folder, so that messages name files as the screens do.
         home: Ok("".into()),
         user_folder: Some(ROOT.into()),

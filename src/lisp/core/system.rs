@@ -6,8 +6,9 @@ use super::collections::{nth, walk};
 use super::format::format;
 use super::strings::spaced;
 use super::{Definition, constant, plain, with_lisp};
-use crate::lisp::{Lisp, Result, Value};
+use crate::lisp::{Error, Lisp, Result, Value};
 use crate::platform::Writing;
+use crate::platform::text::{Encoding, encoding_named};
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
@@ -20,7 +21,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("flush", "", "Does nothing: what was printed is always shown before a script waits.", |_| Ok(Value::Nil)),
     with_lisp("with-out-str*", "f", "", |lisp, args| lisp.host()?.capture(&|| args[0].call(&mut [])).map(Value::from)),
     with_lisp("read-line", "", "The next line of standard input, or nil at its end.", read_line),
-    with_lisp("slurp", "path", "The text of a file.", slurp),
+    with_lisp("slurp", "path & options", "The text of a file; with :encoding \"windows-1251\", in that encoding.", slurp),
     with_lisp("spit", "path text & options", "Writes the text to a file; with :append true, to its end.", spit),
     with_lisp("load-file", "path", "Runs a Lisp or Rhai file here, keeping what it defines.", |lisp, args| lisp.host()?.load_file(args[0].as_str()?)),
     constant("*command-line-args*", "The script's arguments, or nil.",
@@ -53,12 +54,33 @@ fn read_line(lisp: &Lisp, _: &mut [Value]) -> Result<Value> {
 }
 
 fn slurp(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
-    Ok(lisp.host()?.files().read_data(Path::new(args[0].as_str()?))?.into())
+    let path = Path::new(args[0].as_str()?);
+    let encoding = match &args[1..] {
+        [] => None,
+        [option, label] if option.keyword_name() == Some("encoding") => Some(encoding_of(label)?),
+        _ => return Err(Error::argument("slurp has one option, as in :encoding \"windows-1251\"")),
+    };
+
+    let host = lisp.host()?;
+    let data = host.files().read_data(path, encoding)?;
+    if let Some(doubt) = data.doubt {
+        host.print_error(&format!("warning: {doubt}\n"))?;
+    }
+    Ok(data.text.into())
+}
+
+fn encoding_of(label: &Value) -> Result<&'static Encoding> {
+    encoding_named(label.as_str()?).map_err(|unknown| Error::argument(unknown.to_string()))
 }
 
 fn spit(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
-    let appends = matches!(&args[2..], [option, on] if option.keyword_name() == Some("append") && on.is_truthy());
-    let how = if appends { Writing::Append } else { Writing::Replace };
+    let mut how = Writing::Replace;
+    for pair in args[2..].chunks_exact(2) {
+        if pair[0].keyword_name() == Some("append") && pair[1].is_truthy() {
+            how = Writing::Append;
+        }
+    }
+
     let path = Path::new(args[0].as_str()?);
     let text = args[1].to_plain()?;
     lisp.host()?.files().write(path, text.as_bytes(), how)?;

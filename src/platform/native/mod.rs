@@ -21,7 +21,7 @@ use super::{Files, Platform};
 
 pub fn platform() -> Platform {
     Platform {
-        files: Files::new(Rc::new(disk::SystemDisk)),
+        files: Files::new(Rc::new(disk::SystemDisk)).for_locales(&locales()),
         home: home(),
         user_folder: etcetera::home_dir().ok(),
         clock: Rc::new(clock::SystemClock(std::time::Instant::now())),
@@ -40,6 +40,17 @@ pub fn input() -> impl io::Read {
 /// The process's standard output and standard error.
 pub fn outputs() -> (Box<dyn Write>, Box<dyn Write>) {
     (Box::new(io::stdout()), Box::new(io::stderr()))
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn locales() -> Vec<String> {
+    sys_locale::get_locales().collect()
+}
+
+/// The page has a platform of its own, which asks the browser.
+#[cfg(target_family = "wasm")]
+fn locales() -> Vec<String> {
+    Vec::new()
 }
 
 /// `CARDSH_HOME`, or else cardsh's part of the system's data folder.

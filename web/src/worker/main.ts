@@ -24,13 +24,17 @@ function emit(json: string, followsWrite: boolean): void {
   else send({ kind: "piece", piece });
 }
 
+function locales(): string {
+  return navigator.languages.join(",");
+}
+
 function die(cause: unknown): void {
   send({ kind: "died", cause: cause instanceof Error ? cause.message : String(cause) });
 }
 
 async function start(module: WebAssembly.Module, isStored: boolean): Promise<void> {
   prepareStacks((await init({ module_or_path: module })).resume, die);
-  engine = new Engine({ emit, wantsStop: () => canPoll && wantsStop() });
+  engine = new Engine({ emit, wantsStop: () => canPoll && wantsStop(), locales });
   const opened = isStored ? new Storage(engine) : undefined;
   try {
     await opened?.prove();
