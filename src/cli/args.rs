@@ -84,11 +84,6 @@ pub struct Args {
     pub no_init: bool,
 }
 
-/// A script that has the name of one of these ran before there was the command, and still does,
-/// unless the command's own flag is given.
-const LATER_COMMANDS: [(&str, Option<&str>); 4] =
-    [("test", Some("--watch")), ("skat", Some("--plain")), ("lint", None), ("lsp", None)];
-
 /// The general flags that bear on each command. It takes the others too, as it always has.
 const BEARING: [(&str, &str); 15] = [
     ("run", "json lisp rhai explain trace lang timeout max_memory db dry_run no_init"),
@@ -110,14 +105,8 @@ const BEARING: [(&str, &str); 15] = [
 
 impl Args {
     /// Ends the program after its help, or after wrong usage.
-    pub fn read(version: &'static str, is_file: impl Fn(&str) -> bool) -> Self {
-        let is_given = |word: &str| std::env::args_os().any(|given| given == word);
-        let mut whole = Self::command().version(version);
-        for (name, own_flag) in LATER_COMMANDS {
-            if is_given(name) && !own_flag.is_some_and(is_given) && is_file(name) {
-                whole = whole.mut_subcommand(name, |it| it.name("\0").hide(true));
-            }
-        }
+    pub fn read(version: &'static str) -> Self {
+        let whole = Self::command().version(version);
         let read = whole.try_get_matches().and_then(|mut it| Self::from_arg_matches_mut(&mut it));
         read.unwrap_or_else(|error| {
             if error.kind() == ErrorKind::DisplayHelp {

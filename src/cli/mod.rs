@@ -43,7 +43,7 @@ pub fn main(before_exit: fn()) {
 
 fn run() -> u8 {
     let version = format!("{} (log schema {SCHEMA_VERSION})", env!("CARGO_PKG_VERSION")).leak();
-    let args = Args::read(version, |name| native::platform().files.is_file(Path::new(name)));
+    let args = Args::read(version);
     if args.command.is_some() && !args.entries.is_empty() {
         wrong_usage("-e cannot be given with a script or a command".to_owned());
     }
@@ -174,8 +174,7 @@ fn kept<T>(value: T) -> ManuallyDrop<T> {
 
 /// The file in `cardsh FILE`. A word that is no file, and does not look like one, was meant as a command.
 fn named_file(options: &Options, word: &str) -> Result<Source, Error> {
-    let looks_like_path = word.contains(['.', '/', std::path::MAIN_SEPARATOR]);
-    if options.platform.files.kind(Path::new(word)).is_none() && !looks_like_path {
+    if options.platform.files.kind(Path::new(word)).is_none() && !scripts::looks_like_path(word) {
         let commands: Vec<_> = Args::command().get_subcommands().map(ToString::to_string).collect();
         let script = || scripts::find(options, word, Language::Rhai).ok();
         let meant = nearest(word, commands).or_else(|| script().map(|_| format!("run {word}")));

@@ -22,24 +22,49 @@ fn folders(platform: &Platform) -> Vec<PathBuf> {
 
 /// The script called `name`. Where there is one in each language, `preferred` decides.
 pub fn find(options: &Options, name: &str, preferred: Language) -> Result<Source, Error> {
+    let platform = &options.platform;
+    let as_path = Path::new(name);
+    if looks_like_path(name) && is_script(platform, as_path) {
+        return options.read_source(as_path);
+    }
+
     let endings = preferred.pick(["", ".rhai", ".clj"], ["", ".clj", ".rhai"]);
     let files = endings.map(|ending| format!("{name}{ending}"));
-    let is_script = |path: &Path| {
-        options.platform.files.kind(path).is_some_and(|kind| kind != FileKind::Folder)
-    };
-    let in_folder = |folder: PathBuf| files.iter().map(move |file| folder.join(file));
-    let mut paths =
-        [name.into()].into_iter().chain(folders(&options.platform).into_iter().flat_map(in_folder));
-    if let Some(path) = paths.find(|path| is_script(path)) {
-        return options.read_source(&path);
+    for folder in folders(platform) {
+        for file in &files {
+            let path = folder.join(file);
+            if is_script(platform, &path) {
+                return options.read_source(&path);
+            }
+        }
     }
-    files.iter().find_map(|file| bundled(file)).ok_or_else(|| {
-        let files = available(&options.platform);
-        let names = files.keys().filter_map(|file| Some(file.rsplit_once('.')?.0));
-        Error::new(format!("there is no script {name}"))
-            .suggesting(nearest(name, names))
-            .with_help(terminal_or_page("`cardsh run` lists the scripts", "it may be under Files"))
-    })
+    if let Some(script) = files.iter().find_map(|file| bundled(file)) {
+        return Ok(script);
+    }
+
+    // A bare word is a file only now, so that notes which are called `tour` never run as the tour.
+    if is_script(platform, as_path) {
+        return options.read_source(as_path);
+    }
+    Err(no_script(platform, name))
+}
+
+/// Whether a word has an ending or a folder, as no command and no script's name has.
+pub fn looks_like_path(word: &str) -> bool {
+    word.contains(['.', '/', std::path::MAIN_SEPARATOR])
+}
+
+/// A pipe will do as well as a file.
+fn is_script(platform: &Platform, path: &Path) -> bool {
+    platform.files.kind(path).is_some_and(|kind| kind != FileKind::Folder)
+}
+
+fn no_script(platform: &Platform, name: &str) -> Error {
+    let files = available(platform);
+    let names = files.keys().filter_map(|file| Some(file.rsplit_once('.')?.0));
+    Error::new(format!("there is no script {name}"))
+        .suggesting(nearest(name, names))
+        .with_help(terminal_or_page("`cardsh run` lists the scripts", "it may be under Files"))
 }
 
 fn bundled(file: &str) -> Option<Source> {

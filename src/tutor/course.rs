@@ -18,8 +18,6 @@ use crate::suggest::nearest;
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/courses");
 pub const FILE: &str = "course.toml";
-/// Any other bundled course gives way to a folder of its name, which a teacher may have had first.
-const FIRST_BUNDLED: [&str; 3] = ["card-games", "rainbow", "skat"];
 const TEMPLATE: &str = include_str!("template.toml");
 
 /// The arguments of one call.
@@ -242,6 +240,8 @@ impl Course {
     }
 
     pub fn bundled(name: &str) -> Option<Result<Self, Error>> {
+        // As a path among the bundled files, the folder `poker/` would be found too.
+        let name = Self::bundled_names().find(|bundled| *bundled == name)?;
         let text = BUNDLED.get_file(format!("{name}/{FILE}"))?.contents_utf8()?;
         Some(Self::parse(name, name.to_owned(), text))
     }
@@ -258,13 +258,13 @@ impl Course {
         Ok(file)
     }
 
-    /// A bundled course by its name, or a teacher's by its folder.
+    /// A bundled course by its name, or a teacher's by its folder. Where a name is both, it is the
+    /// bundled one, and `./name` is the folder.
     pub fn open(files: &Files, name: &str) -> Result<Self, Error> {
-        let gives_way =
-            !FIRST_BUNDLED.contains(&name) && files.is_file(&Path::new(name).join(FILE));
-        if let Some(bundled) = Self::bundled(name).filter(|_| !gives_way) {
+        if let Some(bundled) = Self::bundled(name) {
             return bundled;
         }
+
         let folder =
             Path::new(if name == FILE { "." } else { name.strip_suffix(FILE).unwrap_or(name) });
         if files.kind(folder).is_none() {
