@@ -4,6 +4,9 @@
 #[allow(dead_code, reason = "only the declarations are needed")]
 #[path = "../src/cli/args.rs"]
 mod args;
+#[allow(dead_code, reason = "no command line is read here")]
+#[path = "../src/cli/flags.rs"]
+mod flags;
 #[allow(dead_code, reason = "the grammar needs only its languages")]
 #[path = "../src/phrases.rs"]
 mod phrases;
@@ -20,7 +23,7 @@ fn main() -> io::Result<()> {
 
 fn write_pages(folder: &Path) -> io::Result<()> {
     // The pages take the place of clap's `help` command.
-    let whole = args::Args::with_short_help().mut_subcommand("help", |help| help.hide(true));
+    let whole = flags::narrowed_grammar().mut_subcommand("help", |help| help.hide(true));
     let commands = whole.get_subcommands().filter(|command| !command.is_hide_set());
     fs::create_dir_all(folder)?;
     for command in commands.chain([&whole]) {

@@ -1,10 +1,11 @@
 //! The command line's grammar. release/man.rs compiles it too, so it may import only `phrases`.
+//!
+//! `flags.rs` says which of the general flags each command takes.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::error::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::phrases::Tongue;
 
@@ -82,53 +83,6 @@ pub struct Args {
     /// Do without the init scripts and the house rules in the data folder
     #[arg(long, global = true)]
     pub no_init: bool,
-}
-
-/// The general flags that bear on each command. It takes the others too, as it always has.
-const BEARING: [(&str, &str); 15] = [
-    ("run", "json lisp rhai explain trace lang timeout max_memory db dry_run no_init"),
-    ("test", "json explain lang timeout max_memory"),
-    ("lint", "json lisp rhai timeout max_memory"),
-    ("lsp", "max_memory"),
-    ("report", "json db"),
-    ("import", "json db dry_run timeout max_memory"),
-    ("export", "db"),
-    ("backup", "db"),
-    ("restore", "db"),
-    ("merge", "json db dry_run"),
-    ("learn", "json lisp rhai trace timeout max_memory"),
-    ("check", "json lisp rhai timeout max_memory"),
-    ("verify", "timeout max_memory"),
-    ("skat", "lang explain db dry_run no_init"),
-    ("drill", "lang"),
-];
-
-impl Args {
-    /// Ends the program after its help, or after wrong usage.
-    pub fn read(version: &'static str) -> Self {
-        let whole = Self::command().version(version);
-        let read = whole.try_get_matches().and_then(|mut it| Self::from_arg_matches_mut(&mut it));
-        read.unwrap_or_else(|error| {
-            if error.kind() == ErrorKind::DisplayHelp {
-                Self::with_short_help().get_matches();
-            }
-            error.exit()
-        })
-    }
-
-    /// Each command with only the flags that bear on it. Building them all is too slow for every start.
-    pub fn with_short_help() -> clap::Command {
-        let mut whole = Self::command();
-        whole.build();
-        whole.mut_subcommands(|command| {
-            let own = BEARING.iter().find(|(name, _)| *name == command.get_name());
-            let bears = |id: &str| own.is_some_and(|(_, ids)| ids.split(' ').any(|it| it == id));
-            command.mut_args(|arg| match arg.is_global_set() && !bears(arg.get_id().as_str()) {
-                true => arg.hide(true),
-                false => arg,
-            })
-        })
-    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -358,7 +312,7 @@ pub struct Learn {
     pub course: Option<String>,
 
     /// List the courses, with your progress in each
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["course", "watch", "reset"])]
     pub list: bool,
 
     /// Work in this file, and have it checked on each save
@@ -370,7 +324,7 @@ pub struct Learn {
     pub reset: bool,
 
     /// Start a course of your own in this folder
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["course", "list"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["course", "list", "watch", "reset"])]
     pub new: Option<PathBuf>,
 }
 

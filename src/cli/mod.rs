@@ -2,6 +2,7 @@
 
 mod args;
 mod dry_run;
+mod flags;
 mod lint;
 mod log;
 mod questions;
@@ -43,7 +44,7 @@ pub fn main(before_exit: fn()) {
 
 fn run() -> u8 {
     let version = format!("{} (log schema {SCHEMA_VERSION})", env!("CARGO_PKG_VERSION")).leak();
-    let args = Args::read(version);
+    let args = flags::read_args(version);
     if args.command.is_some() && !args.entries.is_empty() {
         wrong_usage("-e cannot be given with a script or a command".to_owned());
     }
@@ -150,7 +151,12 @@ impl<'a> Program<'a> {
             Some(Command::Drill { seed, hands }) => self.drill(*seed, *hands)?,
             Some(Command::Completions { shell }) => {
                 let mut script = Vec::new();
-                clap_complete::generate(*shell, &mut Args::command(), "cardsh", &mut script);
+                clap_complete::generate(
+                    *shell,
+                    &mut flags::narrowed_grammar(),
+                    "cardsh",
+                    &mut script,
+                );
                 self.terminal.say_plain(String::from_utf8_lossy(&script).trim_end());
             }
             Some(Command::Reference) => self.terminal.say_plain(reference::page().trim_end()),

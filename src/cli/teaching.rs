@@ -39,7 +39,7 @@ fn mark_all(course: &Course, files: &[PathBuf], pinned: Option<Language>) -> Opt
 
 impl Program<'_> {
     pub(super) fn learn(&self, learn: &Learn) -> Result<(), Error> {
-        let Learn { course, list, watch, reset, new } = learn;
+        let Learn { course, watch, reset, new, .. } = learn;
         let options = &self.options;
         if let Some(folder) = new {
             let file = Course::start(&options.platform.files, folder)?;
@@ -51,7 +51,7 @@ impl Program<'_> {
             self.terminal.say_plain(&format!("Wrote {file}. Edit it, and then:\n{next}"));
             return Ok(());
         }
-        let Some(name) = course.as_ref().filter(|_| !list) else {
+        let Some(name) = course else {
             self.terminal.say(&prompt::listing(options, "cardsh learn")?);
             return Ok(());
         };
