@@ -18,8 +18,7 @@ builtins! {
     /// `skipped`, `warnings`. The options are `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`,
     /// `encoding`, `date`, `year`, `columns`, `no_fields` and `dry_run`.
     import_csv("path", "options?"),
-        keys: &[&ImportOptions::NAMES, &["columns", "dry_run", "no_fields"]],
-        unlisted_keys: &["column"];
+        keys: &[&ImportOptions::NAMES, &["columns", "dry_run", "no_fields"]];
     > r#"export_csv("backup.csv"); import_csv("backup.csv", #{dry_run: true}).added"#
     > r#"(do (export-csv "backup.csv") (:added (import-csv "backup.csv" {:dry-run true})))"# = "0"
     import_csv;
@@ -71,7 +70,7 @@ fn import_csv(call: &Call) -> CallResult {
             _ if given.value.is_unit() => {}
             "dry_run" => options.dry_run = given.bool()?,
             "no_fields" => options.no_fields = given.bool()?,
-            "columns" | "column" => {
+            "columns" => {
                 given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))?;
             }
             "date" => options.answer(key, &given.text()?, clock)?,
