@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use libtest_mimic::{Failed, Trial};
 use regex::RegexBuilder;
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 use crate::common;
@@ -44,7 +45,22 @@ struct Run {
     lacks: Vec<String>,
     /// Patterns in standard error; `fails` also expects status 1.
     warns: Vec<String>,
+    #[serde(deserialize_with = "parts_of_a_message")]
     fails: Vec<String>,
+}
+
+/// A case that took any error would also pass when it fails for the wrong reason.
+fn parts_of_a_message<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let patterns = Vec::<String>::deserialize(input)?;
+    // Every message starts with this, so a pattern that it satisfies says nothing.
+    if patterns.iter().all(|pattern| is_found(pattern, "error: ")) {
+        return Err(D::Error::custom("`fails` must name a part of the message"));
+    }
+    Ok(patterns)
+}
+
+fn is_found(pattern: &str, text: &str) -> bool {
+    RegexBuilder::new(pattern).case_insensitive(true).build().unwrap().is_match(text)
 }
 
 #[derive(Deserialize)]
@@ -95,9 +111,6 @@ fn fault(run: &Run, folder: &Path) -> Option<String> {
     let (out, err) = (String::from_utf8_lossy(&done.stdout), String::from_utf8_lossy(&done.stderr));
     // A quoted line of source is no message.
     let message = run.e.iter().fold(err.to_string(), |err, entry| err.replace(entry, ""));
-    let found = |pattern: &String, text: &str| {
-        RegexBuilder::new(pattern).case_insensitive(true).build().unwrap().is_match(text)
-    };
     let is_json = |want: &String| {
         serde_json::from_str(&out).is_ok_and(|got| {
             fits(&got, &serde_json::from_str(want).unwrap(), run.within.unwrap_or(1e-9))
@@ -106,9 +119,9 @@ fn fault(run: &Run, folder: &Path) -> Option<String> {
     let is_right = done.status.code() == Some(run.exit.unwrap_or(i32::from(!run.fails.is_empty())))
         && run.out.as_ref().is_none_or(|want| out.trim() == want.trim())
         && run.json.as_ref().is_none_or(is_json)
-        && run.has.iter().all(|pattern| found(pattern, &out))
-        && !run.lacks.iter().any(|pattern| found(pattern, &out))
-        && run.warns.iter().chain(&run.fails).all(|pattern| found(pattern, &message))
+        && run.has.iter().all(|pattern| is_found(pattern, &out))
+        && !run.lacks.iter().any(|pattern| is_found(pattern, &out))
+        && run.warns.iter().chain(&run.fails).all(|pattern| is_found(pattern, &message))
         && !err.contains("internal error");
     (!is_right)
         .then(|| format!("{:?} {:?}: {}\n{out:.600}\n{err:.600}", run.args, run.e, done.status))

@@ -38,15 +38,16 @@ fn averages_are_exact_and_go_by_place() {
     assert_eq!(approx_average(&[1, 2, 4, 5, 8]), Ok(true));
     assert_eq!(average_even_odd(&[i64::MAX; 5]), Ok(true));
     assert_eq!(card_average(&[5, 6, 7]), Ok(6.0));
-    assert!(card_average(&[]).is_err() && average_even_odd(&[5]).is_err());
-    assert!(rounds(i64::MAX - 1).is_err());
+    assert!(card_average(&[]).unwrap_err().to_string().contains("the hand is empty"));
+    assert!(average_even_odd(&[5]).unwrap_err().to_string().contains("at least two cards"));
+    assert!(rounds(i64::MAX - 1).unwrap_err().to_string().contains("too large"));
 }
 
 #[test]
 fn the_middle_chunk_of_a_rainbow_goes_up() {
     assert_eq!(rainbow(2, &[2, 1, 4, 3, 5, 6]), Ok(vec![1, 2, 3, 4, 6, 5]));
     assert_eq!(rainbow(usize::MAX, &[2, 1]), Ok(vec![1, 2]));
-    assert!(rainbow(1, &[]).is_err());
+    assert!(rainbow(1, &[]).unwrap_err().to_string().contains("at least 2"));
 }
 
 proptest! {
