@@ -3,6 +3,7 @@
 mod args;
 mod dry_run;
 mod flags;
+mod importing;
 mod lint;
 mod log;
 mod questions;
