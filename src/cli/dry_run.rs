@@ -9,6 +9,7 @@ use crate::report::{Console, Style, Text, count_of};
 use crate::shell::Options;
 use crate::store::Place;
 
+/// Puts copies in memory in place of the log and the disk. Gives what will hold the written files.
 pub fn make_dry(options: &mut Options) -> Rc<Overlay> {
     options.log = match &options.log {
         Place::File(path) => Place::CopyOf(path.clone()),
@@ -21,21 +22,42 @@ impl Program<'_> {
     /// Lists what a dry run would have changed.
     pub(super) fn end_dry_run(&self) {
         let Some(unwritten) = &self.unwritten else { return };
-        let doings = self.options.doings.take();
-        let files = unwritten.files.take();
-        let here = self.options.platform.files.real_path(Path::new("."));
-        let files = files.iter().filter(|(_, bytes)| bytes.is_some());
-        let paths = files.map(|(path, _)| path.strip_prefix(&here).unwrap_or(path).display());
-        let lines = (doings.undone.iter().map(|it| format!("undoing {}", it.action)))
-            .chain(doings.made.iter().map(|it| it.action.clone()))
-            .chain(paths.map(|path| format!("writing {path}")));
-        let lines: Vec<_> = lines.map(|line| Text::plain(format!("  {line}"))).collect();
-        let changes = count_of(lines.len(), "change");
-        let title = match lines.len() {
-            0 => "Dry run: it would have changed nothing.".to_owned(),
-            _ => format!("Dry run: nothing was stored. It would have made {changes}:"),
+        let changes = self.take_changes(unwritten);
+
+        let title = if changes.is_empty() {
+            "Dry run: it would have changed nothing.".to_owned()
+        } else {
+            let count = count_of(changes.len(), "change");
+            format!("Dry run: nothing was stored. It would have made {count}:")
         };
-        let title = Text::styled(Style::Strong, title);
-        let _ = self.terminal.show_error(&Text::join([title].into_iter().chain(lines), "\n"));
+
+        let mut lines = vec![Text::styled(Style::Strong, title)];
+        for change in changes {
+            lines.push(Text::plain(format!("  {change}")));
+        }
+        let _ = self.terminal.show_error(&Text::join(lines, "\n"));
+    }
+
+    /// They are taken, so that the next run of a watched script starts with none.
+    fn take_changes(&self, unwritten: &Overlay) -> Vec<String> {
+        let mut changes = Vec::new();
+
+        let doings = self.options.doings.take();
+        for change in &doings.undone {
+            changes.push(format!("undoing {}", change.action));
+        }
+        for change in &doings.made {
+            changes.push(change.action.clone());
+        }
+
+        let here = self.options.platform.files.real_path(Path::new("."));
+        for (path, bytes) in unwritten.files.take() {
+            // A folder has no bytes, and is only made for a file that is listed.
+            if bytes.is_some() {
+                let path = path.strip_prefix(&here).unwrap_or(&path);
+                changes.push(format!("writing {}", path.display()));
+            }
+        }
+        changes
     }
 }

@@ -1,4 +1,4 @@
-//! `cardsh import`.
+//! `cardsh import`, which asks a person at a terminal about whatever the file leaves open.
 
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use super::args::{Args, Import};
 use super::questions::{self, Flag};
 use crate::builtins::Record;
 use crate::import::{ImportOptions, Summary};
+use crate::platform::Clock;
 use crate::report::{Console, Text};
 use crate::shell::{Error, Options, Shell};
 use crate::terminal::Terminal;
@@ -18,108 +19,206 @@ use crate::track::question::Question;
 const PATIENCE: Duration = Duration::from_millis(200);
 
 impl Import {
-    fn flags(&self) -> Vec<Flag> {
-        let Self { player, unit, dates, decimal, currency, sheet, encoding, date, year, .. } = self;
-        let values = [player, unit, dates, decimal, currency, sheet, encoding, date, year];
-        let named = ImportOptions::NAMES.into_iter().zip(values);
-        let given = named.filter_map(|(name, value)| Some((name, value.clone()?)));
-        let columns = self.columns.iter().map(|(field, header)| format!("{field}={header}"));
-        given.chain(columns.map(|column| ("column", column))).collect()
-    }
-
-    /// Gives the questions that the file leaves open, if they are `wanted` and can be answered.
-    fn read(
-        &self,
-        shell: &Shell,
-        flags: &[Flag],
-        dry_run: bool,
-        wanted: bool,
-    ) -> Result<Result<Summary, Vec<Question>>, Error> {
-        let clock = &*shell.options().platform.clock;
-        let began = clock.elapsed();
-        let mut bar = None;
-        let mut show_progress = |done: usize, all: usize| {
-            if done.is_multiple_of(512) && clock.elapsed() - began > PATIENCE {
-                bar.get_or_insert_with(|| progress_bar(all)).set_position(done as u64);
-            }
-        };
-        let read = shell.keep(|keeper| {
-            let mut options = ImportOptions::default();
-            (options.dry_run, options.no_fields) = (dry_run, self.no_fields);
-            flags.iter().try_for_each(|(name, value)| options.answer(name, value, clock))?;
-            match keeper.import(&self.file, &options, &mut show_progress) {
-                Err(track::Error::Ambiguous(open))
-                    if wanted && open.iter().all(|it| !it.choices.is_empty()) =>
-                {
-                    Ok(Err(open))
-                }
-                written => Ok(Ok(written?.value)),
-            }
-        });
-        bar.inspect(ProgressBar::finish_and_clear);
-        read
-    }
-
     pub fn run(&self, options: &Options, terminal: &Terminal, args: &Args) -> Result<(), Error> {
         // Each answer has the file read again, which a pipe does not allow.
         let can_ask = terminal.has_person() && options.platform.files.is_file(&self.file);
         let shell = Shell::new(options.clone());
+        let importing = Importing {
+            command: self,
+            args,
+            shell: &shell,
+            may_ask: can_ask && !self.yes && !args.json,
+            flags: self.flags(),
+        };
+
         // As one piece of work, so that Ctrl-C at a question also stops what follows it.
-        shell.keep(|_| Ok(self.converse(&shell, args, can_ask && !self.yes && !args.json)))?
+        shell.keep(|_| Ok(importing.run()))?
     }
 
-    fn converse(&self, shell: &Shell, args: &Args, asks: bool) -> Result<(), Error> {
-        let Options { console, platform, .. } = shell.options();
-        let console = &**console;
-        let mut flags = self.flags();
-        let mut has_asked = false;
-        let mut is_confirmed = false;
-        let mut dry_run = args.dry_run || asks;
-        let summary = loop {
-            match self.read(shell, &flags, dry_run, asks)? {
-                Err(open) => {
-                    let check = |(name, value): &Flag| {
-                        ImportOptions::default().answer(name, value, &*platform.clock)
-                    };
-                    let answer = questions::ask(console, &open[0], check)?;
-                    flags.retain(|(name, _)| *name != answer.0 || *name == "column");
-                    flags.push(answer);
-                    has_asked = true;
-                }
-                Ok(summary) if dry_run == args.dry_run => break summary,
-                Ok(summary) => {
-                    let doubts = summary.warnings().len() + summary.corrections.len();
-                    if summary.news() > 0 && doubts > 0 {
-                        show(console, &summary.to_text(), &summary);
-                        questions::confirm(console)?;
-                        is_confirmed = true;
-                    }
-                    dry_run = false;
-                }
+    /// The flags that say how to read the file.
+    fn flags(&self) -> Vec<Flag> {
+        let values = [
+            ("player", &self.player),
+            ("unit", &self.unit),
+            ("dates", &self.dates),
+            ("decimal", &self.decimal),
+            ("currency", &self.currency),
+            ("sheet", &self.sheet),
+            ("encoding", &self.encoding),
+            ("date", &self.date),
+            ("year", &self.year),
+        ];
+
+        let mut flags = Vec::new();
+        for (name, value) in values {
+            if let Some(value) = value {
+                flags.push((name, value.clone()));
             }
-        };
-        if args.json {
-            show(console, &Text::plain(shell.json_of(Record::of(summary.clone()))?), &summary);
-        } else if is_confirmed {
-            console.say(&summary.outcome());
-        } else {
-            show(console, &summary.to_text(), &summary);
         }
-        if has_asked || is_confirmed {
-            let more =
-                [("--no-fields", self.no_fields), ("--dry-run", args.dry_run), ("--yes", true)];
-            let more = more.into_iter().filter(|it| it.1).map(|it| it.0.to_owned());
-            let flags =
-                flags.iter().map(questions::spelt).chain(more).collect::<Vec<_>>().join(" ");
-            console.say_plain(&format!("These flags do the same without asking: {flags}"));
+        for (field, header) in &self.columns {
+            flags.push(("column", format!("{field}={header}")));
+        }
+        flags
+    }
+}
+
+/// An import that is under way.
+struct Importing<'a> {
+    command: &'a Import,
+    args: &'a Args,
+    shell: &'a Shell,
+    may_ask: bool,
+    /// Those that were typed, and the answers so far.
+    flags: Vec<Flag>,
+}
+
+/// What one reading of the file comes to.
+enum Attempt {
+    Read(Box<Summary>),
+    /// The first of the questions that it leaves open.
+    Open(Question),
+}
+
+impl Importing<'_> {
+    fn run(mut self) -> Result<(), Error> {
+        let typed_flags = self.flags.clone();
+
+        // A person sees any doubts before they are stored, so their first reading is only a trial.
+        let mut summary = self.read_with_answers(self.args.dry_run || self.may_ask)?;
+        let mut was_confirmed = false;
+        if self.may_ask && !self.args.dry_run {
+            if needs_confirming(&summary) {
+                show(self.console(), &summary.to_text(), &summary);
+                questions::confirm(self.console())?;
+                was_confirmed = true;
+            }
+            summary = self.read_with_answers(false)?;
+        }
+
+        if self.args.json {
+            let json = self.shell.json_of(Record::of(summary.clone()))?;
+            show(self.console(), &Text::plain(json), &summary);
+        } else if was_confirmed {
+            // The rest was shown before the question.
+            self.console().say(&summary.outcome());
+        } else {
+            show(self.console(), &summary.to_text(), &summary);
+        }
+
+        if was_confirmed || self.flags != typed_flags {
+            self.tell_flags();
         }
         Ok(())
     }
+
+    /// Reads the file again after each answer, until nothing is left open.
+    fn read_with_answers(&mut self, dry_run: bool) -> Result<Summary, Error> {
+        loop {
+            let question = match self.attempt(dry_run)? {
+                Attempt::Read(summary) => return Ok(*summary),
+                Attempt::Open(question) => question,
+            };
+            let (name, value) = questions::ask(self.console(), &question, self.clock())?;
+
+            // An answer replaces the flag of its name, except for the one that can be repeated.
+            if name != "column" {
+                self.flags.retain(|(earlier, _)| *earlier != name);
+            }
+            self.flags.push((name, value));
+        }
+    }
+
+    fn attempt(&self, dry_run: bool) -> Result<Attempt, Error> {
+        let mut progress = Progress::start(self.clock());
+        self.shell.keep(|keeper| {
+            let options = self.import_options(dry_run)?;
+            let path = &self.command.file;
+            match keeper.import(path, &options, &mut |done, all| progress.show(done, all)) {
+                Ok(written) => Ok(Attempt::Read(Box::new(written.value))),
+                Err(track::Error::Ambiguous(mut open)) if self.can_ask_all(&open) => {
+                    Ok(Attempt::Open(open.remove(0)))
+                }
+                Err(error) => Err(error),
+            }
+        })
+    }
+
+    /// Asking is of no use if one of the questions has no answer to choose.
+    fn can_ask_all(&self, open: &[Question]) -> bool {
+        self.may_ask && !open.is_empty() && open.iter().all(|question| !question.choices.is_empty())
+    }
+
+    fn import_options(&self, dry_run: bool) -> track::Result<ImportOptions> {
+        let mut options = ImportOptions::default();
+        options.dry_run = dry_run;
+        options.no_fields = self.command.no_fields;
+        for (name, value) in &self.flags {
+            options.answer(name, value, self.clock())?;
+        }
+        Ok(options)
+    }
+
+    fn tell_flags(&self) {
+        let mut words: Vec<String> = self.flags.iter().map(questions::spelt).collect();
+        if self.command.no_fields {
+            words.push("--no-fields".into());
+        }
+        if self.args.dry_run {
+            words.push("--dry-run".into());
+        }
+        words.push("--yes".into());
+
+        let flags = words.join(" ");
+        self.console().say_plain(&format!("These flags do the same without asking: {flags}"));
+    }
+
+    fn console(&self) -> &dyn Console {
+        &*self.shell.options().console
+    }
+
+    fn clock(&self) -> &dyn Clock {
+        &*self.shell.options().platform.clock
+    }
+}
+
+fn needs_confirming(summary: &Summary) -> bool {
+    let has_doubts = !summary.warnings().is_empty() || !summary.corrections.is_empty();
+    has_doubts && summary.news() > 0
 }
 
 fn show(console: &dyn Console, text: &Text, summary: &Summary) {
     console.say(text);
-    summary.warnings().iter().for_each(|warning| console.warn(warning));
+    for warning in summary.warnings() {
+        console.warn(&warning);
+    }
+}
+
+/// A bar that appears once an import has taken a while, and is cleared when this is dropped.
+struct Progress<'a> {
+    clock: &'a dyn Clock,
+    began: Duration,
+    bar: Option<ProgressBar>,
+}
+
+impl<'a> Progress<'a> {
+    fn start(clock: &'a dyn Clock) -> Self {
+        Self { clock, began: clock.elapsed(), bar: None }
+    }
+
+    fn show(&mut self, done: usize, all: usize) {
+        // Looking at the clock for every row would slow the import.
+        if done.is_multiple_of(512) && self.clock.elapsed() - self.began > PATIENCE {
+            self.bar.get_or_insert_with(|| progress_bar(all)).set_position(done as u64);
+        }
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
 }
 
 /// It draws on standard error, and only if that is a terminal.

@@ -17,32 +17,56 @@ pub fn chosen(options: Options, flag: Option<&Path>) -> Options {
         Ok(home) => options.log(home.join("log.db")),
         Err(reason) => Options { log: Place::Unknown(reason), ..options },
     };
-    let named = || std::env::var_os("CARDSH_DB").filter(|file| !file.is_empty()).map(PathBuf::from);
-    match flag.map(Path::to_owned).or_else(named) {
+
+    let from_environment = std::env::var_os("CARDSH_DB").filter(|file| !file.is_empty());
+    match flag.map(Path::to_owned).or(from_environment.map(PathBuf::from)) {
         Some(file) => usual.log(file),
         None => usual,
     }
 }
 
+/// What the flags of `cardsh export` ask for.
+pub fn exportable(transactions: bool, skat: bool) -> Exportable {
+    if skat {
+        Exportable::Skat
+    } else if transactions {
+        Exportable::Transactions
+    } else {
+        Exportable::Sessions
+    }
+}
+
+/// Without a file, or with `-`, the CSV goes to standard output.
 pub fn export(file: Option<&Path>, what: Exportable, options: &Options) -> Result<(), Error> {
-    let said = Shell::new(options.clone()).keep(|keeper| {
+    let output = Shell::new(options.clone()).keep(|keeper| {
         let exported = keeper.export(what)?;
         if what == Exportable::Sessions && keeper.log().running()?.is_some() {
             options.console.warn("the running session is left out until it is cashed out");
         }
+
         let Some(file) = file.filter(|file| *file != Path::new("-")) else {
             return Ok(exported.csv);
         };
         let csv = export::marked(&exported.csv);
         options.platform.files.write(file, csv.as_bytes(), Writing::Replace)?;
-        let noun = ["session", "transaction", "Skat game"][what as usize];
+
+        let rows = count_of(exported.rows, noun_for(what));
         let more =
             if exported.lacks_transactions { "; the transactions need --transactions" } else { "" };
-        Ok(format!("Exported {} to {}{more}\n", count_of(exported.rows, noun), file.display()))
+        Ok(format!("Exported {rows} to {}{more}\n", file.display()))
     })?;
+
     // A failure to write is reported when the program ends.
-    let _ = options.console.write(&crate::report::printable(&said));
+    let _ = options.console.write(&crate::report::printable(&output));
     Ok(())
+}
+
+fn noun_for(what: Exportable) -> &'static str {
+    match what {
+        Exportable::Sessions => "session",
+        Exportable::Transactions => "transaction",
+        Exportable::Skat => "Skat game",
+    }
 }
 
 pub fn backup(file: &Path, options: &Options) -> Result<(), Error> {
@@ -53,15 +77,18 @@ pub fn backup(file: &Path, options: &Options) -> Result<(), Error> {
 
 pub fn restore(file: &Path, options: &Options) -> Result<(), Error> {
     let aside = Shell::new(options.clone()).keep(|keeper| keeper.restore(file))?;
-    let aside = aside.map(|aside| format!("\nThe log that was there is now {}", aside.display()));
-    let aside = aside.unwrap_or_default();
-    options.console.say_plain(&format!("Restored the log from {}{aside}", file.display()));
+
+    options.console.say_plain(&format!("Restored the log from {}", file.display()));
+    if let Some(aside) = aside {
+        options.console.say_plain(&format!("The log that was there is now {}", aside.display()));
+    }
     Ok(())
 }
 
 pub fn merge(file: &Path, options: &Options, as_json: bool) -> Result<(), Error> {
     let shell = Shell::new(options.clone());
     let merged = shell.keep(|keeper| keeper.merge(file))?.value;
+
     let said =
         if as_json { Text::plain(shell.json_of(Record::of(merged))?) } else { merged.view() };
     options.console.say(&said);

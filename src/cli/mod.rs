@@ -14,7 +14,6 @@ mod teaching;
 mod watching;
 
 use std::mem::ManuallyDrop;
-use std::path::Path;
 use std::rc::Rc;
 
 use clap::CommandFactory;
@@ -22,14 +21,11 @@ use clap::error::ErrorKind;
 
 use self::args::{Args, Command};
 use crate::guard::{self, Limits};
-use crate::keeper::Exportable;
 use crate::platform::{Overlay, native};
 use crate::prompt::{Echo, Prompt, SkatTable, Workspace, report, scripts};
 use crate::report::Console;
 use crate::shell::{Error, Language, Options};
-use crate::source::Source;
 use crate::store::SCHEMA_VERSION;
-use crate::suggest::nearest;
 use crate::terminal::Terminal;
 use crate::track::skat_list::Scoring;
 
@@ -49,22 +45,32 @@ fn run() -> u8 {
     if args.command.is_some() && !args.entries.is_empty() {
         wrong_usage("-e cannot be given with a script or a command".to_owned());
     }
-    // The shell turns a panic into an error of the entry; it must not be reported twice.
+    silence_panics_in_entries();
+
+    let terminal = Terminal::new();
+    let program = Program::new(&args, &terminal);
+    let ran = program.run();
+
+    // Output that could not be written is a failure too, and the one to tell.
+    let status = match terminal.finish().and(ran) {
+        Ok(status) => status,
+        Err(error) => {
+            report(&*terminal, &error);
+            error.exit_status()
+        }
+    };
+    program.end_dry_run();
+    status
+}
+
+/// The shell turns a panic into an error of the entry, and it must not be reported twice.
+fn silence_panics_in_entries() {
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !guard::is_watching() {
             report_panic(panic);
         }
     }));
-    let terminal = Terminal::new();
-    let program = Program::new(&args, &terminal);
-    let ran = program.run();
-    let status = terminal.finish().and(ran).unwrap_or_else(|error| {
-        report(&*terminal, &error);
-        error.exit_status()
-    });
-    program.end_dry_run();
-    status
 }
 
 fn status(is_success: bool) -> u8 {
@@ -79,6 +85,7 @@ struct Program<'a> {
     args: &'a Args,
     terminal: &'a Rc<Terminal>,
     options: Options,
+    /// The language of `--lisp` or `--rhai`.
     pinned: Option<Language>,
     /// In a dry run, the files that were written.
     unwritten: Option<Rc<Overlay>>,
@@ -97,72 +104,84 @@ impl<'a> Program<'a> {
             ..log::chosen(options, args.db.as_deref())
         };
         terminal.catch_ctrl_c(options.interrupt.clone());
-        let pinned = args.lisp.then_some(Language::Lisp).or(args.rhai.then_some(Language::Rhai));
+
+        let pinned = match (args.lisp, args.rhai) {
+            (true, _) => Some(Language::Lisp),
+            (_, true) => Some(Language::Rhai),
+            _ => None,
+        };
+
         // An import has a dry run of its own.
         let is_dry = args.dry_run && !matches!(args.command, Some(Command::Import(_)));
         let unwritten = is_dry.then(|| dry_run::make_dry(&mut options));
         Self { args, terminal, options, pinned, unwritten }
     }
 
+    /// Gives the exit status.
     fn run(&self) -> Result<u8, Error> {
-        let options = &self.options;
         match &self.args.command {
-            Some(Command::Skat { names, plain }) => {
-                let scoring = if *plain { Scoring::Plain } else { Scoring::Tournament };
-                self.terminal.keep_list(&SkatTable::open(options, names, scoring)?)?;
-            }
-            None if self.args.entries.is_empty() => {
-                let mut prompt = kept(Prompt::new(options.clone(), self.pinned, self.echo()));
-                if self.terminal.open_prompt() {
-                    let advice =
-                        "Type Rhai or Lisp. :help explains, :learn teaches, Ctrl-D leaves.";
-                    prompt.greet(advice, !self.args.no_init);
-                }
-                // The history is kept in a dry run too.
-                self.terminal.converse(&mut prompt, &native::platform())?;
-            }
-            None => kept(self.workspace(options.clone())).run_entries(&self.args.entries)?,
-            Some(Command::Run { words, watch }) => match words.split_first() {
+            Some(command) => return self.run_command(command),
+            None if self.args.entries.is_empty() => self.converse()?,
+            None => kept(self.workspace(self.options.clone())).run_entries(&self.args.entries)?,
+        }
+        Ok(0)
+    }
+
+    /// The commands that pass a verdict return their own status. The others succeed or give an error.
+    fn run_command(&self, command: &Command) -> Result<u8, Error> {
+        let options = &self.options;
+        match command {
+            Command::Run { words, watch } => match words.split_first() {
                 Some((name, args)) => self.run_script(name, args, *watch)?,
                 None => self.terminal.say(&scripts::listing(&options.platform)),
             },
-            Some(Command::Test { paths, watch }) => return self.test(paths, *watch),
-            Some(Command::File(words)) => {
-                let script = named_file(options, &words[0])?;
-                kept(self.run_program(options.clone(), script, &words[1..])?);
+            Command::File(words) => self.run_file(&words[0], &words[1..])?,
+            Command::Test { paths, watch } => return self.test(paths, *watch),
+            Command::Lint { paths } => return self.lint(paths),
+            Command::Lsp { .. } => return crate::lsp::serve(options),
+
+            Command::Report(report) => report.run(options, self.args.json)?,
+            Command::Import(import) => import.run(options, self.terminal, self.args)?,
+            Command::Export { file, transactions, skat } => {
+                log::export(file.as_deref(), log::exportable(*transactions, *skat), options)?;
             }
-            Some(Command::Lint { paths }) => return self.lint(paths),
-            Some(Command::Lsp { .. }) => return crate::lsp::serve(options),
-            Some(Command::Report(it)) => it.run(options, self.args.json)?,
-            Some(Command::Import(it)) => it.run(options, self.terminal, self.args)?,
-            Some(Command::Export { file, transactions, skat }) => {
-                let what = match (skat, transactions) {
-                    (true, _) => Exportable::Skat,
-                    (_, true) => Exportable::Transactions,
-                    _ => Exportable::Sessions,
-                };
-                log::export(file.as_deref(), what, options)?
-            }
-            Some(Command::Backup { file }) => log::backup(file, options)?,
-            Some(Command::Restore { file }) => log::restore(file, options)?,
-            Some(Command::Merge { file }) => log::merge(file, options, self.args.json)?,
-            Some(Command::Learn(learn)) => self.learn(learn)?,
-            Some(Command::Check(check)) => return self.check(check),
-            Some(Command::Verify { course }) => return self.verify(course),
-            Some(Command::Drill { seed, hands }) => self.drill(*seed, *hands)?,
-            Some(Command::Completions { shell }) => {
-                let mut script = Vec::new();
-                clap_complete::generate(
-                    *shell,
-                    &mut flags::narrowed_grammar(),
-                    "cardsh",
-                    &mut script,
-                );
-                self.terminal.say_plain(String::from_utf8_lossy(&script).trim_end());
-            }
-            Some(Command::Reference) => self.terminal.say_plain(reference::page().trim_end()),
+            Command::Backup { file } => log::backup(file, options)?,
+            Command::Restore { file } => log::restore(file, options)?,
+            Command::Merge { file } => log::merge(file, options, self.args.json)?,
+
+            Command::Learn(learn) => self.learn(learn)?,
+            Command::Check(check) => return self.check(check),
+            Command::Verify { course } => return self.verify(course),
+            Command::Drill { seed, hands } => self.drill(*seed, *hands)?,
+            Command::Skat { names, plain } => self.keep_skat_list(names, *plain)?,
+
+            Command::Completions { shell } => self.print_completions(*shell),
+            Command::Reference => self.terminal.say_plain(reference::page().trim_end()),
         }
         Ok(0)
+    }
+
+    /// The prompt, for a person or from a pipe.
+    fn converse(&self) -> Result<(), Error> {
+        let mut prompt = kept(Prompt::new(self.options.clone(), self.pinned, self.echo()));
+        if self.terminal.open_prompt() {
+            let advice = "Type Rhai or Lisp. :help explains, :learn teaches, Ctrl-D leaves.";
+            prompt.greet(advice, !self.args.no_init);
+        }
+
+        // A platform of its own, so that the history is kept in a dry run too.
+        self.terminal.converse(&mut prompt, &native::platform())
+    }
+
+    fn keep_skat_list(&self, names: &[String], is_plain: bool) -> Result<(), Error> {
+        let scoring = if is_plain { Scoring::Plain } else { Scoring::Tournament };
+        self.terminal.keep_list(&SkatTable::open(&self.options, names, scoring)?)
+    }
+
+    fn print_completions(&self, shell: clap_complete::Shell) {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut flags::narrowed_grammar(), "cardsh", &mut script);
+        self.terminal.say_plain(String::from_utf8_lossy(&script).trim_end());
     }
 
     fn echo(&self) -> Echo {
@@ -177,16 +196,4 @@ impl<'a> Program<'a> {
 /// A value that is never dropped: the process is about to end, which frees it faster.
 fn kept<T>(value: T) -> ManuallyDrop<T> {
     ManuallyDrop::new(value)
-}
-
-/// The file in `cardsh FILE`. A word that is no file, and does not look like one, was meant as a command.
-fn named_file(options: &Options, word: &str) -> Result<Source, Error> {
-    if options.platform.files.kind(Path::new(word)).is_none() && !scripts::looks_like_path(word) {
-        let commands: Vec<_> = Args::command().get_subcommands().map(ToString::to_string).collect();
-        let script = || scripts::find(options, word, Language::Rhai).ok();
-        let meant = nearest(word, commands).or_else(|| script().map(|_| format!("run {word}")));
-        let hint = meant.map_or(String::new(), |it| format!("; did you mean `cardsh {it}`?"));
-        wrong_usage(format!("there is no command or file called {word:?}{hint}"));
-    }
-    options.read_source(Path::new(word))
 }

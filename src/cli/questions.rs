@@ -1,9 +1,10 @@
 //! An import's questions, put to a person at a terminal.
 
+use crate::import::ImportOptions;
+use crate::platform::Clock;
 use crate::report::{Console, Style, Text};
 use crate::shell::Error;
-use crate::track;
-use crate::track::question::Question;
+use crate::track::question::{Choice, Question};
 
 /// The name of a flag, and its value.
 pub type Flag = (&'static str, String);
@@ -22,35 +23,55 @@ fn cancelled() -> Error {
     Error::new("nothing was imported")
 }
 
-/// Asks until there is an answer that `check` takes.
-pub fn ask(
-    console: &dyn Console,
-    question: &Question,
-    check: impl Fn(&Flag) -> track::Result<()>,
-) -> Result<Flag, Error> {
-    let choices = &question.choices;
+/// Asks until there is an answer that an import takes.
+pub fn ask(console: &dyn Console, question: &Question, clock: &dyn Clock) -> Result<Flag, Error> {
     console.say(&Text::plain("The file leaves this open: ").with(Style::Strong, &question.doubt));
-    let is_blank_to_fill = matches!(&choices[..], [only] if only.value.is_none());
-    for (number, choice) in (1..).zip(choices).filter(|_| !is_blank_to_fill) {
-        console.say_plain(&format!("{number:>3}. {}", choice.label));
+
+    // One blank to fill in needs no menu.
+    let only_blank = match &question.choices[..] {
+        [only] if only.value.is_none() => Some(only),
+        _ => None,
+    };
+    if only_blank.is_none() {
+        for (number, choice) in (1..).zip(&question.choices) {
+            console.say_plain(&format!("{number:>3}. {}", choice.label));
+        }
     }
+
     loop {
-        let answer = if is_blank_to_fill { "1".into() } else { typed(console, "Which? ")? };
-        let numbered =
-            answer.parse().ok().and_then(|number: usize| choices.get(number.checked_sub(1)?));
-        let named = || choices.iter().find(|it| it.label.to_lowercase() == answer.to_lowercase());
-        let Some(choice) = numbered.or_else(named) else {
-            let last = choices.len();
-            let key = if cfg!(windows) { "Ctrl-C" } else { "Ctrl-D" };
-            console.say_plain(&format!("Type a number from 1 to {last}, or {key} to leave."));
-            continue;
+        let choice = match only_blank {
+            Some(blank) => blank,
+            None => choose(console, &question.choices)?,
         };
-        let ask_value = || typed(console, &format!("{}: ", choice.label));
-        let flag = (choice.option, choice.value.clone().map_or_else(ask_value, Ok)?);
-        match check(&flag) {
-            Ok(()) => return Ok(flag),
+        let value = match &choice.value {
+            Some(value) => value.clone(),
+            None => typed(console, &format!("{}: ", choice.label))?,
+        };
+
+        match ImportOptions::default().answer(choice.option, &value, clock) {
+            Ok(()) => return Ok((choice.option, value)),
             Err(error) => console.say(&Text::styled(Style::Bad, error.to_string())),
         }
+    }
+}
+
+/// Asks until a choice is given, by its number or its label.
+fn choose<'a>(console: &dyn Console, choices: &'a [Choice]) -> Result<&'a Choice, Error> {
+    loop {
+        let answer = typed(console, "Which? ")?.to_lowercase();
+
+        if let Ok(number) = answer.parse::<usize>()
+            && (1..=choices.len()).contains(&number)
+        {
+            return Ok(&choices[number - 1]);
+        }
+        if let Some(choice) = choices.iter().find(|choice| choice.label.to_lowercase() == answer) {
+            return Ok(choice);
+        }
+
+        let last = choices.len();
+        let key = if cfg!(windows) { "Ctrl-C" } else { "Ctrl-D" };
+        console.say_plain(&format!("Type a number from 1 to {last}, or {key} to leave."));
     }
 }
 
@@ -69,9 +90,12 @@ pub fn confirm(console: &dyn Console) -> Result<(), Error> {
 pub fn spelt((name, value): &Flag) -> String {
     let is_plain =
         !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_=.,/".contains(c));
-    match is_plain {
-        true => format!("--{name} {value}"),
-        false if cfg!(windows) => format!("--{name} \"{}\"", value.replace('"', "\"\"")),
-        false => format!("--{name} '{}'", value.replace('\'', r"'\''")),
+
+    if is_plain {
+        format!("--{name} {value}")
+    } else if cfg!(windows) {
+        format!("--{name} \"{}\"", value.replace('"', "\"\""))
+    } else {
+        format!("--{name} '{}'", value.replace('\'', r"'\''"))
     }
 }

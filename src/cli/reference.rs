@@ -1,6 +1,6 @@
 //! The reference pages, made from the declarations of the functions.
 
-use crate::builtins::{self, Example};
+use crate::builtins::{self, Builtin, Example};
 use crate::lisp::core;
 
 pub fn page() -> String {
@@ -8,17 +8,14 @@ pub fn page() -> String {
         Made by `cardsh reference` from the functions' own declarations. At the prompt, `:help NAME` shows one entry.\n\
         A parameter that ends in `?` may be left out. Rhai also has [its standard library](https://rhai.rs/book/ref/).\n"
         .to_owned();
+
     for (topic, builtins) in builtins::TOPICS {
         page.push_str(&format!("\n## {topic}\n"));
         for builtin in *builtins {
-            let Example { rhai, lisp, gives } = builtin.example;
-            let usage = builtin.usages().join("` · `");
-            let doc = builtin.doc;
-            let example = format!("> {lisp}\n> {rhai}\n{gives}");
-            let example = example.trim_end();
-            page.push_str(&format!("\n### `{usage}`\n\n{doc}\n\n```text\n{example}\n```\n"));
+            page.push_str(&entry(builtin));
         }
     }
+
     page.push_str("\n## The Lisp's core\n");
     for (topic, definitions) in core::by_topic() {
         page.push_str(&format!("\n### {topic}\n\n| Form | Meaning |\n|---|---|\n"));
@@ -27,4 +24,12 @@ pub fn page() -> String {
         }
     }
     page
+}
+
+fn entry(builtin: &Builtin) -> String {
+    let usage = builtin.usages().join("` · `");
+    let Example { rhai, lisp, gives } = builtin.example;
+    let example = format!("> {lisp}\n> {rhai}\n{gives}");
+
+    format!("\n### `{usage}`\n\n{}\n\n```text\n{}\n```\n", builtin.doc, example.trim_end())
 }

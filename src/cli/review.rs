@@ -10,19 +10,28 @@ use crate::track::{self, FieldValue, Filter, review};
 
 impl Report {
     fn filter(&self, options: &Options) -> track::Result<Filter> {
-        let Self { venue, game, stakes, kind, tag, currency, year, month, .. } = self;
-        let day = |typed: &String| with_day_spelt_out(typed, &*options.platform.clock);
-        let from = self.from.as_ref().map(day).transpose()?;
-        let to = self.to.as_ref().map(day).transpose()?;
+        let from = spelt_out(&self.from, options)?;
+        let to = spelt_out(&self.to, options)?;
+        let values = [
+            ("venue", &self.venue),
+            ("game", &self.game),
+            ("stakes", &self.stakes),
+            ("kind", &self.kind),
+            ("tag", &self.tag),
+            ("currency", &self.currency),
+            ("from", &from),
+            ("to", &to),
+            ("year", &self.year),
+            ("month", &self.month),
+        ];
+
         let mut filter = Filter::default();
-        let values = [venue, game, stakes, kind, tag, currency, &from, &to, year, month];
-        for (key, value) in Filter::KEYS.into_iter().zip(values) {
-            value.iter().try_for_each(|value| filter.set(key, value))?;
+        for (key, value) in values {
+            if let Some(value) = value {
+                filter.set(key, value)?;
+            }
         }
-        let field = |(name, value): &(String, String)| {
-            (name.clone(), (!value.is_empty()).then(|| FieldValue::Text(value.clone())))
-        };
-        filter.fields = self.fields.iter().map(field).collect();
+        filter.fields = self.fields.iter().map(field_condition).collect();
         Ok(filter)
     }
 
@@ -30,6 +39,7 @@ impl Report {
         let shell = Shell::new(options.clone());
         let filter = self.filter(options).map_err(Error::new)?;
         let books = shell.keep(|keeper| keeper.log().books(&filter))?;
+
         if let Some(file) = &self.html {
             shell.keep(|_| {
                 let title = format!("Poker report of {}", options.platform.clock.now().date());
@@ -37,13 +47,27 @@ impl Report {
                 Ok(options.platform.files.write(file, page.as_bytes(), Writing::Replace)?)
             })?;
         }
-        options.console.say(&match &self.html {
-            _ if as_json => Text::plain(shell.json_of(report_records(books).map_err(Error::new)?)?),
-            Some(file) => Text::plain(format!("Wrote the report to {}", file.display())),
-            None => {
-                shell.keep(|_| review::of(books, review::BRIEF))?.to_text(options.console.width())
-            }
-        });
+
+        let text = if as_json {
+            let records = report_records(books).map_err(Error::new)?;
+            Text::plain(shell.json_of(records)?)
+        } else if let Some(file) = &self.html {
+            Text::plain(format!("Wrote the report to {}", file.display()))
+        } else {
+            shell.keep(|_| review::of(books, review::BRIEF))?.to_text(options.console.width())
+        };
+        options.console.say(&text);
         Ok(())
     }
+}
+
+/// A day, with a date in place of "today" or "yesterday".
+fn spelt_out(day: &Option<String>, options: &Options) -> track::Result<Option<String>> {
+    day.as_ref().map(|day| with_day_spelt_out(day, &*options.platform.clock)).transpose()
+}
+
+/// `--field mood=` asks for the sessions that lack the field.
+fn field_condition((name, value): &(String, String)) -> (String, Option<FieldValue>) {
+    let wanted = (!value.is_empty()).then(|| FieldValue::Text(value.clone()));
+    (name.clone(), wanted)
 }

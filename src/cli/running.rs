@@ -1,16 +1,47 @@
 //! Running a script as the whole of a program.
 
-use super::Program;
-use crate::prompt::Workspace;
+use std::path::Path;
+
+use clap::CommandFactory;
+
+use super::args::Args;
+use super::{Program, kept, wrong_usage};
+use crate::prompt::{Workspace, scripts};
 use crate::shell::lint::lint;
-use crate::shell::{Error, Options};
+use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::store::Place;
+use crate::suggest::nearest;
 
-/// Those that keep a script from the usual log, if they stand before its name.
+/// The flags that keep a script from the usual log, if they stand before its name.
 const SAFEGUARDS: [&str; 2] = ["--db", "--dry-run"];
 
 impl Program<'_> {
+    /// `cardsh FILE`. A word that is no file, and does not look like one, was meant as a command.
+    pub(super) fn run_file(&self, word: &str, args: &[String]) -> Result<(), Error> {
+        let path = Path::new(word);
+        if self.options.platform.files.kind(path).is_none() && !scripts::looks_like_path(word) {
+            wrong_usage(self.no_such_command(word));
+        }
+
+        let script = self.options.read_source(path)?;
+        kept(self.run_program(self.options.clone(), script, args)?);
+        Ok(())
+    }
+
+    fn no_such_command(&self, word: &str) -> String {
+        let message = format!("there is no command or file called {word:?}");
+        let commands: Vec<_> = Args::command().get_subcommands().map(ToString::to_string).collect();
+
+        if let Some(command) = nearest(word, commands) {
+            format!("{message}; did you mean `cardsh {command}`?")
+        } else if scripts::find(&self.options, word, Language::Rhai).is_ok() {
+            format!("{message}; did you mean `cardsh run {word}`?")
+        } else {
+            message
+        }
+    }
+
     /// Gives the workspace, which is slow to drop.
     pub(super) fn run_program(
         &self,
@@ -18,20 +49,40 @@ impl Program<'_> {
         script: Source,
         args: &[String],
     ) -> Result<Workspace, Error> {
-        let is_given = |flag: &&str| args.iter().any(|arg| arg.split('=').next() == Some(flag));
-        let mut strays: Vec<_> = SAFEGUARDS.into_iter().filter(is_given).collect();
-        if let (Place::File(log), false) = (&options.log, strays.is_empty()) {
-            let sources = lint(&options, &[], script.clone(), self.pinned)?.sources;
-            strays.retain(|flag| sources.iter().all(|source| !source.text.contains(flag)));
-            if let Some(flag) = strays.first() {
-                options.doings.borrow_mut().warn_at_first_write(format!(
-                    "this is writing to {}: {flag} went to the script, which does not use it. \
-                     For cardsh, it goes before the script's name",
-                    log.display()
-                ));
+        if let Place::File(log) = &options.log
+            && let Some(flag) = self.stray_safeguard(&options, &script, args)?
+        {
+            options.doings.borrow_mut().warn_at_first_write(format!(
+                "this is writing to {}: {flag} went to the script, which does not use it. \
+                 For cardsh, it goes before the script's name",
+                log.display()
+            ));
+        }
+
+        let mut workspace = self.workspace(Options { args: args.to_vec(), ..options });
+        workspace.run_program(script)?;
+        Ok(workspace)
+    }
+
+    /// A safeguard among the script's arguments that neither it nor its modules mention. The user
+    /// then meant it for cardsh, and believes that the log is safe.
+    fn stray_safeguard(
+        &self,
+        options: &Options,
+        script: &Source,
+        args: &[String],
+    ) -> Result<Option<&'static str>, Error> {
+        for flag in SAFEGUARDS {
+            if !args.iter().any(|arg| arg.split('=').next() == Some(flag)) {
+                continue;
+            }
+
+            // Lint finds the modules without running anything.
+            let sources = lint(options, &[], script.clone(), self.pinned)?.sources;
+            if !sources.iter().any(|source| source.text.contains(flag)) {
+                return Ok(Some(flag));
             }
         }
-        let mut workspace = self.workspace(Options { args: args.to_vec(), ..options });
-        workspace.run_program(script).map(|()| workspace)
+        Ok(None)
     }
 }

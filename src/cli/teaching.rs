@@ -22,8 +22,10 @@ use crate::tutor::verify;
 
 /// On all cores, each with a shell of its own. Ctrl-C ends the program, so they need not hear of it.
 fn mark_all(course: &Course, files: &[PathBuf], pinned: Option<Language>) -> Option<Vec<Marks>> {
+    // Each thread takes the next file that is free, and files its marks by the file's place.
     let next = AtomicUsize::new(0);
     let marked = Mutex::new(BTreeMap::new());
+
     native::stack::run_on_cores(files.len(), || {
         let options = Options::default();
         let marker = Marker::new(course, &options);
@@ -34,6 +36,7 @@ fn mark_all(course: &Course, files: &[PathBuf], pinned: Option<Language>) -> Opt
             marked.lock().unwrap_or_else(PoisonError::into_inner).insert(index, marks);
         }
     });
+
     marked.into_inner().ok()?.into_values().collect()
 }
 
@@ -42,19 +45,13 @@ impl Program<'_> {
         let Learn { course, watch, reset, new, .. } = learn;
         let options = &self.options;
         if let Some(folder) = new {
-            let file = Course::start(&options.platform.files, folder)?;
-            // A bare name might be a bundled course's.
-            let folder = Path::new(".").join(folder.strip_prefix(".").unwrap_or(folder));
-            let file = file.display();
-            let folder = folder.display();
-            let next = format!("  cardsh verify {folder}\n  cardsh learn {folder}");
-            self.terminal.say_plain(&format!("Wrote {file}. Edit it, and then:\n{next}"));
-            return Ok(());
+            return self.start_course(folder);
         }
         let Some(name) = course else {
             self.terminal.say(&prompt::listing(options, "cardsh learn")?);
             return Ok(());
         };
+
         let course = self.course(name)?;
         if *reset {
             Progress::set_aside(&options.platform, &course)?;
@@ -65,9 +62,20 @@ impl Program<'_> {
             let lesson = FileLesson::open(&options, course, file, self.pinned)?;
             return self.terminal.check_each_save(lesson, &watcher);
         }
+
         self.terminal.open_prompt();
         let mut prompt = kept(Prompt::for_course(options.clone(), course, self.pinned)?);
         self.terminal.converse(&mut prompt, &options.platform)
+    }
+
+    fn start_course(&self, folder: &Path) -> Result<(), Error> {
+        let file = Course::start(&self.options.platform.files, folder)?;
+
+        // A bare name might be a bundled course's.
+        let folder = Path::new(".").join(folder.strip_prefix(".").unwrap_or(folder));
+        let next = format!("  cardsh verify {0}\n  cardsh learn {0}", folder.display());
+        self.terminal.say_plain(&format!("Wrote {}. Edit it, and then:\n{next}", file.display()));
+        Ok(())
     }
 
     fn course(&self, name: &str) -> Result<Course, Error> {
@@ -76,36 +84,44 @@ impl Program<'_> {
 
     pub(super) fn check(&self, Check { course, files, csv }: &Check) -> Result<u8, Error> {
         let disk = &self.options.platform.files;
+        // In `--csv *.rhai`, the first pupil's file would be taken for the place of the marks.
         if let Some(csv) = csv.as_ref().filter(|csv| Language::of_file(csv).is_some()) {
             let csv = csv.display();
             let error = Error::new(format!("the marks would be written over {csv}, which is code"));
             return Err(error.with_help("give --csv a name of its own, as in --csv marks.csv"));
         }
+
         let course = self.course(course)?;
         let is_class = files.len() > 1 || disk.kind(&files[0]) == Some(FileKind::Folder);
         let files = self.pupils_files(files)?;
         if !is_class {
+            // In a class, a file that cannot be read only loses its marks. Alone, it is an error.
             Code::read(&self.options, &files[0], self.pinned)?;
         }
+
         let pupils = mark_all(&course, &files, self.pinned).ok_or(Stop::Interrupted)?;
         let class = Class { course: &course, pupils };
-        if let Some(fault) =
-            is_class.then(|| Marker::new(&course, &self.options).fault().cloned()).flatten()
-        {
-            prompt::report(&**self.terminal, &fault);
+        if is_class && let Some(fault) = Marker::new(&course, &self.options).fault() {
+            prompt::report(&**self.terminal, fault);
         }
-        self.terminal.say(&match (is_class, self.args.json) {
-            (true, true) => {
-                Text::plain(class.pupils.iter().map(Marks::to_json).collect::<Json>().to_string())
-            }
-            (true, false) => class.to_text(),
-            (false, true) => Text::plain(class.pupils[0].to_json().to_string()),
-            (false, false) => class.pupils[0].to_text(),
-        });
+
+        self.terminal.say(&self.marks_as_text(&class, is_class));
         if let Some(csv) = csv {
             disk.write(csv, class.to_csv()?.as_bytes(), Writing::Replace)?;
         }
         Ok(status(class.pupils.iter().all(Marks::is_full)))
+    }
+
+    fn marks_as_text(&self, class: &Class, is_class: bool) -> Text {
+        match (is_class, self.args.json) {
+            (true, true) => {
+                let pupils: Json = class.pupils.iter().map(Marks::to_json).collect();
+                Text::plain(pupils.to_string())
+            }
+            (true, false) => class.to_text(),
+            (false, true) => Text::plain(class.pupils[0].to_json().to_string()),
+            (false, false) => class.pupils[0].to_text(),
+        }
     }
 
     /// The named files, with a folder's code in the folder's place.
@@ -113,29 +129,38 @@ impl Program<'_> {
         let disk = &self.options.platform.files;
         let mut found = Vec::new();
         for path in paths {
-            if disk.kind(path) != Some(FileKind::Folder) {
+            if disk.kind(path) == Some(FileKind::Folder) {
+                found.extend(self.code_in(path)?);
+            } else {
                 found.push(path.clone());
-                continue;
             }
-            let inside = prompt::files_in(disk, std::slice::from_ref(path), |_| true)?;
-            let (code, others): (Vec<_>, Vec<_>) =
-                inside.into_iter().partition(|file| Language::of_file(file).is_some());
-            // A pupil whose file has the wrong ending must not vanish from the list unnoticed.
-            for other in others.iter().map(|file| file.display()) {
-                self.terminal.warn(&format!("{other} is not marked: it is no .rhai or .clj file"));
-            }
-            if code.is_empty() {
-                let folder = path.display();
-                return Err(Error::new(format!("there is no .rhai or .clj file in {folder}")));
-            }
-            found.extend(code);
         }
         Ok(found)
+    }
+
+    fn code_in(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+        let mut code = Vec::new();
+        for file in prompt::files_in(&self.options.platform.files, &[folder.into()], |_| true)? {
+            if Language::of_file(&file).is_some() {
+                code.push(file);
+            } else {
+                // A pupil whose file has the wrong ending must not vanish from the list unnoticed.
+                let file = file.display();
+                self.terminal.warn(&format!("{file} is not marked: it is no .rhai or .clj file"));
+            }
+        }
+
+        if code.is_empty() {
+            let folder = folder.display();
+            return Err(Error::new(format!("there is no .rhai or .clj file in {folder}")));
+        }
+        Ok(code)
     }
 
     pub(super) fn verify(&self, course: &str) -> Result<u8, Error> {
         let course = self.course(course)?;
         let faults = verify::faults(&course, &self.options)?;
+
         for fault in &faults {
             self.terminal.say(&Text::styled(Style::Bad, "✗ ").with(Style::Plain, fault));
         }
