@@ -28,26 +28,38 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let name = name.into();
-        let text = text.into();
-        Self { name, text, folder: PathBuf::new(), first_line: 1, is_lisp: false.into() }
+        Self {
+            name: name.into(),
+            text: text.into(),
+            folder: PathBuf::new(),
+            first_line: 1,
+            is_lisp: Cell::new(false),
+        }
     }
 
     pub fn read(files: &Files, path: &Path) -> Result<Self, FileError> {
         let bytes = files.read_bytes(path, MOST_BYTES as u64 + 1)?;
-        let text = match bytes.len() {
-            ..=MOST_BYTES => text::decode_source(&bytes),
-            _ => Err(io::Error::other(too_large())),
-        };
-        let text = text.map_err(|cause| FileError::new("read", path, cause))?;
-        // A script that is started through a link imports from beside its real self.
-        let real = files.real_path(path);
-        let is_linked = real != files.absolute(path) && files.is_file(&real);
-        let folder =
-            if is_linked { &real } else { path }.parent().unwrap_or(Path::new("")).to_owned();
+        if bytes.len() > MOST_BYTES {
+            return Err(FileError::new("read", path, io::Error::other(too_large())));
+        }
+
+        let text =
+            text::decode_source(&bytes).map_err(|cause| FileError::new("read", path, cause))?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+
+        let folder = folder_for_imports(files, path);
         Ok(Self { folder, ..Self::new(path.display().to_string(), text) })
     }
+}
+
+/// A script that is started through a link imports from beside its real self. Any other keeps its
+/// path as it was typed, which is shorter in messages.
+fn folder_for_imports(files: &Files, script: &Path) -> PathBuf {
+    let real = files.real_path(script);
+    let is_linked = real != files.absolute(script) && files.is_file(&real);
+
+    let file = if is_linked { &real } else { script };
+    file.parent().unwrap_or(Path::new("")).to_owned()
 }
 
 pub fn too_large() -> String {
@@ -73,8 +85,9 @@ impl Span {
     /// Where the line on which the span starts lies in the source.
     pub fn line_bytes(&self) -> Range<usize> {
         let (before, after) = self.source.text.split_at(self.bytes.start);
-        before.rfind('\n').map_or(0, |at| at + 1)
-            ..before.len() + after.find('\n').unwrap_or(after.len())
+        let start = before.rfind('\n').map_or(0, |at| at + 1);
+        let end = before.len() + after.find('\n').unwrap_or(after.len());
+        start..end
     }
 
     /// Both counted from 1.

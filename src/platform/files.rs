@@ -141,25 +141,24 @@ impl Files {
 
     /// At most `most` bytes from the start of a file.
     pub fn read_bytes(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
-        self.read_range(path, 0, most)
+        self.read_range(path, 0, most).map_err(|cause| FileError::new("read", path, cause))
     }
 
     /// At most `most` bytes from the end of a file.
     pub fn read_last_bytes(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
-        self.read_range(path, self.about(path)?.size.saturating_sub(most), most)
+        let skipped = self.about(path)?.size.saturating_sub(most);
+        self.read_range(path, skipped, most).map_err(|cause| FileError::new("read", path, cause))
     }
 
-    fn read_range(&self, path: &Path, skipped: u64, most: u64) -> Result<Vec<u8>> {
-        let read = || {
-            let mut file = self.open(path, skipped)?.take(most);
-            let mut bytes = Vec::new();
-            // In pieces, so that the limits can stop a file that never ends.
-            while file.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
-                guard::check().map_err(io::Error::other)?;
-            }
-            Ok(bytes)
-        };
-        read().map_err(|cause| FileError::new("read", path, cause))
+    fn read_range(&self, path: &Path, skipped: u64, most: u64) -> io::Result<Vec<u8>> {
+        let mut file = self.open(path, skipped)?.take(most);
+        let mut bytes = Vec::new();
+
+        // In pieces, so that the limits can stop a file that never ends.
+        while file.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
+            guard::check().map_err(io::Error::other)?;
+        }
+        Ok(bytes)
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> Result<()> {
@@ -206,11 +205,7 @@ impl Files {
         if !self.may_write {
             return Err(io::Error::other("code that is being checked may not write files"));
         }
-        let real = self.real_path(path);
-        let companion_of = |ending| real.to_str()?.strip_suffix(ending).map(Path::new);
-        let mut owners = SQLITE_COMPANIONS.into_iter().filter_map(companion_of);
-        if !self.may_replace_logs && (self.is_log(&real) || owners.any(|owner| self.is_log(owner)))
-        {
+        if !self.may_replace_logs && self.belongs_to_a_log(path) {
             return Err(io::Error::other(
                 "it is a log or a part of one, and must not be overwritten; choose another name",
             ));
@@ -219,19 +214,40 @@ impl Files {
         guard::check().map_err(io::Error::other)
     }
 
+    /// Whether the path leads to a log, or to one of the files that SQLite keeps beside it.
+    fn belongs_to_a_log(&self, path: &Path) -> bool {
+        let real = self.real_path(path);
+        if self.is_log(&real) {
+            return true;
+        }
+
+        let Some(name) = real.to_str() else { return false };
+        let mut owners = SQLITE_COMPANIONS.iter().filter_map(|ending| name.strip_suffix(ending));
+        owners.any(|owner| self.is_log(Path::new(owner)))
+    }
+
     /// Whether the path leads to the place of a log that is in use.
     pub fn is_protected(&self, path: &Path) -> bool {
-        let identity = |path: &Path| self.disk.about(path).ok()?.identity;
         let real = self.real_path(path);
-        let own = identity(path);
-        let is_it =
-            |log: &PathBuf| self.real_path(log) == real || own.is_some() && identity(log) == own;
-        self.logs.iter().any(is_it)
+        // A hard link has a real path of its own, and only its identity gives it away.
+        let identity = self.identity(path);
+
+        self.logs.iter().any(|log| {
+            self.real_path(log) == real || (identity.is_some() && self.identity(log) == identity)
+        })
+    }
+
+    fn identity(&self, path: &Path) -> Option<(u64, u64)> {
+        self.disk.about(path).ok()?.identity
     }
 
     pub fn is_log(&self, real: &Path) -> bool {
-        let start = || self.read_bytes(real, SQLITE_MAGIC.len() as u64);
         // Our own log is known without opening it: closing any handle drops the process's locks.
-        self.is_protected(real) || self.is_file(real) && start().is_ok_and(|it| it == SQLITE_MAGIC)
+        if self.is_protected(real) {
+            return true;
+        }
+
+        let length = SQLITE_MAGIC.len() as u64;
+        self.is_file(real) && self.read_bytes(real, length).is_ok_and(|start| start == SQLITE_MAGIC)
     }
 }

@@ -53,33 +53,60 @@ impl<R: BufRead> LineReader<R> {
     }
 
     pub fn next_line(&mut self) -> io::Result<Option<String>> {
+        // What is known to hold no line end, so that a long line is not searched again and again.
         let mut searched = 0;
         loop {
-            if self.start < self.text.len() && std::mem::take(&mut self.follows_return) {
-                self.start += usize::from(self.text[self.start..].starts_with('\n'));
-            }
+            self.skip_feed_after_return();
             let rest = &self.text[self.start..];
-            let has_ended = self.stopped == Stopped::AtEnd;
-            let end = rest[searched..].find(['\n', '\r']).map(|at| searched + at + 1);
-            let is_last = has_ended && (self.is_spoilt || !rest.is_empty());
-            if let Some(end) = end.or(is_last.then_some(rest.len())) {
-                self.start += end;
-                self.lines_read += 1;
-                self.follows_return = rest[..end].ends_with('\r');
-                if std::mem::take(&mut self.is_spoilt) {
-                    return Err(malformed(self.lines_read, self.decoder.encoding()));
-                }
-                return Ok(Some(rest[..end].trim_end_matches(['\n', '\r']).to_owned()));
+
+            if let Some(at) = rest[searched..].find(['\n', '\r']) {
+                return self.take_line(searched + at + 1).map(Some);
             }
-            if has_ended {
-                // A terminal can be read again after Ctrl-D.
-                self.stopped = Stopped::ForMore;
-                self.decoder = self.decoder.encoding().new_decoder();
-                return Ok(None);
+            if self.stopped == Stopped::AtEnd {
+                return self.take_last_line();
             }
+
             searched = rest.len();
             self.read_more()?;
         }
+    }
+
+    /// A line is handed out at its carriage return, since a pipe may send nothing more for a while.
+    /// So the line feed is dropped here, once the next character has come.
+    fn skip_feed_after_return(&mut self) {
+        if self.follows_return && self.start < self.text.len() {
+            self.follows_return = false;
+            if self.text[self.start..].starts_with('\n') {
+                self.start += 1;
+            }
+        }
+    }
+
+    /// Hands out the next `length` bytes, which include the line's end if it has one.
+    fn take_line(&mut self, length: usize) -> io::Result<String> {
+        let line = &self.text[self.start..self.start + length];
+        self.start += length;
+        self.lines_read += 1;
+        self.follows_return = line.ends_with('\r');
+
+        if self.is_spoilt {
+            self.is_spoilt = false;
+            return Err(malformed(self.lines_read, self.decoder.encoding()));
+        }
+        Ok(line.trim_end_matches(['\n', '\r']).to_owned())
+    }
+
+    /// What follows the last line end, if anything does.
+    fn take_last_line(&mut self) -> io::Result<Option<String>> {
+        let length = self.text.len() - self.start;
+        if length > 0 || self.is_spoilt {
+            return self.take_line(length).map(Some);
+        }
+
+        // A terminal can be read again after Ctrl-D.
+        self.stopped = Stopped::ForMore;
+        self.decoder = self.decoder.encoding().new_decoder();
+        Ok(None)
     }
 
     /// What has been read but not handed out. If that is nothing and `may_read`, it reads once.
@@ -92,17 +119,25 @@ impl<R: BufRead> LineReader<R> {
 
     fn read_more(&mut self) -> io::Result<()> {
         guard::check().map_err(io::Error::other)?;
+
+        // Only now have the sound lines before the bad bytes all been handed out.
         if self.stopped == Stopped::AtMalformed {
-            (self.is_spoilt, self.follows_return) = (true, false);
+            self.is_spoilt = true;
+            self.follows_return = false;
         }
-        self.text.drain(..std::mem::take(&mut self.start));
+        self.text.drain(..self.start);
+        self.start = 0;
+
         let bytes = self.bytes.fill_buf()?;
         let is_last = bytes.is_empty();
         let bytes = &bytes[..bytes.len().min(PIECE)];
+
+        // The decoder writes only into spare room, and one byte becomes at most three.
         self.text.reserve(3 * bytes.len() + 16);
         let (result, read) =
             self.decoder.decode_to_string_without_replacement(bytes, &mut self.text, is_last);
         self.bytes.consume(read);
+
         self.stopped = match result {
             DecoderResult::Malformed(..) => Stopped::AtMalformed,
             _ if is_last => Stopped::AtEnd,

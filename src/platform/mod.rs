@@ -70,15 +70,19 @@ impl Platform {
         let limits = Limits { megabytes: limits.megabytes.min(self.most_megabytes), ..limits };
         self.on_large_stack(|stack_budget| {
             guard::watch(limits, stack_budget, interrupt, || {
-                // The time is kept by an alarm, or else by polling.
-                let timed = interrupt.clone();
-                let ring = Box::new(move || timed.time_out());
-                let alarm = limits.time.and_then(|time| self.clock.alarm(time, ring));
-                let poll = self.poll(limits.time.filter(|_| alarm.is_none()), interrupt.clone());
-                guard::assist(poll, self.more_stack);
+                // The alarm is cancelled when it is dropped, so it is held until the work is done.
+                let alarm = self.alarm(limits.time, interrupt.clone());
+
+                // Where there can be no alarm, the time is kept by polling.
+                let polled_time = if alarm.is_some() { None } else { limits.time };
+                guard::assist(self.poll(polled_time, interrupt.clone()), self.more_stack);
                 work()
             })
         })
+    }
+
+    fn alarm(&self, time: Option<Duration>, interrupt: Interrupt) -> Option<Alarm> {
+        self.clock.alarm(time?, Box::new(move || interrupt.time_out()))
     }
 
     /// None if there is neither a `time` to keep nor a lookout to ask.
@@ -86,6 +90,7 @@ impl Platform {
         if time.is_none() && self.lookout.is_none() {
             return None;
         }
+
         let clock = self.clock.clone();
         let lookout = self.lookout.clone();
         let began = self.clock.elapsed();
@@ -106,6 +111,7 @@ impl Platform {
     }
 
     fn on_large_stack<T>(&self, work: impl FnOnce(usize) -> T) -> T {
+        // `stack` is a plain function, so the work goes in and its result comes out through these.
         let mut work = Some(work);
         let mut done = None;
         (self.stack)(&mut |budget| done = work.take().map(|work| work(budget)));

@@ -34,8 +34,11 @@ impl Disk for Overlay {
     }
 
     fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
-        let bytes = self.files.borrow().get(&self.real_path(path)).cloned().flatten();
-        let Some(mut file) = bytes.map(Cursor::new) else { return self.disk.open(path, skipped) };
+        let Some(Some(bytes)) = self.files.borrow().get(&self.real_path(path)).cloned() else {
+            return self.disk.open(path, skipped);
+        };
+
+        let mut file = Cursor::new(bytes);
         file.set_position(skipped);
         Ok(Box::new(file))
     }
@@ -43,19 +46,24 @@ impl Disk for Overlay {
     /// It fails where the disk would for want of a folder or a free name.
     fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> io::Result<()> {
         let real = self.real_path(path);
-        let mut earlier = Vec::new();
         self.about(real.parent().unwrap_or(&real))?;
-        match (self.about(path).map(|it| it.kind), how) {
+
+        // The first addition to a file on the disk starts from what it holds there.
+        let mut on_disk = Vec::new();
+        match (self.about(path).map(|found| found.kind), how) {
             (Ok(FileKind::Folder), _) => return Err(ErrorKind::IsADirectory.into()),
             (Ok(_), Writing::Create) => return Err(ErrorKind::AlreadyExists.into()),
             (Ok(FileKind::File), Writing::Append) if !self.files.borrow().contains_key(&real) => {
-                self.open(path, 0)?.read_to_end(&mut earlier)?;
+                self.open(path, 0)?.read_to_end(&mut on_disk)?;
             }
             _ => {}
         }
+
         let mut files = self.files.borrow_mut();
-        let held = files.entry(real).or_default().get_or_insert(earlier);
-        held.truncate(if how == Writing::Replace { 0 } else { usize::MAX });
+        let held = files.entry(real).or_default().get_or_insert(on_disk);
+        if how == Writing::Replace {
+            held.clear();
+        }
         held.extend(bytes);
         Ok(())
     }

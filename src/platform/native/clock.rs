@@ -27,14 +27,16 @@ impl Clock for SystemClock {
 
     fn checked_now(&self) -> Result<ZonedDateTime, String> {
         let now = self.now();
-        match std::env::var_os("TZ").filter(|name| !name.is_empty() && now.time_zone().is_unknown())
+        if let Some(name) = std::env::var_os("TZ")
+            && !name.is_empty()
+            && now.time_zone().is_unknown()
         {
-            Some(name) => Err(format!(
+            return Err(format!(
                 "the time zone TZ={} is not known: set TZ to a name such as Europe/Berlin, or unset it",
                 name.display()
-            )),
-            None => Ok(now),
+            ));
         }
+        Ok(now)
     }
 
     fn elapsed(&self) -> Duration {
@@ -48,11 +50,16 @@ impl Clock for SystemClock {
     fn alarm(&self, time: Duration, ring: Ring) -> Option<Alarm> {
         static HAS_THREAD: LazyLock<bool> =
             LazyLock::new(|| thread::Builder::new().spawn(ring_alarms).is_ok());
-        let due = Instant::now().checked_add(time).filter(|_| *HAS_THREAD)?;
+        if !*HAS_THREAD {
+            return None;
+        }
+
+        let due = Instant::now().checked_add(time)?;
         let mut alarms = alarms();
         alarms.count += 1;
         let key = (due, alarms.count);
         alarms.set.insert(key, ring);
+
         // A check sets thousands of alarms in a second, and nearly none needs the thread woken.
         if alarms.wakes.is_none_or(|wakes| due < wakes) {
             EARLIER.notify_one();
@@ -84,7 +91,10 @@ fn ring_alarms() {
     let mut alarms = alarms();
     loop {
         let now = Instant::now();
-        alarms.set.extract_if(..(now, u64::MAX), |_, _| true).for_each(|(_, ring)| ring());
+        for (_, ring) in alarms.set.extract_if(..(now, u64::MAX), |_, _| true) {
+            ring();
+        }
+
         let wakes = alarms.set.keys().next().map_or(now + IDLE, |(due, _)| *due);
         alarms.wakes = Some(wakes);
         alarms =

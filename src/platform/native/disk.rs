@@ -28,6 +28,8 @@ impl SystemDisk {
         if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
+
+        // The draft lies beside the target, since only within a file system is a rename one step.
         let mut draft = tempfile::Builder::new()
             .make_in(folder_of(&target), |name| File::create_new(name))
             .map_err(|error| io::Error::from(error.kind()))?;
@@ -35,6 +37,8 @@ impl SystemDisk {
         if let Some(found) = existing {
             draft.as_file().set_permissions(found.permissions())?;
         }
+
+        // The bytes must be on the disk before the name is, or a crash could leave an empty file.
         draft.as_file().sync_all()?;
         draft.persist(&target)?;
         sync_name(&target)
@@ -58,16 +62,16 @@ impl Disk for SystemDisk {
 
     fn real_path(&self, path: &Path) -> PathBuf {
         // On Windows, std's own gives `\\?\C:\…`, which is no use in a message or a file's URI.
-        dunce::canonicalize(path).unwrap_or_else(|_| {
-            // A link may point to a file that is not there yet.
-            let follow = |path: &PathBuf| Some(folder_of(path).join(path.read_link().ok()?));
-            let links = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS);
-            let end = links.last().unwrap_or_default();
-            match (dunce::canonicalize(folder_of(&end)), end.file_name()) {
-                (Ok(folder), Some(name)) => folder.join(name),
-                _ => std::path::absolute(&end).unwrap_or(end),
-            }
-        })
+        if let Ok(real) = dunce::canonicalize(path) {
+            return real;
+        }
+
+        // There is no file yet, but a link may lead to where it will be.
+        let end = end_of_links(path);
+        match (dunce::canonicalize(folder_of(&end)), end.file_name()) {
+            (Ok(folder), Some(name)) => folder.join(name),
+            _ => std::path::absolute(&end).unwrap_or(end),
+        }
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -113,6 +117,16 @@ impl Disk for SystemDisk {
     fn make_folder(&self, folder: &Path) -> io::Result<()> {
         fs::create_dir_all(folder)
     }
+}
+
+fn end_of_links(path: &Path) -> PathBuf {
+    let mut end = path.to_owned();
+    // Links may go round in a circle.
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = end.read_link() else { break };
+        end = folder_of(&end).join(target);
+    }
+    end
 }
 
 /// A new name is a change to its folder. Windows, and some file systems, cannot sync one.

@@ -17,18 +17,20 @@ static SIZE: OnceLock<usize> = OnceLock::new();
 
 /// Runs a whole program on a thread whose stack no entry has to leave.
 pub fn run_program<T: Send>(program: impl Fn() -> T + Sync) -> T {
-    let run_with = |size| {
-        SIZE.get_or_init(|| size);
-        program()
-    };
+    let program = &program;
     thread::scope(|scope| {
-        let spawn = |size| {
-            thread::Builder::new().stack_size(size).spawn_scoped(scope, move || run_with(size))
-        };
-        match sizes().find_map(|size| spawn(size).ok()) {
-            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            None => program(),
+        for size in sizes() {
+            let spawned = thread::Builder::new().stack_size(size).spawn_scoped(scope, move || {
+                SIZE.get_or_init(|| size);
+                program()
+            });
+            if let Ok(thread) = spawned {
+                return thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            }
         }
+
+        // The system grants no thread, so each entry will switch stacks for itself.
+        program()
     })
 }
 
@@ -64,14 +66,18 @@ fn wanted() -> usize {
     LARGEST.min(address_space() / 3)
 }
 
-/// The largest size that the system grants. Only a thread can ask without the risk of a panic.
+/// The largest size that the system grants.
 fn size() -> usize {
-    let is_granted = |size: &usize| {
-        thread::Builder::new().stack_size(*size).spawn(|| ()).is_ok_and(|it| it.join().is_ok())
-    };
-    *SIZE.get_or_init(|| sizes().find(is_granted).unwrap_or(SMALLEST))
+    *SIZE.get_or_init(|| sizes().find(|&size| is_granted(size)).unwrap_or(SMALLEST))
 }
 
+/// Only a thread can ask for a stack without the risk of a panic.
+fn is_granted(size: usize) -> bool {
+    let spawned = thread::Builder::new().stack_size(size).spawn(|| ());
+    spawned.is_ok_and(|thread| thread.join().is_ok())
+}
+
+/// The sizes to try, each half of the one before.
 fn sizes() -> impl Iterator<Item = usize> {
     std::iter::successors(Some(wanted()), |size| Some(size / 2)).take_while(|&size| size > SMALLEST)
 }
