@@ -27,6 +27,7 @@ struct Run {
     files: BTreeMap<String, String>,
     run: Vec<Run>,
     /// Elsewhere the case is skipped. One with a shell line needs Unix without saying so.
+    /// One that has an encoding guessed needs Linux, where the locale is only the case's own `env`.
     needs: Option<System>,
     /// Arguments, then entries that are each passed with -e; or else a shell line.
     args: Vec<String>,
