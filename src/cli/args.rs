@@ -1,10 +1,11 @@
 //! The command line's grammar. release/man.rs compiles it too, so it may import only `phrases`.
+//!
+//! `flags.rs` says which of the general flags each command takes.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::error::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::phrases::Tongue;
 
@@ -82,64 +83,6 @@ pub struct Args {
     /// Do without the init scripts and the house rules in the data folder
     #[arg(long, global = true)]
     pub no_init: bool,
-}
-
-/// A script that has the name of one of these ran before there was the command, and still does,
-/// unless the command's own flag is given.
-const LATER_COMMANDS: [(&str, Option<&str>); 4] =
-    [("test", Some("--watch")), ("skat", Some("--plain")), ("lint", None), ("lsp", None)];
-
-/// The general flags that bear on each command. It takes the others too, as it always has.
-const BEARING: [(&str, &str); 15] = [
-    ("run", "json lisp rhai explain trace lang timeout max_memory db dry_run no_init"),
-    ("test", "json explain lang timeout max_memory"),
-    ("lint", "json lisp rhai timeout max_memory"),
-    ("lsp", "max_memory"),
-    ("report", "json db"),
-    ("import", "json db dry_run timeout max_memory"),
-    ("export", "db"),
-    ("backup", "db"),
-    ("restore", "db"),
-    ("merge", "json db dry_run"),
-    ("learn", "json lisp rhai trace timeout max_memory"),
-    ("check", "json lisp rhai timeout max_memory"),
-    ("verify", "timeout max_memory"),
-    ("skat", "lang explain db dry_run no_init"),
-    ("drill", "lang"),
-];
-
-impl Args {
-    /// Ends the program after its help, or after wrong usage.
-    pub fn read(version: &'static str, is_file: impl Fn(&str) -> bool) -> Self {
-        let is_given = |word: &str| std::env::args_os().any(|given| given == word);
-        let mut whole = Self::command().version(version);
-        for (name, own_flag) in LATER_COMMANDS {
-            if is_given(name) && !own_flag.is_some_and(is_given) && is_file(name) {
-                whole = whole.mut_subcommand(name, |it| it.name("\0").hide(true));
-            }
-        }
-        let read = whole.try_get_matches().and_then(|mut it| Self::from_arg_matches_mut(&mut it));
-        read.unwrap_or_else(|error| {
-            if error.kind() == ErrorKind::DisplayHelp {
-                Self::with_short_help().get_matches();
-            }
-            error.exit()
-        })
-    }
-
-    /// Each command with only the flags that bear on it. Building them all is too slow for every start.
-    pub fn with_short_help() -> clap::Command {
-        let mut whole = Self::command();
-        whole.build();
-        whole.mut_subcommands(|command| {
-            let own = BEARING.iter().find(|(name, _)| *name == command.get_name());
-            let bears = |id: &str| own.is_some_and(|(_, ids)| ids.split(' ').any(|it| it == id));
-            command.mut_args(|arg| match arg.is_global_set() && !bears(arg.get_id().as_str()) {
-                true => arg.hide(true),
-                false => arg,
-            })
-        })
-    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -369,7 +312,7 @@ pub struct Learn {
     pub course: Option<String>,
 
     /// List the courses, with your progress in each
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["course", "watch", "reset"])]
     pub list: bool,
 
     /// Work in this file, and have it checked on each save
@@ -381,7 +324,7 @@ pub struct Learn {
     pub reset: bool,
 
     /// Start a course of your own in this folder
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["course", "list"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["course", "list", "watch", "reset"])]
     pub new: Option<PathBuf>,
 }
 

@@ -1,10 +1,10 @@
 //! Reading and writing files. Whether one may be written is decided here, and nowhere else.
 
-use std::io::{self, BufReader, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{About, Disk, FileKind, LineReader, Observed, Overlay, Writing, text};
+use super::{About, Country, Disk, FileKind, Observed, Overlay, Writing};
 use crate::guard;
 
 pub const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -45,11 +45,29 @@ pub struct Files {
     observed: Option<Rc<Observed>>,
     may_write: bool,
     may_replace_logs: bool,
+    country: Option<Country>,
 }
 
 impl Files {
     pub fn new(disk: Rc<dyn Disk>) -> Self {
-        Self { disk, logs: Vec::new(), observed: None, may_write: true, may_replace_logs: false }
+        Self {
+            disk,
+            logs: Vec::new(),
+            observed: None,
+            may_write: true,
+            may_replace_logs: false,
+            country: None,
+        }
+    }
+
+    /// The same files for a user with these locales, which are BCP 47 tags with the preferred one
+    /// first. Their country guides the guess of an encoding.
+    pub fn for_locales(self, locales: &[String]) -> Self {
+        Self { country: Country::of_locales(locales), ..self }
+    }
+
+    pub fn country(&self) -> Option<Country> {
+        self.country
     }
 
     pub fn protect_log(&mut self, path: PathBuf) {
@@ -114,7 +132,7 @@ impl Files {
         self.disk.list(folder).map_err(|cause| FileError::new("read", folder, cause))
     }
 
-    fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
+    pub(super) fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
         if let Some(observed) = &self.observed {
             observed.note_read(path);
         }
@@ -123,46 +141,24 @@ impl Files {
 
     /// At most `most` bytes from the start of a file.
     pub fn read_bytes(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
-        self.read_range(path, 0, most)
+        self.read_range(path, 0, most).map_err(|cause| FileError::new("read", path, cause))
     }
 
     /// At most `most` bytes from the end of a file.
     pub fn read_last_bytes(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
-        self.read_range(path, self.about(path)?.size.saturating_sub(most), most)
+        let skipped = self.about(path)?.size.saturating_sub(most);
+        self.read_range(path, skipped, most).map_err(|cause| FileError::new("read", path, cause))
     }
 
-    fn read_range(&self, path: &Path, skipped: u64, most: u64) -> Result<Vec<u8>> {
-        let read = || {
-            let mut file = self.open(path, skipped)?.take(most);
-            let mut bytes = Vec::new();
-            // In pieces, so that the limits can stop a file that never ends.
-            while file.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
-                guard::check().map_err(io::Error::other)?;
-            }
-            Ok(bytes)
-        };
-        read().map_err(|cause| FileError::new("read", path, cause))
-    }
+    fn read_range(&self, path: &Path, skipped: u64, most: u64) -> io::Result<Vec<u8>> {
+        let mut file = self.open(path, skipped)?.take(most);
+        let mut bytes = Vec::new();
 
-    /// All the text of a data file, in whatever encoding it has.
-    pub fn read_data(&self, path: &Path) -> Result<String> {
-        let bytes = self.read_bytes(path, u64::MAX)?;
-        let text = match self.kind(path) {
-            Some(FileKind::Stream) => text::decode_source(&bytes),
-            _ => text::decode_data_as(&bytes, None).map(|(text, _)| text),
-        };
-        text.map_err(|cause| FileError::new("read", path, cause))
-    }
-
-    /// The same text, a line at a time.
-    pub fn lines(&self, path: &Path) -> Result<LineReader<BufReader<Box<dyn Read>>>> {
-        let open = || self.open(path, 0).map(BufReader::new);
-        let reader = match self.kind(path) {
-            Some(FileKind::File) => text::data_encoding(open)
-                .and_then(|encoding| Ok(LineReader::in_encoding(open()?, encoding))),
-            _ => open().map(LineReader::new),
-        };
-        reader.map_err(|cause| FileError::new("read", path, cause))
+        // In pieces, so that the limits can stop a file that never ends.
+        while file.by_ref().take(1 << 20).read_to_end(&mut bytes)? > 0 {
+            guard::check().map_err(io::Error::other)?;
+        }
+        Ok(bytes)
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8], how: Writing) -> Result<()> {
@@ -209,11 +205,7 @@ impl Files {
         if !self.may_write {
             return Err(io::Error::other("code that is being checked may not write files"));
         }
-        let real = self.real_path(path);
-        let companion_of = |ending| real.to_str()?.strip_suffix(ending).map(Path::new);
-        let mut owners = SQLITE_COMPANIONS.into_iter().filter_map(companion_of);
-        if !self.may_replace_logs && (self.is_log(&real) || owners.any(|owner| self.is_log(owner)))
-        {
+        if !self.may_replace_logs && self.belongs_to_a_log(path) {
             return Err(io::Error::other(
                 "it is a log or a part of one, and must not be overwritten; choose another name",
             ));
@@ -222,19 +214,40 @@ impl Files {
         guard::check().map_err(io::Error::other)
     }
 
+    /// Whether the path leads to a log, or to one of the files that SQLite keeps beside it.
+    fn belongs_to_a_log(&self, path: &Path) -> bool {
+        let real = self.real_path(path);
+        if self.is_log(&real) {
+            return true;
+        }
+
+        let Some(name) = real.to_str() else { return false };
+        let mut owners = SQLITE_COMPANIONS.iter().filter_map(|ending| name.strip_suffix(ending));
+        owners.any(|owner| self.is_log(Path::new(owner)))
+    }
+
     /// Whether the path leads to the place of a log that is in use.
     pub fn is_protected(&self, path: &Path) -> bool {
-        let identity = |path: &Path| self.disk.about(path).ok()?.identity;
         let real = self.real_path(path);
-        let own = identity(path);
-        let is_it =
-            |log: &PathBuf| self.real_path(log) == real || own.is_some() && identity(log) == own;
-        self.logs.iter().any(is_it)
+        // A hard link has a real path of its own, and only its identity gives it away.
+        let identity = self.identity(path);
+
+        self.logs.iter().any(|log| {
+            self.real_path(log) == real || (identity.is_some() && self.identity(log) == identity)
+        })
+    }
+
+    fn identity(&self, path: &Path) -> Option<(u64, u64)> {
+        self.disk.about(path).ok()?.identity
     }
 
     pub fn is_log(&self, real: &Path) -> bool {
-        let start = || self.read_bytes(real, SQLITE_MAGIC.len() as u64);
         // Our own log is known without opening it: closing any handle drops the process's locks.
-        self.is_protected(real) || self.is_file(real) && start().is_ok_and(|it| it == SQLITE_MAGIC)
+        if self.is_protected(real) {
+            return true;
+        }
+
+        let length = SQLITE_MAGIC.len() as u64;
+        self.is_file(real) && self.read_bytes(real, length).is_ok_and(|start| start == SQLITE_MAGIC)
     }
 }
