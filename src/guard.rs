@@ -161,7 +161,8 @@ pub fn assist(poll: Option<Poll>, more_stack: Option<MoreStack>) {
     let poller = poll.map(|poll| Poller { poll, checks_left: 0.into(), stack_mark: here.into() });
     WATCH.with_borrow_mut(|watch| {
         if let Some(watch) = watch.as_mut().filter(|_| poller.is_some() || more_stack.is_some()) {
-            (watch.poller, watch.more_stack) = (poller, more_stack);
+            watch.poller = poller;
+            watch.more_stack = more_stack;
             trip_always();
         }
     });

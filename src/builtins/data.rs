@@ -50,7 +50,7 @@ builtins! {
     stdev("list", "key?");
     > "[1, 3, 5].stdev()" > "(stdev [1 3 5])" = "2.0"
     |call| {
-        let present = Dynamic::from_iter(keys(call)?.into_iter().filter(|key| !key.is_unit()));
+        let present: Dynamic = keys(call)?.into_iter().filter(|key| !key.is_unit()).collect();
         let numbers = call.given(0).with_value(&present).numbers()?;
         let count = numbers.len() as f64;
         let mean = numbers.iter().sum::<f64>() / count;

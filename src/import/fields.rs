@@ -154,7 +154,8 @@ impl Header {
         let currency = Currency::from_sign(text);
         let hours = hours_in(&word);
         let is_in_cents = is_among(&word, "cent cents");
-        (self.currency, self.hours) = (currency.or(self.currency), hours.or(self.hours));
+        self.currency = currency.or(self.currency);
+        self.hours = hours.or(self.hours);
         self.is_in_cents |= is_in_cents;
         currency.is_some() || hours.is_some() || is_in_cents
     }

@@ -67,7 +67,8 @@ impl<'a> Reader<'a> {
                 Some((date, Written::default()))
             });
             let skip = if let Some(day) = day {
-                (night, is_below_total) = (Some(day.0), false);
+                night = Some(day.0);
+                is_below_total = false;
                 let transfer = self.columns.transfer(row);
                 let Some(skip) = self.reason_to_skip(row, day.0, transfer.is_some(), &entries)
                 else {
@@ -80,7 +81,8 @@ impl<'a> Reader<'a> {
                 self.explain_undated(row, is_in_footer, &entries)?
             };
             if skip == Skip::Total {
-                (night, is_below_total) = (night.filter(|_| self.columns.is_ledger()), true);
+                night = night.filter(|_| self.columns.is_ledger());
+                is_below_total = true;
             }
             summary.skip(skip, row.line);
         }

@@ -54,7 +54,8 @@ fn tighten(text: &str, separator: u8) -> (std::borrow::Cow<'_, str>, Option<usiz
             || (trimmed.is_empty() && tight.is_empty());
         let opens = opened.is_none() && (starts_cell || (just_closed && before.is_empty()));
         tight.push_str(if opens { trimmed } else { before });
-        (just_closed, opened) = (opened.is_some(), opens.then_some(tight.len()));
+        just_closed = opened.is_some();
+        opened = opens.then_some(tight.len());
         tight.push('"');
     }
     (tight.into(), opened)

@@ -101,9 +101,16 @@ impl<'a> Checker<'a> {
         code.push(Code::new(Language::Rhai, format!("the generator of {}", step.id), tools));
         let function = step.function(Language::Rhai);
         let reference = Sandbox::new(&code, None, options);
-        let (cases, mistaken) = Default::default();
-        let mut checker =
-            Self { course, index, step, function, reference, cases, mistaken, options };
+        let mut checker = Self {
+            course,
+            index,
+            step,
+            function,
+            reference,
+            cases: Default::default(),
+            mistaken: Default::default(),
+            options,
+        };
         let whose = format!("the fault is in the step {} of the course, not in your code", step.id);
         checker.cases = checker.make_cases().map_err(|error| {
             if error.stop() == Some(Stop::Interrupted) { error } else { error.with_help(whose) }
@@ -219,7 +226,8 @@ impl<'a> Checker<'a> {
                 let answer = learner.call(&self.function, smaller);
                 let fails_alike = answer.is_ok() == got.is_ok() && !gives(&answer, &right);
                 if fails_alike {
-                    (expected, got) = (right, answer);
+                    expected = right;
+                    got = answer;
                 }
                 fails_alike
             });

@@ -12,7 +12,7 @@ export function go(to: string): void {
 }
 
 /** Makes the address say what `screen` has come to show, unless that has been left by now. */
-export function settle(screen: Element, to: string): void {
+export function replaceAddress(screen: Element, to: string): void {
   if (!screen.isConnected) return;
   history.replaceState(null, "", `#${to}`);
   changes.dispatchEvent(new Event("change"));

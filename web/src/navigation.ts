@@ -1,6 +1,6 @@
 // Screens side by side, of which the address picks one.
 
-import { address, onAddress, settle } from "./address.ts";
+import { address, onAddress, replaceAddress } from "./address.ts";
 import { type Child, fill, h } from "./dom.ts";
 import { Output } from "./output.ts";
 import type { Screen } from "./screen.ts";
@@ -43,7 +43,7 @@ export function tabs(base: string, all: [Tab, ...Tab[]], beside?: Child): Screen
       const [name, ...rest] = wanted.split("/");
       current = all.find(([it]) => it === name) ?? all[0];
       for (const [it, element] of links) element.ariaCurrent = it === current[0] ? "page" : null;
-      if (base && address() === base) settle(nav, `${base}/${current[0]}`);
+      if (base && address() === base) replaceAddress(nav, `${base}/${current[0]}`);
       const screen = made.get(current) ?? current[2]();
       made.set(current, screen);
       if (screen.element.parentElement !== place) fill(place, screen.element);

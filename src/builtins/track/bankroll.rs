@@ -164,7 +164,8 @@ fn add(call: &Call, kind: TransactionKind) -> CallResult {
         new.tags = map.get("tags").each(|tag| tag.label())?;
         let money = map.get("amount").maybe(Given::money)?.unwrap_or_default();
         let money = money.in_currency(map.get("currency").maybe(Given::currency)?)?;
-        (new.amount, new.currency) = (money.to_amount()?, money.currency);
+        new.amount = money.to_amount()?;
+        new.currency = money.currency;
     } else {
         new.amount = call.given(0).amount(&mut new.currency)?;
     }

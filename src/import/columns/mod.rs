@@ -386,7 +386,8 @@ impl<'a> Mapper<'a> {
         let has_loser = players.iter().any(|&at| self.numbers(at).any(|it| it < 0.0));
         let mut or_player = "if it has a column for each player, add --player NAME; ";
         if players.len() < 2 || !has_loser || self.columns.has(Player) {
-            (players, or_player) = (Vec::new(), "");
+            players = Vec::new();
+            or_player = "";
         }
         let flags = format!(
             "add --column net=HEADER, or --column buy_in=HEADER and --column cash_out=HEADER, \

@@ -87,17 +87,25 @@ fn check_repeats(content: impl Read) -> Result<()> {
             Event::Eof => break,
             Event::Start(tag) | Event::Empty(tag) => match tag.name().0 {
                 "table:table" => {
-                    (earlier_cells, height, width, row) = (earlier_cells + height * width, 0, 0, 0)
+                    earlier_cells = earlier_cells + height * width;
+                    height = 0;
+                    width = 0;
+                    row = 0;
                 }
                 "table:table-row" => {
                     row_repeats = count(tag, "table:number-rows-repeated").max(1);
-                    (row, column, copies) = (row + row_repeats, 0, 0);
+                    row = row + row_repeats;
+                    column = 0;
+                    copies = 0;
                 }
                 "table:table-cell" | "table:covered-table-cell" => {
                     let repeats = count(tag, "table:number-columns-repeated");
-                    (column, copies) = (column + repeats, 0);
+                    column = column + repeats;
+                    copies = 0;
                     if tag.contains("office:") || tag.contains("table:formula") {
-                        (height, width, copies) = (row, width.max(column), repeats * row_repeats);
+                        height = row;
+                        width = width.max(column);
+                        copies = repeats * row_repeats;
                     }
                 }
                 "text:s" => size += count(tag, "text:c"),

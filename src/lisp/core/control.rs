@@ -82,6 +82,7 @@ fn ex_info(args: &mut [Value]) -> Result<Value> {
         return Err(Error::argument(message).finding(&args[1]));
     }
     let mut error = Error::new(Class::Info, args[0].to_plain()?);
-    (error.data, error.cause) = (args[1].take(), args.get(2).cloned().into());
+    error.data = args[1].take();
+    error.cause = args.get(2).cloned().into();
     Ok(Value::Exception(error.0.into()))
 }

@@ -74,8 +74,12 @@ fn find(args: &mut [Value]) -> Result<Value> {
 fn new_matcher(args: &mut [Value]) -> Result<Value> {
     let pattern = Rc::clone(pattern(&args[0])?);
     let text = args[1].as_str()?.to_owned();
-    let (from, groups) = Default::default();
-    Ok(Value::Matcher(Rc::new(Matcher { pattern, text, from, groups })))
+    Ok(Value::Matcher(Rc::new(Matcher {
+        pattern,
+        text,
+        from: Default::default(),
+        groups: Default::default(),
+    })))
 }
 
 fn matcher(value: &Value) -> Result<&Matcher> {
@@ -84,7 +88,8 @@ fn matcher(value: &Value) -> Result<&Matcher> {
 
 /// Moves a matcher to its next match, or to one of all its text. Gives whether there is one.
 pub fn advance(value: &Value, is_whole: bool) -> Result<bool> {
-    let Matcher { pattern, text, from, groups } = matcher(value)?;
+    let Matcher { pattern, text, from: Default::default(), groups: Default::default() } =
+        matcher(value)?;
     let (regex, mut at) =
         if is_whole { (anchored(pattern)?, 0) } else { (&pattern.anywhere, from.get()) };
     let found = next_match(regex, text, &mut at)?.map(|(_, found)| found).unwrap_or_default();

@@ -233,7 +233,8 @@ impl Wrapper<'_> {
         let mut pattern = self.first(root, &mut part);
         // `hand[2]` says more than the whole hand would.
         if let Some(name) = part.variable.as_ref().filter(|_| links[0].method().is_none()) {
-            (pattern, part.shows_variable) = (name.to_string(), false);
+            pattern = name.to_string();
+            part.shows_variable = false;
         }
         for link in links {
             let args = link.args().iter_mut().map(|arg| {
@@ -335,7 +336,8 @@ impl Rewrite for Wrapper<'_> {
             (computed.unwrap_or(0)..links.len() - 1).rfind(|at| links[*at].method().is_some());
         if let Some(at) = cut.filter(|_| !links.iter().any(Link::is_optional)) {
             let rest = links.split_off(at + 1);
-            (root, links) = (self.chain(root, links), rest);
+            root = self.chain(root, links);
+            links = rest;
         }
         let at = links[0].operand.position();
         match self.pattern(&mut root, &mut links, &mut []) {

@@ -247,7 +247,8 @@ pub fn styled(text: &str, language: Language) -> Vec<(Style, &str)> {
             _ => Style::Plain,
         };
         pieces.extend([(Style::Plain, &text[end..at.start]), (style, token)]);
-        (end, before) = (at.end, token);
+        end = at.end;
+        before = token;
     }
     pieces.push((Style::Plain, &text[end..]));
     pieces

@@ -1,7 +1,7 @@
 // The bidding drill: a hand on the felt, and a large button for each bid.
 // Its address holds the seed of its hands and the bids so far.
 
-import { settle } from "../address.ts";
+import { replaceAddress } from "../address.ts";
 import { button, fill, h, row } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
@@ -32,7 +32,7 @@ export function drill(): Screen {
   async function play(next: string[]): Promise<Hand> {
     const hand = await engine.ask("drill", { seed, bids: next });
     bids = next.slice(0, hand.marks.length);
-    settle(element, ["skat/drill", seed, ...bids.map(encodeURIComponent)].join("/"));
+    replaceAddress(element, ["skat/drill", seed, ...bids.map(encodeURIComponent)].join("/"));
     fill(marks, pips(hand.marks, hand.hands));
     return hand;
   }

@@ -1,6 +1,6 @@
 // One step of a course: the task beside an editor.
 
-import { address, go, settle } from "../address.ts";
+import { address, go, replaceAddress } from "../address.ts";
 import { aside, button, choice, fill, h, row } from "../dom.ts";
 import { Editor, presses } from "../editor.ts";
 import { engine } from "../engine.ts";
@@ -145,6 +145,6 @@ export async function lesson(
   showSteps(shown.progress);
   editor.open(recall(key) || shown.draft);
   fill(place, top, h("div", { class: "halves" }, task, work));
-  settle(place, addressOf(at.course, at.step));
+  replaceAddress(place, addressOf(at.course, at.step));
   place.querySelector("h2")?.focus();
 }

@@ -1,7 +1,7 @@
 // The list of a Skat evening: kept, corrected, settled and printed.
 // Its address may name an earlier list, and the game that is being corrected.
 
-import { go, settle } from "../address.ts";
+import { go, replaceAddress } from "../address.ts";
 import { aside, button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine, Refusal } from "../engine.ts";
 import { Output } from "../output.ts";
@@ -53,7 +53,10 @@ export function list(): Screen {
       corrections,
       ...(game === null ? [] : [button(say("delete"), () => strike(game)), cancel]),
     );
-    settle(element, ["skat/list", game ? shown?.number : wanted, game].filter(Boolean).join("/"));
+    replaceAddress(
+      element,
+      ["skat/list", game ? shown?.number : wanted, game].filter(Boolean).join("/"),
+    );
   }
 
   function record(): Promise<void> {

@@ -1,6 +1,6 @@
 // The report, for all time or the year that the address names.
 
-import { go, settle } from "../address.ts";
+import { go, replaceAddress } from "../address.ts";
 import { aside, button, field, fill, h, row, select } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
@@ -20,7 +20,7 @@ export function report(): Screen {
     const { years, document } = await engine.ask("log.report", { year }, { sink: output });
     if (year !== null && !years.includes(year)) {
       year = null;
-      settle(element, "log/report");
+      replaceAddress(element, "log/report");
       return draw();
     }
     const options = years.reverse().map((it) => h("option", { selected: it === year }, `${it}`));

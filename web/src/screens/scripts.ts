@@ -1,6 +1,6 @@
 // Scripts: opened, edited, run and shared.
 
-import { go, settle } from "../address.ts";
+import { go, replaceAddress } from "../address.ts";
 import { aside, button, field, fill, h, input, row, select } from "../dom.ts";
 import { Editor, presses } from "../editor.ts";
 import { type Engine, engine } from "../engine.ts";
@@ -177,7 +177,7 @@ export function scripts(): Screen {
         name.value = saved.name;
         keepDraft();
         remember("open script", saved.name);
-        settle(element, addressOf(saved.name));
+        replaceAddress(element, addressOf(saved.name));
       }
       await confirmWrite(receipt, { turned: (isUndone) => keepUnsaved(saved, isUndone) });
     });
@@ -207,7 +207,7 @@ export function scripts(): Screen {
     async show(rest) {
       const named = rest === NEW_ADDRESS ? NEW : decodeURIComponent(rest);
       latest = rest ? named : (recall("open script") ?? "tour.rhai");
-      settle(element, addressOf(latest));
+      replaceAddress(element, addressOf(latest));
       await (latest === opened?.name && isChanged() ? refresh() : open(latest));
     },
   };

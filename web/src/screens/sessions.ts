@@ -1,6 +1,6 @@
 // The sessions, the latest first, and a form for the one that the address names.
 
-import { go, settle } from "../address.ts";
+import { go, replaceAddress } from "../address.ts";
 import { aside, button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine, Refusal } from "../engine.ts";
 import type { Field, Row } from "../protocol.ts";
@@ -31,7 +31,7 @@ export function sessions(): Screen {
     fields = [];
     fill(editing);
     overview.hidden = false;
-    settle(element, ADDRESS);
+    replaceAddress(element, ADDRESS);
   }
 
   function open(id: number | null, stored: Field[]): void {

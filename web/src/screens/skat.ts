@@ -1,6 +1,6 @@
 // The three Skat screens, in English or German.
 
-import { address, settle } from "../address.ts";
+import { address, replaceAddress } from "../address.ts";
 import { choice, fill, h } from "../dom.ts";
 import { tabs } from "../navigation.ts";
 import type { Tongue } from "../protocol.ts";
@@ -23,7 +23,7 @@ export function skat(): Screen {
 
   async function choose(chosen: Tongue): Promise<void> {
     remember("tongue", chosen);
-    await announce(() => settle(element, address()));
+    await announce(() => replaceAddress(element, address()));
     await show(address().split("/").slice(1).join("/"));
     element.querySelector<HTMLElement>(".choice [aria-pressed=true]")?.focus();
   }
