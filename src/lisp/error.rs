@@ -38,8 +38,7 @@ classes! {
     IllegalState: Runtime = "java.lang.IllegalStateException";
     Unsupported: Runtime = "java.lang.UnsupportedOperationException";
     NoSuchElement: Runtime = "java.util.NoSuchElementException";
-    // Unlike Java's, since scripts have caught a file's error as a RuntimeException.
-    Io: Runtime = "java.io.IOException";
+    Io: Exception = "java.io.IOException";
     FileNotFound: Io = "java.io.FileNotFoundException";
     StackOverflow: Error = "java.lang.StackOverflowError";
 }
