@@ -88,8 +88,7 @@ fn matcher(value: &Value) -> Result<&Matcher> {
 
 /// Moves a matcher to its next match, or to one of all its text. Gives whether there is one.
 pub fn advance(value: &Value, is_whole: bool) -> Result<bool> {
-    let Matcher { pattern, text, from: Default::default(), groups: Default::default() } =
-        matcher(value)?;
+    let Matcher { pattern, text, from, groups } = matcher(value)?;
     let (regex, mut at) =
         if is_whole { (anchored(pattern)?, 0) } else { (&pattern.anywhere, from.get()) };
     let found = next_match(regex, text, &mut at)?.map(|(_, found)| found).unwrap_or_default();
