@@ -99,6 +99,7 @@ const WARNINGS: &[(&str, &str, &str)] = &[
     (r#"let n = 3; (10 / n).to_float()"#, "3.0", "10 / 3"),
     (r#"let row = #{place: "1"}; row.place == 1"#, "false", r#"the text "1" never equals the number 1"#),
     (r#"fn f(a, b) { a != b } f(1, "1")"#, "true", "never equals"),
+    (r#"fn f(place) { switch place { 1 => "won", 2..4 => "paid", _ => "out" } } f("3")"#, r#""out""#, "never equals"),
     (r#"let places = ["1", "2"]; 1 in places"#, "false", "never equals"),
     (r#"let places = [1, 2]; places.contains("1")"#, "false", "never equals"),
     (r#"let t = 0; for prize in ["140", "84"] { t += prize; } t"#, r#""014084""#, "adds nothing"),

@@ -15,6 +15,7 @@ mod operators;
 mod path;
 mod shares;
 mod site;
+mod switches;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -27,10 +28,6 @@ use self::site::Site;
 use super::rhai::tree::{self, Rewrite};
 use super::runtime::Runtime;
 use crate::source::Source;
-
-/// Rhai's optimiser takes twice as long for each `switch` around another, so it is kept out of
-/// those that lie deeper than this.
-const MOST_OPTIMISED_SWITCHES: usize = 2;
 
 /// What is true of all of a file or an entry.
 struct Unit<'a> {
@@ -118,20 +115,6 @@ impl Rewrite for Guards<'_> {
             }
             Expr::FnCall(..) => self.any_call(expr),
             _ => self.parts(expr),
-        }
-    }
-}
-
-impl Guards<'_> {
-    fn switch(&self, statement: &mut Stmt) {
-        let depth = self.switches_around.get();
-        self.switches_around.set(depth + 1);
-        self.inside(statement);
-        self.switches_around.set(depth);
-
-        if depth >= MOST_OPTIMISED_SWITCHES {
-            let inner = Expr::Stmt(tree::block_of([statement.take()]).into());
-            *statement = Stmt::Expr(tree::watched(inner, |_, _| Ok(())).into());
         }
     }
 }
