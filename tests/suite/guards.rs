@@ -238,7 +238,7 @@ proptest! {
         let code = format!(
             r#"fn same(x) {{ x }} let i = 0; let k = "a";
                let m = #{{a: [#{{a: "text", b: [1, 2]}}, #{{a: #{{}}}}], b: #{{a: [[3]], b: ()}}}}; let xs = m.a;
-               let value = {root}{}; `${{[value, m, xs]}}`"#,
+               let value = {root}{}; `${{value}} ${{m}} ${{xs}}`"#,
             links.concat()
         );
         let plain = rhai::Engine::new().eval::<String>(&code).ok();

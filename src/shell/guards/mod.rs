@@ -39,6 +39,13 @@ struct Unit<'a> {
     may_meet_shares: bool,
     /// The keys of its maps, under which a map may hold a function.
     map_keys: evident::Names,
+    switch_depth: Cell<usize>,
+}
+
+pub struct Guarded {
+    pub ast: AST,
+    /// How many `switch`es lie inside each other, at most.
+    pub switch_depth: usize,
 }
 
 /// The pass over one function's body, or over the statements outside the functions.
@@ -49,7 +56,7 @@ struct Guards<'a> {
 }
 
 /// `ast` is as it was written, before the optimiser has folded a slip into a constant.
-pub fn guarded(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: bool) -> AST {
+pub fn guarded(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: bool) -> Guarded {
     let unit = Unit {
         runtime,
         source,
@@ -57,13 +64,14 @@ pub fn guarded(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: boo
         is_module,
         may_meet_shares: !runtime.divisions.is_empty() || shares::has_division(ast),
         map_keys: evident::map_keys(ast),
+        switch_depth: Cell::new(0),
     };
 
     let functions = tree::with_bodies(ast, |function| {
         unit.guarded(tree::body(function).clone(), &function.params)
     });
     let statements = unit.guarded(tree::block_of(ast.statements().iter().cloned()), &[]);
-    AST::new(statements, functions)
+    Guarded { ast: AST::new(statements, functions), switch_depth: unit.switch_depth.get() }
 }
 
 impl Unit<'_> {

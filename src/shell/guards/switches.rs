@@ -10,9 +10,6 @@ use super::operands::{Operand, never_equal};
 use crate::lisp::Error;
 use crate::shell::rhai::tree::{self, Rewrite};
 
-/// Rhai's optimiser takes twice as long for each `switch` around another, so it is kept out of
-/// those that lie deeper than this.
-const MOST_OPTIMISED: usize = 2;
 /// How many of its values one `switch` tries in their other form.
 const MOST_TRIED: u8 = 8;
 
@@ -20,6 +17,8 @@ impl Guards<'_> {
     pub(super) fn switch(&self, statement: &mut Stmt) {
         let depth = self.switches_around.get();
         self.switches_around.set(depth + 1);
+        self.unit.switch_depth.update(|deepest| deepest.max(depth + 1));
+
         let is_unknown = matches!(
             statement, Stmt::Switch(parts, _) if self.evidence.kind(&parts.0) == Evident::Unknown
         );
@@ -29,10 +28,6 @@ impl Guards<'_> {
         if is_unknown && let Stmt::Switch(parts, _) = statement {
             let (value, cases) = &mut **parts;
             self.mind_labels(value, Labels::of(cases));
-        }
-        if depth >= MOST_OPTIMISED {
-            let inner = Expr::Stmt(tree::block_of([statement.take()]).into());
-            *statement = Stmt::Expr(tree::watched(inner, |_, _| Ok(())).into());
         }
     }
 

@@ -10,11 +10,15 @@ use rhai::{AST, Dynamic, OptimizationLevel, Scope};
 
 use super::bridge::variables::Loan;
 use super::bridge::{errors as rhai_errors, functions};
+use super::guards::Guarded;
 use super::rhai::{closures, tracing};
 use super::runtime::{EitherValue, Runtime};
 use super::{Language, guards, syntax};
 use crate::source::{self, MOST_BYTES, Source, Span};
 use crate::{lisp, trace};
+
+/// Rhai's optimiser takes at least twice as long for each `switch` around another, and cannot be stopped.
+const MOST_OPTIMISED_SWITCHES: usize = 3;
 
 pub fn run(
     runtime: &Runtime,
@@ -37,10 +41,10 @@ pub fn run(
 
 /// Makes code as it was written into the code that runs.
 fn prepared(runtime: &Runtime, source: &Rc<Source>, written: &AST, is_module: bool) -> AST {
-    let mut ast = guards::guarded(runtime, source, written, is_module);
+    let Guarded { mut ast, switch_depth } = guards::guarded(runtime, source, written, is_module);
 
     // The optimiser would drop what a trace should show, such as a test that is always true.
-    if !trace::is_on() {
+    if !trace::is_on() && switch_depth <= MOST_OPTIMISED_SWITCHES {
         ast = runtime.rhai().engine().optimize_ast(&Scope::new(), ast, OptimizationLevel::Simple);
     }
     if runtime.limits.get().time.is_some() {
