@@ -245,10 +245,6 @@ proptest! {
         let mut shell = Shell::new(Options::default().error_output(io::sink()));
         let ours = shell.eval_as(Language::Rhai, &code).ok().map(|it| it.json().unwrap());
         let ours = ours.map(|json| serde_json::from_str::<String>(&json).unwrap());
-
-        // After `?.`, an empty value from a later link ends the chain too, where Rhai fails.
-        if plain.is_some() || !code.contains('?') {
-            prop_assert_eq!(ours, plain, "{}", code);
-        }
+        prop_assert_eq!(ours, plain, "{}", code);
     }
 }

@@ -12,7 +12,7 @@ use crate::shell::rhai::tree::{self, Link, Rewrite};
 #[derive(Default)]
 struct Stretch {
     fields: Vec<Link>,
-    /// With any later links that can be no keys.
+    /// With any later links that are not guarded.
     rest: Vec<Link>,
 }
 
@@ -59,24 +59,15 @@ impl Guards<'_> {
     }
 
     /// Cuts a chain after each method that a key follows. What a method gives is a copy anyway.
-    fn stretches(&self, mut links: Vec<Link>) -> Vec<Stretch> {
+    fn stretches(&self, links: Vec<Link>) -> Vec<Stretch> {
         let last_key = links.iter().rposition(|link| self.may_be_key(link));
-
-        // `?.` on an empty value ends the whole chain, so each later part must pass that value on.
-        if let Some(first) = links.iter().position(Link::is_optional).filter(|_| last_key.is_some())
-        {
-            for place in first + 1..links.len() {
-                if links[place].method().is_some() != links[place - 1].method().is_some() {
-                    links[place].make_optional();
-                }
-            }
-        }
+        let last_cut = last_key.min(Some(last_cut(&links)));
 
         let mut stretches = Vec::new();
         let mut open = Stretch::default();
         for (place, link) in links.into_iter().enumerate() {
             let is_field = link.method().is_none();
-            if is_field && !open.rest.is_empty() && last_key.is_some_and(|last| last >= place) {
+            if is_field && !open.rest.is_empty() && last_cut.is_some_and(|last| last >= place) {
                 stretches.push(std::mem::take(&mut open));
             }
             match is_field && open.rest.is_empty() {
@@ -97,9 +88,10 @@ impl Guards<'_> {
     ) -> Expr {
         let has_keys = fields.iter().any(|link| self.may_be_key(link));
 
-        // A method may change what a variable holds, so Rhai must follow those fields itself.
-        let is_in_place =
-            !rest.is_empty() && (is_place(&root) || matches!(root, Expr::Variable(..)));
+        // A method may change what a variable holds, and `?.` may skip it. Then Rhai must
+        // follow the fields itself.
+        let is_variable = is_place(&root) || matches!(root, Expr::Variable(..));
+        let is_in_place = !rest.is_empty() && (is_variable || fields.iter().any(Link::is_optional));
         if has_keys && is_in_place {
             let look = self.look_at(&root, &fields, absence);
             checks.extend(look.map(|look| look.into_check(root.start_position())));
@@ -128,4 +120,9 @@ impl Guards<'_> {
             }
         }
     }
+}
+
+/// The last link before which a chain can be cut: `?.` on an empty value skips all that follows.
+fn last_cut(links: &[Link]) -> usize {
+    links.iter().position(Link::is_optional).unwrap_or(links.len())
 }

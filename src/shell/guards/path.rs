@@ -90,23 +90,31 @@ impl Guards<'_> {
     /// A node that reads what a chain without methods does, and minds its keys.
     pub(super) fn reading(&self, mut root: Expr, mut links: Vec<Link>, absence: Absence) -> Expr {
         let at = root.start_position();
+        let field = field_of_variable(&root, &links);
         let (path, computed) = self.path(&mut root, &mut links, absence);
         let shell = tree::chain(root, links);
+
+        // `s.net` is by far the commonest path, so its value is tried for first.
+        if let Some((variable, key)) = field {
+            return tree::native_node(Vec::new(), at, move |context, _| {
+                if let Some(Ok(map)) = context.scope().get(&variable).map(Dynamic::as_map_ref)
+                    && let Some(value) = map.get(key.as_str())
+                {
+                    return Ok(value.flatten_clone());
+                }
+                path.read(context, &shell, Vec::new())
+            });
+        }
 
         let inputs = [shell.clone()].into_iter().chain(computed).collect();
         tree::native_node(inputs, at, move |context, inputs| {
             // Rhai computes a chain's indexes from the last to the first, and then its root.
-            let mut values = vec![Dynamic::UNIT; inputs.len() - 1];
-            for (value, input) in values.iter_mut().zip(&inputs[1..]).rev() {
-                *value = context.eval_expression_tree(input)?.flatten();
+            let mut values = Vec::with_capacity(inputs.len() - 1);
+            for input in inputs[1..].iter().rev() {
+                values.push(context.eval_expression_tree(input)?.flatten());
             }
-
-            match path.follow(context, &values, Dynamic::clone)? {
-                Reached::Value(value) => Ok(value),
-                Reached::Nothing => Ok(Dynamic::UNIT),
-                Reached::Unusual if values.is_empty() => tree::evaluate(context, &shell),
-                Reached::Unusual => tree::evaluate(context, &filled(shell.clone(), values)),
-            }
+            values.reverse();
+            path.read(context, &shell, values)
         })
     }
 
@@ -118,6 +126,18 @@ impl Guards<'_> {
         }
         let (path, indexes) = self.path(&mut root.clone(), &mut links.to_vec(), absence);
         Some(Look { path, indexes })
+    }
+}
+
+/// The variable and the key, if the chain is no more than `variable.key`.
+fn field_of_variable(root: &Expr, links: &[Link]) -> Option<(String, String)> {
+    match (root, links) {
+        (Expr::Variable(named, ..), [Link { operand: Expr::Property(key, _), .. }])
+            if is_place(root) =>
+        {
+            Some((named.1.to_string(), key.2.to_string()))
+        }
+        _ => None,
     }
 }
 
@@ -162,6 +182,17 @@ impl Look {
 }
 
 impl Path {
+    /// The value at the end. `shell` is the chain that it was made from.
+    #[inline(never)]
+    fn read(&self, context: &mut EvalContext, shell: &Expr, computed: Vec<Dynamic>) -> RhaiResult {
+        match self.follow(context, &computed, Dynamic::clone)? {
+            Reached::Value(value) => Ok(value),
+            Reached::Nothing => Ok(Dynamic::UNIT),
+            Reached::Unusual if computed.is_empty() => tree::evaluate(context, shell),
+            Reached::Unusual => tree::evaluate(context, &filled(shell.clone(), computed)),
+        }
+    }
+
     /// Gives what `look` makes of the value at the end. A key that cannot be meant is an error.
     fn follow<T>(
         &self,

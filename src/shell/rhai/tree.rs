@@ -171,10 +171,6 @@ impl Link {
         self.flags.contains(ASTFlags::NEGATED)
     }
 
-    pub fn make_optional(&mut self) {
-        self.flags |= ASTFlags::NEGATED;
-    }
-
     pub fn method(&self) -> Option<&str> {
         if let Expr::MethodCall(call, _) = &self.operand { Some(&call.name) } else { None }
     }
