@@ -17,13 +17,13 @@ const MOST_PLACES: i64 = 15;
 builtins! {
     /// The sum of the items, or of their keys. A key is a field's name or a function. Empty values
     /// are left out.
-    sum("list", "key?");
+    sum("list", "key?"), is_pure: true;
     > r#"[#{net: 5}, #{net: -2}].sum("net")"# > "(sum [{:net 5} {:net -2}] :net)" = "3"
     |call| Ok(total(call)?.0);
 
     /// The mean of the items, or of their keys. Empty values are left out, and the mean of none is
     /// empty.
-    mean("list", "key?");
+    mean("list", "key?"), is_pure: true;
     > "[1, 2].mean()" > "(mean [1 2])" = "1.5"
     |call| match total(call)? {
         (_, 0) => Ok(Dynamic::UNIT),
@@ -32,13 +32,13 @@ builtins! {
 
     /// The middle of the items, or of their keys, or the mean of the two in the middle. Empty
     /// values are left out, and the median of none is empty.
-    median("list", "key?");
+    median("list", "key?"), is_pure: true;
     > "[9, 1, 4].median()" > "(median [9 1 4])" = "4"
     |call| between(call, keys(call)?, 50.0);
 
     /// The value below which so many percent of the numbers lie, from 0 to 100. It interpolates
     /// as a spreadsheet's PERCENTILE.INC does. Empty values are left out.
-    percentile("list", "percent");
+    percentile("list", "percent"), is_pure: true;
     > "percentile([10, 20, 30, 40], 25)" > "(percentile [10 20 30 40] 25)" = "17.5"
     |call| match call.given(1).number()? {
         percent @ 0.0..=100.0 => between(call, call.given(0).list()?.clone(), percent),
@@ -47,7 +47,7 @@ builtins! {
 
     /// The standard deviation of the items, or of their keys, as a sample. Empty values are left
     /// out, and that of fewer than two is empty.
-    stdev("list", "key?");
+    stdev("list", "key?"), is_pure: true;
     > "[1, 3, 5].stdev()" > "(stdev [1 3 5])" = "2.0"
     |call| {
         let present: Dynamic = keys(call)?.into_iter().filter(|key| !key.is_unit()).collect();
@@ -59,18 +59,18 @@ builtins! {
     };
 
     /// The first item with the least key; empty if there is none.
-    min_by("list", "key");
+    min_by("list", "key"), is_pure: true;
     > "[3, -1, 2].min_by(|n| n * n)" > "(min-by [3 -1 2] #(* % %))" = "-1"
     |call| best(call, Ordering::Less);
 
     /// The first item with the greatest key; empty if there is none.
-    max_by("list", "key");
+    max_by("list", "key"), is_pure: true;
     > "[3, -4, 2].max_by(|n| n * n)" > "(max-by [3 -4 2] #(* % %))" = "-4"
     |call| best(call, Ordering::Greater);
 
     /// A copy of the list in the order of its keys. Equal items keep their order, and a key may be
     /// a list.
-    sorted_by("list", "key");
+    sorted_by("list", "key"), is_pure: true;
     > "[1, 3, 2].sorted_by(|n| -n)" > "(sorted-by [1 3 2] -)" = "[3, 2, 1]"
     |call| {
         let keys = keys(call)?;
@@ -80,18 +80,18 @@ builtins! {
     };
 
     /// A map from each key, as text, to a list of its items. Lisp has Clojure's own `group-by`.
-    group_by("list", "key");
+    group_by("list", "key"), is_pure: true;
     > "[7, 8, 9].group_by(|n| n % 2)"
     > "(group-by #(mod % 2) [7 8 9])" = r#"#{"0": [8], "1": [7, 9]}"#
     |call| groups(call, Dynamic::from_array);
 
     /// A map from each item or key, as text, to how often it comes.
-    count_by("list", "key?");
+    count_by("list", "key?"), is_pure: true;
     > r#"["a", "b", "a"].count_by()"# > r#"(count-by ["a" "b" "a"])"# = r#"#{"a": 2, "b": 1}"#
     |call| groups(call, |items| (items.len() as i64).into());
 
     /// The items of nested lists, at any depth, in one list.
-    flatten("list"), in_lisp: Absent;
+    flatten("list"), is_pure: true, in_lisp: Absent;
     > "[[1, 2], [3, [4]]].flatten()" > "(flatten [[1 2] [3 [4]]])" = "[1, 2, 3, 4]"
     |call| {
         let mut flat = Array::new();
@@ -100,17 +100,17 @@ builtins! {
     };
 
     /// The items as `print` shows them, in one text, with the separator between them.
-    join("list", "separator?"), in_lisp: Absent;
+    join("list", "separator?"), is_pure: true, in_lisp: Absent;
     > r#"[1, 2, 3].join("-")"# > r#"(clojure.string/join "-" [1 2 3])"# = r#""1-2-3""#
     join;
 
     /// The number rounded to so many decimals, as a float. A half goes away from zero.
-    round_to("number", "places");
+    round_to("number", "places"), is_pure: true;
     > "round_to(2.675, 2)" > "(round-to 2.675 2)" = "2.68"
     |call| Ok(rounded(call)?.parse::<f64>()?.into());
 
     /// The number as text, with so many decimals and commas between its thousands.
-    format_number("number", "places");
+    format_number("number", "places"), is_pure: true;
     > "format_number(1234.5, 2)" > "(format-number 1234.5 2)" = r#""1,234.50""#
     |call| Ok(with_thousands(&rounded(call)?).into());
 }

@@ -7,17 +7,17 @@ use super::builtins;
 builtins! {
     /// Today's date where you are, such as "2026-03-06". Wherever a date is taken, so are "today"
     /// and "yesterday".
-    today();
+    today(), is_pure: true;
     > "today().len()" > "(count (today))" = "10"
     |call| Ok(call.keeper().now()?.date().to_string().into());
 
     /// The day of the week, from "Monday" to "Sunday".
-    weekday("date");
+    weekday("date"), is_pure: true;
     > r#"weekday("2026-03-06")"# > r#"(weekday "2026-03-06")"# = r#""Friday""#
     |call| Ok(call.given(0).date()?.strftime("%A").to_string().into());
 
     /// The date so many days later, or earlier if the number is negative.
-    add_days("date", "days");
+    add_days("date", "days"), is_pure: true;
     > r#"add_days("2024-02-28", 2)"# > r#"(add-days "2024-02-28" 2)"# = r#""2024-03-01""#
     |call| {
         let date = call.given(0).date()?;
@@ -28,7 +28,7 @@ builtins! {
     };
 
     /// The days from one date to another; negative if the second is the earlier.
-    days_between("from", "to");
+    days_between("from", "to"), is_pure: true;
     > r#"days_between("2026-01-01", "2026-03-01")"#
     > r#"(days-between "2026-01-01" "2026-03-01")"# = "59"
     |call| {

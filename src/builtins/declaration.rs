@@ -45,6 +45,9 @@ pub struct Builtin {
     pub result: Shape,
     /// Whether its records have a field beside those of their kind.
     pub adds_field: bool,
+    /// Whether it is called only for its value: it changes nothing, and shows nothing. A function
+    /// among its arguments may still do either.
+    pub is_pure: bool,
     pub in_lisp: InLisp,
     pub doc: &'static str,
     pub example: Example,
@@ -91,6 +94,7 @@ impl Builtin {
         unlisted_keys: &[],
         result: Shape::Unknown,
         adds_field: false,
+        is_pure: false,
         in_lisp: InLisp::Plain,
         doc: "",
         example: Example { rhai: "", lisp: "", gives: "" },

@@ -11,7 +11,7 @@ use crate::report::{Style, Text};
 
 builtins! {
     /// This round and the next two.
-    rounds("round"), result: AnyList;
+    rounds("round"), is_pure: true, result: AnyList;
     > "rounds(27)" > "(rounds 27)" = "[27, 28, 29]"
     |call| {
         let three = rounds::rounds(call.given(0).int()?)?;
@@ -20,7 +20,7 @@ builtins! {
     };
 
     /// All the rounds of the first list, then all of the second.
-    concat_rounds("first", "second"), result: AnyList;
+    concat_rounds("first", "second"), is_pure: true, result: AnyList;
     > "concat_rounds([27, 28], [35])" > "(concat-rounds '(27 28) '(35))" = "[27, 28, 35]"
     |call| {
         let first = call.given(0).ints()?;
@@ -30,7 +30,7 @@ builtins! {
     };
 
     /// Whether the round is among those played.
-    contains_round("played", "round"), in_lisp: Predicate;
+    contains_round("played", "round"), is_pure: true, in_lisp: Predicate;
     > "contains_round([27, 28], 28)" > "(contains-round? '(27 28) 28)" = "true"
     |call| {
         let played = call.given(0).ints()?;
@@ -40,7 +40,7 @@ builtins! {
     };
 
     /// The mean of the card values, always as a float.
-    card_average("hand");
+    card_average("hand"), is_pure: true;
     > "card_average([5, 6, 7])" > "(card-average '(5 6 7))" = "6.0"
     |call| {
         let hand = call.given(0).ints()?;
@@ -51,7 +51,7 @@ builtins! {
 
     /// Whether the mean equals the mean of the first and last cards, or the card in the middle
     /// place.
-    approx_average("hand"), in_lisp: Predicate;
+    approx_average("hand"), is_pure: true, in_lisp: Predicate;
     > "approx_average([2, 3, 4, 8, 8])" > "(approx-average? '(2 3 4 8 8))" = "true"
     |call| {
         let estimates = Estimates::of(&call.given(0).ints()?)?;
@@ -60,7 +60,7 @@ builtins! {
     };
 
     /// Whether the cards at even and at odd indexes have the same mean.
-    average_even_odd("hand"), in_lisp: Predicate;
+    average_even_odd("hand"), is_pure: true, in_lisp: Predicate;
     > "average_even_odd([1, 2, 3])" > "(average-even-odd? '(1 2 3))" = "true"
     |call| {
         let halves = Halves::of(&call.given(0).ints()?)?;
@@ -69,7 +69,7 @@ builtins! {
     };
 
     /// The hand, with a last card of 11 (a jack) turned into 22.
-    maybe_double_last("hand"), result: AnyList;
+    maybe_double_last("hand"), is_pure: true, result: AnyList;
     > "maybe_double_last([5, 9, 11])" > "(maybe-double-last '(5 9 11))" = "[5, 9, 22]"
     |call| {
         let hand = call.given(0).ints()?;
@@ -79,7 +79,7 @@ builtins! {
 
     /// The bid for ten Skat cards by the teaching rule, or pass. It equals its text, and has the
     /// fields `value`, `trump` and `playable`.
-    game_value("hand");
+    game_value("hand"), is_pure: true;
     > r#"game_value("JC JS JD AC KC 9C AS 7H QD 8D")"#
     > r#"(game-value "JC JS JD AC KC 9C AS 7H QD 8D")"# = "36 Clubs"
     |call| {
@@ -90,7 +90,7 @@ builtins! {
 
     /// The list cut into chunks of `size`, the first half of them sorted up and the rest down. The
     /// list may also come first, as in `list.rainbow(size)`.
-    rainbow("size", "list"), result: AnyList;
+    rainbow("size", "list"), is_pure: true, result: AnyList;
     > "rainbow(2, [2, 1, 3, 4])" > "(rainbow 2 '(2 1 3 4))" = "[1, 2, 4, 3]"
     rainbow;
 }

@@ -15,7 +15,7 @@ builtins! {
     /// The best five of five to seven cards, or of hole cards and a board; with four hole cards, by
     /// Omaha's rule. It has a `kind`, its `cards`, and a `strength` from 1 to 7,462, and compares
     /// with `<` and `==`.
-    best_hand("cards", "board?");
+    best_hand("cards", "board?"), is_pure: true;
     > r#"best_hand("Ah Kd Kc 7s 7d 2c")"# > r#"(best-hand "Ah Kd Kc 7s 7d 2c")"#
     = "two pair, kings and sevens"
     |call| {
@@ -31,7 +31,7 @@ builtins! {
 
     /// The hands of a range such as "QQ+, AKs, A5s-A2s:0.5", but for those with a dead card. Each
     /// has its `cards` and its `weight`.
-    combos("range", "dead?"), result: AnyList;
+    combos("range", "dead?"), is_pure: true, result: AnyList;
     > r#"combos("QQ+, AK", "As").len()"# > r#"(count (combos "QQ+, AK" "As"))"# = "27"
     |call| {
         let mut combos = call.given(0).range()?;
@@ -46,13 +46,14 @@ builtins! {
     /// Each player's chance to `win` and to `tie`, and their `equity`: the share of the pot. Give two
     /// hands or ranges, or a list of two to nine, and then any board, or a map of `board` and `dead`.
     /// The `error` is 0 if the answer is exact, and else the standard error of a sample.
-    equity("hand", "other?", "board?"), result: List(Kind::Equity), keys: &[&["board", "dead"]];
+    equity("hand", "other?", "board?"), is_pure: true,
+        result: List(Kind::Equity), keys: &[&["board", "dead"]];
     > r#"equity("AKs", "QQ+,AK", "Qh 7c 2d").map(|p| round_to(p.equity, 3))"#
     > r#"(map #(round-to (:equity %) 3) (equity "AKs" "QQ+,AK" "Qh 7c 2d"))"# = "[0.3, 0.7]"
     equities;
 
     /// The next cards after which the hand is ahead of the other, on a board of three or four.
-    outs("hand", "other", "board"), result: AnyList;
+    outs("hand", "other", "board"), is_pure: true, result: AnyList;
     > r#"outs("Ah 5h", "Ks Kd", "Qh 7h 2c").len()"#
     > r#"(count (outs "Ah 5h" "Ks Kd" "Qh 7h 2c"))"# = "12"
     |call| {
@@ -65,7 +66,7 @@ builtins! {
 
     /// What each tournament stack is worth of the prizes, the first prize first, by the Independent
     /// Chip Model. It takes up to 20 players.
-    icm("stacks", "prizes"), result: AnyList;
+    icm("stacks", "prizes"), is_pure: true, result: AnyList;
     > "icm([3000, 1000], [70, 30])" > "(icm [3000 1000] [70 30])" = "[60.0, 40.0]"
     |call| {
         let stacks = call.given(0).numbers()?;
@@ -80,7 +81,7 @@ builtins! {
     };
 
     /// A card's `rank` and `suit` as the log spells them, and its `value` from 2 to 14.
-    card("card");
+    card("card"), is_pure: true;
     > r#"card("Td")"# > r#"(card "Td")"# = r#"#{"rank": "10", "suit": "D", "value": 10}"#
     |call| match call.given(0).poker_cards()?[..] {
         [Card { rank, suit }] => Ok(map_of([
@@ -92,7 +93,7 @@ builtins! {
     };
 
     /// All 52 cards, from the aces down.
-    deck(), result: AnyList;
+    deck(), is_pure: true, result: AnyList;
     > "deck().len()" > "(count (deck))" = "52"
     |_| Ok(cards_of(&deck()));
 }

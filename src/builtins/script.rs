@@ -15,7 +15,7 @@ use crate::platform::FileError;
 
 builtins! {
     /// The words after the script's name on the command line.
-    args(), result: AnyList;
+    args(), is_pure: true, result: AnyList;
     > "args()" > "(args)" = "[]"
     |call| Ok(call.context.args.clone().into());
 
@@ -61,7 +61,7 @@ builtins! {
     |call| Ok(call.context.random.borrow_mut().fraction().into());
 
     /// A copy of the list in a random order.
-    shuffle("list"), result: AnyList, in_lisp: Absent;
+    shuffle("list"), is_pure: true, result: AnyList, in_lisp: Absent;
     > "shuffle([7, 7])" > "(shuffle [7 7])" = "[7, 7]"
     |call| {
         let mut items = call.given(0).list()?.clone();

@@ -16,7 +16,7 @@ builtins! {
     /// and `overbid`. Give it as it is called, in English or German, such as "Pik mit 2 Hand
     /// verloren". Or give a map with `game`, `cards` or `matadors`, and `points` or `won`; and
     /// perhaps `tricks`, `bid`, `hand`, `ouvert`, `schneider_announced` and `schwarz_announced`.
-    skat_score("game"),
+    skat_score("game"), is_pure: true,
         keys: &[&["game", "cards", "matadors", "points", "won", "tricks", "bid"],
             &["hand", "ouvert", "schneider_announced", "schwarz_announced"]];
     > r#"skat_score("Clubs with 2 Hand").value"#
@@ -31,12 +31,12 @@ builtins! {
     };
 
     /// The ladder of bids: every value that a Skat game can have.
-    bids(), result: AnyList;
+    bids(), is_pure: true, result: AnyList;
     > "bids().extract(0, 5)" > "(take 5 (bids))" = "[18, 20, 22, 23, 24]"
     |_| Ok(list_of(bids(), |bid| i64::from(bid).into()));
 
     /// Three Skat `hands` and the `skat`, from a fair shuffle. A seed always gives the same cards.
-    deal("seed?"), result: One(Kind::Deal);
+    deal("seed?"), is_pure: true, result: One(Kind::Deal);
     > "deal(7).hands[0][0]" > "(ffirst (:hands (deal 7)))" = r#""JH""#
     |call| {
         let deal = match call.optional(0) {
@@ -48,7 +48,7 @@ builtins! {
 
     /// How often `game_value` gives each `bid` over all hands that hold these cards: the exact
     /// number of `hands` and their `chance`, most frequent first.
-    bid_odds("cards?"), result: List(Kind::Odds);
+    bid_odds("cards?"), is_pure: true, result: List(Kind::Odds);
     > "bid_odds([])[0].hands" > "(:hands (first (bid-odds [])))" = "58827972"
     |call| Ok(list_of(&bid_odds(&call.given(0).cards()?)?, plain_record));
 }

@@ -20,7 +20,7 @@ builtins! {
     /// pass), `hand`, `ouvert`, `bid`, the `chance` to win, the `risk` that the skat makes it an
     /// overbid, and the other `options`. The option `seat` is forehand, middlehand (if absent) or
     /// rearhand.
-    skat_advice("cards", "options?"), keys: &[&["seat"]];
+    skat_advice("cards", "options?"), is_pure: true, keys: &[&["seat"]];
     > r#"skat_advice("JC JS AC 10C AS 10S AH 10H AD 10D", #{seat: "forehand"}).game"#
     > r#"(:game (skat-advice "JC JS AC 10C AS 10S AH 10H AD 10D" {:seat "forehand"}))"#
     = r#""grand""#
@@ -33,7 +33,7 @@ builtins! {
     /// How a game ends when all see every card and play their best: `won` and, but for Null, the
     /// declarer's `points` with the skat. The map has `hands` (forehand first, who leads), `skat`,
     /// `declarer` (0 to 2) and `game`.
-    skat_solve("deal"), keys: &[&["hands", "skat", "declarer", "game"]];
+    skat_solve("deal"), is_pure: true, keys: &[&["hands", "skat", "declarer", "game"]];
     > r#"skat_solve(deal(7) + #{declarer: 0, game: "null"}).won"#
     > r#"(:won (skat-solve (assoc (deal 7) :declarer 0 :game "null")))"# = "false"
     solve;

@@ -15,7 +15,7 @@ builtins! {
     /// The figures of the log, or of a list of sessions: `sessions`, `profit`, `hours`, `hourly`,
     /// `bb_per_hour`, `sd`, `low`, `high`, `max_drawdown`, `roi`, `itm`, `without_hours`,
     /// `without_blinds` and the currencies that were `converted`. What cannot be computed is empty.
-    stats("sessions?"), result: One(Kind::Stats), keys: FILTER_KEYS;
+    stats("sessions?"), is_pure: true, result: One(Kind::Stats), keys: FILTER_KEYS;
     > "stats([#{net: 90, hours: 2}, #{net: -30, hours: 1}]).hourly"
     > "(:hourly (stats [{:net 90 :hours 2} {:net -30 :hours 1}]))" = "20.0"
     |call| {
@@ -26,7 +26,8 @@ builtins! {
     /// The figures of `stats` for each venue, game, stakes, kind, tag, currency, date, weekday,
     /// month or year, for each value of a field of your own, or for each `group` that a function
     /// puts a session in.
-    stats_by("key", "sessions?"), result: List(Kind::Stats), adds_field: true, keys: FILTER_KEYS;
+    stats_by("key", "sessions?"), is_pure: true,
+        result: List(Kind::Stats), adds_field: true, keys: FILTER_KEYS;
     > r#"stats_by("month", [#{date: "2026-01-02", net: 5}])[0].month"#
     > r#"(:month (first (stats-by "month" [{:date "2026-01-02" :net 5}])))"# = r#""2026-01""#
     |call| {
@@ -47,7 +48,7 @@ builtins! {
 
     /// The chance, from 0 to 1, of ever losing an amount, or else the log's balance, if play goes
     /// on as it has. Empty until there are enough sessions with hours.
-    risk_of_ruin("bankroll?", "sessions?"), keys: FILTER_KEYS;
+    risk_of_ruin("bankroll?", "sessions?"), is_pure: true, keys: FILTER_KEYS;
     > "risk_of_ruin(500, [#{net: -90, hours: 2}])"
     > "(risk-of-ruin 500 [{:net -90 :hours 2}])" = "1.0"
     |call| {
@@ -98,7 +99,7 @@ builtins! {
     };
 
     /// The fewest payments (`from`, `to`, `amount`) that even out a map of players' results.
-    settle("results"), result: List(Kind::Payment), in_lisp: TakesNames;
+    settle("results"), is_pure: true, result: List(Kind::Payment), in_lisp: TakesNames;
     > "settle(#{Ann: 60, Ben: -60})"
     > "(settle {:Ann 60 :Ben -60})" = r#"[#{"amount": 60, "from": "Ben", "to": "Ann"}]"#
     |call| {
@@ -111,7 +112,7 @@ builtins! {
 
     /// An exact amount, as in a session's record. It calculates like a number, but currencies never
     /// mix. It also reads text such as "$1,120.50" or "12,50 €".
-    money("amount", "currency?");
+    money("amount", "currency?"), is_pure: true;
     > r#"money(0.1, "EUR") + 0.2"# > r#"(+ (money 0.1 "EUR") 0.2)"# = "0.30 EUR"
     |call| {
         let currency = call.given(1).maybe(Given::currency)?;

@@ -45,7 +45,7 @@ builtins! {
 
     /// The transactions, oldest first: `id`, `date`, `kind`, `amount`, `currency`, `note` and
     /// `tags`. It takes the filter of `sessions`.
-    transactions("filter?"), result: List(Kind::Transaction), keys: FILTER_KEYS;
+    transactions("filter?"), is_pure: true, result: List(Kind::Transaction), keys: FILTER_KEYS;
     > r#"deposit(500); expense(20); transactions(#{kind: "expense"}).map(|t| t.amount)"#
     > r#"(do (deposit 500) (expense 20) (map :amount (transactions {:kind "expense"})))"# = "[20]"
     |call| {
@@ -66,7 +66,7 @@ builtins! {
 
     /// The `deposits`, `withdrawals`, `expenses`, `bonuses` and `results`, their `balance`, and the
     /// currencies that were `converted`. It takes the filter of `sessions`.
-    bankroll("filter?"), result: One(Kind::Bankroll), keys: FILTER_KEYS;
+    bankroll("filter?"), is_pure: true, result: One(Kind::Bankroll), keys: FILTER_KEYS;
     > r#"deposit(500); expense(20); add_session(#{date: "2026-01-02", net: 75}); bankroll().balance"#
     > r#"(do (deposit 500) (expense 20) (add-session {:date "2026-01-02" :net 75}) (:balance (bankroll)))"#
     = "555"
@@ -96,7 +96,7 @@ builtins! {
 
     /// The amount in another currency, to the cent, at the rate of a date or of today. It also takes
     /// a session, a transaction or a list, and converts each record at the rate of its own day.
-    convert("amount", "currency", "date?");
+    convert("amount", "currency", "date?"), is_pure: true;
     > r#"home_currency("USD"); set_rate("EUR", 1.08); convert(money(50, "EUR"), "USD")"#
     > r#"(do (home-currency "USD") (set-rate "EUR" 1.08) (convert (money 50 "EUR") "USD"))"#
     = "54 USD"

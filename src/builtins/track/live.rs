@@ -63,7 +63,7 @@ builtins! {
     |call| call.record(&call.keeper().resume(time(call, 0)?)?.value);
 
     /// The running session; empty when you are not seated.
-    status(), result: One(Kind::Session);
+    status(), is_pure: true, result: One(Kind::Session);
     > r#"sit("Aria", 100); status().venue"#
     > r#"(do (sit "Aria" 100) (:venue (status)))"# = r#""Aria""#
     |call| {

@@ -96,7 +96,7 @@ builtins! {
 
     /// The writes that `undo` would reverse, the latest last: each `change` in words, and its
     /// `time`.
-    changes(), result: List(Kind::Logged);
+    changes(), is_pure: true, result: List(Kind::Logged);
     > r#"sit("Aria", 100); rebuy(500); changes()[1].change"#
     > r#"(do (sit "Aria" 100) (rebuy 500) (:change (last (changes))))"# = r#""the rebuy of 500""#
     |call| {
@@ -105,7 +105,7 @@ builtins! {
     };
 
     /// The record of one session, finished or running.
-    session("id"), result: One(Kind::Session);
+    session("id"), is_pure: true, result: One(Kind::Session);
     > r#"add_session(#{date: "2026-01-02", net: 5, fields: #{mood: "calm"}}); session(1).fields.mood"#
     > r#"(do (add-session {:date "2026-01-02" :net 5 :fields {:mood "calm"}}) (-> (session 1) :fields :mood))"#
     = r#""calm""#
@@ -116,7 +116,7 @@ builtins! {
 
     /// The finished sessions as records, oldest first. The filter is a map with any of `venue`,
     /// `game`, `stakes`, `kind`, `tag`, `currency`, `from`, `to`, `year`, `month` and `fields`.
-    sessions("filter?"), result: List(Kind::Session), keys: FILTER_KEYS;
+    sessions("filter?"), is_pure: true, result: List(Kind::Session), keys: FILTER_KEYS;
     > r#"add_session(#{date: "2026-01-02", net: 5}); sessions(#{from: "2026-01-01"}).map(|s| s.net)"#
     > r#"(do (add-session {:date "2026-01-02" :net 5}) (map :net (sessions {:from "2026-01-01"})))"#
     = "[5]"
@@ -130,7 +130,7 @@ builtins! {
 
     /// The rounds of all sessions, oldest first, the running one included. It takes the filter of
     /// `sessions`.
-    played_rounds("filter?"), result: AnyList, keys: FILTER_KEYS;
+    played_rounds("filter?"), is_pure: true, result: AnyList, keys: FILTER_KEYS;
     > r#"sit("Aria", 100); played(rounds(27)); contains_round(played_rounds(), 29)"#
     > r#"(do (sit "Aria" 100) (played (rounds 27)) (contains-round? (played-rounds) 29))"# = "true"
     |call| {
@@ -140,7 +140,7 @@ builtins! {
 
     /// The hands of all sessions, oldest first, the running one included, each with its `session`
     /// and `date`. It takes the filter of `sessions`.
-    hands("filter?"), result: List(Kind::PlayedHand), keys: FILTER_KEYS;
+    hands("filter?"), is_pure: true, result: List(Kind::PlayedHand), keys: FILTER_KEYS;
     > r#"sit("Aria", 100); record_hand(#{cards: "As Kd | Qh 7c 2d"}); hands()[0].board"#
     > r#"(do (sit "Aria" 100) (record-hand {:cards "As Kd | Qh 7c 2d"}) (:board (first (hands))))"#
     = r#"["QH", "7C", "2D"]"#

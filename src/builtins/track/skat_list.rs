@@ -58,7 +58,7 @@ builtins! {
 
     /// The payments (`from`, `to`, `amount`) that settle the latest Skat list, or an earlier one,
     /// at this stake for a point. Everyone pays everyone the difference of their `points`.
-    skat_settle("stake", "number?"), result: List(Kind::Payment);
+    skat_settle("stake", "number?"), is_pure: true, result: List(Kind::Payment);
     > r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ann", 48); skat_settle(0.01)[0].amount"#
     > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Ann" 48) (:amount (first (skat-settle 0.01))))"#
     = "0.48"
@@ -66,7 +66,7 @@ builtins! {
 
     /// The latest Skat list, or an earlier one: its `number`, `date`, `players`, `scoring`, `games`
     /// with what was `called` and the running `totals`, and `next_dealer`.
-    skat_list("number?");
+    skat_list("number?"), is_pure: true;
     > r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Cy", -54); skat_list().games[0].value"#
     > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Cy" -54) (-> (skat-list) :games first :value))"#
     = "-54"
@@ -74,7 +74,7 @@ builtins! {
 
     /// The players of the latest Skat list, or an earlier one, from first to last: `rank`,
     /// `player`, `won`, `lost`, `points` and `total`.
-    skat_standings("number?"), result: List(Kind::Standing);
+    skat_standings("number?"), is_pure: true, result: List(Kind::Standing);
     > r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ann", -54); skat_standings().map(|p| p.total)"#
     > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (skat-game "Ann" -54) (map :total (skat-standings)))"#
     = "[40, 40, -104]"
@@ -82,7 +82,7 @@ builtins! {
 
     /// Every Skat list in the log, oldest first: its `number`, `date` and `players`, and how many
     /// `games` it has.
-    skat_lists(), result: List(Kind::SkatList);
+    skat_lists(), is_pure: true, result: List(Kind::SkatList);
     > r#"skat_table(["Ann", "Ben", "Cy"]); skat_lists()[0].number"#
     > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:number (first (skat-lists))))"# = "1"
     |call| Ok(list_of(&call.log().skat_lists()?, tabular::plain_record));
