@@ -24,6 +24,8 @@ pub struct Source {
     pub first_line: usize,
     /// Whether the Lisp has read it, so that advice on an error is in the right language.
     pub is_lisp: Cell<bool>,
+    /// Whether it is the whole of a program, whose last value nobody is shown.
+    pub is_program: bool,
 }
 
 impl Source {
@@ -34,6 +36,7 @@ impl Source {
             folder: PathBuf::new(),
             first_line: 1,
             is_lisp: Cell::new(false),
+            is_program: false,
         }
     }
 

@@ -2,10 +2,8 @@
 
 use super::RecordKind;
 use crate::lisp::Error;
+pub use crate::lisp::numerals::{READ_AS_NUMBERS, number_in, spells_number};
 use crate::suggest::nearest;
-
-/// The cure for text that was meant as a number.
-pub const READ_AS_NUMBERS: &str = "read_csv gives numbers if it is asked to: `numbers: true`";
 
 /// How a language writes a key, and the key of a field of one's own.
 #[derive(Clone, Copy)]
@@ -47,21 +45,4 @@ pub fn lacking_key(
         }
         _ => error,
     }
-}
-
-/// The number in text, as a sheet or a person writes one: `140`, `-7.5` or `1,000`.
-pub fn number_in(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let is_digit = |c: char| c.is_ascii_digit();
-    let is_thousand = |group: &str| group.split('.').next().map(str::len) == Some(3);
-
-    let is_figure = digits.starts_with(is_digit)
-        && digits.ends_with(is_digit)
-        && digits.split(',').skip(1).all(is_thousand);
-    is_figure.then(|| text.replace(',', "").parse().ok())?
-}
-
-pub fn spells_number(text: &str) -> bool {
-    number_in(text).is_some()
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::compile::Traced;
 use super::core::collections::{get, nth};
 use super::data::{Meta, Name, drop_nested};
+use super::slips::keys::read;
 use super::{Class, Error, ErrorKind, Result, Value};
 use crate::guard;
 use crate::report::count_of;
@@ -47,6 +48,8 @@ pub fn lend<const N: usize, T>(values: [Value; N], work: impl FnOnce(&mut [Value
 pub struct Arity {
     pub required: usize,
     pub is_variadic: bool,
+    /// Whether it does nothing but set up a lazy sequence.
+    pub is_lazy: bool,
     /// How many locals it needs at once, its parameters first.
     pub slots: usize,
     /// The parameter vector, as it was written.
@@ -213,18 +216,17 @@ impl Value {
 
     fn call_other(&self, args: &mut [Value]) -> Result<Value> {
         guard::check()?;
-        let or_default = |found: Option<Value>, default: &[Value]| {
-            found.or_else(|| default.first().cloned()).into()
-        };
         match (self, &*args) {
             (Value::Native(native), _) => native.body.as_ref().map_or(Ok(Value::Nil), |body| body(args)),
             (Value::Atom(atom), _) if atom.is_transient() => atom.get().call(args),
             (Value::Var(var), _) => var.callee()?.call(args),
-            (Value::Keyword(_) | Value::Symbol(_), [collection, default @ ..]) if default.len() < 2 => {
-                Ok(or_default(get(collection, self)?, default))
+            (Value::Keyword(_) | Value::Symbol(_), [collection]) => read(collection, self, None).map(Value::from),
+            (Value::Map(_) | Value::Set(_), [key]) => read(self, key, None).map(Value::from),
+            (Value::Keyword(_) | Value::Symbol(_), [collection, default]) => {
+                Ok(get(collection, self)?.unwrap_or_else(|| default.clone()))
             }
-            (Value::Map(_) | Value::Set(_), [key, default @ ..]) if default.len() < 2 => {
-                Ok(or_default(get(self, key)?, default))
+            (Value::Map(_) | Value::Set(_), [key, default]) => {
+                Ok(get(self, key)?.unwrap_or_else(|| default.clone()))
             }
             (Value::Vector(_), [index]) => nth(self.clone(), index.as_int()?, None),
             (Value::Keyword(_) | Value::Symbol(_) | Value::Map(_) | Value::Set(_) | Value::Vector(_), _) => {

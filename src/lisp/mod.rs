@@ -9,6 +9,7 @@ mod literal;
 mod namespace;
 mod reader;
 mod require;
+mod slips;
 mod testing;
 pub mod token;
 mod var;
@@ -21,6 +22,7 @@ use rustc_hash::FxHashMap;
 pub use self::core::Definition;
 pub use self::core::collections::out_of_bounds;
 pub use compile::checking::{CallSite, Check};
+pub use compile::origin::is_there_to_fail;
 pub use data::compare::equal;
 pub use data::number::{Operator, compare as compare_numbers};
 pub use data::{Cursor, Foreign, Map, Name, Seq, Value};
@@ -29,8 +31,10 @@ pub use function::arity_error;
 pub use literal::looks_like_number;
 pub use namespace::{Meaning, Namespace};
 pub use reader::{read, read_unplaced};
+pub use slips::{numerals, place_in};
 pub use var::{Fetch, Var};
 
+use self::compile::Position;
 use crate::games::random::Random;
 use crate::platform::{Clock, Files};
 use crate::source::{Source, Span};
@@ -57,6 +61,10 @@ pub trait Host {
     fn warn(&self, doubt: Error);
     /// Tells of a slip that code shows before it runs. If it is an error, it waits for the run's end.
     fn foresee(&self, slip: Error);
+    /// Judges the calls that were noted while a source ran, and foresees their slips.
+    fn review(&self, notes: &Check);
+    /// Whether the built-in of this name does nothing but give a value.
+    fn is_pure(&self, name: &str) -> bool;
     /// Shows the doubt that a built-in has just raised, if any, at the place of its call.
     fn claim_doubt(&self, call: Option<&Span>);
     /// What `:help` says of a name, if it knows it.
@@ -116,23 +124,51 @@ impl Lisp {
 
     /// Runs every form of `source` in the shared namespace, and gives the last value.
     pub fn run(&self, source: &Rc<Source>) -> Result<Value> {
-        self.run_in(&self.shared, source)
+        let last = if source.is_program { Position::Final } else { Position::Inner };
+        self.run_in(&self.shared, source, last)
     }
 
     /// Runs `source` in a namespace of its own.
     pub fn run_library(&self, name: &str, source: &Rc<Source>) -> Result<Rc<Namespace>> {
         let library = Namespace::new(name);
         self.libraries.borrow_mut().push(Rc::clone(&library));
-        self.run_in(&library, source)?;
+        self.run_in(&library, source, Position::Final)?;
         Ok(library)
     }
 
-    fn run_in(&self, namespace: &Rc<Namespace>, source: &Rc<Source>) -> Result<Value> {
-        let run = |form: &Value| match self.check.get() {
-            Some(check) => compile::checking::check(self, check, form).map(|()| Value::Nil),
-            None => self.eval(form),
-        };
-        self.within(namespace, || read(source)?.iter().try_fold(Value::Nil, |_, form| run(form)))
+    /// `last` is the position of the source's last form.
+    fn run_in(
+        &self,
+        namespace: &Rc<Namespace>,
+        source: &Rc<Source>,
+        last: Position,
+    ) -> Result<Value> {
+        let forms = reader::read_with_places(source)?;
+        let commas = compile::doubts::numbers_with_commas(source);
+        let position = |index| if index + 1 == forms.len() { last } else { Position::Dropped };
+        let mut forms = forms.iter().enumerate().map(|(index, form)| (form, position(index)));
+
+        if let Some(check) = self.check.get() {
+            check.borrow_mut().slips.extend(commas);
+            let check = |(form, position)| compile::checking::check(self, check, form, position);
+            return self.within(namespace, || forms.try_for_each(check)).map(|()| Value::Nil);
+        }
+
+        self.foresee(commas)?;
+        let notes = RefCell::new(Check { sources: vec![Rc::clone(source)], ..Check::default() });
+        let run = |_, (form, position)| compile::eval_written(self, &notes, form, position);
+        let done = self.within(namespace, || forms.try_fold(Value::Nil, run));
+
+        // Only now is it known what each name has come to mean.
+        self.host()?.review(&notes.borrow());
+        done
+    }
+
+    fn foresee(&self, slips: Vec<Error>) -> Result<()> {
+        for slip in slips {
+            self.host()?.foresee(slip);
+        }
+        Ok(())
     }
 
     fn within<T>(&self, namespace: &Rc<Namespace>, work: impl FnOnce() -> T) -> T {

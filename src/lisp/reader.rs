@@ -12,21 +12,28 @@ use crate::source::{MOST_NESTING, Source, Span, too_deep};
 
 /// Reads every form in `source`. Its lists and symbols remember their place.
 pub fn read(source: &Rc<Source>) -> Result<Vec<Value>> {
+    Ok(read_with_places(source)?.into_iter().map(|(form, _)| form).collect())
+}
+
+/// The same, with the place of each form, which a constant does not remember.
+pub fn read_with_places(source: &Rc<Source>) -> Result<Vec<(Value, Span)>> {
     source.is_lisp.set(true);
-    read_forms(&source.text, Some(source))
+    let forms = read_forms(&source.text, Some(source))?;
+    Ok(forms.into_iter().map(|(form, bytes)| (form, Span::new(source, bytes))).collect())
 }
 
 /// Reads text that has no place of its own, so that errors point at the code that uses it.
 pub fn read_unplaced(text: &str) -> Result<Vec<Value>> {
-    read_forms(text, None)
+    Ok(read_forms(text, None)?.into_iter().map(|(form, _)| form).collect())
 }
 
-fn read_forms(text: &str, source: Option<&Rc<Source>>) -> Result<Vec<Value>> {
+fn read_forms(text: &str, source: Option<&Rc<Source>>) -> Result<Vec<(Value, Range<usize>)>> {
     let mut reader = Reader {
         text,
         source,
         tokens: tokens(text),
         depth: 0,
+        start: 0,
         end: 0,
         shorthand: None,
         keyed_depth: 0,
@@ -37,7 +44,7 @@ fn read_forms(text: &str, source: Option<&Rc<Source>>) -> Result<Vec<Value>> {
         match reader.next()? {
             Next::Form(form) => {
                 reader.note_namespaces(&form)?;
-                forms.push(form);
+                forms.push((form, reader.start..reader.end));
             }
             Next::End => return Ok(forms),
             Next::Close(at) => {
@@ -68,6 +75,8 @@ struct Reader<'a, Tokens> {
     source: Option<&'a Rc<Source>>,
     tokens: Tokens,
     depth: usize,
+    /// Where the last top-level form started.
+    start: usize,
     /// Where the last token ended.
     end: usize,
     shorthand: Option<Shorthand>,
@@ -87,6 +96,9 @@ impl<Tokens: Iterator<Item = (Kind, Range<usize>)>> Reader<'_, Tokens> {
             self.end = at.end;
             if kind == Kind::Close {
                 return Ok(Next::Close(at));
+            }
+            if self.depth == 0 {
+                self.start = at.start;
             }
             self.depth += 1;
             let form =

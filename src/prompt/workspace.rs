@@ -105,6 +105,7 @@ impl Workspace {
             if is_saved_session(&script.text) {
                 return this.run_script(script).map(|()| None);
             }
+            let script = Source { is_program: this.echo != Echo::Json, ..script };
             let answer = this.shell.run_script(script, this.pinned)?;
             if this.echo == Echo::Json { this.written(&answer) } else { Ok(None) }
         };

@@ -64,7 +64,7 @@ pub fn lint(
     let runtime = host::new_runtime(options);
     let language = Language::of_script(&source, pinned);
     let check = runtime.lisp().check.get_or_init(Default::default);
-    let source = Rc::new(source);
+    let source = Rc::new(Source { is_program: true, ..source });
     let whole = Span::new(&source, 0..0);
     let mut stopped_at = None;
     let checked = runtime.guarded(|| {

@@ -1,12 +1,17 @@
 //! Resolves names and expands macros.
 
 use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::checking::Check;
 use super::core_form;
+use super::doubts::gives_lazy;
 use super::emit::emit;
 use super::expr::{Expr, Slot};
 use super::liveness::mark_last_uses;
+use super::origin::Origin;
 use super::tracing::Traced;
 use crate::guard;
 use crate::lisp::core::{self, hidden};
@@ -17,11 +22,24 @@ use crate::source::{MOST_NESTING, Span};
 /// Forms that not even a local can shadow.
 pub const RESERVED: [&str; 8] = ["if", "do", "def", "quote", "syntax-quote", "recur", "try", "var"];
 
-/// Whether a form's value is that of its function or loop, so that it may be a `recur`.
+/// What becomes of a form's value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Position {
+    /// It is that of its function or loop, so the form may be a `recur`.
     Tail,
     Inner,
+    /// An `or` has another for when it is nil.
+    Defaulted,
+    /// Nothing, by the user's own writing.
+    Dropped,
+    /// It is that of a script, which is not shown. The script may yet be an example, or be loaded.
+    Final,
+}
+
+impl Position {
+    pub fn is_dropped(self) -> bool {
+        matches!(self, Self::Dropped | Self::Final)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -62,14 +80,28 @@ pub struct Analyzer<'a> {
     pub is_written: bool,
     /// Set if the code is only being checked.
     pub check: Option<&'a RefCell<Check>>,
+    /// Where its calls and doubts are noted, if the code is a source's. Checking notes them in `check`.
+    pub notes: Option<&'a RefCell<Check>>,
+    pub origin: Origin,
+    /// The names that `let` has given to what is no literal, each with the head of that form.
+    pub computed: FxHashMap<&'static str, Option<&'static str>>,
     depth: usize,
 }
 
 impl<'a> Analyzer<'a> {
     pub fn new(lisp: &'a Lisp) -> Self {
-        let scope = Scope::default();
-        let outer = Vec::new();
-        Self { lisp, scope, outer, span: None, is_written: false, check: None, depth: 0 }
+        Self {
+            lisp,
+            scope: Scope::default(),
+            outer: Vec::new(),
+            span: None,
+            is_written: false,
+            check: None,
+            notes: None,
+            origin: Origin::default(),
+            computed: FxHashMap::default(),
+            depth: 0,
+        }
     }
 
     pub fn finish(
@@ -79,10 +111,19 @@ impl<'a> Analyzer<'a> {
         is_variadic: bool,
         params: Value,
     ) -> Arity {
+        let is_lazy = gives_lazy(&body);
         let traced = Traced::split_from(&mut body);
         mark_last_uses(&mut body);
         let slots = std::mem::take(&mut self.scope.most_slots);
-        Arity { required, is_variadic, slots, params, body: emit(body).into_code(), traced }
+        Arity {
+            required,
+            is_variadic,
+            is_lazy,
+            slots,
+            params,
+            body: emit(body).into_code(),
+            traced,
+        }
     }
 
     pub fn inner(&mut self, form: &Value) -> Result<Expr> {
@@ -94,13 +135,17 @@ impl<'a> Analyzer<'a> {
     }
 
     /// The forms in order, the last of them at `position`.
-    pub fn series(&mut self, forms: &[Value], position: Position) -> Result<Vec<Expr>> {
-        let at = |index: usize| if index + 1 == forms.len() { position } else { Position::Inner };
-        forms.iter().enumerate().map(|(index, form)| self.form(form, at(index))).collect()
-    }
-
     pub fn body(&mut self, forms: &[Value], position: Position) -> Result<Expr> {
-        let mut parts = self.series(forms, position)?;
+        let mut parts = Vec::new();
+        for (index, form) in forms.iter().enumerate() {
+            let position = match position {
+                _ if index + 1 < forms.len() => self.statement(form),
+                // A branch that only gives a value may stand for "do nothing", but not after other work.
+                Position::Dropped if index > 0 => self.statement(form),
+                _ => position,
+            };
+            parts.push(self.form(form, position)?);
+        }
         Ok(if parts.len() > 1 { Expr::Do(parts) } else { parts.pop().unwrap_or(Expr::NIL) })
     }
 
@@ -121,7 +166,17 @@ impl<'a> Analyzer<'a> {
             Value::Symbol(symbol) => {
                 self.symbol(symbol.name, false).or_else(|it| self.tolerate(it))
             }
-            Value::Seq(_) => self.list(form, position),
+            Value::Seq(_) => {
+                let origin = self.origin.clone();
+                self.origin.enter(form);
+                let expr = self.list(form, position);
+                self.origin = origin;
+                expr
+            }
+            Value::Str(text) => {
+                self.judge_text(form, text);
+                Ok(Expr::Constant(form.clone()))
+            }
             Value::Vector(_) => self.collection(&hidden::VECTOR, form),
             Value::Set(_) => self.collection(&hidden::SET, form),
             Value::Map(_) => self.collection(&hidden::MAP, form),
@@ -152,7 +207,7 @@ impl<'a> Analyzer<'a> {
         };
         let Value::Symbol(symbol) = head else {
             let callee = self.inner(head)?;
-            return self.call(head, callee, args);
+            return self.call(head, callee, args, position);
         };
         let name = symbol.name;
         if RESERVED.contains(&name.as_str()) || self.binding(name).is_none() {
@@ -163,7 +218,10 @@ impl<'a> Analyzer<'a> {
                 }
                 Operator::Macro(expand) => {
                     return match expansion(self.lisp, &expand, form, self.locals()) {
-                        Ok(expanded) => self.form(&expanded, position),
+                        Ok(expanded) => {
+                            let position = self.enter_expansion(&items, position);
+                            self.form(&expanded, position)
+                        }
                         Err(error) => self.tolerate_macro(name, error),
                     };
                 }
@@ -172,30 +230,41 @@ impl<'a> Analyzer<'a> {
             if let Some(expr) = self.java_call(name, args)? {
                 return Ok(self.told_call(head, expr));
             }
-            if let Some(expr) = self.note_call(name, head, args)? {
+            if let Some(expr) = self.note_call(name, head, args, position)? {
                 return Ok(expr);
             }
             if let Some(Meaning::Core(core)) = self.lisp.resolve(name)
                 && let Some(callee) = core.arity_for(self.lisp, args.len())?
             {
-                return self.call(head, Expr::Constant(callee), args);
+                return self.call(head, Expr::Constant(callee), args, position);
             }
         }
         match self.symbol(name, true).map_err(|error| error.at(head.span())) {
-            Ok(callee) => self.call(head, callee, args),
+            Ok(callee) => self.call(head, callee, args, position),
             // It may have been meant for a macro that binds names.
             Err(error) if args.iter().any(|it| matches!(it, Value::Vector(_))) => {
                 self.tolerate(error)
             }
-            Err(error) => self.call(head, self.tolerate(error)?, args),
+            Err(error) => self.call(head, self.tolerate(error)?, args, position),
         }
     }
 
-    fn call(&mut self, head: &Value, callee: Expr, args: &[Value]) -> Result<Expr> {
+    fn call(
+        &mut self,
+        head: &Value,
+        callee: Expr,
+        args: &[Value],
+        position: Position,
+    ) -> Result<Expr> {
+        self.judge_call(head, args, position);
+        let watch = self.watch(head, &callee, args, position).map(Rc::new);
+        let mut given = self.all(args)?;
+        self.place_functions(&callee, &mut given);
+
         let sets_atom = matches!(&callee, Expr::Constant(Value::Core(core))
             if matches!(core.name, "swap!" | "reset!" | "vswap!" | "vreset!"));
         let call =
-            Expr::Call { callee: Box::new(callee), args: self.all(args)?, span: self.span.clone() };
+            Expr::Call { callee: Box::new(callee), args: given, span: self.span.clone(), watch };
         Ok(match args.first().filter(|_| sets_atom) {
             Some(atom) => self.named(atom, "@", call),
             None => self.told_call(head, call),
@@ -234,12 +303,12 @@ impl<'a> Analyzer<'a> {
         }
     }
 
-    fn locals(&self) -> Vec<Name> {
+    pub fn locals(&self) -> Vec<Name> {
         let scopes = self.outer.iter().chain([&self.scope]);
         scopes.flat_map(|scope| &scope.locals).map(|(name, _)| *name).collect()
     }
 
-    fn binding(&self, name: Name) -> Option<Binding> {
+    pub fn binding(&self, name: Name) -> Option<Binding> {
         self.outer.iter().chain([&self.scope]).rev().find_map(|scope| scope.binding(name))
     }
 

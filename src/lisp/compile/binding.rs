@@ -5,10 +5,14 @@ use std::rc::Rc;
 use super::analyze::{Analyzer, Binding, Position, Scope};
 
 use super::expr::{Expr, Slot};
+use super::origin::head_of;
 use super::tracing::Kind;
+use super::watching::Watch;
 use super::{core_form, quoted};
 use crate::lisp::core::hidden;
 use crate::lisp::function::{Arity, Lambda};
+use crate::lisp::slips::Site;
+use crate::lisp::slips::keys::{Lookup, is_near, text_of};
 use crate::lisp::{Definition, Error, Map, Name, Result, Value};
 
 pub type Bindings = Vec<(Slot, Expr)>;
@@ -33,17 +37,37 @@ pub fn local_name(form: &Value) -> Result<Name> {
 
 impl Analyzer<'_> {
     pub fn let_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
+        if self.is_written {
+            self.judge_let(args, position);
+        }
+
+        // `some->` gives its last binding as it is, so a default is one for that.
+        let result = if let [_, result] = args { result.symbol_name() } else { None };
+        let defaulted = result.filter(|_| position == Position::Defaulted);
         self.scoped(|this| {
-            let bindings = this.bind_all(&args[0])?;
+            let bindings = this.bind_each(&args[0], defaulted)?;
             Ok(Expr::with(bindings, this.body(&args[1..], position)?))
         })
     }
 
     pub fn bind_all(&mut self, vector: &Value) -> Result<Bindings> {
+        self.bind_each(vector, None)
+    }
+
+    /// The last binding has a default if its name is `defaulted`.
+    fn bind_each(&mut self, vector: &Value, defaulted: Option<&str>) -> Result<Bindings> {
+        let pairs = pairs(vector)?;
         let mut bindings = Bindings::new();
-        for [pattern, value] in pairs(vector)? {
-            let value = self.inner(&value)?;
-            self.bind(&pattern, value, &mut bindings)?;
+        for (index, [pattern, form]) in pairs.iter().enumerate() {
+            let name = pattern.symbol_name();
+            let is_defaulted = index + 1 == pairs.len() && name.is_some() && name == defaulted;
+            let position = if is_defaulted { Position::Defaulted } else { Position::Inner };
+            let value = self.form(form, position)?;
+
+            if let (Some(name), Value::Seq(_) | Value::Symbol(_)) = (name, form) {
+                self.computed.insert(name, head_of(form));
+            }
+            self.bind(pattern, value, &mut bindings)?;
         }
         Ok(bindings)
     }
@@ -140,11 +164,27 @@ impl Analyzer<'_> {
             };
             for (pattern, key) in wanted {
                 let default = crate::lisp::core::collections::get(&defaults, &pattern)?;
-                let key_and_default = self.all(&[key, default.unwrap_or_default()])?;
-                self.bind(&pattern, self.part(&hidden::LOOK_UP, map, key_and_default), bound)?;
+                let mut args = vec![Expr::local(map), self.inner(&key)?];
+                args.extend(default.map(|form| self.inner(&form)).transpose()?);
+                self.bind(&pattern, self.key_part(&pattern, patterns, args), bound)?;
             }
         }
         Ok(())
+    }
+
+    /// The lookup for one `pattern` of a map of `patterns`, with the map, the key and any default.
+    fn key_part(&self, pattern: &Value, patterns: &Rc<Map>, args: Vec<Expr>) -> Expr {
+        let span = pattern.span().or(self.span.as_ref()).cloned();
+        let watch = match (&args[..], &span) {
+            ([_, Expr::Constant(key)], Some(span)) if self.origin.place.is_some() => {
+                let site = Site::new(span.clone(), self.lisp.host.clone());
+                let is_spelt_out = text_of(key).is_some_and(|key| !has_near_key(patterns, key));
+                Some(Rc::new(Watch::Get(Lookup { site, is_spelt_out, is_defaulted: false })))
+            }
+            _ => None,
+        };
+        let callee = Box::new(Expr::Constant(Value::Core(&hidden::LOOK_UP)));
+        Expr::Call { callee, args, span, watch }
     }
 
     pub fn fn_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
@@ -229,6 +269,19 @@ impl Analyzer<'_> {
             Ok(Expr::with(bindings, this.body(&args[1..], position)?))
         })
     }
+}
+
+/// Whether a pattern also takes a key that resembles `key`, as in `{:keys [card cards]}`. Then
+/// both are meant.
+fn has_near_key(patterns: &Rc<Map>, key: &str) -> bool {
+    let mut names = Vec::new();
+    for (_, value) in patterns.entries() {
+        match &value {
+            Value::Vector(listed) => names.extend(listed.iter().filter_map(Value::symbol_name)),
+            other => names.extend(other.keyword_name()),
+        }
+    }
+    names.into_iter().any(|name| name != key && is_near(key, name))
 }
 
 /// A body whose `{:pre […] :post […]}`, if it starts with one, has become assertions.

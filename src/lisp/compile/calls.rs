@@ -1,18 +1,29 @@
 //! Closures for calls, with the commonest core functions done in line.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use super::emit::{Operand, emit, eval_all};
 use super::expr::Expr;
+use super::watching::{Watch, emit_watched};
 use crate::lisp::core::collections::{get, nth};
 use crate::lisp::core::hidden;
 use crate::lisp::data::compare::equal;
 use crate::lisp::data::number::{self, Operator};
 use crate::lisp::function::{Frame, lend};
+use crate::lisp::slips::keys::read;
 use crate::lisp::{Definition, Map, Name, Result, Value};
 use crate::source::Span;
 
-pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Operand {
+pub fn emit_call(
+    callee: Expr,
+    mut args: Vec<Operand>,
+    span: Option<Span>,
+    watch: Option<Rc<Watch>>,
+) -> Operand {
+    if let Some(watch) = watch {
+        return emit_watched(callee, args, span, watch);
+    }
     if let Expr::Global { var, span: name_span, .. } = callee {
         let callee =
             move |_: &mut Frame| var.callee().map_err(|error| error.at(name_span.as_ref()));
@@ -46,7 +57,7 @@ pub fn emit_call(callee: Expr, mut args: Vec<Operand>, span: Option<Span>) -> Op
     if let (Value::Keyword(_), [collection]) = (&function, &mut args[..]) {
         let collection = std::mem::replace(collection, Operand::Constant(Value::Nil));
         let [key, default] = [function, Value::Nil].map(Operand::Constant);
-        return look_up([collection, key, default], span, get);
+        return look_up([collection, key, default], span, read_unwatched);
     }
     with_args(args, span, |_| Ok(()), move |(), args| function.call(args))
 }
@@ -95,13 +106,25 @@ fn by_reference(
     if !is_lookup || args[1..].iter().any(|arg| !arg.is_leaf()) {
         return Err(args);
     }
+    let has_default = args.len() == 3;
     args.resize_with(3, || Operand::Constant(Value::Nil));
     let item = |collection: &Value, index: &Value| match collection {
         Value::Vector(_) => get(collection, index),
         _ => nth(collection.clone(), index.as_int()?, Some(Value::Nil)).map(Some),
     };
     let args = <[Operand; 3]>::try_from(args)?;
-    Ok(if is(&hidden::ITEM) { look_up(args, span, item) } else { look_up(args, span, get) })
+    Ok(if is(&hidden::ITEM) {
+        look_up(args, span, item)
+    } else if has_default {
+        look_up(args, span, get)
+    } else {
+        look_up(args, span, read_unwatched)
+    })
+}
+
+#[inline(always)]
+fn read_unwatched(collection: &Value, key: &Value) -> Result<Option<Value>> {
+    read(collection, key, None)
 }
 
 /// The keys of a map literal, if they are a few different keywords.
@@ -116,7 +139,7 @@ fn field_names(args: &[Operand]) -> Option<Vec<Name>> {
 }
 
 /// `key` and `default` must be leaves.
-fn look_up(
+pub fn look_up(
     [collection, key, default]: [Operand; 3],
     span: Option<Span>,
     find: impl Fn(&Value, &Value) -> Result<Option<Value>> + 'static,
@@ -191,7 +214,7 @@ fn in_line(name: &str, args: Vec<Operand>, span: Option<Span>) -> Result<Operand
     })
 }
 
-fn binary(
+pub fn binary(
     [left, right]: [Operand; 2],
     span: Option<Span>,
     on_ints: impl Fn(i64, i64) -> Option<Value> + 'static,
@@ -212,7 +235,7 @@ fn binary(
 }
 
 /// Code that finds its callee, evaluates `args` into an array of the right size, and calls.
-fn with_args<Callee>(
+pub fn with_args<Callee>(
     args: Vec<Operand>,
     span: Option<Span>,
     callee: impl Fn(&mut Frame) -> Result<Callee> + 'static,

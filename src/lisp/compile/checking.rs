@@ -1,12 +1,14 @@
-//! Compiling code without running it, for `lint`. Only macros run, and what loads a library.
+//! Noting calls to be judged, and compiling code without running it, for `lint`.
 //!
-//! A definition takes effect as it is compiled, if its value is a function or a constant.
+//! Then only macros run, and what loads a library. A definition takes effect as it is compiled, if its value is a function or a constant.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::analyze::Analyzer;
+use super::analyze::{Analyzer, Position};
+use super::doubts::{dropped_sequence, unused_value};
 use super::expr::Expr;
+use super::origin::Origin;
 use super::quoting::marked;
 use crate::lisp::function::{Closure, arity_error};
 use crate::lisp::{Class, Definition, Error, ErrorKind, Lisp, Meaning, Name, Result, Value, Var};
@@ -34,6 +36,8 @@ pub struct CallSite {
     pub whole: Span,
     pub meaning: Meaning,
     pub args: Vec<Value>,
+    /// What becomes of its value, if that is dropped and no argument does work of its own.
+    dropped: Option<Position>,
     /// The function as it was then.
     function: Option<Value>,
 }
@@ -47,6 +51,22 @@ impl CallSite {
     pub fn is_rebound(&self, check: &Check) -> bool {
         let Meaning::Var(var) = &self.meaning else { return false };
         check.rebound.iter().any(|it| Rc::ptr_eq(it, var))
+    }
+
+    /// The doubt about a call of a var whose value is dropped. `is_pure` tells of a built-in.
+    pub fn waste(&self, is_pure: bool, check: &Check) -> Option<Error> {
+        let position = self.dropped?;
+        let Meaning::Var(var) = &self.meaning else { return None };
+        let is_lazy = |function: Option<&Value>| matches!(function, Some(Value::Closure(it)) if it.lambda.arities.iter().all(|it| it.is_lazy));
+
+        let doubt = if is_pure && position == Position::Dropped {
+            unused_value(var.name.as_str())
+        } else if is_lazy(self.function.as_ref()) && is_lazy(var.function().as_ref()) {
+            dropped_sequence(var.name.as_str())
+        } else {
+            return None;
+        };
+        (!self.is_rebound(check)).then_some(doubt)
     }
 
     /// A wrong number of arguments, for the core or a function of the user's.
@@ -69,10 +89,18 @@ impl CallSite {
     }
 }
 
-pub fn check(lisp: &Lisp, check: &RefCell<Check>, form: &Value) -> Result<()> {
+pub fn check(
+    lisp: &Lisp,
+    check: &RefCell<Check>,
+    (form, place): &(Value, Span),
+    position: Position,
+) -> Result<()> {
     let mut analyzer = Analyzer::new(lisp);
     analyzer.check = Some(check);
-    let analysed = analyzer.inner(form).map(drop);
+    analyzer.notes = Some(check);
+    analyzer.origin = Origin::at(place.clone());
+
+    let analysed = analyzer.form(form, analyzer.judged(form, position)).map(drop);
     analysed.or_else(|error| analyzer.tolerate(error.at(form.span())).map(drop))
 }
 
@@ -119,18 +147,26 @@ impl Analyzer<'_> {
     }
 
     pub fn note_rebinding(&self, var: &Rc<Var>) {
-        self.check.inspect(|check| check.borrow_mut().rebound.push(Rc::clone(var)));
+        self.notes.inspect(|notes| notes.borrow_mut().rebound.push(Rc::clone(var)));
     }
 
     /// Notes a call of a global name. Gives what stands for it, if it has loaded something.
-    pub fn note_call(&self, name: Name, head: &Value, args: &[Value]) -> Result<Option<Expr>> {
-        let (Some(check), Some(meaning)) = (self.check, self.lisp.resolve(name)) else {
+    pub fn note_call(
+        &self,
+        name: Name,
+        head: &Value,
+        args: &[Value],
+        position: Position,
+    ) -> Result<Option<Expr>> {
+        let (Some(check), Some(meaning)) = (self.notes, self.lisp.resolve(name)) else {
             return Ok(None);
         };
         let function = match &meaning {
             Meaning::Var(var) => var.function(),
             Meaning::Core(core) => {
-                if let Some((loader, mut args)) = self.loading(core.name, args) {
+                if self.check.is_some()
+                    && let Some((loader, mut args)) = self.loading(core.name, args)
+                {
                     let loaded = loader.call(&mut args);
                     check.borrow_mut().is_open |= loaded.is_err();
                     // A file is looked for in the working folder, which may be another when it runs.
@@ -140,8 +176,12 @@ impl Analyzer<'_> {
                 core.arity_for(self.lisp, args.len())?.or_else(|| core.function(self.lisp))
             }
         };
-        if let Some((name, whole)) = head.span().cloned().zip(self.span.clone()) {
-            let call = CallSite { name, whole, meaning, args: args.to_vec(), function };
+        if let Some((name, whole)) = head.span().cloned().zip(self.span.clone())
+            && !self.origin.is_doomed
+        {
+            let is_var = matches!(meaning, Meaning::Var(_));
+            let dropped = (is_var && self.drops_call(args, position)).then_some(position);
+            let call = CallSite { name, whole, meaning, args: args.to_vec(), dropped, function };
             check.borrow_mut().calls.push(call);
         }
         Ok(None)

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::arithmetic::{Test, Whole};
 use super::calls;
 use super::expr::{Expr, Slot};
-use crate::guard;
+use crate::guard::{self, Stop};
 use crate::lisp::function::{Closure, Code, Frame};
-use crate::lisp::{Class, Cursor, Result, Value};
+use crate::lisp::{Class, Cursor, Error, Result, Value};
+use crate::source::Span;
 
 /// Compiled code. The commonest leaves are read in line, without a call.
 pub enum Operand {
@@ -139,9 +140,9 @@ pub fn emit(expr: Expr) -> Operand {
                 body.eval(frame)
             })
         }
-        Expr::Loop { body, .. } => repeat(*body),
+        Expr::Loop { body, span, .. } => repeat(*body, span),
         Expr::Recur(bindings) => recur(emit_bindings(bindings)),
-        Expr::Each { slot, items, body } => each(slot, emit(*items), emit(*body)),
+        Expr::Each { slot, items, body, span } => each(slot, emit(*items), emit(*body), span),
         Expr::Function { lambda, captures } => {
             let captures = emit_all(captures);
             Operand::code(move |frame| {
@@ -161,8 +162,8 @@ pub fn emit(expr: Expr) -> Operand {
 
 fn emit_call(call: Expr) -> Operand {
     let shortcut = Whole::of(&call);
-    let Expr::Call { callee, args, span } = call else { return emit(call) };
-    let general = calls::emit_call(*callee, emit_all(args), span);
+    let Expr::Call { callee, args, span, watch } = call else { return emit(call) };
+    let general = calls::emit_call(*callee, emit_all(args), span, watch);
     match shortcut {
         Some(whole) => Operand::Whole(whole, general.into_code()),
         None => general,
@@ -192,28 +193,36 @@ pub fn eval_all(operands: &[Operand], frame: &mut Frame) -> Result<Vec<Value>> {
 }
 
 /// The commonest loop tests, and then goes round or ends. It needs no signal from its `recur`.
-fn repeat(body: Expr) -> Operand {
+fn repeat(body: Expr, span: Option<Span>) -> Operand {
     let (test, goes_on, round, end) = match body {
         Expr::If(parts) => match *parts {
             [test, Expr::Recur(round), end] => (test, true, round, end),
             [test, end, Expr::Recur(round)] => (test, false, round, end),
-            parts => return repeat_on_signal(emit(Expr::If(Box::new(parts)))),
+            parts => return repeat_on_signal(emit(Expr::If(Box::new(parts))), span),
         },
-        other => return repeat_on_signal(emit(other)),
+        other => return repeat_on_signal(emit(other), span),
     };
     let test = Condition::of(test);
     let round = emit_bindings(round);
     let end = emit(end);
-    repeat_on_signal(Operand::code(move |frame| {
+    let place = span.clone();
+    let rounds = Operand::code(move |frame| {
         while test.holds(frame)? == goes_on {
             rebind(&round, frame)?;
-            guard::check()?;
+            guard::check().map_err(|stop| stopped_at(stop, &place))?;
         }
         end.eval(frame)
-    }))
+    });
+    repeat_on_signal(rounds, span)
 }
 
-fn repeat_on_signal(body: Operand) -> Operand {
+#[cold]
+#[inline(never)]
+fn stopped_at(stop: Stop, place: &Option<Span>) -> Error {
+    Error::from(stop).at(place.as_ref())
+}
+
+fn repeat_on_signal(body: Operand, span: Option<Span>) -> Operand {
     let body = body.into_code();
     Operand::code(move |frame| {
         loop {
@@ -222,7 +231,7 @@ fn repeat_on_signal(body: Operand) -> Operand {
                 return Ok(value);
             }
             value.discard();
-            guard::check()?;
+            guard::check().map_err(|stop| stopped_at(stop, &span))?;
         }
     })
 }
@@ -262,10 +271,10 @@ fn recur(bindings: Vec<(Slot, Operand)>) -> Operand {
     })
 }
 
-fn each(slot: Slot, items: Operand, body: Operand) -> Operand {
+fn each(slot: Slot, items: Operand, body: Operand, span: Option<Span>) -> Operand {
     Operand::code(move |frame| {
         let mut items = Cursor::new(items.eval(frame)?)?;
-        while let Some(item) = items.next()? {
+        while let Some(item) = items.next().map_err(|error| error.at(span.as_ref()))? {
             frame.set(slot, item);
             if !body.eval(frame)?.into_truth() {
                 break;

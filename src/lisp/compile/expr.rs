@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::tracing::Note;
+use super::watching::Watch;
 use crate::lisp::function::Lambda;
 use crate::lisp::{Class, Definition, Value, Var};
 use crate::source::Span;
@@ -29,16 +30,16 @@ pub enum Expr {
     Do(Vec<Expr>),
     /// Fills the slots in order, then runs the body.
     Let(Vec<(Slot, Expr)>, Box<Expr>),
-    /// The target of `recur`. Slots from `inner` up belong to one round.
-    Loop { inner: Slot, body: Box<Expr> },
+    /// The target of `recur`. Slots from `inner` up belong to one round. A limit names `span`.
+    Loop { inner: Slot, body: Box<Expr>, span: Option<Span> },
     /// The next value of each of the target's slots.
     Recur(Vec<(Slot, Expr)>),
     /// Runs `body` with each item in `slot`, for as long as it is truthy.
-    Each { slot: Slot, items: Box<Expr>, body: Box<Expr> },
+    Each { slot: Slot, items: Box<Expr>, body: Box<Expr>, span: Option<Span> },
     /// Makes a closure, with the values that it captures.
     Function { lambda: Rc<Lambda>, captures: Vec<Expr> },
     /// An error of the call itself is placed at `span`.
-    Call { callee: Box<Expr>, args: Vec<Expr>, span: Option<Span> },
+    Call { callee: Box<Expr>, args: Vec<Expr>, span: Option<Span>, watch: Option<Rc<Watch>> },
     /// The first catch whose class fits gets the exception in its slot.
     Try { body: Box<Expr>, catches: Vec<(Class, Slot, Expr)>, finally: Box<Expr> },
     /// The last part, and what a trace tells of it and of the other parts. Only a trace compiles these.
@@ -62,11 +63,11 @@ impl Expr {
 
     /// A call whose errors are placed by the code around it.
     pub fn call(callee: Expr, args: Vec<Expr>) -> Expr {
-        Expr::Call { callee: Box::new(callee), args, span: None }
+        Expr::Call { callee: Box::new(callee), args, span: None, watch: None }
     }
 
     pub fn call_core(core: &'static Definition, args: Vec<Expr>, span: Option<Span>) -> Expr {
-        Expr::Call { callee: Box::new(Expr::Constant(Value::Core(core))), args, span }
+        Expr::Call { callee: Box::new(Expr::Constant(Value::Core(core))), args, span, watch: None }
     }
 
     /// The expressions directly inside, in the order in which they are written.

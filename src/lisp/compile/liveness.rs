@@ -54,7 +54,7 @@ impl Around {
                     }
                 }
             }
-            Expr::Loop { inner, body } => {
+            Expr::Loop { inner, body, .. } => {
                 let next_round =
                     live.iter().copied().chain(read_by(body)).filter(|slot| slot < inner).collect();
                 Around { next_round, pinned: self.pinned.clone() }.walk(body, live);
@@ -64,7 +64,7 @@ impl Around {
                 live.retain(|slot| bindings.iter().all(|(rebound, _)| rebound != slot));
                 bindings.iter_mut().rev().for_each(|(_, value)| self.walk(value, live));
             }
-            Expr::Each { slot, items, body } => {
+            Expr::Each { slot, items, body, .. } => {
                 live.extend(read_by(body).range(..*slot));
                 self.walk(body, live);
                 live.remove(slot);

@@ -37,7 +37,7 @@ impl Analyzer<'_> {
         let target = std::mem::replace(&mut self.scope.target, around);
         Ok(if target.is_some_and(|target| target.is_used) {
             let body = Box::new(self.noted(Kind::Turn, locals, body));
-            self.noted(Kind::Loop, &[], Expr::Loop { inner, body })
+            self.noted(Kind::Loop, &[], Expr::Loop { inner, body, span: self.span.clone() })
         } else {
             body
         })
@@ -69,11 +69,17 @@ impl Analyzer<'_> {
     fn doseq_clauses(&mut self, clauses: &[[Value; 2]], body: &[Value]) -> Result<Expr> {
         let go_on = |truth: bool| Expr::Constant(truth.into());
         let Some(([head, form], rest)) = clauses.split_first() else {
-            return Ok(Expr::Do(vec![self.body(body, Position::Inner)?, go_on(true)]));
+            let mut parts = Vec::new();
+            for form in body {
+                parts.push(self.form(form, self.statement(form))?);
+            }
+            parts.push(go_on(true));
+            return Ok(Expr::Do(parts));
         };
         self.scoped(|this| match head.keyword_name() {
             Some("let") => Ok(Expr::with(this.bind_all(form)?, this.doseq_clauses(rest, body)?)),
             Some(modifier @ ("when" | "while")) => {
+                this.judge_condition(form);
                 let test = this.inner(form)?;
                 let then = this.doseq_clauses(rest, body)?;
                 Ok(Expr::choice(test, then, go_on(modifier == "when")))
@@ -87,14 +93,16 @@ impl Analyzer<'_> {
                 let body = Expr::with(bindings, this.doseq_clauses(rest, body)?);
                 let body = Box::new(this.noted(Kind::Turn, &[(head.clone(), slot)], body));
                 let each =
-                    this.noted(Kind::Loop, &[], Expr::Each { slot, items: Box::new(items), body });
+                    Expr::Each { slot, items: Box::new(items), body, span: this.span.clone() };
+                let each = this.noted(Kind::Loop, &[], each);
                 Ok(Expr::Do(vec![each, go_on(true)]))
             }
         })
     }
 
     /// Each level becomes a lazy walk whose function gives an item, a sequence, or a signal.
-    pub fn for_form(&mut self, args: &[Value], _: Position) -> Result<Expr> {
+    pub fn for_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
+        self.judge_for(&args[1], position);
         let clauses = pairs(&args[0])?;
         if clauses.first().is_none_or(|[head, _]| head.keyword_name().is_some()) {
             let message = "for must start with a name and a collection, as in (for [x xs] …)";

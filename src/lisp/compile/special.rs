@@ -4,6 +4,7 @@ use super::analyze::{Analyzer, Position};
 use super::binding::{Bindings, local_name};
 use super::defining::Definer;
 use super::expr::Expr;
+use super::origin::{head_of, is_there_to_fail};
 use super::quoting;
 use crate::lisp::core::special;
 use crate::lisp::{Class, Definition, Error, Result, Value};
@@ -62,24 +63,46 @@ pub static FORMS: &[Definition] = &[
 
 impl Analyzer<'_> {
     fn if_form(&mut self, args: &[Value], position: Position) -> Result<Expr> {
+        self.judge_condition(&args[0]);
         let test = self.inner(&args[0])?;
+        let test = self.watched_test(args, test);
         let then = self.form(&args[1], position)?;
         let otherwise = self.body(&args[2..], position)?;
         Ok(self.told_choice(args, [test, then, otherwise]))
     }
 
     fn until(&mut self, truthy: bool, args: &[Value], position: Position) -> Result<Expr> {
-        Ok(match args {
-            [] if !truthy => Expr::Constant(true.into()),
-            _ => Expr::Until { truthy, parts: self.series(args, position)? },
-        })
+        let Some((last, tests)) = args.split_last() else {
+            return Ok(if truthy { Expr::NIL } else { Expr::Constant(true.into()) });
+        };
+
+        let mut parts = Vec::new();
+        for test in tests {
+            self.judge_condition(test);
+            parts
+                .push(self.form(test, if truthy { Position::Defaulted } else { Position::Inner })?);
+        }
+        parts.push(self.form(last, position)?);
+        Ok(Expr::Until { truthy, parts })
     }
 
     fn try_form(&mut self, args: &[Value]) -> Result<Expr> {
         let mut body = Vec::new();
         let mut catches = Vec::new();
         let mut finally = None;
-        for form in args {
+        let is_clause = |form: &&Value| matches!(head_of(form), Some("catch" | "finally"));
+        let body_length = args.iter().take_while(|form| !is_clause(form)).count();
+
+        // A `try` that a macro made, as `is` does, says nothing about the code in it.
+        let outside = self.origin.clone();
+        let mut inside = outside.clone();
+        if self.is_written {
+            inside.is_tried |= args.iter().any(|form| head_of(form) == Some("catch"));
+            inside.is_doomed |= is_there_to_fail(args, !self.locals().is_empty());
+        }
+
+        for (index, form) in args.iter().enumerate() {
+            self.origin = if index < body_length { inside.clone() } else { outside.clone() };
             let items = form.as_list()?;
             match (items.first().and_then(Value::symbol_name), &items[..]) {
                 (Some("catch"), [_, class, name, handler @ ..]) if finally.is_none() => {
@@ -97,7 +120,9 @@ impl Analyzer<'_> {
                     finally = Some(self.body(&items[1..], Position::Inner)?)
                 }
                 (head, _) if head != Some("catch") && catches.is_empty() && finally.is_none() => {
-                    body.push(self.inner(form)?)
+                    let is_last = index + 1 == body_length;
+                    let position = if is_last { Position::Inner } else { self.statement(form) };
+                    body.push(self.form(form, position)?)
                 }
                 _ => {
                     let message =

@@ -154,7 +154,7 @@ fn shown_in_part(value: &Value, is_kept: bool) -> Shown {
 }
 
 fn emit_part(function: String, at: Span, call: Expr) -> Operand {
-    let Expr::Call { callee, args, span } = call else { return emit(call) };
+    let Expr::Call { callee, args, span, watch } = call else { return emit(call) };
     let pattern = format!("({function}{})", format!(" {HOLE}").repeat(args.len())).into();
     let told = |(place, arg): (usize, Operand)| {
         Operand::code(move |frame| {
@@ -164,7 +164,8 @@ fn emit_part(function: String, at: Span, call: Expr) -> Operand {
             })
         })
     };
-    let call = emit_call(*callee, args.into_iter().map(emit).enumerate().map(told).collect(), span);
+    let args = args.into_iter().map(emit).enumerate().map(told).collect();
+    let call = emit_call(*callee, args, span, watch);
     let is_endless = matches!(function.as_str(), "cycle" | "iterate" | "repeat");
     Operand::code(move |frame| {
         let (done, operands) = trace::with_operands(|| call.eval(frame));

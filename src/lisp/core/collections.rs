@@ -6,6 +6,7 @@ use super::atoms::held_by;
 use super::hidden::taken;
 use super::strings::length_of;
 use super::{Definition, plain};
+use crate::lisp::slips::keys::read;
 use crate::lisp::{Class, Cursor, Error, Result, Seq, Value};
 use crate::report::count_of;
 
@@ -35,8 +36,8 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("nth", "coll index default?", "The item at the index, counted from 0.",
         |args| nth(args[0].take(), args[1].truncated()?, args.get_mut(2).map(Value::take))),
     plain("get", "coll key default?", "The value at a key or index, or the default.",
-        |args| Ok(get(&args[0], &args[1])?.or_else(|| args.get_mut(2).map(Value::take)).into())),
-    plain("contains?", "coll key", "Whether the key (of a vector, the index) is there.", contains),
+        get_or_default),
+    plain("contains?", "coll key", "Whether the key (of a vector, the index) is there.", |args| contains(&args[0], &args[1]).map(Value::from)),
     plain("peek", "coll", "A vector's last item, or the first of a list or a queue.", peek),
     plain("pop", "coll", "A vector without its last item, or a list or a queue without its first.", pop),
     plain("subvec", "vector start end?", "The part of a vector from start up to end.", subvec),
@@ -257,15 +258,23 @@ fn get_elsewhere(collection: &Value, key: &Value) -> Result<Option<Value>> {
     }
 }
 
-fn contains(args: &mut [Value]) -> Result<Value> {
+/// `args` are the collection, the key and perhaps a default.
+pub fn get_or_default(args: &mut [Value]) -> Result<Value> {
+    match args {
+        [collection, key, default] => Ok(get(collection, key)?.unwrap_or_else(|| default.take())),
+        _ => read(&args[0], &args[1], None).map(Value::from),
+    }
+}
+
+pub fn contains(collection: &Value, key: &Value) -> Result<bool> {
     use Value::{Foreign, Map, Nil, Set, Str, Vector};
-    let is_keyed = matches!(args[0], Map(_) | Set(_) | Vector(_) | Str(_) | Foreign(_) | Nil);
-    if !is_keyed && held_by(&args[0])?.is_none() {
-        let message = format!("contains? looks for a key, and {} has none", args[0].describe());
+    let is_keyed = matches!(collection, Map(_) | Set(_) | Vector(_) | Str(_) | Foreign(_) | Nil);
+    if !is_keyed && held_by(collection)?.is_none() {
+        let message = format!("contains? looks for a key, and {} has none", collection.describe());
         let help = "to look for an item, use (some #{item} coll)";
         return Err(Error::argument(message).with_help(help));
     }
-    Ok(get(&args[0], &args[1])?.is_some().into())
+    Ok(get(collection, key)?.is_some())
 }
 
 fn not_a_stack(value: &Value) -> Error {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Definition, left_out, plain, with_lisp};
 use crate::lisp::compile::expand_once;
+use crate::lisp::compile::origin::head_of;
 use crate::lisp::error::Details;
 use crate::lisp::{Class, Error, Lisp, Result, Seq, Value, read_unplaced};
 use crate::source::Span;
@@ -16,6 +17,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("ex-data", "e", "The map of an `ex-info`, or nil.", |args| Ok(exception(&args[0]).ok().map(|e| e.data.clone()).into())),
     plain("ex-cause", "e", "The exception behind this one, or nil.", |args| Ok(exception(&args[0]).ok().map(|e| e.cause.clone()).into())),
     plain("exception*", "class message? cause?", "", construct),
+    plain("cond-clauses*", "clauses", "", |args| check_clauses(&args[0].items()?).map(|()| args[0].take())),
     plain("left-out*", "name", "", |args| Err(left_out::error(format_args!("`{}`", args[0].to_plain()?), &args[0].to_plain()?))),
     with_lisp("eval", "form", "Runs the form as code.", |lisp, args| lisp.eval(&args[0])),
     plain("read-string", "text", "The first form in the text.",
@@ -41,6 +43,72 @@ pub static FUNCTIONS: &[Definition] = &[
     // Lets a threading macro's errors point at the step that failed.
     plain("placed-like*", "form list", "", |args| Ok(Seq::list(args[1].items()?, args[0].span().cloned()))),
 ];
+
+/// Refuses the forms of a `cond` unless they are tests and values in turn.
+fn check_clauses(forms: &[Value]) -> Result<()> {
+    if is_schemes(forms)? {
+        return Err(Error::argument(
+            "cond takes its tests and values in turn, with no brackets around a pair",
+        )
+        .with_help("write (cond (> x 1) \"big\" :else \"small\")"));
+    }
+    if forms.len() % 2 == 1 {
+        return Err(Error::argument("cond needs a value after every test"));
+    }
+    Ok(())
+}
+
+/// Whether each form is a test with its value, as in Scheme, in a way that Clojure cannot mean.
+fn is_schemes(forms: &[Value]) -> Result<bool> {
+    const TESTS: [&str; 17] = [
+        "=",
+        "==",
+        "not=",
+        "<",
+        ">",
+        "<=",
+        ">=",
+        "not",
+        "zero?",
+        "pos?",
+        "neg?",
+        "even?",
+        "odd?",
+        "nil?",
+        "empty?",
+        "contains?",
+        "some?",
+    ];
+    let [first, ..] = forms else { return Ok(false) };
+    let last = forms[forms.len() - 1].as_list()?;
+
+    // Neither `else` nor a truth can be called.
+    let has_else = matches!(&last[..], [test, _, ..] if test.symbol_name() == Some("else"));
+    if has_else && forms.len() % 2 == 1 {
+        return Ok(true);
+    }
+    if !forms.iter().all(Value::is_sequential) {
+        return Ok(false);
+    }
+    let [test, _, ..] = &first.items()?[..] else { return Ok(false) };
+    if has_else
+        || matches!(last[..], [Value::True, _, ..])
+        || head_of(test).is_some_and(|name| TESTS.contains(&name))
+    {
+        return Ok(true);
+    }
+
+    // As a test, a vector always holds.
+    let is_call = matches!(test, Value::Seq(_));
+    if forms.iter().all(|form| matches!(form, Value::Vector(_))) {
+        return Ok(is_call || test.symbol_name().is_some());
+    }
+
+    // `(:else m)` may be a lookup, but `(:else "b")` is none.
+    let has_default = matches!(&last[..], [key, Value::Str(_) | Value::Int(_) | Value::Keyword(_)]
+        if key.keyword_name() == Some("else"));
+    Ok(is_call && (has_default || forms.len() % 2 == 1))
+}
 
 /// `&env`: a map whose keys are the locals; nil if there are none.
 fn locals(lisp: &Lisp, _: &mut [Value]) -> Result<Value> {

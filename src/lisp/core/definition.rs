@@ -117,6 +117,10 @@ impl Definition {
         matches!(self.body, Body::Constant(_))
     }
 
+    pub(in crate::lisp) fn is_variable(&self) -> bool {
+        matches!(self.body, Body::Variable(_))
+    }
+
     #[inline]
     pub(in crate::lisp) fn accepts(&self, count: usize) -> bool {
         (self.fewest..=self.most).contains(&count)

@@ -1,6 +1,6 @@
 //! Functions that compiled code calls, but that have no name in the language.
 
-use super::collections::{get, nth, nthnext};
+use super::collections::{get_or_default, nth, nthnext};
 use super::{Definition, plain};
 use crate::lisp::reader::{map_literal, set_literal};
 use crate::lisp::{Cursor, Map, Result, Seq, Value};
@@ -31,9 +31,7 @@ pub static SEQ: Definition = plain("seq", "coll", "", |args| match &args[0] {
     _ => Ok(Cursor::new(args[0].take())?.into_seq()),
 });
 pub static AFTER: Definition = plain("nthnext", "coll count", "", nthnext);
-pub static LOOK_UP: Definition = plain("get", "map key default", "", |args| {
-    Ok(get(&args[0], &args[1])?.unwrap_or_else(|| args[2].take()))
-});
+pub static LOOK_UP: Definition = plain("get", "map key default?", "", get_or_default);
 pub static AS_MAP: Definition = plain("destructure", "value", "", |args| match &args[0] {
     Value::Seq(_) => named_arguments(args[0].items()?),
     _ => Ok(args[0].take()),

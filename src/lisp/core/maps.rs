@@ -6,6 +6,7 @@ use super::collections::{add, get, out_of_bounds, walk};
 use super::{Definition, plain};
 use crate::guard;
 use crate::lisp::data::compare::{by_comparator, compare};
+use crate::lisp::slips::keys::{read, read_in};
 use crate::lisp::{Cursor, Error, Map, Result, Value};
 
 #[rustfmt::skip]
@@ -20,7 +21,7 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("assoc", "coll key value & more", "The map or vector with the key set to the value.", |args| associate(args[0].take(), &mut args[1..])),
     plain("dissoc", "map & keys", "The map without the keys.", dissoc),
     plain("update", "coll key f & args", "The map or vector with (f old args…) at the key.",
-        |args| update(args, place)),
+        |args| update(args, place_to_change)),
     plain("get-in", "coll keys default?", "The value at a path of keys, or the default.", get_in),
     plain("assoc-in", "coll keys value", "Like `assoc`, at a path of keys.", assoc_in),
     plain("update-in", "coll keys f & args", "Like `update`, at a path of keys.", |args| update(args, place_at)),
@@ -85,12 +86,25 @@ fn place(collection: &mut Value, key: Value) -> Result<&mut Value> {
     }
 }
 
-fn place_at(collection: &mut Value, path: Value) -> Result<&mut Value> {
+/// The place of a value that `f` is to change. Only `f` can stand in for a key that a record lacks.
+#[inline]
+fn place_to_change<'a>(collection: &'a mut Value, key: Value, f: &Value) -> Result<&'a mut Value> {
+    if matches!(collection, Value::Map(map) if map.refusal().is_some())
+        && f.is_function()
+        && !matches!(f.function_name(), "fnil" | "constantly")
+    {
+        read(collection, &key, None)?;
+    }
+    place(collection, key)
+}
+
+/// The same at a path. `f` is nil where the old value is not read.
+fn place_at<'a>(collection: &'a mut Value, path: Value, f: &Value) -> Result<&'a mut Value> {
     let mut keys = Cursor::new(path)?;
     // As in Clojure, an empty path is the key nil.
-    let mut within = place(collection, keys.next()?.into())?;
+    let mut within = place_to_change(collection, keys.next()?.into(), f)?;
     while let Some(key) = keys.next()? {
-        within = place(within, key)?;
+        within = place_to_change(within, key, f)?;
     }
     Ok(within)
 }
@@ -113,10 +127,13 @@ pub fn associate(mut collection: Value, keys_and_values: &mut [Value]) -> Result
 
 /// `args` are the collection, its path, the function and any more arguments for it.
 #[inline]
-fn update(args: &mut [Value], find: fn(&mut Value, Value) -> Result<&mut Value>) -> Result<Value> {
+fn update(
+    args: &mut [Value],
+    find: for<'a> fn(&'a mut Value, Value, &Value) -> Result<&'a mut Value>,
+) -> Result<Value> {
     let mut collection = args[0].take();
     let f = args[2].take();
-    let place = find(&mut collection, args[1].take())?;
+    let place = find(&mut collection, args[1].take(), &f)?;
     // The old value leaves the collection, so that `f` may change it in place.
     args[2] = place.take();
     *place = f.call(&mut args[2..])?;
@@ -125,12 +142,16 @@ fn update(args: &mut [Value], find: fn(&mut Value, Value) -> Result<&mut Value>)
 
 fn assoc_in(args: &mut [Value]) -> Result<Value> {
     let mut collection = args[0].take();
-    *place_at(&mut collection, args[1].take())? = args[2].take();
+    *place_at(&mut collection, args[1].take(), &Value::Nil)? = args[2].take();
     Ok(collection)
 }
 
 fn get_in(args: &mut [Value]) -> Result<Value> {
     let mut found = args[0].take();
+    if args.len() == 2 {
+        return read_in(found, args[1].take(), None);
+    }
+
     let mut keys = walk(&mut args[1])?;
     while let Some(key) = keys.next()? {
         let Some(inner) = get(&found, &key)? else { return Ok(args.get(2).cloned().into()) };

@@ -14,7 +14,7 @@ mod maps;
 mod math;
 mod numbers;
 mod patterns;
-mod reducing;
+pub mod reducing;
 mod search;
 mod sets;
 mod strings;

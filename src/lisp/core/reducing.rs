@@ -9,6 +9,7 @@ use crate::guard;
 use crate::lisp::data::compare::compare;
 use crate::lisp::data::number;
 use crate::lisp::data::{Atom, AtomKind};
+use crate::lisp::slips::{Site, values};
 use crate::lisp::{Cursor, Error, Map, Result, Value};
 use crate::sorting::{order_by, order_of_integers};
 
@@ -23,8 +24,8 @@ pub static FUNCTIONS: &[Definition] = &[
     plain("not-every?", "pred coll", "Whether pred fails for some item.", |args| Ok(search(args, false)?.is_some().into())),
     plain("reverse", "coll", "The items, last first.", |args| Ok(Value::list(walk(&mut args[0])?.collect()?.into_iter().rev().collect()))),
     plain("take-last", "n coll", "The last n items; nil if that is none.", take_last),
-    plain("sort", "comparator? coll", "The items in order, by `compare` or by a comparator such as >.", |args| sort(None, args)),
-    plain("sort-by", "key comparator? coll", "The items in the order of their keys.", |args| sort(Some(args[0].take()), &mut args[1..])),
+    plain("sort", "comparator? coll", "The items in order, by `compare` or by a comparator such as >.", |args| sort(None, args, None)),
+    plain("sort-by", "key comparator? coll", "The items in the order of their keys.", |args| sort(Some(args[0].take()), &mut args[1..], None)),
     plain("max-key", "key x & others", "The argument with the greatest key; the last of equals.", |args| best(args, Ordering::is_ge)),
     plain("min-key", "key x & others", "The argument with the least key; the last of equals.", |args| best(args, Ordering::is_le)),
     plain("group-by", "key coll", "A map from each key to a vector of its items.", group_by),
@@ -73,7 +74,8 @@ fn take_last(args: &mut [Value]) -> Result<Value> {
     seq(Value::vector(last.into()))
 }
 
-fn sort(key: Option<Value>, args: &mut [Value]) -> Result<Value> {
+/// `args` are any comparator and the collection. A doubt about the order is shown at `site`.
+pub fn sort(key: Option<Value>, args: &mut [Value], site: Option<&Site>) -> Result<Value> {
     let meta = args[args.len() - 1].meta();
     let mut items = walk(&mut args[args.len() - 1])?.collect()?;
     let comparator = args.first().filter(|_| args.len() == 2);
@@ -81,7 +83,16 @@ fn sort(key: Option<Value>, args: &mut [Value]) -> Result<Value> {
         items.iter().map(|item| key.call_with([item.copy()])).collect::<Result<Vec<_>>>()
     });
     let computed = computed.transpose()?;
-    let order = ranking(computed.as_ref().unwrap_or(&items), comparator)?;
+    let keys = computed.as_ref().unwrap_or(&items);
+    let order = ranking(keys, comparator)?;
+
+    // A comparator of one's own may well read the numbers in the texts.
+    let is_natural =
+        comparator.is_none_or(|it| matches!(it, Value::Core(core) if core.name == "compare"));
+    if let Some(site) = site.filter(|_| is_natural) {
+        values::sorted(site, keys, &order);
+    }
+
     let sorted: Vec<_> = order.into_iter().map(|index| items[index].take()).collect();
     Cursor::from(sorted).into_seq_or_empty_list().with_meta(meta)
 }

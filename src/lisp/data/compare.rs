@@ -126,7 +126,14 @@ fn compare_otherwise(a: &Value, b: &Value) -> Result<Ordering> {
         _ if a.is_number() && b.is_number() => number::compare(a, b)?.unwrap_or(Ordering::Equal),
         _ => {
             let message = format!("cannot compare {} with {}", a.describe(), b.describe());
-            return Err(Error::new(Class::WrongType, message));
+            let text = if a.is_number() {
+                b
+            } else if b.is_number() {
+                a
+            } else {
+                &Value::Nil
+            };
+            return Err(Error::new(Class::WrongType, message).for_numeral(text));
         }
     })
 }

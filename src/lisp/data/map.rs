@@ -10,7 +10,7 @@ use super::hash::hash;
 use super::ranked::Ranked;
 use super::trie::{Trie, Walk};
 use super::{Meta, Name, Value, drop_nested};
-use crate::lisp::Result;
+use crate::lisp::{Error, Result};
 
 type Tree = imbl::GenericOrdMap<SortKey, Value, imbl::shared_ptr::RcK>;
 
@@ -25,7 +25,11 @@ pub struct Map {
 struct Tag {
     meta: Meta,
     record: Option<RecordType>,
+    refusal: Option<Refusal>,
 }
+
+/// Words the error for a key that one of the host's records lacks.
+pub type Refusal = fn(&Rc<Map>, &Value) -> Option<Error>;
 
 #[derive(Clone)]
 pub struct RecordType {
@@ -95,7 +99,10 @@ impl Map {
     pub fn blank_record(class: Name, keys: Vec<Value>, to_string: Option<Value>) -> Self {
         let record = Some(RecordType { class, fields: keys.len(), to_string });
         let entries = keys.into_iter().map(|key| (key, Value::Nil)).collect();
-        Self { layout: Layout::Listed(entries), tag: Some(Rc::new(Tag { meta: None, record })) }
+        Self {
+            layout: Layout::Listed(entries),
+            tag: Some(Rc::new(Tag { record, ..Tag::default() })),
+        }
     }
 
     /// An empty map that will order its keys as this one does.
@@ -130,6 +137,16 @@ impl Map {
 
     pub fn set_meta(&mut self, meta: Meta) {
         Rc::make_mut(self.tag.get_or_insert_default()).meta = meta;
+    }
+
+    #[inline]
+    pub fn refusal(&self) -> Option<Refusal> {
+        self.tag.as_ref()?.refusal
+    }
+
+    /// Makes it an error to read a key that the map lacks, without a default.
+    pub fn set_refusal(&mut self, refusal: Refusal) {
+        Rc::make_mut(self.tag.get_or_insert_default()).refusal = Some(refusal);
     }
 
     pub fn len(&self) -> usize {
@@ -227,7 +244,7 @@ impl Map {
         if let (Layout::Listed(entries), Some(record)) = (&map.layout, map.record())
             && position(entries, key)?.is_some_and(|index| index < record.fields)
         {
-            map.tag = Some(Rc::new(Tag { meta: map.meta(), record: None }));
+            map.tag = Some(Rc::new(Tag { meta: map.meta(), ..Tag::default() }));
         }
         match map.changeable() {
             Layout::Flat(table) => table.remove(hash(key)?, key)?,

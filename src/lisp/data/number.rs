@@ -142,7 +142,7 @@ impl Value {
 
     #[inline]
     pub fn as_float(&self) -> Result<f64> {
-        self.size().ok_or_else(|| Error::expected("a number", self))
+        self.size().ok_or_else(|| Error::expected("a number", self).for_numeral(self))
     }
 
     #[inline]
@@ -151,7 +151,8 @@ impl Value {
             Value::Int(whole) => Ok(*whole),
             Value::Big(_) => self.truncated(),
             _ => Err(Error::argument(format!("expected an integer, but got {}", self.describe()))
-                .finding(self)),
+                .finding(self)
+                .for_numeral(self)),
         }
     }
 

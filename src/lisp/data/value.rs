@@ -98,6 +98,8 @@ pub struct Matcher {
 pub trait Foreign: Any {
     fn text(&self) -> String;
     fn field(&self, key: Name) -> Option<Value>;
+    /// The error for a key that is none of its fields, if it is a result with fields.
+    fn refusal(&self, key: &Value) -> Option<Error>;
     /// Its size, if it is a kind of number.
     fn number(&self) -> Option<f64>;
     fn equals(&self, other: &Value) -> bool;

@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
-use super::functions;
+use super::{functions, lacking};
 use crate::builtins::RecordKind;
 use crate::builtins::{LISP_FUNCTION, Lines, Record, notation, tabular};
 use crate::lisp::{self, Cursor, Error, Foreign, Map, Name, Operator, Seq, Value};
@@ -54,7 +54,12 @@ pub fn to_lisp(runtime: &Runtime, value: &Dynamic) -> lisp::Result<Value> {
         let keys = if tabular::is_keyed_by_names(value) { Keys::Names } else { Keys::Fields };
         let entry = |kind: RecordKind| (Value::Keyword(Name::new(KIND)), Value::Int(kind as i64));
         let meta = tabular::kind_of(value).map(|kind| Rc::new(Map::listed(vec![entry(kind)])));
-        map_to_lisp(runtime, &map, keys)?.with_meta(meta)?
+        let mut converted = map_to_lisp(runtime, &map, keys)?;
+        if meta.is_some() {
+            converted.set_meta(meta);
+            converted.set_refusal(record_lacks);
+        }
+        converted.into()
     } else if let Ok(c) = value.as_char() {
         c.into()
     } else {
@@ -67,7 +72,11 @@ fn kind_of(map: &Map) -> Option<RecordKind> {
     RecordKind::ALL.get(usize::try_from(kind.as_int().ok()?).ok()?).copied()
 }
 
-fn map_to_lisp(runtime: &Runtime, map: &rhai::Map, keys: Keys) -> lisp::Result<Value> {
+fn record_lacks(record: &Rc<Map>, key: &Value) -> Option<Error> {
+    Some(lacking::in_record(kind_of(record)?, record, key))
+}
+
+fn map_to_lisp(runtime: &Runtime, map: &rhai::Map, keys: Keys) -> lisp::Result<Map> {
     const MOST_IN_ORDER: usize = 32;
     let entries = map.iter().map(|(key, value)| {
         // Two keys must not become one.
@@ -81,9 +90,9 @@ fn map_to_lisp(runtime: &Runtime, map: &rhai::Map, keys: Keys) -> lisp::Result<V
     });
     let entries = entries.collect::<lisp::Result<Vec<_>>>()?;
     if entries.len() <= MOST_IN_ORDER {
-        return Ok(Map::listed(entries).into());
+        return Ok(Map::listed(entries));
     }
-    Map::hashed_from(&entries).map(Value::from)
+    Map::hashed_from(&entries)
 }
 
 fn other_to_lisp(runtime: &Runtime, value: Dynamic) -> Value {
@@ -255,6 +264,10 @@ impl Foreign for RhaiOnly {
             };
             to_lisp(runtime, &field?).ok()
         })?
+    }
+
+    fn refusal(&self, key: &Value) -> Option<Error> {
+        Some(lacking::in_result(&self.value.read_lock::<Record>()?.field_names(), key))
     }
 
     fn number(&self) -> Option<f64> {

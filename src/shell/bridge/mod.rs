@@ -4,4 +4,5 @@ pub mod convert;
 pub mod errors;
 pub mod functions;
 mod handles;
+mod lacking;
 pub mod variables;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builtins::{self, Builtin, Shape};
 use crate::guard;
-use crate::lisp::{self, CallSite, Check, Error, Meaning, Value};
+use crate::lisp::{self, CallSite, Check, Error, Meaning, Value, place_in};
 use crate::shell::bridge::functions;
 use crate::source::Span;
 use crate::spelling;
@@ -15,14 +15,25 @@ pub fn slips(check: &Check) -> Vec<Error> {
     let mut slips = Vec::new();
     for call in &check.calls {
         slips.extend(call.miscount(check).map(|slip| slip.at(Some(&call.whole))));
-        builtin_of(call).inspect(|builtin| slips.extend(misuses(call, builtin)));
+
+        let builtin = builtin_of(call);
+        builtin.inspect(|builtin| slips.extend(misuses(call, builtin)));
+
+        let waste = call.waste(builtin.is_some_and(|builtin| builtin.is_pure), check);
+        slips.extend(waste.map(|doubt| doubt.at(Some(&call.whole))));
+    }
+
+    // Only a built-in gives a record, so without one there is nothing to read the sources again for.
+    if check.calls.iter().all(|call| builtin_of(call).is_none()) {
+        return slips;
     }
     for source in check.sources.iter().filter(|source| source.is_lisp.get()) {
         let own = check.calls.iter().filter(|call| Rc::ptr_eq(&call.name.source, source));
         // `with-redefs` may give a built-in any result.
         let own = own.filter(|call| !(call.is_of_library() && call.is_rebound(check)));
         let calls = own.map(|call| (call.name.bytes.start, call)).collect();
-        let mut walk = Walk { calls, names: Vec::new(), span: None, slips: &mut slips };
+        let mut walk =
+            Walk { calls, names: Vec::new(), asked: Vec::new(), span: None, slips: &mut slips };
         lisp::read(source).iter().flatten().for_each(|form| _ = walk.form(form));
     }
     slips
@@ -30,19 +41,10 @@ pub fn slips(check: &Check) -> Vec<Error> {
 
 fn builtin_of(call: &CallSite) -> Option<&'static Builtin> {
     let Meaning::Var(var) = &call.meaning else { return None };
-    let is_cores = lisp::core::find(var.name.as_str()).is_some();
+    if !call.is_of_library() || lisp::core::find(var.name.as_str()).is_some() {
+        return None;
+    }
     builtins::find(&spelling::in_rhai(var.name.as_str())?)
-        .filter(|_| call.is_of_library() && !is_cores)
-}
-
-/// Where a keyword or a text stands in a form. The reader keeps no place for those.
-fn place_in(whole: &Span, key: &Value) -> Span {
-    let text = &whole.source.text[whole.bytes.clone()];
-    let wanted = key.glimpse();
-    let found = lisp::token::tokens(text).find(|(_, at)| text[at.clone()] == wanted);
-    let start = whole.bytes.start;
-    found
-        .map_or(whole.clone(), |(_, at)| Span::new(&whole.source, start + at.start..start + at.end))
 }
 
 fn misuses(call: &CallSite, builtin: &Builtin) -> Vec<Error> {
@@ -67,6 +69,8 @@ struct Walk<'a> {
     /// By where their names stand.
     calls: FxHashMap<usize, &'a CallSite>,
     names: Vec<(&'static str, Shape)>,
+    /// The keys that the code has asked about, and so expects to be absent at times.
+    asked: Vec<&'static str>,
     /// The innermost form that has a place.
     span: Option<Span>,
     slips: &'a mut Vec<Error>,
@@ -76,7 +80,7 @@ fn parts(form: &Value) -> Vec<Value> {
     form.parts().unwrap_or_default()
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
     fn form(&mut self, form: &Value) -> Shape {
         match form {
             _ if guard::check().is_err() => Shape::Unknown,
@@ -102,7 +106,7 @@ impl Walk<'_> {
 
     fn list(&mut self, items: &[Value]) -> Shape {
         let Some((head, args)) = items.split_first() else { return Shape::Unknown };
-        let call = head.span().and_then(|at| self.calls.get(&at.bytes.start)).copied();
+        let call = self.call_at(head);
         let outer = self.names.len();
         match (head.symbol_name(), args) {
             (Some(name), _) if let Some(call) = call => return self.call(name, call, args),
@@ -130,6 +134,11 @@ impl Walk<'_> {
                 self.bind_all(&parts(bindings), matches!(binder, "doseq" | "for"));
                 self.all(body);
             }
+            (Some("or"), [tests @ .., last]) => {
+                tests.iter().for_each(|test| self.defaulted(test));
+                self.form(last);
+            }
+            (Some("try"), _) if lisp::is_there_to_fail(args, true) => {}
             (Some("quote" | "syntax-quote" | "comment" | "as->" | "catch"), _) => {}
             // A macro of the user's may bind any name.
             (Some(name), _) if lisp::core::find(name).is_none() => {}
@@ -141,6 +150,19 @@ impl Walk<'_> {
         }
         self.names.truncate(outer);
         Shape::Unknown
+    }
+
+    /// A form whose value has a default. Its own lookup is no slip, though one inside it may be.
+    fn defaulted(&mut self, form: &Value) {
+        match &form.as_list().unwrap_or_default()[..] {
+            [Value::Keyword(_), record] => _ = self.form(record),
+            [head, ..] if self.call_at(head).is_some() => _ = self.form(form),
+            _ => {}
+        }
+    }
+
+    fn call_at(&self, head: &Value) -> Option<&'a CallSite> {
+        self.calls.get(&head.span()?.bytes.start).copied()
     }
 
     fn bind_all(&mut self, bindings: &[Value], takes_items: bool) {
@@ -166,6 +188,9 @@ impl Walk<'_> {
     }
 
     fn field(&mut self, shape: Shape, key: &Value) -> Shape {
+        if key.keyword_name().is_some_and(|name| self.asked.contains(&name)) {
+            return Shape::Unknown;
+        }
         let name = spelling::key_in_rhai(key.keyword_name().or(key.symbol_name()).unwrap_or(""));
         let field = shape.field(&name, |key| format!(":{}", spelling::key_in_lisp(key)));
         let place = || self.span.as_ref().map(|whole| place_in(whole, key));
@@ -173,6 +198,12 @@ impl Walk<'_> {
     }
 
     fn call(&mut self, name: &str, call: &CallSite, args: &[Value]) -> Shape {
+        if let ("contains?" | "find" | "get", [_, key, ..]) = (name, args)
+            && (name != "get" || args.len() == 3)
+        {
+            self.asked.extend(key.keyword_name());
+        }
+
         let is_function = |form: &&Value| {
             let head = form.as_list().ok().and_then(|items| items.first()?.symbol_name());
             form.keyword_name().is_some() || matches!(head, Some("fn" | "fn*" | "clojure.core/fn"))

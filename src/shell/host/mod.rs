@@ -14,11 +14,12 @@ use super::editing::help;
 use super::loading::modules;
 use super::rhai::interpreter;
 use super::runtime::{EitherValue, Runtime, names};
-use super::{Language, Options, view};
+use super::{Language, Options, checks, view};
 use crate::builtins::{self, Builtin, Context, KeptFunction};
 use crate::games::random::Random;
+use crate::guard::{self, Interrupt, Stop};
 use crate::keeper::hooks::{Hook, HouseRules};
-use crate::lisp::{self, Fetch, Host, Lisp, Namespace, Value, Var};
+use crate::lisp::{self, Check, Fetch, Host, Lisp, Namespace, Value, Var};
 use crate::platform::{Clock, FileError, Files};
 use crate::report::Text;
 use crate::source::{Source, Span};
@@ -102,6 +103,24 @@ impl Host for Runtime {
 
     fn foresee(&self, slip: lisp::Error) {
         self.warnings.foresee(slip);
+    }
+
+    fn review(&self, notes: &Check) {
+        let slips = match guard::halted() {
+            None => checks::lisp::slips(notes),
+            // After `exit` every walk over forms fails, so this one gets a watch of its own.
+            Some(Stop::Exit(_)) => {
+                let walk = || checks::lisp::slips(notes);
+                self.options().platform.watch(self.limits.get(), &Interrupt::default(), walk)
+            }
+            Some(_) => return,
+        };
+        slips.into_iter().for_each(|slip| self.warnings.foresee(slip));
+    }
+
+    fn is_pure(&self, name: &str) -> bool {
+        let builtin = spelling::in_rhai(name).and_then(|name| builtins::find(&name));
+        builtin.is_some_and(|builtin| builtin.is_pure) && !self.has_own(name)
     }
 
     fn claim_doubt(&self, call: Option<&Span>) {

@@ -59,6 +59,7 @@ const HABITS: &[(Language, Sign, &str)] = &[
     (Lisp, Tokens(&["None", "null", "undefined"]), "the empty value is written `nil`"),
     (Lisp, Tokens(&["&&", "||", "!"]), "write `(and a b)`, `(or a b)` and `(not a)`"),
     (Lisp, Tokens(&["!="]), "write `(not= a b)`"),
+    (Lisp, Shape(else_in_cond), "the last test of a `cond` is written `:else`, with a colon"),
     (Lisp, Tokens(&["elif", "else"]), "`if` takes a test and two answers, with no word between; for more, there is `cond`"),
     (Lisp, Tokens(&["len", "length"]), "the length is `(count coll)`"),
     (Lisp, Tokens(&["#", "//"]), "a comment starts with `;`"),
@@ -173,6 +174,12 @@ fn def_for_defn(scene: &Scene) -> Option<String> {
         matches!(scene.token(start + 3), "[" | "(") && (start == scene.at || is_in_params);
     (has_params && (start == scene.at || scene.token(scene.at + 1) == "]"))
         .then(|| scene.token(start + 2).to_owned())
+}
+
+fn else_in_cond(scene: &Scene) -> Option<String> {
+    let before = &scene.text[..scene.bytes.start];
+    let around = syntax::open_brackets(before, Lisp).pop()?;
+    (scene.marked() == "else" && before[around.end..].starts_with("cond")).then(String::new)
 }
 
 fn bare_defn(scene: &Scene) -> Option<String> {

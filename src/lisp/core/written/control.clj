@@ -59,9 +59,7 @@
 (defmacro cond
   "The value after the first test that holds; :else always does."
   [& clauses]
-  (if (odd? (count clauses))
-    (throw (IllegalArgumentException. "cond needs a value after every test"))
-    (reduce (fn [else [test then]] (list 'if test then else)) nil (reverse (partition 2 clauses)))))
+  (reduce (fn [else [test then]] (list 'if test then else)) nil (reverse (partition 2 (cond-clauses* clauses)))))
 
 (defmacro case
   "The result after the constant that equals the value; a last odd form is the default."

@@ -85,5 +85,5 @@
   "The merges of the maps of two sets that agree in their shared keys, or in those that `names` pairs."
   ([these those] (clojure.set/join these those (into {} (for [k (keys (first these)) :when (contains? (first those) k)] [k k]))))
   ([these those names]
-   (let [found (group-by #(map (partial get %) (vals names)) those)]
-     (set (for [this these that (found (map (partial get this) (keys names)))] (merge this that))))))
+   (let [found (group-by (fn [that] (map #(get that % nil) (vals names))) those)]
+     (set (for [this these that (found (map #(get this % nil) (keys names)))] (merge this that))))))

@@ -52,10 +52,10 @@
   ([rows] (clojure.pprint/print-table (keys (first rows)) rows))
   ([keys rows]
    (when (seq rows)
-     (let [widths (for [k keys] (apply max (count (str k)) (map #(count (str (get % k))) rows)))
+     (let [widths (for [k keys] (apply max (count (str k)) (map #(count (str (get % k nil))) rows)))
            padded (fn [width cell] (str (.repeat " " (- width (count (str cell)))) cell))
            line (fn [cells] (str "| " (clojure.string/join " | " (map padded widths cells)) " |"))]
        (newline)
        (println (line keys))
        (println (str "|-" (clojure.string/join "-+-" (map #(.repeat "-" %) widths)) "-|"))
-       (doseq [row rows] (println (line (map #(get row %) keys))))))))
+       (doseq [row rows] (println (line (map #(get row % nil) keys))))))))

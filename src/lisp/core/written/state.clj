@@ -60,7 +60,7 @@
 (defmacro locking
   "Runs the body. There are no threads to keep out."
   [x & body]
-  `(do ~x ~@body))
+  `(let [_# ~x] ~@body))
 
 (defmacro with-redefs
   "Runs the body while global names have other values."
