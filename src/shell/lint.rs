@@ -7,6 +7,8 @@ use std::io;
 use std::rc::Rc;
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
+
 use super::syntax::entries::is_saved_session;
 use super::{Error, Language, Options, checks, host, loading};
 use crate::guard::{Limits, Stop};
@@ -98,5 +100,15 @@ pub fn lint(
     findings.sort_by_cached_key(|it| (file(it), it.span.bytes.start));
     // A macro may repeat its argument.
     findings.dedup_by_key(|it| (file(it), it.span.bytes.start, it.error.to_string()));
-    Ok(Linted { findings, sources })
+    Ok(Linted { findings: without_asides(findings), sources })
+}
+
+/// Leaves out the Lisp's warnings on a line that has an error, since mending that changes the line.
+fn without_asides(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let line = |it: &Finding| (Rc::as_ptr(&it.span.source), it.span.line_bytes().start);
+    let errors = findings.iter().filter(|it| !it.error.is_warning());
+    let faulty: FxHashSet<_> = errors.filter(|it| it.span.source.is_lisp.get()).map(line).collect();
+
+    findings.retain(|it| !(it.error.is_warning() && faulty.contains(&line(it))));
+    findings
 }
