@@ -87,20 +87,20 @@ fn check_repeats(content: impl Read) -> Result<()> {
             Event::Eof => break,
             Event::Start(tag) | Event::Empty(tag) => match tag.name().0 {
                 "table:table" => {
-                    earlier_cells = earlier_cells + height * width;
+                    earlier_cells += height * width;
                     height = 0;
                     width = 0;
                     row = 0;
                 }
                 "table:table-row" => {
                     row_repeats = count(tag, "table:number-rows-repeated").max(1);
-                    row = row + row_repeats;
+                    row += row_repeats;
                     column = 0;
                     copies = 0;
                 }
                 "table:table-cell" | "table:covered-table-cell" => {
                     let repeats = count(tag, "table:number-columns-repeated");
-                    column = column + repeats;
+                    column += repeats;
                     copies = 0;
                     if tag.contains("office:") || tag.contains("table:formula") {
                         height = row;
