@@ -26,6 +26,8 @@ pub struct Source {
     pub is_lisp: Cell<bool>,
     /// Whether it is the whole of a program, whose last value nobody is shown.
     pub is_program: bool,
+    /// Whether it is one entry among others, so that a later one may define what it uses.
+    pub is_entry: bool,
 }
 
 impl Source {
@@ -37,6 +39,7 @@ impl Source {
             first_line: 1,
             is_lisp: Cell::new(false),
             is_program: false,
+            is_entry: false,
         }
     }
 

@@ -50,9 +50,11 @@ impl<'a> Call<'a> {
             }
             match innermost(error).downcast::<Box<EvalAltResult>>() {
                 Ok(from_callback) => *from_callback,
-                Err(error) if error.is::<WrongKind>() => {
+                Err(error) if let Some(wrong) = error.downcast_ref::<WrongKind>() => {
                     let usage = format!("call it as {}", builtin.rhai_usage());
-                    context.raise(lisp::Error::argument(error.to_string()).with_help(usage))
+                    let mut error = lisp::Error::argument(wrong.to_string()).with_help(usage);
+                    error.help.extend(wrong.cure.map(str::to_owned));
+                    context.raise(error)
                 }
                 Err(error) => context.raise(for_script(error)),
             }

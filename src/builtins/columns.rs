@@ -32,16 +32,66 @@ pub fn all<'a>(records: &[&'a Map]) -> Vec<&'a str> {
     keys
 }
 
+/// Gives the records a key for each of `names` that leads into a map, as `fields.place` does.
+pub fn add_nested(records: &mut [Map], names: &[String]) {
+    for name in names.iter().filter(|name| name.contains('.')) {
+        for record in records.iter_mut() {
+            if !record.contains_key(name.as_str())
+                && let Some(value) = nested(record, name)
+            {
+                record.insert(name.into(), value);
+            }
+        }
+    }
+}
+
+fn nested(map: &Map, path: &str) -> Option<Dynamic> {
+    // The name of a field may itself hold a dot.
+    if let Some(value) = in_either_spelling(map, path) {
+        return Some(value.clone());
+    }
+    let (outer, rest) = path.split_once('.')?;
+    nested(&*in_either_spelling(map, outer)?.as_map_ref().ok()?, rest)
+}
+
+fn in_either_spelling<'a>(map: &'a Map, key: &str) -> Option<&'a Dynamic> {
+    map.get(key).or_else(|| map.get(&*spelling::key_in_rhai(key)))
+}
+
+/// Every name such as `fields.place` that leads to something in the records.
+fn paths(records: &[&Map]) -> BTreeSet<String> {
+    let mut paths = BTreeSet::new();
+    for (outer, value) in records.iter().copied().flatten() {
+        if let Ok(inner) = value.as_map_ref() {
+            paths.extend(inner.keys().map(|key| format!("{outer}.{key}")));
+        }
+    }
+    paths
+}
+
 /// The keys that `names` stand for, in either language's spelling.
 pub fn chosen<'a>(records: &[&'a Map], names: &'a [String]) -> Result<Vec<&'a str>, String> {
     let known = all(records);
-    let key = |name: &'a String| {
-        let find = |spelt: &str| known.iter().copied().find(|key| *key == spelt);
-        let found = find(name).or_else(|| find(&spelling::key_in_rhai(name)));
-        found.or(records.is_empty().then_some(name)).ok_or_else(|| match nearest(name, &known) {
-            Some(near) => format!("no record has the key `{name}`; did you mean `{near}`?"),
-            None => format!("no record has the key `{name}`; the keys are {}", known.join(", ")),
-        })
-    };
-    names.iter().map(key).collect()
+    let mut keys = Vec::new();
+    for name in names {
+        let in_rhai = spelling::key_in_rhai(name);
+        let spellings = [name.as_str(), &in_rhai];
+        match spellings.iter().find_map(|spelt| known.iter().find(|key| *key == spelt)) {
+            Some(key) => keys.push(*key),
+            None if records.is_empty() => keys.push(name),
+            None => return Err(no_column(records, name, &known)),
+        }
+    }
+    Ok(keys)
+}
+
+fn no_column(records: &[&Map], name: &str, known: &[&str]) -> String {
+    let paths = paths(records);
+    let paths = paths.iter().map(String::as_str);
+    let inner = paths.clone().find(|path| path.split_once('.').is_some_and(|it| it.1 == name));
+
+    match inner.or_else(|| nearest(name, known.iter().copied().chain(paths))) {
+        Some(near) => format!("no record has the key `{name}`; did you mean `{near}`?"),
+        None => format!("no record has the key `{name}`; the keys are {}", known.join(", ")),
+    }
 }

@@ -151,7 +151,7 @@ fn between(call: &Call, keys: Array, percent: f64) -> CallResult {
     let mut numbers = Array::new();
     for (place, key) in keys.into_iter().enumerate().filter(|(_, key)| !key.is_unit()) {
         if notation::number(call.rhai, &key).is_none_or(f64::is_nan) {
-            return Err(call.given(0).item(place, &key).wrong("a number"));
+            return Err(call.given(0).item(place, &key).no_number("a number"));
         }
         numbers.push(key);
     }
@@ -222,7 +222,7 @@ fn total(call: &Call) -> CallResult<(Dynamic, usize)> {
                 (sum.as_float()? + float).into()
             }
             (_, _, Some(_)) => call.rhai.call_native_fn("+", (sum, key))?,
-            (_, _, None) => return Err(call.given(0).item(place, &key).wrong("a number")),
+            (_, _, None) => return Err(call.given(0).item(place, &key).no_number("a number")),
         };
         count += 1;
     }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map};
 
-use super::{Call, CallResult, describe, notation};
+use super::{Call, CallResult, describe, notation, slips};
 use crate::games::cards::{Card, parse_cards};
 use crate::guard;
 use crate::report::chart::LARGEST;
@@ -14,8 +14,11 @@ use crate::track::{Currency, Money};
 
 /// An argument is not of the kind that the function takes, so its signature will help.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(super) struct WrongKind(String);
+#[error("{message}")]
+pub(super) struct WrongKind {
+    message: String,
+    pub cure: Option<&'static str>,
+}
 
 /// An argument, or a part of one, with the name by which an error calls it.
 #[derive(Clone, Copy)]
@@ -55,13 +58,24 @@ impl<'a> Given<'a> {
 
     /// The value is not `wanted`, such as "a list of numbers".
     pub fn wrong(self, wanted: &str) -> Box<dyn Error> {
+        self.with_cure(wanted, None)
+    }
+
+    fn with_cure(self, wanted: &str, cure: Option<&'static str>) -> Box<dyn Error> {
         let found = describe(self.call.rhai.engine(), self.value);
         let part = self.place.map(|place| format!("element {} of ", place + 1)).unwrap_or_default();
-        Box::new(WrongKind(format!("{part}`{}` must be {wanted}, but it is {found}", self.name)))
+        let message = format!("{part}`{}` must be {wanted}, but it is {found}", self.name);
+        Box::new(WrongKind { message, cure })
+    }
+
+    /// The same, where a number of some kind is wanted.
+    pub fn no_number(self, wanted: &str) -> Box<dyn Error> {
+        let spells_one = self.as_text().is_some_and(|text| slips::spells_number(&text));
+        self.with_cure(wanted, spells_one.then_some(slips::READ_AS_NUMBERS))
     }
 
     pub fn int(self) -> CallResult<i64> {
-        self.value.as_int().map_err(|_| self.wrong("a whole number"))
+        self.value.as_int().map_err(|_| self.no_number("a whole number"))
     }
 
     pub fn small_int<T: TryFrom<i64>>(self) -> CallResult<T> {
@@ -70,7 +84,7 @@ impl<'a> Given<'a> {
 
     /// An integer, a float or an amount.
     pub fn number(self) -> CallResult<f64> {
-        notation::number(self.call.rhai, self.value).ok_or_else(|| self.wrong("a number"))
+        notation::number(self.call.rhai, self.value).ok_or_else(|| self.no_number("a number"))
     }
 
     pub fn bool(self) -> CallResult<bool> {
@@ -97,7 +111,12 @@ impl<'a> Given<'a> {
     }
 
     pub fn list(self) -> CallResult<impl Deref<Target = Array>> {
-        self.value.as_array_ref().map_err(|_| self.wrong("a list"))
+        let cure = if self.value.is_int() || self.value.is_float() {
+            Some("several values go in square brackets, as in `[1, 2]`")
+        } else {
+            None
+        };
+        self.value.as_array_ref().map_err(|_| self.with_cure("a list", cure))
     }
 
     /// What `read` makes of each item. A single value is a list of one, and Lisp's nil one of none.

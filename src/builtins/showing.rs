@@ -13,7 +13,7 @@ const OPTIONS: &[&[&str]] = &[&["kind", "title", "zero"]];
 
 builtins! {
     /// Prints the value as the prompt does, but uncut. A list of records is a table, of the columns
-    /// given if any are.
+    /// given if any are. A column may lead into a map, as "fields.place" does.
     show("value", "columns?"), in_lisp: TakesAsIs;
     > r#"show([#{player: "Ann", won: 60}], ["won", "player"])"#
     > r#"(show [{:player "Ann" :won 60}] [:won :player])"# = ""

@@ -1,5 +1,6 @@
 //! `cardsh test`: finding test files, running each test in a shell of its own, and telling how it went.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use crate::guard::Stop;
 use crate::platform::{FileKind, Files};
 use crate::report::{Style, Text, count_of};
 use crate::shell::testing::Test;
-use crate::shell::{Error, Language, Options, Shell};
+use crate::shell::{Error, Language, Options, Shell, Told};
 use crate::store::Place;
 
 /// Folders of other people's files and of what was built.
@@ -73,12 +74,14 @@ pub struct TestRun<'a> {
     options: &'a Options,
     as_json: bool,
     verdicts: Vec<Verdict>,
+    /// Each test loads its file anew, but a warning is shown only once.
+    told: RefCell<Told>,
 }
 
 impl<'a> TestRun<'a> {
     /// Runs the tests, telling of each file as it ends. Gives whether all have passed.
     pub fn run(options: &'a Options, paths: &[PathBuf], as_json: bool) -> Result<bool, Error> {
-        let mut run = Self { options, as_json, verdicts: Vec::new() };
+        let mut run = Self { options, as_json, verdicts: Vec::new(), told: RefCell::default() };
         for file in test_files(&options.platform.files, paths)? {
             run.file(&file)?;
         }
@@ -143,12 +146,15 @@ impl<'a> TestRun<'a> {
         work: impl FnOnce(&Shell, Vec<Test>) -> Vec<Error>,
     ) -> Result<Verdict, Error> {
         let mut shell = Shell::new(Options { log: Place::Memory, ..self.options.clone() });
+        shell.told().swap(&self.told);
         let (faults, printed) = shell.capturing(|shell| {
             match self.options.read_source(path).and_then(|source| shell.load_tests(source)) {
                 Ok(tests) => work(shell, tests),
                 Err(error) => vec![error],
             }
         });
+        shell.told().swap(&self.told);
+
         if let Some(interrupt) = faults.iter().find(|it| it.stop() == Some(Stop::Interrupted)) {
             return Err(interrupt.clone());
         }

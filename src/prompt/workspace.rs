@@ -8,7 +8,7 @@ use crate::guard::Stop;
 use crate::platform::{Platform, Writing};
 use crate::report::{Console, Style, Text};
 use crate::shell::syntax::entries::{self, is_saved_session};
-use crate::shell::{Answer, Error, Language, Options, Shell};
+use crate::shell::{Answer, Error, Language, Options, Shell, Shown};
 use crate::source::Source;
 use crate::store::Place;
 use crate::trace;
@@ -224,7 +224,10 @@ impl Workspace {
         }
         self.replaying.push(source.name.clone());
         let pinned = self.pinned;
+        // What its code shows was told when it was typed.
+        let shown = self.shell.show_warnings(Shown::OfValues);
         let replayed = self.replay(&source);
+        self.shell.show_warnings(shown);
         self.replaying.pop();
         self.pinned = pinned;
         replayed
@@ -288,10 +291,15 @@ impl Workspace {
         if let Place::CopyOf(_) = fresh.options().log {
             fresh.context().log.swap(&self.shell.context().log);
         }
+        // A replay goes on in the new shell.
+        fresh.show_warnings(self.shell.show_warnings(Shown::All));
         self.shell = fresh;
         self.succeeded.clear();
         if self.uses_init && !self.is_replaying() {
+            // Their warnings were shown at the start.
+            let shown = self.shell.show_warnings(Shown::None);
             self.run_init();
+            self.shell.show_warnings(shown);
         }
     }
 }

@@ -17,6 +17,7 @@ pub mod syntax;
 pub mod testing;
 pub mod view;
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
@@ -28,6 +29,7 @@ pub use answer::Answer;
 pub use diagnostic::Error;
 pub use editing::vocabulary::Vocabulary;
 pub use options::Options;
+pub(crate) use runtime::{Shown, Told};
 pub use syntax::Language;
 
 use self::bridge::{functions, variables};
@@ -117,7 +119,7 @@ impl Shell {
         pinned: Option<Language>,
     ) -> Result<Answer, Error> {
         let runtime = &self.runtime;
-        let source = Rc::new(source);
+        let source = Rc::new(Source { is_entry: true, ..source });
         let mut answer = self.answer(|| {
             let language = pinned.unwrap_or_else(|| detect::detect(runtime, &source.text));
             let held = loading::run(runtime, &source, language)?;
@@ -201,9 +203,22 @@ impl Shell {
         self.runtime.limits.set(Limits { time, ..usual });
     }
 
-    /// Runs `work`, and drops what it prints.
+    /// Runs `work`, and drops what it prints and its warnings.
     pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.capturing(work).0
+        let before = self.show_warnings(Shown::None);
+        let (done, _) = self.capturing(work);
+        self.show_warnings(before);
+        done
+    }
+
+    /// Sets which warnings are shown from now on, and gives which were.
+    pub(crate) fn show_warnings(&self, shown: Shown) -> Shown {
+        self.runtime.warnings.shown.replace(shown)
+    }
+
+    /// The warnings that have been shown. Another shell can take them over, and so not repeat them.
+    pub(crate) fn told(&self) -> &RefCell<Told> {
+        &self.runtime.warnings.told
     }
 
     /// Runs `work`, and gives what it prints instead of showing that.

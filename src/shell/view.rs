@@ -88,7 +88,8 @@ fn special(rhai: &NativeCallContext, value: &Dynamic, frame: Frame) -> lisp::Res
         let items =
             value.as_array_ref().map_or_else(|_| vec![value.clone()], |items| items.clone());
         let records = items.iter().map(columns::as_record).collect::<Option<Vec<Map>>>();
-        let records = records.ok_or_else(|| Error::argument("only records have columns"))?;
+        let mut records = records.ok_or_else(|| Error::argument("only records have columns"))?;
+        columns::add_nested(&mut records, names);
         let records: Vec<&Map> = records.iter().collect();
         let keys = columns::chosen(&records, names).map_err(Error::argument)?;
         return Ok(Some(table(rhai, &records, common_kind(&items), &keys, frame)?.to_text()));

@@ -11,7 +11,7 @@ use super::course::Code;
 use crate::guard::{self, Limits, Stop};
 use crate::platform::{Platform, Streams};
 use crate::report::{Console, Text};
-use crate::shell::{Error, Options, Shell};
+use crate::shell::{Error, Options, Shell, Shown};
 use crate::source::Source;
 
 const LIMITS: Limits = Limits { time: Some(Duration::from_secs(1)), megabytes: 256 };
@@ -67,7 +67,11 @@ impl Sandbox {
             seed: Some(1),
             ..Options::on(platform, recorder.clone())
         };
-        let mut sandbox = Self { shell: Shell::new(options), recorder, load_errors: Vec::new() };
+        // A warning would count as printed, and could even use up the room for output.
+        let shell = Shell::new(options);
+        shell.show_warnings(Shown::None);
+
+        let mut sandbox = Self { shell, recorder, load_errors: Vec::new() };
         code.iter().for_each(|code| sandbox.load(code));
         sandbox
     }

@@ -42,12 +42,14 @@ const SHELL: Layers = &[
 ];
 
 /// What `shell/mod.rs` declares or passes on, and the part that it comes from.
-const HOMES: [(&str, &str); 6] = [
+const HOMES: [(&str, &str); 8] = [
     ("Shell", "mod"),
     ("Answer", "answer"),
     ("Error", "diagnostic"),
     ("Language", "syntax"),
     ("Options", "options"),
+    ("Shown", "runtime"),
+    ("Told", "runtime"),
     ("Vocabulary", "editing"),
 ];
 

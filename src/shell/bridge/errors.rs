@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, EvalAltResult as Rhai, ParseError, ParseErrorType};
 
 use super::convert;
+use super::cures::{self, in_words};
 use crate::builtins::notation;
 use crate::guard::{self, Stop};
 use crate::lisp::{self, Class, Error, ErrorKind, Value};
@@ -72,15 +73,20 @@ fn explain(runtime: &Runtime, mut cause: Rhai, place: Option<&Span>, in_function
             let variables = vocabulary::rhai_variables(runtime);
             no_variable(runtime, &name, in_function && variables.contains(&name), &variables)
         }
-        Rhai::ErrorArithmetic(message, _) => Error::new(Class::Arithmetic, message),
+        Rhai::ErrorArithmetic(message, _) => arithmetic(&message),
         Rhai::ErrorArrayBounds(length, index, _) | Rhai::ErrorStringBounds(length, index, _) => {
             lisp::out_of_bounds(index, Some(length))
         }
         Rhai::ErrorMismatchDataType(wanted, found, _)
-        | Rhai::ErrorMismatchOutputType(wanted, found, _) => Error::new(
-            Class::WrongType,
-            format!("expected {}, but got {}", kind(&wanted), kind(&found)),
-        ),
+        | Rhai::ErrorMismatchOutputType(wanted, found, _) => {
+            let message = format!("expected {}, but got {}", in_words(&wanted), in_words(&found));
+            with_cures(Error::new(Class::WrongType, message), cures::for_mismatch(&wanted, &found))
+        }
+        Rhai::ErrorIndexingType(types, _) => no_items(&types),
+        Rhai::ErrorNonPureMethodCallOnConstant(name, _) if !name.contains('$') => {
+            Error::plain(format!("`{name}` would change a constant"))
+                .with_help("declare it with `let`, or change a copy")
+        }
         Rhai::ErrorFor(_) => Error::plain("`for` needs a list, a range or text to go through")
             .with_help("for a map, use `.keys()` or `.values()`"),
         Rhai::ErrorParsing(ParseErrorType::ExprTooDeep, _) => {
@@ -96,11 +102,53 @@ fn explain(runtime: &Runtime, mut cause: Rhai, place: Option<&Span>, in_function
                 .with_help("make a new value, as in `xs = xs.filter(|x| x > mean(xs))`,\nor give the closure a copy to read: `let before = xs;`")
                 .with_help("a function that is kept in a map calls that map `this`")
         }
+        Rhai::ErrorDotExpr(message, _) if let Some(error) = no_property(runtime, &message) => error,
         Rhai::ErrorDotExpr(..) | Rhai::ErrorPropertyNotFound(..) => {
             Error::plain(lower_first(&cause.to_string())).of_kind(ErrorKind::UnknownMember)
         }
         other => Error::plain(lower_first(&other.to_string())),
     }
+}
+
+fn with_cures(error: Error, cures: impl IntoIterator<Item = impl Into<String>>) -> Error {
+    cures.into_iter().fold(error, Error::with_help)
+}
+
+/// Rhai also reports text that is no number this way.
+fn arithmetic(message: &str) -> Error {
+    let cure = if message.starts_with("Error parsing integer") {
+        Some("`parse_float` reads decimals, and `money` an amount such as \"$1,120.50\"")
+    } else if message.starts_with("Error parsing floating") {
+        Some("`money` reads an amount such as \"$1,120.50\" or \"12,50\"")
+    } else {
+        None
+    };
+    with_cures(Error::new(Class::Arithmetic, message), cure)
+}
+
+/// Rhai names the types as in `f64 [i64]`.
+fn no_items(types: &str) -> Error {
+    let indexed = types.split(" [").next().unwrap_or(types);
+    let message = format!("cannot use `[…]` on {}", in_words(indexed));
+    with_cures(Error::new(Class::WrongType, message), cures::for_call("[]", &[indexed]))
+}
+
+/// Rhai gives the property and the type only within its message, each in single quotes.
+fn no_property(runtime: &Runtime, message: &str) -> Option<Error> {
+    let mut quoted = message.split('\'').skip(1).step_by(2);
+    let name = quoted.next()?;
+    let type_name = quoted.next()?;
+
+    let error = if message.starts_with("Unknown property") {
+        let error = Error::plain(format!("{} has no field `{name}`", in_words(type_name)));
+        with_cures(error, cures::for_property(runtime, name, type_name))
+    } else if message.starts_with("No writable property") {
+        Error::plain(format!("cannot set the field `{name}` of {}", in_words(type_name)))
+            .with_help("only a map takes new fields; an empty one is `#{}`")
+    } else {
+        return None;
+    };
+    Some(error.of_kind(ErrorKind::UnknownMember))
 }
 
 /// A script's own `throw`. What is not text becomes the exception's data.
@@ -142,28 +190,57 @@ pub fn no_variable(runtime: &Runtime, name: &str, is_outside: bool, variables: &
 fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Error {
     let (name, types) = signature.split_once(" (").unwrap_or((signature, ""));
     let name = if is_closure(name) { name } else { written_name(name) };
-    let kinds: Vec<_> =
-        types.trim_end_matches(')').split(", ").filter(|name| !name.is_empty()).map(kind).collect();
+    let types = types.strip_suffix(')').unwrap_or(types);
+    let types: Vec<_> = types.split(", ").filter(|name| !name.is_empty()).collect();
+    let kinds: Vec<_> = types.iter().map(|name| in_words(name)).collect();
     let is_method =
         place.is_some_and(|place| place.source.text[..place.bytes.start].trim_end().ends_with('.'));
     let usages = vocabulary::usages(runtime, name, Language::Rhai);
     if is_closure(name) {
-        Error::new(Class::Arity, "wrong number of arguments for this closure")
+        let error = Error::new(Class::Arity, "wrong number of arguments for this closure");
+        with_cures(error, place.and_then(cures::for_closure))
     } else if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-        Error::new(Class::WrongType, format!("cannot use `{name}` on {}", kinds.join(" and ")))
+        let message = format!("cannot use `{name}` on {}", kinds.join(" and "));
+        with_cures(Error::new(Class::WrongType, message), cures::for_operator(name, &types, place))
     } else if is_method && runtime.names().definer(name).is_some() {
         called_with_dot(name, &usages)
     } else if runtime.names().definer(name).is_some()
         || runtime.builtins().any(|builtin| builtin.name == name)
     {
-        lisp::arity_error(name, kinds.len(), &usages)
+        miscounted(name, kinds.len(), &usages, runtime.names().definer(name).is_some())
     } else if !usages.is_empty() {
         let given = if kinds.is_empty() { "no arguments".to_owned() } else { kinds.join(" and ") };
-        Error::argument(format!("`{name}` cannot be called with {given}"))
-            .with_help(format!("it takes {}", usages[..usages.len().min(4)].join(" or ")))
+        let error = Error::argument(format!("`{name}` cannot be called with {given}"));
+        match cures::for_call(name, &types) {
+            cures if cures.is_empty() => {
+                error.with_help(format!("it takes {}", worth_listing(&usages).join(" or ")))
+            }
+            cures => with_cures(error, cures),
+        }
     } else {
         unknown_function(runtime, name, &vocabulary::rhai_variables(runtime), &[])
     }
+}
+
+/// The first few of Rhai's overloads, but for those on bytes, which few scripts have.
+fn worth_listing(usages: &[String]) -> Vec<String> {
+    const MOST: usize = 4;
+    let has_other = usages.iter().any(|usage| !usage.contains("(blob"));
+    let listed = usages.iter().filter(|usage| !(has_other && usage.contains("(blob")));
+    listed.take(MOST).cloned().collect()
+}
+
+/// For a function, the user's own or a library's, that does not take so many arguments.
+pub fn miscounted(name: &str, count: usize, usages: &[String], is_own: bool) -> Error {
+    if is_own {
+        return lisp::arity_error(name, count, usages);
+    }
+
+    let mut error = lisp::arity_error(name, count, &worth_listing(usages));
+    if let Some(cure) = cures::for_count(name, count) {
+        error.help = vec![cure.to_owned()];
+    }
+    error
 }
 
 pub fn called_with_dot(name: &str, usages: &[String]) -> Error {
@@ -179,6 +256,13 @@ pub fn unknown_function(runtime: &Runtime, name: &str, vars: &[String], own: &[&
     }
     let error =
         Error::plain(format!("unknown function `{name}`")).of_kind(ErrorKind::UnknownMember);
+    if let Some(cure) = cures::for_name(name) {
+        // A function of one's own that is spelt nearly so is as likely meant.
+        let users = vocabulary::users_functions(runtime);
+        let near = nearest(name, own.iter().copied().chain(users.iter().map(String::as_str)));
+        return error.suggesting(near).with_help(cure);
+    }
+
     let in_lisp = lisp::core::find(&crate::spelling::in_lisp(name));
     if let Some(core) = in_lisp.filter(|core| !core.doc.is_empty()) {
         let help =
@@ -187,22 +271,6 @@ pub fn unknown_function(runtime: &Runtime, name: &str, vars: &[String], own: &[&
     }
     let own = nearest(name, own).map(|it| it.to_string());
     error.suggesting(own.or_else(|| vocabulary::similar_function(runtime, name)))
-}
-
-/// One of Rhai's type names, in plain words.
-fn kind(type_name: &str) -> &str {
-    match type_name {
-        "i64" => "a whole number",
-        "f64" => "a float",
-        "bool" => "a boolean",
-        "char" => "a character",
-        "array" => "a list",
-        "map" => "a map",
-        "Fn" => "a function",
-        "()" | "(" => "an empty value",
-        text if text.contains("str") => "text",
-        other => other,
-    }
 }
 
 fn lower_first(text: &str) -> String {

@@ -1,8 +1,8 @@
 //! What is known of a value without running anything: whether it is a record, or a list of them.
 
+use crate::builtins::slips::{IN_RHAI, KeySpelling, lacking_key};
 use crate::builtins::{Builtin, RecordKind, Shape};
 use crate::lisp::{Error as Slip, ErrorKind};
-use crate::suggest::nearest;
 use crate::track::columns::Slot;
 
 /// The functions of either language that call a function with each item of a list, or only take a
@@ -43,6 +43,7 @@ impl Shape {
     /// What a library's function gives, and what it hands to a function among its arguments.
     pub(super) fn through(self, name: &str, builtin: Option<&Builtin>) -> (Self, Self) {
         match builtin {
+            Some(it) if it.name == "convert" => (self, Self::Unknown),
             Some(it) if it.adds_field => (it.result.filled(), Self::Unknown),
             Some(it) if it.result != Self::Unknown => (it.result, Self::Unknown),
             _ if !self.is_list() => (Self::Unknown, Self::Unknown),
@@ -73,11 +74,8 @@ impl Shape {
                 Some(Slot::Tags | Slot::Tables | Slot::Rounds) => Self::AnyList,
                 _ => Self::Unknown,
             })
-        } else if let Some(near) = nearest(key, &keys) {
-            Err(lacks("this record").suggesting(Some(spelt(near))))
         } else {
-            let keys = keys.into_iter().map(spelt).collect::<Vec<_>>().join(", ");
-            Err(lacks("this record").with_help(format!("its fields are {keys}")))
+            Err(lacking_key(kind, key, &keys, &[], KeySpelling { key: spelt, ..IN_RHAI }))
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{modules, parse};
 use crate::lisp;
 use crate::shell::Language;
 use crate::shell::bridge::functions;
-use crate::shell::checks::rhai::{Facts, check};
+use crate::shell::checks::rhai::{Facts, Unit, check};
 use crate::shell::runtime::Runtime;
 use crate::source::Source;
 
@@ -16,7 +16,7 @@ pub fn script(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<()> {
     let ast = parse(runtime, source)?;
     functions::define_in_rhai(runtime, &ast, source);
 
-    let facts = with_imports(runtime, source, &ast, false);
+    let facts = with_imports(runtime, source, &ast, Unit::Script);
     if let Some(mut scope) = runtime.rhai().scope_mut() {
         for name in &facts.outermost {
             scope.push(name, ());
@@ -28,7 +28,7 @@ pub fn script(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<()> {
 /// The module has no values for what it exports.
 pub fn module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>> {
     let ast = parse(runtime, source)?;
-    let facts = with_imports(runtime, source, &ast, true);
+    let facts = with_imports(runtime, source, &ast, Unit::Module);
 
     let mut module = Module::new();
     for name in facts.exported {
@@ -40,7 +40,7 @@ pub fn module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>
     Ok(module.into())
 }
 
-fn with_imports(runtime: &Runtime, source: &Rc<Source>, ast: &AST, is_module: bool) -> Facts {
+fn with_imports(runtime: &Runtime, source: &Rc<Source>, ast: &AST, what: Unit) -> Facts {
     let importer = |name: &str| Some(modules::open(runtime, name, Some(source), Language::Rhai));
-    check(runtime, source, ast, is_module, &importer)
+    check(runtime, source, ast, what, &importer)
 }

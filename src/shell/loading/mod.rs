@@ -11,6 +11,7 @@ use rhai::{AST, Dynamic, OptimizationLevel, Scope};
 use super::bridge::variables::Loan;
 use super::bridge::{errors as rhai_errors, functions};
 use super::guards::Guarded;
+use super::checks::rhai::{Unit, foresee};
 use super::rhai::{closures, tracing};
 use super::runtime::{EitherValue, Runtime};
 use super::{Language, guards, syntax};
@@ -63,6 +64,7 @@ pub fn parse(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<AST> {
 
 fn run_rhai(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Dynamic> {
     let written = parse(runtime, source)?;
+    foresee(runtime, source, &written, Unit::of(source));
     let ast = prepared(runtime, source, &written, false);
     functions::define_in_rhai(runtime, &ast, source);
     let traced = trace::is_on().then(|| tracing::statements(&ast, source));

@@ -11,6 +11,7 @@ use crate::platform::Files;
 use crate::shell::Language;
 use crate::shell::bridge::convert::{Keys, ToRhai, to_lisp};
 use crate::shell::bridge::{errors as rhai_errors, functions};
+use crate::shell::checks::rhai::{Unit, foresee};
 use crate::shell::rhai::interpreter::{self, RhaiResult};
 use crate::shell::rhai::tracing;
 use crate::shell::runtime::{EitherValue, Loaded, Runtime, names};
@@ -131,6 +132,7 @@ pub fn open(
 
 fn run_module(runtime: &Runtime, source: &Rc<Source>) -> lisp::Result<Rc<Module>> {
     let written = super::parse(runtime, source)?;
+    foresee(runtime, source, &written, Unit::Module);
     let mut ast = super::prepared(runtime, source, &written, true);
     ast.set_source(&source.name);
     runtime.rhai().library().announce_module(&ast, source);

@@ -90,6 +90,19 @@ impl Interpreter {
         self.scope().map(names).unwrap_or_default()
     }
 
+    /// The module that an earlier entry has imported under this alias.
+    pub fn lasting_import(&self, alias: &str) -> Option<Rc<Module>> {
+        let lasting = self.lasting.borrow();
+        lasting.get_shared_import(lasting.find_import(alias)?)
+    }
+
+    /// The names that earlier entries have left under `global::`.
+    pub fn lasting_constants(&self) -> Vec<String> {
+        let lasting = self.lasting.borrow();
+        let Some(constants) = &lasting.constants else { return Vec::new() };
+        constants.borrow().keys().map(ToString::to_string).collect()
+    }
+
     pub fn evaluate(&self, ast: &AST, scope: &mut Scope) -> RhaiResult {
         let engine = self.engine();
         let mut global = self.fresh_global();

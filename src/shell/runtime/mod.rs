@@ -19,7 +19,7 @@ pub use self::modules::Loaded;
 use self::modules::Modules;
 use self::names::Names;
 pub use self::value::EitherValue;
-pub use self::warnings::Warnings;
+pub use self::warnings::{Shown, Told, Warnings};
 use super::rhai::interpreter::Interpreter;
 use super::{Error, Options};
 use crate::builtins::{self, Builtin, Context};

@@ -35,7 +35,7 @@ pub fn rhai_functions(runtime: &Runtime) -> Vec<String> {
     builtins.chain(natives).chain(users_functions(runtime)).collect()
 }
 
-fn users_functions(runtime: &Runtime) -> Vec<String> {
+pub fn users_functions(runtime: &Runtime) -> Vec<String> {
     [Language::Rhai, Language::Lisp].map(|language| runtime.names().functions(language)).concat()
 }
 

@@ -1,6 +1,6 @@
 //! Warnings: each is shown once for its place, on the error output, and changes nothing else.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -12,9 +12,27 @@ use crate::source::Span;
 
 pub struct Warnings {
     context: Rc<Context>,
-    told: RefCell<FxHashSet<Place>>,
+    pub told: RefCell<Told>,
+    pub shown: Cell<Shown>,
     /// The errors that checks have found in the running code, which the run may yet meet itself.
     foreseen: RefCell<Vec<lisp::Error>>,
+}
+
+/// Which warnings are shown. Code that is run again would only repeat its own.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shown {
+    None,
+    /// Those that depend on the values, which may be others this time.
+    OfValues,
+    #[default]
+    All,
+}
+
+/// The warnings that have been shown.
+#[derive(Default)]
+pub struct Told {
+    places: FxHashSet<Place>,
+    pub messages: Vec<String>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -39,20 +57,34 @@ impl Place {
 
 impl Warnings {
     pub fn new(context: Rc<Context>) -> Self {
-        Self { context, told: RefCell::default(), foreseen: RefCell::default() }
+        Self {
+            context,
+            told: RefCell::default(),
+            shown: Cell::default(),
+            foreseen: RefCell::default(),
+        }
     }
 
     pub fn warn(&self, slip: lisp::Error) {
-        if self.told.borrow_mut().insert(Place::of(&slip)) {
+        let is_new = self.shown.get() != Shown::None
+            && self.told.borrow_mut().places.insert(Place::of(&slip));
+        if is_new {
+            self.told.borrow_mut().messages.push(slip.message.clone());
             let text = Error::from(slip).into_warning().to_text();
             // A warning that cannot be written is no reason to stop.
             let _ = self.context.console.show_error(&text);
         }
     }
 
+    /// Whether it is worth checking code before it runs.
+    pub fn is_foreseeing(&self) -> bool {
+        self.shown.get() == Shown::All
+    }
+
     /// Shows a doubt at once. An error waits for the end of the run, so that it is not told twice.
     pub fn foresee(&self, slip: lisp::Error) {
         match slip.kind {
+            _ if !self.is_foreseeing() => {}
             ErrorKind::Doubt => self.warn(slip),
             _ => self.foreseen.borrow_mut().push(slip),
         }

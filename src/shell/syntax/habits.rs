@@ -44,6 +44,18 @@ const HABITS: &[(Language, Sign, &str)] = &[
     (Rhai, Tokens(&["= = =", "! = ="]), "compare with `==` and `!=`"),
     (Rhai, Tokens(&["_ + +", "_ - -"]), "write `n += 1` or `n -= 1`"),
     (Rhai, Tokens(&["for ( let", "for ( var"]), "a loop goes through a list or a range, as in `for i in 0..3 { … }`"),
+    (Rhai, Tokens(&["for _ of", "foreach"]), "write `for item in list { … }`"),
+    (Rhai, Tokens(&["Math ."]), "its functions stand by themselves, as in `round(x)` and `max(a, b)`"),
+    (Rhai, Shape(slice), "part of a list is `list.extract(1..3)`, or `list.extract(1)` for all from there on; every other item is `list.filter(|item, i| i % 2 == 0)`, and `list.reverse()` turns it round"),
+    (Rhai, Shape(try_as_value), "`try` is a statement, and gives no value here: write `let r; try { r = …; } catch { r = …; }`"),
+    (Rhai, Shape(except), "write `try { … } catch (error) { … }`"),
+    (Rhai, Shape(ternary), "write `if test { a } else { b }`, which gives a value"),
+    (Rhai, Shape(unequal), "\"not equal\" is written `!=`"),
+    (Rhai, Shape(format_string), "text with values in it goes between backticks, as in `${name} won ${net}`"),
+    (Rhai, Shape(comprehension), "write `list.filter(|x| x > 0).map(|x| x * 2)`"),
+    (Rhai, Shape(pattern_in_let), "a `let` takes one name: `let a = pair[0]; let b = pair[1];`"),
+    (Rhai, Shape(case_label), "write `switch n { 1 => \"one\", _ => \"more\" }`"),
+    (Rhai, Shape(marked_number), "a number has no commas and no sign of a currency: write `1000` or `1_000`"),
     (Rhai, Shape(hash_comment), "a comment starts with `//`"),
     (Rhai, Shape(single_quoted), "text goes in double quotes: `{}`. Single ones hold one character"),
     (Rhai, Tokens(&["{ _ :"]), "a map starts with `#{`, as in `#{a: 1}`"),
@@ -86,6 +98,25 @@ impl Scene<'_> {
 
     fn marked(&self) -> &str {
         &self.text[self.bytes.clone()]
+    }
+
+    /// Whether the parser has stumbled over one of these runs.
+    fn stumbles_at(&self, runs: &[&str]) -> Option<String> {
+        let is_syntax = matches!(self.error, ErrorKind::Syntax { .. });
+        (is_syntax && runs.iter().any(|run| self.has_run(run))).then(String::new)
+    }
+
+    /// The innermost bracket that is open at the error, if it opens on that line.
+    fn bracket(&self) -> &str {
+        let mut open = Vec::new();
+        for (index, (kind, _)) in self.tokens.iter().enumerate().take(self.at) {
+            match kind {
+                Kind::Open => open.push(index),
+                Kind::Close => _ = open.pop(),
+                _ => {}
+            }
+        }
+        open.last().map_or("", |index| self.token(*index))
     }
 
     fn has_run(&self, run: &str) -> bool {
@@ -144,6 +175,57 @@ fn in_lines(advice: &str) -> String {
     lines.join("\n")
 }
 
+/// `hand[1:3]` or `hand[::2]`.
+fn slice(scene: &Scene) -> Option<String> {
+    scene.stumbles_at(&[":"]).filter(|_| scene.bracket() == "[")
+}
+
+fn try_as_value(scene: &Scene) -> Option<String> {
+    scene.stumbles_at(&["= try", "( try", ", try", "return try"])
+}
+
+fn except(scene: &Scene) -> Option<String> {
+    scene.stumbles_at(&["except", "finally"])
+}
+
+fn ternary(scene: &Scene) -> Option<String> {
+    let has_colon = (scene.at..scene.tokens.len()).any(|at| scene.token(at) == ":");
+    scene.stumbles_at(&["?"]).filter(|_| has_colon && scene.token(scene.at) == "?")
+}
+
+fn unequal(scene: &Scene) -> Option<String> {
+    scene.stumbles_at(&["< >"])
+}
+
+/// `f"{n} won"`.
+fn format_string(scene: &Scene) -> Option<String> {
+    scene.stumbles_at(&["f _"]).filter(|_| scene.token(scene.at).starts_with('"'))
+}
+
+fn comprehension(scene: &Scene) -> Option<String> {
+    scene.stumbles_at(&["for _ in"]).filter(|_| matches!(scene.bracket(), "[" | "("))
+}
+
+fn pattern_in_let(scene: &Scene) -> Option<String> {
+    let is_in_for = (0..scene.at).any(|at| scene.token(at) == "for");
+    scene.stumbles_at(&["let (", "let [", "let {", "const [", "const {"]).filter(|_| !is_in_for)
+}
+
+fn case_label(scene: &Scene) -> Option<String> {
+    scene.stumbles_at(&["case _ :"])
+}
+
+/// `$500`, or `1,000` outside a list.
+fn marked_number(scene: &Scene) -> Option<String> {
+    let next = scene.token(scene.at + 1);
+    let is_marked = match scene.token(scene.at) {
+        "$" | "€" | "£" => next.starts_with(|c: char| c.is_ascii_digit()),
+        "," => next.len() >= 3 && next.starts_with(|c: char| c.is_ascii_digit()),
+        _ => false,
+    };
+    (is_marked && matches!(scene.error, ErrorKind::Syntax { .. })).then(String::new)
+}
+
 fn hash_comment(scene: &Scene) -> Option<String> {
     (scene.token(scene.at) == "#").then(String::new)
 }
@@ -157,7 +239,10 @@ fn single_quoted(scene: &Scene) -> Option<String> {
 
 fn colon_before_body(scene: &Scene) -> Option<String> {
     let is_opener = |at| matches!(scene.token(at), "if" | "else" | "for" | "while" | "fn");
-    (scene.token(scene.at) == ":" && (0..scene.at).any(is_opener)).then(String::new)
+    let is_doubled = scene.token(scene.at + 1) == ":";
+    let is_in_brackets = matches!(scene.bracket(), "(" | "[" | "#{");
+    let is_before_body = scene.token(scene.at) == ":" && !is_doubled && !is_in_brackets;
+    (is_before_body && (0..scene.at).any(is_opener)).then(String::new)
 }
 
 fn assignment(scene: &Scene) -> Option<String> {
@@ -296,6 +381,20 @@ mod tests {
             (Rhai, "console.log(1)", "print("),
             (Rhai, "for (let i = 0; i < 3; i += 1) {}", "0..3"),
             (Rhai, "defn f [n] n", "round brackets"),
+            (Rhai, "fn f(hand) { hand[::2] }", "every other item"),
+            (Rhai, "for x in [1, 2][1:] { }", "extract"),
+            (Rhai, "let r = try { 1 } catch { 2 };", "is a statement"),
+            (Rhai, "try { 1 } except { 2 }", "catch (error)"),
+            (Rhai, "1 > 0 ? 1 : 2", "gives a value"),
+            (Rhai, "1 <> 2", "`!=`"),
+            (Rhai, "print(f\"a {1}\")", "backticks"),
+            (Rhai, "[x for x in [1]]", ".map("),
+            (Rhai, "let (a, b) = [1, 2];", "one name"),
+            (Rhai, "for x of [1] { }", "for item in"),
+            (Rhai, "switch 1 { case 1: 2 }", "=>"),
+            (Rhai, "let n = 1,000;", "1_000"),
+            (Rhai, "let n = $500;", "currency"),
+            (Rhai, "Math.round(2.5)", "round(x)"),
             (Lisp, "(list 5 (5 + 1))", "`(+ 5 1)`"),
             (Lisp, "(let [n 1] (n * (inc n)))", "`(* n (inc n))`"),
             (Lisp, "(defn f [n] (list n+1))", "`(+ n 1)`"),
