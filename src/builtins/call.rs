@@ -12,7 +12,6 @@ use super::given::{Given, WrongKind};
 use super::{Builtin, Context, Services, notation};
 use crate::guard;
 use crate::keeper::Keeper;
-use crate::lisp;
 use crate::platform::Writing;
 use crate::report::{Style, Text};
 
@@ -50,13 +49,10 @@ impl<'a> Call<'a> {
             }
             match innermost(error).downcast::<Box<EvalAltResult>>() {
                 Ok(from_callback) => *from_callback,
-                Err(error) if let Some(wrong) = error.downcast_ref::<WrongKind>() => {
-                    let usage = format!("call it as {}", builtin.rhai_usage());
-                    let mut error = lisp::Error::argument(wrong.to_string()).with_help(usage);
-                    error.help.extend(wrong.cure.map(str::to_owned));
-                    context.raise(error)
-                }
-                Err(error) => context.raise(for_script(error)),
+                Err(error) => context.raise(match error.downcast::<WrongKind>() {
+                    Ok(wrong) => wrong.into_error(builtin),
+                    Err(error) => for_script(error),
+                }),
             }
         })
     }

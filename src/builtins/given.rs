@@ -5,19 +5,28 @@ use std::ops::Deref;
 
 use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map};
 
-use super::{Call, CallResult, describe, notation, slips};
+use super::{Builtin, Call, CallResult, describe, notation, slips};
 use crate::games::cards::{Card, parse_cards};
-use crate::guard;
 use crate::report::chart::LARGEST;
 use crate::suggest::nearest;
 use crate::track::{Currency, Money};
+use crate::{guard, lisp};
 
 /// An argument is not of the kind that the function takes, so its signature will help.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub(super) struct WrongKind {
     message: String,
-    pub cure: Option<&'static str>,
+    cure: Option<&'static str>,
+}
+
+impl WrongKind {
+    pub(super) fn into_error(self, builtin: &Builtin) -> lisp::Error {
+        let usage = format!("call it as {}", builtin.rhai_usage());
+        let mut error = lisp::Error::argument(self.message).with_help(usage);
+        error.help.extend(self.cure.map(str::to_owned));
+        error
+    }
 }
 
 /// An argument, or a part of one, with the name by which an error calls it.

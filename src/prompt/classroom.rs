@@ -151,6 +151,9 @@ impl Classroom {
 
     pub fn take(&mut self, entry: Source) -> Result<Outcome, Error> {
         self.while_saving(Lesson::catch_up);
+        self.lesson.warned.clear();
+        self.workspace.shell.told().borrow_mut().messages.clear();
+
         let text = entry.text.clone();
         let (name, argument) = commands::parse(&text).unwrap_or_default();
         self.workspace.preferred = Some(self.lesson.language());
@@ -174,6 +177,7 @@ impl Classroom {
             return Err(commands::unknown(name, command_names()));
         }
         let outcome = self.workspace.run_and_show(entry)?;
+        self.lesson.warned.clone_from(&self.workspace.shell.told().borrow().messages);
         if let Outcome::Value(answer) = &outcome {
             self.consider(Code::new(answer.language(), "", &text))?;
         } else if name == ":load" {

@@ -24,6 +24,8 @@ pub struct Lesson {
     /// Whether the learner works in a file, which holds the starters already.
     pub(super) is_in_file: bool,
     pub(super) options: Options,
+    /// The warnings that the present entry has had at the prompt, which a verdict does not repeat.
+    pub warned: Vec<String>,
 }
 
 /// The learner's function at work on one case.
@@ -46,7 +48,15 @@ impl Lesson {
             progress.language = language;
         }
 
-        let mut lesson = Self { course, progress, index: 0, hints_given: 0, is_in_file, options };
+        let mut lesson = Self {
+            course,
+            progress,
+            index: 0,
+            hints_given: 0,
+            is_in_file,
+            options,
+            warned: Vec::new(),
+        };
         lesson.catch_up()?;
 
         let left_at = lesson.progress.current.as_ref().and_then(|id| lesson.index_of(id));

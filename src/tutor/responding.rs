@@ -125,6 +125,7 @@ impl Lesson {
         let mut findings = lint(&self.options, &others, source, Some(own.language))?.findings;
 
         findings.retain(|it| it.span.source.name == own.name && Some(it.error.to_string()) != told);
+        findings.retain(|it| !self.warned.contains(&it.error.to_string()));
         findings.truncate(MOST_FINDINGS);
         Ok(Text::join(findings.iter().map(|it| it.error.to_text()), "\n"))
     }

@@ -10,9 +10,10 @@ use crate::builtins::tabular;
 use crate::lisp::Error;
 
 /// What may be written as a key, and the method that is then meant.
-const METHODS: [(&str, &str); 7] = [
+const METHODS: [(&str, &str); 8] = [
     ("len", "len"),
     ("length", "len"),
+    ("size", "len"),
     ("keys", "keys"),
     ("values", "values"),
     ("is_empty", "is_empty"),
