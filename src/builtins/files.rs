@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use rhai::{Dynamic, Map};
+use rhai::{Array, Dynamic, Map};
 use serde_json::Value as Json;
 
 use super::json::{parse_json, to_json};
 use super::values::map_of;
-use super::{Call, CallResult, Given, builtins, columns};
+use super::{Call, CallResult, Given, builtins, columns, number_columns};
 use crate::guard;
 use crate::import::{AnyTable, ImportOptions};
 use crate::platform::text::{Encoding, encoding_named};
@@ -16,7 +16,7 @@ use crate::track::export::{self, cell};
 builtins! {
     /// All the text of a file, in the encoding that it seems to have. The option `encoding` names
     /// one, such as "windows-1251".
-    read_text("path", "options?"), keys: &[&["encoding"]];
+    read_text("path", "options?"), is_pure: true, keys: &[&["encoding"]];
     > r#"write_text("a.txt", "AS KD"); read_text("a.txt")"#
     > r#"(do (write-text "a.txt" "AS KD") (read-text "a.txt"))"# = r#""AS KD""#
     |call| Ok(read_text(call)?.into());
@@ -27,7 +27,7 @@ builtins! {
     |call| write(call, &call.given(1).text()?);
 
     /// The value in a JSON file. An object is a map, and null is empty. The one option is `encoding`.
-    read_json("path", "options?"), keys: &[&["encoding"]];
+    read_json("path", "options?"), is_pure: true, keys: &[&["encoding"]];
     > r#"write_json("a.json", #{buy_in: 300}); read_json("a.json").buy_in"#
     > r#"(do (write-json "a.json" {:buy-in 300}) (:buy-in (read-json "a.json")))"# = "300"
     |call| {
@@ -41,15 +41,17 @@ builtins! {
     |call| write(call, &format!("{:#}\n", to_json(call.rhai, call.given(1).value)?));
 
     /// A record for each row of a CSV file or a workbook, keyed by the header, with every cell as
-    /// text. The options are `sheet`, `encoding` and `header_line`.
-    read_csv("path", "options?"), result: AnyList, keys: &[&["sheet", "encoding", "header_line"]];
+    /// text. With the option `numbers: true`, a column that holds only numbers gives numbers. The
+    /// other options are `decimal`, `sheet`, `encoding` and `header_line`.
+    read_csv("path", "options?"), is_pure: true, result: AnyList,
+        keys: &[&["numbers", "decimal", "sheet", "encoding", "header_line"]];
     > r#"write_text("a.csv", "player;chips\nAnn;12,50"); read_csv("a.csv")"#
     > r#"(do (write-text "a.csv" "player;chips\nAnn;12,50") (read-csv "a.csv"))"#
     = r#"[#{"chips": "12,50", "player": "Ann"}]"#
     read_csv;
 
     /// Writes a row for each record, whole or not at all, with all their keys or the columns given.
-    /// No cell can run as a formula.
+    /// A column may lead into a map, as "fields.place" does. No cell can run as a formula.
     write_csv("path", "records", "columns?");
     > r#"write_csv("a.csv", [#{net: -5, who: "Ann"}], ["who", "net"]); lines("a.csv").to_array()"#
     > r#"(do (write-csv "a.csv" [{:net -5 :who "Ann"}] [:who :net]) (lines "a.csv"))"#
@@ -80,30 +82,44 @@ fn write(call: &Call, contents: &str) -> CallResult {
 fn read_csv(call: &Call) -> CallResult {
     let mut options = ImportOptions::default();
     let given = call.given(1).keyed()?;
-    for key in ["sheet", "encoding"] {
+    for key in ["sheet", "encoding", "decimal"] {
         given.get(key).maybe(|it| Ok(options.set(key, &it.label()?)?))?;
     }
     let header_line = given.get("header_line").maybe(Given::small_int)?;
+    // A decimal mark means nothing to text, so naming one asks for numbers.
+    let wants_numbers =
+        given.get("numbers").maybe(Given::bool)?.unwrap_or(options.decimal.is_some());
+
     let files = &call.context.platform.files;
-    let AnyTable { headers, rows, doubt } =
-        AnyTable::read(files, Path::new(&call.given(0).text()?), &options, header_line)?;
-    if let Some(doubt) = &doubt {
+    let table = AnyTable::read(files, Path::new(&call.given(0).text()?), &options, header_line)?;
+    if let Some(doubt) = &table.doubt {
         call.context.console.warn(doubt);
     }
 
-    let record = |row: Vec<String>| {
-        guard::check()?;
-        Ok(map_of(headers.iter().map(String::as_str).zip(row.into_iter().map(Dynamic::from))))
+    let marks = match wants_numbers {
+        true => number_columns::marks(&table, options.decimal)?,
+        false => vec![None; table.headers.len()],
     };
-    rows.into_iter().map(record).collect()
+    let mut records = Array::new();
+    for row in table.rows {
+        guard::check()?;
+        let values = row.into_iter().zip(&marks).map(|(cell, mark)| match mark {
+            Some(mark) => number_columns::value(&cell, *mark),
+            None => cell.into(),
+        });
+        records.push(map_of(table.headers.iter().map(String::as_str).zip(values)));
+    }
+    Ok(records.into())
 }
 
 fn write_csv(call: &Call) -> CallResult {
     let record = |item: Given| columns::as_record(item.value).ok_or_else(|| item.wrong("a map"));
     call.given(1).maybe(Given::list)?;
-    let records = call.given(1).each(record)?;
-    let records: Vec<&Map> = records.iter().collect();
+    let mut records = call.given(1).each(record)?;
     let names = call.column_names(2)?;
+    columns::add_nested(&mut records, names.as_deref().unwrap_or_default());
+
+    let records: Vec<&Map> = records.iter().collect();
     let keys = match &names {
         Some(names) => columns::chosen(&records, names)?,
         None => columns::all(&records),

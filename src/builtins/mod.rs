@@ -17,6 +17,7 @@ mod given;
 pub mod json;
 mod kinds;
 pub mod notation;
+mod number_columns;
 mod ordering;
 pub mod poker;
 mod predicates;

@@ -19,7 +19,7 @@ pub struct ImportOptions {
     pub(super) player: Option<String>,
     pub(super) is_in_cents: Option<bool>,
     pub(super) dates: Option<DateOrder>,
-    pub(super) decimal: Option<DecimalMark>,
+    pub decimal: Option<DecimalMark>,
     pub(super) currency: Option<Currency>,
     pub(super) sheet: Option<String>,
     pub(super) encoding: Option<&'static Encoding>,

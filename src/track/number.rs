@@ -143,9 +143,13 @@ impl<'a> Figure<'a> {
         (is_grouped_well && !fraction.contains(['.', ','])).then_some((whole, fraction))
     }
 
+    pub fn has_mark(&self) -> bool {
+        self.digits.contains(['.', ','])
+    }
+
     /// The marks under which this is a number, if it holds a mark at all.
     pub fn possible_marks(&self) -> impl Iterator<Item = DecimalMark> {
-        let has_mark = self.digits.contains(['.', ',']);
+        let has_mark = self.has_mark();
         let marks = [DecimalMark::Point, DecimalMark::Comma].into_iter();
         marks.filter(move |&mark| has_mark && self.parts(mark).is_some())
     }

@@ -55,8 +55,8 @@ fn transcripts_are_what_the_shell_prints() {
     }
 }
 
-#[test]
-fn lint_finds_nothing_in_the_scripts_the_solutions_and_the_examples() {
+/// The examples of the docs and the reference, and each course's solutions, with their files' endings.
+fn right_programs() -> Vec<(String, &'static str)> {
     let mut sources = Vec::new();
     for (tag, ending) in [("rhai", "rhai"), ("clojure", "clj")] {
         sources.extend(blocks(tag, 1).into_iter().map(|block| (block, ending)));
@@ -76,6 +76,12 @@ fn lint_finds_nothing_in_the_scripts_the_solutions_and_the_examples() {
             sources.push((solutions.join("\n"), ending));
         }
     }
+    sources
+}
+
+#[test]
+fn lint_finds_nothing_in_the_scripts_the_solutions_and_the_examples() {
+    let sources = right_programs();
     let folder = tempfile::tempdir().unwrap();
     for (number, (text, ending)) in sources.iter().enumerate() {
         fs::write(folder.path().join(format!("{number}.{ending}")), text).unwrap();
@@ -84,6 +90,36 @@ fn lint_finds_nothing_in_the_scripts_the_solutions_and_the_examples() {
     let done = lint.args(["lint", ".", concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")]).output();
     let said = String::from_utf8(done.unwrap().stdout).unwrap();
     assert!(said.ends_with(": 0 errors, 0 warnings\n") && sources.len() > 200, "{said}");
+}
+
+/// The warnings that a run gives about its code. Unlike those about data, they have a place.
+fn warnings_about_code(args: &[&str]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command =
+        assert_cmd::Command::from_std(common::command_in(folder.path(), common::PROGRAM));
+    let done = command.args(args).write_stdin("").output().unwrap();
+
+    let said = String::from_utf8_lossy(&done.stderr);
+    let placed = regex::Regex::new(r"(?m)^warning: .*\n *--> .*\n").unwrap();
+    placed.find_iter(&said).map(|warning| warning.as_str()).collect()
+}
+
+#[test]
+fn running_the_solutions_and_the_examples_gives_no_warning() {
+    for (text, ending) in right_programs() {
+        let language = if ending == "rhai" { "--rhai" } else { "--lisp" };
+        assert_eq!(warnings_about_code(&[language, "-e", &text]), "", "{text}");
+    }
+}
+
+#[test]
+fn running_the_scripts_and_their_tests_gives_no_warning() {
+    let scripts = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts");
+    for script in fs::read_dir(scripts).unwrap() {
+        let path = script.unwrap().path();
+        assert_eq!(warnings_about_code(&[path.to_str().unwrap()]), "", "{path:?}");
+    }
+    assert_eq!(warnings_about_code(&["test", scripts]), "");
 }
 
 #[test]

@@ -209,6 +209,14 @@ pub fn for_closure(place: &Span) -> Option<&'static str> {
     }
 }
 
+/// For `list.map("net")`, where Rhai has looked for a function called `net`.
+pub fn for_field_as_function(name: &str, place: &Span) -> Option<String> {
+    let line = &place.source.text[place.line_bytes()];
+    let caller =
+        ["map", "filter"].into_iter().find(|it| line.contains(&format!("{it}({name:?})")))?;
+    Some(format!("`{caller}` takes a function: for a field, write `{caller}(|item| item.{name})`"))
+}
+
 /// For a function that Rhai does not have.
 pub fn for_name(name: &str) -> Option<&'static str> {
     let plain = name.to_lowercase().replace('_', "");
@@ -251,6 +259,12 @@ pub fn for_property(runtime: &Runtime, name: &str, type_name: &str) -> Option<St
     }
     if vocabulary::rhai_functions(runtime).iter().any(|known| known == name) {
         return Some(format!("`{name}` is a function, and needs its brackets: `.{name}()`"));
+    }
+
+    if kind == "text" && is_listed(name, "year month day") {
+        return Some(
+            "a date is text such as \"2026-03-06\": its year is `date.sub_string(0, 4)`".to_owned(),
+        );
     }
 
     match for_name(name) {

@@ -209,7 +209,13 @@ fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Erro
     {
         miscounted(name, kinds.len(), &usages, runtime.names().definer(name).is_some())
     } else if !usages.is_empty() {
-        let given = if kinds.is_empty() { "no arguments".to_owned() } else { kinds.join(" and ") };
+        let given = match &kinds[..] {
+            [] => "no arguments".to_owned(),
+            [before @ .., last] if !before.is_empty() => {
+                format!("{} and {last}", before.join(", "))
+            }
+            _ => kinds.concat(),
+        };
         let error = Error::argument(format!("`{name}` cannot be called with {given}"));
         match cures::for_call(name, &types) {
             cures if cures.is_empty() => {
@@ -217,6 +223,8 @@ fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Erro
             }
             cures => with_cures(error, cures),
         }
+    } else if let Some(cure) = place.and_then(|place| cures::for_field_as_function(name, place)) {
+        Error::plain(format!("unknown function `{name}`")).with_help(cure)
     } else {
         unknown_function(runtime, name, &vocabulary::rhai_variables(runtime), &[])
     }

@@ -212,7 +212,18 @@ impl<'a> Effects<'a> {
         if runtime.names().definer(name) != Some(Language::Rhai) {
             return None;
         }
-        runtime.rhai().library().overloads(name).find(|it| it.params.len() == count).cloned()
+
+        // What is kept has been rewritten for running, which may hide a way out of it.
+        let library = runtime.rhai().library();
+        let source = library.source("", name)?;
+        if source.text.contains("return") || source.text.contains("break") {
+            return None;
+        }
+
+        let mut overloads = library.overloads(name);
+        let only = overloads.next().filter(|it| it.params.len() == count)?;
+        // Another overload may come from another source.
+        overloads.next().is_none().then(|| only.clone())
     }
 
     fn ending_of(&self, function: &ScriptFuncDef) -> Option<Ending> {

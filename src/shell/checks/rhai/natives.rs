@@ -21,7 +21,8 @@ pub const PURE: &str = "len is_empty contains get extract order_desc keys values
     atan to_degrees to_radians is_odd is_even is_zero is_nan is_finite is_infinite";
 
 /// Pure functions and built-ins that may be called to learn whether they fail.
-pub const READERS: &str = "parse_int parse_float parse_json money card session weekday read_json";
+pub const READERS: &str = "parse_int parse_float parse_json money card session weekday read_text \
+    read_json read_csv";
 
 /// A function that gives a changed copy, and the one that makes the same change in place.
 const TWINS: [(&str, &str); 10] = [

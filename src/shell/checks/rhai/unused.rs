@@ -36,6 +36,9 @@ impl Values<'_> {
 
         let doubt = if is_operator(call.written) {
             of_operator(name, call.written.args.len(), dropper)
+        } else if name == "contains" && !call.is_dotted && self.effects.is_pure(call) {
+            // The tree has this call for `item in list`.
+            of_operator("in", 2, dropper)
         } else if self.effects.is_pure(call) {
             of_function(name, dropper)
         } else if self.is_own_answer(call, dropper) {
@@ -93,8 +96,6 @@ fn lines_of_examples(text: &str) -> FxHashSet<usize> {
 }
 
 fn of_operator(operator: &str, operands: usize, dropper: Dropper) -> Error {
-    // Rhai calls `contains` for `in`.
-    let operator = if operator == "contains" { "in" } else { operator };
     let doubt = Error::doubt(format!("the value of this `{operator}` is never used"));
     match (operator, operands) {
         ("==", _) => doubt.with_help("`==` compares; to assign, write one `=`"),

@@ -181,7 +181,10 @@ impl Values<'_> {
         for test in tests {
             self.expr(test, of_tests);
         }
-        self.expr(last, fate);
+
+        // A block has to end in a boolean there, whether that is wanted or not.
+        let is_filled_up = matches!(last, Expr::Stmt(_)) && fate != Fate::Used;
+        self.expr(last, if is_filled_up { Fate::Open } else { fate });
     }
 
     /// Walks over `expr` if it is a closure, and says whether it is. `fate` is that of its answer.
