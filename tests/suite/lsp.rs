@@ -290,7 +290,10 @@ fn every_kind_of_line_end_counts_as_one() {
     editor.open("a.rhai", "");
     assert_eq!(editor.diagnostics("a.rhai"), json!([]));
 
-    editor.change("a.rhai", json!({"text": "\u{feff}1;\r2;\r\n3;\n rebuyy(1);\r"}));
+    editor.change(
+        "a.rhai",
+        json!({"text": "\u{feff}print(1);\rprint(2);\r\nprint(3);\n rebuyy(1);\r"}),
+    );
     let found = editor.diagnostics("a.rhai");
     assert_eq!(found[0]["range"]["start"], json!({"line": 3, "character": 1}));
 

@@ -210,7 +210,8 @@ pub fn for_closure(place: &Span) -> Option<&'static str> {
 }
 
 /// For `list.map("net")`, where Rhai has looked for a function called `net`.
-pub fn for_field_as_function(name: &str, place: &Span) -> Option<String> {
+pub fn for_field_as_function(signature: &str, place: &Span) -> Option<String> {
+    let name = signature.split(' ').next()?;
     let line = &place.source.text[place.line_bytes()];
     let caller =
         ["map", "filter"].into_iter().find(|it| line.contains(&format!("{it}({name:?})")))?;

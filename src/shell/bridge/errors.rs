@@ -37,7 +37,15 @@ pub fn to_lisp(runtime: &Runtime, mut error: Box<Rhai>, source: Option<&Rc<Sourc
         }
     };
     let place = span(source.as_ref(), cause.position());
+    let cure = match (&cause, calls.last()) {
+        (Rhai::ErrorFunctionNotFound(signature, _), Some((None, Some(native_call)))) => {
+            cures::for_field_as_function(signature, native_call)
+        }
+        _ => None,
+    };
     let error = explain(runtime, cause, place.as_ref(), !calls.is_empty()).at(place.as_ref());
+    let error = with_cures(error, cure);
+
     calls.into_iter().rev().fold(error, |error, (function, call)| match function {
         Some(name) => error.leaving(written_name(&name)).at(call.as_ref()),
         None => error.at(call.as_ref()),
@@ -223,8 +231,6 @@ fn no_function(runtime: &Runtime, signature: &str, place: Option<&Span>) -> Erro
             }
             cures => with_cures(error, cures),
         }
-    } else if let Some(cure) = place.and_then(|place| cures::for_field_as_function(name, place)) {
-        Error::plain(format!("unknown function `{name}`")).with_help(cure)
     } else {
         unknown_function(runtime, name, &vocabulary::rhai_variables(runtime), &[])
     }

@@ -88,7 +88,10 @@ impl<'a> Walk<'a> {
     }
 
     fn of_own(&mut self, call: &'a FnCallExpr) -> Shape {
-        for argument in &call.args {
+        for (place, argument) in call.args.iter().enumerate() {
+            if matches!(argument, Expr::IntegerConstant(2.., _)) && !call.is_qualified() {
+                self.facts.counts.insert((call.name.clone(), place));
+            }
             self.argument(argument, None);
         }
         Shape::Unknown

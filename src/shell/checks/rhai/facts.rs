@@ -29,6 +29,8 @@ pub struct Facts {
     pub(super) imported: FxHashSet<Name>,
     /// The functions that are called as `f!()`, and so see their caller's variables.
     pub(super) unsealed: FxHashSet<Name>,
+    /// The functions that it calls with a number above 1, and the places of those arguments.
+    pub(super) counts: FxHashSet<(Name, usize)>,
     pub(super) has_eval: bool,
     pub(super) has_try: bool,
     /// Whether it gives `this` a field whose name is not known.

@@ -5,6 +5,7 @@ use rhai::{Expr, FnCallExpr, Position};
 use super::chains::last_name;
 use super::walk::Walk;
 use crate::lisp::Error;
+use crate::shell::rhai::tree;
 
 impl Walk<'_> {
     /// For any call or operator. A negative end is left alone, since in text it counts from the back.
@@ -57,8 +58,22 @@ impl Walk<'_> {
             {
                 end <= 0 && self.is_above(length, end)
             }
+            Expr::Variable(..) => end <= 0 && self.is_given_a_count(start),
             other => end <= 0 && last_name(other).is_some_and(|name| name == "len"),
         }
+    }
+
+    /// Whether it is a parameter that some call sets to a count, as `countdown(3)` does.
+    fn is_given_a_count(&mut self, start: &Expr) -> bool {
+        let Some(function) = self.function else { return false };
+        let Some(variable) = self.root_variable(start) else { return false };
+        let declaration = variable.declaration.clone();
+
+        let is_parameter = declaration.0 == tree::body(function).position();
+        let place = function.params.iter().position(|param| *param == declaration.1);
+        is_parameter
+            && !self.facts.changed.contains(&declaration)
+            && place.is_some_and(|it| self.facts.counts.contains(&(function.name.clone(), it)))
     }
 }
 

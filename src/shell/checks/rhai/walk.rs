@@ -52,8 +52,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Learns the facts, and says whether anything may be a slip. A fact only ever clears code of
-    /// suspicion, so one walk is enough for code that raises none.
+    /// Learns the facts, and says whether anything may be a slip. What is learnt later only clears
+    /// code of suspicion, so one walk is enough for code that raises none.
     pub fn learn(&mut self) -> bool {
         for _ in 0..MOST_WALKS {
             self.whole();
