@@ -8,7 +8,7 @@ use crate::lisp::{Error, Map, Value};
 use crate::spelling;
 use crate::suggest::nearest;
 
-const IN_LISP: KeySpelling = KeySpelling { key: keyword, own_field };
+pub const IN_LISP: KeySpelling = KeySpelling { key: keyword, own_field };
 
 fn keyword(key: &str) -> String {
     format!(":{}", spelling::key_in_lisp(key))

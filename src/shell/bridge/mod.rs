@@ -5,5 +5,5 @@ pub mod cures;
 pub mod errors;
 pub mod functions;
 mod handles;
-mod lacking;
+pub mod lacking;
 pub mod variables;

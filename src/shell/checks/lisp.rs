@@ -8,6 +8,7 @@ use crate::builtins::{self, Builtin, Shape};
 use crate::guard;
 use crate::lisp::{self, CallSite, Check, Error, Meaning, Value, place_in};
 use crate::shell::bridge::functions;
+use crate::shell::bridge::lacking::IN_LISP;
 use crate::source::Span;
 use crate::spelling;
 
@@ -192,7 +193,7 @@ impl<'a> Walk<'a> {
             return Shape::Unknown;
         }
         let name = spelling::key_in_rhai(key.keyword_name().or(key.symbol_name()).unwrap_or(""));
-        let field = shape.field(&name, |key| format!(":{}", spelling::key_in_lisp(key)));
+        let field = shape.field(&name, IN_LISP);
         let place = || self.span.as_ref().map(|whole| place_in(whole, key));
         field.map_err(|slip| self.slips.push(slip.at(place().as_ref()))).unwrap_or(Shape::Unknown)
     }

@@ -1,6 +1,6 @@
 //! What is known of a value without running anything: whether it is a record, or a list of them.
 
-use crate::builtins::slips::{IN_RHAI, KeySpelling, lacking_key};
+use crate::builtins::slips::{KeySpelling, lacking_key};
 use crate::builtins::{Builtin, RecordKind, Shape};
 use crate::lisp::{Error as Slip, ErrorKind};
 use crate::track::columns::Slot;
@@ -56,8 +56,8 @@ impl Shape {
     }
 
     /// The shape of a field, or why there is none. `spelt` writes a key as the script's language does.
-    pub(super) fn field(self, key: &str, spelt: fn(&str) -> String) -> Result<Self, Slip> {
-        let lacks = |what| Slip::plain(format!("{what} has no field `{}`", spelt(key)));
+    pub(super) fn field(self, key: &str, spelt: KeySpelling) -> Result<Self, Slip> {
+        let lacks = |what| Slip::plain(format!("{what} has no field `{}`", (spelt.key)(key)));
         let kind = match self {
             Self::Unknown => return Ok(self),
             Self::One(kind) => kind,
@@ -75,7 +75,7 @@ impl Shape {
                 _ => Self::Unknown,
             })
         } else {
-            Err(lacking_key(kind, key, &keys, &[], KeySpelling { key: spelt, ..IN_RHAI }))
+            Err(lacking_key(kind, key, &keys, &[], spelt))
         }
     }
 }

@@ -10,8 +10,8 @@ use rhai::{AST, Dynamic, OptimizationLevel, Scope};
 
 use super::bridge::variables::Loan;
 use super::bridge::{errors as rhai_errors, functions};
-use super::guards::Guarded;
 use super::checks::rhai::{Unit, foresee};
+use super::guards::Guarded;
 use super::rhai::{closures, tracing};
 use super::runtime::{EitherValue, Runtime};
 use super::{Language, guards, syntax};

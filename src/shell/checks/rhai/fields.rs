@@ -6,6 +6,7 @@ use super::Name;
 use super::chains::{Step, steps_of};
 use super::walk::Walk;
 use crate::builtins::Shape;
+use crate::builtins::slips::IN_RHAI;
 use crate::shell::bridge::cures;
 
 impl<'a> Walk<'a> {
@@ -42,7 +43,7 @@ impl<'a> Walk<'a> {
             return Shape::Unknown;
         }
 
-        match shape.field(key, str::to_owned) {
+        match shape.field(key, IN_RHAI) {
             // What the script has put there may be anything.
             Ok(_) if facts.adds_any_field || facts.added.contains(key) => {}
             Ok(field) => return field,
