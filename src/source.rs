@@ -24,10 +24,18 @@ pub struct Source {
     pub first_line: usize,
     /// Whether the Lisp has read it, so that advice on an error is in the right language.
     pub is_lisp: Cell<bool>,
-    /// Whether it is the whole of a program, whose last value nobody is shown.
-    pub is_program: bool,
-    /// Whether it is one entry among others, so that a later one may define what it uses.
-    pub is_entry: bool,
+    pub purpose: Purpose,
+}
+
+/// What a source is run as, which decides what may be doubted in it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// One entry among others, so that a later one may define what it uses.
+    Entry,
+    /// The whole of a program, whose last value nobody is shown.
+    Program,
+    /// A file whose last value may be wanted.
+    File,
 }
 
 impl Source {
@@ -38,8 +46,7 @@ impl Source {
             folder: PathBuf::new(),
             first_line: 1,
             is_lisp: Cell::new(false),
-            is_program: false,
-            is_entry: false,
+            purpose: Purpose::File,
         }
     }
 

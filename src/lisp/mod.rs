@@ -37,7 +37,7 @@ pub use var::{Fetch, Var};
 use self::compile::Position;
 use crate::games::random::Random;
 use crate::platform::{Clock, Files};
-use crate::source::{Source, Span};
+use crate::source::{Purpose, Source, Span};
 
 /// What the Lisp asks of the program around it. Names are spelt as the Lisp spells them.
 pub trait Host {
@@ -124,7 +124,8 @@ impl Lisp {
 
     /// Runs every form of `source` in the shared namespace, and gives the last value.
     pub fn run(&self, source: &Rc<Source>) -> Result<Value> {
-        let last = if source.is_program { Position::Final } else { Position::Inner };
+        let last =
+            if source.purpose == Purpose::Program { Position::Final } else { Position::Inner };
         self.run_in(&self.shared, source, last)
     }
 

@@ -9,7 +9,7 @@ use crate::platform::{Platform, Writing};
 use crate::report::{Console, Style, Text};
 use crate::shell::syntax::entries::{self, is_saved_session};
 use crate::shell::{Answer, Error, Language, Options, Shell, Shown};
-use crate::source::Source;
+use crate::source::{Purpose, Source};
 use crate::store::Place;
 use crate::trace;
 
@@ -105,7 +105,8 @@ impl Workspace {
             if is_saved_session(&script.text) {
                 return this.run_script(script).map(|()| None);
             }
-            let script = Source { is_program: this.echo != Echo::Json, ..script };
+            let purpose = if this.echo == Echo::Json { Purpose::File } else { Purpose::Program };
+            let script = Source { purpose, ..script };
             let answer = this.shell.run_script(script, this.pinned)?;
             if this.echo == Echo::Json { this.written(&answer) } else { Ok(None) }
         };

@@ -13,7 +13,7 @@ use super::syntax::entries::is_saved_session;
 use super::{Error, Language, Options, checks, host, loading};
 use crate::guard::{Limits, Stop};
 use crate::lisp::{Check, Error as Slip};
-use crate::source::{Source, Span};
+use crate::source::{Purpose, Source, Span};
 use crate::store::Place;
 
 /// For the macros, unless the options have a limit.
@@ -66,7 +66,7 @@ pub fn lint(
     let runtime = host::new_runtime(options);
     let language = Language::of_script(&source, pinned);
     let check = runtime.lisp().check.get_or_init(Default::default);
-    let source = Rc::new(Source { is_program: true, ..source });
+    let source = Rc::new(Source { purpose: Purpose::Program, ..source });
     let whole = Span::new(&source, 0..0);
     let mut stopped_at = None;
     let checked = runtime.guarded(|| {

@@ -39,7 +39,7 @@ use crate::builtins::Record;
 use crate::guard::{Interrupt, Limits};
 use crate::keeper::Keeper;
 use crate::lisp;
-use crate::source::{Source, Span};
+use crate::source::{Purpose, Source, Span};
 use crate::track;
 
 /// Runs entries and scripts, and keeps what they define.
@@ -119,7 +119,7 @@ impl Shell {
         pinned: Option<Language>,
     ) -> Result<Answer, Error> {
         let runtime = &self.runtime;
-        let source = Rc::new(Source { is_entry: true, ..source });
+        let source = Rc::new(Source { purpose: Purpose::Entry, ..source });
         let mut answer = self.answer(|| {
             let language = pinned.unwrap_or_else(|| detect::detect(runtime, &source.text));
             let held = loading::run(runtime, &source, language)?;

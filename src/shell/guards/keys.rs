@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use rhai::{Dynamic, EvalContext, Expr, Map};
+use rhai::{Dynamic, EvalContext, Expr, ImmutableString, Map};
 
 use super::site::Site;
 use crate::builtins::slips::{IN_RHAI, lacking_key};
@@ -87,7 +87,7 @@ impl KeySite {
             if LENGTHS.contains(&key) {
                 return Some(doubt.with_help("the number of its keys is `.len()`"));
             }
-            let held = context.scope().get(key).and_then(|it| it.as_immutable_string_ref().ok());
+            let held = context.scope().get(key).and_then(Dynamic::read_lock::<ImmutableString>);
             if held.is_some_and(|held| map.contains_key(held.as_str())) {
                 let help = format!("for the key that the variable holds, write `[{key}]`");
                 return Some(doubt.with_help(help));

@@ -8,6 +8,7 @@
 mod assignments;
 mod calls;
 mod chains;
+mod dates;
 mod evident;
 mod keys;
 mod operands;

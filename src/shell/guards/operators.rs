@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Expr, FnCallExpr, Position};
 
-use super::Guards;
 use super::evident::Evident;
 use super::keys::Absence;
 use super::operands::{self, Operand};
 use super::shares::{self, Use};
 use super::site::Site;
+use super::{Guards, dates};
 use crate::shell::rhai::interpreter::RhaiResult;
 use crate::shell::rhai::tree::{self, Rewrite};
 use crate::shell::runtime::Divisions;
@@ -85,15 +85,20 @@ impl Pair {
         }
 
         let doubt = match self.operator {
-            Operator::Order | Operator::Pick => operands::ordered_as_text(left, right),
-            Operator::Equality => operands::never_equal(left, right),
+            Operator::Order | Operator::Pick => operands::ordered_as_text(left, right)
+                .or_else(|| dates::spelt_otherwise(left, right)),
+            Operator::Equality => {
+                operands::never_equal(left, right).or_else(|| dates::spelt_otherwise(left, right))
+            }
+            Operator::Add if let Some(doubt) = dates::added_to(left, right) => Some(doubt),
             // Text that grows from "" by a digit at a time soon spells a number, and is meant so.
             Operator::Add if matches!(left, Operand::Text(_)) && !left.spells_number() => {
                 self.site.is_quiet.set(true);
                 None
             }
             Operator::Add => operands::joined_as_text(left, right),
-            Operator::Multiply | Operator::Calculate => None,
+            Operator::Calculate => dates::subtracted(left, right),
+            Operator::Multiply => None,
         };
         doubt.into_iter().for_each(|doubt| self.site.warn(doubt));
         Ok(())
@@ -138,6 +143,9 @@ impl Guards<'_> {
         let kinds = [self.evidence.kind(left), self.evidence.kind(right)];
         let are_numeric = kinds.iter().all(|kind| matches!(kind, Number | Unknown));
         if are_numeric && self.may_use_share(operator, left, right) {
+            return true;
+        }
+        if dates::is_evident(left) || dates::is_evident(right) {
             return true;
         }
         match (operator, kinds) {

@@ -97,7 +97,7 @@ impl Guards<'_> {
         // `s.net` is by far the commonest path, so its value is tried for first.
         if let Some((variable, key)) = field {
             return tree::native_node(Vec::new(), at, move |context, _| {
-                if let Some(Ok(map)) = context.scope().get(&variable).map(Dynamic::as_map_ref)
+                if let Some(Ok(map)) = unshared(context, &variable).map(Dynamic::as_map_ref)
                     && let Some(value) = map.get(key.as_str())
                 {
                     return Ok(value.flatten_clone());
@@ -127,6 +127,11 @@ impl Guards<'_> {
         let (path, indexes) = self.path(&mut root.clone(), &mut links.to_vec(), absence);
         Some(Look { path, indexes })
     }
+}
+
+/// A variable's value, unless a closure has captured it. Then a running method may have locked it.
+fn unshared<'a>(context: &'a EvalContext, variable: &str) -> Option<&'a Dynamic> {
+    context.scope().get(variable).filter(|value| !value.is_shared())
 }
 
 /// The variable and the key, if the chain is no more than `variable.key`.

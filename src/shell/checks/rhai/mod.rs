@@ -31,7 +31,7 @@ pub use self::facts::Facts;
 use self::walk::Walk;
 use crate::lisp::{self, Error};
 use crate::shell::runtime::{Loaded, Runtime};
-use crate::source::Source;
+use crate::source::{Purpose, Source};
 
 type Name = ImmutableString;
 
@@ -54,7 +54,7 @@ pub enum Unit {
 impl Unit {
     /// Of source that runs among the shell's own names.
     pub fn of(source: &Source) -> Self {
-        if source.is_entry { Self::Entry } else { Self::Script }
+        if source.purpose == Purpose::Entry { Self::Entry } else { Self::Script }
     }
 }
 
