@@ -103,6 +103,7 @@ const WARNINGS: &[(&str, &str, &str)] = &[
     (r#"session(1).date + 1"#, r#""2026-01-021""#, "add_days"),
     (r#""2026-01-09" - session(1).date"#, r#""2026-01-09""#, "days_between"),
     (r#"session(1).date >= "2026-1-1""#, "false", "spelt in another way"),
+    (r#"let won = #{ann: "900"}; for prize in ["140"] { won.ann += prize; } won.ann"#, r#""900140""#, "adds nothing"),
     (r#"let places = ["1", "2"]; 1 in places"#, "false", "never equals"),
     (r#"let places = [1, 2]; places.contains("1")"#, "false", "never equals"),
     (r#"let t = 0; for prize in ["140", "84"] { t += prize; } t"#, r#""014084""#, "adds nothing"),
@@ -140,6 +141,7 @@ const RIGHT: &[(&str, &str)] = &[
     (r#"fn card_average(hand) { [hand].map(|h| h.card_average())[0] + 1 } card_average([1])"#, "2.0"),
     (r#"fn sum(a, b, c) { 0 } fn mean() { 7 } let xs = [1]; [xs.sum(), xs.mean()]"#, "[1, 7]"),
     (r#"let d = session(1).date; [d <= "2026-02-31", d >= "2026-01", session(1).date + ": " + 1]"#, r#"[true, true, "2026-01-02: 1"]"#),
+    (r#"let parts = ["2026", "01"]; [parts[0] + parts[1], "1" + "2"]"#, r#"["202601", "12"]"#),
     (r#"["10", "20"].max_by(|n| n)"#, r#""20""#),
 ];
 

@@ -25,6 +25,13 @@ fn unlike(site: &Site, a: &Value, b: &Value) {
             let message = format!("{} never equals {}", text.describe(), other.describe());
             site.warn(Error::doubt(message).for_numeral(text));
         }
+        (Value::Str(text), Value::Keyword(name)) | (Value::Keyword(name), Value::Str(text))
+            if text.as_str() == name.as_str() =>
+        {
+            let message = format!("{} never equals {}", a.describe(), b.describe());
+            let help = format!("the values in a record are text: write {:?}", text.as_str());
+            site.warn(Error::doubt(message).with_help(help));
+        }
         (Value::Float(_), exact) | (exact, Value::Float(_))
             if exact.is_exact() && matches!(number::compare(a, b), Ok(Some(it)) if it.is_eq()) =>
         {

@@ -153,9 +153,13 @@ pub fn never_equal(left: &Operand, right: &Operand) -> Option<Error> {
     })
 }
 
-/// The warning for a number that is added to text that spells one.
+/// The warning for text that spells a number and is added to a number, or to other such text.
 pub fn joined_as_text(left: &Operand, right: &Operand) -> Option<Error> {
-    is_number_beside_its_text(left, right).then(|| {
+    // The "01" of a month is there to be joined.
+    let is_padded = matches!(right, Operand::Text(text) if text.len() > 1 && text.starts_with('0'));
+    let are_figures = left.spells_number() && right.spells_number() && !is_padded;
+
+    (are_figures || is_number_beside_its_text(left, right)).then(|| {
         let message = format!(
             "this joins {} and {} as text, and adds nothing",
             left.described(),

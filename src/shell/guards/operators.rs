@@ -153,7 +153,9 @@ impl Guards<'_> {
             (Operator::Order, _) => true,
             (Operator::Pick, kinds) => kinds == [Unknown, Unknown],
             (_, [Prose | Other, _] | [_, Prose | Other]) => false,
-            (Operator::Add, _) => !is_padding(left) && !is_padding(right),
+            (Operator::Add, _) => {
+                !is_padding(left) && !is_padding(right) && !are_written_texts(left, right)
+            }
             (Operator::Equality, _) => true,
             (Operator::Multiply | Operator::Calculate, _) => false,
         }
@@ -183,6 +185,10 @@ impl Guards<'_> {
             _ => self.expr(expr),
         }
     }
+}
+
+fn are_written_texts(left: &Expr, right: &Expr) -> bool {
+    [left, right].iter().all(|operand| matches!(operand, Expr::StringConstant(..)))
 }
 
 /// The zeros in `"0" + minutes`.
