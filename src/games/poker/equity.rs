@@ -1,10 +1,10 @@
 //! Each player's share of the pot, over all the ways in which the cards can fall.
 
+use super::deals::count_deals;
 use super::range::Combo;
 use super::score::Score;
-use super::{CardSet, Result, cards_in, exact, refused, sample, set_of};
+use super::{CardSet, Result, cards_in, exact, refused, river, sample, set_of};
 use crate::games::cards::Card;
-use crate::guard;
 
 pub const MOST_PLAYERS: usize = 9;
 /// Three or more players get a sample if their deals times the boards are more.
@@ -53,8 +53,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Gives the best score, and the share of the pot for each who has it.
-    pub fn add(&mut self, scores: &[Score], weight: f64) -> (Score, f64) {
+    pub fn add(&mut self, scores: &[Score], weight: f64) {
         let best = scores.iter().copied().max().unwrap_or(0);
         let winners = scores.iter().filter(|score| **score == best).count();
         self.total += weight;
@@ -66,7 +65,6 @@ impl Tally {
                 self.split[player] += weight / winners as f64;
             }
         }
-        (best, 1.0 / winners as f64)
     }
 
     pub fn equity(&self, player: usize) -> f64 {
@@ -78,37 +76,6 @@ impl Situation {
     pub fn cards_to_come(&self) -> u32 {
         5 - self.board.count_ones()
     }
-}
-
-/// Calls `visit` with each deal of hands that share no card, until it gives false. It gets their
-/// places in the ranges, and their cards. The last `spared` players get none. Gives whether all were visited.
-pub fn each_deal(
-    ranges: &[Vec<Combo>],
-    spared: usize,
-    places: &mut Vec<usize>,
-    taken: CardSet,
-    visit: &mut impl FnMut(&[usize], CardSet) -> Result<bool>,
-) -> Result<bool> {
-    let Some((range, later)) = ranges.split_first().filter(|_| ranges.len() > spared) else {
-        return visit(places, taken);
-    };
-    guard::check()?;
-    // Narrow ranges run out of cards long before the last player finds that out.
-    let free = ranges.iter().flatten().filter(|it| it.cards & taken == 0);
-    if later.len() > 1
-        && (free.fold(0, |all, it| all | it.cards).count_ones() as usize) < 2 * ranges.len()
-    {
-        return Ok(true);
-    }
-    for (place, combo) in range.iter().enumerate().filter(|(_, it)| it.cards & taken == 0) {
-        places.push(place);
-        let goes_on = each_deal(later, spared, places, taken | combo.cards, visit)?;
-        places.pop();
-        if !goes_on {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<Equity>, Method)> {
@@ -147,22 +114,20 @@ pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<
     let boards = (0..situation.cards_to_come())
         .fold(1, |ways, n| ways * u64::from(left.saturating_sub(n)) / u64::from(n + 1));
 
-    let mut deals = 0;
     let most = if players.len() == 2 { u64::MAX } else { MOST_EXACT / boards.max(1) };
-    let last = &situation.ranges[players.len() - 1];
-    let is_exact = each_deal(&situation.ranges, 1, &mut Vec::new(), 0, &mut |_, taken| {
-        deals += last.iter().filter(|combo| combo.cards & taken == 0).count() as u64;
-        Ok(deals <= most)
-    })?;
+    let deals = count_deals(&situation.ranges, most)?;
     if deals == 0 || boards == 0 {
         return refused(
             "no deal is possible: the deck does not have the cards for all these hands and a board",
         );
     }
 
-    let (tally, errors, method) = match is_exact {
-        true => (exact::tally(&situation)?, [0.0; MOST_PLAYERS], Method::Exact { deals, boards }),
-        false => sample::tally(&situation)?,
+    let is_river = situation.cards_to_come() == 0 && players.len() > 2 && !situation.is_omaha;
+    let (tally, errors, method) = if deals > most {
+        sample::tally(&situation)?
+    } else {
+        let tally = if is_river { river::tally(&situation) } else { exact::tally(&situation) };
+        (tally?, [0.0; MOST_PLAYERS], Method::Exact { deals, boards })
     };
 
     // What was added and taken off again leaves dust in the last digits.

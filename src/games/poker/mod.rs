@@ -1,11 +1,16 @@
 //! Hold'em and Omaha: hands, ranges, equity and tournament chips.
 
+mod dealable;
+mod deals;
+mod demand;
+mod drawing;
 pub mod equity;
 mod exact;
 pub mod hand;
 pub mod icm;
 mod multisets;
 pub mod range;
+mod river;
 mod sample;
 mod score;
 

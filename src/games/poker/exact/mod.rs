@@ -18,7 +18,8 @@ mod scores;
 use self::counting::Counter;
 use self::passes::Gathering;
 use super::Result;
-use super::equity::{Situation, Tally, each_deal};
+use super::deals::each_deal;
+use super::equity::{Situation, Tally};
 
 /// So many different deals are gathered before they are counted, to bound the memory.
 const MOST_GATHERED: usize = 200_000;
@@ -27,12 +28,12 @@ pub fn tally(situation: &Situation) -> Result<Tally> {
     let mut gathering = Gathering::new(situation);
     let mut counter = Counter::new(situation);
 
-    each_deal(&situation.ranges, 0, &mut Vec::new(), 0, &mut |places, _| {
+    each_deal(&situation.ranges, &mut Vec::new(), 0, &mut |places| {
         gathering.add(places);
         if gathering.size() > MOST_GATHERED {
             gathering.drain(|pass, hands, weight| counter.count(pass, hands, weight))?;
         }
-        Ok(true)
+        Ok(())
     })?;
 
     gathering.drain(|pass, hands, weight| counter.count(pass, hands, weight))?;
