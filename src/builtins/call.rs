@@ -12,7 +12,8 @@ use super::given::{Given, WrongKind};
 use super::{Builtin, Context, Services, notation};
 use crate::guard;
 use crate::keeper::Keeper;
-use crate::platform::Writing;
+use crate::keeper::output::Output;
+use crate::platform::Force;
 use crate::report::{Style, Text};
 
 pub type CallResult<T = Dynamic> = Result<T, Box<dyn Error>>;
@@ -66,9 +67,15 @@ impl<'a> Call<'a> {
         Keeper::new(log, hooks, Weak::clone(self.shell) as _, &**console)
     }
 
-    pub fn save_file(&self, path: &str, contents: &str) -> CallResult<()> {
-        let files = &self.context.platform.files;
-        Ok(files.write(Path::new(path), contents.as_bytes(), Writing::Replace)?)
+    /// Writes cardsh's own output, which replaces only its like unless it is forced.
+    pub fn save_output(
+        &self,
+        kind: Output,
+        path: &str,
+        text: &str,
+        force: Force,
+    ) -> CallResult<()> {
+        Ok(kind.write(&self.context.platform.files, Path::new(path), text, force)?)
     }
 
     /// An empty value if the argument was left out.

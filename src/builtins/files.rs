@@ -7,9 +7,10 @@ use serde_json::Value as Json;
 
 use super::json::{parse_json, to_json};
 use super::values::map_of;
-use super::{Call, CallResult, Given, builtins, columns, number_columns};
+use super::{Call, CallResult, Given, builtins, columns, currencies, number_columns};
 use crate::guard;
 use crate::import::{AnyTable, ImportOptions};
+use crate::platform::Writing;
 use crate::platform::text::{Encoding, encoding_named};
 use crate::track::export::{self, cell};
 
@@ -38,7 +39,7 @@ builtins! {
     /// Writes the value to a file as indented JSON, whole or not at all.
     write_json("path", "value");
     > r#"write_json("a.json", sessions())"# > r#"(write-json "a.json" (sessions))"# = ""
-    |call| write(call, &format!("{:#}\n", to_json(call.rhai, call.given(1).value)?));
+    write_json;
 
     /// A record for each row of a CSV file or a workbook, keyed by the header, with every cell as
     /// text. With the option `numbers: true`, a column that holds only numbers gives numbers. The
@@ -76,7 +77,15 @@ fn read_text(call: &Call) -> CallResult<String> {
 }
 
 fn write(call: &Call, contents: &str) -> CallResult {
-    call.save_file(&call.given(0).text()?, contents).map(|()| Dynamic::UNIT)
+    let files = &call.context.platform.files;
+    files.write(Path::new(&call.given(0).text()?), contents.as_bytes(), Writing::Replace)?;
+    Ok(Dynamic::UNIT)
+}
+
+fn write_json(call: &Call) -> CallResult {
+    let mut value = call.given(1).value.clone();
+    currencies::name_in_value(&mut value)?;
+    write(call, &format!("{:#}\n", to_json(call.rhai, &value)?))
 }
 
 fn read_csv(call: &Call) -> CallResult {
@@ -119,15 +128,21 @@ fn write_csv(call: &Call) -> CallResult {
     let names = call.column_names(2)?;
     columns::add_nested(&mut records, names.as_deref().unwrap_or_default());
 
-    let records: Vec<&Map> = records.iter().collect();
+    let maps: Vec<&Map> = records.iter().collect();
     let keys = match &names {
-        Some(names) => columns::chosen(&records, names)?,
-        None => columns::all(&records),
+        Some(names) => columns::chosen(&maps, names)?,
+        None => columns::all(&maps),
     };
+    let keys = keys.into_iter().map(str::to_owned).collect();
+    let keys = currencies::name_in_sheet(&mut records, keys)?;
+
     let mut rows = vec![keys.iter().map(|key| cell::guard(key)).collect()];
     for record in records {
-        let cell = |key: &&str| record.get(*key).map_or(Ok(String::new()), |it| csv_cell(call, it));
-        rows.push(keys.iter().map(cell).collect::<CallResult<_>>()?);
+        let mut row = Vec::new();
+        for key in &keys {
+            row.push(csv_cell(call, record.get(key.as_str()).unwrap_or(&Dynamic::UNIT))?);
+        }
+        rows.push(row);
     }
     write(call, &export::marked(&export::lines(rows.into_iter())?))
 }

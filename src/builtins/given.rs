@@ -7,6 +7,7 @@ use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map};
 
 use super::{Builtin, Call, CallResult, describe, notation, slips};
 use crate::games::cards::{Card, parse_cards};
+use crate::platform::Force;
 use crate::report::chart::LARGEST;
 use crate::suggest::nearest;
 use crate::track::{Currency, Money};
@@ -223,6 +224,11 @@ impl Keyed<'_> {
     /// An option that is off unless it is given as true.
     pub fn is_set(&self, key: &str) -> CallResult<bool> {
         Ok(self.get(key).maybe(Given::bool)?.unwrap_or(false))
+    }
+
+    /// The option `force` of a function that writes a file.
+    pub fn force(&self) -> CallResult<Force> {
+        Ok(Force { is_given: self.is_set("force")?, spelling: "the option `force: true`" })
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, Given<'_>)> {

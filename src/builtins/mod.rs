@@ -7,6 +7,7 @@ mod callback;
 mod checked;
 pub mod columns;
 mod context;
+mod currencies;
 mod data;
 mod dates;
 mod declaration;

@@ -2,6 +2,7 @@
 
 use rhai::Dynamic;
 
+use super::track::hand_cards::begins_with_two_cards;
 use super::values::{cards_of, count, list_of, map_of};
 use super::{Call, CallResult, Given, Record, RecordType, bail, builtins, tabular};
 use crate::games::cards::Card;
@@ -21,6 +22,10 @@ builtins! {
     |call| {
         let board = call.given(1).poker_cards()?;
         let hand = match call.given(0).as_text().as_deref().and_then(|it| it.split_once('|')) {
+            Some((hole, rest)) if begins_with_two_cards(rest) => bail!(
+                "the two cards after the bar may be a player's or a part of the board: write a whole \
+                 board, as in \"{}| Qh 7c 2d\", and ask once for each player", hole
+            ),
             Some((hole, rest)) => BestHand::of(&read_cards(hole)?, &[read_cards(rest)?, board].concat())?,
             None => BestHand::of(&call.given(0).poker_cards()?, &board)?,
         };
@@ -202,20 +207,15 @@ fn equities(call: &Call) -> CallResult {
         }
         None => (vec![first, second], call.given(2)),
     };
-    let as_list = "for more than two players, give them all in one list";
-    let is_hand = |given: Given| {
-        given.as_text().is_some_and(|it| range::read(&it).is_ok())
-            && !given.poker_cards().is_ok_and(|it| it.len() != 2)
-    };
+
     if list.is_none() && is_hand(table) {
-        bail!("the third argument is the board, of 3 to 5 cards; {as_list}");
+        bail!(
+            "the third argument is the board, of 3 to 5 cards; for more than two players, give them \
+             all in one list"
+        );
     }
-    let are_hands = |items: &rhai::Array| {
-        items.len() > 1 && items.iter().all(|it| is_hand(second.with_value(it)))
-    };
-    if list.is_none() && second.value.as_array_ref().is_ok_and(|it| are_hands(&it)) {
-        call.context.console.warn(&format!("the list counts as one player's range; {as_list}"));
-    }
+    refuse_two_readings(first, second, list.is_some())?;
+
     let players = players(&given)?;
     let (board, dead) = match table.value.is_map().then(|| table.keyed()).transpose()? {
         Some(map) => (map.get("board").poker_cards()?, map.get("dead").poker_cards()?),
@@ -224,6 +224,49 @@ fn equities(call: &Call) -> CallResult {
     let (results, method) = equity(&players, &board, &dead)?;
     call.explain(|| working(&players, method))?;
     Ok(list_of(&results, tabular::plain_record))
+}
+
+/// Whether it is one hold'em player: a range, or two cards.
+fn is_hand(given: Given) -> bool {
+    match (given.poker_cards(), given.as_text()) {
+        (Ok(cards), _) => cards.len() == 2,
+        (_, Some(text)) => range::read(&text).is_ok(),
+        _ => false,
+    }
+}
+
+/// Whether it is a list whose items may be several players, or the parts of one player's range.
+fn is_players_or_range(given: Given) -> bool {
+    let Ok(items) = given.value.as_array_ref() else { return false };
+    let items: Vec<Given> = items.iter().map(|item| given.with_value(item)).collect();
+
+    // What `combos` gives is a range.
+    let are_combos = items.iter().all(|item| item.combo().is_some());
+    items.len() > 1 && !are_combos && given.single_cards().is_none() && given.range().is_ok()
+}
+
+/// `has_list` is whether the first argument is taken for the list of all players.
+fn refuse_two_readings(first: Given, second: Given, has_list: bool) -> CallResult<()> {
+    // "QhQd,JcJd" after a list is a range, or else a board of four.
+    let is_range_or_board = has_list
+        && second.as_text().is_some()
+        && second.poker_cards().is_ok_and(|cards| cards.len() == 4)
+        && second.omaha_hand().is_none();
+    if is_range_or_board {
+        bail!(
+            "the second argument may be a board or a range of two hands: write a board as in \
+             \"Qh Qd Jc Jd\", and give all the players in one list"
+        );
+    }
+
+    if is_players_or_range(second) || (!has_list && is_players_or_range(first)) {
+        bail!(
+            "a list of hands may be several players or one player's range: give all the players in \
+             one list, as in equity([\"AsKs\", \"QhQd\", \"JcJd\"]), or the range as one text, as in \
+             equity(\"AsKs\", \"QhQd,JcJd\")"
+        );
+    }
+    Ok(())
 }
 
 fn working(players: &[Player], method: Method) -> Text {

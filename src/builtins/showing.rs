@@ -6,6 +6,8 @@ use rhai::{Array, Dynamic};
 
 use super::errors::Raised;
 use super::{Call, CallResult, Given, bail, builtins, notation};
+use crate::keeper::output::Output;
+use crate::platform::Force;
 use crate::report::chart::{Bars, Chart, Curve, WIDE};
 use crate::report::{Block, Document};
 
@@ -32,11 +34,15 @@ builtins! {
     > r#"chart([1, 5, 3], #{title: "Form"})"# > r#"(chart [1 5 3] {:title "Form"})"# = ""
     |call| call.draw(chart(call, 0)?);
 
-    /// Writes the drawing of `chart` to an SVG file, and gives the file's name.
-    save_chart("file", "data", "options?"), keys: OPTIONS, in_lisp: TakesNames;
+    /// Writes the drawing of `chart` to an SVG file, and gives the file's name. It replaces only
+    /// an earlier chart, unless the options have `force: true`.
+    save_chart("file", "data", "options?"), keys: &[OPTIONS[0], &["force"]], in_lisp: TakesNames;
     > r#"save_chart("bids.svg", #{pass: 7, bid: 3})"#
     > r#"(save-chart "bids.svg" {:pass 7 :bid 3})"# = r#""bids.svg""#
-    |call| call.save_chart(&call.given(0).text()?, || chart(call, 1));
+    |call| {
+        let force = call.given(2).keyed()?.force()?;
+        call.save_chart(&call.given(0).text()?, force, || chart(call, 1))
+    };
 }
 
 impl Call<'_> {
@@ -48,12 +54,13 @@ impl Call<'_> {
     pub(super) fn save_chart(
         &self,
         file: &str,
+        force: Force,
         chart: impl FnOnce() -> CallResult<Chart>,
     ) -> CallResult {
         if Path::new(file).extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
             bail!("a chart is saved as SVG, so {file:?} should end in .svg");
         }
-        self.save_file(file, &chart()?.to_svg(WIDE))?;
+        self.save_output(Output::Chart, file, &chart()?.to_svg(WIDE), force)?;
         Ok(file.into())
     }
 }

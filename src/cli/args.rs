@@ -90,15 +90,15 @@ pub struct Args {
 pub enum Command {
     /// Run a script by its path or name; alone, list the scripts
     Run {
-        /// Run it again whenever it, or a file that it has read, is saved
+        /// Run it again, on a copy of the log, whenever it or a file that it has read is saved
         #[arg(long, requires = "words")]
         watch: bool,
-        /// The script, then its own arguments
+        /// The script, then its own arguments; --db and --dry-run are cardsh's, up to --
         #[arg(value_name = "SCRIPT", trailing_var_arg = true)]
         words: Vec<String>,
     },
 
-    /// Run the tests in *_test.rhai and *_test.clj files, each on a throwaway log
+    /// Run the tests in *_test.rhai and *_test.clj files, each on a throwaway log, with files written only in memory
     Test {
         /// Files, or folders to look in [default: the working folder]
         paths: Vec<PathBuf>,
@@ -136,12 +136,18 @@ pub enum Command {
         /// Write the games of all Skat lists in place of the sessions
         #[arg(long, conflicts_with = "transactions")]
         skat: bool,
+        /// Replace the file even if it is not an earlier export of the same kind
+        #[arg(long, requires = "file")]
+        force: bool,
     },
 
     /// Write a consistent copy of the log, also while it is in use
     Backup {
         /// A new file, or an earlier backup of this log
         file: PathBuf,
+        /// Replace any other file too, except a log that is in use
+        #[arg(long)]
+        force: bool,
     },
 
     /// Put a backup in the log's place, and set the present log aside
@@ -206,6 +212,10 @@ pub struct Report {
     /// Write one self-contained web page, with more splits
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+
+    /// Replace that file even if it is not an earlier report
+    #[arg(long, requires = "html")]
+    pub force: bool,
 
     /// From this day on
     #[arg(long, value_name = "DATE")]
@@ -340,6 +350,10 @@ pub struct Check {
     /// Also write the marks to this file
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
+
+    /// Replace that file even if it is not an earlier sheet of marks
+    #[arg(long, requires = "csv")]
+    pub force: bool,
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {

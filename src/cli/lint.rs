@@ -39,7 +39,7 @@ impl Program<'_> {
 
     fn findings_in(&self, script: &Path) -> Result<Vec<Finding>, Error> {
         match self.options.read_source(script) {
-            Ok(source) => Ok(lint(&self.options, &[], source, self.pinned)?.findings),
+            Ok(source) => lint(&self.options, &[], source, self.pinned),
             Err(error) if error.stop() == Some(Stop::Interrupted) => Err(error),
             // A file that cannot be read must not keep the others from being checked.
             Err(error) => {

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::builtins::{Record, RecordType};
 use crate::keeper::Exportable;
-use crate::platform::Writing;
+use crate::keeper::output::Output;
+use crate::platform::Force;
 use crate::report::{Text, count_of};
 use crate::shell::{Error, Options, Shell};
 use crate::store::Place;
@@ -12,17 +13,18 @@ use crate::track::export;
 
 /// The options with the log of `--db` or `CARDSH_DB`, or else the one in the data folder.
 pub fn chosen(options: Options, flag: Option<&Path>) -> Options {
-    // The usual log stays safe from scripts while another one is in use.
+    // Each takes the place of the one before, which stays safe from being overwritten.
     let usual = match options.platform.home.clone() {
         Ok(home) => options.log(home.join("log.db")),
         Err(reason) => Options { log: Place::Unknown(reason), ..options },
     };
 
-    let from_environment = std::env::var_os("CARDSH_DB").filter(|file| !file.is_empty());
-    match flag.map(Path::to_owned).or(from_environment.map(PathBuf::from)) {
-        Some(file) => usual.log(file),
-        None => usual,
-    }
+    let named = of_environment().into_iter().chain(flag.map(Path::to_owned));
+    named.fold(usual, Options::log)
+}
+
+pub fn of_environment() -> Option<PathBuf> {
+    std::env::var_os("CARDSH_DB").filter(|file| !file.is_empty()).map(PathBuf::from)
 }
 
 /// What the flags of `cardsh export` ask for.
@@ -37,7 +39,12 @@ pub fn exportable(transactions: bool, skat: bool) -> Exportable {
 }
 
 /// Without a file, or with `-`, the CSV goes to standard output.
-pub fn export(file: Option<&Path>, what: Exportable, options: &Options) -> Result<(), Error> {
+pub fn export(
+    file: Option<&Path>,
+    what: Exportable,
+    force: Force,
+    options: &Options,
+) -> Result<(), Error> {
     let output = Shell::new(options.clone()).keep(|keeper| {
         let exported = keeper.export(what)?;
         if what == Exportable::Sessions && keeper.log().running()?.is_some() {
@@ -48,7 +55,7 @@ pub fn export(file: Option<&Path>, what: Exportable, options: &Options) -> Resul
             return Ok(exported.csv);
         };
         let csv = export::marked(&exported.csv);
-        options.platform.files.write(file, csv.as_bytes(), Writing::Replace)?;
+        Output::Export(what).write(&options.platform.files, file, &csv, force)?;
 
         let rows = count_of(exported.rows, noun_for(what));
         let more =
@@ -69,8 +76,8 @@ fn noun_for(what: Exportable) -> &'static str {
     }
 }
 
-pub fn backup(file: &Path, options: &Options) -> Result<(), Error> {
-    Shell::new(options.clone()).keep(|keeper| keeper.log().backup(file))?;
+pub fn backup(file: &Path, force: Force, options: &Options) -> Result<(), Error> {
+    Shell::new(options.clone()).keep(|keeper| keeper.log().backup(file, force))?;
     options.console.say_plain(&format!("Backed up the log to {}", file.display()));
     Ok(())
 }

@@ -6,10 +6,12 @@ mod flags;
 mod importing;
 mod lint;
 mod log;
+mod named_log;
 mod questions;
 mod reference;
 mod review;
 mod running;
+mod safeguards;
 mod teaching;
 mod watching;
 
@@ -21,7 +23,7 @@ use clap::error::ErrorKind;
 
 use self::args::{Args, Command};
 use crate::guard::{self, Limits};
-use crate::platform::{Overlay, native};
+use crate::platform::{Force, Overlay, native};
 use crate::prompt::{Echo, Prompt, SkatTable, Workspace, report, scripts};
 use crate::report::Console;
 use crate::shell::{Error, Language, Options};
@@ -41,7 +43,10 @@ pub fn main(before_exit: fn()) {
 
 fn run() -> u8 {
     let version = format!("{} (log schema {SCHEMA_VERSION})", env!("CARGO_PKG_VERSION")).leak();
-    let args = flags::read_args(version);
+    let mut args = flags::read_args(version);
+    if let Err(message) = safeguards::claim(&mut args) {
+        wrong_usage(message);
+    }
     if args.command.is_some() && !args.entries.is_empty() {
         wrong_usage("-e cannot be given with a script or a command".to_owned());
     }
@@ -75,6 +80,10 @@ fn silence_panics_in_entries() {
 
 fn status(is_success: bool) -> u8 {
     u8::from(!is_success)
+}
+
+fn force_flag(is_given: bool) -> Force {
+    Force { is_given, spelling: "--force" }
 }
 
 fn wrong_usage(message: String) -> ! {
@@ -124,12 +133,17 @@ impl<'a> Program<'a> {
             None if self.args.entries.is_empty() => self.converse()?,
             None => kept(self.workspace(self.options.clone())).run_entries(&self.args.entries)?,
         }
+        self.refuse_reading_of_no_log()?;
         Ok(0)
     }
 
     /// The commands that pass a verdict return their own status. The others succeed or give an error.
     fn run_command(&self, command: &Command) -> Result<u8, Error> {
         let options = &self.options;
+        if matches!(command, Command::Report(_) | Command::Export { .. } | Command::Backup { .. }) {
+            self.require_named_log()?;
+        }
+
         match command {
             Command::Run { words, watch } => match words.split_first() {
                 Some((name, args)) => self.run_script(name, args, *watch)?,
@@ -142,10 +156,11 @@ impl<'a> Program<'a> {
 
             Command::Report(report) => report.run(options, self.args.json)?,
             Command::Import(import) => import.run(options, self.terminal, self.args)?,
-            Command::Export { file, transactions, skat } => {
-                log::export(file.as_deref(), log::exportable(*transactions, *skat), options)?;
+            Command::Export { file, transactions, skat, force } => {
+                let what = log::exportable(*transactions, *skat);
+                log::export(file.as_deref(), what, force_flag(*force), options)?;
             }
-            Command::Backup { file } => log::backup(file, options)?,
+            Command::Backup { file, force } => log::backup(file, force_flag(*force), options)?,
             Command::Restore { file } => log::restore(file, options)?,
             Command::Merge { file } => log::merge(file, options, self.args.json)?,
 
@@ -167,6 +182,7 @@ impl<'a> Program<'a> {
         if self.terminal.open_prompt() {
             let advice = "Type Rhai or Lisp. :help explains, :learn teaches, Ctrl-D leaves.";
             prompt.greet(advice, !self.args.no_init);
+            self.tell_of_new_log();
         }
 
         // A platform of its own, so that the history is kept in a dry run too.

@@ -1,8 +1,9 @@
 //! `cardsh report`.
 
 use super::args::Report;
+use super::force_flag;
 use crate::builtins::track::answers::report_records;
-use crate::platform::Writing;
+use crate::keeper::output::{Output, REPORT_TITLE};
 use crate::report::Text;
 use crate::shell::{Error, Options, Shell};
 use crate::track::time::calendar::with_day_spelt_out;
@@ -42,9 +43,9 @@ impl Report {
 
         if let Some(file) = &self.html {
             shell.keep(|_| {
-                let title = format!("Poker report of {}", options.platform.clock.now().date());
+                let title = format!("{REPORT_TITLE} {}", options.platform.clock.now().date());
                 let page = review::of(books.clone(), review::FULL)?.to_html(&title);
-                Ok(options.platform.files.write(file, page.as_bytes(), Writing::Replace)?)
+                Output::Report.write(&options.platform.files, file, &page, force_flag(self.force))
             })?;
         }
 

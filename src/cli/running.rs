@@ -7,14 +7,9 @@ use clap::CommandFactory;
 use super::args::Args;
 use super::{Program, kept, wrong_usage};
 use crate::prompt::{Workspace, scripts};
-use crate::shell::lint::lint;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
-use crate::store::Place;
 use crate::suggest::nearest;
-
-/// The flags that keep a script from the usual log, if they stand before its name.
-const SAFEGUARDS: [&str; 2] = ["--db", "--dry-run"];
 
 impl Program<'_> {
     /// `cardsh FILE`. A word that is no file, and does not look like one, was meant as a command.
@@ -49,40 +44,9 @@ impl Program<'_> {
         script: Source,
         args: &[String],
     ) -> Result<Workspace, Error> {
-        if let Place::File(log) = &options.log
-            && let Some(flag) = self.stray_safeguard(&options, &script, args)?
-        {
-            options.doings.borrow_mut().warn_at_first_write(format!(
-                "this is writing to {}: {flag} went to the script, which does not use it. \
-                 For cardsh, it goes before the script's name",
-                log.display()
-            ));
-        }
-
         let mut workspace = self.workspace(Options { args: args.to_vec(), ..options });
         workspace.run_program(script)?;
+        self.refuse_reading_of_no_log()?;
         Ok(workspace)
-    }
-
-    /// A safeguard among the script's arguments that neither it nor its modules mention. The user
-    /// then meant it for cardsh, and believes that the log is safe.
-    fn stray_safeguard(
-        &self,
-        options: &Options,
-        script: &Source,
-        args: &[String],
-    ) -> Result<Option<&'static str>, Error> {
-        for flag in SAFEGUARDS {
-            if !args.iter().any(|arg| arg.split('=').next() == Some(flag)) {
-                continue;
-            }
-
-            // Lint finds the modules without running anything.
-            let sources = lint(options, &[], script.clone(), self.pinned)?.sources;
-            if !sources.iter().any(|source| source.text.contains(flag)) {
-                return Ok(Some(flag));
-            }
-        }
-        Ok(None)
     }
 }

@@ -8,10 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use serde_json::Value as Json;
 
 use super::args::{Check, Learn};
-use super::{Program, kept, status};
+use super::{Program, force_flag, kept, status};
 use crate::guard::Stop;
+use crate::keeper::output::Output;
 use crate::platform::native::watcher::Watcher;
-use crate::platform::{FileKind, Writing, native};
+use crate::platform::{FileKind, native};
 use crate::prompt::{self, FileLesson, Prompt, Quiz};
 use crate::report::{Console, Style, Text, count_of};
 use crate::shell::{Error, Language, Options};
@@ -82,13 +83,19 @@ impl Program<'_> {
         Course::open(&self.options.platform.files, name)
     }
 
-    pub(super) fn check(&self, Check { course, files, csv }: &Check) -> Result<u8, Error> {
+    pub(super) fn check(&self, Check { course, files, csv, force }: &Check) -> Result<u8, Error> {
         let disk = &self.options.platform.files;
         // In `--csv *.rhai`, the first pupil's file would be taken for the place of the marks.
         if let Some(csv) = csv.as_ref().filter(|csv| Language::of_file(csv).is_some()) {
             let csv = csv.display();
             let error = Error::new(format!("the marks would be written over {csv}, which is code"));
             return Err(error.with_help("give --csv a name of its own, as in --csv marks.csv"));
+        }
+
+        // Marking a class takes a while, so a wrong name is refused first.
+        let force = force_flag(*force);
+        if let Some(csv) = csv {
+            Output::Marks.check_place(disk, csv, force).map_err(Error::new)?;
         }
 
         let course = self.course(course)?;
@@ -107,7 +114,7 @@ impl Program<'_> {
 
         self.terminal.say(&self.marks_as_text(&class, is_class));
         if let Some(csv) = csv {
-            disk.write(csv, class.to_csv()?.as_bytes(), Writing::Replace)?;
+            Output::Marks.write(disk, csv, &class.to_csv()?, force).map_err(Error::new)?;
         }
         Ok(status(class.pupils.iter().all(Marks::is_full)))
     }

@@ -10,6 +10,7 @@ use crate::prompt::{TestRun, report, scripts, test_files};
 use crate::report::{Console, PROSE_WIDTH, Style, Text};
 use crate::shell::{Error, Options};
 use crate::source::Source;
+use crate::store::Place;
 
 impl Program<'_> {
     pub(super) fn run_script(&self, name: &str, args: &[String], watch: bool) -> Result<(), Error> {
@@ -20,10 +21,18 @@ impl Program<'_> {
             return Ok(());
         }
 
+        // Each save would book the script's writes again. A new shell takes a new copy.
+        let mut log = self.options.log.clone();
+        if let Place::File(path) = log {
+            self.note("Each run works on a fresh copy of the log, so nothing is stored in it.");
+            log = Place::CopyOf(path);
+        }
+
         self.on_each_save(
             |options| {
                 let script = self.find_script(options, name)?;
-                self.run_program(options.clone(), script, args).map(drop)
+                let options = Options { log: log.clone(), ..options.clone() };
+                self.run_program(options, script, args).map(drop)
             },
             |_| Vec::new(),
         )
@@ -56,6 +65,7 @@ impl Program<'_> {
 
         loop {
             watcher.begin_run();
+            options.doings.take();
             match run(&options) {
                 Err(error) if error.stop() == Some(Stop::Interrupted) => return Err(error),
                 Err(error) => report(&**self.terminal, &error),

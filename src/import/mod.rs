@@ -73,6 +73,12 @@ impl Log {
         here: &TimeZone,
         on_progress: OnProgress,
     ) -> Result<Summary> {
+        if options.dry_run
+            && let Some(mut copy) = self.copy_if_unopened()
+        {
+            return copy.import(path, options, here, on_progress);
+        }
+
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         let imported = source::bytes_of(&self.platform.files, path)
             .and_then(|bytes| self.import_bytes(bytes, &name, options, here, on_progress));

@@ -1,6 +1,7 @@
 //! Every write to the log, for scripts, the command line and the page alike.
 
 pub mod hooks;
+pub mod output;
 
 use std::cell::{RefCell, RefMut};
 use std::path::{Path, PathBuf};

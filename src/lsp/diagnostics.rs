@@ -63,10 +63,10 @@ impl Diagnostics {
 }
 
 fn check(options: &Options, document: &Document) -> Result<Vec<Diagnostic>, Error> {
-    let linted = lint(options, &[], document.source.clone(), Some(document.language))?;
+    let findings = lint(options, &[], document.source.clone(), Some(document.language))?;
 
     let mut diagnostics = Vec::new();
-    for finding in linted.findings {
+    for finding in findings {
         // What is wrong in a module is shown there, when that is open.
         if finding.span.source.name != document.source.name {
             continue;

@@ -109,8 +109,7 @@ impl Page {
         source: Source,
     ) -> Result<Vec<Underline>> {
         let name = source.name.clone();
-        let findings =
-            lint(&self.options.clone().timeout(WHILE_TYPING), earlier, source, None)?.findings;
+        let findings = lint(&self.options.clone().timeout(WHILE_TYPING), earlier, source, None)?;
         let underline = |it: &Finding| {
             let units = |offset: usize| it.span.source.text[..offset].encode_utf16().count();
             let from = units(it.span.bytes.start);

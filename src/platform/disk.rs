@@ -55,6 +55,11 @@ pub trait Disk {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    /// Whether the file is only in this program's memory, where SQLite cannot open it.
+    fn is_pretended(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// Makes the folder and those above it, unless they exist.
     fn make_folder(&self, folder: &Path) -> io::Result<()>;
 }

@@ -84,6 +84,12 @@ impl Files {
         self.observed = Some(observed);
     }
 
+    /// The same files for a look at what is to be replaced, which must not make an output count as
+    /// an input.
+    pub fn unobserved(&self) -> Self {
+        Self { observed: None, ..self.clone() }
+    }
+
     /// From now on, keeps all that is written in memory.
     pub fn overlay(&mut self) -> Rc<Overlay> {
         let overlay = Rc::new(Overlay { disk: Rc::clone(&self.disk), files: Default::default() });
@@ -113,6 +119,11 @@ impl Files {
 
     pub fn is_file(&self, path: &Path) -> bool {
         self.kind(path) == Some(FileKind::File)
+    }
+
+    /// Whether a dry run or a test has written the file, so that it is only in memory.
+    pub fn is_pretended(&self, path: &Path) -> bool {
+        self.disk.is_pretended(path)
     }
 
     pub fn real_path(&self, path: &Path) -> PathBuf {
@@ -171,6 +182,12 @@ impl Files {
         })
     }
 
+    /// Whether there is a file with something in it. An error if it may not be written in any case.
+    pub fn would_lose_something(&self, path: &Path) -> Result<bool> {
+        self.unobserved().permit(path).map_err(|cause| FileError::new("write", path, cause))?;
+        Ok(self.disk.about(path).is_ok_and(|found| found.kind == FileKind::File && found.size > 0))
+    }
+
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
         let moved = self.change(to, || self.disk.rename(from, to));
         moved.map_err(|cause| FileError::new("move", from, cause))
@@ -190,9 +207,7 @@ impl Files {
 
     /// Lets `write` change what is at the path, if that is permitted.
     fn change(&self, path: &Path, write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-        // The rule peeks into the old file, which must not make an output count as an input.
-        let unobserved = Self { observed: None, ..self.clone() };
-        unobserved.permit(path)?;
+        self.unobserved().permit(path)?;
 
         match &self.observed {
             Some(observed) => observed.excusing(path, write),

@@ -1,4 +1,4 @@
-//! Files that are written only in memory, for a dry run and for an editor's unsaved text.
+//! Files that are written only in memory, for a dry run, for a test and for an editor's unsaved text.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -70,6 +70,10 @@ impl Disk for Overlay {
 
     fn rename(&self, _: &Path, _: &Path) -> io::Result<()> {
         Err(io::Error::other("a dry run moves no file"))
+    }
+
+    fn is_pretended(&self, path: &Path) -> bool {
+        self.files.borrow().contains_key(&self.real_path(path)) || self.disk.is_pretended(path)
     }
 
     fn make_folder(&self, folder: &Path) -> io::Result<()> {

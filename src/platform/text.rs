@@ -25,6 +25,24 @@ pub fn encoding_named(label: &str) -> Result<&'static Encoding, UnknownEncoding>
         .ok_or_else(|| UnknownEncoding(label.to_owned()))
 }
 
+/// The text's bytes in an encoding. `is_start` is whether they begin a file.
+pub fn encode(text: &str, encoding: &'static Encoding, is_start: bool) -> io::Result<Vec<u8>> {
+    // encoding_rs does not write UTF-16, and without its mark that would not be read back.
+    if encoding == UTF_16LE || encoding == UTF_16BE {
+        let units = is_start.then_some(0xfeff).into_iter().chain(text.encode_utf16());
+        let in_order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        return Ok(units.flat_map(in_order).collect());
+    }
+
+    let (bytes, _, has_misfit) = encoding.encode(text);
+    if has_misfit {
+        let misfit = text.chars().find(|letter| encoding.encode(&letter.to_string()).2);
+        let why = format!("{} has no {:?}", encoding.name(), misfit.unwrap_or_default());
+        return Err(io::Error::other(why));
+    }
+    Ok(bytes.into_owned())
+}
+
 /// How one file is read.
 #[derive(Debug, Clone, Copy)]
 pub struct Decoding {

@@ -31,7 +31,7 @@ pub static COMMANDS: &[Command] = &[
         action: |_, name| Ok(Outcome::Edit(name.to_owned())) },
     Command { name: ":vars", argument: "", about: "your variables and functions", action: variables },
     Command { name: ":load", argument: "FILE", about: "run a script, and keep what it defines", action: load },
-    Command { name: ":save", argument: "FILE", about: "write the entries that succeeded, as a script",
+    Command { name: ":save", argument: "FILE", about: "add the entries that succeeded to a script",
         action: |workspace, file| workspace.save(&workspace.path(file)).map(|()| Outcome::Done) },
     Command { name: ":clear", argument: "", about: "clear the screen, and keep all else",
         action: |workspace, _| workspace.console().clear().map(|()| Outcome::Done).map_err(Error::new) },
@@ -192,13 +192,7 @@ fn variables(workspace: &mut Workspace, _: &str) -> Result<Outcome, Error> {
 }
 
 fn load(workspace: &mut Workspace, file: &str) -> Result<Outcome, Error> {
-    let path = workspace.path(file);
-    let options = workspace.shell.options();
-    let script = options.read_source(&path)?;
-    let anywhere = options.platform.files.absolute(&path);
-    workspace.run_script(script)?;
-    let language = Language::of_file(&anywhere).unwrap_or(Language::Rhai);
-    workspace.record(language, format!(":load {}", anywhere.display()));
+    workspace.load(&workspace.path(file))?;
     acknowledge(workspace, &format!("Loaded {file}."))
 }
 

@@ -6,9 +6,11 @@
 mod assistant;
 mod classroom;
 mod commands;
+mod diary;
 mod file_lesson;
 mod history;
 mod quiz;
+mod saving;
 pub mod scripts;
 mod skat_table;
 mod test_run;

@@ -145,7 +145,11 @@ impl<'a> TestRun<'a> {
         test: Option<&str>,
         work: impl FnOnce(&Shell, Vec<Test>) -> Vec<Error>,
     ) -> Result<Verdict, Error> {
-        let mut shell = Shell::new(Options { log: Place::Memory, ..self.options.clone() });
+        // What it writes to files stays in memory, and goes with the shell.
+        let mut options = Options { log: Place::Memory, ..self.options.clone() };
+        options.platform.files.overlay();
+
+        let mut shell = Shell::new(options);
         shell.told().swap(&self.told);
         let (faults, printed) = shell.capturing(|shell| {
             match self.options.read_source(path).and_then(|source| shell.load_tests(source)) {

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::commands::{self, COMMANDS};
-use super::report;
+use super::diary::{Diary, Outset};
+use super::{report, saving};
 use crate::guard::Stop;
-use crate::platform::{Platform, Writing};
+use crate::platform::Platform;
 use crate::report::{Console, Style, Text};
 use crate::shell::syntax::entries::{self, is_saved_session};
 use crate::shell::{Answer, Error, Language, Options, Shell, Shown};
@@ -41,8 +42,7 @@ pub struct Workspace {
     pub(super) preferred: Option<Language>,
     pub(super) echo: Echo,
     pub(super) traces: bool,
-    /// The entries that succeeded, with their language.
-    succeeded: Vec<(Language, String)>,
+    diary: Diary,
     /// The saved sessions that are being replayed.
     replaying: Vec<String>,
     uses_init: bool,
@@ -56,7 +56,7 @@ impl Workspace {
             pinned,
             preferred: None,
             echo,
-            succeeded: Vec::new(),
+            diary: Diary::default(),
             replaying: Vec::new(),
             uses_init: false,
         }
@@ -146,7 +146,8 @@ impl Workspace {
         let outcome = self.run(entry)?;
         let Outcome::Value(answer) = &outcome else { return Ok((outcome, None)) };
         // If computing its value fails, the entry did not succeed after all.
-        let value = self.written(answer).inspect_err(|_| drop(self.succeeded.pop()))?;
+        let value = self.written(answer).inspect_err(|_| drop(self.diary.entries.pop()))?;
+        self.diary.review_last(&self.shell, answer.language());
         Ok((outcome, value))
     }
 
@@ -182,18 +183,14 @@ impl Workspace {
                 None => return Err(commands::unknown(name, commands::names())),
             }
         }
-        let text = source.text.clone();
-        let starts_as_lisp = ["(", "defn "].iter().any(|it| text.trim_start().starts_with(it));
+
+        let outset = Outset::of(&self.shell, &source.text);
+        let text = source.text.trim_start();
+        let starts_as_lisp = ["(", "defn "].iter().any(|it| text.starts_with(it));
         let meant = self.preferred.filter(|&it| it == Language::Lisp && starts_as_lisp);
         let answer = self.shell.run_entry(source, self.pinned.or(meant))?;
-        self.record(answer.language(), text);
+        self.diary.add(&self.shell, outset, answer.language(), !answer.is_nothing());
         Ok(Outcome::Value(answer))
-    }
-
-    pub(super) fn record(&mut self, language: Language, entry: String) {
-        if !self.is_replaying() {
-            self.succeeded.push((language, entry));
-        }
     }
 
     /// The value as it is to be shown, if it is.
@@ -215,10 +212,25 @@ impl Workspace {
         self.console().show(&text).map_err(|_| Stop::ClosedOutput.into())
     }
 
+    /// Runs a file as one entry.
+    pub(super) fn load(&mut self, path: &Path) -> Result<(), Error> {
+        let script = self.shell.options().read_source(path)?;
+        let first = self.diary.entries.len();
+        self.run_script(script).inspect_err(|_| self.diary.entries.truncate(first))?;
+
+        let files = &self.shell.options().platform.files;
+        let command = format!(":load {}", files.absolute(path).display());
+        self.diary.fold_load(first, command, files.real_path(path));
+        Ok(())
+    }
+
     /// Runs a script, or replays a saved session.
     pub(super) fn run_script(&mut self, source: Source) -> Result<(), Error> {
         if !is_saved_session(&source.text) {
-            return self.shell.run_script(source, self.pinned).map(drop);
+            let outset = Outset::of(&self.shell, &source.text);
+            let language = self.shell.run_script(source, self.pinned)?.language();
+            self.diary.add(&self.shell, outset, language, false);
+            return Ok(());
         }
         if self.replaying.contains(&source.name) {
             return Err(Error::new(format!("{} loads itself: that is circular", source.name)));
@@ -245,6 +257,7 @@ impl Workspace {
             // A lazy sequence does its work when it is shown, as it was at the prompt.
             if let Outcome::Value(answer) = self.run(source)? {
                 answer.view(self.console().width())?;
+                self.diary.review_last(&self.shell, answer.language());
             }
             first_line += entry.matches('\n').count() + 1;
         }
@@ -255,21 +268,9 @@ impl Workspace {
         !self.replaying.is_empty()
     }
 
-    /// Writes the entries that succeeded, each under the command that pins its language.
-    pub(super) fn save(&self, path: &Path) -> Result<(), Error> {
-        let is_precious =
-            |file: Source| !is_saved_session(&file.text) && !file.text.trim().is_empty();
-        let files = &self.shell.options().platform.files;
-        if files.is_file(path) && Source::read(files, path).map_or(true, is_precious) {
-            let error =
-                Error::new(format!("{} exists, and is not a saved session", path.display()));
-            return Err(error.with_help("choose another name"));
-        }
-        let text = entries::saved_session(&self.succeeded, "\n");
-        files.write(path, text.as_bytes(), Writing::Replace)?;
-        let count = self.succeeded.len();
-        let noun = if count == 1 { "entry" } else { "entries" };
-        self.note(&format!("Saved {count} {noun} to {}.", path.display()));
+    pub(super) fn save(&mut self, path: &Path) -> Result<(), Error> {
+        let receipt = saving::save(&mut self.diary, &self.shell.options().platform.files, path)?;
+        self.note(&receipt);
         Ok(())
     }
 
@@ -285,6 +286,9 @@ impl Workspace {
                 report(self.console(), &error);
             }
         }
+
+        // They run before any saved session, so they are no part of one.
+        self.diary = Diary::default();
     }
 
     pub(super) fn reset(&mut self) {
@@ -295,7 +299,7 @@ impl Workspace {
         // A replay goes on in the new shell.
         fresh.show_warnings(self.shell.show_warnings(Shown::All));
         self.shell = fresh;
-        self.succeeded.clear();
+        self.diary = Diary::default();
         if self.uses_init && !self.is_replaying() {
             // Their warnings were shown at the start.
             let shown = self.shell.show_warnings(Shown::None);

@@ -26,13 +26,6 @@ pub struct Finding {
     pub error: Error,
 }
 
-pub struct Linted {
-    /// Those of each file in the order of its source.
-    pub findings: Vec<Finding>,
-    /// The script, and every module that it loads.
-    pub sources: Vec<Rc<Source>>,
-}
-
 impl Finding {
     fn of(slip: Slip, whole: &Span) -> Self {
         let inner = slip.frames.iter().rev().find_map(|frame| frame.span.as_ref());
@@ -57,7 +50,7 @@ pub fn lint(
     earlier: &[(Language, &str)],
     source: Source,
     pinned: Option<Language>,
-) -> Result<Linted, Error> {
+) -> Result<Vec<Finding>, Error> {
     let mut options = Options { log: Place::Memory, ..options.clone() }
         .output(io::sink())
         .error_output(io::sink());
@@ -100,7 +93,7 @@ pub fn lint(
     findings.sort_by_cached_key(|it| (file(it), it.span.bytes.start));
     // A macro may repeat its argument.
     findings.dedup_by_key(|it| (file(it), it.span.bytes.start, it.error.to_string()));
-    Ok(Linted { findings: without_asides(findings), sources })
+    Ok(without_asides(findings))
 }
 
 /// Leaves out the Lisp's warnings on a line that has an error, since mending that changes the line.

@@ -11,6 +11,7 @@ mod host;
 pub mod lint;
 mod loading;
 mod options;
+pub mod restating;
 mod rhai;
 mod runtime;
 pub mod syntax;

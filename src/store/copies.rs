@@ -11,7 +11,7 @@ use super::checksum::hash;
 use super::merge::descends_from;
 use super::{Log, Memo, Place, Snapshot, file};
 use crate::guard;
-use crate::platform::{Files, SQLITE_COMPANIONS, Writing};
+use crate::platform::{Files, Force, SQLITE_COMPANIONS, Writing};
 use crate::track::error::StoreFault;
 use crate::track::{Error, Result, refuse};
 
@@ -68,8 +68,8 @@ fn checksum(name: &str, bytes: &[u8]) -> i64 {
 }
 
 impl Log {
-    /// Writes a consistent copy. It replaces another log only if that is an earlier state of this one.
-    pub fn backup(&mut self, target: &Path) -> Result<()> {
+    /// Writes a consistent copy. Unless forced, it replaces only an earlier state of this log.
+    pub fn backup(&mut self, target: &Path, force: Force) -> Result<()> {
         self.refuse_in_joint("back the log up")?;
         if !self.has_tables()? {
             refuse!("there is nothing to back up: the log is empty");
@@ -81,12 +81,34 @@ impl Log {
             Ok(bytes)
         })?;
 
-        // No other write may replace a log, so this one needs leave to.
-        let mut files = self.platform.files.clone();
-        if !files.is_protected(target) && files.is_log(target) && self.is_earlier_backup(target)? {
-            files = files.for_keeping_logs();
-        }
+        let files = self.files_for_backup(target, force)?;
         Ok(files.write(target, &bytes, Writing::Replace)?)
+    }
+
+    /// The files through which a backup may be written to `target`, or why it may not.
+    fn files_for_backup(&mut self, target: &Path, force: Force) -> Result<Files> {
+        let files = self.platform.files.clone();
+        let looking = files.unobserved();
+
+        if looking.is_protected(target) || !looking.is_log(target) {
+            if looking.would_lose_something(target)? && !force.is_given {
+                return Err(force.refusal(target, "it holds something other than a backup").into());
+            }
+            return Ok(files);
+        }
+
+        // A journal shows that the log there is in use, and would be played into the backup.
+        let real = looking.real_path(target);
+        if ["-journal", "-wal"].iter().any(|ending| looking.is_file(&with_ending(&real, ending))) {
+            refuse!("cannot write {}: it is a log in use; choose another name", target.display());
+        }
+        if !force.is_given && !self.is_earlier_backup(target)? {
+            let objection = "it is a log, but no earlier backup of this one";
+            return Err(force.refusal(target, objection).into());
+        }
+
+        // No other write may replace a log, so this one needs leave to.
+        Ok(files.for_keeping_logs())
     }
 
     /// Whether anything was ever written. Otherwise a read gives the default, which is false.

@@ -5,6 +5,8 @@ use crate::report::count_of;
 
 #[derive(Default)]
 pub struct Doings {
+    /// Whether it has read a log that is not there, and so found it empty.
+    pub has_read_absent_log: bool,
     /// Those that it has not undone again.
     pub made: Vec<Logged>,
     /// The earlier changes that it has undone.

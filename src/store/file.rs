@@ -62,6 +62,12 @@ fn tuned(db: Connection) -> Result<Connection> {
 /// The log at `path` as an up-to-date copy in memory. The file is only read.
 pub fn read(files: &Files, path: &Path) -> Result<Connection> {
     files.about(path).map_err(|error| StoreFault::Unreadable(error.why()))?;
+    if files.is_pretended(path) {
+        let bytes = files.read_bytes(path, u64::MAX)?;
+        let is_database = bytes.starts_with(SQLITE_MAGIC);
+        return if is_database { proven(&bytes) } else { Err(StoreFault::Foreign.into()) };
+    }
+
     let mut db = connect(files, path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     if verify_file(&mut db, files, path)? == BLANK {
         return Err(StoreFault::Unreadable("it is empty".into()).into());

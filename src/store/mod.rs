@@ -114,6 +114,13 @@ impl Log {
         matches!(self.place, Place::Memory)
     }
 
+    /// A copy in memory, unless the file is open already. Opening it brings an older format up to
+    /// date, which a dry run must not do.
+    pub fn copy_if_unopened(&self) -> Option<Self> {
+        let path = self.path().filter(|_| self.open.is_none())?;
+        Some(Self::new(Place::CopyOf(path.to_owned()), self.platform.clone()))
+    }
+
     #[cfg(test)]
     pub fn in_memory() -> Self {
         Self::new(Place::Memory, crate::platform::native::platform())
@@ -122,6 +129,7 @@ impl Log {
     /// Runs `look` on one consistent state of the log. A log that is not there yet is empty.
     pub fn read<T: Default>(&mut self, look: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
         if !self.exists() {
+            self.doings.borrow_mut().has_read_absent_log = true;
             return Ok(T::default());
         }
 

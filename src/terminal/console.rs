@@ -61,7 +61,7 @@ impl Terminal {
         self.is_interactive()
     }
 
-    pub(super) fn is_interactive(&self) -> bool {
+    pub fn is_interactive(&self) -> bool {
         self.has_prompt.load(Ordering::Relaxed)
     }
 

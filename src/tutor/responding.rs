@@ -122,7 +122,7 @@ impl Lesson {
         let others = program.iter().filter(|code| code.name != own.name);
         let others: Vec<_> = others.map(|code| (code.language, code.text.as_str())).collect();
         let source = Source { folder: own.folder.clone(), ..Source::new(&own.name, &own.text) };
-        let mut findings = lint(&self.options, &others, source, Some(own.language))?.findings;
+        let mut findings = lint(&self.options, &others, source, Some(own.language))?;
 
         findings.retain(|it| it.span.source.name == own.name && Some(it.error.to_string()) != told);
         findings.retain(|it| !self.warned.contains(&it.error.to_string()));

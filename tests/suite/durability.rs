@@ -201,3 +201,21 @@ fn a_log_saved_in_format_1_is_read_continued_and_undone() {
         json!([null, null, null])
     );
 }
+
+#[test]
+fn a_dry_run_leaves_an_older_log_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = include_bytes!("../fixtures/log_v2.db");
+    fs::write(folder.path().join("log.db"), old).unwrap();
+    fs::write(folder.path().join("a.csv"), "date,net\n2026-01-01,5\n").unwrap();
+
+    for args in [
+        ["import", "a.csv", "--dry-run"],
+        ["--dry-run", "-e", r#"deposit(1); backup_log("b.db")"#],
+        ["--json", "-e", r#"import_csv("a.csv", #{dry_run: true})"#],
+    ] {
+        assert!(start(folder.path(), &args).wait_with_output().unwrap().status.success());
+        assert!(fs::read(folder.path().join("log.db")).unwrap() == old, "{args:?}");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2, "{args:?}");
+    }
+}

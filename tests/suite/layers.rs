@@ -27,7 +27,7 @@ const CRATE: Layers = &[
 ];
 
 const SHELL: Layers = &[
-    &["describing", "testing"],
+    &["describing", "restating", "testing"],
     &["mod"],
     &["answer", "lint"],
     &["host"],

@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::FILTER_KEYS;
 use super::subject::{GROUP, Subject};
 use crate::builtins::values::{list_of, map_of, or_empty};
-use crate::builtins::{CallResult, Given, builtins, tabular};
+use crate::builtins::{Call, CallResult, Given, builtins, tabular};
 use crate::report::chart::Chart;
 use crate::track::columns::Tabular;
 use crate::track::number::read_money;
@@ -78,15 +78,13 @@ builtins! {
         call.draw(profit_chart(subject, key)?)
     };
 
-    /// Writes the chart of `plot` to an SVG file, and gives the file's name.
-    save_plot("file", "key?", "sessions?"), keys: FILTER_KEYS;
+    /// Writes the chart of `plot` to an SVG file, and gives the file's name. It replaces only an
+    /// earlier chart, unless the filter or a last map has `force: true`.
+    save_plot("file", "key?", "sessions?", "options?"),
+        keys: &[&Filter::KEYS, &["fields", "force"]];
     > r#"save_plot("profit.svg", [#{net: 90}, #{net: -30}])"#
     > r#"(save-plot "profit.svg" [{:net 90} {:net -30}])"# = r#""profit.svg""#
-    |call| {
-        let (subject, [file, key]) = Subject::of(call)?;
-        let file = file.ok_or("give a file, as in save_plot(\"profit.svg\")")?;
-        call.save_chart(&file.named("file").text()?, || profit_chart(subject, key))
-    };
+    save_plot;
 
     /// Prints the figures, the bankroll, the curve and the split by venue, for each currency that
     /// has no rate.
@@ -121,6 +119,25 @@ builtins! {
             Err(_) => call.given(0).money()?.in_currency(currency)?,
         }))
     };
+}
+
+fn save_plot(call: &Call) -> CallResult {
+    let (subject, [file, key]) = Subject::of(call)?;
+    let file = file.ok_or("give a file, as in save_plot(\"profit.svg\")")?;
+
+    // The first list or map gives the sessions, so a map after it can only be the options.
+    let mut force = call.given(3).keyed_by(&["force"], &[])?.force()?;
+    let mut has_sessions = false;
+    for given in [0, 1, 2].map(|index| call.given(index)) {
+        if given.value.is_map() {
+            let map = if has_sessions { given.keyed_by(&["force"], &[]) } else { given.keyed() };
+            force.is_given |= map?.force()?.is_given;
+        }
+        has_sessions |= given.value.is_map() || given.value.is_array();
+    }
+
+    let key = key.filter(|key| !key.value.is_map());
+    call.save_chart(&file.named("file").text()?, force, || profit_chart(subject, key))
 }
 
 fn profit_chart(mut subject: Subject, key: Option<Given>) -> CallResult<Chart> {

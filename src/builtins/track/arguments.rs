@@ -4,7 +4,6 @@ use jiff::SignedDuration;
 use jiff::civil::Date;
 
 use crate::builtins::{CallResult, Given, bail};
-use crate::games::poker::read_cards;
 use crate::track::columns::Slot;
 use crate::track::time::calendar::with_day_spelt_out;
 use crate::track::time::spelling::{parse_date, parse_when, read_duration};
@@ -58,30 +57,6 @@ impl Given<'_> {
         }
         let read = self.text().ok().and_then(|text| read_duration(&text, unit, None));
         read.ok_or_else(|| self.wrong("a length of time, such as 2.5, \"2:30\" or \"1080 min\""))
-    }
-
-    /// A hand with these Black Joe values or poker cards. A board may follow a bar.
-    pub(super) fn hand_of_cards(self) -> CallResult<Hand> {
-        let text = self.as_text().unwrap_or_default();
-        let parts = text.split_once('|');
-        let parts = parts.and_then(|(own, rest)| read_cards(own).ok().zip(read_cards(rest).ok()));
-        match parts.filter(|(own, _)| own.len() > 1) {
-            Some((own, board)) if (3..=5).contains(&board.len()) => {
-                let board = Some(Cards::Poker(board));
-                return Ok(Hand { board, ..Hand::of(Cards::Poker(own)) });
-            }
-            Some((_, rest)) if !rest.is_empty() => self.call.context.console.warn(
-                "a board has 3 to 5 cards, so those after the bar count as your own; \
-                 another player's go under `against`, in a map",
-            ),
-            _ => {}
-        }
-        Ok(Hand::of(match (self.each(|item| item.int()), self.each(|item| item.text())) {
-            _ if self.value.is_string() => text.parse()?,
-            (Ok(values), _) => Cards::BlackJoe(values),
-            (_, Ok(_)) => Cards::Poker(self.poker_cards()?),
-            _ => return Err(self.wrong("values such as [5, 9, 11], or cards such as \"AS KD\"")),
-        }))
     }
 
     pub(super) fn hand(self, currency: &mut Option<Currency>) -> CallResult<Hand> {
@@ -169,6 +144,8 @@ impl Given<'_> {
         self.keyed()?.entries().try_for_each(|(key, given)| match key {
             "currency" => given.maybe(Given::currency).map(|it| filter.currency = Some(it)),
             _ if given.value.is_unit() => Ok(()),
+            // Only `save_plot` declares this key, and reads it itself.
+            "force" => Ok(()),
             "fields" => given.entries(|name, value| {
                 filter.fields.push((name.to_owned(), value.maybe(Given::field_value)?));
                 Ok(())

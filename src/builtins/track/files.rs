@@ -8,6 +8,7 @@ use crate::builtins::values::{count, list_of, map_of};
 use crate::builtins::{Call, CallResult, Record, RecordType, bail, builtins};
 use crate::import::{ImportOptions, Summary};
 use crate::keeper::Exportable;
+use crate::keeper::output::Output;
 use crate::report::{Style, Text, count_of};
 use crate::store::Merged;
 use crate::track::{Error, export};
@@ -24,25 +25,30 @@ builtins! {
     import_csv;
 
     /// Writes the finished sessions to a CSV file that imports back as they were, and gives their
-    /// number. With the option `transactions: true`, it writes those instead.
-    export_csv("path", "options?"), keys: &[&["transactions"]];
+    /// number. With the option `transactions: true`, it writes those instead. It replaces only an
+    /// earlier export of the same kind, unless `force` is true.
+    export_csv("path", "options?"), keys: &[&["transactions", "force"]];
     > r#"export_csv("backup.csv")"# > r#"(export-csv "backup.csv")"# = "0"
     |call| {
-        let of_transactions = call.given(1).keyed()?.is_set("transactions")?;
+        let options = call.given(1).keyed()?;
+        let of_transactions = options.is_set("transactions")?;
         let path = call.given(0).text()?;
         let what = if of_transactions { Exportable::Transactions } else { Exportable::Sessions };
         let exported = call.keeper().export(what)?;
-        call.save_file(&path, &export::marked(&exported.csv))?;
+        let csv = export::marked(&exported.csv);
+        call.save_output(Output::Export(what), &path, &csv, options.force()?)?;
         Ok(count(exported.rows))
     };
 
-    /// Writes a consistent copy of the whole log, and gives the file's name.
-    backup_log("path");
+    /// Writes a consistent copy of the whole log, and gives the file's name. It replaces only an
+    /// earlier backup of this log, unless the option `force` is true.
+    backup_log("path", "options?"), keys: &[&["force"]];
     > r#"deposit(500); backup_log("safe.db")"#
     > r#"(do (deposit 500) (backup-log "safe.db"))"# = r#""safe.db""#
     |call| {
         let path = call.given(0).text()?;
-        call.log().backup(Path::new(&path))?;
+        let force = call.given(1).keyed()?.force()?;
+        call.log().backup(Path::new(&path), force)?;
         Ok(path.into())
     };
 

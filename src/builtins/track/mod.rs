@@ -4,6 +4,7 @@ pub mod answers;
 mod arguments;
 pub mod bankroll;
 pub mod files;
+pub mod hand_cards;
 pub mod hooks;
 pub mod live;
 pub mod money;

@@ -7,8 +7,8 @@ use super::format::format;
 use super::strings::spaced;
 use super::{Definition, constant, plain, with_lisp};
 use crate::lisp::{Error, Lisp, Result, Value};
-use crate::platform::Writing;
-use crate::platform::text::{Encoding, encoding_named};
+use crate::platform::text::{Encoding, encode, encoding_named};
+use crate::platform::{FileError, Writing};
 
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Definition] = &[
@@ -22,7 +22,7 @@ pub static FUNCTIONS: &[Definition] = &[
     with_lisp("with-out-str*", "f", "", |lisp, args| lisp.host()?.capture(&|| args[0].call(&mut [])).map(Value::from)),
     with_lisp("read-line", "", "The next line of standard input, or nil at its end.", read_line),
     with_lisp("slurp", "path & options", "The text of a file; with :encoding \"windows-1251\", in that encoding.", slurp),
-    with_lisp("spit", "path text & options", "Writes the text to a file; with :append true, to its end.", spit),
+    with_lisp("spit", "path text & options", "Writes the text to a file; with :append true, to its end, and with :encoding \"windows-1251\", in that encoding.", spit),
     with_lisp("load-file", "path", "Runs a Lisp or Rhai file here, keeping what it defines.", |lisp, args| lisp.host()?.load_file(args[0].as_str()?)),
     constant("*command-line-args*", "The script's arguments, or nil.",
         |lisp| lisp.host()?.builtin("args").map_or(Ok(Value::Nil), |args| super::collections::seq(args.call(&mut [])?))),
@@ -75,15 +75,29 @@ fn encoding_of(label: &Value) -> Result<&'static Encoding> {
 
 fn spit(lisp: &Lisp, args: &mut [Value]) -> Result<Value> {
     let mut how = Writing::Replace;
-    for pair in args[2..].chunks_exact(2) {
-        if pair[0].keyword_name() == Some("append") && pair[1].is_truthy() {
-            how = Writing::Append;
+    let mut encoding = encoding_rs::UTF_8;
+    for option in args[2..].chunks(2) {
+        match (option[0].keyword_name(), option.get(1)) {
+            (Some("append"), Some(wanted)) if wanted.is_truthy() => how = Writing::Append,
+            (Some("append"), Some(_)) => how = Writing::Replace,
+            (Some("encoding"), Some(label)) => encoding = encoding_of(label)?,
+            // A misspelt :append would replace the file.
+            _ => {
+                return Err(Error::argument(
+                    "spit has two options, as in :append true and :encoding \"windows-1251\"",
+                ));
+            }
         }
     }
 
     let path = Path::new(args[0].as_str()?);
     let text = args[1].to_plain()?;
-    lisp.host()?.files().write(path, text.as_bytes(), how)?;
+    let host = lisp.host()?;
+    let files = host.files();
+
+    let is_start = how == Writing::Replace || !files.would_lose_something(path)?;
+    let bytes = encode(&text, encoding, is_start);
+    files.write(path, &bytes.map_err(|cause| FileError::new("write", path, cause))?, how)?;
     Ok(Value::Nil)
 }
 

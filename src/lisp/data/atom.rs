@@ -37,6 +37,11 @@ impl Atom {
         notes.get(&Value::keyword(key)).ok().flatten().cloned().into()
     }
 
+    /// Whether `atom` made it.
+    pub fn is_plain(&self) -> bool {
+        self.kind.get() == AtomKind::Atom
+    }
+
     pub fn is_transient(&self) -> bool {
         self.kind.get() == AtomKind::Transient
     }
