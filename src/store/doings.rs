@@ -13,40 +13,30 @@ pub struct Doings {
     pub undone: Vec<Logged>,
     /// How many of `made` are from before the present script or entry.
     earlier: usize,
-    /// Set if the user may not expect this log to be written. The first write takes the warning.
-    surprise: Option<Option<String>>,
 }
 
 impl Doings {
-    pub fn warn_at_first_write(&mut self, warning: String) {
-        self.surprise = Some(Some(warning));
-    }
-
     pub fn begin_run(&mut self) {
         self.earlier = self.made.len();
     }
 
-    /// Gives the warning that is due, if any.
-    pub(super) fn add(&mut self, change: Logged) -> Option<String> {
+    pub(super) fn add(&mut self, change: Logged) {
         self.made.push(change);
-        self.surprise.as_mut()?.take()
     }
 
-    pub(super) fn take_back(&mut self, change: Logged) -> Option<String> {
+    pub(super) fn take_back(&mut self, change: Logged) {
         if self.made.pop_if(|last| last.id == change.id).is_none() {
             self.undone.push(change);
         }
         self.earlier = self.earlier.min(self.made.len());
-        self.surprise.as_mut()?.take()
     }
 }
 
 impl Log {
-    /// What a script or an entry has left in the log, if it failed or that may be a surprise.
+    /// What a script or an entry has left in the log, if it failed.
     pub fn aftermath(&mut self, has_failed: bool) -> Option<String> {
         let doings = self.doings.borrow();
-        let is_wanted = has_failed || doings.surprise.is_some();
-        let is_wanted = is_wanted && matches!(self.place, Place::File(_));
+        let is_wanted = has_failed && matches!(self.place, Place::File(_));
         let first = doings.made.get(doings.earlier).filter(|_| is_wanted)?.id;
         let count = doings.made.len() - doings.earlier;
         drop(doings);

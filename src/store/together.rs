@@ -132,7 +132,7 @@ impl Log {
         } else {
             self.warnings.extend(warnings);
             if let Some(made) = content.made {
-                self.warnings.extend(self.doings.borrow_mut().add(made));
+                self.doings.borrow_mut().add(made);
             }
         }
     }

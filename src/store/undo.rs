@@ -80,7 +80,7 @@ impl Log {
         let mut actions = Vec::new();
         for change in undone {
             actions.push(change.action.clone());
-            self.warnings.extend(self.doings.borrow_mut().take_back(change.into()));
+            self.doings.borrow_mut().take_back(change.into());
         }
         Ok(actions)
     }
