@@ -16,7 +16,7 @@ const BATCH: u64 = 5_000;
 /// The error is itself an estimate. It is trusted once the sample is worth so many equal trials.
 const LEAST_WORTH: f64 = 10_000.0;
 /// A dealer needs to learn if a trial is worth less than this on average.
-const POOR_YIELD: f64 = 0.1;
+const POOR_YIELD: f64 = 0.01;
 /// So many batches does a dealer get to learn from, at most.
 const MOST_LESSONS: usize = 12;
 
