@@ -7,7 +7,7 @@ use super::Program;
 use crate::platform::Overlay;
 use crate::report::{Console, Style, Text, count_of};
 use crate::shell::Options;
-use crate::store::Place;
+use crate::store::{Deed, Place};
 
 /// Puts copies in memory in place of the log and the disk. Gives what will hold the written files.
 pub fn make_dry(options: &mut Options) -> Rc<Overlay> {
@@ -44,10 +44,10 @@ impl Program<'_> {
 
         let doings = self.options.doings.take();
         for change in &doings.undone {
-            changes.push(format!("undoing {}", change.action));
+            changes.push(format!("undoing {}", with_values(change)));
         }
         for change in &doings.made {
-            changes.push(change.action.clone());
+            changes.push(with_values(change));
         }
 
         let here = self.options.platform.files.real_path(Path::new("."));
@@ -60,4 +60,16 @@ impl Program<'_> {
         }
         changes
     }
+}
+
+/// The change, and under it a line for each item.
+fn with_values(change: &Deed) -> String {
+    let mut lines = vec![change.action.as_str()];
+    for line in &change.values {
+        // Of a new transaction without a note, the change itself says all.
+        if !line.ends_with(&change.action) {
+            lines.push(line);
+        }
+    }
+    lines.join("\n    ")
 }

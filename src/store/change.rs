@@ -19,7 +19,7 @@ const JITTER: i64 = 60_000_000;
 /// What a change is known by.
 #[derive(Debug, Clone, Copy)]
 pub struct Stamp {
-    id: i64,
+    pub(super) id: i64,
     uid: Uid,
     time: i64,
     /// How many ticks have been handed out after `time`, once the change is stored.

@@ -1,14 +1,23 @@
 //! What this program has done to the log, so that it can say so after a failure or a dry run.
 
-use super::{Log, Logged, Place};
+use super::{ChangeId, Log, Place};
 use crate::report::count_of;
+
+/// A change that was made or undone.
+pub struct Deed {
+    pub id: ChangeId,
+    /// "the rebuy of 500".
+    pub action: String,
+    /// In a dry run, a line for each item, with its old and new values.
+    pub values: Vec<String>,
+}
 
 #[derive(Default)]
 pub struct Doings {
     /// Those that it has not undone again.
-    pub made: Vec<Logged>,
+    pub made: Vec<Deed>,
     /// The earlier changes that it has undone.
-    pub undone: Vec<Logged>,
+    pub undone: Vec<Deed>,
     /// How many of `made` are from before the present script or entry.
     earlier: usize,
     /// Set if the user may not expect this log to be written. The first write takes the warning.
@@ -25,12 +34,12 @@ impl Doings {
     }
 
     /// Gives the warning that is due, if any.
-    pub(super) fn add(&mut self, change: Logged) -> Option<String> {
+    pub(super) fn add(&mut self, change: Deed) -> Option<String> {
         self.made.push(change);
         self.surprise.as_mut()?.take()
     }
 
-    pub(super) fn take_back(&mut self, change: Logged) -> Option<String> {
+    pub(super) fn take_back(&mut self, change: Deed) -> Option<String> {
         if self.made.pop_if(|last| last.id == change.id).is_none() {
             self.undone.push(change);
         }

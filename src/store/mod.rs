@@ -14,6 +14,7 @@ mod doings;
 mod file;
 mod history;
 mod imports;
+mod listing;
 mod live;
 mod memo;
 mod merge;
@@ -38,7 +39,7 @@ use std::rc::Rc;
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use change::{Change, NewItem};
-pub use doings::Doings;
+pub use doings::{Deed, Doings};
 pub use file::VERSION as SCHEMA_VERSION;
 pub use history::{Item, Past, Snapshot};
 pub use imports::ImportedFile;
@@ -112,6 +113,11 @@ impl Log {
 
     pub fn is_throwaway(&self) -> bool {
         matches!(self.place, Place::Memory)
+    }
+
+    /// Whether it is a dry run's, whose changes are listed at the end.
+    fn is_copy(&self) -> bool {
+        matches!(self.place, Place::CopyOf(_))
     }
 
     #[cfg(test)]

@@ -221,7 +221,7 @@ impl Snapshot<'_> {
         self.one(id.0)?.map(|version| self.with_parts(identified(version, &pinned))).transpose()
     }
 
-    fn with_parts(&self, mut session: Session) -> Result<Session> {
+    pub(super) fn with_parts(&self, mut session: Session) -> Result<Session> {
         let mut parts = Play::default();
         for part in self.under(group_of_parts(&session))? {
             parts.extend(part.value);

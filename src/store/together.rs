@@ -1,8 +1,9 @@
 //! Several writes as one change: stored all or none, and reversed by one undo.
 
 use super::change::Stamp;
+use super::doings::Deed;
 use super::rows::{ChangeRow, Role};
-use super::{Change, Log, Logged, Memo};
+use super::{Change, Log, Logged, Memo, listing};
 use crate::report::count_of;
 use crate::track::{Result, refuse};
 
@@ -131,10 +132,23 @@ impl Log {
             outer.warnings.extend(warnings);
         } else {
             self.warnings.extend(warnings);
-            if let Some(made) = content.made {
-                self.warnings.extend(self.doings.borrow_mut().add(made));
+            if let Some((stamp, made)) = content.stamp.zip(content.made) {
+                let values = self.values_to_list(stamp);
+                let deed = Deed { id: made.id, action: made.action, values };
+                self.warnings.extend(self.doings.borrow_mut().add(deed));
             }
         }
+    }
+
+    /// Those of a change that has just been stored, if this is a dry run.
+    fn values_to_list(&mut self, stamp: Stamp) -> Vec<String> {
+        if !self.is_copy() {
+            return Vec::new();
+        }
+
+        // A copy in memory fails to be read only if the run is being stopped.
+        let values = self.read(|log| listing::of_change(*log, &log.change_row(stamp.id)?));
+        values.unwrap_or_default()
     }
 
     /// Takes back the innermost joint.

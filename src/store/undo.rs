@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 
 use super::checksum::{CHANGES, VERSIONS};
+use super::doings::Deed;
 use super::migration::remnants;
 use super::resolve::MAY_HAVE_PARTS;
 use super::rows::{ChangeRow, Role, VersionRow};
-use super::{Log, Snapshot};
+use super::{Log, Snapshot, listing};
 use crate::track::{Error, Result, Uid, refusal, refuse};
 
 /// As the index `written` has it.
@@ -46,6 +47,17 @@ impl Snapshot<'_> {
     pub(super) fn written_by(&self, change: &ChangeRow) -> Result<Vec<VersionRow>> {
         self.version_rows(&format!("WHERE {WRITTEN}"), [change.id])
     }
+
+    /// The same with those.
+    pub(super) fn all_written_by(&self, change: &ChangeRow) -> Result<Vec<VersionRow>> {
+        self.version_rows(&format!("WHERE {}", versions_of(change)), [change.id])
+    }
+}
+
+/// In SQL, the versions of the change `?1`. The index `written` lacks an import's new rows, so only
+/// an import needs a scan.
+fn versions_of(change: &ChangeRow) -> &'static str {
+    if change.role == Role::Import { "change = ?1" } else { WRITTEN }
 }
 
 impl Log {
@@ -75,12 +87,13 @@ impl Log {
             return Err(too_few(0, count));
         }
 
-        let undone = self.transact(|log| undo_latest(log, count, expected))?;
+        let is_listed = self.is_copy();
+        let undone = self.transact(|log| undo_latest(log, count, expected, is_listed))?;
 
         let mut actions = Vec::new();
         for change in undone {
             actions.push(change.action.clone());
-            self.warnings.extend(self.doings.borrow_mut().take_back(change.into()));
+            self.warnings.extend(self.doings.borrow_mut().take_back(change));
         }
         Ok(actions)
     }
@@ -93,7 +106,12 @@ fn too_few(there: usize, wanted: u32) -> Error {
     }
 }
 
-fn undo_latest(log: Snapshot, count: u32, expected: Option<ChangeId>) -> Result<Vec<ChangeRow>> {
+fn undo_latest(
+    log: Snapshot,
+    count: u32,
+    expected: Option<ChangeId>,
+    is_listed: bool,
+) -> Result<Vec<Deed>> {
     let latest = log.undoable(count.into())?;
     if latest.len() < count as usize {
         return Err(too_few(latest.len(), count));
@@ -102,7 +120,12 @@ fn undo_latest(log: Snapshot, count: u32, expected: Option<ChangeId>) -> Result<
         refuse!("the log has changed since, so nothing was undone");
     }
 
+    let mut undone = Vec::new();
     for change in &latest {
+        let has_values = is_listed && change.role != Role::Merge;
+        let values = if has_values { listing::of_undoing(log, change)? } else { Vec::new() };
+        undone.push(Deed { id: ChangeId(change.uid), action: change.action.clone(), values });
+
         // The row stays: a merge takes the change back in other logs too, and a backup is known by it.
         log.set_undone(change.id, Some(change.id))?;
         match change.role {
@@ -112,7 +135,7 @@ fn undo_latest(log: Snapshot, count: u32, expected: Option<ChangeId>) -> Result<
     }
 
     log.memo.forget_all();
-    Ok(latest)
+    Ok(undone)
 }
 
 /// Deletes a write's versions, and makes those current again that they replaced.
@@ -127,8 +150,7 @@ fn retract(log: Snapshot, change: &ChangeRow) -> Result<()> {
         }
     }
 
-    // The index `written` lacks an import's new rows, so only an import needs a scan.
-    let written = if change.role == Role::Import { "change = ?1" } else { WRITTEN };
+    let written = versions_of(change);
     log.delete(&VERSIONS, &format!("{written} AND NOT ({MAY_HAVE_PARTS})"), &[&change.id])
 }
 

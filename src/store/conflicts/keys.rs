@@ -10,7 +10,7 @@ use super::super::migration::remnants;
 use super::super::rows::{ChangeRow, VersionRow};
 use super::Conflicts;
 use super::values::{Aspect, Content, Contents, contents_of, edits_in};
-use super::words::Detail;
+use super::words::{Detail, name_of};
 use crate::track::keys::Key;
 use crate::track::{Result, Uid};
 
@@ -65,7 +65,7 @@ impl Conflicts<'_> {
                 format!("{whose} stands, {value}")
             };
 
-            let name = self.name(&last.row)?;
+            let name = name_of(self.ours.log, &last.row)?;
             lines.push(format!("{name}: {verdict} in place of {}", listed(aspect, &lost, detail)));
         }
         Ok(lines)

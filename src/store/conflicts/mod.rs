@@ -11,6 +11,8 @@ mod words;
 
 use std::collections::BTreeSet;
 
+pub(super) use self::values::{Aspect, Edit, edits_in};
+pub(super) use self::words::{Detail, name_of};
 use super::combine::Made;
 use super::history::Item;
 use super::merge::Side;

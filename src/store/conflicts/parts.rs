@@ -4,7 +4,7 @@ use super::super::combine::Made;
 use super::super::rows::{ChangeRow, Role};
 use super::Conflicts;
 use super::values::contents_of;
-use super::words::Detail;
+use super::words::{Detail, name_of};
 use crate::track::{Result, Uid};
 
 const START_UNDONE: &str =
@@ -31,7 +31,7 @@ impl Conflicts<'_> {
         } else {
             return Ok(None);
         };
-        Ok(Some(format!("{}: {verdict}", self.name(&whole)?)))
+        Ok(Some(format!("{}: {verdict}", name_of(self.ours.log, &whole)?)))
     }
 
     /// The current parts whose version is still that of the change which added them.

@@ -34,6 +34,8 @@ pub enum Content {
         game: Entry,
         player: Option<String>,
     },
+    /// Of a Skat list.
+    Players(Vec<String>),
     /// The stored body, of a kind that is never edited.
     Other(String),
 }
@@ -82,6 +84,7 @@ pub fn contents_of(log: Snapshot, row: &VersionRow, body: Option<&str>) -> Resul
         Rate::KIND => Content::Rate(from_body(body)?),
         Home::KIND => Content::Home(from_body::<Home>(body)?.0),
         Entry::KIND => skat_game(log, row, from_body(body)?)?,
+        Heading::KIND => Content::Players(from_body::<Heading>(body)?.players),
         _ => Content::Other(body.into()),
     };
     Ok([(Aspect::Whole, content)].into())

@@ -1,10 +1,10 @@
 //! Items and their values as the user would know them. Nothing is decided by these texts.
 
+use super::super::Snapshot;
 use super::super::history::Item;
 use super::super::money::Home;
 use super::super::rows::{VersionRow, parsed};
 use super::super::skat::Heading;
-use super::Conflicts;
 use super::values::{Aspect, Content};
 use crate::phrases::Tongue;
 use crate::track::keys::{Key, List, Times, Value, each_named};
@@ -55,6 +55,7 @@ impl Aspect {
             Content::Rate(rate) => format!("{} {}", rate.price, rate.home),
             Content::Home(currency) => currency.to_string(),
             Content::SkatGame { game, player } => game_in_words(game, player.as_deref()),
+            Content::Players(players) => players.join(", "),
             Content::Other(body) => body.clone(),
         }
     }
@@ -133,37 +134,36 @@ fn game_in_words(game: &Entry, player: Option<&str>) -> String {
     words.join(" ")
 }
 
-impl Conflicts<'_> {
-    /// What the user knows the row's item by.
-    pub(super) fn name(&self, row: &VersionRow) -> Result<String> {
-        // A deleted item is known by what it last was.
-        let body = row.body.as_deref().or(row.base.as_deref());
+/// What the user knows the row's item by.
+pub fn name_of(log: Snapshot, row: &VersionRow) -> Result<String> {
+    // A deleted item is known by what it last was.
+    let body = row.body.as_deref().or(row.base.as_deref());
 
-        let name = match &*row.kind {
-            Session::KIND => {
-                let session = parsed::<Session>(body)?.unwrap_or_default();
-                Some(Session { id: SessionId(row.number), ..session }.name())
-            }
-            Transaction::KIND => Some(format!("transaction {}", row.number)),
-            Rate::KIND => parsed::<Rate>(body)?.map(|rate| rate.name()),
-            Home::KIND => Some("the home currency".into()),
-            Heading::KIND => {
-                parsed::<Heading>(body)?.map(|list| format!("the Skat list of {}", list.date))
-            }
-            Entry::KIND => self.name_of_game(row)?,
-            _ => None,
-        };
-        Ok(name.unwrap_or_else(|| format!("an item of the kind {}", row.kind)))
-    }
+    let name = match &*row.kind {
+        Session::KIND => {
+            let session = parsed::<Session>(body)?.unwrap_or_default();
+            Some(Session { id: SessionId(row.number), ..session }.name())
+        }
+        Transaction::KIND => Some(format!("transaction {}", row.number)),
+        Rate::KIND => parsed::<Rate>(body)?.map(|rate| rate.name()),
+        Home::KIND => Some("the home currency".into()),
+        Heading::KIND => {
+            parsed::<Heading>(body)?.map(|list| format!("the Skat list of {}", list.date))
+        }
+        Entry::KIND => name_of_game(log, row)?,
+        _ => None,
+    };
+    Ok(name.unwrap_or_else(|| format!("an item of the kind {}", row.kind)))
+}
 
-    fn name_of_game(&self, row: &VersionRow) -> Result<Option<String>> {
-        let Some(list) = self.whole(row.under.unwrap_or_default())? else { return Ok(None) };
+fn name_of_game(log: Snapshot, row: &VersionRow) -> Result<Option<String>> {
+    let list = log.current_row(Heading::KIND, row.under.unwrap_or_default().0)?;
+    let Some(list) = list else { return Ok(None) };
 
-        let games = self.ours.log.under::<Entry>(list.uid)?;
-        let game = match games.iter().position(|game| game.key.uid == row.uid) {
-            Some(place) => format!("game {}", place + 1),
-            None => "a game".into(),
-        };
-        Ok(Some(format!("{game} of {}", self.name(&list)?)))
-    }
+    let games = log.under::<Entry>(list.uid)?;
+    let game = match games.iter().position(|game| game.key.uid == row.uid) {
+        Some(place) => format!("game {}", place + 1),
+        None => "a game".into(),
+    };
+    Ok(Some(format!("{game} of {}", name_of(log, &list)?)))
 }

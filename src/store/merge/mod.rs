@@ -16,9 +16,9 @@ use super::conflicts::{Conflicts, Touched};
 use super::history::Item;
 use super::money::Home;
 use super::resolve::Resolved;
-use super::rows::{ChangeRow, Role};
+use super::rows::{ChangeRow, Role, VersionRow};
 use super::skat::Heading;
-use super::{Change, Log, Memo, Snapshot, file, plain};
+use super::{Change, Log, Memo, Snapshot, file, listing, plain};
 use crate::track::skat_list::Entry;
 use crate::track::{Play, Rate, Result, Session, Transaction};
 
@@ -58,15 +58,31 @@ impl Log {
     }
 
     pub(super) fn merge_from(&mut self, other: Snapshot, name: &str) -> Result<Merged> {
-        self.write_as(Role::Merge, |change| {
+        let mut values = self.is_copy().then(Vec::new);
+        let merged = self.write_as(Role::Merge, |change| {
             let merge = change.row(Role::Merge, &format!("the merge of {name}"));
-            let merged = take_in(change, &merge, other, name)?;
+            let merged = take_in(change, &merge, other, name, values.as_mut())?;
             Ok((merge.action, merged))
-        })
+        })?;
+
+        // What a merge has changed cannot be told from its own versions afterwards.
+        if let Some(values) = values.filter(|_| self.made.is_some())
+            && let Some(deed) = self.doings.borrow_mut().made.last_mut()
+        {
+            deed.values = values;
+        }
+        Ok(merged)
     }
 }
 
-fn take_in(change: &Change, merge: &ChangeRow, other: Snapshot, name: &str) -> Result<Merged> {
+/// `values` gets a line for each item that is changed, if a dry run wants them.
+fn take_in(
+    change: &Change,
+    merge: &ChangeRow,
+    other: Snapshot,
+    name: &str,
+    values: Option<&mut Vec<String>>,
+) -> Result<Merged> {
     let mut ours = Side::of(**change)?;
     let theirs = Side::of(other)?;
 
@@ -74,7 +90,7 @@ fn take_in(change: &Change, merge: &ChangeRow, other: Snapshot, name: &str) -> R
     let meanings = plain::BeforeMerge { ours: change.meanings()?, theirs: other.meanings()? };
 
     let latest_news = news::bring(merge, &mut ours, &theirs)?;
-    let effects = resolve_all(change, merge)?;
+    let effects = resolve_all(change, merge, values)?;
     change.memo.forget_money();
 
     let mut conflicts = Vec::new();
@@ -112,7 +128,11 @@ struct Effects {
 }
 
 /// Makes the right versions current, and notes what that did.
-fn resolve_all(log: &Change, merge: &ChangeRow) -> Result<Effects> {
+fn resolve_all(
+    log: &Change,
+    merge: &ChangeRow,
+    mut values: Option<&mut Vec<String>>,
+) -> Result<Effects> {
     let mut effects = Effects::default();
     for item in log.items_to_resolve("brought = ?1 OR undone = ?1", merge.id)? {
         let Resolved { versions, outcome } = log.resolve(&item, merge)?;
@@ -121,6 +141,12 @@ fn resolve_all(log: &Change, merge: &ChangeRow) -> Result<Effects> {
         let now = outcome.as_ref().and_then(|row| row.body.as_deref());
 
         if before != now {
+            if let Some((values, last)) = values.as_deref_mut().zip(versions.last()) {
+                let base = before.map(str::to_owned);
+                let body = now.map(str::to_owned);
+                let difference = VersionRow { base, body, ..last.row.clone() };
+                values.extend(listing::of_version(**log, difference)?);
+            }
             if before.is_none() && item.kind == Session::KIND {
                 effects.new_sessions.insert(item.number);
             }
