@@ -80,7 +80,7 @@ impl Form<'_> {
         unless_blank(typed, |it| parse_date(&with_day_spelt_out(it, self.clock)?))
     }
 
-    fn time(&self, typed: &str) -> Result<Option<When>> {
+    pub fn time(&self, typed: &str) -> Result<Option<When>> {
         unless_blank(typed, |it| parse_when(&with_day_spelt_out(it, self.clock)?))
     }
 
@@ -110,7 +110,7 @@ impl Form<'_> {
                 },
                 Some(Slot::Hours) => draft.played = length(1.0)?,
                 Some(Slot::BreakMinutes) => draft.breaks = length(1.0 / 60.0)?.unwrap_or_default(),
-                Some(Slot::Currency) => draft.currency = currency(text)?,
+                Some(Slot::Currency) => draft.name_currency(currency(text)?),
                 Some(Slot::Tags) => draft.labels.tags = vec![text.clone()],
                 _ => refuse!("the form has no field {key:?}"),
             }

@@ -7,7 +7,6 @@ use jiff::ZonedDateTime;
 use super::{Change, Log};
 use crate::track::draft::check_not_negative;
 use crate::track::time::{Moment, When};
-use crate::track::words::{AS_HOME, UNDO};
 use crate::track::{
     Amount, Currency, Draft, Error, Money, Play, Result, Session, State, refusal, refuse,
 };
@@ -125,24 +124,13 @@ fn not_seated() -> Error {
 }
 
 impl Session {
-    /// Gives a session without a currency that of a new amount, unless its others mean the home currency.
+    /// Gives a session without a currency that of a new amount, unless that would relabel its others.
     fn take_currency(&mut self, currency: Option<Currency>, change: &Change) -> Result<()> {
         let mut amounts = self.play.hands.iter().filter_map(|hand| hand.net).chain(self.buy_in);
         if let (None, Some(new)) = (self.currency, currency)
             && amounts.any(|amount| amount != Amount::ZERO)
         {
-            match change.home()? {
-                Some(home) if home != new => refuse!(
-                    "this session's amounts are in {home}, the home currency, and not in {new}: \
-                     convert(amount, \"{home}\"), or edit_session({}, #{{currency: \"{new}\"}}) if they all are",
-                    self.id.0
-                ),
-                Some(_) => {}
-                None => change.warn(format!(
-                    "this session's earlier amounts now count as {new} too; if they are in another \
-                     currency, {UNDO} this and name that {AS_HOME}"
-                )),
-            }
+            change.refuse_relabelling(self, new)?;
         }
         self.currency = Currency::common(self.currency, currency)?;
         Ok(())

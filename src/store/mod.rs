@@ -176,7 +176,7 @@ impl Log {
 
             // A merge has its own words for this.
             if let Some(before) = assumed.filter(|_| role != Role::Merge) {
-                change.warn_of_new_meaning(before)?;
+                change.keep_assumed_meaning(before)?;
             }
             // An undo that reversed nothing would only confuse.
             if log.db.total_changes() != rows_before {

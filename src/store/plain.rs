@@ -15,8 +15,11 @@ use super::history::{Item, Key};
 use super::money::Home;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
 use super::{Change, Snapshot};
-use crate::track::words::{AS_HOME, UNDO};
-use crate::track::{Currency, Result, Uid};
+use crate::platform::terminal_or_page;
+use crate::track::words::AS_HOME;
+use crate::track::{Currency, Result, Session, Uid, refuse};
+
+const PINNING: &str = "keeping the currency of plain amounts";
 
 /// Its names in serde are part of the log's format.
 #[derive(Serialize, Deserialize)]
@@ -39,11 +42,40 @@ pub struct Meanings {
     /// Those that are plain now.
     current: BTreeSet<Uid>,
     usual: Option<Currency>,
+    has_home: bool,
 }
 
 /// What plain amounts count as, for want of a home currency.
 pub struct Assumed {
-    currency: Option<Currency>,
+    /// Among what is finished. None if nothing of that is plain.
+    now: Option<Sense>,
+    /// Once the running sessions have ended too, so that it is the sitting down that is refused.
+    soon: Option<Sense>,
+}
+
+/// What plain amounts count as among the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sense {
+    /// There are no others.
+    Alone,
+    Only(Currency),
+    AmongSeveral,
+}
+
+impl Sense {
+    /// None if nothing is plain. The currencies are in order, with none first.
+    fn among(currencies: &[Option<Currency>]) -> Option<Self> {
+        match currencies {
+            [None] => Some(Self::Alone),
+            [None, Some(only)] => Some(Self::Only(*only)),
+            [None, ..] => Some(Self::AmongSeveral),
+            _ => None,
+        }
+    }
+
+    fn currency(self) -> Option<Currency> {
+        if let Self::Only(only) = self { Some(only) } else { None }
+    }
 }
 
 impl Snapshot<'_> {
@@ -91,10 +123,26 @@ impl Snapshot<'_> {
 
     /// None unless there are plain amounts and no home currency.
     pub(super) fn assumed(&self) -> Result<Option<Assumed>> {
-        if self.home()?.is_some() || !self.currencies()?.contains(&None) {
+        if self.home()?.is_some() {
             return Ok(None);
         }
-        Ok(Some(Assumed { currency: self.usual()? }))
+
+        let mut currencies = self.currencies()?;
+        let now = Sense::among(&currencies);
+
+        let running =
+            "SELECT currency FROM versions INDEXED BY parts WHERE under = 0 AND is_current";
+        self.each(running, [], |row| {
+            if let Some(code) = row.get::<_, Option<String>>(0)? {
+                currencies.push(if code.is_empty() { None } else { Some(code.parse()?) });
+            }
+            Ok(())
+        })?;
+        currencies.sort();
+        currencies.dedup();
+
+        let soon = Sense::among(&currencies);
+        Ok(soon.map(|_| Assumed { now, soon }))
     }
 
     pub(super) fn meanings(&self) -> Result<Meanings> {
@@ -111,26 +159,60 @@ impl Snapshot<'_> {
             }
             Ok(())
         })?;
-        Ok(Meanings { items, current, usual: self.usual()? })
+        Ok(Meanings { items, current, usual: self.usual()?, has_home: home.is_some() })
     }
 }
 
 impl Change<'_> {
-    /// Ends a write `before` which plain amounts had only an assumed currency.
-    pub(super) fn warn_of_new_meaning(&self, before: Assumed) -> Result<()> {
-        let before = before.currency;
-        let now = self.usual()?;
-
+    /// Ends a write `before` which plain amounts had only an assumed currency, and refuses it if
+    /// they would count as another.
+    pub(super) fn keep_assumed_meaning(&self, before: Assumed) -> Result<()> {
         // To name the first home currency is to say what they are in.
-        let is_named_first = before.is_none() && self.home()?.is_some();
-        if now != before && !is_named_first && self.currencies()?.contains(&None) {
-            self.warn(format!(
-                "the earlier amounts without a currency {}; if that is wrong, {UNDO} this and \
-                 first name theirs {AS_HOME}",
-                Shift { old: before, new: now }
-            ));
+        if let Some(home) = self.home()? {
+            let old = before.now.and_then(Sense::currency);
+            if old.is_some_and(|old| old != home) {
+                let shift = Shift { old, new: Some(home) };
+                self.warn(format!("the earlier amounts without a currency now {shift}"));
+            }
+            return Ok(());
+        }
+
+        let Some(after) = self.assumed()? else { return Ok(()) };
+        for (old, new) in
+            [before.now.zip(after.now), before.soon.zip(after.soon)].into_iter().flatten()
+        {
+            // When the last other amount is deleted, they are merely plain again.
+            let shift = Shift { old: old.currency(), new: new.currency() };
+            if old != new && new != Sense::Alone {
+                refuse!(
+                    "nothing was stored, since the earlier amounts without a currency would {shift}: \
+                     first name theirs {AS_HOME}"
+                );
+            }
         }
         Ok(())
+    }
+
+    /// Refuses to give a session without a currency that of a `new` amount, unless its earlier
+    /// amounts already count as that.
+    pub(super) fn refuse_relabelling(&self, session: &Session, new: Currency) -> Result<()> {
+        let naming = terminal_or_page(
+            "with edit_session(ID, #{currency: \"CODE\"})",
+            "by editing its currency",
+        );
+        let naming = naming.replace("ID", &session.id.0.to_string()).replace("CODE", new.code());
+
+        match session.currency.or(self.usual()?) {
+            Some(old) if old == new => Ok(()),
+            Some(old) => refuse!(
+                "this session's amounts are in {old}, and not in {new}: convert the new one to {old}, \
+                 or, if they are all in {new}, first say so {naming}"
+            ),
+            None => refuse!(
+                "this session's amounts have no currency, and would all count as {new}: \
+                 first name theirs {AS_HOME}, or, if they are in {new}, say so {naming}"
+            ),
+        }
     }
 
     /// Pins all that is in the home currency, which is about to change.
@@ -158,8 +240,8 @@ struct Shift {
 impl fmt::Display for Shift {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.new {
-            Some(new) => write!(out, "now count as {new}")?,
-            None => write!(out, "now count as no currency")?,
+            Some(new) => write!(out, "count as {new}")?,
+            None => write!(out, "count as none of the log's several currencies")?,
         }
         self.old.map_or(Ok(()), |old| write!(out, ", and no longer as {old}"))
     }
@@ -192,6 +274,31 @@ impl BeforeMerge {
         holding.filter(|old| Some(*old) != now).min()
     }
 
+    /// Whether either log has said what the item is in, by a home currency or a pin.
+    fn is_named(&self, item: Uid) -> bool {
+        [&self.ours, &self.theirs].iter().any(|side| matches!(side.items.get(&item), Some(Some(_))))
+    }
+
+    /// Refuses a shift of an item whose currency nobody has named.
+    fn check(&self, item: Uid, shift: &Shift, their_name: &str) -> Result<()> {
+        // Like those of a sheet, plain amounts that come into a log with a home currency are in that.
+        let joins_home = self.ours.has_home && shift.old.is_none();
+        if self.is_named(item) || joins_home {
+            return Ok(());
+        }
+
+        if self.ours.items.contains_key(&item) {
+            refuse!(
+                "nothing was merged, since this log's amounts without a currency would {shift}: \
+                 first name theirs {AS_HOME}"
+            );
+        }
+        refuse!(
+            "nothing was merged, since the amounts without a currency in {their_name} would {shift}: \
+             first name theirs {AS_HOME} in that log"
+        );
+    }
+
     /// What an item has counted as, on the sides that had it.
     fn counted_as(&self, item: Uid) -> Vec<Option<Currency>> {
         let ours = self.ours.items.get(&item).map(|own| own.or(self.ours.usual));
@@ -206,10 +313,13 @@ impl BeforeMerge {
 }
 
 /// After a merge, pins what meant another currency on either side, and tells what has a new meaning.
+/// It refuses the merge if that meaning would be a guess.
 pub fn keep_meanings(merge: &Change, before: &BeforeMerge, their_name: &str) -> Result<()> {
     let pinned = merge.pinned()?;
     let now = merge.meanings()?;
     let homes = standing_homes(merge)?;
+    // When the last other amount is deleted, they are merely plain again.
+    let are_alone = !now.has_home && merge.currencies()? == [None];
 
     let mut pins = BTreeMap::<Currency, Vec<Uid>>::new();
     let mut shifts = BTreeSet::new();
@@ -223,18 +333,17 @@ pub fn keep_meanings(merge: &Change, before: &BeforeMerge, their_name: &str) -> 
         if now.current.contains(&item) {
             let new = pin.or(meaning).or(now.usual);
             for old in before.counted_as(item) {
-                if old != new {
-                    shifts.insert(Shift { old, new });
+                let shift = Shift { old, new };
+                if old != new && !are_alone {
+                    before.check(item, &shift, their_name)?;
+                    shifts.insert(shift);
                 }
             }
         }
     }
 
     for shift in shifts {
-        merge.warn(format!(
-            "amounts without a currency, here or in {their_name}, {shift}; if that is wrong, {UNDO} this, \
-             name theirs {AS_HOME} in their log, and merge again"
-        ));
+        merge.warn(format!("amounts without a currency, here or in {their_name}, now {shift}"));
     }
     store_pins(merge, pins)
 }
@@ -259,7 +368,7 @@ fn store_pins(merge: &Change, pins: BTreeMap<Currency, Vec<Uid>>) -> Result<()> 
         return Ok(());
     }
 
-    let own = merge.row(Role::Write, "keeping the currency of plain amounts");
+    let own = merge.row(Role::Write, PINNING);
     let id = merge.number("SELECT max(id) FROM changes", [])?.max(own.id) + 1;
     merge.insert_change(&ChangeRow { id, uid: merge.new_uid(), brought: Some(own.id), ..own })?;
 

@@ -4,7 +4,7 @@
 //! hand does not write the session again. An edit of a list writes it whole, and notes what it
 //! covers of the parts, so that those which another log has added meanwhile still count.
 
-use std::collections::VecDeque;
+use std::hash::Hash;
 use std::rc::Rc;
 
 use jiff::ZonedDateTime;
@@ -72,9 +72,15 @@ impl Log {
             || unknown(id),
             |change| {
                 let old = change.session(id)?.ok_or_else(|| unknown(id))?;
-                let new = old.edited(here, alter)?;
+                let new = old.edited(here, |draft| {
+                    let before = draft.clone();
+                    alter(draft)?;
+                    match draft.relabels(&before) {
+                        Some(currency) => change.refuse_relabelling(&old, currency),
+                        None => Ok(()),
+                    }
+                })?;
                 change.replace(&old, &new)?;
-                change.warn_of_new_currency(&old, &new)?;
                 Ok((format!("the edit of {}", old.name()), new))
             },
         )
@@ -119,15 +125,19 @@ impl Session {
     }
 }
 
-/// Each of `covered` stands for one item. Both are mostly in the same order.
-fn leave_out<T: PartialEq>(items: &mut Vec<T>, covered: &[T]) {
-    let mut covered: VecDeque<_> = covered.iter().collect();
-    items.retain(|item| match covered.iter().position(|it| *it == item) {
-        Some(at) => {
-            covered.remove(at);
+/// Each of `covered` stands for one item.
+fn leave_out<T: Clone + Eq + Hash>(items: &mut Vec<T>, covered: &[T]) {
+    let mut counts = FxHashMap::<T, usize>::default();
+    for item in covered {
+        *counts.entry(item.clone()).or_default() += 1;
+    }
+
+    items.retain(|item| match counts.get_mut(item) {
+        Some(left) if *left > 0 => {
+            *left -= 1;
             false
         }
-        None => true,
+        _ => true,
     });
 }
 
@@ -275,27 +285,6 @@ impl Change<'_> {
         let session =
             Session { play: own, covered: covered.boxed(), parts_group, currency, ..new.clone() };
         self.put(stored.key, new.under(), Some(&session))
-    }
-
-    /// An amount in another currency gives that to a plain session, but may have been meant for itself alone.
-    fn warn_of_new_currency(&self, old: &Session, new: &Session) -> Result<()> {
-        let has_new_amounts = new.buy_in != old.buy_in
-            || new.cash_out != old.cash_out
-            || new.net != old.net
-            || new.play != old.play;
-
-        if has_new_amounts
-            && old.currency.is_none()
-            && let Some(now) = new.currency
-            && let Some(home) = self.home()?
-            && now != home
-        {
-            self.warn(format!(
-                "all the amounts of {} are now in {now}, and were in {home}: {UNDO} if that is wrong",
-                new.name()
-            ));
-        }
-        Ok(())
     }
 
     /// Warns of what `ahead` finds to be in the future, if anything.

@@ -15,6 +15,8 @@ pub struct Draft {
     pub breaks: SignedDuration,
     pub played: Option<SignedDuration>,
     pub currency: Option<Currency>,
+    /// Whether the currency was given by itself, and so for all the amounts.
+    pub is_currency_named: bool,
     pub buy_in: Option<Amount>,
     pub cash_out: Option<Amount>,
     pub net: Option<Amount>,
@@ -27,6 +29,28 @@ impl Draft {
     pub fn set_date(&mut self, (date, time): (Date, Option<When>)) {
         self.date = Some(date);
         self.start = time.or(self.start.take());
+    }
+
+    pub fn name_currency(&mut self, currency: Option<Currency>) {
+        self.currency = currency;
+        self.is_currency_named = currency.is_some();
+    }
+
+    /// The currency that has come with a new amount, if it would go to an amount of `old` too.
+    pub fn relabels(&self, old: &Draft) -> Option<Currency> {
+        let is_new = self.currency != old.currency && !self.is_currency_named;
+
+        // With both a buy-in and a cash-out, the net is worked out anew.
+        let has_own_net = self.buy_in.is_none() || self.cash_out.is_none();
+        let keeps_amount = is_kept(old.buy_in, self.buy_in)
+            || is_kept(old.cash_out, self.cash_out)
+            || has_own_net && is_kept(old.net, self.net)
+            || old.has_hand_with_net() && self.has_hand_with_net();
+        self.currency.filter(|_| is_new && keeps_amount)
+    }
+
+    fn has_hand_with_net(&self) -> bool {
+        self.play.hands.iter().any(|hand| hand.net.is_some_and(|net| net != Amount::ZERO))
     }
 
     /// The finished session. Times without a zone are in `here`.
@@ -145,6 +169,7 @@ impl Session {
             breaks: self.breaks,
             played: self.played,
             currency: self.currency,
+            is_currency_named: false,
             buy_in: self.buy_in,
             cash_out: self.cash_out,
             net: is_finished.then_some(self.net),
@@ -178,6 +203,11 @@ impl Session {
         };
         Ok(Session { id: self.id, uid: self.uid, pauses, state: self.state.clone(), ..edited })
     }
+}
+
+/// Zero is the same in every currency.
+fn is_kept(old: Option<Amount>, new: Option<Amount>) -> bool {
+    old == new && old.is_some_and(|amount| amount != Amount::ZERO)
 }
 
 pub fn check_not_negative(name: &str, amount: Amount) -> Result<()> {

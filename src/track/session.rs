@@ -119,7 +119,7 @@ pub struct Play {
     pub hands: Vec<Hand>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hand {
     pub round: Option<i64>,
@@ -144,7 +144,7 @@ pub struct PlayedHand {
     pub currency: Option<Currency>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Cards {
     BlackJoe(Vec<i64>),
     Poker(Vec<Card>),

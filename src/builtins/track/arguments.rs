@@ -151,7 +151,7 @@ impl Given<'_> {
             Slot::BreakMinutes => {
                 draft.breaks = self.maybe(|it| it.duration(1.0 / 60.0))?.unwrap_or_default()
             }
-            Slot::Currency => *currency = self.maybe(Given::currency)?,
+            Slot::Currency => draft.name_currency(self.maybe(Given::currency)?),
             Slot::Tags => labels.tags = self.each(|tag| tag.label())?,
             Slot::Fields if self.value.is_unit() => labels.fields.clear(),
             Slot::Fields => self.entries(|name, value| {
