@@ -80,8 +80,8 @@ requests! {
     "log.table" => table() -> AtTable;
     "log.sit" => sit(typed: Typed) -> Receipt;
     "log.rebuy" => rebuy(amount: String) -> Receipt;
-    "log.pause" => pause() -> Receipt;
-    "log.resume" => resume() -> Receipt;
+    "log.pause" => pause(at: Option<String>) -> Receipt;
+    "log.resume" => resume(at: Option<String>) -> Receipt;
     "log.cashOut" => cash_out(amount: String, typed: Typed, is_sure: bool) -> Saved;
     "log.sessions" => sessions(count: usize) -> Sessions;
     "log.form" => form(id: Option<i64>) -> Vec<Field>;
@@ -214,7 +214,7 @@ crossing! {
     pub struct Doubt { pub question: String, pub readings: Vec<(String, Typed)> }
     #[serde(untagged)]
     pub enum Saved { Receipt(Receipt), Doubt(Doubt) }
-    pub struct Running { pub id: i64, pub status: Text, pub is_paused: bool }
+    pub struct Running { pub id: i64, pub status: Text, pub is_paused: bool, pub needs_time: bool }
     pub struct Suggestions { pub venues: Vec<String>, pub stakes: Vec<String>, pub currencies: Vec<String> }
     #[serde(untagged)]
     pub enum AtTable { Running(Running), Suggestions(Suggestions) }

@@ -18,7 +18,9 @@ impl Page {
             if let Some(session) = running {
                 let is_paused = matches!(session.state, State::PausedSince(_));
                 let status = wire::text(&views::line(&session, keeper, false)?);
-                return Ok(AtTable::Running(Running { id: session.id.0, status, is_paused }));
+                let needs_time = session.needs_time(&keeper.log().platform.clock.now());
+                let running = Running { id: session.id.0, status, is_paused, needs_time };
+                return Ok(AtTable::Running(running));
             }
             let Books { sessions, usual, .. } = keeper.log().books(&Filter::default())?;
             let latest = |label: &dyn Fn(&Session) -> Option<String>| {
@@ -49,12 +51,18 @@ impl Page {
         })
     }
 
-    pub(super) fn pause(&self) -> Result<Receipt> {
-        self.keep(|keeper| keeper.pause(None).map(stored))
+    pub(super) fn pause(&self, at: Option<String>) -> Result<Receipt> {
+        self.keep(|keeper| {
+            let at = self.session_form(keeper)?.time(&at.unwrap_or_default())?;
+            keeper.pause(at).map(stored)
+        })
     }
 
-    pub(super) fn resume(&self) -> Result<Receipt> {
-        self.keep(|keeper| keeper.resume(None).map(stored))
+    pub(super) fn resume(&self, at: Option<String>) -> Result<Receipt> {
+        self.keep(|keeper| {
+            let at = self.session_form(keeper)?.time(&at.unwrap_or_default())?;
+            keeper.resume(at).map(stored)
+        })
     }
 
     /// `typed` has the `end`, unless that is now.

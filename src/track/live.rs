@@ -8,6 +8,8 @@ use super::{Result, Session, State, refuse};
 
 /// By how much a watch may be fast.
 const WATCH_AHEAD: SignedDuration = SignedDuration::from_mins(5);
+/// After so long, a session has more likely been forgotten than played.
+const FORGOTTEN_AFTER: SignedDuration = SignedDuration::from_hours(24);
 
 impl Session {
     /// Finished at the time that is given, or else `now`, but as yet without a result.
@@ -110,8 +112,40 @@ impl Session {
             .then(|| format!("the end, {length:#} after {time},"))
     }
 
+    /// Whether it began too long ago for a break or its end to be taken as happening `now`.
+    pub fn needs_time(&self, now: &ZonedDateTime) -> bool {
+        self.is_long_before(&Moment::at(now.timestamp(), now.time_zone()))
+    }
+
+    fn is_long_before(&self, moment: &Moment) -> bool {
+        self.start.as_ref().is_some_and(|start| moment.since(start) > FORGOTTEN_AFTER)
+    }
+
+    /// Refuses a time that would be a guess.
+    fn check_is_clear(&self, at: Option<&When>, now: &ZonedDateTime) -> Result<()> {
+        let Some(start) = &self.start else { return Ok(()) };
+        let present = Moment::at(now.timestamp(), &start.zone(now.time_zone()));
+        let present = present.to_the_minute();
+
+        match (at, self.state.last_break()) {
+            (None, _) if self.needs_time(now) => refuse!(
+                "this session began over 24 hours ago, at {}, so give the time too: \
+                 \"23:30\" is the first such time after that, and \"{present}\" is now",
+                start.to_the_minute()
+            ),
+            // The first such time after the start would lie before a break that has been noted.
+            (Some(When::Clock(_)), Some(last)) if self.is_long_before(last) => refuse!(
+                "this session has gone on for over 24 hours, so give the time with its day, \
+                 as in \"{present}\""
+            ),
+            _ => Ok(()),
+        }
+    }
+
     /// A moment in this session: the one given, or else `now`.
     pub fn moment(&self, at: Option<When>, now: &ZonedDateTime) -> Result<Moment> {
+        self.check_is_clear(at.as_ref(), now)?;
+
         let when = at.unwrap_or(When::Instant(now.timestamp()));
         let Some(start) = &self.start else { return when.recently(now) };
         let moment = when.after(start, now.time_zone())?;

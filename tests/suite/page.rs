@@ -272,6 +272,22 @@ fn a_session_is_played_under_the_house_rules() {
 }
 
 #[test]
+fn a_forgotten_session_asks_for_its_times() {
+    let (mut tab, _home) = tab();
+    tab.ask("log.sit", json!({ "typed": { "buy_in": "100", "start": "2020-01-02 19:00" } }));
+    assert_eq!(tab.ask("log.table", json!({}))["needsTime"], true);
+
+    assert_has(tab.refusal("log.pause", json!({ "at": "" })), "over 24 hours ago");
+    tab.ask("log.pause", json!({ "at": "20:00" }));
+    tab.ask("log.resume", json!({ "at": "21:00" }));
+
+    let now = json!({ "amount": "150", "typed": {}, "isSure": true });
+    assert_has(tab.refusal("log.cashOut", now), "over 24 hours ago");
+    let timed = json!({ "amount": "150", "typed": { "end": "23:30" }, "isSure": false });
+    assert_has(words(&tab.ask("log.cashOut", timed)["said"]), "3h 30m");
+}
+
+#[test]
 fn a_form_gives_back_what_was_typed_into_it() {
     let (mut tab, _home) = tab();
     let typed = json!({

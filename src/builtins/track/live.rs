@@ -71,7 +71,8 @@ builtins! {
         running.map_or(Ok(Dynamic::UNIT), |session| call.record(&session))
     };
 
-    /// Ends the session, now or at a time. A time before the start is on the next day.
+    /// Ends the session, now or at a time. A time before the start is on the next day. Over 24 hours
+    /// after the start, the time is needed.
     cash_out("amount", "time?"), result: One(Kind::Session);
     > r#"sit("Aria", 100); cash_out(215).net"#
     > r#"(do (sit "Aria" 100) (:net (cash-out 215)))"# = "115"

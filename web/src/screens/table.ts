@@ -20,8 +20,13 @@ export function table(): Screen {
   const status = h("div", { class: "felt status", tabindex: -1, hidden: true });
   const controls = h("div");
   let isPaused = false;
+  const pauseTime = input({});
+  const pauseField = field("Break at (22:00)", pauseTime);
+  const time = input({});
   const pause = (): unknown =>
-    write((it) => engine.ask(isPaused ? "log.resume" : "log.pause", {}, it));
+    write((it) => engine.ask(isPaused ? "log.resume" : "log.pause", { at: pauseTime.value }, it), {
+      stored: () => (pauseTime.value = ""),
+    });
   const pauseButton = button("", pause, { class: "large" });
 
   function sitting({ venues, stakes: usualStakes, currencies }: Suggestions): HTMLElement {
@@ -51,7 +56,8 @@ export function table(): Screen {
 
   function playing(): HTMLElement {
     const [more, stack] = [amountInput(), amountInput()];
-    const time = input({ placeholder: "now" });
+    time.value = "";
+    pauseTime.value = "";
     const rebuy = (): unknown =>
       write((it) => engine.ask("log.rebuy", { amount: more.value }, it), {
         stored: () => (more.value = ""),
@@ -65,6 +71,7 @@ export function table(): Screen {
     return h(
       "div",
       {},
+      pauseField,
       pauseButton,
       form(rebuy, panel(row(field("Adding", more), h("button", {}, "Rebuy")))),
       form(cashOut, panel(leaving, submit("Cash out"))),
@@ -78,6 +85,10 @@ export function table(): Screen {
     if (isRunning) fill(status, prose(state.status));
     isPaused = isRunning && state.isPaused;
     pauseButton.textContent = isPaused ? "Resume" : "Pause";
+    // A session that began over a day ago may have been forgotten, so "now" will not do.
+    const needsTime = isRunning && state.needsTime;
+    pauseField.hidden = !needsTime;
+    time.placeholder = needsTime ? "" : "now";
     const now = JSON.stringify(isRunning ? state.id : state);
     if (now !== drawnFor) fill(controls, isRunning ? playing() : sitting(state));
     drawnFor = now;
