@@ -155,6 +155,50 @@ pub fn watch<T>(
     work()
 }
 
+/// How many [`Errand`]s there are in the whole process, and how many calls of [`unstoppably`].
+static ERRANDS: AtomicUsize = AtomicUsize::new(0);
+static UNSTOPPABLE: AtomicUsize = AtomicUsize::new(0);
+
+/// While one lives, an entry that is stopped has something to put right before the program ends.
+pub struct Errand(&'static AtomicUsize);
+
+impl Errand {
+    pub fn begin() -> Self {
+        Self::counted_in(&ERRANDS)
+    }
+
+    fn counted_in(count: &'static AtomicUsize) -> Self {
+        count.fetch_add(1, Ordering::SeqCst);
+        Self(count)
+    }
+
+    pub fn is_any_open() -> bool {
+        ERRANDS.load(Ordering::SeqCst) > 0
+    }
+
+    /// Whether something is being put right at this moment.
+    pub fn is_any_under_way() -> bool {
+        UNSTOPPABLE.load(Ordering::SeqCst) > 0
+    }
+}
+
+impl Drop for Errand {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::SeqCst);
+    }
+}
+
+/// Runs `work`, which must end by itself, with no limits and deaf to interrupts.
+pub fn unstoppably<T>(work: impl FnOnce() -> T) -> T {
+    let _errand = Errand::counted_in(&UNSTOPPABLE);
+    let _outer = Outer {
+        watch: WATCH.take(),
+        ceiling: CEILING.replace(isize::MAX),
+        tripwire: TRIPWIRE.replace(0),
+    };
+    work()
+}
+
 /// Has the checks of the running entry call `poll` now and then, and [`deeper`] use `more_stack`.
 pub fn assist(poll: Option<Poll>, more_stack: Option<MoreStack>) {
     let here = stack_address();

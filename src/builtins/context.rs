@@ -1,6 +1,8 @@
 //! What built-ins share: the platform, the console, chance, the log, and the script's surroundings.
 
 use std::cell::{Cell, RefCell};
+use std::io;
+use std::path::Path;
 use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
@@ -12,7 +14,7 @@ use crate::lisp;
 use crate::phrases::Tongue;
 use crate::platform::Platform;
 use crate::report::{Console, Document, Text, printable};
-use crate::store::Log;
+use crate::store::{Doings, Log};
 use crate::trace::{self, Event};
 
 pub struct Context {
@@ -20,6 +22,8 @@ pub struct Context {
     pub console: Rc<dyn Console>,
     pub random: RefCell<Random>,
     pub log: RefCell<Log>,
+    /// Those of the user's log, also while a scratch log stands in its place.
+    pub doings: Rc<RefCell<Doings>>,
     pub hooks: Hooks,
     pub args: Vec<String>,
     pub tongue: Tongue,
@@ -43,6 +47,10 @@ impl Context {
             return Ok(());
         }
         self.console.write(&printable(text)).map_err(|_| guard::halt(Stop::ClosedOutput))
+    }
+
+    pub fn input(&self) -> Input {
+        Input { console: Rc::clone(&self.console), doings: Rc::clone(&self.doings) }
     }
 
     /// Writes a line to the error output.
@@ -93,6 +101,28 @@ impl Context {
         let thrown = thrown.as_immutable_string_ref().ok()?;
         let raised = self.raised.borrow();
         raised.as_ref().filter(|(text, _)| text.ptr_eq(&thrown)).map(|(_, error)| error.clone())
+    }
+}
+
+/// A script's standard input.
+pub struct Input {
+    console: Rc<dyn Console>,
+    doings: Rc<RefCell<Doings>>,
+}
+
+impl Input {
+    pub fn read_line(&self) -> io::Result<Option<String>> {
+        self.before_reading(Path::new("/dev/stdin"));
+        self.console.read_line()
+    }
+
+    /// A wait for a person keeps the writes so far, since a script that tracks a whole night must
+    /// not lose it to one slip.
+    pub fn before_reading(&self, path: &Path) {
+        let is_typed = path == "/dev/tty" || path == "/dev/stdin" && self.console.is_input_typed();
+        if is_typed {
+            self.doings.borrow_mut().keep_so_far();
+        }
     }
 }
 

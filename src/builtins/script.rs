@@ -99,10 +99,10 @@ impl Iterator for Lines {
 }
 
 fn lines(call: &Call) -> CallResult {
+    let input = call.context.input();
     if call.optional(0).is_none() {
-        let console = Rc::clone(&call.context.console);
         let read = move || {
-            console.read_line().map_err(|cause| FileError::new("read", "standard input", cause))
+            input.read_line().map_err(|cause| FileError::new("read", "standard input", cause))
         };
         return Ok(Dynamic::from(Lines(Rc::new(read))));
     }
@@ -115,7 +115,11 @@ fn lines(call: &Call) -> CallResult {
     }
 
     let file = RefCell::new(file);
-    Ok(Dynamic::from(Lines(Rc::new(move || file.borrow_mut().next_line()))))
+    let read = move || {
+        input.before_reading(Path::new(&path));
+        file.borrow_mut().next_line()
+    };
+    Ok(Dynamic::from(Lines(Rc::new(read))))
 }
 
 pub fn install(engine: &mut Engine, context: &Rc<Context>) {

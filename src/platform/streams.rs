@@ -12,4 +12,14 @@ pub trait Streams {
     fn read_line(&self) -> io::Result<Option<String>> {
         Ok(None)
     }
+
+    /// Whether the output has failed for another reason than that its reader has left.
+    fn has_lost_output(&self) -> bool {
+        false
+    }
+
+    /// Whether reading a line means waiting for a person to type it.
+    fn is_input_typed(&self) -> bool {
+        false
+    }
 }

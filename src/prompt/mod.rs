@@ -141,7 +141,7 @@ impl Prompt {
         }
         let outcome = match &mut self.classroom {
             Some(room) => room.take(entry)?,
-            None => self.workspace.accounting(|it| it.run_and_show(entry))?,
+            None => self.workspace.as_one_run(|it| it.run_and_show(entry))?,
         };
         match outcome {
             Outcome::Quit => return Ok(self.leave()),

@@ -76,16 +76,12 @@ impl Workspace {
 
     /// Runs the entries in order, and shows the last one's value.
     pub fn run_entries(&mut self, entries: &[String]) -> Result<(), Error> {
-        self.accounting(|this| this.run_each(entries))
-    }
-
-    fn run_each(&mut self, entries: &[String]) -> Result<(), Error> {
         for (number, entry) in (1..).zip(entries) {
             let source = self.shell.entry(entry);
-            let outcome = match number == entries.len() {
-                true => self.run_and_show(source),
-                false => self.tracing(|this| this.run(source)),
-            };
+            let outcome = self.as_one_run(|this| match number == entries.len() {
+                true => this.run_and_show(source),
+                false => this.tracing(|this| this.run(source)),
+            });
             match outcome? {
                 Outcome::Quit => break,
                 Outcome::Learn(_) => {
@@ -110,27 +106,17 @@ impl Workspace {
             let answer = this.shell.run_script(script, this.pinned)?;
             if this.echo == Echo::Json { this.written(&answer) } else { Ok(None) }
         };
-        self.accounting(|this| this.tracing(run).and_then(|value| this.show(value)))
+        self.as_one_run(|this| this.tracing(run).and_then(|value| this.show(value)))
     }
 
-    /// Runs a script or an entry. If that is cut short, tells what it has left in the log.
-    pub(super) fn accounting<T>(
+    /// Runs a script or an entry with all that it loads and shows, which stands or falls as a whole.
+    pub(super) fn as_one_run<T>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.shell.options().doings.borrow_mut().begin_run();
+        self.shell.begin_run();
         let done = work(self);
-        let has_failed = done.as_ref().is_err_and(|error| error.stop() != Some(Stop::Exit(0)));
-        let Some(left) = self.shell.context().log.borrow_mut().aftermath(has_failed) else {
-            return done;
-        };
-        match done {
-            Err(error) if error.is_worth_telling() => Err(error.with_help(left)),
-            done => {
-                self.console().warn(&left);
-                done
-            }
-        }
+        self.shell.end_run(done)
     }
 
     pub(super) fn run_and_show(&mut self, entry: Source) -> Result<Outcome, Error> {
@@ -279,6 +265,8 @@ impl Workspace {
         let options = self.shell.options().clone();
         let Ok(home) = &options.platform.home else { return };
         for path in ["init.rhai", "init.clj"].map(|name| home.join(name)) {
+            // Its failure is not that of the `:reset` which runs it, nor of the other script.
+            self.shell.context().doings.borrow_mut().keep_so_far();
             if options.platform.files.is_file(&path)
                 && let Err(error) = options.read_source(&path).and_then(|it| self.run_script(it))
             {

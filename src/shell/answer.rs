@@ -1,5 +1,6 @@
 //! The value of an entry.
 
+use std::cell::Cell;
 use std::fmt;
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ use crate::builtins::json::to_json;
 use crate::lisp;
 use crate::report::Text;
 use crate::source::Span;
+use crate::store::RunId;
 
 impl EitherValue {
     /// An error if it is a Lisp value of more than `most_items`.
@@ -31,21 +33,25 @@ impl EitherValue {
 /// The value of an entry.
 ///
 /// Reading it can fail, and is subject to the shell's limits, since a lazy sequence is only
-/// computed then.
+/// computed then. If the first reading of a Lisp value fails, the entry has failed after all.
 pub struct Answer {
     runtime: Rc<Runtime>,
     held: EitherValue,
     /// The entry, for an error that has no place of its own.
     pub(super) origin: Option<Span>,
+    /// The entry's run, of which the first reading is still a part.
+    pub(super) unfinished: Cell<Option<RunId>>,
 }
 
 impl Answer {
     pub(super) fn new(runtime: &Rc<Runtime>, held: EitherValue) -> Self {
-        Self { runtime: Rc::clone(runtime), held, origin: None }
+        Self { runtime: Rc::clone(runtime), held, origin: None, unfinished: Cell::default() }
     }
 
     fn read<T>(&self, work: impl FnOnce() -> lisp::Result<T>) -> Result<T, Error> {
-        self.runtime.guarded(|| work().map_err(|error| error.at(self.origin.as_ref())))
+        self.runtime.begin_run(self.unfinished.take());
+        let done = self.runtime.guarded(|| work().map_err(|error| error.at(self.origin.as_ref())));
+        self.runtime.end_run(done)
     }
 
     /// The language of the entry.

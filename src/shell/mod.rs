@@ -67,7 +67,8 @@ impl Shell {
         Self { runtime: host::new_runtime(options), entries_run: 0 }
     }
 
-    /// Runs one entry, in whichever language it is written.
+    /// Runs one entry, in whichever language it is written. If it fails, its writes to the log are
+    /// taken back.
     pub fn eval(&mut self, code: &str) -> Result<Answer, Error> {
         let source = self.entry(code);
         self.run_entry(source, None)
@@ -237,6 +238,16 @@ impl Shell {
         self.runtime.guarded(|| Ok(work(&keeper)?))
     }
 
+    /// All that is run from now until [`Self::end_run`] stands or falls together.
+    pub(crate) fn begin_run(&self) {
+        self.runtime.begin_run(None);
+    }
+
+    /// Takes the run's writes to the log back, if it has failed.
+    pub(crate) fn end_run<T>(&self, done: Result<T, Error>) -> Result<T, Error> {
+        self.runtime.end_run(done)
+    }
+
     /// A built-in's kind of value, as `--json` prints it.
     pub(crate) fn json_of(&self, value: ::rhai::Dynamic) -> Result<String, Error> {
         Answer::new(&self.runtime, EitherValue::Rhai(value)).json()
@@ -252,7 +263,15 @@ impl Shell {
 
     fn answer(&self, work: impl FnOnce() -> lisp::Result<EitherValue>) -> Result<Answer, Error> {
         self.runtime.names_mut().latest.clear();
-        self.runtime.guarded(work).map(|held| Answer::new(&self.runtime, held))
+        self.begin_run();
+        let held = self.end_run(self.runtime.guarded(work))?;
+
+        // Only the Lisp leaves work for the time when its value is read.
+        let answer = Answer::new(&self.runtime, held);
+        if answer.language() == Language::Lisp {
+            answer.unfinished.set(Some(self.context().doings.borrow().run()));
+        }
+        Ok(answer)
     }
 }
 

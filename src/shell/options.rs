@@ -112,6 +112,7 @@ impl Options {
             platform: self.platform.clone(),
             console: Rc::clone(&self.console),
             random: RefCell::new(self.random()),
+            doings: Rc::clone(&log.doings),
             log: RefCell::new(log),
             tongue: self.tongue,
             hooks: Default::default(),

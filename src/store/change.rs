@@ -13,6 +13,8 @@ use crate::track::{Result, Uid};
 
 /// The counter of the time at which the last write ended.
 const CLOCK: &str = "clock";
+/// The counter of the highest id that a deleted change may have had.
+const RESERVED: &str = "change";
 /// A clock that is behind the last write by no more than this is only coarse, or was adjusted.
 const JITTER: i64 = 60_000_000;
 
@@ -28,7 +30,7 @@ pub struct Stamp {
 
 impl Stamp {
     pub(super) fn next(log: &Snapshot, uid: Uid, now: i64) -> Result<Self> {
-        let id = log.number("SELECT coalesce(max(id), 0) + 1 FROM changes", [])?;
+        let id = log.next_change_id()?;
 
         // Writes in quick succession keep their order, even on a coarse clock.
         let just_ahead = now..now.saturating_add(JITTER);
@@ -37,6 +39,18 @@ impl Stamp {
             _ => now,
         };
         Ok(Self { id, uid, time, ticks: None })
+    }
+}
+
+impl Snapshot<'_> {
+    pub(super) fn next_change_id(&self) -> Result<i64> {
+        let highest = self.number("SELECT coalesce(max(id), 0) FROM changes", [])?;
+        Ok(highest.max(self.counter(RESERVED)?.unwrap_or(0)).saturating_add(1))
+    }
+
+    /// Keeps the ids so far from being used again, since a deleted change may be brought back.
+    pub(super) fn reserve_change_ids(&self) -> Result<()> {
+        self.set_counter(RESERVED, self.next_change_id()? - 1)
     }
 }
 

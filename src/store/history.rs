@@ -208,6 +208,7 @@ impl Snapshot<'_> {
         );
         let pinned = self.pinned()?;
         let home = self.home()?;
+        let first_uids = self.first_uids_of_imports()?;
 
         // An item's rows come together, with the current one last.
         let mut pasts = Vec::<Past<T>>::new();
@@ -232,7 +233,8 @@ impl Snapshot<'_> {
             past.origin = past.origin.or(key.origin);
             if let Some(form) = form {
                 past.forms.push(form);
-                past.imports.push(row.get(8)?);
+                let import: Option<Uid> = row.get(8)?;
+                past.imports.push(import.map(|uid| *first_uids.get(&uid).unwrap_or(&uid)));
             }
             Ok(())
         })?;

@@ -43,6 +43,20 @@ impl Snapshot<'_> {
     pub fn imported_files(&self) -> Result<FxHashMap<Uid, ImportedFile>> {
         Ok(self.all()?.into_iter().map(|it| (it.key.uid, it.value)).collect())
     }
+
+    /// The uid under which each import has noted its file, by the one that it has now. They differ
+    /// once a failed run has undone the import and brought it back.
+    pub(super) fn first_uids_of_imports(&self) -> Result<FxHashMap<Uid, Uid>> {
+        let sql = "SELECT changes.uid, versions.uid FROM versions CROSS JOIN changes ON id = change
+                   WHERE kind = ?";
+
+        let mut uids = FxHashMap::default();
+        self.each(sql, [ImportedFile::KIND], |row| {
+            uids.insert(row.get(0)?, row.get(1)?);
+            Ok(())
+        })?;
+        Ok(uids)
+    }
 }
 
 impl Change<'_> {

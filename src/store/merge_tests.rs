@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, ZonedDateTime};
 
 use super::tests::{add, at, deposit, edit, game, start_list, state};
-use super::{Log, Memo, Merged, Snapshot};
+use super::{Log, Memo, Merged, Open, Snapshot, file};
 use crate::games::random::Random;
 use crate::platform::Clock;
 use crate::track::{
@@ -47,10 +47,25 @@ fn log_ahead_by(seconds: i64) -> Log {
 }
 
 fn merge(into: &mut Log, from: &Log) -> Merged {
-    let memo = &Memo::default();
-    let merged =
-        from.open.as_ref().map(|it| into.merge_from(Snapshot { db: &it.db, memo }, "other"));
-    merged.transpose().unwrap().unwrap_or_default()
+    try_merge(into, from).unwrap()
+}
+
+fn try_merge(into: &mut Log, from: &Log) -> Result<Merged> {
+    let Some(open) = &from.open else { return Ok(Merged::default()) };
+    into.merge_from(Snapshot { db: &open.db, memo: &Memo::default() }, "other")
+}
+
+/// Names a home currency, as a user would, if the merge is refused for want of one.
+fn make_mergeable(into: &mut Log, from: &Log) {
+    into.doings.borrow_mut().begin_run(None);
+    let outcome = try_merge(into, from);
+    into.take_back_run();
+    into.doings.borrow_mut().end_run();
+
+    if let Err(error) = outcome {
+        assert!(error.to_string().contains("first name theirs"), "{error}");
+        into.set_home_currency("USD".parse().unwrap()).unwrap();
+    }
 }
 
 fn set_net(log: &mut Log, id: i64, cents: i64) -> Result<()> {
@@ -124,6 +139,7 @@ fn checked_merge(
     given_up: &BTreeSet<i64>,
     told: &mut BTreeSet<i64>,
 ) {
+    make_mergeable(into, from);
     let before = state(into);
     let ours = values(into);
     let last = into.last_change().unwrap();
@@ -174,6 +190,12 @@ fn random_histories_on_three_logs_converge_and_lose_nothing_in_silence() {
                 given_up.extend(&before - &values(log));
             }
         }
+        // A log without a home currency refuses one from a merge.
+        if logs.iter_mut().any(|log| log.home_currency().unwrap().is_some()) {
+            for log in &mut logs {
+                log.set_home_currency("USD".parse().unwrap()).unwrap();
+            }
+        }
         // Which home currency an amount meets first is the one thing that may depend on the order.
         let gathered = [[0, 1, 2], [2, 0, 1], [1, 2, 0]].map(|order| {
             let mut fresh = log_ahead_by(0);
@@ -191,6 +213,89 @@ fn random_histories_on_three_logs_converge_and_lose_nothing_in_silence() {
         conflicts += told.len();
     }
     assert!(conflicts > 20, "the histories hardly met: {conflicts} conflicts");
+}
+
+/// A write, or now and then a merge. It may fail.
+fn random_step(log: &mut Log, other: &mut Log, value: i64, random: &mut Random) {
+    match random.below(10) {
+        0 => drop(try_merge(log, other)),
+        1 => drop(random_write(other, log, value, random)),
+        2 => drop(log.undo()),
+        _ => drop(random_write(log, other, value, random)),
+    }
+}
+
+fn actions(log: &mut Log) -> Vec<String> {
+    log.changes().unwrap().into_iter().map(|change| change.action).collect()
+}
+
+/// Two logs with one home currency, so that no merge is refused, and a random past.
+fn logs_with_a_past(random: &mut Random) -> [Log; 2] {
+    let [mut log, mut other] = [0, 0].map(log_ahead_by);
+    log.set_home_currency("USD".parse().unwrap()).unwrap();
+    merge(&mut other, &log);
+    for value in 0..40 {
+        random_step(&mut log, &mut other, FIRST_VALUE + value, random);
+    }
+    [log, other]
+}
+
+#[test]
+fn a_random_run_that_fails_leaves_the_log_and_its_undos_as_they_were() {
+    for seed in 0..60 {
+        let mut random = Random::seeded(seed);
+        let [mut log, mut other] = logs_with_a_past(&mut random);
+        let before = (state(&mut log), actions(&mut log));
+        let mut twin = copy_of(&mut log);
+
+        log.doings.borrow_mut().begin_run(None);
+        _ = log.undo_last(random.below(8) as u32, None);
+        for value in 100..120 {
+            random_step(&mut log, &mut other, FIRST_VALUE + value, &mut random);
+        }
+        let said = log.take_back_run();
+        log.doings.borrow_mut().end_run();
+
+        assert_eq!((state(&mut log), actions(&mut log)), before, "seed {seed}: {said:?}");
+        log.read(|log| log.check_rows()).unwrap();
+        while twin.undo().is_ok() {
+            log.undo().unwrap();
+            assert_eq!(state(&mut log), state(&mut twin), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_random_run_among_other_writers_leaves_what_the_standing_changes_come_to() {
+    for seed in 0..60 {
+        let mut random = Random::seeded(seed);
+        let [mut log, mut other] = logs_with_a_past(&mut random);
+        let own = Rc::clone(&log.doings);
+
+        own.borrow_mut().begin_run(None);
+        for value in 100..130 {
+            // With doings of its own, a write is another program's.
+            log.doings = if random.below(3) == 0 { Rc::default() } else { Rc::clone(&own) };
+            random_step(&mut log, &mut other, FIRST_VALUE + value, &mut random);
+        }
+        log.doings = own;
+        let said = log.take_back_run().concat();
+        log.doings.borrow_mut().end_run();
+        assert!(!said.contains("could not"), "seed {seed}: {said}");
+        log.read(|log| log.check_rows()).unwrap();
+
+        // A log that has only the changes works everything out from them.
+        let mut fresh = log_ahead_by(0);
+        merge(&mut fresh, &log);
+        assert_eq!(values(&mut log), values(&mut fresh), "seed {seed}");
+    }
+}
+
+fn copy_of(log: &mut Log) -> Log {
+    let bytes = log.open.as_mut().unwrap().db.serialize(rusqlite::MAIN_DB).unwrap().to_vec();
+    let mut copy = log_ahead_by(0);
+    copy.open = Some(Open::of(file::proven(&bytes).unwrap()));
+    copy
 }
 
 fn merges_in(log: &mut Log) -> usize {

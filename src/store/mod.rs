@@ -3,7 +3,7 @@
 //! `schema.sql` has the model, and `rows` and `checksum` keep it. `history` reads and `change` writes
 //! versions of any kind, and `sessions`, `money`, `plain` and `skat` give the kinds their meaning.
 //! `merge` brings another log's versions, `combine` decides what they come to, `resolve` makes that
-//! current, and `conflicts` tells what gave way.
+//! current, and `conflicts` tells what gave way. `taking_back` reverses a run that has failed.
 
 mod change;
 mod checksum;
@@ -16,6 +16,7 @@ mod history;
 mod imports;
 mod listing;
 mod live;
+mod long_rows;
 mod memo;
 mod merge;
 #[cfg(test)]
@@ -23,10 +24,12 @@ mod merge_tests;
 mod migration;
 mod money;
 mod plain;
+mod remains;
 mod resolve;
 mod rows;
 mod sessions;
 mod skat;
+mod taking_back;
 #[cfg(test)]
 mod tests;
 mod together;
@@ -39,7 +42,7 @@ use std::rc::Rc;
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use change::{Change, NewItem};
-pub use doings::{Deed, Doings};
+pub use doings::{Deed, Doings, RunId};
 pub use file::VERSION as SCHEMA_VERSION;
 pub use history::{Item, Past, Snapshot};
 pub use imports::ImportedFile;
@@ -158,6 +161,7 @@ impl Log {
             _ => {}
         }
 
+        self.doings.borrow_mut().begin_write();
         let uid = Uid((self.platform.entropy)() as i64);
         let clock = Rc::clone(&self.platform.clock);
         let mut joint = self.inner_joint();

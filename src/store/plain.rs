@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::history::{Item, Key};
 use super::money::Home;
+use super::resolve::ItemId;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
 use super::{Change, Snapshot};
 use crate::platform::terminal_or_page;
@@ -377,4 +378,62 @@ fn store_pins(merge: &Change, pins: BTreeMap<Currency, Vec<Uid>>) -> Result<()> 
         let row = merge.first_row(Key::unnumbered(merge.new_uid()), None);
         VersionRow { change: id, ..row }.holding(Some(&Pin { currency, items }))
     }))
+}
+
+/// The plain amounts that other programs have written under a home currency which is about to be
+/// taken back with a failed run.
+pub struct UnderHome {
+    home: Currency,
+    items: BTreeSet<Uid>,
+}
+
+impl UnderHome {
+    /// `theirs` are the items that other programs have written since the change `start`.
+    pub fn of(log: Snapshot, start: i64, theirs: &BTreeSet<ItemId>) -> Result<Option<Self>> {
+        let Some(home) = log.home()?.filter(|_| !theirs.is_empty()) else { return Ok(None) };
+        let named_by = "SELECT max(change) FROM versions WHERE kind = ? AND is_current";
+        let since = log.number(named_by, [Home::KIND])?.max(start);
+        let first_versions = "WHERE currency = '' AND base IS NULL
+                              AND change IN (SELECT id FROM changes WHERE id > ? AND role <> 'merge')";
+
+        let mut items = BTreeSet::new();
+        for row in log.version_rows(first_versions, [since])? {
+            if theirs.contains(&ItemId::of(&row)) {
+                items.insert(row.uid);
+            }
+        }
+        Ok((!items.is_empty()).then_some(Self { home, items }))
+    }
+
+    /// Pins them, if the home currency is another by now. The pin counts as brought by `cause`, so
+    /// that it reaches other logs and is no change to undo.
+    pub fn keep_meaning(self, log: Snapshot, cause: &ChangeRow) -> Result<()> {
+        log.memo.forget_money();
+        if log.home()? == Some(self.home) {
+            return Ok(());
+        }
+
+        let change = ChangeRow {
+            id: log.next_change_id()?,
+            uid: Uid::derived(cause.uid.0, 1),
+            time: cause.time,
+            role: Role::Write,
+            action: PINNING.into(),
+            brought: Some(cause.id),
+            undone: None,
+        };
+        log.insert_change(&change)?;
+
+        let uid = Uid::derived(cause.uid.0, 2);
+        let row = VersionRow {
+            number: uid.0,
+            change: change.id,
+            uid,
+            rank: change.time,
+            is_current: true,
+            ..VersionRow::default()
+        };
+        let pin = Pin { currency: self.home, items: self.items.into_iter().collect() };
+        log.insert_versions([row.holding(Some(&pin))])
+    }
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Snapshot;
 use super::combine::{Made, combined, put_in_order};
+use super::history::Item;
 use super::rows::{ChangeRow, Role, VersionRow};
-use crate::track::{Result, Uid};
+use crate::track::{Play, Result, Uid};
 
 /// In SQL, the start of a Skat list or of a running session. It is kept when it is undone, since
 /// another log may have put parts under it.
@@ -17,6 +18,12 @@ pub const MAY_HAVE_PARTS: &str =
 pub struct ItemId {
     pub kind: String,
     pub number: i64,
+}
+
+impl ItemId {
+    pub fn of(row: &VersionRow) -> Self {
+        Self { kind: row.kind.to_string(), number: row.number }
+    }
 }
 
 pub struct Resolved {
@@ -43,6 +50,27 @@ impl Snapshot<'_> {
             Ok(())
         })?;
         Ok(items)
+    }
+
+    /// Resolves the items, and hands each to `take`.
+    pub(super) fn resolve_each(
+        &self,
+        items: BTreeSet<ItemId>,
+        merge: &ChangeRow,
+        mut take: impl FnMut(ItemId, Resolved) -> Result<()>,
+    ) -> Result<()> {
+        let (parts, others): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|item| item.kind == Play::KIND);
+
+        let mut resolve_all = |items: Vec<ItemId>| -> Result<()> {
+            for item in items {
+                let resolved = self.resolve(&item, merge)?;
+                take(item, resolved)?;
+            }
+            Ok(())
+        };
+        self.without_long_sessions(parts.len(), || resolve_all(parts))?;
+        resolve_all(others)
     }
 
     /// Makes the right version current. If none is right as it is, `merge` gets one that is.

@@ -134,7 +134,7 @@ impl Log {
             self.warnings.extend(warnings);
             if let Some((stamp, made)) = content.stamp.zip(content.made) {
                 let values = self.values_to_list(stamp);
-                let deed = Deed { id: made.id, action: made.action, values };
+                let deed = Deed { id: made.id, row: stamp.id, action: made.action, values };
                 self.warnings.extend(self.doings.borrow_mut().add(deed));
             }
         }

@@ -1,17 +1,26 @@
 //! The list of changes, and taking the last one back.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use jiff::Timestamp;
 
 use super::checksum::{CHANGES, VERSIONS};
-use super::doings::Deed;
+use super::doings::{Deed, Doings};
 use super::migration::remnants;
-use super::resolve::MAY_HAVE_PARTS;
+use super::remains::Remains;
+use super::resolve::{ItemId, MAY_HAVE_PARTS};
 use super::rows::{ChangeRow, Role, VersionRow};
 use super::{Log, Snapshot, listing};
 use crate::track::{Error, Result, Uid, refusal, refuse};
 
 /// As the index `written` has it.
 const WRITTEN: &str = "change = ?1 AND (origin IS NULL OR replaces IS NOT NULL)";
+
+/// In SQL, the versions of the merge `?1` and of all that it brought.
+pub const OF_MERGE: &str = "change = ?1 OR change IN (SELECT id FROM changes WHERE brought = ?1)";
+/// In SQL, the changes whose items the merge `?1` had a say in.
+pub const TOUCHED_BY_MERGE: &str = "id = ?1 OR brought = ?1 OR undone = ?1";
 
 /// What a change is known by, in every log that has it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,15 +96,54 @@ impl Log {
             return Err(too_few(0, count));
         }
 
-        let is_listed = self.is_copy();
-        let undone = self.transact(|log| undo_latest(log, count, expected, is_listed))?;
+        let doings = Rc::clone(&self.doings);
+        doings.borrow_mut().begin_write();
+        let undoing = Undoing { is_listed: self.is_copy(), occasion: self.occasion() };
+        let undone = self.transact(|log| {
+            let mut undone = Vec::new();
+            for change in latest(log, count, expected)? {
+                undone.push(undoing.undo(log, &change, &doings.borrow())?);
+            }
+            Ok(undone)
+        })?;
 
         let mut actions = Vec::new();
-        for change in undone {
+        for (change, remains) in undone {
             actions.push(change.action.clone());
-            self.warnings.extend(self.doings.borrow_mut().take_back(change));
+            self.warnings.extend(doings.borrow_mut().add_undoing(change, remains));
         }
         Ok(actions)
+    }
+
+    pub(super) fn occasion(&self) -> Occasion {
+        let time = self.platform.clock.now().timestamp().as_microsecond();
+        Occasion { seed: (self.platform.entropy)() as i64, time }
+    }
+}
+
+/// The chance and the time from which an undo makes a change of its own, should it need one.
+#[derive(Clone, Copy)]
+pub struct Occasion {
+    pub seed: i64,
+    time: i64,
+}
+
+impl Occasion {
+    /// A change to hold versions that only combine others. As a merge that is undone, it is neither
+    /// listed nor carried to other logs.
+    pub fn store_change(self, log: Snapshot) -> Result<ChangeRow> {
+        let id = log.next_change_id()?;
+        let change = ChangeRow {
+            id,
+            uid: Uid::derived(self.seed, id),
+            time: self.time,
+            role: Role::Merge,
+            action: "working items out anew".into(),
+            brought: None,
+            undone: Some(id),
+        };
+        log.insert_change(&change)?;
+        Ok(change)
     }
 }
 
@@ -106,12 +154,8 @@ fn too_few(there: usize, wanted: u32) -> Error {
     }
 }
 
-fn undo_latest(
-    log: Snapshot,
-    count: u32,
-    expected: Option<ChangeId>,
-    is_listed: bool,
-) -> Result<Vec<Deed>> {
+/// The changes to undo, the latest first.
+fn latest(log: Snapshot, count: u32, expected: Option<ChangeId>) -> Result<Vec<ChangeRow>> {
     let latest = log.undoable(count.into())?;
     if latest.len() < count as usize {
         return Err(too_few(latest.len(), count));
@@ -119,28 +163,54 @@ fn undo_latest(
     if expected.is_some_and(|expected| expected != ChangeId(latest[0].uid)) {
         refuse!("the log has changed since, so nothing was undone");
     }
+    Ok(latest)
+}
 
-    let mut undone = Vec::new();
-    for change in &latest {
-        let has_values = is_listed && change.role != Role::Merge;
+struct Undoing {
+    /// Whether a dry run wants the old and new values.
+    is_listed: bool,
+    occasion: Occasion,
+}
+
+impl Undoing {
+    fn undo(
+        &self,
+        log: Snapshot,
+        change: &ChangeRow,
+        doings: &Doings,
+    ) -> Result<(Deed, Option<Remains>)> {
+        let id = ChangeId(change.uid);
+        let remains = doings.may_need_again(id).then(|| Remains::of(log, change)).transpose()?;
+        let has_values = self.is_listed && change.role != Role::Merge;
         let values = if has_values { listing::of_undoing(log, change)? } else { Vec::new() };
-        undone.push(Deed { id: ChangeId(change.uid), action: change.action.clone(), values });
 
         // The row stays: a merge takes the change back in other logs too, and a backup is known by it.
         log.set_undone(change.id, Some(change.id))?;
-        match change.role {
-            Role::Merge => forget_merge(log, change)?,
-            Role::Write | Role::Import => retract(log, change)?,
+        if change.role == Role::Merge {
+            log.resolve_each(delete_merge(log, change)?, change, |_, _| Ok(()))?;
+        } else {
+            let mut doubtful = BTreeSet::new();
+            retract(log, change, &mut doubtful)?;
+            if !doubtful.is_empty() {
+                log.resolve_each(doubtful, &self.occasion.store_change(log)?, |_, _| Ok(()))?;
+            }
         }
-    }
 
-    log.memo.forget_all();
-    Ok(undone)
+        log.memo.forget_all();
+        Ok((Deed { id, row: change.id, action: change.action.clone(), values }, remains))
+    }
 }
 
-/// Deletes a write's versions, and makes those current again that they replaced.
-fn retract(log: Snapshot, change: &ChangeRow) -> Result<()> {
+/// Deletes a write's versions, and makes those current again that they replaced. It leaves that to
+/// the caller for the `doubtful` items, and adds those to them whose replaced version is gone.
+pub fn retract(log: Snapshot, change: &ChangeRow, doubtful: &mut BTreeSet<ItemId>) -> Result<()> {
     for row in log.written_by(change)? {
+        let item = ItemId::of(&row);
+        if doubtful.contains(&item) || !can_step_back(log, &row)? {
+            doubtful.insert(item);
+            continue;
+        }
+
         // Not always `row`: undoing a merge may have put a version of its own in this one's place.
         if let Some(current) = log.current_row(&row.kind, row.number)? {
             log.set_current(&current, false)?;
@@ -154,23 +224,29 @@ fn retract(log: Snapshot, change: &ChangeRow) -> Result<()> {
     log.delete(&VERSIONS, &format!("{written} AND NOT ({MAY_HAVE_PARTS})"), &[&change.id])
 }
 
-/// Deletes what a merge brought. It is not marked as undone, since it still stands in the other
-/// log, and may come again.
-fn forget_merge(log: Snapshot, merge: &ChangeRow) -> Result<()> {
-    // Asked first, while the rows that tell are still there.
-    let touched = log.items_to_resolve("id = ?1 OR brought = ?1 OR undone = ?1", merge.id)?;
+/// Whether the version that `row` replaced, if any, still counts. A failed run's does not.
+fn can_step_back(log: Snapshot, row: &VersionRow) -> Result<bool> {
+    let Some(replaced) = row.replaces else { return Ok(true) };
+    let sql = "SELECT count(*) FROM versions CROSS JOIN changes ON id = change
+               WHERE kind = ? AND number = ? AND change = ? AND (undone IS NULL OR role = 'merge')";
+    Ok(log.number(sql, (&row.kind, row.number, replaced))? > 0)
+}
 
-    let brought = "change = ?1 OR change IN (SELECT id FROM changes WHERE brought = ?1)";
-    log.delete(&VERSIONS, brought, &[&merge.id])?;
+/// Deletes what a merge brought, and gives the items that have to be worked out anew. It is not
+/// marked as undone, since it still stands in the other log, and may come again.
+pub fn delete_merge(log: Snapshot, merge: &ChangeRow) -> Result<BTreeSet<ItemId>> {
+    // Asked first, while the rows that tell are still there.
+    let touched = log.items_to_resolve(TOUCHED_BY_MERGE, merge.id)?;
+    log.reserve_change_ids()?;
+
+    let of_parts = format!("kind = 'play' AND ({OF_MERGE})");
+    log.without_long_sessions(touched.len(), || log.delete(&VERSIONS, &of_parts, &[&merge.id]))?;
+    log.delete(&VERSIONS, OF_MERGE, &[&merge.id])?;
     log.delete(&CHANGES, "brought = ?1", &[&merge.id])?;
 
     // Our changes stand again that the merge had reported as undone.
     for change in log.change_rows("WHERE undone = ?1 AND id <> ?1", [merge.id])? {
         log.set_undone(change.id, None)?;
     }
-
-    for item in &touched {
-        log.resolve(item, merge)?;
-    }
-    Ok(())
+    Ok(touched)
 }

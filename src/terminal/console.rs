@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::output::Output;
 use super::paint::{paint, wants_colour};
-use crate::guard::Interrupt;
+use crate::guard::{Errand, Interrupt};
 use crate::platform::native::waiting::{Direction, is_ready, until_ready};
 use crate::platform::{LineReader, Streams};
 use crate::report::{Console, Text};
@@ -20,6 +20,8 @@ pub struct Terminal {
     output: Output,
     input: RefCell<LineReader<BufReader<PatientStdin>>>,
     pub in_colour: bool,
+    /// Asked once, since a script may read millions of lines.
+    is_input_typed: bool,
     /// Whether Ctrl-C only stops the running entry, and leaves the program running.
     has_prompt: Arc<AtomicBool>,
 }
@@ -30,20 +32,25 @@ impl Terminal {
         let input =
             LineReader::new(BufReader::with_capacity(1 << 15, PatientStdin(output.clone())));
         let in_colour = wants_colour(io::stdout().is_terminal());
-        Rc::new(Self { output, input: RefCell::new(input), in_colour, has_prompt: Arc::default() })
+        let is_input_typed = io::stdin().is_terminal();
+        Rc::new(Self {
+            is_input_typed,
+            output,
+            input: RefCell::new(input),
+            in_colour,
+            has_prompt: Arc::default(),
+        })
     }
 
     /// Makes Ctrl-C raise `interrupt`. Away from a prompt it also ends the program.
     pub fn catch_ctrl_c(&self, interrupt: Interrupt) {
-        /// How long the entry has to stop by itself and say where it was.
-        const GRACE: Duration = Duration::from_millis(500);
         let has_prompt = Arc::clone(&self.has_prompt);
         let output = self.output.clone();
         // Should this fail, Ctrl-C just keeps its usual meaning.
         let _ = ctrlc::set_handler(move || {
             interrupt.raise();
             if !has_prompt.load(Ordering::Relaxed) {
-                std::thread::sleep(GRACE);
+                wait_for_entry(&interrupt);
                 output.flush_if_free();
                 std::process::exit(130);
             }
@@ -91,6 +98,26 @@ impl Terminal {
     }
 }
 
+/// After Ctrl-C, gives the entry time to stop, to take its writes back, and to say where it was.
+fn wait_for_entry(interrupt: &Interrupt) {
+    const STEP: Duration = Duration::from_millis(10);
+    const GRACE: Duration = Duration::from_millis(500);
+    /// For an entry that has written to the log, and has not stopped yet.
+    const PATIENCE: Duration = Duration::from_secs(10);
+
+    let mut waited = Duration::ZERO;
+    let mut idle = Duration::ZERO;
+    while idle < GRACE {
+        // An interrupt between two entries of a pipe is lost, and the next would be cut off midway.
+        interrupt.raise();
+        std::thread::sleep(STEP);
+        waited += STEP;
+
+        let is_busy = Errand::is_any_under_way() || Errand::is_any_open() && waited < PATIENCE;
+        idle = if is_busy { Duration::ZERO } else { idle + STEP };
+    }
+}
+
 impl Streams for Terminal {
     fn write(&self, text: &str) -> io::Result<()> {
         self.output.write(text)
@@ -102,6 +129,14 @@ impl Streams for Terminal {
 
     fn read_line(&self) -> io::Result<Option<String>> {
         self.input.borrow_mut().next_line()
+    }
+
+    fn has_lost_output(&self) -> bool {
+        self.output.state().failure.is_some_and(|cause| cause != io::ErrorKind::BrokenPipe)
+    }
+
+    fn is_input_typed(&self) -> bool {
+        self.is_input_typed
     }
 }
 

@@ -146,6 +146,28 @@ fn ctrl_c_stops_an_entry_and_keeps_the_variables() {
 }
 
 #[test]
+fn ctrl_c_takes_back_what_was_written_since_a_person_last_typed() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press(
+        "(do (deposit 1) (println (* 6 7)) (read-line) (deposit 2) (println 7) (count (range)))\r",
+        "\n42",
+    );
+    prompt.press("go\r", "\n7");
+    prompt.press("\x03", "1 change to the log was taken back\n>");
+    prompt.press("bankroll().balance + 100\r", "\n101\n>");
+}
+
+#[test]
+fn ctrl_c_twice_still_lets_a_script_take_its_writes_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = common::command_in(folder.path(), common::PROGRAM);
+    command.args(["-e", "for n in 1..=50 { deposit(n); } print(6 * 7); loop {}"]);
+
+    let mut script = Prompt::start(command, "42");
+    script.press("\x03\x03", "50 changes to the log were taken back");
+}
+
+#[test]
 fn history_survives_a_kill_and_two_prompts_at_once() {
     let (mut first, folder) = prompt();
     let mut second = Prompt::open(folder.path(), &[]);

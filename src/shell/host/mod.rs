@@ -141,7 +141,7 @@ impl Host for Runtime {
     }
 
     fn read_line(&self) -> lisp::Result<Option<String>> {
-        let line = self.context().console.read_line();
+        let line = self.context().input().read_line();
         line.map_err(|cause| FileError::new("read", "standard input", cause).into())
     }
 

@@ -3,6 +3,7 @@
 mod divisions;
 mod modules;
 pub mod names;
+mod runs;
 mod value;
 pub mod vocabulary;
 mod warnings;

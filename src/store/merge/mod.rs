@@ -134,8 +134,8 @@ fn resolve_all(
     mut values: Option<&mut Vec<String>>,
 ) -> Result<Effects> {
     let mut effects = Effects::default();
-    for item in log.items_to_resolve("brought = ?1 OR undone = ?1", merge.id)? {
-        let Resolved { versions, outcome } = log.resolve(&item, merge)?;
+    let items = log.items_to_resolve("brought = ?1 OR undone = ?1", merge.id)?;
+    log.resolve_each(items, merge, |item, Resolved { versions, outcome }| {
         let was_current = versions.iter().find(|made| made.row.is_current);
         let before = was_current.and_then(|made| made.row.body.as_deref());
         let now = outcome.as_ref().and_then(|row| row.body.as_deref());
@@ -158,7 +158,8 @@ fn resolve_all(
             *counts.entry(item.kind).or_default() += 1;
         }
         effects.touched.note(merge, versions);
-    }
+        Ok(())
+    })?;
     Ok(effects)
 }
 

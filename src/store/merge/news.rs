@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::super::Snapshot;
-use super::super::history::NUMBERED;
+use super::super::history::{Item, NUMBERED};
 use super::super::resolve::MAY_HAVE_PARTS;
 use super::super::rows::{ChangeRow, Role, VersionRow};
-use crate::track::{Result, Uid};
+use crate::track::{Play, Result, Uid};
 
 /// What one log knows.
 pub struct Side<'a> {
@@ -17,7 +17,7 @@ pub struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    pub(super) fn of(log: Snapshot<'a>) -> Result<Self> {
+    pub fn of(log: Snapshot<'a>) -> Result<Self> {
         let changes = log.change_rows("", [])?.into_iter().map(|it| (it.uid, it)).collect();
 
         // A row that was imported again after an undo has a second number, which is the higher.
@@ -141,11 +141,13 @@ fn copy_versions(mut rows: Vec<VersionRow>, ours: &mut Side) -> Result<()> {
 
     // In this order, new items keep their order, and as many as can their numbers.
     rows.sort_by(|a, b| a.kind.cmp(&b.kind).then(a.number.cmp(&b.number)));
-    log.insert_versions(rows.into_iter().map(|row| {
+    let parts = rows.iter().filter(|row| row.kind == Play::KIND).count();
+    let renumbered = rows.into_iter().map(|row| {
         let known = ours.numbers.entry((row.kind.to_string(), row.uid));
         let number = *known.or_insert_with(|| new_number(&row, &mut last_numbers));
         Ok(VersionRow { number, replaces: None, is_current: false, ..row })
-    }))?;
+    });
+    log.without_long_sessions(parts, || log.insert_versions(renumbered))?;
 
     for (kind, last) in last_numbers {
         if last > 0 {
