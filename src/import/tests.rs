@@ -331,7 +331,9 @@ proptest! {
         let mut log = Log::in_memory();
         let mut copy = Log::in_memory();
         let pacific = TimeZone::posix("PST8PDT,M3.2.0,M11.1.0").unwrap();
-        for draft in drafts {
+        // Without a home currency, a plain amount would refuse a later one that has a currency.
+        let (plain, named): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|it| it.currency.is_none());
+        for draft in named.into_iter().chain(plain) {
             log.add(draft, &pacific).unwrap();
         }
         let csv = export::sessions(&stored(&mut log)).unwrap();

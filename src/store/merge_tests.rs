@@ -267,7 +267,7 @@ fn a_random_run_that_fails_leaves_the_log_and_its_undos_as_they_were() {
 
 #[test]
 fn a_random_run_among_other_writers_leaves_what_the_standing_changes_come_to() {
-    for seed in 0..60 {
+    for seed in 0..100 {
         let mut random = Random::seeded(seed);
         let [mut log, mut other] = logs_with_a_past(&mut random);
         let own = Rc::clone(&log.doings);

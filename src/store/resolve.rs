@@ -6,6 +6,8 @@ use super::Snapshot;
 use super::combine::{Made, combined, put_in_order};
 use super::history::Item;
 use super::rows::{ChangeRow, Role, VersionRow};
+use super::skat::Heading;
+use crate::track::skat_list::Entry;
 use crate::track::{Play, Result, Uid};
 
 /// In SQL, the start of a Skat list or of a running session. It is kept when it is undone, since
@@ -50,6 +52,26 @@ impl Snapshot<'_> {
             Ok(())
         })?;
         Ok(items)
+    }
+
+    /// The sessions and lists whose start is undone.
+    pub(super) fn undone_starts(&self) -> Result<BTreeSet<ItemId>> {
+        // No change has this id.
+        self.items_to_resolve("id = ?1", -1)
+    }
+
+    /// The session or list of a part, if that may be there only for the sake of its parts.
+    pub(super) fn kept_for(&self, part: &VersionRow) -> Result<Option<ItemId>> {
+        let uid = part.under.unwrap_or_default();
+        let running = "INDEXED BY parts WHERE under = 0 AND is_current AND uid = ?";
+        let whole = match &*part.kind {
+            Entry::KIND => self.current_row(Heading::KIND, uid.0)?,
+            Play::KIND => self.version_rows(running, [uid])?.pop(),
+            _ => None,
+        };
+
+        let Some(whole) = whole else { return Ok(None) };
+        Ok(self.change_row(whole.change)?.undone.map(|_| ItemId::of(&whole)))
     }
 
     /// Resolves the items, and hands each to `take`.

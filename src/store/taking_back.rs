@@ -111,6 +111,11 @@ fn take_back(
         taken_back.undone += usize::from(is_back);
     }
 
+    // Such a start stands or falls with its parts, and may have been undone while they were away.
+    if !undone.is_empty() {
+        doubtful.extend(log.undone_starts()?);
+    }
+
     log.memo.forget_all();
     if doubtful.is_empty() && under_home.is_none() {
         return Ok(taken_back);

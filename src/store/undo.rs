@@ -205,6 +205,8 @@ impl Undoing {
 /// the caller for the `doubtful` items, and adds those to them whose replaced version is gone.
 pub fn retract(log: Snapshot, change: &ChangeRow, doubtful: &mut BTreeSet<ItemId>) -> Result<()> {
     for row in log.written_by(change)? {
+        doubtful.extend(log.kept_for(&row)?);
+
         let item = ItemId::of(&row);
         if doubtful.contains(&item) || !can_step_back(log, &row)? {
             doubtful.insert(item);
