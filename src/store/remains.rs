@@ -94,7 +94,8 @@ impl Remains {
     fn bring_back_merge(&self, log: Snapshot, meanwhile: Option<&Side>) -> Result<()> {
         log.set_undone(self.change.id, None)?;
         for change in &self.reported {
-            if log.change_row(change.id)?.undone.is_none() {
+            // It is gone if another program has undone the earlier merge that brought it.
+            if !log.change_rows("WHERE id = ? AND undone IS NULL", [change.id])?.is_empty() {
                 log.set_undone(change.id, Some(self.change.id))?;
             }
         }
