@@ -31,6 +31,8 @@ pub struct RunId(u64);
 
 #[derive(Default)]
 pub struct Doings {
+    /// Whether it has read a log that is not there, and so found it empty.
+    pub has_read_absent_log: bool,
     /// Those that it has not undone again.
     pub made: Vec<Deed>,
     /// The earlier changes that it has undone.
@@ -44,15 +46,9 @@ pub struct Doings {
     to_bring_back: Vec<Undone>,
     /// Held from a run's first write to its end.
     errand: Option<Errand>,
-    /// For the first write, if the user may not expect this log to be written.
-    surprise: Option<String>,
 }
 
 impl Doings {
-    pub fn warn_at_first_write(&mut self, warning: String) {
-        self.surprise = Some(warning);
-    }
-
     /// With `resumed`, that run goes on, unless another has come between.
     pub fn begin_run(&mut self, resumed: Option<RunId>) {
         if self.depth == 0 && resumed != Some(self.run) {
@@ -89,10 +85,8 @@ impl Doings {
         }
     }
 
-    /// Gives the warning that is due, if any.
-    pub(super) fn add(&mut self, change: Deed) -> Option<String> {
+    pub(super) fn add(&mut self, change: Deed) {
         self.made.push(change);
-        self.surprise.take()
     }
 
     /// Whether the change would have to come back, if the run undid it and then failed.
@@ -100,8 +94,7 @@ impl Doings {
         self.depth > 0 && self.place_of(change).is_none_or(|place| place < self.kept)
     }
 
-    /// Gives the warning that is due, if any.
-    pub(super) fn add_undoing(&mut self, change: Deed, remains: Option<Remains>) -> Option<String> {
+    pub(super) fn add_undoing(&mut self, change: Deed, remains: Option<Remains>) {
         let mut deed = None;
         match self.place_of(change.id) {
             Some(place) => {
@@ -114,7 +107,6 @@ impl Doings {
         if let Some(remains) = remains {
             self.to_bring_back.push(Undone { remains, deed });
         }
-        self.surprise.take()
     }
 
     /// Nearly always the last, unless another program has undone that.

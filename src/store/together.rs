@@ -135,7 +135,7 @@ impl Log {
             if let Some((stamp, made)) = content.stamp.zip(content.made) {
                 let values = self.values_to_list(stamp);
                 let deed = Deed { id: made.id, row: stamp.id, action: made.action, values };
-                self.warnings.extend(self.doings.borrow_mut().add(deed));
+                self.doings.borrow_mut().add(deed);
             }
         }
     }

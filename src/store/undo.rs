@@ -110,7 +110,7 @@ impl Log {
         let mut actions = Vec::new();
         for (change, remains) in undone {
             actions.push(change.action.clone());
-            self.warnings.extend(doings.borrow_mut().add_undoing(change, remains));
+            doings.borrow_mut().add_undoing(change, remains);
         }
         Ok(actions)
     }
