@@ -3,7 +3,7 @@
 //! `schema.sql` has the model, and `rows` and `checksum` keep it. `history` reads and `change` writes
 //! versions of any kind, and `sessions`, `money`, `plain` and `skat` give the kinds their meaning.
 //! `merge` brings another log's versions, `combine` decides what they come to, `resolve` makes that
-//! current, and `conflicts` tells what gave way.
+//! current, and `conflicts` tells what gave way. `taking_back` reverses a run that has failed.
 
 mod change;
 mod checksum;
@@ -14,7 +14,9 @@ mod doings;
 mod file;
 mod history;
 mod imports;
+mod listing;
 mod live;
+mod long_rows;
 mod memo;
 mod merge;
 #[cfg(test)]
@@ -22,10 +24,12 @@ mod merge_tests;
 mod migration;
 mod money;
 mod plain;
+mod remains;
 mod resolve;
 mod rows;
 mod sessions;
 mod skat;
+mod taking_back;
 #[cfg(test)]
 mod tests;
 mod together;
@@ -38,7 +42,7 @@ use std::rc::Rc;
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use change::{Change, NewItem};
-pub use doings::Doings;
+pub use doings::{Deed, Doings, RunId};
 pub use file::VERSION as SCHEMA_VERSION;
 pub use history::{Item, Past, Snapshot};
 pub use imports::ImportedFile;
@@ -114,6 +118,11 @@ impl Log {
         matches!(self.place, Place::Memory)
     }
 
+    /// Whether it is a dry run's, whose changes are listed at the end.
+    fn is_copy(&self) -> bool {
+        matches!(self.place, Place::CopyOf(_))
+    }
+
     /// A copy in memory, unless the file is open already. Opening it brings an older format up to
     /// date, which a dry run must not do.
     pub fn copy_if_unopened(&self) -> Option<Self> {
@@ -160,6 +169,7 @@ impl Log {
             _ => {}
         }
 
+        self.doings.borrow_mut().begin_write();
         let uid = Uid((self.platform.entropy)() as i64);
         let clock = Rc::clone(&self.platform.clock);
         let mut joint = self.inner_joint();
@@ -178,7 +188,7 @@ impl Log {
 
             // A merge has its own words for this.
             if let Some(before) = assumed.filter(|_| role != Role::Merge) {
-                change.warn_of_new_meaning(before)?;
+                change.keep_assumed_meaning(before)?;
             }
             // An undo that reversed nothing would only confuse.
             if log.db.total_changes() != rows_before {
