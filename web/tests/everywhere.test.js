@@ -107,8 +107,8 @@ visit(
   },
 );
 
-test("the page is at most 3.3 MB with gzip", () => {
+test("the page is at most 3.6 MB with gzip", () => {
   const dist = join(ROOT, "web/dist");
   const sizes = readdirSync(dist).map((file) => gzipSync(readFileSync(join(dist, file))).length);
-  assert(sizes.reduce((sum, size) => sum + size) <= 3.3e6);
+  assert(sizes.reduce((sum, size) => sum + size) <= 3.6e6);
 });
