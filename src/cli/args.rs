@@ -156,6 +156,9 @@ pub enum Command {
         file: PathBuf,
     },
 
+    /// Save all that is still sound in a damaged log, and name what is lost
+    Repair,
+
     /// Bring in all that has happened in another log
     Merge {
         /// The other log, which is left as it is

@@ -37,6 +37,7 @@ const MODES: &[Mode] = &[
     Mode::otherwise("export", "export without --skat", &["timeout", "max-memory", "db", "dry-run"]),
     Mode::only("backup", &["timeout", "max-memory", "db", "dry-run"]),
     Mode::only("restore", &["timeout", "max-memory", "db"]),
+    Mode::only("repair", &["timeout", "max-memory", "db", "dry-run"]),
     Mode::only("merge", &["json", "timeout", "max-memory", "db", "dry-run"]),
 
     // Code that is checked runs under the course's own limits, and never reaches the log.

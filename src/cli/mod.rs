@@ -9,6 +9,7 @@ mod log;
 mod named_log;
 mod questions;
 mod reference;
+mod repair;
 mod review;
 mod running;
 mod safeguards;
@@ -162,6 +163,7 @@ impl<'a> Program<'a> {
             }
             Command::Backup { file, force } => log::backup(file, force_flag(*force), options)?,
             Command::Restore { file } => log::restore(file, options)?,
+            Command::Repair => repair::repair(options)?,
             Command::Merge { file } => log::merge(file, options, self.args.json)?,
 
             Command::Learn(learn) => self.learn(learn)?,

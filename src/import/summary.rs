@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Question;
+use crate::platform::text::one_line;
 use crate::report::{Align, Style, Table, Text, count_of, with_thousands};
 use crate::track::words::listed;
 
@@ -110,7 +111,8 @@ impl Summary {
     pub fn warnings(&self) -> Vec<String> {
         let remarks =
             self.remarks.iter().map(|(what, lines)| format!("{}: {what}", name_lines(lines)));
-        self.warnings.iter().cloned().chain(remarks).collect()
+        let warnings = self.warnings.iter().cloned().chain(remarks);
+        warnings.map(|warning| one_line(&warning).into_owned()).collect()
     }
 
     /// "Added 2 sessions and corrected 1; 5 already there, 0 skipped."
@@ -140,7 +142,7 @@ impl Summary {
         if !self.unused.is_empty() {
             lines.push(Text::styled(Style::Faint, format!("Not used: {}", listed(&self.unused))));
         }
-        lines.extend(self.notes.iter().map(Text::plain));
+        lines.extend(self.notes.iter().map(|note| Text::plain(one_line(note))));
         for (title, table) in &self.preview {
             lines.extend([Text::plain(format!("\n{title}:")), table.to_text()]);
         }
@@ -151,7 +153,7 @@ impl Summary {
             details.push(format!("and {}", count_of(more, "more correction")));
         }
         details.extend(self.skips().map(|(why, lines)| format!("{}: {why}", name_lines(lines))));
-        lines.extend(details.iter().map(|detail| Text::plain(format!("  {detail}"))));
+        lines.extend(details.iter().map(|detail| Text::plain(format!("  {}", one_line(detail)))));
         Text::join(lines, "\n")
     }
 }

@@ -13,8 +13,9 @@ use serde::Deserialize;
 
 use self::hooks::{Event, Hooked, Hooks, HouseRules, Pending};
 use crate::import::{ImportOptions, OnProgress, Summary};
+use crate::platform::text::one_line;
 use crate::report::Console;
-use crate::store::{ChangeId, Log, Logged, Merged};
+use crate::store::{ChangeId, Log, Logged, Merged, Repair};
 use crate::track::columns::Viewpoint;
 use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
 use crate::track::time::When;
@@ -94,7 +95,7 @@ impl<'a> Keeper<'a> {
     fn show_warnings(&self) {
         let warnings = std::mem::take(&mut self.log().warnings);
         for warning in &warnings {
-            self.console.warn(warning);
+            self.console.warn(&one_line(warning));
         }
     }
 
@@ -237,7 +238,11 @@ impl<'a> Keeper<'a> {
 
     /// Gives where the log that was there went.
     pub fn restore(&self, backup: &Path) -> Result<Option<PathBuf>> {
-        self.log().restore(backup)
+        Ok(self.write(|log| log.restore(backup))?.value)
+    }
+
+    pub fn repair(&self) -> Result<Repair> {
+        Ok(self.write(Log::repair)?.value)
     }
 
     pub fn export(&self, what: Exportable) -> Result<Exported> {

@@ -4,9 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use super::protocol::{Download, Receipt, TakenIn};
 use super::receipt::Contents;
-use super::{PASSING, Page, Result, wire};
+use super::{LOG, PASSING, Page, Result, wire};
 use crate::builtins::RecordType;
+use crate::keeper::Keeper;
 use crate::report::{Style, Text, count_of};
+use crate::store::{Logged, Repair};
 use crate::track::{self, Error, StoreFault};
 use crate::tutor::progress::{self, Progress};
 
@@ -25,7 +27,19 @@ impl Page {
         self.offer(&format!("cardsh-{}.db", self.options.platform.clock.now().date()), bytes)
     }
 
-    /// Nothing that is here is replaced, but for a log that is damaged.
+    /// Whether the request that has just ended found the log damaged.
+    pub(super) fn has_found_damage(&self) -> bool {
+        let Some(shell) = self.shell.get() else { return false };
+        let found = shell.keep(|keeper| Ok(std::mem::take(&mut keeper.log().was_found_damaged)));
+        found.unwrap_or(false)
+    }
+
+    pub(super) fn repair(&self) -> Result<Receipt> {
+        let said = self.keep(|keeper| keeper.repair())?.in_words(Path::new(LOG));
+        Ok(Receipt::of(&Text::plain(said), None))
+    }
+
+    /// Nothing that is here is replaced, but for a file in the log's place that cannot be repaired.
     pub(super) fn merge(&mut self, name: String) -> Result<TakenIn> {
         let path = self.uploaded(&name)?;
         let mut packed = self.keep(|keeper| keeper.log().files_in(&path))?;
@@ -35,17 +49,7 @@ impl Page {
         for (name, bytes) in packed {
             files.extend(self.taken_in(Path::new(&name), bytes)?);
         }
-        let (mut said, change) = self.keep(|keeper| {
-            let own: track::Result<_> = keeper.log().books(&Default::default());
-            if let Err(Error::Store {
-                fault: StoreFault::Damaged(_) | StoreFault::Foreign, ..
-            }) = own
-            {
-                let words = "The backup took the damaged log's place. That one is under Files.";
-                return keeper.restore(&path).map(|_| (Text::plain(words), None));
-            }
-            keeper.merge(&path).map(|merged| (merged.value.view(), merged.change))
-        })?;
+        let (mut said, change) = self.keep(|keeper| merge_or_restore(keeper, &path))?;
         if !files.is_empty() {
             let names = files.iter().map(|(it, _)| it.strip_prefix(&self.home).unwrap_or(it));
             let names = names.map(Path::to_string_lossy).collect::<Vec<_>>().join(", ");
@@ -85,4 +89,22 @@ impl Page {
             }
         }
     }
+}
+
+/// A damaged log is repaired first, since it may hold what is newer than the backup.
+fn merge_or_restore(keeper: &Keeper, backup: &Path) -> track::Result<(Text, Option<Logged>)> {
+    let mut said = Text::new();
+    match keeper.repair() {
+        Ok(Repair::NoLog | Repair::Sound) => {}
+        Ok(repair) => said = Text::plain(repair.in_words(Path::new(LOG)) + "\n"),
+        Err(Error::Store { fault: StoreFault::Foreign | StoreFault::Unreadable(_), .. }) => {
+            let words = "The backup took the damaged log's place. That one is under Files.";
+            return keeper.restore(backup).map(|_| (Text::plain(words), None));
+        }
+        Err(error) => return Err(error),
+    }
+
+    let merged = keeper.merge(backup)?;
+    said.append(merged.value.view());
+    Ok((said, merged.change))
 }

@@ -85,7 +85,8 @@ impl Page {
         }
     }
 
-    /// Gives `{"ok": …}` or `{"error": text}`, and the bytes of a file if one was asked for.
+    /// Gives `{"ok": …}`, `{"error": text}` or, if the error is that the log needs a repair,
+    /// `{"damage": text}`. With that come the bytes of a file, if one was asked for.
     pub fn handle(&mut self, envelope: &str, upload: Vec<u8>) -> (String, Option<Vec<u8>>) {
         self.upload = upload;
         let envelope = serde_json::from_str(envelope).map_err(Error::new);
@@ -95,7 +96,12 @@ impl Page {
             protocol::answer(self, &name, args)
         });
         self.screen.end_request();
-        let reply = reply.map_or_else(|error| Reply::Error(self.complaint(&error)), Reply::Ok);
+        let is_damaged = self.has_found_damage();
+        let reply = match reply {
+            Ok(value) => Reply::Ok(value),
+            Err(error) if is_damaged => Reply::Damage(self.complaint(&error)),
+            Err(error) => Reply::Error(self.complaint(&error)),
+        };
         (wire::json(&reply), self.download.take())
     }
 

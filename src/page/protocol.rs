@@ -96,6 +96,7 @@ requests! {
     "log.backup" => backup(drafts: String) -> Download;
     "log.export" => export(what: Exportable) -> Download;
     "log.merge" => merge(name: String) -> TakenIn;
+    "log.repair" => repair() -> Receipt;
 
     "import.options" => import_options() -> Vec<&'static str>;
     "import.preview" => preview_import(name: String, answers: Vec<Answer>) -> Preview;
@@ -149,7 +150,7 @@ crossing! {
 crossing! {
     derive(Serialize);
 
-    pub enum Reply { Ok(#[cfg_attr(test, ts(type = "unknown"))] Json), Error(Text) }
+    pub enum Reply { Ok(#[cfg_attr(test, ts(type = "unknown"))] Json), Error(Text), Damage(Text) }
     /// What is shown while a request runs. A `block` starts on a line of its own.
     pub enum Piece { Text(Text), Block(Text), Document(Vec<Block>), Edit(String), Clear(()) }
 

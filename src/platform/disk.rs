@@ -26,6 +26,8 @@ pub struct About {
 pub enum Writing {
     /// Whole or not at all.
     Replace,
+    /// The same, and the file can be read by its owner only.
+    ReplacePrivately,
     /// Fails if there is a file already.
     Create,
     Append,
@@ -58,6 +60,17 @@ pub trait Disk {
     /// Whether the file is only in this program's memory, where SQLite cannot open it.
     fn is_pretended(&self, _path: &Path) -> bool {
         false
+    }
+
+    /// Takes away what others than its owner may do with a file, where files have owners.
+    fn make_private(&self, _path: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// A file's bytes, under a lock that keeps other processes' SQLite out until they are dropped.
+    /// None if another process has a lock on it, or there are no locks.
+    fn open_alone(&self, _path: &Path) -> Option<Box<dyn Read>> {
+        None
     }
 
     /// Makes the folder and those above it, unless they exist.

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::text::one_line;
 use super::{About, Country, Disk, FileKind, Observed, Overlay, Writing};
 use crate::guard;
 
@@ -12,7 +13,7 @@ pub const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 pub const SQLITE_COMPANIONS: [&str; 3] = ["-journal", "-wal", "-shm"];
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot {verb} {}: {}", path.display(), self.why())]
+#[error("cannot {verb} {}: {}", one_line(&path.to_string_lossy()), self.why())]
 pub struct FileError {
     verb: &'static str,
     path: PathBuf,
@@ -196,7 +197,22 @@ impl Files {
     /// Gives a file a second name, at which there is nothing yet.
     pub fn link(&self, from: &Path, to: &Path) -> Result<()> {
         let linked = self.change(to, || self.disk.link(from, to));
-        linked.or_else(|_| self.write(to, &self.read_bytes(from, u64::MAX)?, Writing::Replace))
+        if linked.is_ok() {
+            return Ok(());
+        }
+        self.write(to, &self.read_bytes(from, u64::MAX)?, Writing::ReplacePrivately)
+    }
+
+    /// Closes a file to other users, as far as the system lets it be.
+    pub fn make_private(&self, path: &Path) {
+        if self.may_write {
+            let _ = self.disk.make_private(path);
+        }
+    }
+
+    /// See [`Disk::open_alone`].
+    pub fn open_alone(&self, path: &Path) -> Option<Box<dyn Read>> {
+        self.disk.open_alone(path)
     }
 
     /// Makes the folder that a file will be in.

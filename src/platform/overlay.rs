@@ -61,7 +61,7 @@ impl Disk for Overlay {
 
         let mut files = self.files.borrow_mut();
         let held = files.entry(real).or_default().get_or_insert(on_disk);
-        if how == Writing::Replace {
+        if matches!(how, Writing::Replace | Writing::ReplacePrivately) {
             held.clear();
         }
         held.extend(bytes);

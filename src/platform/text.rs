@@ -4,6 +4,7 @@
 //! encoding that the user names, or else in the detector's guess. Bytes that do not fit are an
 //! error that names their line, never a replacement sign.
 
+use std::borrow::Cow;
 use std::io;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -14,6 +15,20 @@ use super::{Country, LineReader};
 
 /// How much of a data file the detector sees.
 pub(super) const SAMPLE_BYTES: usize = 1 << 20;
+
+/// `text` with its line ends spelt out, so that within a message it cannot start a line of its own.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    const ENDS: [(char, &str); 4] =
+        [('\n', "\\n"), ('\r', "\\r"), ('\u{2028}', "\\u2028"), ('\u{2029}', "\\u2029")];
+
+    let mut line = Cow::Borrowed(text);
+    for (end, spelling) in ENDS {
+        if line.contains(end) {
+            line = line.replace(end, spelling).into();
+        }
+    }
+    line
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error("encoding is a name such as utf-8, windows-1251 or shift_jis, not {0:?}")]

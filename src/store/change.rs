@@ -9,6 +9,7 @@ use super::checksum::CHANGES;
 use super::history::{Item, Key, Snapshot};
 use super::memo::Recent;
 use super::rows::{ChangeRow, Role, VersionRow};
+use crate::platform::text::one_line;
 use crate::track::{Result, Uid};
 
 /// The counter of the time at which the last write ended.
@@ -83,7 +84,8 @@ impl<'a> Change<'a> {
     /// The row under which this change is stored once it ends.
     pub(super) fn row(&self, role: Role, action: &str) -> ChangeRow {
         let Stamp { id, uid, time, .. } = self.stamp;
-        ChangeRow { id, uid, time, role, action: action.into(), brought: None, undone: None }
+        let action = one_line(action).into_owned();
+        ChangeRow { id, uid, time, role, action, brought: None, undone: None }
     }
 
     /// Gives the stamp under which a further write can join this change.

@@ -13,7 +13,7 @@ use crate::track::Result;
 use crate::track::error::damaged;
 
 /// The counter that holds the sum.
-const SUM: &str = "checksum";
+pub const SUM: &str = "checksum";
 
 /// A table of `schema.sql`, as far as the checksum covers it.
 pub struct Summed {

@@ -8,14 +8,14 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::checksum::hash;
-use super::merge::descends_from;
-use super::{Log, Memo, Place, Snapshot, file};
+use super::merge::{could_make_up_for, descends_from};
+use super::{Log, Memo, Place, Snapshot, diagnosis, file, journal, sweeping};
 use crate::guard;
-use crate::platform::{Files, Force, SQLITE_COMPANIONS, Writing};
+use crate::platform::{About, Files, Force, SQLITE_COMPANIONS, Writing};
 use crate::track::error::StoreFault;
 use crate::track::{Error, Result, refuse};
 
-fn with_ending(path: &Path, ending: &str) -> PathBuf {
+pub fn with_ending(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(ending);
     name.into()
@@ -34,21 +34,50 @@ fn is_free(files: &Files, place: &Path) -> bool {
     endings.all(|ending| files.kind(&with_ending(place, ending)).is_none())
 }
 
+/// Closes the log to other users, with all that earlier releases have kept beside it, and its folder
+/// if that is cardsh's own. A file system may have no modes, so a failure stops no write.
+pub fn make_private(files: &Files, path: &Path) {
+    let log = files.real_path(path);
+    let _ = files.make_folder_for(&log);
+    files.make_private(&log);
+
+    let Some((folder, name)) = log.parent().zip(log.file_name()) else { return };
+    let name = name.to_string_lossy();
+    for other in files.list(folder).unwrap_or_default() {
+        let other_name = other.file_name().unwrap_or_default().to_string_lossy();
+        if other_name.strip_prefix(&*name).is_some_and(is_ending_of_a_copy) {
+            files.make_private(&other);
+        }
+    }
+}
+
+fn is_ending_of_a_copy(ending: &str) -> bool {
+    let labels = [".v1", ".v2", ".before-restore", ".restoring", ".damaged"];
+    SQLITE_COMPANIONS.iter().chain(&labels).any(|label| ending.starts_with(label))
+}
+
+/// The bytes for a copy of this log in memory, with nothing that is gone from its history.
+fn swept(mut copy: Connection) -> Result<Vec<u8>> {
+    sweeping::sweep(&mut copy)?;
+    Ok(copy.serialize(MAIN_DB)?.to_vec())
+}
+
 /// Gives the log at `path` a second name, which it returns if there is a log, and moves its journal
 /// there. The log keeps its first name, so that a crash never leaves the place empty.
-fn set_aside(files: &Files, path: &Path) -> Result<Option<PathBuf>> {
-    let aside = beside(path, "before-restore", |place| is_free(files, place));
+fn set_aside(files: &Files, path: &Path, label: &str) -> Result<Option<PathBuf>> {
+    let aside = beside(path, label, |place| is_free(files, place));
     let mut endings = SQLITE_COMPANIONS.to_vec();
     endings.retain(|ending| files.is_file(&with_ending(path, ending)));
 
     // Copied first, so that the second name is never there without its journal.
     for ending in &endings {
         let bytes = files.read_bytes(&with_ending(path, ending), u64::MAX)?;
-        files.write(&with_ending(&aside, ending), &bytes, Writing::Replace)?;
+        files.write(&with_ending(&aside, ending), &bytes, Writing::ReplacePrivately)?;
     }
 
     let was_there = files.is_file(path);
     if was_there {
+        make_private(files, path);
         files.link(path, &aside)?;
     }
 
@@ -75,14 +104,10 @@ impl Log {
             refuse!("there is nothing to back up: the log is empty");
         }
 
-        let bytes = self.connected(|open| {
-            let bytes = open.db.serialize(MAIN_DB)?.to_vec();
-            file::proven(&bytes)?;
-            Ok(bytes)
-        })?;
+        let bytes = self.connected(|open| swept(file::proven(&open.db.serialize(MAIN_DB)?)?))?;
 
         let files = self.files_for_backup(target, force)?;
-        Ok(files.write(target, &bytes, Writing::Replace)?)
+        Ok(files.write(target, &bytes, Writing::ReplacePrivately)?)
     }
 
     /// The files through which a backup may be written to `target`, or why it may not.
@@ -118,10 +143,19 @@ impl Log {
 
     /// Whether nothing would be lost with the log at `path`.
     fn is_earlier_backup(&mut self, path: &Path) -> Result<bool> {
-        match file::read(&self.platform.files, path).map_err(|error| file::explain(error, path)) {
+        let files = &self.platform.files;
+        match file::read(files, path).map_err(|error| diagnosis::explain(error, files, path)) {
             Ok(db) if holds_files(&db) => Ok(false),
             Ok(db) => {
-                self.read(|log| descends_from(*log, Snapshot { db: &db, memo: &Memo::default() }))
+                let other = Snapshot { db: &db, memo: &Memo::default() };
+                if self.read(|log| could_make_up_for(*log, other))? {
+                    refuse!(
+                        "cannot write {}: the log there holds what this one lacks since its repair; \
+                         merge it first, or choose another name",
+                        path.display()
+                    );
+                }
+                self.read(|log| descends_from(*log, other))
             }
             Err(Error::Store { fault: StoreFault::Damaged(how), .. }) => refuse!(
                 "cannot write {}: the log there is damaged ({how}), so it cannot be told whether it \
@@ -137,10 +171,9 @@ impl Log {
         let mut db = if self.has_tables()? {
             self.connected(|open| file::proven(&open.db.serialize(MAIN_DB)?))?
         } else {
-            let empty = file::open(&self.platform.files, None)?.db;
-            file::create(&empty)?;
-            empty
+            file::empty()?
         };
+        sweeping::sweep(&mut db)?;
 
         db.execute_batch("CREATE TABLE sqlar (name TEXT PRIMARY KEY, mode INT, mtime INT, sz INT, data BLOB, checksum INT)")?;
         for (name, bytes) in files {
@@ -185,21 +218,42 @@ impl Log {
             refuse!("{} is the log itself: name a backup", backup.display());
         }
 
-        let mut db = file::load(&files, backup)?;
+        let db = file::load(&files, backup)?;
         db.execute_batch("DROP TABLE IF EXISTS sqlar")?;
-        let bytes = db.serialize(MAIN_DB)?.to_vec();
+        self.put_in_place(&swept(db)?, &path, "before-restore", None)
+    }
+
+    /// Replaces the log's file by these bytes, and gives where the old one went, if it was there.
+    /// It is kept under `label`. Nothing is done unless it is still as `expected`, if that is given.
+    pub(super) fn put_in_place(
+        &mut self,
+        bytes: &[u8],
+        path: &Path,
+        label: &str,
+        expected: Option<About>,
+    ) -> Result<Option<PathBuf>> {
+        let files = self.platform.files.for_keeping_logs();
         self.open = None;
 
-        // The copy is made ready beside the log, so that one rename puts it in place.
-        let fresh = beside(&path, "restoring", |place| is_free(&files, place));
-        files.make_folder_for(&fresh)?;
-        files.write(&fresh, &bytes, Writing::Replace)?;
-
         // Windows moves no file that is open, which also keeps it from moving one under a writer.
-        let _lock = self.wait_for_writers(&path)?.filter(|_| !cfg!(windows));
-        let aside = set_aside(&files, &path)?;
-        if let Err(error) = files.rename(&fresh, &path) {
-            refuse!("{error}; the backup's copy is {}", fresh.display());
+        let _lock = self.wait_for_writers(path)?.filter(|_| !cfg!(windows));
+        if expected.is_some() && expected != files.about(path).ok() {
+            refuse!("another program has just written to the log, so nothing was done: try again");
+        }
+
+        // The copy is made ready beside the log, so that one rename puts it in place.
+        let fresh = beside(path, "restoring", |place| is_free(&files, place));
+        files.make_folder_for(&fresh)?;
+        files.write(&fresh, bytes, Writing::ReplacePrivately)?;
+
+        let aside = set_aside(&files, path, label)?;
+        match files.rename(&fresh, path) {
+            Ok(()) => {}
+            Err(error) if files.is_file(&fresh) => {
+                refuse!("{error}; the log that was to take its place is {}", fresh.display())
+            }
+            // Only the sync that follows the rename has failed.
+            Err(error) => self.warnings.push(format!("the new log: {}", error.why())),
         }
         Ok(aside)
     }
@@ -210,8 +264,10 @@ impl Log {
         const LOOKS: usize = 200;
         let files = &self.platform.files;
         for _ in 0..LOOKS {
-            if files.kind(&with_ending(path, "-journal")).is_none() {
+            if !journal::is_pending(files, path) {
                 let db = file::connect(files, path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok();
+                // Closing a log in WAL mode deletes its second file, by a name that is another's by then.
+                db.iter().for_each(file::leave_wal_mode);
                 let locked = db.filter(|db| db.execute_batch("BEGIN IMMEDIATE").is_ok());
                 guard::check()?;
                 return Ok(locked);

@@ -1,17 +1,18 @@
 //! Opening a file, and telling whether it is a sound log.
 
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::ffi::SQLITE_READONLY_ROLLBACK;
+use rusqlite::ffi::{SQLITE_READONLY_DBMOVED, SQLITE_READONLY_ROLLBACK};
 use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
 use super::checksum::Checksum;
-use super::{Memo, Open, Snapshot, migration};
+use super::{Memo, Open, Snapshot, diagnosis, journal, migration};
 use crate::guard;
-use crate::platform::{FileKind, Files, SQLITE_MAGIC, native};
+use crate::platform::{FileKind, Files, SQLITE_MAGIC, Writing, native, terminal_or_page};
 use crate::track::error::{StoreFault, damaged};
 use crate::track::{Error, Result};
 
@@ -19,7 +20,7 @@ pub const VERSION: i64 = 3;
 /// The version of a file with nothing in it.
 const BLANK: i64 = 0;
 
-const APPLICATION_ID: i64 = i32::from_be_bytes(*b"CARD") as i64;
+pub const APPLICATION_ID: i64 = i32::from_be_bytes(*b"CARD") as i64;
 const RETRY: Duration = Duration::from_millis(2);
 /// About a minute.
 const MOST_RETRIES: i32 = 30_000;
@@ -29,15 +30,45 @@ const STATEMENTS_KEPT: usize = 100;
 /// The log at `path`, or one in memory: searched for damage, and brought up to date.
 pub fn open(files: &Files, path: Option<&Path>) -> Result<Open> {
     let Some(path) = path else { return Ok(Open::of(tuned(Connection::open_in_memory()?)?)) };
+    if files.kind(path).is_none() {
+        create_privately(files, path)?;
+    }
+    journal::disarm_if_stale(files, path)?;
+
+    let _claim = Some(journal::claim(files, path));
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
+    let mut db = connect(files, path, flags)?;
+    let open = match verify_file(&mut db, files, path)? {
+        BLANK | VERSION => Open::of(db),
+        _ => migration::open(db, files, path)?,
+    };
+    Ok(Open { _claim, ..open })
+}
+
+/// SQLite would make a file that all can read, and whoever opened it then could go on reading.
+fn create_privately(files: &Files, path: &Path) -> Result<()> {
     files.make_folder_for(&files.absolute(path)).map_err(|error| {
         StoreFault::Unreachable(format!("its folder cannot be made ({})", error.why()))
     })?;
 
-    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
-    let mut db = connect(files, path, flags)?;
-    match verify_file(&mut db, files, path)? {
-        BLANK | VERSION => Ok(Open::of(db)),
-        _ => migration::open(db, files, path),
+    // If this fails, opening the file will say why.
+    let _ = files.for_keeping_logs().write(path, &[], Writing::AppendPrivately);
+    Ok(())
+}
+
+/// A log in memory with its tables, and nothing in them.
+pub fn empty() -> Result<Connection> {
+    let db = tuned(Connection::open_in_memory()?)?;
+    create(&db)?;
+    Ok(db)
+}
+
+/// Another program may have put the log into WAL mode, in which the file alone lacks the latest
+/// writes. While that program has it open, it stays so.
+pub fn leave_wal_mode(db: &Connection) {
+    let mode = db.query_row("PRAGMA journal_mode", [], |row| row.get::<_, String>(0));
+    if mode.is_ok_and(|mode| mode == "wal") {
+        let _ = db.query_row("PRAGMA journal_mode = DELETE", [], |_| Ok(()));
     }
 }
 
@@ -56,6 +87,8 @@ fn tuned(db: Connection) -> Result<Connection> {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
     db.create_aggregate_function("checksum", -1, FunctionFlags::SQLITE_UTF8, Checksum)?;
+    // What is deleted is overwritten, and nothing goes into a temporary file elsewhere.
+    db.execute_batch("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")?;
     Ok(db)
 }
 
@@ -68,6 +101,7 @@ pub fn read(files: &Files, path: &Path) -> Result<Connection> {
         return if is_database { proven(&bytes) } else { Err(StoreFault::Foreign.into()) };
     }
 
+    journal::disarm_if_stale(files, path)?;
     let mut db = connect(files, path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     if verify_file(&mut db, files, path)? == BLANK {
         return Err(StoreFault::Unreadable("it is empty".into()).into());
@@ -78,10 +112,12 @@ pub fn read(files: &Files, path: &Path) -> Result<Connection> {
 /// As [`read`], for a backup or a log to merge. Its errors leave out the advice that suits only the log in use.
 pub fn load(files: &Files, path: &Path) -> Result<Connection> {
     read(files, path).map_err(|error| {
-        let why = match explain(error, path) {
+        let why = match diagnosis::explain(error, files, path) {
             Error::Store { fault: StoreFault::Foreign, .. } => "it is not a cardsh log".into(),
             Error::Store { fault: StoreFault::Damaged(how), .. } => {
-                format!("it is damaged ({how}), so nothing was changed; use another copy")
+                let repair = terminal_or_page(", or first run: cardsh repair --db FILE", "");
+                let repair = repair.replace("FILE", &path.display().to_string());
+                format!("it is damaged ({how}), so nothing was changed; use another copy{repair}")
             }
             other => return other,
         };
@@ -108,8 +144,16 @@ pub fn in_memory(bytes: &[u8]) -> Result<Connection> {
     if !bytes.starts_with(SQLITE_MAGIC) {
         return Err(damaged("it could not be read to the end"));
     }
+
+    // These two bytes say whether it is in WAL mode, which SQLite cannot open in memory.
+    let mut header = bytes[..bytes.len().min(20)].to_vec();
+    if header.ends_with(&[2, 2]) && header.len() == 20 {
+        header[18..].fill(1);
+    }
+
     let mut copy = Connection::open_in_memory()?;
-    copy.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), false)?;
+    let source = header.as_slice().chain(&bytes[header.len()..]);
+    copy.deserialize_read_exact(MAIN_DB, source, bytes.len(), false)?;
     tuned(copy)
 }
 
@@ -230,6 +274,10 @@ fn fault_of(error: &rusqlite::Error, path: &Path) -> StoreFault {
                 path.display()
             ))
         }
+        _ if error.sqlite_extended_error_code() == Some(SQLITE_READONLY_DBMOVED) => {
+            StoreFault::Replaced
+        }
+        Some(ErrorCode::SystemIoFailure) => StoreFault::Disk(error.to_string()),
         Some(_) => StoreFault::Unreachable(error.to_string()),
     }
 }

@@ -6,6 +6,7 @@ use super::history::Item;
 use super::money::Home;
 use super::rows::{ChangeRow, VersionRow, from_body};
 use super::skat::Heading;
+use crate::platform::text::one_line;
 use crate::report::count_of;
 use crate::track::error::damaged;
 use crate::track::skat_list::Entry;
@@ -75,7 +76,8 @@ pub fn of_version(log: Snapshot, mut row: VersionRow) -> Result<Option<String>> 
         (_, None) => "deleted, with ",
         _ => "",
     };
-    Ok((!values.is_empty()).then(|| format!("{name}: {verb}{}", values.join("; "))))
+    let line = format!("{name}: {verb}{}", values.join("; "));
+    Ok((!values.is_empty()).then(|| one_line(&line).into_owned()))
 }
 
 fn in_words(row: &VersionRow, Edit { aspect, old, new }: &Edit) -> String {

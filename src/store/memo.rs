@@ -20,6 +20,8 @@ pub struct Memo {
     pub pinned: RefCell<Option<Rc<Pinned>>>,
     /// What the write in progress has added to the checksum.
     pub uncounted: Cell<i64>,
+    /// Whether the write in progress has undone a change.
+    pub has_undone: Cell<bool>,
 }
 
 /// What grows by many small writes, kept so that each need not read all of it again.

@@ -4,16 +4,21 @@
 //! versions of any kind, and `sessions`, `money`, `plain` and `skat` give the kinds their meaning.
 //! `merge` brings another log's versions, `combine` decides what they come to, `resolve` makes that
 //! current, and `conflicts` tells what gave way. `taking_back` reverses a run that has failed.
+//! `committing`, `journal` and `diagnosis` deal with a disk that fails, `sweeping` clears the file
+//! of what was undone, and `repair` saves what is sound in a damaged one.
 
 mod change;
 mod checksum;
 mod combine;
+mod committing;
 mod conflicts;
 mod copies;
+mod diagnosis;
 mod doings;
 mod file;
 mod history;
 mod imports;
+mod journal;
 mod listing;
 mod live;
 mod long_rows;
@@ -25,10 +30,12 @@ mod migration;
 mod money;
 mod plain;
 mod remains;
+mod repair;
 mod resolve;
 mod rows;
 mod sessions;
 mod skat;
+mod sweeping;
 mod taking_back;
 #[cfg(test)]
 mod tests;
@@ -39,7 +46,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::Connection;
 
 pub use change::{Change, NewItem};
 pub use doings::{Deed, Doings, RunId};
@@ -47,11 +54,13 @@ pub use file::VERSION as SCHEMA_VERSION;
 pub use history::{Item, Past, Snapshot};
 pub use imports::ImportedFile;
 pub use merge::Merged;
+pub use repair::Repair;
 pub use rows::Role;
 pub use together::Purpose;
 pub use undo::{ChangeId, Logged};
 
 use self::change::Stamp;
+use self::committing::RollBack;
 use self::memo::Memo;
 use self::together::Joint;
 use crate::guard;
@@ -87,6 +96,8 @@ pub struct Log {
     pub made: Option<Logged>,
     /// What is doubtful about the writes that were stored, for the keeper to take.
     pub warnings: Vec<String>,
+    /// Set when a use finds the file damaged, for a front end that offers a repair to take.
+    pub was_found_damaged: bool,
 }
 
 struct Open {
@@ -95,9 +106,12 @@ struct Open {
     seen: Option<About>,
     /// Why `db` is only a copy in memory, of an older log that cannot be brought up to date.
     unwritable: Option<String>,
-    /// Whether the shape of its pages has been checked, as it is before the first write.
+    /// Whether all its pages and bodies have been checked, as they are before the first write.
     is_sound: bool,
+    has_written: bool,
+    has_undone: bool,
     memo: Memo,
+    _claim: Option<journal::Claim>,
 }
 
 impl Log {
@@ -111,6 +125,7 @@ impl Log {
             doings: Rc::default(),
             made: None,
             warnings: Vec::new(),
+            was_found_damaged: false,
         }
     }
 
@@ -215,25 +230,30 @@ impl Log {
     /// Runs `work` under the write lock. If it fails, it takes back only itself.
     fn transact<T>(&mut self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
         let is_in_joint = self.open_joints()?;
-        self.connected(|Open { db, memo, is_sound, unwritable, .. }| {
-            if let Some(reason) = unwritable {
-                return Err(StoreFault::Unreachable(reason.clone()).into());
-            }
+        if !is_in_joint {
+            self.begin()?;
+        }
 
+        let outcome = self.connected(|Open { db, memo, is_sound, unwritable, .. }| {
             if is_in_joint {
+                refuse_if(unwritable)?;
                 let part = db.savepoint()?;
                 let outcome = apply(Snapshot { db: &part, memo }, is_sound, work)?;
                 part.commit()?;
                 Ok(outcome)
             } else {
-                // With the write lock taken first, what `work` reads cannot go stale, and two first
-                // uses cannot both create the tables.
-                let whole = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-                let outcome = apply(Snapshot { db: &whole, memo }, is_sound, work)?;
-                whole.commit()?;
+                let unless_done = RollBack(db);
+                refuse_if(unwritable)?;
+                let outcome = apply(Snapshot { db, memo }, is_sound, work)?;
+                std::mem::forget(unless_done);
                 Ok(outcome)
             }
-        })
+        })?;
+
+        if !is_in_joint {
+            self.commit()?;
+        }
+        Ok(outcome)
     }
 
     fn exists(&self) -> bool {
@@ -258,7 +278,22 @@ impl Log {
             }
             Err(error) => Err(error),
         };
-        outcome.map_err(|error| file::explain(error, self.path().unwrap_or(Path::new("in memory"))))
+        outcome.map_err(|error| self.explained(error))
+    }
+
+    fn explained(&mut self, error: Error) -> Error {
+        let Some(path) = self.path().map(Path::to_owned) else {
+            return file::explain(error, Path::new("in memory"));
+        };
+
+        // The next use then checks the file anew, so a log that is damaged takes no further write.
+        if diagnosis::is_suspicious(&error) {
+            self.open = None;
+        }
+        let error = diagnosis::explain(error, &self.platform.files, &path);
+        self.was_found_damaged |=
+            matches!(error, Error::Store { fault: StoreFault::Damaged(_), .. });
+        error
     }
 
     /// The connection of the last use if it will still do, or else a new one.
@@ -304,6 +339,10 @@ impl Log {
     }
 }
 
+fn refuse_if(unwritable: &Option<String>) -> Result<()> {
+    unwritable.clone().map_or(Ok(()), |reason| Err(StoreFault::Unreachable(reason).into()))
+}
+
 /// Readies the log, runs `work` and stores the checksum, all within the caller's transaction.
 fn apply<T>(
     log: Snapshot,
@@ -318,6 +357,8 @@ fn apply<T>(
     } else if !*is_sound {
         // A read needs no free space, but a write into space that only seems free destroys what is there.
         file::check_pages(log.db, "quick_check")?;
+        // Or else the damage would stay unnoticed for as long as nobody reads that record.
+        log.check_bodies()?;
     }
     *is_sound = true;
     log.memo.keep_if_valid(log.db)?;
@@ -332,6 +373,15 @@ fn apply<T>(
 
 impl Open {
     fn of(db: Connection) -> Self {
-        Self { db, seen: None, unwritable: None, is_sound: false, memo: Memo::default() }
+        Self {
+            db,
+            seen: None,
+            unwritable: None,
+            is_sound: false,
+            has_written: false,
+            has_undone: false,
+            memo: Memo::default(),
+            _claim: None,
+        }
     }
 }

@@ -33,7 +33,7 @@ impl Item for Home {
 }
 
 /// Every log's home currency is the same item.
-const HOME: Uid = Uid(1);
+pub const HOME: Uid = Uid(1);
 
 fn identified(Version { key, value, .. }: Version<Transaction>, pinned: &Pinned) -> Transaction {
     let currency = value.currency.or_else(|| pinned.get(&key.uid).copied());

@@ -24,10 +24,10 @@ const PINNING: &str = "keeping the currency of plain amounts";
 
 /// Its names in serde are part of the log's format.
 #[derive(Serialize, Deserialize)]
-struct Pin {
-    currency: Currency,
+pub struct Pin {
+    pub currency: Currency,
     /// Sessions and transactions.
-    items: Vec<Uid>,
+    pub items: Vec<Uid>,
 }
 
 impl Item for Pin {

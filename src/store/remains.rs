@@ -109,7 +109,10 @@ impl Remains {
             }
         }
 
-        let rows = self.versions.iter().filter(|row| lacking.contains(&row.change));
+        let regained = Some(-self.change.id).filter(|_| meanwhile.is_none());
+        let rows = self.versions.iter().filter(|row| {
+            lacking.contains(&row.change) || regained.is_some() && row.replaces == regained
+        });
         let rows =
             rows.map(|row| Ok(VersionRow { is_current: false, ..renumbered(row, meanwhile) }));
         log.without_long_sessions(self.versions.len(), || log.insert_versions(rows))

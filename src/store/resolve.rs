@@ -16,7 +16,7 @@ pub const MAY_HAVE_PARTS: &str =
     "replaces IS NULL AND base IS NULL AND (kind = 'skat_list' OR under IS 0)";
 
 /// An item in this log.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ItemId {
     pub kind: String,
     pub number: i64,
@@ -142,7 +142,7 @@ impl Snapshot<'_> {
         Ok(counted)
     }
 
-    fn has_parts(&self, whole: Uid) -> Result<bool> {
+    pub(super) fn has_parts(&self, whole: Uid) -> Result<bool> {
         let sql = "SELECT 1 FROM versions INDEXED BY parts WHERE under = ? AND is_current";
         Ok(self.db.prepare_cached(sql)?.exists([whole])?)
     }

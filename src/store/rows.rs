@@ -8,7 +8,10 @@ use serde::de::DeserializeOwned;
 
 use super::Snapshot;
 use super::checksum::{CHANGES, VERSIONS, hash};
+use super::repair::name_of;
+use super::resolve::ItemId;
 use crate::guard;
+use crate::platform::text::one_line;
 use crate::track::error::damaged;
 use crate::track::{Result, Uid};
 
@@ -71,7 +74,7 @@ fn text<'t>(text: impl Into<Option<&'t str>>) -> ValueRef<'t> {
     text.into().map_or(ValueRef::Null, ValueRef::from)
 }
 
-fn checksum(base: ValueRef, body: ValueRef) -> i64 {
+pub fn checksum(base: ValueRef, body: ValueRef) -> i64 {
     hash([base, body]) >> 32
 }
 
@@ -167,7 +170,10 @@ impl Snapshot<'_> {
     pub(super) fn change_rows(&self, rest: &str, params: impl Params) -> Result<Vec<ChangeRow>> {
         let mut found = Vec::new();
         self.each(&format!("SELECT {} FROM changes {rest}", CHANGES.columns), params, |row| {
-            let (id, uid, time, role, action, brought, undone) = row.try_into()?;
+            let (id, uid, time, role, action, brought, undone): (_, _, _, _, String, _, _) =
+                row.try_into()?;
+            // An earlier release may have stored a venue's line end in it.
+            let action = one_line(&action).into_owned();
             found.push(ChangeRow { id, uid, time, role, action, brought, undone });
             Ok(())
         })?;
@@ -190,8 +196,13 @@ impl Snapshot<'_> {
     }
 
     pub(super) fn check_bodies(&self) -> Result<()> {
-        let sql = "SELECT checksum, base, body FROM versions";
-        self.each(sql, [], |row| checked_texts(row, 0).map(drop))
+        self.each("SELECT checksum, base, body, kind, number, day FROM versions", [], |row| {
+            if checked_texts(row, 0).is_ok() {
+                return Ok(());
+            }
+            let name = name_of(&ItemId { kind: row.get(3)?, number: row.get(4)? }, row.get(5)?);
+            Err(damaged(format!("the record of {name} has changed on the disk")))
+        })
     }
 
     pub(super) fn insert_change(&self, change: &ChangeRow) -> Result<()> {
@@ -262,8 +273,12 @@ impl Snapshot<'_> {
     pub(super) fn set_undone(&self, change: i64, by: Option<i64>) -> Result<()> {
         let assignment = match by {
             None => "undone = NULL".into(),
-            // Without the number, every undo uses one compiled statement.
-            Some(by) if by == change => "undone = id".into(),
+            // Without the number, every undo uses one compiled statement. The words go with the
+            // versions, but a merge's hold only a file's name.
+            Some(by) if by == change => {
+                self.memo.has_undone.set(true);
+                "undone = id, action = CASE role WHEN 'merge' THEN action ELSE '' END".into()
+            }
             Some(by) => format!("undone = {by}"),
         };
         self.update(&CHANGES, &assignment, "id = ?", &[&change])

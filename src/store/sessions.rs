@@ -15,6 +15,7 @@ use super::history::{Filing, Item, Past, Version};
 use super::migration::remnants::group_of_parts;
 use super::plain::Pinned;
 use super::{Change, Log, NewItem, Snapshot};
+use crate::platform::text::one_line;
 use crate::track::time::When;
 use crate::track::words::UNDO;
 use crate::track::{
@@ -105,7 +106,7 @@ fn unknown(id: SessionId) -> Error {
 impl Session {
     /// "session 3, Bellagio on 2026-03-06".
     pub fn name(&self) -> String {
-        let venue = self.labels.venue.as_ref().map(|venue| format!(", {venue}"));
+        let venue = self.labels.venue.as_ref().map(|venue| format!(", {}", one_line(venue)));
         format!("session {}{} on {}", self.id.0, venue.unwrap_or_default(), self.date)
     }
 

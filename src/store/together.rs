@@ -102,7 +102,7 @@ impl Log {
             // Only to learn whether its transaction is still open.
             self.go_on("")?;
         } else {
-            self.connected(|open| Ok(open.db.execute_batch("BEGIN IMMEDIATE")?))?;
+            self.begin()?;
             self.joints[0].has_begun = true;
         }
 
@@ -118,7 +118,10 @@ impl Log {
     /// Ends the innermost joint. If this fails, it is still there, to be abandoned.
     pub fn commit_joint(&mut self) -> Result<()> {
         if self.joints.last().is_some_and(|joint| joint.has_begun) {
-            self.go_on(if self.joints.len() == 1 { "COMMIT" } else { "RELEASE joint" })?;
+            match self.joints.len() {
+                1 => self.commit()?,
+                _ => self.go_on("RELEASE joint")?,
+            }
         }
         let inner = self.joints.pop().unwrap_or_default();
         self.keep(inner);

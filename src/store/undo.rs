@@ -18,9 +18,10 @@ use crate::track::{Error, Result, Uid, refusal, refuse};
 const WRITTEN: &str = "change = ?1 AND (origin IS NULL OR replaces IS NOT NULL)";
 
 /// In SQL, the versions of the merge `?1` and of all that it brought.
-pub const OF_MERGE: &str = "change = ?1 OR change IN (SELECT id FROM changes WHERE brought = ?1)";
+pub const OF_MERGE: &str =
+    "change = ?1 OR replaces = -?1 OR change IN (SELECT id FROM changes WHERE brought = ?1)";
 /// In SQL, the changes whose items the merge `?1` had a say in.
-pub const TOUCHED_BY_MERGE: &str = "id = ?1 OR brought = ?1 OR undone = ?1";
+pub const TOUCHED_BY_MERGE: &str = "id = ?1 OR brought = ?1 OR undone = ?1 OR replaces = -?1";
 
 /// What a change is known by, in every log that has it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

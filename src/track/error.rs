@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Currency;
 use super::question::Question;
 use crate::guard::{self, Stop};
+use crate::platform::text::one_line;
 use crate::platform::{FileError, terminal_or_page};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,7 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The request makes no sense as it stands. The text names the cause and the way out.
-    #[error("{0}")]
+    #[error("{}", one_line(.0))]
     Refused(String),
     #[error(
         "{0} and {1} are different currencies and do not add or compare: with home_currency and \
@@ -22,9 +23,9 @@ pub enum Error {
     MixedCurrencies(Currency, Currency),
     /// A file can be imported once these questions are answered, each by an option.
     #[error("nothing was imported, as the file leaves something open:\n  - {}", 
-        .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n  - "))]
+        .0.iter().map(|it| one_line(&it.to_string()).into_owned()).collect::<Vec<_>>().join("\n  - "))]
     Ambiguous(Vec<Question>),
-    #[error("cannot use the log {}: {fault}", path.display())]
+    #[error("{}", one_line(&format!("cannot use the log {}: {fault}", path.display())))]
     Store { path: PathBuf, fault: StoreFault },
     /// Turned into [`Error::Store`] where the path is known.
     #[error(transparent)]
@@ -45,9 +46,14 @@ impl From<FileError> for Error {
     }
 }
 
-const RESTORE: &str = terminal_or_page(
+pub const RESTORE: &str = terminal_or_page(
     "put a backup in its place with: cardsh restore FILE",
     "merge in a backup under Log, and it takes this one's place",
+);
+
+const REPAIR: &str = terminal_or_page(
+    "to keep all that is still sound in it, run cardsh repair, outside the prompt and with any --db",
+    "Repair the log, under Log, keeps all that is still sound in it",
 );
 
 #[derive(Debug, thiserror::Error)]
@@ -59,8 +65,25 @@ pub enum StoreFault {
     Foreign,
     #[error("a newer cardsh wrote it (format {0}), so it was left untouched; update cardsh")]
     Newer(i64),
-    #[error("it is damaged ({}), and was left untouched; {RESTORE}", .0)]
+    #[error("it is damaged ({}), and was left untouched; {REPAIR}", .0)]
     Damaged(String),
+    #[error("a read from the disk failed, but the log is sound: try again, and check the disk")]
+    Misread,
+    #[error(
+        "the disk could not read it ({0}), so nothing was changed: check the disk, and try again"
+    )]
+    ReadFailed(String),
+    #[error(
+        "the disk reported an error ({0}), so nothing was changed: check the disk, and try again"
+    )]
+    Disk(String),
+    #[error(
+        "the disk failed as the write ended, which is either stored whole or not at all: check the \
+         disk, and look at changes() before you repeat it"
+    )]
+    Undecided,
+    #[error("another program replaced its file during the write, so nothing was stored: try again")]
+    Replaced,
     #[error("another program has kept it locked for too long; close that one and try again")]
     Busy,
     /// Of a backup, or a log to merge.

@@ -6,6 +6,7 @@ use super::overview::signed;
 use super::skat_list::{Entered, Entry, SkatList};
 use crate::games::skat::is_list_value;
 use crate::phrases::{self, Tongue};
+use crate::platform::text::one_line;
 use crate::report::{Align, Style, Table, Text};
 
 const MOST_SEATS: usize = 4;
@@ -15,7 +16,10 @@ const USUAL_CALL: usize = 20;
 
 fn what_is_next(ends_series: bool, dealer: &str, tongue: Tongue) -> Text {
     let series = if ends_series { tongue.word(phrases::SERIES_COMPLETE) } else { "" };
-    Text::styled(Style::Faint, format!("{series}{}", tongue.say(phrases::DEALS_NEXT, &[&dealer])))
+    Text::styled(
+        Style::Faint,
+        format!("{series}{}", tongue.say(phrases::DEALS_NEXT, &[&one_line(dealer)])),
+    )
 }
 
 impl Entered {
@@ -26,7 +30,11 @@ impl Entered {
         let Some(declarer) = self.declarer() else {
             return [Text::new(), Text::styled(Style::Faint, called), Text::new()];
         };
-        [Text::plain(declarer), Text::plain(called), signed(value.into(), value.to_string())]
+        [
+            Text::plain(one_line(declarer)),
+            Text::plain(called),
+            signed(value.into(), value.to_string()),
+        ]
     }
 
     pub fn to_text(&self) -> Text {
@@ -35,7 +43,7 @@ impl Entered {
             self.tally.iter().map(|it| format!("{} {}", it.player, it.total)).collect();
         let mut line = Text::plain(tongue.say(phrases::GAME_LINE, &[&self.game]));
         line.append(Text::join_present(self.outcome(), " "))
-            .push(Style::Plain, tongue.say(phrases::TOTALS, &[&totals.join(", ")]))
+            .push(Style::Plain, tongue.say(phrases::TOTALS, &[&one_line(&totals.join(", "))]))
             .append(what_is_next(self.ends_series(), self.next_dealer(), tongue));
         if matches!(self.entry, Entry::Played { value, called: None, .. } if !is_list_value(value))
         {
@@ -66,7 +74,7 @@ impl SkatList {
         let [title, next] = [self.title(), self.what_is_next()];
         let lines: Vec<Entered> = self.lines().filter(|line| line.game >= first).collect();
         if lines.is_empty() {
-            let players = format!(": {}.", self.players.join(", "));
+            let players = format!(": {}.", one_line(&self.players.join(", ")));
             return Text::join([title.with(Style::Plain, players), next], " ");
         }
         // Where room is short, the dealers go, which follow from the numbers; and calls take more lines.

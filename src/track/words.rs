@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::platform::terminal_or_page;
+use crate::platform::text::one_line;
 use crate::suggest::nearest;
 
 /// For warnings, which the page also shows under its forms.
@@ -58,7 +59,7 @@ pub fn listed<S: AsRef<str>>(names: &[S]) -> String {
     const MOST: usize = 20;
     let shown = names.iter().take(MOST).map(|name| name.as_ref().chars().take(40).collect());
     let more = (names.len() > MOST).then(|| format!("and {} more", names.len() - MOST));
-    shown.chain(more).collect::<Vec<String>>().join(", ")
+    one_line(&shown.chain(more).collect::<Vec<String>>().join(", ")).into_owned()
 }
 
 /// The way out of a misspelling: the nearest of `known`, or else all of them.

@@ -120,6 +120,72 @@ fn a_kill_in_the_middle_of_the_migration_loses_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "an open file's time of change may lag there")]
+fn an_old_journal_is_not_played_into_a_log_that_has_taken_its_place() {
+    let folder = tempfile::tempdir().unwrap();
+    write_large_sheet(folder.path());
+    ask(folder.path(), ADD);
+    ask(folder.path(), r#"backup_log("other.db")"#);
+    assert!(start(folder.path(), &["--db", "other.db", "-e", ADD]).wait().unwrap().success());
+
+    kill_midway(folder.path(), &["import", "big.csv"]);
+    fs::rename(folder.path().join("other.db"), folder.path().join("log.db")).unwrap();
+    assert_eq!(stored_ids(folder.path()), BTreeSet::from([1, 2]));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "a file that is open cannot be replaced there")]
+fn a_write_that_waited_while_the_log_was_replaced_goes_into_the_new_one() {
+    let folder = tempfile::tempdir().unwrap();
+    ask(folder.path(), ADD);
+    ask(folder.path(), r#"backup_log("other.db")"#);
+
+    // As a restore does it.
+    let restorer = rusqlite::Connection::open(folder.path().join("log.db")).unwrap();
+    restorer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let writer = start(folder.path(), &["-e", ADD]);
+    std::thread::sleep(Duration::from_millis(500));
+    fs::rename(folder.path().join("other.db"), folder.path().join("log.db")).unwrap();
+    drop(restorer);
+
+    let output = writer.wait_with_output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(stored_ids(folder.path()), BTreeSet::from([1, 2]));
+}
+
+#[test]
+fn a_log_in_wal_mode_is_copied_with_all_that_it_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    ask(folder.path(), ADD);
+
+    // While this is open, the log stays in that mode, and the next write is in the WAL alone.
+    let tool = rusqlite::Connection::open(folder.path().join("log.db")).unwrap();
+    tool.execute_batch("PRAGMA journal_mode = WAL").unwrap();
+    tool.query_row("SELECT count(*) FROM changes", [], |_| Ok(())).unwrap();
+    ask(folder.path(), ADD);
+    assert!(fs::metadata(folder.path().join("log.db-wal")).unwrap().len() > 0);
+
+    let count = ["-e", "sessions().len()"];
+    for (args, part) in [
+        (&["backup", "backup.db"][..], "Backed up"),
+        (&["--db", "backup.db", count[0], count[1]], "2"),
+        (&["--db", "merged.db", "merge", "log.db"], "2 sessions"),
+        (&["--db", "restored.db", "restore", "log.db"], "Restored"),
+        (&["--db", "restored.db", count[0], count[1]], "2"),
+        (&["--dry-run", count[0], count[1]], "2"),
+        (&["repair"], "is sound"),
+    ] {
+        let output = start(folder.path(), args).wait_with_output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert!(printed.contains(part), "{args:?}: {output:?}");
+    }
+
+    drop(tool);
+    ask(folder.path(), ADD);
+    assert_eq!(fs::read(folder.path().join("log.db")).unwrap()[18], 1, "it is still in WAL mode");
+}
+
+#[test]
 fn a_backup_during_writes_is_whole() {
     let folder = tempfile::tempdir().unwrap();
     ask(folder.path(), ADD);

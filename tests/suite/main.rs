@@ -15,6 +15,7 @@ mod lsp;
 mod page;
 mod poker;
 mod properties;
+mod repair;
 mod repl;
 mod rules;
 mod version;

@@ -463,3 +463,31 @@ fn an_editor_gets_the_findings_in_its_own_text() {
         tab.ask("learn.lint", json!({ "at": at, "text": "(defn f [xs] (session-net xs) (nope))" }));
     assert_eq!(found.as_array().unwrap().len(), 1, "{found}");
 }
+
+#[test]
+fn a_damaged_log_is_repaired_and_a_backup_brings_back_the_rest() {
+    let (mut tab, home) = tab();
+    for venue in ["Aria", "Wynn"] {
+        let typed = json!({ "net": "1", "date": "2026-01-02", "venue": venue });
+        tab.ask("log.save", json!({ "typed": typed, "isSure": false }));
+    }
+    assert_has(words(&tab.ask("log.repair", json!({}))["said"]), "is sound");
+    tab.ask("log.backup", json!({ "drafts": "" }));
+    let backup = tab.download.clone();
+
+    let path = home.path().join("log.db");
+    let mut damaged = std::fs::read(&path).unwrap();
+    let at = damaged.windows(6).position(|it| it == b"\"Wynn\"").unwrap();
+    damaged[at + 1] ^= 1;
+    std::fs::write(&path, &damaged).unwrap();
+
+    let all = json!({ "count": 9 });
+    assert_has(words(&tab.reply("log.sessions", all.clone())["damage"]), "session 2");
+    assert_has(words(&tab.ask("log.repair", json!({}))["said"]), "session 2 on 2026-01-02");
+    assert_eq!(tab.ask("log.sessions", all.clone())["total"], 1);
+    assert_eq!(std::fs::read(home.path().join("log.db.damaged")).unwrap(), damaged);
+
+    tab.upload = backup;
+    tab.ask("log.merge", json!({ "name": "a.db" }));
+    assert_eq!(tab.ask("log.sessions", all)["total"], 2);
+}

@@ -24,6 +24,9 @@ export class Refusal extends Error {
   }
 }
 
+/** A refusal because the log needs a repair. */
+export class Damage extends Refusal {}
+
 export class Unstored extends Error {
   constructor(readonly fault: StorageFault) {
     super(say(fault));
@@ -86,6 +89,7 @@ export class Engine extends EventTarget {
     if (done.kind === "unstored") throw new Unstored(done.fault);
     if (done.hasWritten) this.dispatchEvent(new Event("write"));
     if ("error" in done.reply) throw new Refusal(done.reply.error);
+    if ("damage" in done.reply) throw new Damage(done.reply.damage);
     if (done.download) download(String(done.reply.ok), done.download);
     extras.onDownload?.(done.download?.length ?? 0);
     return done.reply.ok;

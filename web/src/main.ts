@@ -5,9 +5,10 @@ import { button, type Child, fill, h } from "./dom.ts";
 import { engine, working } from "./engine.ts";
 import { SHARED } from "./link.ts";
 import { tabs } from "./navigation.ts";
-import { receipts } from "./receipts.ts";
+import { receipts, write } from "./receipts.ts";
 import { refillFields, reloadButton } from "./reload.ts";
 import { leaveDrafts } from "./remembered.ts";
+import { onRepair } from "./repair.ts";
 import type { Screen } from "./screen.ts";
 import { backup } from "./screens/backup.ts";
 import { bankroll } from "./screens/bankroll.ts";
@@ -104,6 +105,8 @@ async function start(main: HTMLElement): Promise<void> {
     stopButton(),
   );
   onAddress(() => fill(banner, say("unkept"), " ", reloadButton()));
+  // Showing the screen anew takes its error away.
+  onRepair(() => write((it) => engine.ask("log.repair", {}, it)).then(show));
   ignoreSecondTaps();
   addEventListener("hashchange", show);
   // A file that misses its place would take the page's.

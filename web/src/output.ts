@@ -1,10 +1,11 @@
 // A place on a screen for what the engine prints, says and refuses.
 
 import { type Child, h } from "./dom.ts";
-import { Refusal, type Sink, Unstored } from "./engine.ts";
+import { Damage, Refusal, type Sink, Unstored } from "./engine.ts";
 import type { Piece, Text } from "./protocol.ts";
 import { reloadButton } from "./reload.ts";
 import { blocks, lines, spans } from "./render.ts";
+import { repairButton } from "./repair.ts";
 import { say } from "./words.ts";
 
 const SAMPLE = "0".repeat(20);
@@ -55,9 +56,9 @@ export class Output implements Sink {
       ["", message],
     ];
     const reload = error instanceof Unstored && error.fault === "lost" && reloadButton();
-    this.add(
-      h("div", { role: "alert" }, lines(error instanceof Refusal ? error.text : plain), reload),
-    );
+    const repair = error instanceof Damage && repairButton();
+    const text = lines(error instanceof Refusal ? error.text : plain);
+    this.add(h("div", { role: "alert" }, text, reload, repair));
   }
 
   /** Starts afresh, and shows why `work` failed if it does. */

@@ -55,6 +55,7 @@ export interface Requests {
   "log.backup": [{ drafts: string }, Download];
   "log.export": [{ what: Exportable }, Download];
   "log.merge": [{ name: string }, TakenIn];
+  "log.repair": [Record<string, never>, Receipt];
   "import.options": [Record<string, never>, Array<string>];
   "import.preview": [{ name: string, answers: Array<Answer> }, Preview];
   "import.store": [{ name: string, answers: Array<Answer> }, Receipt];
@@ -126,7 +127,7 @@ export type Question = { doubt: string, choices: Array<Choice>, };
  * A write that left the log as it was has no change.
  */
 export type Receipt = { said: Text, change: Change | null, };
-export type Reply = { "ok": unknown } | { "error": Text };
+export type Reply = { "ok": unknown } | { "error": Text } | { "damage": Text };
 export type Report = { years: Array<number>, document: Array<Block>, };
 export type Row = { id: number, date: string, what: string, amount: Text, };
 export type Running = { id: number, status: Text, isPaused: boolean, needsTime: boolean, };

@@ -207,20 +207,35 @@ visit("what the last release stored opens, and is backed up", async ({ open, fol
   await page.getByRole("link", { name: "Go on: Card games" }).waitFor();
 });
 
-visit(
-  "a damaged log says what to do here, and a backup takes its place",
-  async ({ open, folder }) => {
-    const page = await open();
-    await page.evaluate(storeFiles, [
-      ["/log.db", [...readFileSync(join(ROOT, "tests/fixtures/log_v3.db")).subarray(0, 5000)]],
-    ]);
-    assert.match(await enter(page, "stats()"), /the log log\.db: it is damaged.*backup under Log/s);
-    cardsh(folder, ["-e", add(5)]);
-    await follow(page, "Log");
-    await follow(page, "Backup");
-    await choose(page, "good.db", readFileSync(join(folder, "log.db")));
-    await receipt(page, "took the damaged log's place");
-    await follow(page, "Prompt");
-    assert.equal(await enter(page, "stats().profit"), "5");
-  },
-);
+/** A log of two sessions, of which the second is damaged, and the bytes that it had before. */
+function damagedLog(folder) {
+  cardsh(folder, ["-e", add(5), "-e", 'add_session(#{date: "2026-01-09", net: 7, venue: "Aria"})']);
+  const sound = readFileSync(join(folder, "log.db"));
+  const damaged = Buffer.from(sound);
+  damaged[damaged.indexOf('"Aria"') + 1] ^= 2;
+  return { sound, damaged: [...damaged] };
+}
+
+visit("a damaged log is repaired where it is reported", async ({ open, folder }) => {
+  const page = await open();
+  await page.evaluate(storeFiles, [["/log.db", damagedLog(folder).damaged]]);
+  assert.match(await enter(page, "stats()"), /the log log\.db: it is damaged.*Repair the log/s);
+  await follow(page, "Log");
+  await follow(page, "Sessions");
+  await page.getByRole("button", { name: "Repair the log" }).first().click();
+  await receipt(page, "session 2 on 2026-01-09");
+  await follow(page, "Prompt");
+  assert.equal(await enter(page, "stats().profit"), "5");
+});
+
+visit("a backup brings back what a damaged log has lost", async ({ open, folder }) => {
+  const page = await open();
+  const { sound, damaged } = damagedLog(folder);
+  await page.evaluate(storeFiles, [["/log.db", damaged]]);
+  await follow(page, "Log");
+  await follow(page, "Backup");
+  await choose(page, "good.db", sound);
+  await receipt(page, "added 1 session");
+  await follow(page, "Prompt");
+  assert.equal(await enter(page, "stats().profit"), "12");
+});

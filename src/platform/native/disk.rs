@@ -3,9 +3,10 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 #[cfg(unix)]
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use super::privacy;
 use super::waiting::Patient;
 use crate::platform::{About, Disk, FileKind, Writing};
 
@@ -18,7 +19,7 @@ impl SystemDisk {
         self.about(path).is_ok_and(|found| found.kind == FileKind::Stream)
     }
 
-    fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fn replace(&self, path: &Path, bytes: &[u8], is_private: bool) -> io::Result<()> {
         // Renaming over a link would cut it, so go to where it points.
         let target = self.real_path(path);
         let existing = fs::metadata(&target).ok();
@@ -29,12 +30,19 @@ impl SystemDisk {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
 
+        // It takes an old file's mode only later, and must not be more open than that meanwhile.
+        let mut options = File::options();
+        options.read(true).write(true).create_new(true);
+        if is_private || existing.is_some() {
+            privacy::for_owner_only(&mut options);
+        }
+
         // The draft lies beside the target, since only within a file system is a rename one step.
         let mut draft = tempfile::Builder::new()
-            .make_in(folder_of(&target), |name| File::create_new(name))
+            .make_in(folder_of(&target), |name| options.open(name))
             .map_err(|error| io::Error::from(error.kind()))?;
         draft.write_all(bytes)?;
-        if let Some(found) = existing {
+        if let Some(found) = existing.filter(|_| !is_private) {
             draft.as_file().set_permissions(found.permissions())?;
         }
 
@@ -96,12 +104,12 @@ impl Disk for SystemDisk {
             _ if self.is_stream(path) => {
                 return Patient::open(options.write(true), path)?.write_all(bytes);
             }
-            Writing::Replace => return self.replace(path, bytes),
+            Writing::Replace => return self.replace(path, bytes, false),
+            Writing::ReplacePrivately => return self.replace(path, bytes, true),
             Writing::Append | Writing::AppendPrivately => options.append(true).create(true),
         };
-        #[cfg(unix)]
         if how == Writing::AppendPrivately {
-            options.mode(0o600);
+            privacy::for_owner_only(&mut options);
         }
         options.open(path)?.write_all(bytes)
     }
@@ -114,7 +122,24 @@ impl Disk for SystemDisk {
         fs::hard_link(from, to).and_then(|()| sync_name(to))
     }
 
+    fn make_private(&self, path: &Path) -> io::Result<()> {
+        privacy::close_to_others(path)
+    }
+
+    #[cfg(unix)]
+    fn open_alone(&self, path: &Path) -> Option<Box<dyn Read>> {
+        use rustix::fs::{FlockOperation, fcntl_lock};
+
+        // This is the kind of lock that SQLite takes, here on all of the file.
+        let file = File::options().read(true).write(true).open(path).ok()?;
+        fcntl_lock(&file, FlockOperation::NonBlockingLockExclusive).ok()?;
+        Some(Box::new(file))
+    }
+
     fn make_folder(&self, folder: &Path) -> io::Result<()> {
+        if let Ok(data_folder) = super::home() {
+            privacy::guard_data_folder(&self.real_path(&data_folder), &self.real_path(folder));
+        }
         fs::create_dir_all(folder)
     }
 }
@@ -134,7 +159,11 @@ fn sync_name(path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match File::open(folder_of(path)).and_then(|folder| folder.sync_all()) {
         Err(it) if matches!(it.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
-        synced => synced,
+        Err(_) => Err(io::Error::other(
+            "it is in place, but the disk reported an error when it was asked to confirm that; \
+             check the disk",
+        )),
+        Ok(()) => Ok(()),
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod clock;
 mod disk;
+mod privacy;
 pub mod stack;
 pub mod waiting;
 #[cfg(feature = "cli")]

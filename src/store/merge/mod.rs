@@ -5,6 +5,7 @@
 
 mod doubles;
 mod news;
+mod regain;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -12,6 +13,7 @@ use std::path::Path;
 use jiff::Timestamp;
 
 pub use self::news::{Side, descends_from};
+pub use self::regain::could_make_up_for;
 use super::conflicts::{Conflicts, Touched};
 use super::history::Item;
 use super::money::Home;
@@ -19,6 +21,7 @@ use super::resolve::Resolved;
 use super::rows::{ChangeRow, Role, VersionRow};
 use super::skat::Heading;
 use super::{Change, Log, Memo, Snapshot, file, listing, plain};
+use crate::platform::text::one_line;
 use crate::track::skat_list::Entry;
 use crate::track::{Play, Rate, Result, Session, Transaction};
 
@@ -89,7 +92,8 @@ fn take_in(
     // Read first, since the merge may bring another home currency.
     let meanings = plain::BeforeMerge { ours: change.meanings()?, theirs: other.meanings()? };
 
-    let latest_news = news::bring(merge, &mut ours, &theirs)?;
+    let has_regained = regain::bring(change, merge, &mut ours, &theirs, name)?;
+    let latest_news = news::bring(merge, &mut ours, &theirs)?.or(has_regained.then_some(0));
     let effects = resolve_all(change, merge, values)?;
     change.memo.forget_money();
 
@@ -108,7 +112,7 @@ fn take_in(
         added: by_noun(&effects.added),
         changed: by_noun(&effects.changed),
         deleted: by_noun(&effects.deleted),
-        conflicts,
+        conflicts: conflicts.iter().map(|line| one_line(line).into_owned()).collect(),
         warnings: change.warnings.borrow().clone(),
     })
 }
@@ -134,7 +138,7 @@ fn resolve_all(
     mut values: Option<&mut Vec<String>>,
 ) -> Result<Effects> {
     let mut effects = Effects::default();
-    let items = log.items_to_resolve("brought = ?1 OR undone = ?1", merge.id)?;
+    let items = log.items_to_resolve("brought = ?1 OR undone = ?1 OR replaces = -?1", merge.id)?;
     log.resolve_each(items, merge, |item, Resolved { versions, outcome }| {
         let was_current = versions.iter().find(|made| made.row.is_current);
         let before = was_current.and_then(|made| made.row.body.as_deref());

@@ -34,6 +34,11 @@ impl<'a> Side<'a> {
         self.numbers.get(&(kind.to_owned(), uid)).copied()
     }
 
+    /// Has the row's item keep its number when it is copied here.
+    pub fn give_number(&mut self, row: &VersionRow) {
+        self.numbers.insert((row.kind.to_string(), row.uid), row.number);
+    }
+
     /// The changes that `other` lacks or does not know to be undone.
     fn news_for(&self, other: &Side) -> impl Iterator<Item = &ChangeRow> {
         self.changes.values().filter(|own| match other.changes.get(&own.uid) {
@@ -72,7 +77,7 @@ pub fn bring(merge: &ChangeRow, ours: &mut Side, theirs: &Side) -> Result<Option
     let our_ids = copy_changes(&news, merge, ours)?;
     let mut rows = standing_versions(&our_ids, theirs)?;
     rows.extend(lacking_starts(&our_ids, ours, theirs)?);
-    copy_versions(rows, ours)?;
+    copy_versions(rows, ours, None)?;
 
     // An undone change wins over nothing, so its clock does not matter.
     Ok(news.iter().map(|change| if change.undone.is_none() { change.time } else { 0 }).max())
@@ -124,7 +129,8 @@ fn lacking_starts(our_ids: &OurIds, ours: &Side, theirs: &Side) -> Result<Vec<Ve
             continue;
         }
 
-        if let Some(own) = ours.changes.get(&by.uid) {
+        let is_needed = theirs.log.has_parts(row.uid)? || ours.log.has_parts(row.uid)?;
+        if let Some(own) = ours.changes.get(&by.uid).filter(|_| is_needed) {
             rows.push(VersionRow { change: own.id, ..row });
         }
     }
@@ -132,7 +138,11 @@ fn lacking_starts(our_ids: &OurIds, ours: &Side, theirs: &Side) -> Result<Vec<Ve
 }
 
 /// Stores each version under our number for its item.
-fn copy_versions(mut rows: Vec<VersionRow>, ours: &mut Side) -> Result<()> {
+pub fn copy_versions(
+    mut rows: Vec<VersionRow>,
+    ours: &mut Side,
+    replaces: Option<i64>,
+) -> Result<()> {
     let log = ours.log;
     let mut last_numbers = BTreeMap::new();
     for kind in NUMBERED {
@@ -145,7 +155,7 @@ fn copy_versions(mut rows: Vec<VersionRow>, ours: &mut Side) -> Result<()> {
     let renumbered = rows.into_iter().map(|row| {
         let known = ours.numbers.entry((row.kind.to_string(), row.uid));
         let number = *known.or_insert_with(|| new_number(&row, &mut last_numbers));
-        Ok(VersionRow { number, replaces: None, is_current: false, ..row })
+        Ok(VersionRow { number, replaces, is_current: false, ..row })
     });
     log.without_long_sessions(parts, || log.insert_versions(renumbered))?;
 

@@ -38,6 +38,7 @@ fn in_place(db: &mut Connection, files: &Files, path: &Path) -> Result<()> {
     // A page that could not be read has become zeros.
     let version = file::in_memory(&old).and_then(|copy| file::verify(&copy))?;
 
+    copies::make_private(files, path);
     let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Another process may have been quicker.
     if if_needed(&transaction)? {
@@ -47,7 +48,7 @@ fn in_place(db: &mut Connection, files: &Files, path: &Path) -> Result<()> {
             files.kind(place).is_none() || is_kept(place)
         });
         if files.kind(&place).is_none() {
-            files.write(&place, &old, Writing::Replace)?;
+            files.write(&place, &old, Writing::ReplacePrivately)?;
         }
     }
     Ok(transaction.commit()?)

@@ -5,6 +5,7 @@ import { engine, MOST_UPLOAD_MEGABYTES } from "../engine.ts";
 import type { Exportable } from "../protocol.ts";
 import { announce, write } from "../receipts.ts";
 import { drafts, recall, remember, scriptDraftKeys } from "../remembered.ts";
+import { repairButton } from "../repair.ts";
 import type { Screen } from "../screen.ts";
 
 const LAST = "last backup";
@@ -104,6 +105,11 @@ export function backup(): Screen {
       aside(
         "An app on the home screen may not see what the browser has stored. To move there: back up, then merge.",
       ),
+    ),
+    panel(
+      h("h2", {}, "Damage"),
+      aside("A repair keeps all that is sound in a damaged log. It leaves a sound one as it is."),
+      repairButton(),
     ),
     panel(
       h("h2", {}, "Export as CSV"),
