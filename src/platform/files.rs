@@ -44,6 +44,7 @@ pub struct Files {
     /// The places of logs, which are kept clear even while the log there is absent or damaged.
     logs: Vec<PathBuf>,
     observed: Option<Rc<Observed>>,
+    has_overlay: bool,
     may_write: bool,
     may_replace_logs: bool,
     country: Option<Country>,
@@ -55,6 +56,7 @@ impl Files {
             disk,
             logs: Vec::new(),
             observed: None,
+            has_overlay: false,
             may_write: true,
             may_replace_logs: false,
             country: None,
@@ -95,7 +97,13 @@ impl Files {
     pub fn overlay(&mut self) -> Rc<Overlay> {
         let overlay = Rc::new(Overlay { disk: Rc::clone(&self.disk), files: Default::default() });
         self.disk = overlay.clone();
+        self.has_overlay = true;
         overlay
+    }
+
+    /// Whether all that is written stays in memory.
+    pub fn only_pretends(&self) -> bool {
+        self.has_overlay
     }
 
     /// The same files for the store itself, which alone may move a log or renew a backup.

@@ -100,6 +100,12 @@ impl Log {
     /// Writes a consistent copy. Unless forced, it replaces only an earlier state of this log.
     pub fn backup(&mut self, target: &Path, force: Force) -> Result<()> {
         self.refuse_in_joint("back the log up")?;
+        if matches!(self.place, Place::CopyOf(_)) && !self.platform.files.only_pretends() {
+            refuse!(
+                "a watched script has only a copy of the log, and a backup of that would hold \
+                 its trial writes: add --dry-run, or run it without --watch"
+            );
+        }
         if !self.has_tables()? {
             refuse!("there is nothing to back up: the log is empty");
         }
