@@ -103,7 +103,7 @@ visit("a dropped connection is made again, or else a reload keeps the form", asy
   await drop(1e9);
   await press(page, "Cash out");
   await Promise.all([page.waitForEvent("load"), press(page, "Reload")]);
-  await page.waitForFunction(() => document.querySelectorAll("input")[1]?.value === "815");
+  await page.waitForFunction(() => document.querySelectorAll("input")[2]?.value === "815");
   await press(page, "Cash out");
   await receipt(page, "+515");
 });
