@@ -33,7 +33,12 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 fn patient_shell() -> Shell {
-    Shell::new(Options::default().output(std::io::sink()).timeout(Duration::from_millis(30)))
+    Shell::new(
+        Options::default()
+            .output(std::io::sink())
+            .error_output(std::io::sink())
+            .timeout(Duration::from_millis(30)),
+    )
 }
 
 fn assert_no_panic(shell: &mut Shell, code: &str) {
