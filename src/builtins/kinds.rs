@@ -66,18 +66,21 @@ columns! { Hand {
     "cards": |it, _| cards(Some(&it.cards)) => format(Format::Cards);
     "board": |it, _| cards(it.board.as_ref()) => format(Format::Cards);
     "against": |it, _| cards(it.against.as_ref()) => format(Format::Cards);
+    "pot": |it, from| money(it.pot, None, from);
     "net": |it, from| money(it.net, None, from) => format(Format::Result);
     "note": |it, _| label(&it.note);
 }}
 
 columns! { PlayedHand {
     "session": |it, _| Whole(it.session.0);
+    "place": |it, _| count(it.place);
     "date": |it, _| written(it.date);
     "round": |it, _| it.hand.round.map_or(Empty, Whole);
     "position": |it, _| label(&it.hand.position);
     "cards": |it, _| cards(Some(&it.hand.cards)) => format(Format::Cards);
     "board": |it, _| cards(it.hand.board.as_ref()) => format(Format::Cards);
     "against": |it, _| cards(it.hand.against.as_ref()) => format(Format::Cards);
+    "pot": |it, from| money(it.hand.pot, it.currency, from);
     "net": |it, from| money(it.hand.net, it.currency, from) => format(Format::Result);
     "note": |it, _| label(&it.hand.note);
 }}

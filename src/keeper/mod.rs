@@ -20,8 +20,8 @@ use crate::track::columns::Viewpoint;
 use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
 use crate::track::time::When;
 use crate::track::{
-    Currency, Draft, Error, Filter, Hand, Money, Play, Rate, Result, Session, SessionId,
-    Transaction, TransactionId, export, skat_sheet,
+    Currency, Draft, Error, Filter, Hand, Money, Play, PlayedHand, Rate, Result, Session,
+    SessionId, Transaction, TransactionId, export, skat_sheet,
 };
 
 pub struct Keeper<'a> {
@@ -169,6 +169,21 @@ impl<'a> Keeper<'a> {
 
     pub fn delete_session(&self, id: SessionId) -> Result<Written<Session>> {
         self.write(|log| log.delete(id))
+    }
+
+    /// `place` counts from 1. `alter` is given the session's currency too, which an amount may set.
+    pub fn edit_hand(
+        &self,
+        id: SessionId,
+        place: i64,
+        alter: impl FnOnce(&mut Hand, &mut Option<Currency>) -> Result<()>,
+    ) -> Result<Written<PlayedHand>> {
+        let now = self.now()?;
+        self.write(|log| log.edit_hand(id, place, now.time_zone(), alter))
+    }
+
+    pub fn delete_hand(&self, id: SessionId, place: i64) -> Result<Written<PlayedHand>> {
+        self.write(|log| log.delete_hand(id, place))
     }
 
     pub fn add_transaction(&self, transaction: Transaction) -> Result<Written<Transaction>> {

@@ -19,6 +19,8 @@ pub const REPORT_TITLE: &str = "Poker report of";
 /// The columns that the first release of each export had. An export only gains columns.
 const SESSIONS: &str = "date,venue,game,stakes,kind,hours,currency,buy_in,cash_out,net,tags,note,\
                         start,end,break_minutes,tables,rounds,hands";
+/// Those that the export of sessions has gained after its uid.
+const LATER: [&str; 2] = ["entries", "bounties"];
 const TRANSACTIONS: &str = "date,kind,amount,currency,tags,note";
 const SKAT: &str = "list,date,scoring,game,dealer,declarer,called,value";
 
@@ -154,13 +156,14 @@ fn are_transactions(header: &[&str], rows: &[StringRecord]) -> bool {
     are_items(TRANSACTIONS, header, rows)
 }
 
-/// After the `first` columns, an export has only a uid and the player's own fields.
+/// After the `first` columns, an export has only a uid, later columns and the player's own fields.
 fn are_items(first: &str, header: &[&str], rows: &[StringRecord]) -> bool {
     let first: Vec<&str> = first.split(',').collect();
     match header.strip_prefix(&first[..]) {
         // The first release wrote no uid.
         Some([]) => true,
-        Some(["uid", fields @ ..]) => {
+        Some(["uid", rest @ ..]) => {
+            let fields = rest.strip_prefix(&LATER).unwrap_or(rest);
             fields.iter().all(|name| name.starts_with(FIELD_PREFIX))
                 && have_own_uids(rows, first.len())
         }

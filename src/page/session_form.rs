@@ -1,5 +1,7 @@
 //! A session as a form of texts, and what was typed into a form as the log's values.
 
+use std::num::NonZeroU32;
+
 use jiff::civil::Date;
 
 use super::protocol::{Field, Typed};
@@ -14,7 +16,7 @@ use crate::track::{
 };
 
 /// What a session has only once it is over.
-const OF_FINISHED: [&str; 4] = ["end", "hours", "cash_out", "net"];
+const OF_FINISHED: [&str; 5] = ["end", "hours", "cash_out", "bounties", "net"];
 
 pub fn fields(session: &Session) -> Vec<Field> {
     let is_asked = |key| session.state == State::Finished || !OF_FINISHED.contains(&key);
@@ -25,6 +27,7 @@ pub fn fields(session: &Session) -> Vec<Field> {
             Datum::Names(names) => names.join(", "),
             // A session that is not stored yet has no result.
             Datum::Money(money) if session.id.0 > 0 => money.figure(),
+            Datum::Whole(whole) => whole.to_string(),
             Datum::Moment(moment) => moment.to_the_minute(),
             Datum::Minutes(0.0) => String::new(),
             Datum::Number(it) | Datum::Minutes(it) => ((it * 100.0).round() / 100.0).to_string(),
@@ -49,6 +52,11 @@ fn unless_blank<T>(typed: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<
 
 pub fn currency(typed: &str) -> Result<Option<Currency>> {
     unless_blank(typed, str::parse)
+}
+
+fn count_of_entries(typed: &str) -> Result<NonZeroU32> {
+    let wrong = |_| refusal!("{typed:?} is no number of entries: write 1, or 2 with one re-entry");
+    typed.parse().map_err(wrong)
 }
 
 impl Form<'_> {
@@ -111,6 +119,7 @@ impl Form<'_> {
                 Some(Slot::Hours) => draft.played = length(1.0)?,
                 Some(Slot::BreakMinutes) => draft.breaks = length(1.0 / 60.0)?.unwrap_or_default(),
                 Some(Slot::Currency) => draft.name_currency(currency(text)?),
+                Some(Slot::Entries) => draft.entries = unless_blank(text, count_of_entries)?,
                 Some(Slot::Tags) => draft.labels.tags = vec![text.clone()],
                 _ => refuse!("the form has no field {key:?}"),
             }

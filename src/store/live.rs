@@ -8,7 +8,7 @@ use super::{Change, Log};
 use crate::track::draft::check_not_negative;
 use crate::track::time::{Moment, When};
 use crate::track::{
-    Amount, Currency, Draft, Error, Money, Play, Result, Session, State, refusal, refuse,
+    Amount, Currency, Draft, Error, Hand, Money, Play, Result, Session, State, refusal, refuse,
 };
 
 impl Log {
@@ -100,7 +100,7 @@ impl Log {
             *session = std::mem::take(session).ended(at, now)?;
             session.net = amount.minus(session.buy_in.unwrap_or_default())?;
             session.cash_out = Some(amount);
-            Ok(())
+            session.check_bounties()
         })
     }
 
@@ -126,9 +126,9 @@ fn not_seated() -> Error {
 impl Session {
     /// Gives a session without a currency that of a new amount, unless that would relabel its others.
     fn take_currency(&mut self, currency: Option<Currency>, change: &Change) -> Result<()> {
-        let mut amounts = self.play.hands.iter().filter_map(|hand| hand.net).chain(self.buy_in);
+        let mut amounts = self.buy_in.into_iter().chain(self.bounties);
         if let (None, Some(new)) = (self.currency, currency)
-            && amounts.any(|amount| amount != Amount::ZERO)
+            && (amounts.any(|it| it != Amount::ZERO) || self.play.hands.iter().any(Hand::has_money))
         {
             change.refuse_relabelling(self, new)?;
         }

@@ -19,7 +19,8 @@ use crate::platform::text::one_line;
 use crate::track::time::When;
 use crate::track::words::UNDO;
 use crate::track::{
-    Draft, Error, Filter, Play, Result, Session, SessionId, State, Uid, refusal, refuse,
+    Currency, Draft, Error, Filter, Hand, Play, PlayedHand, Result, Session, SessionId, State, Uid,
+    refusal, refuse,
 };
 
 /// What running sessions are stored under.
@@ -57,6 +58,7 @@ impl Log {
         }
 
         let mut session = draft.finish(here)?;
+        session.check_bounties()?;
         self.write(|change| {
             change.add_session(&mut session)?;
             Ok((format!("adding {}", session.name()), session))
@@ -73,16 +75,43 @@ impl Log {
             || unknown(id),
             |change| {
                 let old = change.session(id)?.ok_or_else(|| unknown(id))?;
-                let new = old.edited(here, |draft| {
-                    let before = draft.clone();
-                    alter(draft)?;
-                    match draft.relabels(&before) {
-                        Some(currency) => change.refuse_relabelling(&old, currency),
-                        None => Ok(()),
-                    }
-                })?;
-                change.replace(&old, &new)?;
+                let new = change.edit(&old, here, alter)?;
                 Ok((format!("the edit of {}", old.name()), new))
+            },
+        )
+    }
+
+    pub fn edit_hand(
+        &mut self,
+        id: SessionId,
+        place: i64,
+        here: &TimeZone,
+        alter: impl FnOnce(&mut Hand, &mut Option<Currency>) -> Result<()>,
+    ) -> Result<PlayedHand> {
+        self.write_to_existing(
+            || unknown(id),
+            |change| {
+                let old = change.session(id)?.ok_or_else(|| unknown(id))?;
+                let index = old.play.index_of_hand(place)?;
+                let new = change.edit(&old, here, |draft| {
+                    alter(&mut draft.play.hands[index], &mut draft.currency)
+                })?;
+                Ok((format!("the edit of hand {place} of {}", old.name()), new.played_hand(index)))
+            },
+        )
+    }
+
+    pub fn delete_hand(&mut self, id: SessionId, place: i64) -> Result<PlayedHand> {
+        self.write_to_existing(
+            || unknown(id),
+            |change| {
+                let old = change.session(id)?.ok_or_else(|| unknown(id))?;
+                let index = old.play.index_of_hand(place)?;
+
+                let mut new = old.clone();
+                new.play.hands.remove(index);
+                change.replace(&old, &new)?;
+                Ok((format!("deleting hand {place} of {}", old.name()), old.played_hand(index)))
             },
         )
     }
@@ -252,6 +281,25 @@ impl Change<'_> {
 
         self.warn_of_future(|now| session.in_the_future(now));
         Ok(())
+    }
+
+    /// Stores what `alter` makes of a session, and gives that.
+    fn edit(
+        &self,
+        old: &Session,
+        here: &TimeZone,
+        alter: impl FnOnce(&mut Draft) -> Result<()>,
+    ) -> Result<Session> {
+        let new = old.edited(here, |draft| {
+            let before = draft.clone();
+            alter(draft)?;
+            match draft.relabels(&before) {
+                Some(currency) => self.refuse_relabelling(old, currency),
+                None => Ok(()),
+            }
+        })?;
+        self.replace(old, &new)?;
+        Ok(new)
     }
 
     /// Stores `new` in the place of `old`. Both are as they are shown: with their parts and pins.

@@ -84,7 +84,7 @@ impl Books {
             let Some(conversion) = conversion(session.currency, session.date) else { continue };
             session.converted = Some((session.net, conversion.from));
             let amounts = session.buy_in.iter_mut().chain(&mut session.cash_out);
-            for amount in amounts.chain([&mut session.net]) {
+            for amount in amounts.chain(&mut session.bounties).chain([&mut session.net]) {
                 *amount = conversion.apply(*amount)?;
             }
             session.currency = Some(home);

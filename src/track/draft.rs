@@ -1,11 +1,13 @@
 //! A session as someone describes it, before the rest is worked out and all of it is checked.
 
+use std::num::NonZeroU32;
+
 use jiff::SignedDuration;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use super::time::{Moment, When};
-use super::{Amount, Currency, Labels, Play, Result, Session, State, refusal, refuse};
+use super::{Amount, Currency, Hand, Labels, Play, Result, Session, State, refusal, refuse};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Draft {
@@ -18,7 +20,9 @@ pub struct Draft {
     /// Whether the currency was given by itself, and so for all the amounts.
     pub is_currency_named: bool,
     pub buy_in: Option<Amount>,
+    pub entries: Option<NonZeroU32>,
     pub cash_out: Option<Amount>,
+    pub bounties: Option<Amount>,
     pub net: Option<Amount>,
     pub labels: Labels,
     pub play: Play,
@@ -44,13 +48,14 @@ impl Draft {
         let has_own_net = self.buy_in.is_none() || self.cash_out.is_none();
         let keeps_amount = is_kept(old.buy_in, self.buy_in)
             || is_kept(old.cash_out, self.cash_out)
+            || is_kept(old.bounties, self.bounties)
             || has_own_net && is_kept(old.net, self.net)
-            || old.has_hand_with_net() && self.has_hand_with_net();
+            || old.has_hand_with_money() && self.has_hand_with_money();
         self.currency.filter(|_| is_new && keeps_amount)
     }
 
-    fn has_hand_with_net(&self) -> bool {
-        self.play.hands.iter().any(|hand| hand.net.is_some_and(|net| net != Amount::ZERO))
+    fn has_hand_with_money(&self) -> bool {
+        self.play.hands.iter().any(Hand::has_money)
     }
 
     /// The finished session. Times without a zone are in `here`.
@@ -79,7 +84,9 @@ impl Draft {
 
     /// The session but for its result.
     pub fn check(self, here: &TimeZone) -> Result<Session> {
-        for (name, amount) in [("buy_in", self.buy_in), ("cash_out", self.cash_out)] {
+        let amounts =
+            [("buy_in", self.buy_in), ("cash_out", self.cash_out), ("bounties", self.bounties)];
+        for (name, amount) in amounts {
             check_not_negative(name, amount.unwrap_or_default())?;
         }
         let no_date = || refusal!("the session has no date: give one, as in date: \"2026-03-06\"");
@@ -106,7 +113,9 @@ impl Draft {
             breaks: self.breaks,
             currency: self.currency,
             buy_in: self.buy_in,
+            entries: self.entries,
             cash_out: self.cash_out,
+            bounties: self.bounties,
             labels: self.labels.tidied(),
             play: self.play.checked()?,
             ..Session::default()
@@ -171,7 +180,9 @@ impl Session {
             currency: self.currency,
             is_currency_named: false,
             buy_in: self.buy_in,
+            entries: self.entries,
             cash_out: self.cash_out,
+            bounties: self.bounties,
             net: is_finished.then_some(self.net),
             labels: self.labels.clone(),
             play: self.play.clone(),
@@ -201,6 +212,7 @@ impl Session {
             false if new.start.is_none() => refuse!("a running session needs its start"),
             false => Draft { played: None, ..new }.check(&zone)?,
         };
+        edited.check_bounties()?;
         Ok(Session { id: self.id, uid: self.uid, pauses, state: self.state.clone(), ..edited })
     }
 }

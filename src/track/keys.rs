@@ -4,6 +4,7 @@
 //! that is added to [`Session`], [`Labels`] or [`Play`] does not compile until it is declared below.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU32;
 
 use jiff::SignedDuration;
 use jiff::civil::Date;
@@ -63,10 +64,12 @@ macro_rules! keys {
 keys! {
     /// Fields that follow from each other, and so change as one.
     enum Figures of Session, but for [labels, play, id, uid, covered, parts_group, converted] {
-        Amounts "result": currency, buy_in, cash_out, net => Some(Value::Amounts(Amounts {
+        Amounts "result": currency, buy_in, entries, cash_out, bounties, net => Some(Value::Amounts(Amounts {
             currency: *currency,
             buy_in: *buy_in,
+            entries: *entries,
             cash_out: *cash_out,
+            bounties: *bounties,
             net: (*state == State::Finished).then_some(*net),
         }));
         // The pauses only tell when the breaks were, and a session is the same without them.
@@ -206,7 +209,9 @@ pub enum Value {
 pub struct Amounts {
     pub currency: Option<Currency>,
     pub buy_in: Option<Amount>,
+    pub entries: Option<NonZeroU32>,
     pub cash_out: Option<Amount>,
+    pub bounties: Option<Amount>,
     /// None while the session is running.
     pub net: Option<Amount>,
 }
@@ -243,7 +248,9 @@ impl Amounts {
         let money = |amount| Money::new(amount, self.currency).to_string();
         each_named([
             ("buy_in", self.buy_in.map(money)),
+            ("entries", self.entries.map(|entries| entries.to_string())),
             ("cash_out", self.cash_out.map(money)),
+            ("bounties", self.bounties.map(money)),
             ("net", self.net.map(money)),
         ])
     }

@@ -1,12 +1,14 @@
 //! A session, and what was played in it.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use jiff::SignedDuration;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::draft::check_not_negative;
 use super::time::{Moment, in_hours};
 use super::words::{folded, is_among, keyword, words_of};
 use super::{Amount, Currency, Error, Fields, Money, Result, Uid, refusal, refuse};
@@ -53,11 +55,17 @@ pub struct Session {
     pub played: Option<SignedDuration>,
     #[serde(skip_serializing_if = "is_default")]
     pub currency: Option<Currency>,
-    /// Rebuys included.
+    /// Rebuys and re-entries included.
     #[serde(skip_serializing_if = "is_default")]
     pub buy_in: Option<Amount>,
+    /// How often the player entered a tournament.
+    #[serde(skip_serializing_if = "is_default")]
+    pub entries: Option<NonZeroU32>,
+    /// Bounties included.
     #[serde(skip_serializing_if = "is_default")]
     pub cash_out: Option<Amount>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub bounties: Option<Amount>,
     /// Zero until the session is finished.
     pub net: Amount,
     #[serde(skip_serializing_if = "is_default")]
@@ -131,6 +139,9 @@ pub struct Hand {
     pub against: Option<Cards>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub position: Option<String>,
+    /// All that was played for, without a bet that nobody called.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pot: Option<Amount>,
     /// For the record only: it never changes the session's result.
     pub net: Option<Amount>,
     pub note: Option<String>,
@@ -140,6 +151,8 @@ pub struct Hand {
 pub struct PlayedHand {
     pub hand: Hand,
     pub session: SessionId,
+    /// Among its session's hands, from 1.
+    pub place: usize,
     pub date: Date,
     pub currency: Option<Currency>,
 }
@@ -191,6 +204,27 @@ impl Session {
         self.labels.kind.as_deref().is_some_and(|kind| {
             kind == TOURNAMENT || (kind != "cash" && known_kind(kind) == Some(TOURNAMENT))
         })
+    }
+
+    pub fn played_hand(&self, index: usize) -> PlayedHand {
+        PlayedHand {
+            hand: self.play.hands[index].clone(),
+            session: self.id,
+            place: index + 1,
+            date: self.date,
+            currency: self.currency,
+        }
+    }
+
+    /// Refuses bounties that the cash-out cannot hold.
+    pub fn check_bounties(&self) -> Result<()> {
+        match self.bounties.zip(self.cash_out) {
+            Some((bounties, cash_out)) if bounties > cash_out => refuse!(
+                "the cash_out includes the bounties, but it is {cash_out} and they are {bounties}: \
+                 give all that you received as the cash_out"
+            ),
+            _ => Ok(()),
+        }
     }
 
     /// Oldest first, under a stable sort.
@@ -261,6 +295,19 @@ impl Play {
         self.hands.extend(more.hands);
     }
 
+    /// Where in `hands` the one is that people count as `place`, from 1.
+    pub fn index_of_hand(&self, place: i64) -> Result<usize> {
+        let count = self.hands.len();
+        match usize::try_from(place) {
+            Ok(place) if (1..=count).contains(&place) => Ok(place - 1),
+            _ if count == 0 => refuse!("this session has no noted hands: hands() lists all"),
+            _ => refuse!(
+                "this session has no hand {place}: its places run from 1 to {count}, and hands() \
+                 lists them"
+            ),
+        }
+    }
+
     /// The play as it is stored, or what is wrong with it.
     pub fn checked(mut self) -> Result<Self> {
         for table in &mut self.tables {
@@ -272,7 +319,8 @@ impl Play {
             refuse!("{round} is not a round: its number cannot be negative");
         }
         for hand in &mut self.hands {
-            hand.check()?;
+            hand.check_cards()?;
+            hand.check_pot()?;
             hand.position = trimmed(hand.position.take());
             hand.note = trimmed(hand.note.take());
         }
@@ -301,6 +349,7 @@ impl Hand {
             board: None,
             against: None,
             position: None,
+            pot: None,
             net: None,
             note: None,
         }
@@ -321,7 +370,25 @@ impl Hand {
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
-    fn check(&self) -> Result<()> {
+    /// Whether it has an amount that a currency would give a meaning.
+    pub fn has_money(&self) -> bool {
+        self.net.into_iter().chain(self.pot).any(|amount| amount != Amount::ZERO)
+    }
+
+    fn check_pot(&self) -> Result<()> {
+        let Some(pot) = self.pot else { return Ok(()) };
+        check_not_negative("pot", pot)?;
+
+        match self.net {
+            Some(net) if net.abs() > pot => refuse!(
+                "a net of {net} cannot come from a pot of {pot}: the pot is all that was played \
+                 for, your own bets included"
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_cards(&self) -> Result<()> {
         let poker = |cards: Option<&Cards>| match cards {
             Some(Cards::Poker(cards)) => Ok(cards.clone()),
             Some(Cards::BlackJoe(_)) => {

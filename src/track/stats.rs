@@ -93,8 +93,9 @@ impl Stats {
         for session in sessions {
             if let Some(length) = session.rated_hours()
                 && let Some(stakes) = &session.labels.stakes
-                && let Some(blind) =
-                    *known.entry(stakes).or_insert_with(|| stakes::big_blind(stakes))
+                && let Some(blind) = *known
+                    .entry((stakes, session.is_tournament()))
+                    .or_insert_with(|| big_blind_of(session, stakes))
             {
                 // The blinds are in the currency that was played in.
                 big_blinds +=
@@ -114,7 +115,7 @@ impl Stats {
             let Some(buy_in) = session.buy_in.map(Amount::cents).or(implied) else { continue };
             let prize = session.cash_out.map_or(buy_in + net, Amount::cents);
             played += 1.0;
-            cashes += f64::from(prize > 0);
+            cashes += f64::from(prize > session.bounties.map_or(0, Amount::cents));
             paid += buy_in as f64;
             profit += net as f64;
         }
@@ -133,6 +134,12 @@ impl Stats {
             _ => None,
         })
     }
+}
+
+fn big_blind_of(session: &Session, stakes: &str) -> Option<f64> {
+    // A tournament's `$100 NLH` is its price.
+    let online = || stakes::online_big_blind(stakes).filter(|_| !session.is_tournament());
+    stakes::big_blind(stakes).or_else(online)
 }
 
 #[cfg(test)]

@@ -294,6 +294,7 @@ fn a_form_gives_back_what_was_typed_into_it() {
         "date": "2026-03-06", "venue": "Aria", "buy_in": "100", "cash_out": "150.50", "net": "50.50",
         "currency": "EUR", "start": "2026-03-06 01:00", "end": "2026-03-06 23:00", "hours": "4",
         "break_minutes": "1080", "game": "NLH", "stakes": "1/3", "kind": "cash", "tags": "a, b", "note": "ok",
+        "entries": "2", "bounties": "25",
     });
     tab.ask("log.save", json!({ "typed": typed, "isSure": true }));
     let fields = tab.ask("log.form", json!({ "id": 1 }));
@@ -304,7 +305,10 @@ fn a_form_gives_back_what_was_typed_into_it() {
         "log.save",
         json!({ "id": 1, "typed": { "cash_out": "90", "venue": "" }, "isSure": false }),
     );
-    assert_eq!(words(&edited["said"]), "Session 1 on 2026-03-06 (1/3) · -10 EUR · 4h 00m");
+    assert_eq!(
+        words(&edited["said"]),
+        "Session 1 on 2026-03-06 (1/3) · -10 EUR · 4h 00m · 2 entries · 25 EUR in bounties"
+    );
     assert_has(
         tab.refusal("log.save", json!({ "id": 1, "typed": { "hours": "long" }, "isSure": false })),
         "2:30",

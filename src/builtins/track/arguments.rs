@@ -1,5 +1,7 @@
 //! From a script's values to the log's.
 
+use std::num::NonZeroU32;
+
 use jiff::SignedDuration;
 use jiff::civil::Date;
 
@@ -11,9 +13,10 @@ use crate::track::time::{When, from_hours};
 use crate::track::{Amount, Cards, Currency, Draft, Filter, Hand, Money, Session};
 use crate::track::{FieldValue, set_field};
 
-pub const HAND_KEYS: &[&str] = &["cards", "board", "against", "position", "net", "note", "round"];
+pub const HAND_KEYS: &[&str] =
+    &["cards", "board", "against", "position", "pot", "net", "note", "round"];
 /// What a record of `hands` has beside those. It may be handed back.
-pub const OF_SESSION: &[&str] = &["session", "date"];
+pub const OF_SESSION: &[&str] = &["session", "place", "date"];
 
 impl Given<'_> {
     pub(super) fn money(self) -> CallResult<Money> {
@@ -60,26 +63,61 @@ impl Given<'_> {
     }
 
     pub(super) fn hand(self, currency: &mut Option<Currency>) -> CallResult<Hand> {
-        let map = self.keyed_by(HAND_KEYS, OF_SESSION)?;
-        let own =
-            map.get("cards").maybe(Given::hand_of_cards)?.ok_or("a hand needs its `cards`")?;
-        let cards = |key| -> CallResult<_> {
-            let cards = map.get(key).poker_cards()?;
-            Ok((!cards.is_empty()).then_some(Cards::Poker(cards)))
-        };
-        let board = cards("board")?;
-        if board.is_some() && own.board.is_some() {
-            bail!("the hand has a `board`, and one after its bar: give only one");
+        if self.keyed_by(HAND_KEYS, OF_SESSION)?.get("cards").present().is_none() {
+            bail!("a hand needs its `cards`");
         }
-        Ok(Hand {
-            round: map.get("round").maybe(Given::int)?,
-            cards: own.cards,
-            board: board.or(own.board),
-            against: cards("against")?,
-            position: map.get("position").maybe(Given::label)?,
-            net: map.get("net").maybe(|it| it.amount(currency))?,
-            note: map.get("note").maybe(Given::text)?,
-        })
+
+        let mut hand = Hand::of(Cards::Poker(Vec::new()));
+        self.describe_hand(&mut hand, currency)?;
+        Ok(hand)
+    }
+
+    /// Writes the map's entries into `hand`. An empty value clears what was there.
+    pub(super) fn describe_hand(
+        self,
+        hand: &mut Hand,
+        currency: &mut Option<Currency>,
+    ) -> CallResult<()> {
+        let map = self.present().ok_or_else(|| self.wrong("a map"))?;
+        let map = map.keyed_by(HAND_KEYS, OF_SESSION)?;
+
+        let mut board_after_bar = None;
+        for (key, given) in map.entries() {
+            match key {
+                "cards" => {
+                    let own = given.maybe(Given::hand_of_cards)?;
+                    let own = own.ok_or("a hand needs its `cards`")?;
+                    hand.cards = own.cards;
+                    board_after_bar = own.board;
+                }
+                "board" => hand.board = given.shown_cards()?,
+                "against" => hand.against = given.shown_cards()?,
+                "round" => hand.round = given.maybe(Given::int)?,
+                "position" => hand.position = given.maybe(Given::label)?,
+                "pot" => hand.pot = given.maybe(|it| it.amount(currency))?,
+                "net" => hand.net = given.maybe(|it| it.amount(currency))?,
+                "note" => hand.note = given.maybe(Given::text)?,
+                _ => {}
+            }
+        }
+
+        if board_after_bar.is_some() {
+            if map.get("board").shown_cards()?.is_some() {
+                bail!("the hand has a `board`, and one after its bar: give only one");
+            }
+            hand.board = board_after_bar;
+        }
+        Ok(())
+    }
+
+    fn shown_cards(self) -> CallResult<Option<Cards>> {
+        let cards = self.poker_cards()?;
+        Ok((!cards.is_empty()).then_some(Cards::Poker(cards)))
+    }
+
+    fn count_of_entries(self) -> CallResult<NonZeroU32> {
+        let count = u32::try_from(self.int()?).ok().and_then(NonZeroU32::new);
+        count.ok_or_else(|| self.wrong("how often you entered: 1, or 2 with one re-entry"))
     }
 
     /// An id, or the record that has it.
@@ -127,6 +165,7 @@ impl Given<'_> {
                 draft.breaks = self.maybe(|it| it.duration(1.0 / 60.0))?.unwrap_or_default()
             }
             Slot::Currency => draft.name_currency(self.maybe(Given::currency)?),
+            Slot::Entries => draft.entries = self.maybe(Given::count_of_entries)?,
             Slot::Tags => labels.tags = self.each(|tag| tag.label())?,
             Slot::Fields if self.value.is_unit() => labels.fields.clear(),
             Slot::Fields => self.entries(|name, value| {
@@ -168,12 +207,12 @@ impl Given<'_> {
                 "start" => given.text().map(|start| order.0 = Some(start)),
                 "id" => given.int().map(|id| order.1 = Some(id)),
                 // A script's own result, such as a share, may be finer than a cent.
-                "net" | "buy_in" | "cash_out" => {
+                "net" | "buy_in" | "cash_out" | "bounties" => {
                     let rounded = rhai::Dynamic::from(given.money()?.to_the_cent());
                     given.with_value(&rounded).set(key, &mut draft)
                 }
                 "end" | "at" | "break_minutes" | "note" | "table" | "tables" | "rounds"
-                | "hands" => Ok(()),
+                | "hands" | "entries" => Ok(()),
                 // A script's own record may have anything under this name.
                 "fields" => given.set(key, &mut draft).or(Ok(())),
                 _ => given.set(key, &mut draft),

@@ -14,7 +14,7 @@ use crate::report::Text;
 use crate::track::{Currency, Exchange, Rate, Transaction, TransactionId, TransactionKind};
 
 /// Where sessions, their hands and transactions hold money.
-const AMOUNT_KEYS: [&str; 5] = ["buy_in", "cash_out", "net", "hands", "amount"];
+const AMOUNT_KEYS: [&str; 7] = ["buy_in", "cash_out", "bounties", "pot", "net", "hands", "amount"];
 
 const KEYS: &[&[&str]] = &[&["amount", "date", "currency", "note", "tags"]];
 

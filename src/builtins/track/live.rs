@@ -35,7 +35,7 @@ builtins! {
     };
 
     /// Notes a hand of Black Joe values or poker cards. In place of all, a map may give `cards`,
-    /// `board`, `against`, `position`, `net`, `note` and `round`. A hand's net does not change the
+    /// `board`, `against`, `position`, `pot`, `net`, `note` and `round`. A hand's net does not change the
     /// session's result.
     record_hand("round", "cards?", "net?", "note?"),
         result: One(Kind::Hand), keys: &[HAND_KEYS], unlisted_keys: OF_SESSION;

@@ -3,13 +3,14 @@
 use rhai::{Array, Dynamic};
 
 use super::FILTER_KEYS;
+use super::arguments::{HAND_KEYS, OF_SESSION};
 use crate::builtins::values::list_of;
 use crate::builtins::{Call, CallResult, Given, Record, RecordType, bail, builtins, tabular};
 use crate::guard::{self, Stop};
 use crate::report::Text;
 use crate::store::{Log, Place};
 use crate::track::columns::Tabular;
-use crate::track::{Draft, Error, PlayedHand, Session, SessionId};
+use crate::track::{Draft, Error, Session, SessionId};
 
 const SESSION_KEYS: [&str; Session::COLUMNS.len()] = {
     let mut keys = [""; _];
@@ -61,6 +62,30 @@ builtins! {
     |call| {
         let deleted = call.keeper().delete_session(SessionId(call.given(0).id()?))?;
         Ok(tabular::with(call.record(&deleted.value)?, "state", "deleted"))
+    };
+
+    /// Changes the keys of a noted hand to those in the map; an empty value clears one. Its `place`
+    /// in its session counts from 1, as `hands` shows it.
+    edit_hand("session", "place", "changes"),
+        result: One(Kind::PlayedHand), keys: &[HAND_KEYS], unlisted_keys: OF_SESSION;
+    > r#"sit("Aria", 100); record_hand(#{cards: "As Kd", net: 5}); edit_hand(1, 1, #{net: -5}).net"#
+    > r#"(do (sit "Aria" 100) (record-hand {:cards "As Kd" :net 5}) (:net (edit-hand 1 1 {:net -5})))"#
+    = "-5"
+    |call| {
+        let id = SessionId(call.given(0).id()?);
+        let edited = call.keeper().edit_hand(id, call.given(1).int()?, |hand, currency| {
+            call.given(2).describe_hand(hand, currency).map_err(Error::Script)
+        })?;
+        call.record(&edited.value)
+    };
+
+    /// Removes a noted hand, and gives it. The hands after it move up a place.
+    delete_hand("session", "place"), result: One(Kind::PlayedHand);
+    > r#"sit("Aria", 100); record_hand(#{cards: "As Kd"}); delete_hand(1, 1); hands()"#
+    > r#"(do (sit "Aria" 100) (record-hand {:cards "As Kd"}) (delete-hand 1 1) (hands))"# = "[]"
+    |call| {
+        let id = SessionId(call.given(0).id()?);
+        call.record(&call.keeper().delete_hand(id, call.given(1).int()?)?.value)
     };
 
     /// Reverses the latest change to the log, or so many, and says which. It can be repeated, also
@@ -138,16 +163,16 @@ builtins! {
         Ok(list_of(rounds, Dynamic::from))
     };
 
-    /// The hands of all sessions, oldest first, the running one included, each with its `session`
-    /// and `date`. It takes the filter of `sessions`.
+    /// The hands of all sessions, oldest first, the running one included, each with its `session`,
+    /// its `place` in that, and its `date`. It takes the filter of `sessions`.
     hands("filter?"), is_pure: true, result: List(Kind::PlayedHand), keys: FILTER_KEYS;
     > r#"sit("Aria", 100); record_hand(#{cards: "As Kd | Qh 7c 2d"}); hands()[0].board"#
     > r#"(do (sit "Aria" 100) (record-hand {:cards "As Kd | Qh 7c 2d"}) (:board (first (hands))))"#
     = r#"["QH", "7C", "2D"]"#
     |call| {
         let from = call.keeper().viewpoint()?;
-        let hands = with_running(call)?.into_iter().flat_map(|Session { id, date, currency, play, .. }| {
-            play.hands.into_iter().map(move |hand| PlayedHand { hand, session: id, date, currency })
+        let hands = with_running(call)?.into_iter().flat_map(|session| {
+            (0..session.play.hands.len()).map(move |index| session.played_hand(index))
         });
         Ok(list_of(hands, |hand| tabular::record(&hand, &from)))
     };

@@ -74,7 +74,7 @@ pub fn record(value: &Dynamic) -> Option<Text> {
     match kind {
         RecordKind::Session => session(&map),
         RecordKind::Transaction => transaction(&map, is_deleted),
-        RecordKind::Hand => hand(&map),
+        RecordKind::Hand | RecordKind::PlayedHand => hand(&map),
         RecordKind::Deal => deal(&map),
         RecordKind::Stats => Some(overview::figures(&stats(&map)?).to_text()),
         RecordKind::Bankroll => Some(overview::balance(&bankroll(&map)?, None).to_text()),
@@ -96,7 +96,8 @@ fn hand(map: &Map) -> Option<Text> {
     let [position, note] = ["position", "note"].map(|key| text(map, key).map(Text::plain));
     let board = after("on", "board");
     let against = after("against", "against");
-    let parts = [position, cards(&map["cards"]), board, against, net, note];
+    let pot = get(map, "pot").map(|pot| Text::plain(format!("pot {}", overview::amount(pot))));
+    let parts = [position, cards(&map["cards"]), board, against, pot, net, note];
     let title = text(map, "round").map_or("Hand:".into(), |round| format!("Round {round}:"));
     Some(Text::join([Text::plain(title), Text::join(parts.into_iter().flatten(), " · ")], " "))
 }
@@ -184,11 +185,15 @@ fn session(map: &Map) -> Option<Text> {
         }
     });
     let paid = get(map, "buy_in").map(|it| format!("in for {}", overview::amount(it)));
+    let entries = get::<i64>(map, "entries").filter(|entries| *entries > 1);
+    let bounties = get::<Money>(map, "bounties").filter(|it| it.to_f64() > 0.0);
     let parts = [
         Some(Text::styled(Style::Strong, title)),
         table.filter(|_| net.is_none()).map(|table| Text::plain(format!("table {table}"))),
         net.map(overview::result).or(paid.map(Text::plain)),
         hours,
+        entries.map(|entries| Text::plain(format!("{entries} entries"))),
+        bounties.map(|it| Text::plain(format!("{} in bounties", overview::amount(it)))),
         counted("rounds", "round"),
         counted("hands", "hand"),
         own_fields(&map["fields"]).filter(|fields| !fields.is_empty()).map(Text::plain),

@@ -92,6 +92,7 @@ fn list_in_words(name: &str, items: impl Iterator<Item = String>) -> String {
 fn hand_in_words(hand: &Hand) -> String {
     each_named([
         ("the hand", Some(hand.name())),
+        ("pot", hand.pot.map(|pot| pot.to_string())),
         ("net", hand.net.map(|net| net.to_string())),
         ("note", hand.note.clone()),
     ])

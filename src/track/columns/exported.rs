@@ -33,6 +33,10 @@ columns! { Session {
     "tables": |s, _| Datum::Tables(&s.play.tables) => no_table() slot(Slot::Tables);
     "rounds": |s, _| Datum::Rounds(&s.play.rounds) => no_table() slot(Slot::Rounds);
     "hands": |s, from| Datum::Hands(&s.play.hands, s.currency.or(from.home)) => no_table() slot(Slot::Hands);
+    "entries": |s, _| s.entries.map_or(Empty, |entries| Whole(entries.get().into()))
+        => table(6) form(5, "Entries, in a tournament") slot(Slot::Entries) after_uid();
+    "bounties": |s, from| money(s.bounties, s.currency, from)
+        => table(6) form(5, "Bounties, as part of the cash-out") slot(Slot::Amount(|d| &mut d.bounties)) after_uid();
     // The export gives each field a column of its own.
     "fields": |s, _| Datum::Fields(&s.labels.fields) => table(6) format(Format::Fields) no_export() slot(Slot::Fields);
 }}

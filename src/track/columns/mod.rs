@@ -44,8 +44,15 @@ pub struct Heading {
     pub in_table: Option<u8>,
     /// Its place in the form, and its label there.
     pub in_form: Option<(u8, &'static str)>,
-    pub is_exported: bool,
+    pub in_export: Option<InExport>,
     pub slot: Option<Slot>,
+}
+
+/// An export's newer columns follow its uid, so that the older ones keep their places.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InExport {
+    BeforeUid,
+    AfterUid,
 }
 
 /// How a table writes a column.
@@ -75,6 +82,7 @@ pub enum Slot {
     Hours,
     BreakMinutes,
     Currency,
+    Entries,
     Tags,
     Fields,
     Tables,
@@ -128,7 +136,7 @@ impl<T> Column<T> {
             format,
             in_table: Some(0),
             in_form: None,
-            is_exported: true,
+            in_export: Some(InExport::BeforeUid),
             slot: None,
         };
         Self { heading, value }
@@ -147,7 +155,11 @@ impl<T> Column<T> {
     }
 
     pub const fn no_export(self) -> Self {
-        Self { heading: Heading { is_exported: false, ..self.heading }, ..self }
+        Self { heading: Heading { in_export: None, ..self.heading }, ..self }
+    }
+
+    pub const fn after_uid(self) -> Self {
+        Self { heading: Heading { in_export: Some(InExport::AfterUid), ..self.heading }, ..self }
     }
 
     pub const fn form(self, place: u8, label: &'static str) -> Self {

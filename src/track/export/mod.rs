@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::columns::{Column, Datum, Tabular, Viewpoint};
+use super::columns::{Column, Datum, InExport, Tabular, Viewpoint};
 use super::{Amount, Books, Hand, Money, Result, Session, Transaction, Uid};
 use crate::guard;
 
@@ -39,12 +39,15 @@ fn transactions(transactions: &[Transaction]) -> Result<String> {
     lines([headers::<Transaction>().collect()].into_iter().chain(rows))
 }
 
-fn exported<T: Tabular>() -> impl Iterator<Item = &'static Column<T>> {
-    T::COLUMNS.iter().filter(|column| column.heading.is_exported)
+/// The text of each exported column, with `uid` in its place among them.
+fn in_order<T: Tabular>(uid: String, text: impl Fn(&Column<T>) -> String) -> Vec<String> {
+    let at = |place| T::COLUMNS.iter().filter(move |it| it.heading.in_export == Some(place));
+    let before = at(InExport::BeforeUid).map(&text);
+    before.chain([uid]).chain(at(InExport::AfterUid).map(&text)).collect()
 }
 
 fn headers<T: Tabular>() -> impl Iterator<Item = String> {
-    exported::<T>().map(|column| column.heading.key).chain(["uid"]).map(str::to_owned)
+    in_order::<T>("uid".into(), |column| column.heading.key.into()).into_iter()
 }
 
 fn cells<T: Tabular>(record: &T, uid: Uid) -> impl Iterator<Item = String> {
@@ -62,7 +65,7 @@ fn cells<T: Tabular>(record: &T, uid: Uid) -> impl Iterator<Item = String> {
         Datum::Hands(hands, _) => write_list(&hands.iter().map(hand_cell).collect::<Vec<_>>()),
         _ => String::new(),
     };
-    exported().map(cell).chain([uid.to_string()])
+    in_order(uid.to_string(), cell).into_iter()
 }
 
 /// Guarded cells as CSV.
@@ -86,10 +89,11 @@ fn to_the_second(length: f64) -> String {
     ((length * 1e4).round() / 1e4).to_string()
 }
 
-/// A hand as the log has it, but with its net in whole units, and without its empty keys.
+/// A hand as the log has it, but with its amounts in whole units, and without its empty keys.
 fn hand_cell(hand: &Hand) -> Json {
     let mut cell = serde_json::to_value(hand).unwrap_or_default();
     cell["net"] = hand.net.map(Amount::to_f64).into();
+    cell["pot"] = hand.pot.map(Amount::to_f64).into();
     cell.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
     cell
 }
@@ -105,11 +109,14 @@ pub fn read_list<T: DeserializeOwned>(cell: &str) -> Option<Vec<T>> {
 }
 
 pub fn read_hands(cell: &str) -> Option<Vec<Hand>> {
-    let hand = |mut cell: serde_json::Map<String, Json>| {
-        let amount = |net: Json| Money::from_f64(net.as_f64()?).ok()?.to_amount().ok();
-        let net = cell.remove("net").filter(|net| !net.is_null()).map(amount);
-        let hand = serde_json::from_value(cell.into()).ok()?;
-        Some(Hand { net: net.map_or(Some(None), |it| it.map(Some))?, ..hand })
-    };
-    read_list(cell)?.into_iter().map(hand).collect()
+    read_list(cell)?.into_iter().map(read_hand).collect()
+}
+
+fn read_hand(mut keys: serde_json::Map<String, Json>) -> Option<Hand> {
+    for key in ["net", "pot"] {
+        if let Some(amount) = keys.get_mut(key).filter(|amount| !amount.is_null()) {
+            *amount = Money::from_f64(amount.as_f64()?).ok()?.to_amount().ok()?.cents().into();
+        }
+    }
+    serde_json::from_value(keys.into()).ok()
 }
