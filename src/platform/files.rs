@@ -1,9 +1,10 @@
-//! Reading and writing files. Whether one may be written is decided here, and nowhere else.
+//! Reading and writing files. Whether one may be read or written is decided here, and nowhere else.
 
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::locked::Locked;
 use super::text::one_line;
 use super::{About, Country, Disk, FileKind, Observed, Overlay, Writing};
 use crate::guard;
@@ -45,7 +46,10 @@ pub struct Files {
     logs: Vec<PathBuf>,
     observed: Option<Rc<Observed>>,
     has_overlay: bool,
-    may_write: bool,
+    /// For code that is being checked, this is also the `disk`.
+    lock: Option<Rc<Locked>>,
+    /// The way past the lock to a linted script's modules.
+    modules: Option<Rc<Files>>,
     may_replace_logs: bool,
     country: Option<Country>,
 }
@@ -57,7 +61,8 @@ impl Files {
             logs: Vec::new(),
             observed: None,
             has_overlay: false,
-            may_write: true,
+            lock: None,
+            modules: None,
             may_replace_logs: false,
             country: None,
         }
@@ -77,9 +82,36 @@ impl Files {
         self.logs.push(path);
     }
 
-    /// The same files, for code that is being checked.
-    pub fn read_only(&self) -> Self {
-        Self { may_write: false, ..self.clone() }
+    /// No files at all, for a learner's code that is being checked.
+    pub fn shut_in() -> Self {
+        Self::locked("code that is being checked may not read files")
+    }
+
+    /// No files for a script that is linted, but those of [`Self::of_modules`].
+    pub fn only_modules(&self) -> Self {
+        if self.lock.is_some() {
+            return self.clone();
+        }
+        let locked = Self::locked("lint reads only a script's modules, in .rhai and .clj files");
+        Self { modules: Some(Rc::new(self.clone())), ..locked }
+    }
+
+    fn locked(why: &'static str) -> Self {
+        let lock = Rc::new(Locked { why });
+        Self { lock: Some(Rc::clone(&lock)), ..Self::new(lock) }
+    }
+
+    /// The files among which modules are looked for.
+    pub fn of_modules(&self) -> &Self {
+        self.modules.as_deref().unwrap_or(self)
+    }
+
+    /// For SQLite, which opens files by itself, and for a search, which would only find nothing.
+    pub fn permit_reading(&self, path: &Path) -> Result<()> {
+        match &self.lock {
+            Some(lock) => Err(FileError::new("read", path, lock.refusal())),
+            None => Ok(()),
+        }
     }
 
     /// From now on, notes which files are read or looked for.
@@ -213,9 +245,7 @@ impl Files {
 
     /// Closes a file to other users, as far as the system lets it be.
     pub fn make_private(&self, path: &Path) {
-        if self.may_write {
-            let _ = self.disk.make_private(path);
-        }
+        let _ = self.disk.make_private(path);
     }
 
     /// See [`Disk::open_alone`].
@@ -241,7 +271,7 @@ impl Files {
 
     /// The one rule for writing.
     fn permit(&self, path: &Path) -> io::Result<()> {
-        if !self.may_write {
+        if self.lock.is_some() {
             return Err(io::Error::other("code that is being checked may not write files"));
         }
         if !self.may_replace_logs && self.belongs_to_a_log(path) {

@@ -9,6 +9,7 @@ mod disk;
 mod files;
 mod force;
 mod lines;
+mod locked;
 pub mod native;
 mod observed;
 mod overlay;

@@ -51,10 +51,10 @@ pub fn lint(
     source: Source,
     pinned: Option<Language>,
 ) -> Result<Vec<Finding>, Error> {
-    let mut options = Options { log: Place::Memory, ..options.clone() }
+    let mut options = Options { log: Place::Memory, has_house_rules: false, ..options.clone() }
         .output(io::sink())
         .error_output(io::sink());
-    options.platform.files = options.platform.files.read_only();
+    options.platform.files = options.platform.files.only_modules();
     options.limits = Limits { time: options.limits.time.or(Some(USUAL_TIME)), ..options.limits };
     let runtime = host::new_runtime(options);
     let language = Language::of_script(&source, pinned);

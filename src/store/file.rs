@@ -158,6 +158,7 @@ pub fn in_memory(bytes: &[u8]) -> Result<Connection> {
 }
 
 pub fn connect(files: &Files, path: &Path, flags: OpenFlags) -> Result<Connection> {
+    files.permit_reading(path)?;
     match files.about(path) {
         Ok(found) if found.kind != FileKind::File => {
             return Err(StoreFault::Unreachable("it is not a file".into()).into());

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::course::Code;
 use crate::guard::{self, Limits, Stop};
-use crate::platform::{Platform, Streams};
+use crate::platform::{Files, Platform, Streams};
 use crate::report::{Console, Text};
 use crate::shell::{Error, Options, Shell, Shown};
 use crate::source::Source;
@@ -58,8 +58,7 @@ impl Sandbox {
     /// Of `outer`, it takes the platform and the interrupt.
     pub fn new(code: &[Code], hidden: Option<String>, outer: &Options) -> Self {
         let recorder = Rc::new(Recorder::default());
-        let platform =
-            Platform { files: outer.platform.files.read_only(), ..outer.platform.clone() };
+        let platform = Platform { files: Files::shut_in(), ..outer.platform.clone() };
         let options = Options {
             interrupt: outer.interrupt.clone(),
             hidden,

@@ -61,18 +61,23 @@ impl ModuleResolver for Resolver {
 }
 
 fn read_unless_running(runtime: &Runtime, path: &Path) -> lisp::Result<Source> {
-    let real = |path: &Path| runtime.files().real_path(path);
+    // Where only modules may be read, any other file meets the lock.
+    let is_module = Language::of_file(path).is_some();
+    let files = if is_module { runtime.files().of_modules() } else { runtime.files() };
+
+    let real = |path: &Path| files.real_path(path);
     if runtime.modules.running.borrow().iter().any(|it| real(Path::new(&it.name)) == real(path)) {
         let message = format!("{} loads itself: its imports are circular", path.display());
         return Err(Error::plain(message));
     }
-    Ok(Source::read(runtime.files(), path)?)
+    Ok(Source::read(files, path)?)
 }
 
 /// Runs a file in the shared namespace. It is looked for in the working folder, then beside the script.
 pub fn load(runtime: &Runtime, path: &Path) -> lisp::Result<EitherValue> {
     let beside = runtime.modules.folder_of(None).join(path);
-    let is_beside = runtime.files().kind(path).is_none() && runtime.files().kind(&beside).is_some();
+    let files = runtime.files().of_modules();
+    let is_beside = files.kind(path).is_none() && files.kind(&beside).is_some();
     let source = read_unless_running(runtime, if is_beside { &beside } else { path })?;
     let language = Language::of_script(&source, None);
     super::run(runtime, &Rc::new(source), language)
@@ -109,10 +114,12 @@ pub fn open(
     from: Option<&Source>,
     asking: Language,
 ) -> lisp::Result<Loaded> {
-    let path = find(runtime.files(), &runtime.modules.folder_of(from), name, asking)?;
+    let files = runtime.files().of_modules();
+    files.permit_reading(Path::new(name))?;
+    let path = find(files, &runtime.modules.folder_of(from), name, asking)?;
     let source = Rc::new(read_unless_running(runtime, &path)?);
     let known = &runtime.modules.loaded;
-    let real = runtime.files().real_path(&path);
+    let real = files.real_path(&path);
     if let Some((_, loaded)) = known.borrow().get(&real).filter(|it| it.0.text == source.text) {
         return Ok(loaded.clone());
     }
