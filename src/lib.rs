@@ -11,6 +11,7 @@ mod builtins;
 mod cli;
 pub mod games;
 mod guard;
+mod histories;
 mod import;
 mod keeper;
 mod lisp;

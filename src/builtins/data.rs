@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic, FnPtr, Map};
 use super::ordering::{arranged, compare, doubt_texts, naturally};
 use super::tabular::keyed_by_names;
 use super::values::or_empty;
-use super::{Call, CallResult, Record, builtins, notation};
+use super::{Call, CallResult, Record, builtins, matching, notation};
 use crate::report::{fixed, with_thousands};
 use crate::suggest::nearest;
 use crate::{guard, spelling};
@@ -103,6 +103,13 @@ builtins! {
     join("list", "separator?"), is_pure: true, in_lisp: Absent;
     > r#"[1, 2, 3].join("-")"# > r#"(clojure.string/join "-" [1 2 3])"# = r#""1-2-3""#
     join;
+
+    /// Each match of a regular expression in the text, as a list: all of the match, and then each
+    /// group in brackets. A group that took no part is empty.
+    matches("text", "pattern"), is_pure: true, result: AnyList;
+    > r#"matches("won 12, won 30", `won (\d+)`)"# > r#"(matches "won 12, won 30" #"won (\d+)")"#
+    = r#"[["won 12", "12"], ["won 30", "30"]]"#
+    matching::matches;
 
     /// The number rounded to so many decimals, as a float. A half goes away from zero.
     round_to("number", "places"), is_pure: true;

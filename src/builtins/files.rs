@@ -6,7 +6,7 @@ use rhai::{Array, Dynamic, Map};
 use serde_json::Value as Json;
 
 use super::json::{parse_json, to_json};
-use super::values::map_of;
+use super::values::{list_of, map_of};
 use super::{Call, CallResult, Given, builtins, columns, currencies, number_columns};
 use crate::guard;
 use crate::import::{AnyTable, ImportOptions};
@@ -26,6 +26,15 @@ builtins! {
     write_text("path", "text");
     > r#"write_text("a.txt", "AS KD")"# > r#"(write-text "a.txt" "AS KD")"# = ""
     |call| write(call, &call.given(1).text()?);
+
+    /// The paths of the files in a folder and in those inside it, in the order of their names.
+    list_files("folder"), is_pure: true, result: AnyList;
+    > r#"list_files(".").filter(|path| path.ends_with(".hh"))"#
+    > r#"(filter #(clojure.string/ends-with? % ".hh") (list-files "."))"# = "[]"
+    |call| {
+        let found = call.context.platform.files.list_deeply(Path::new(&call.given(0).text()?))?;
+        Ok(list_of(found, |(path, _)| path.to_string_lossy().as_ref().into()))
+    };
 
     /// The value in a JSON file. An object is a map, and null is empty. The one option is `encoding`.
     read_json("path", "options?"), is_pure: true, keys: &[&["encoding"]];

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::online::ReadHand;
 use crate::games::poker::equity::Equity;
 use crate::games::skat::advice::Prospect;
 use crate::games::skat::{Deal, Odds};
+use crate::histories::HandStats;
 use crate::phrases::Tongue;
 use crate::store::Logged;
 use crate::track::columns::Datum::{self, Empty, Names, Number, Truth, Whole};
@@ -46,7 +48,7 @@ impl RecordKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Session => "a session",
-            Self::Hand | Self::PlayedHand => "a hand",
+            Self::Hand | Self::PlayedHand | Self::ReadHand => "a hand",
             Self::Transaction => "a transaction",
             Self::Bankroll => "the bankroll",
             Self::Payment => "a payment",
@@ -57,7 +59,7 @@ impl RecordKind {
 
 kinds! {
     Session, Hand, Transaction, Stats, Bankroll, Payment, Logged, SkatList, Entered, Standing, Odds,
-    Deal, Prospect, PlayedHand, Equity
+    Deal, Prospect, PlayedHand, Equity, ReadHand, HandStats
 }
 
 columns! { Hand {

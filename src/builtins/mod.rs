@@ -17,8 +17,10 @@ mod files;
 mod given;
 pub mod json;
 mod kinds;
+mod matching;
 pub mod notation;
 mod number_columns;
+mod online;
 mod ordering;
 pub mod poker;
 mod predicates;
@@ -30,6 +32,7 @@ mod showing;
 mod skat;
 mod skat_play;
 pub mod slips;
+mod stream;
 pub mod tabular;
 pub mod track;
 mod values;
@@ -51,8 +54,8 @@ pub use kinds::{Marked, RecordKind};
 pub use record::{Record, RecordType};
 pub use registering::PRINTING;
 use registering::{RhaiResult, changer, reader};
-pub use script::Lines;
 pub use services::{KeptFunction, Services};
+pub use stream::Stream;
 
 pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("The exercises", exercises::BUILTINS),
@@ -63,6 +66,7 @@ pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("House rules", track::hooks::BUILTINS),
     ("Statistics and money", track::answers::BUILTINS),
     ("Poker", poker::BUILTINS),
+    ("Online hands", online::BUILTINS),
     ("Skat", skat::BUILTINS),
     ("Skat advice", skat_play::BUILTINS),
     ("The Skat list", track::skat_list::BUILTINS),
@@ -116,6 +120,7 @@ pub fn install(
     tabular::install(engine);
     track::money::install(engine);
     script::install(engine, context);
+    stream::install(engine);
     callback::install(engine);
     predicates::install(engine);
     ordering::install(engine, context);

@@ -4,11 +4,10 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine};
+use rhai::{Dynamic, Engine};
 
-use super::context::stopped;
 use super::files::named_encoding;
-use super::{Call, CallResult, Context, RhaiResult, builtins, notation, reader};
+use super::{Call, CallResult, Context, Stream, builtins, notation};
 use crate::games::random::Random;
 use crate::guard::{self, Stop};
 use crate::platform::FileError;
@@ -78,33 +77,13 @@ builtins! {
     };
 }
 
-/// A stream of lines. Its copies share their place in it.
-#[derive(Clone)]
-pub struct Lines(Rc<dyn Fn() -> Result<Option<String>, FileError>>);
-
-impl Lines {
-    pub fn read(&self) -> Result<Option<String>, String> {
-        (self.0)().map_err(|error| error.to_string())
-    }
-}
-
-impl Iterator for Lines {
-    type Item = RhaiResult<Dynamic>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let line =
-            self.read().map_err(|message| guard::halted().map_or_else(|| message.into(), stopped));
-        line.map(|line| line.map(Dynamic::from)).transpose()
-    }
-}
-
 fn lines(call: &Call) -> CallResult {
     let input = call.context.input();
     if call.optional(0).is_none() {
         let read = move || {
             input.read_line().map_err(|cause| FileError::new("read", "standard input", cause))
         };
-        return Ok(Dynamic::from(Lines(Rc::new(read))));
+        return Ok(stream_of_lines(read));
     }
 
     let path = call.given(0).text()?;
@@ -119,12 +98,16 @@ fn lines(call: &Call) -> CallResult {
         input.before_reading(Path::new(&path));
         file.borrow_mut().next_line()
     };
-    Ok(Dynamic::from(Lines(Rc::new(read))))
+    Ok(stream_of_lines(read))
+}
+
+fn stream_of_lines(read: impl Fn() -> Result<Option<String>, FileError> + 'static) -> Dynamic {
+    Dynamic::from(Stream::new(move || {
+        Ok(read().map_err(|error| error.to_string())?.map(Dynamic::from))
+    }))
 }
 
 pub fn install(engine: &mut Engine, context: &Rc<Context>) {
-    engine.register_type_with_name::<Lines>("lines").register_iterator_result::<Lines, Dynamic>();
-    reader(engine, "to_array", |lines: Lines| lines.collect::<Result<Array, _>>());
     // A failed write halts the entry, so there is nothing more to do about it here.
     let output = Rc::clone(context);
     engine.on_print(move |text| _ = output.print(&[text, "\n"].concat()));

@@ -28,7 +28,7 @@ pub use data::number::{Operator, compare as compare_numbers};
 pub use data::{Cursor, Foreign, Map, Name, Seq, Value};
 pub use error::{Class, Error, ErrorKind, Result};
 pub use function::arity_error;
-pub use literal::looks_like_number;
+pub use literal::{looks_like_number, regex};
 pub use namespace::{Meaning, Namespace};
 pub use reader::{read, read_unplaced};
 pub use slips::{numerals, place_in};

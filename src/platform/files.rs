@@ -1,5 +1,6 @@
 //! Reading and writing files. Whether one may be read or written is decided here, and nowhere else.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -184,11 +185,40 @@ impl Files {
         self.disk.list(folder).map_err(|cause| FileError::new("read", folder, cause))
     }
 
+    /// The files in a folder and in those inside it, by name, with their sizes.
+    pub fn list_deeply(&self, folder: &Path) -> Result<Vec<(PathBuf, u64)>> {
+        let mut found = Vec::new();
+        // A link may lead back to a folder.
+        let mut visited = BTreeSet::from([self.real_path(folder)]);
+        let mut waiting = BTreeSet::from_iter(self.list(folder)?);
+
+        while let Some(path) = waiting.pop_first() {
+            guard::check()
+                .map_err(|stop| FileError::new("read", folder, io::Error::other(stop)))?;
+            match self.about(&path) {
+                Ok(About { kind: FileKind::File, size, .. }) => found.push((path, size)),
+                Ok(About { kind: FileKind::Folder, .. })
+                    if visited.insert(self.real_path(&path)) =>
+                {
+                    waiting.extend(self.list(&path)?);
+                }
+                Err(error) if !error.is_absence() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(found)
+    }
+
     pub(super) fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
         if let Some(observed) = &self.observed {
             observed.note_read(path);
         }
         self.disk.open(path, skipped)
+    }
+
+    /// A file's bytes but for the first `skipped`, as they are asked for.
+    pub fn stream(&self, path: &Path, skipped: u64) -> Result<Box<dyn Read>> {
+        self.open(path, skipped).map_err(|cause| FileError::new("read", path, cause))
     }
 
     /// At most `most` bytes from the start of a file.

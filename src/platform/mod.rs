@@ -13,6 +13,7 @@ mod locked;
 pub mod native;
 mod observed;
 mod overlay;
+mod seekable;
 mod streams;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use force::Force;
 pub use lines::LineReader;
 pub use observed::Observed;
 pub use overlay::Overlay;
+pub use seekable::Seekable;
 pub use streams::Streams;
 
 use crate::guard::{self, Interrupt, Limits, MoreStack, Poll, Stop};

@@ -49,7 +49,8 @@ impl Currency {
         str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
     }
 
-    fn from_code(code: &str) -> Option<Self> {
+    /// Any three to eight letters.
+    pub fn from_code(code: &str) -> Option<Self> {
         let mut letters = [0; 8];
         letters.get_mut(..code.len())?.copy_from_slice(code.as_bytes());
         letters.make_ascii_uppercase();

@@ -17,7 +17,7 @@ const CRATE: Layers = &[
     &["builtins"],
     &["keeper"],
     &["import"],
-    &["store"],
+    &["store", "histories"],
     &["lisp", "track"],
     &["games", "trace"],
     &["report"],

@@ -21,7 +21,8 @@ pub struct Memory {
 }
 
 pub struct File {
-    bytes: RefCell<Vec<u8>>,
+    /// Shared with those who are reading it, so that opening a file copies nothing.
+    bytes: RefCell<Rc<Vec<u8>>>,
     /// No two states of any files have the same.
     stamp: Cell<u64>,
     /// The lock of the SQLite connection that is writing to it.
@@ -36,16 +37,26 @@ fn new_stamp() -> u64 {
 
 impl File {
     pub fn new(bytes: Vec<u8>) -> Rc<Self> {
-        Rc::new(Self { bytes: bytes.into(), stamp: new_stamp().into(), writer: Cell::default() })
+        let bytes = RefCell::new(Rc::new(bytes));
+        Rc::new(Self { bytes, stamp: new_stamp().into(), writer: Cell::default() })
     }
 
     pub fn bytes(&self) -> Ref<'_, Vec<u8>> {
-        self.bytes.borrow()
+        Ref::map(self.bytes.borrow(), |bytes| &**bytes)
     }
 
     pub fn change(&self, change: impl FnOnce(&mut Vec<u8>)) {
-        change(&mut self.bytes.borrow_mut());
+        change(Rc::make_mut(&mut *self.bytes.borrow_mut()));
         self.stamp.set(new_stamp());
+    }
+}
+
+/// A file's bytes as they were when it was opened.
+struct Shared(Rc<Vec<u8>>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
     }
 }
 
@@ -164,7 +175,7 @@ impl Disk for Memory {
     }
 
     fn open(&self, path: &Path, skipped: u64) -> io::Result<Box<dyn Read>> {
-        let mut reader = Cursor::new(self.existing(path)?.bytes().clone());
+        let mut reader = Cursor::new(Shared(Rc::clone(&self.existing(path)?.bytes.borrow())));
         reader.set_position(skipped);
         Ok(Box::new(reader))
     }

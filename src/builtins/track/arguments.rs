@@ -32,7 +32,7 @@ impl Given<'_> {
         Ok(Amount::of(self.money()?, currency)?)
     }
 
-    pub(super) fn currency(self) -> CallResult<Currency> {
+    pub(in crate::builtins) fn currency(self) -> CallResult<Currency> {
         Ok(self.text()?.parse()?)
     }
 

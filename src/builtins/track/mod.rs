@@ -23,7 +23,7 @@ use crate::track::{Books, Filter};
 const FILTER_KEYS: &[&[&str]] = &[&Filter::KEYS, &["fields"]];
 
 impl Call<'_> {
-    fn log(&self) -> RefMut<'_, Log> {
+    pub(super) fn log(&self) -> RefMut<'_, Log> {
         self.context.log.borrow_mut()
     }
 

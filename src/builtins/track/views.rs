@@ -7,8 +7,8 @@ use crate::builtins::RecordKind;
 use crate::builtins::tabular;
 use crate::games::cards::Card;
 use crate::keeper::Keeper;
-use crate::report::{Style, Text, count_of, fixed, with_thousands};
-use crate::track::columns::Format;
+use crate::report::{Figures, Style, Text, count_of, fixed, with_thousands};
+use crate::track::columns::{Format, Heading};
 use crate::track::{self, Bankroll, Currency, Money, Stats, TransactionKind, overview};
 
 /// A session this long was probably never ended.
@@ -25,7 +25,8 @@ pub fn columns(kind: RecordKind, mut keys: Vec<&str>) -> Vec<&str> {
     headings.sort_by_key(|heading| heading.in_table.unwrap_or(u8::MAX));
     let own = headings.into_iter().map(|heading| heading.key).collect();
     // What figures have beside their own keys names their group.
-    if kind == RecordKind::Stats { [keys, own] } else { [own, keys] }.concat()
+    let is_figures = matches!(kind, RecordKind::Stats | RecordKind::HandStats);
+    if is_figures { [keys, own] } else { [own, keys] }.concat()
 }
 
 /// A cell that reads better than its notation. None if a script has put something else there.
@@ -78,8 +79,17 @@ pub fn record(value: &Dynamic) -> Option<Text> {
         RecordKind::Deal => deal(&map),
         RecordKind::Stats => Some(overview::figures(&stats(&map)?).to_text()),
         RecordKind::Bankroll => Some(overview::balance(&bankroll(&map)?, None).to_text()),
+        RecordKind::HandStats => Some(figures(&map, &headings).to_text()),
         _ => None,
     }
+}
+
+/// A row for each key that has a value.
+fn figures(map: &Map, headings: &[Heading]) -> Figures {
+    let rows = headings.iter().map(|heading| {
+        (heading.key, cell(heading.format, &map[heading.key]).filter(|text| !text.is_empty()))
+    });
+    Figures::new(rows, Vec::new())
 }
 
 fn transaction(map: &Map, is_deleted: bool) -> Option<Text> {

@@ -78,6 +78,22 @@ impl Situation {
     }
 }
 
+/// The first hand's share of the pot against the second. More than two cards play as in Omaha.
+pub fn heads_up(first: &[Card], second: &[Card], board: &[Card]) -> Result<f64> {
+    set_of(&[first, second, board].concat())?;
+    if first.len() != second.len() || first.len() < 2 || !matches!(board.len(), 0 | 3..=5) {
+        return refused("these are not two hands and a board");
+    }
+
+    let mut ranges = Vec::new();
+    for hand in [first, second] {
+        ranges.push(vec![Combo { cards: set_of(hand)?, weight: 1.0 }]);
+    }
+    let board = set_of(board)?;
+    let situation = Situation { ranges, board, gone: board, is_omaha: first.len() > 2 };
+    Ok(exact::tally(&situation)?.equity(0))
+}
+
 pub fn equity(players: &[Player], board: &[Card], dead: &[Card]) -> Result<(Vec<Equity>, Method)> {
     let sizes: Vec<_> =
         players.iter().flat_map(|it| it.range.first()).map(|it| it.cards.count_ones()).collect();

@@ -13,7 +13,7 @@ pub mod left_out;
 mod maps;
 mod math;
 mod numbers;
-mod patterns;
+pub mod patterns;
 pub mod reducing;
 mod search;
 mod sets;

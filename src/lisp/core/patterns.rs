@@ -54,6 +54,17 @@ fn next_groups(regex: &Regex, text: &Value, from: &mut usize) -> Result<Option<V
     Ok(next_match(regex, text.as_str()?, from)?.map(|(_, found)| groups(&found)))
 }
 
+/// For the shell's `matches`: each match of a regular expression, as the whole and then each group.
+pub fn every_match<'a>(regex: &Value, text: &'a str) -> Result<Vec<Groups<'a>>> {
+    let regex = &pattern(regex)?.anywhere;
+    let mut from = 0;
+    let mut all = Vec::new();
+    while let Some((_, groups)) = next_match(regex, text, &mut from)? {
+        all.push(groups);
+    }
+    Ok(all)
+}
+
 fn anchored(pattern: &Pattern) -> Result<&Regex> {
     let build = || Regex::new(&format!(r"\A(?:{})\z", pattern.anywhere.as_str()));
     pattern.whole.get_or_init(build).as_ref().map_err(|error| failed(error.clone()))

@@ -9,7 +9,7 @@ use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use super::{functions, lacking};
 use crate::builtins::RecordKind;
-use crate::builtins::{LISP_FUNCTION, Lines, Record, notation, tabular};
+use crate::builtins::{LISP_FUNCTION, Record, Stream, notation, tabular};
 use crate::lisp::{self, Cursor, Error, Foreign, Map, Name, Operator, Seq, Value};
 use crate::shell::bridge::errors as rhai_errors;
 use crate::shell::runtime::Runtime;
@@ -100,13 +100,20 @@ fn other_to_lisp(runtime: &Runtime, value: Dynamic) -> Value {
         functions::from_pointer(runtime, function)
     } else if let Some(range) = notation::range(&value) {
         Cursor::over(range.map(Value::Int)).into_seq()
-    } else if let Some(lines) = value.read_lock::<Lines>().map(|lines| lines.clone()) {
-        Seq::lazy(move || Ok(lines.read().map_err(Error::plain)?.map(Value::from)))
+    } else if let Some(stream) = value.read_lock::<Stream>().map(|stream| stream.clone()) {
+        lazily(stream, runtime.weak())
     } else if let Some(wrapped) = value.read_lock::<LispOnly>().map(|wrapped| wrapped.0.clone()) {
         wrapped
     } else {
         RhaiOnly::in_lisp(value, runtime.weak())
     }
+}
+
+fn lazily(stream: Stream, runtime: Weak<Runtime>) -> Value {
+    Seq::lazy(move || {
+        let item = stream.read().map_err(Error::plain)?;
+        item.zip(runtime.upgrade()).map(|(item, runtime)| to_lisp(&runtime, &item)).transpose()
+    })
 }
 
 pub fn to_rhai(runtime: &Runtime, value: &Value) -> lisp::Result<Dynamic> {

@@ -37,7 +37,7 @@ const CALLS: &[(&str, &str, &str)] = &[
     ("sum mean median", "_ _ _ …", "several values go in a list, as in `[1, 2, 3].sum()`"),
     ("print debug eprint", "_ _ …", "it takes one value: join several between backticks, as in print(`${a} ${b}`)"),
     ("len", "number", "a number has no length; `x.to_string().len()` counts its characters"),
-    ("len", "lines", "read them into a list first: `lines().to_array()`"),
+    ("len map filter reduce some all find for_each []", "stream …", "loop over it with `for`, or make a list of it first with `.to_array()`"),
     ("sort sort_by order order_by", "list text", "to sort by a field, write `list.sorted_by(\"net\")`"),
     ("sort sort_by order order_by", "list boolean", "`list.sort_desc()` puts the greatest first"),
     ("range", "number", "a range has a start and an end, as in `0..3`"),

@@ -120,11 +120,15 @@ pub fn builtin(runtime: &Runtime, builtin: &'static Builtin) -> Value {
     let keys = if builtin.in_lisp == InLisp::TakesNames { Keys::Names } else { Keys::Fields };
     let function = native(runtime, builtin.name, keys);
     let columns_at = builtin.params.iter().position(|param| *param == "columns?");
+    let pattern_at = builtin.params.iter().position(|param| *param == "pattern");
     Value::native(builtin.lisp_name(), move |args| {
         check_count(builtin, args.len())?;
         let mut args = lisp::core::hidden::taken(args);
         if builtin.in_lisp == InLisp::TakesAsIs {
             args[0] = convert::as_is(args[0].take());
+        } else if let Some(regex @ Value::Regex(_)) = pattern_at.map(|at| &mut args[at]) {
+            // Rhai knows a regular expression only as text.
+            *regex = regex.to_plain()?.into();
         } else if columns_at == Some(args.len()) {
             // Rhai's maps would lose the order in which the keys were written.
             let order = convert::written_order(&args[args.len() - 1])?;

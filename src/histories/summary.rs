@@ -1,0 +1,384 @@
+//! A tournament's summary: what the hero paid and won.
+
+use jiff::Timestamp;
+use memchr::memrchr;
+
+use super::scan::{self, Lines, after, contains, figure, find, find_last, number};
+use super::time::Zones;
+use super::{Game, Site, Why, header};
+use crate::track::{Amount, Currency};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Summary {
+    pub site: Site,
+    pub tournament: i64,
+    /// Only GGPoker gives one.
+    pub name: Option<String>,
+    /// None for a mix of games.
+    pub game: Option<Game>,
+    pub start: Timestamp,
+    /// When the hero's play ended, if that is told.
+    pub end: Option<Timestamp>,
+    /// None for play money.
+    pub currency: Option<Currency>,
+    /// All the cash paid, with fees, re-entries, rebuys and add-ons.
+    pub cost: Amount,
+    pub entries: u32,
+    /// The cash won beyond `bounties`. GGPoker does not tell the two apart, so there it has both.
+    pub prize: Amount,
+    /// None if the summary does not tell. They are then those of the tournament's hands.
+    pub bounties: Option<Amount>,
+    /// A prize that is no cash, as it is written.
+    pub ticket: Option<String>,
+    pub place: Option<u32>,
+    pub entrants: Option<u32>,
+}
+
+impl Summary {
+    /// A summary is written each time the hero busts, and may be asked for again later.
+    pub(super) fn is_later_than(&self, other: &Self) -> bool {
+        let progress = |it: &Self| (it.entries, it.cost, it.prize, it.place.is_some(), it.entrants);
+        progress(self) > progress(other)
+    }
+}
+
+/// A summary, and whose it is if it tells.
+pub struct Told {
+    pub summary: Summary,
+    pub hero: Option<String>,
+}
+
+pub fn tournament_number(text: &[u8]) -> Option<i64> {
+    Some(number(after(text, "#")?)?.0)
+}
+
+/// None if it was written for someone who did not play. `hero` is their name, if that is known.
+pub fn read(
+    site: Site,
+    text: &[u8],
+    hero: Option<&str>,
+    zones: &Zones,
+) -> Result<Option<Told>, Why> {
+    let mut lines = Lines(text);
+    let title = lines.next().and_then(|line| after(line, ",")).ok_or(Why::Unfinished)?;
+    let game = match header::game(title) {
+        Ok(game) => Some(game).filter(|_| !contains(title, "Mixed")),
+        Err(_) if ["-Game", "HORSE", "Mixed"].iter().any(|mix| contains(title, mix)) => None,
+        Err(why) => return Err(why),
+    };
+
+    let mut reading = Reading::default();
+    for line in lines.clone() {
+        reading.read_line(line, zones).ok_or(Why::UnclearSummary)?;
+    }
+    if reading.did_not_play {
+        return Ok(None);
+    }
+    let start = reading.start.filter(|_| reading.has_finished).ok_or(Why::Unfinished)?;
+
+    let hero = match site {
+        Site::PokerStars => reading.read_rows(lines, hero),
+        Site::GGPoker => reading.read_own_row(lines),
+    };
+    let hero = hero.ok_or(Why::UnclearSummary)?;
+
+    let name = match site {
+        Site::PokerStars => None,
+        Site::GGPoker => memrchr(b',', title).map(|at| scan::text_of(title[..at].trim_ascii())),
+    };
+    let tournament = tournament_number(text).ok_or(Why::UnclearSummary)?;
+    let summary = reading.into_summary(site, tournament, start).ok_or(Why::UnclearSummary)?;
+    Ok(Some(Told { summary: Summary { name, game, ..summary }, hero }))
+}
+
+/// What the lines have told so far. Amounts are in thousandths.
+#[derive(Default)]
+struct Reading {
+    /// None until an amount above zero has come, and then None inside for play money.
+    currency: Option<Option<Currency>>,
+    /// That of the prize pool, for when the hero neither paid nor won.
+    pool_currency: Option<Option<Currency>>,
+    /// The code after the buy-in, which tells what `$` is.
+    code: Option<Currency>,
+    buy_in: Option<i64>,
+    re_entries: u32,
+    /// What re-entries, rebuys and add-ons cost, if that is told.
+    further_cost: Option<i64>,
+    prize: Option<i64>,
+    bounties: Option<i64>,
+    ticket: Option<String>,
+    place: Option<u32>,
+    entrants: Option<u32>,
+    start: Option<Timestamp>,
+    tournament_end: Option<Timestamp>,
+    elimination: Option<Timestamp>,
+    has_finished: bool,
+    has_advanced: bool,
+    did_not_play: bool,
+}
+
+/// `  2: zedorim [2] (Canada), $13.72 (35%)`
+struct Row<'a> {
+    place: i64,
+    name: &'a [u8],
+    prize: &'a [u8],
+}
+
+impl Reading {
+    /// None if it cannot be read.
+    fn read_line(&mut self, line: &[u8], zones: &Zones) -> Option<()> {
+        if let Some(rest) = line.strip_prefix(b"Buy-In:").or_else(|| line.strip_prefix(b"Buy-in:"))
+        {
+            self.read_buy_in(rest.trim_ascii())?;
+        } else if line.starts_with(b"Freeroll") {
+            self.buy_in = Some(0);
+        } else if let Some(rest) = line.strip_prefix(b"Total Prize Pool: ") {
+            let pool = figure(rest).filter(|it| !it.sign.is_empty() || it.rest.is_empty());
+            self.code = self.code.or_else(|| scan::currency_code(pool?.rest));
+            self.pool_currency =
+                pool.map(|it| self.code.or_else(|| scan::currency_of_sign(it.sign)));
+        } else if let Some(rest) = line.strip_prefix(b"Tournament started") {
+            self.start = zones.read(rest);
+        } else if let Some(rest) = line.strip_prefix(b"Tournament finished") {
+            self.tournament_end = zones.read(rest);
+        } else if line.starts_with(b"You ") {
+            self.read_sentences(line)?;
+        } else if line.starts_with(b"There are no personal statistics") {
+            self.did_not_play = true;
+        } else if let Some(count) =
+            figure(line).filter(|it| it.rest.eq_ignore_ascii_case(b" players"))
+        {
+            self.entrants = u32::try_from(count.thousandths / 1000).ok();
+        }
+
+        // The time of the elimination may have a line of its own.
+        if self.has_finished {
+            let time = after(line, "(eliminated at ").unwrap_or(line);
+            self.elimination = self.elimination.or_else(|| zones.read(time));
+        }
+        Some(())
+    }
+
+    /// `$9.80/$1.20 USD`, `$2.1+$0.4+$2.5`, `100 FPP` or `Free`.
+    fn read_buy_in(&mut self, text: &[u8]) -> Option<()> {
+        if text.starts_with(b"Free") || text.ends_with(b"FPP") || text.ends_with(b" SC") {
+            self.buy_in = Some(0);
+            return Some(());
+        }
+        self.code = scan::currency_code(&text[memrchr(b' ', text).unwrap_or(0)..]);
+
+        let mut sum = 0_i64;
+        for part in text.split(|byte| matches!(byte, b'/' | b'+')) {
+            // GGPoker's tournament dollars buy as much as cash does.
+            let part = part.trim_ascii();
+            sum = sum.checked_add(self.cash(part.strip_prefix(b"T").unwrap_or(part))?.0)?;
+        }
+        self.buy_in = Some(sum);
+        Some(())
+    }
+
+    /// One line may have several. An amount that is not understood might be the hero's money.
+    fn read_sentences(&mut self, line: &[u8]) -> Option<()> {
+        let mut rest = line;
+        while !rest.is_empty() {
+            let end = find(&rest[1..], "You ").map_or(rest.len(), |at| at + 1);
+            self.read_sentence(&rest[..end])?;
+            rest = &rest[end..];
+        }
+        Some(())
+    }
+
+    fn read_sentence(&mut self, sentence: &[u8]) -> Option<()> {
+        let sentence = sentence.trim_ascii();
+        self.has_advanced |= contains(sentence, "advanced to");
+        if sentence.starts_with(b"You finished") {
+            self.has_finished = true;
+            let place = after(sentence, " in ").and_then(figure);
+            self.place =
+                self.place.or(place.and_then(|it| u32::try_from(it.thousandths / 1000).ok()));
+        }
+
+        if let Some(count) = count_of_re_entries(sentence) {
+            self.re_entries = u32::try_from(count).ok().filter(|count| *count < 10_000)?;
+        }
+
+        if let Some(total) = after(sentence, "for a total of ") {
+            let is_bounty = contains(sentence, "bount");
+            let (amount, _) = if contains(total, "FPP") { (0, total) } else { self.cash(total)? };
+            let sum = if is_bounty { &mut self.bounties } else { &mut self.further_cost };
+            *sum = Some(sum.unwrap_or(0).checked_add(amount)?);
+        } else if let Some(prize) = prize_in(sentence) {
+            self.read_prize(prize)?;
+        } else if scan::has_money(sentence) || contains(sentence, "USD") {
+            return None;
+        }
+        Some(())
+    }
+
+    /// `$13.72 (35%)`, `0 chips`, `$10 Entry`, `$0 Entry$7.02` or `Sunday Million ticket`.
+    fn read_prize(&mut self, text: &[u8]) -> Option<()> {
+        let text = text.trim_ascii();
+        let text = text.strip_suffix(b".").unwrap_or(text);
+        if text.is_empty() || text == b"still playing" || text.ends_with(b" chips") {
+            self.prize.get_or_insert(0);
+            return Some(());
+        }
+
+        // Cash may follow a ticket, which GGPoker writes as `$0 Entry` for a day 2.
+        if let Some(rest) = after(text, " Entry") {
+            let ticket = &text[..text.len() - rest.len()];
+            let rest = rest.strip_prefix(b" +").unwrap_or(rest).trim_ascii();
+            if figure(ticket).is_some_and(|it| it.thousandths == 0) {
+                self.has_advanced = true;
+            } else {
+                self.ticket = Some(scan::text_of(ticket));
+            }
+            return self.read_prize(rest);
+        }
+
+        if is_cash(text) {
+            self.prize = Some(self.cash(text)?.0);
+        } else {
+            self.prize.get_or_insert(0);
+            self.ticket = Some(scan::text_of(text));
+        }
+        Some(())
+    }
+
+    /// `$1.50` or `USD 1.50`. None if it is in another currency than the earlier amounts.
+    fn cash<'t>(&mut self, text: &'t [u8]) -> Option<(i64, &'t [u8])> {
+        let leading_code = scan::currency_code(text);
+        let figure = figure(if leading_code.is_some() { text.get(4..)? } else { text })?;
+        if figure.thousandths == 0 {
+            return Some((0, figure.rest));
+        }
+
+        let currency = match (leading_code, figure.sign) {
+            (Some(code), _) => Some(code),
+            (None, []) => self.code,
+            (None, sign) => Some(self.code.or_else(|| scan::currency_of_sign(sign))?),
+        };
+        (*self.currency.get_or_insert(currency) == currency)
+            .then_some((figure.thousandths, figure.rest))
+    }
+
+    /// Takes the prize from the hero's row at PokerStars, and gives their name if that is sure.
+    fn read_rows(&mut self, lines: Lines, hero: Option<&str>) -> Option<Option<String>> {
+        let rows = lines.filter_map(row);
+        let mut own: Vec<Row> = match self.place {
+            Some(place) => rows.clone().filter(|row| row.place == i64::from(place)).collect(),
+            None => rows.clone().filter(|row| Some(&*scan::text_of(row.name)) == hero).collect(),
+        };
+        // Those who are still playing are numbered too, in no order of merit.
+        own.retain(|row| row.prize != b"still playing");
+
+        let Some(first) = own.first() else {
+            // Without the row, the prize is known only if the hero cannot have been paid.
+            let is_unpaid = |row: Row| match self.place {
+                Some(place) => row.place < i64::from(place) && row.prize.is_empty(),
+                None => false,
+            };
+            let is_nobody_paid =
+                rows.clone().all(|row| matches!(row.prize, b"" | b"still playing"));
+            let is_known = self.prize.is_some() || is_nobody_paid || rows.clone().any(is_unpaid);
+            return is_known.then_some(None);
+        };
+
+        self.read_prize(first.prize)?;
+        // Players who bust in one hand may share a place.
+        let is_sure = own.iter().all(|row| row.name == first.name);
+        Some(is_sure.then(|| scan::text_of(first.name)))
+    }
+
+    /// The same at GGPoker, whose one row is `446th : Hero, $7.02`. A sentence may give the total.
+    fn read_own_row(&mut self, mut lines: Lines) -> Option<Option<String>> {
+        let row = lines.find_map(|line| after(number(line)?.1, " : "))?;
+        let comma = find(row, ",")?;
+        if self.prize.is_none() {
+            self.read_prize(&row[comma + 1..])?;
+        }
+        Some(Some(scan::text_of(&row[..comma])))
+    }
+
+    fn into_summary(self, site: Site, tournament: i64, start: Timestamp) -> Option<Summary> {
+        let buy_in = self.buy_in?;
+        let further_cost = self.further_cost.or(buy_in.checked_mul(self.re_entries.into()))?;
+
+        let mut prize = self.prize.unwrap_or(0);
+        let mut bounties = self.bounties;
+        if self.has_advanced && bounties.is_none() && prize > 0 {
+            bounties = Some(prize);
+            prize = 0;
+        }
+
+        let has_won = self.place == Some(1);
+        Some(Summary {
+            site,
+            tournament,
+            name: None,
+            game: None,
+            start,
+            end: self.elimination.or(self.tournament_end.filter(|_| has_won)),
+            currency: self.currency.or(self.pool_currency).unwrap_or(Currency::from_code("USD")),
+            cost: to_the_cent(buy_in.checked_add(further_cost)?)?,
+            entries: 1 + self.re_entries,
+            prize: to_the_cent(prize)?,
+            bounties: match bounties {
+                Some(bounties) => Some(to_the_cent(bounties)?),
+                None => None,
+            },
+            ticket: self.ticket,
+            place: self.place,
+            entrants: self.entrants,
+        })
+    }
+}
+
+fn to_the_cent(thousandths: i64) -> Option<Amount> {
+    Amount::try_from(thousandths.checked_add(5)? / 10).ok()
+}
+
+/// `You made 2 re-entries` or `You have re-entered 2 times`.
+fn count_of_re_entries(sentence: &[u8]) -> Option<i64> {
+    let count = match after(sentence, "re-entered ") {
+        Some(count) => count,
+        None => sentence[..find(sentence, " re-entr")?].rsplit(|byte| *byte == b' ').next()?,
+    };
+    Some(number(count)?.0)
+}
+
+/// That of `… received a total of $20.`, `… and received $20.` or `… A USD 20 award has been …`.
+fn prize_in(sentence: &[u8]) -> Option<&[u8]> {
+    if let Some(end) = find(sentence, " award has been credited") {
+        return after(&sentence[..end], ". A ");
+    }
+    let prize = after(sentence, "received ").filter(|_| !contains(sentence, "ount"))?;
+    Some(prize.strip_prefix(b"a total of ").unwrap_or(prize))
+}
+
+/// Whether it is an amount and no more, but for its code or its share of the pool. GGPoker's `T$`
+/// and `C$` can only be played with.
+fn is_cash(prize: &[u8]) -> bool {
+    let amount = if scan::currency_code(prize).is_some() { prize.get(4..) } else { Some(prize) };
+    let Some(figure) = amount.and_then(figure) else { return false };
+
+    let rest = figure.rest.trim_ascii();
+    let is_share = rest.starts_with(b"(") && rest.ends_with(b"%)");
+    let is_code = rest.len() == 3 && rest != b"FPP" && scan::currency_code(rest).is_some();
+    !matches!(figure.sign, b"T$" | b"C$") && (rest.is_empty() || is_share || is_code)
+}
+
+fn row(line: &[u8]) -> Option<Row<'_>> {
+    let (place, rest) = number(line)?;
+    let rest = rest.strip_prefix(b": ")?;
+
+    // The country is in the last brackets before a comma.
+    let end = find_last(rest, "),")?;
+    let mut name = &rest[..find_last(&rest[..end], " (")?];
+    if let Some(bracket) = find_last(name, " [")
+        && number(&name[bracket + 2..]).is_some_and(|(_, rest)| rest == b"]")
+    {
+        name = &name[..bracket];
+    }
+    Some(Row { place, name, prize: rest[end + 2..].trim_ascii() })
+}
