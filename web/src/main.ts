@@ -6,7 +6,7 @@ import { engine, working } from "./engine.ts";
 import { SHARED } from "./link.ts";
 import { tabs } from "./navigation.ts";
 import { receipts, write } from "./receipts.ts";
-import { refillFields, reloadButton } from "./reload.ts";
+import { reloadButton } from "./reload.ts";
 import { leaveDrafts } from "./remembered.ts";
 import { onRepair } from "./repair.ts";
 import type { Screen } from "./screen.ts";
@@ -115,7 +115,6 @@ async function start(main: HTMLElement): Promise<void> {
   // Where it is refused, as over plain HTTP, the page works all the same, but only online.
   navigator.serviceWorker?.register("offline.js").catch(() => {});
   await show();
-  refillFields();
 }
 
 const main = document.querySelector("main") ?? document.body;

@@ -211,3 +211,36 @@ visit("a time that looks like a slip is asked about", PHONE, async ({ open }) =>
   await press(page, "Save");
   await receipt(page, "Session 2 on 2026-03-07");
 });
+
+visit("a half-entered form survives a reload, until it is stored or given up", async ({ open }) => {
+  const page = await open("log/table");
+  const afterReload = async (label) => {
+    await page.reload();
+    return page.getByLabel(label, { exact: true }).inputValue();
+  };
+  await type(page, "Buy-in", "300");
+  assert.equal(await afterReload("Buy-in"), "300");
+  await press(page, "Sit down");
+  await type(page, "Leaving with", "815");
+  await send(page, { Adding: "100" }, "Rebuy");
+  await receipt(page, "Stored");
+  assert.equal(await afterReload("Adding"), "");
+  await press(page, "Cash out");
+  await receipt(page, "+415");
+  assert.equal(await afterReload("Buy-in"), "");
+
+  await follow(page, "Sessions");
+  await press(page, "Edit session 1");
+  await type(page, "Venue", "Aria");
+  assert.equal(await afterReload("Venue"), "Aria");
+  await press(page, "Cancel");
+  await press(page, "Edit session 1");
+  assert.equal(await afterReload("Venue"), "");
+
+  await follow(page, "Bankroll");
+  await page.getByLabel("Kind").selectOption("expense");
+  await type(page, "Amount", "12");
+  assert.equal(await afterReload("Amount"), "12");
+  await press(page, "Add");
+  await receipt(page, "Expense");
+});

@@ -6,15 +6,10 @@ import type { Row, TransactionKind } from "../protocol.ts";
 import { write } from "../receipts.ts";
 import { blocks } from "../render.ts";
 import type { Screen } from "../screen.ts";
+import { keepFields } from "../unsent.ts";
 import { currencyInput, moneyRow } from "./money.ts";
 
-function emptying(...fields: HTMLInputElement[]): { stored(): void } {
-  return {
-    stored() {
-      for (const it of fields) it.value = "";
-    },
-  };
-}
+const KINDS: TransactionKind[] = ["deposit", "withdrawal", "expense", "bonus"];
 
 function currencies(): { element: HTMLElement; show(home: string | null, rates: string[]): void } {
   const [home, other] = [currencyInput(), currencyInput()];
@@ -22,11 +17,12 @@ function currencies(): { element: HTMLElement; show(home: string | null, rates: 
   const from = input({ type: "date" });
   const list = h("ul", { class: "rows" });
   home.required = other.required = true;
+  const { reset } = keepFields("rate", { other, price, from });
   const setHome = (): unknown =>
     write((it) => engine.ask("log.setHome", { currency: home.value }, it));
   const setRate = (): unknown => {
     const typed = { currency: other.value, price: price.value, date: from.value };
-    return write((it) => engine.ask("log.setRate", typed, it), emptying(other, price, from));
+    return write((it) => engine.ask("log.setRate", typed, it), { stored: reset });
   };
   const fields = [
     field("Other currency", other),
@@ -59,12 +55,12 @@ function currencies(): { element: HTMLElement; show(home: string | null, rates: 
 export function bankroll(): Screen {
   const balance = h("div");
   const list = h("ul", { class: "rows" });
-  let kinds: TransactionKind[] = [];
-  const kind = select([]);
+  const kind = select(KINDS.map((it) => [it, it]));
   const amount = input({ inputmode: "decimal", required: true });
   const currency = currencyInput();
   const date = input({ type: "date" });
   const note = input();
+  const { reset } = keepFields("transaction", { kind, amount, currency, date, note });
   const exchange = currencies();
 
   function add(): unknown {
@@ -74,13 +70,12 @@ export function bankroll(): Screen {
       date: date.value,
       note: note.value,
     };
-    const chosen = kinds[kind.selectedIndex];
+    const chosen = KINDS[kind.selectedIndex];
     return (
       chosen &&
-      write(
-        (it) => engine.ask("log.transact", { kind: chosen, ...typed }, it),
-        emptying(amount, currency, date, note),
-      )
+      write((it) => engine.ask("log.transact", { kind: chosen, ...typed }, it), {
+        stored: reset,
+      })
     );
   }
 
@@ -95,8 +90,6 @@ export function bankroll(): Screen {
 
   async function show(): Promise<void> {
     const found = await engine.ask("log.transactions", {});
-    kinds = found.kinds;
-    if (kind.length === 0) fill(kind, ...kinds.map((name) => h("option", {}, name)));
     currency.placeholder = found.home ?? "";
     fill(balance, blocks(found.balance));
     fill(list, ...found.rows.map(line));

@@ -6,6 +6,7 @@ import { engine, Refusal } from "../engine.ts";
 import type { Field, Row } from "../protocol.ts";
 import { announce, turn, write, writeForm } from "../receipts.ts";
 import type { Screen } from "../screen.ts";
+import { type KeptFields, keepFields } from "../unsent.ts";
 import { HOW_TO_BEGIN, moneyRow } from "./money.ts";
 
 const PAGE = 50;
@@ -22,11 +23,14 @@ export function sessions(): Screen {
   let opened = "";
   /** What the form was filled from, and its controls. */
   let fields: (Field & { control: HTMLInputElement | HTMLTextAreaElement; first: string })[] = [];
+  let kept: KeptFields | undefined;
   const editing = h("div");
   const overview = h("div");
   const element = h("div", { class: "narrow" }, editing, overview);
 
   function close(): void {
+    kept?.reset();
+    kept = undefined;
     opened = "";
     fields = [];
     fill(editing);
@@ -37,10 +41,13 @@ export function sessions(): Screen {
   function open(id: number | null, stored: Field[]): void {
     fields = stored.map((it) => {
       const control = it.key === "note" ? h("textarea", { rows: 2 }) : input();
+      if (id !== null) control.defaultValue = it.text;
       control.value = it.text;
       // A new session gets all that its form shows, even if midnight has passed since.
       return { ...it, control, first: id === null ? "" : control.value };
     });
+    const controls = Object.fromEntries(fields.map((it) => [it.key, it.control]));
+    kept = keepFields("session", controls, id ?? "new");
     const save = (): unknown => {
       const changed = fields.filter(({ control, first }) => control.value !== first);
       const typed = Object.fromEntries(changed.map(({ key, control }) => [key, control.value]));
@@ -74,9 +81,6 @@ export function sessions(): Screen {
     const texts = (all: Field[]): string => JSON.stringify(all.map((it) => it.text));
     if (!stored || old !== fields || texts(stored) === texts(old)) return;
     open(id, stored);
-    for (const { key, text, control } of fields) {
-      control.value = old.find((it) => it.key === key && it.text === text)?.control.value ?? text;
-    }
     editing.prepend(aside("This session has changed since you opened it, and the form with it."));
   }
 

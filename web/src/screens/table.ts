@@ -2,10 +2,11 @@
 
 import { button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine } from "../engine.ts";
-import type { Suggestions } from "../protocol.ts";
+import type { Running, Suggestions } from "../protocol.ts";
 import { announce, write, writeForm } from "../receipts.ts";
 import { prose } from "../render.ts";
 import type { Screen } from "../screen.ts";
+import { keepFields } from "../unsent.ts";
 import { currencyInput } from "./money.ts";
 
 const CLOCK_MILLISECONDS = 30_000;
@@ -19,20 +20,14 @@ export function table(): Screen {
   let drawnFor = "";
   const status = h("div", { class: "felt status", tabindex: -1, hidden: true });
   const controls = h("div");
-  let isPaused = false;
-  const pauseTime = input({});
-  const pauseField = field("Break at (22:00)", pauseTime);
-  const time = input({});
-  const pause = (): unknown =>
-    write((it) => engine.ask(isPaused ? "log.resume" : "log.pause", { at: pauseTime.value }, it), {
-      stored: () => (pauseTime.value = ""),
-    });
-  const pauseButton = button("", pause, { class: "large" });
+  /** Brings the controls of a running session up to date. */
+  let follow = (_: Running): void => {};
 
   function sitting({ venues, stakes: usualStakes, currencies }: Suggestions): HTMLElement {
     const [venue, stakes] = [input({ value: venues[0] }), input({ value: usualStakes[0] })];
     const buyIn = amountInput();
     const currency = currencyInput(currencies[0]);
+    const { reset } = keepFields("sitting down", { venue, stakes, buyIn, currency });
     const sit = async (): Promise<void> => {
       const typed = {
         venue: venue.value,
@@ -40,7 +35,7 @@ export function table(): Screen {
         buy_in: buyIn.value,
         currency: currency.value,
       };
-      await write((it) => engine.ask("log.sit", { typed }, it));
+      await write((it) => engine.ask("log.sit", { typed }, it), { stored: reset });
       status.focus();
     };
     const where = row(field("Venue", venue, venues), field("Stakes", stakes, usualStakes));
@@ -54,18 +49,40 @@ export function table(): Screen {
     );
   }
 
-  function playing(): HTMLElement {
-    const [more, stack] = [amountInput(), amountInput()];
-    time.value = "";
-    pauseTime.value = "";
+  function playing(id: number): HTMLElement {
+    let isPaused = false;
+    const more = amountInput();
+    const stack = amountInput();
+    const time = input();
+    const pauseTime = input();
+    const pauseField = field("Break at (22:00)", pauseTime);
+    const pause = (): unknown =>
+      write(
+        (it) => engine.ask(isPaused ? "log.resume" : "log.pause", { at: pauseTime.value }, it),
+        {
+          stored: keptBreak.reset,
+        },
+      );
+    const pauseButton = button("", pause, { class: "large" });
+    const keptBreak = keepFields("break", { pauseTime }, id);
+    const keptRebuy = keepFields("rebuy", { more }, id);
+    const keptEnd = keepFields("cashing out", { stack, time }, id);
+    follow = (session) => {
+      isPaused = session.isPaused;
+      pauseButton.textContent = isPaused ? "Resume" : "Pause";
+      // A session that began over a day ago may have been forgotten, so "now" will not do.
+      pauseField.hidden = !session.needsTime;
+      time.placeholder = session.needsTime ? "" : "now";
+    };
     const rebuy = (): unknown =>
       write((it) => engine.ask("log.rebuy", { amount: more.value }, it), {
-        stored: () => (more.value = ""),
+        stored: keptRebuy.reset,
       });
     const cashOut = (): unknown =>
       writeForm(
         (given, it) => engine.ask("log.cashOut", { amount: stack.value, ...given }, it),
         time.value.trim() ? { end: time.value } : {},
+        { stored: keptEnd.reset },
       );
     const leaving = row(field("Leaving with", stack), field("At (23:30)", time));
     return h(
@@ -83,15 +100,10 @@ export function table(): Screen {
     const isRunning = "id" in state;
     status.hidden = !isRunning;
     if (isRunning) fill(status, prose(state.status));
-    isPaused = isRunning && state.isPaused;
-    pauseButton.textContent = isPaused ? "Resume" : "Pause";
-    // A session that began over a day ago may have been forgotten, so "now" will not do.
-    const needsTime = isRunning && state.needsTime;
-    pauseField.hidden = !needsTime;
-    time.placeholder = needsTime ? "" : "now";
     const now = JSON.stringify(isRunning ? state.id : state);
-    if (now !== drawnFor) fill(controls, isRunning ? playing() : sitting(state));
+    if (now !== drawnFor) fill(controls, isRunning ? playing(state.id) : sitting(state));
     drawnFor = now;
+    if (isRunning) follow(state);
   }
 
   setInterval(() => {
