@@ -93,7 +93,10 @@ impl Rank {
 
     pub(crate) fn from_char(c: char) -> Option<Rank> {
         let letter = if c == '0' { 'T' } else { c.to_ascii_uppercase() };
-        RANK_LETTERS.find(letter).map(|place| Self::ALL[place])
+        RANK_LETTERS
+            .bytes()
+            .position(|known| char::from(known) == letter)
+            .map(|place| Self::ALL[place])
     }
 }
 

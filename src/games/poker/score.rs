@@ -1,6 +1,6 @@
 //! Which of two hands is the better, as one small number.
 
-use super::{CardSet, subsets, suits};
+use super::{CardSet, singles, suits};
 
 /// Greater for a better hand, and above zero. It has gaps, so that it takes no search to work out.
 pub type Score = i16;
@@ -116,15 +116,21 @@ pub fn score(cards: CardSet) -> Score {
 
 /// Omaha's rule: every two of the hole cards, with every three of the board.
 pub fn two_and_three(hole: CardSet, board: CardSet) -> impl Iterator<Item = (CardSet, CardSet)> {
-    let pairs = subsets(hole, 2);
-    subsets(board, 3)
-        .into_iter()
-        .flat_map(move |three| pairs.clone().into_iter().map(move |two| (two, three)))
+    threes(board).flat_map(move |three| twos(hole).map(move |two| (two, three)))
+}
+
+/// Every two of the set. Unlike `subsets`, it allocates nothing.
+pub fn twos(set: CardSet) -> impl Iterator<Item = CardSet> {
+    singles(set).flat_map(move |top| singles(set & (top - 1)).map(move |low| top | low))
+}
+
+fn threes(set: CardSet) -> impl Iterator<Item = CardSet> {
+    singles(set).flat_map(move |top| twos(set & (top - 1)).map(move |two| top | two))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::DECK;
+    use super::super::{DECK, subsets};
     use super::*;
 
     #[test]

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::passes::SuitState;
 use crate::games::poker::equity::Situation;
 use crate::games::poker::multisets::multisets;
-use crate::games::poker::score::{Ranks, Score, flush, two_and_three};
-use crate::games::poker::{ALL_RANKS, CardSet, subsets};
+use crate::games::poker::score::{Ranks, Score, flush, two_and_three, twos};
+use crate::games::poker::{ALL_RANKS, CardSet, singles, subsets};
 
 /// In the place of a flush's score, where the board would need a card that is gone. All its bits
 /// are set, so it survives a bitwise or with any other score.
@@ -82,7 +82,8 @@ impl<'a> Scores<'a> {
         let board = self.situation.board;
         let to_come = multisets(self.situation.cards_to_come()).iter();
         if self.situation.is_omaha {
-            return to_come.map(|more| omaha_plain(hand, more.ranks.with(board))).collect();
+            let mut omaha = OmahaHand::new(hand);
+            return to_come.map(|more| omaha.score_on(more.ranks.with(board))).collect();
         }
 
         let known = hand.with(board);
@@ -101,9 +102,46 @@ impl<'a> Scores<'a> {
     }
 }
 
-fn omaha_plain(hand: Ranks, board: Ranks) -> Score {
-    let choices = two_and_three(hand.0, board.0);
-    choices.map(|(two, three)| Ranks::of(two).with(three).score()).max().unwrap_or(0)
+/// An Omaha hand without its suits. Many boards have the same three ranks, so its best score with
+/// each three is kept.
+struct OmahaHand {
+    hand: Ranks,
+    /// By the three ranks; 0 until it is known.
+    with_three: [[[Score; 13]; 13]; 13],
+}
+
+impl OmahaHand {
+    fn new(hand: Ranks) -> Self {
+        Self { hand, with_three: [[[0; 13]; 13]; 13] }
+    }
+
+    /// If flushes did not count. The board is whole.
+    fn score_on(&mut self, board: Ranks) -> Score {
+        let mut ranks = [0; 5];
+        for (rank, card) in ranks.iter_mut().zip(singles(board.0)) {
+            *rank = card.trailing_zeros() as usize % 16;
+        }
+
+        let mut best = 0;
+        for first in 0..3 {
+            for second in first + 1..4 {
+                for third in second + 1..5 {
+                    best = best.max(self.score_with([ranks[first], ranks[second], ranks[third]]));
+                }
+            }
+        }
+        best
+    }
+
+    #[inline]
+    fn score_with(&mut self, ranks: [usize; 3]) -> Score {
+        let known = &mut self.with_three[ranks[0]][ranks[1]][ranks[2]];
+        if *known == 0 {
+            let three = ranks.iter().fold(Ranks::default(), |three, rank| three.with(1 << rank));
+            *known = twos(self.hand.0).map(|two| three.with(two).score()).max().unwrap_or(0);
+        }
+        *known
+    }
 }
 
 /// A hand's flush, once the board has got `more` ranks of the suit.
@@ -113,7 +151,9 @@ fn flush_with(suit: SuitState, hand: u16, more: u16, is_omaha: bool) -> Score {
     }
 
     let board = suit.board | more;
-    if is_omaha {
+    if is_omaha && hand.count_ones() < 2 {
+        0
+    } else if is_omaha {
         let choices = two_and_three(hand.into(), board.into());
         choices.map(|(two, three)| flush((two | three) as u16)).max().unwrap_or(0)
     } else {
