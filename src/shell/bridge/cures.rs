@@ -116,6 +116,7 @@ fn kind(type_name: &str) -> (&str, &str) {
         "Fn" => ("function", "a function"),
         "()" | "(" => ("empty", "an empty value"),
         "range" | "range=" => ("range", "a range"),
+        "stream" => ("stream", "a stream"),
         name if name.contains("Range") => ("range", "a range"),
         name if name.contains("str") || name.contains("String") => ("text", "text"),
         // Rhai has not put every name into its own words.
