@@ -34,3 +34,18 @@ fn script(file: &str) {
     let mut shell = Shell::new(Options::default().output(std::io::sink()));
     shell.run_file(format!("benches/peers/{file}")).unwrap();
 }
+
+/// 20,000 copies of a made-up hand, each with a number of its own.
+#[divan::bench(sample_count = 10, args = ["hand_stats(path)", "for hand in read_hands(path) {}"])]
+fn online_hands(bencher: divan::Bencher, code: &str) {
+    let hand = include_str!("hand.txt");
+    let text: String =
+        (0..20_000).map(|number| hand.replace("NUMBER", &number.to_string())).collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &text).unwrap();
+
+    let mut shell = Shell::default();
+    let code = format!("let path = {:?}; {code}", file.path());
+    let bytes = divan::counter::BytesCount::of_str(&text);
+    bencher.counter(bytes).bench_local(|| shell.eval(&code).unwrap());
+}

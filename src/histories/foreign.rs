@@ -27,7 +27,7 @@ const NAMES_IN_HEADERS: [&str; 16] = [
 ];
 
 /// How a line begins at each site that does not write such a header.
-const OPENINGS: [(&str, &str); 14] = [
+const OPENINGS: [(&str, &str); 17] = [
     ("Winamax Poker - ", "Winamax"),
     ("***** 888", "888poker"),
     ("***** Cassava", "888poker"),
@@ -41,6 +41,9 @@ const OPENINGS: [(&str, &str); 14] = [
     ("Stage #", "Absolute Poker"),
     ("FullTiltPoker Game #", "Full Tilt"),
     ("Full Tilt Poker Tournament Summary", "Full Tilt"),
+    ("POKERSTARS GAME #", "PokerTracker"),
+    ("<Game hhversion", "Microgaming"),
+    ("<description type=", "Merge"),
     ("PokerTracker 4 Tournament Summary", "PokerTracker"),
 ];
 
@@ -75,8 +78,9 @@ pub fn of_line(line: &[u8]) -> Option<Why> {
 
     // A header has a few words and then a long number. A row of a sheet would have a separator.
     let (words, number) = line.split_at(line.iter().position(u8::is_ascii_digit)?);
-    let is_long = number.iter().take_while(|byte| byte.is_ascii_digit()).count() >= 6;
-    if !is_long || words.len() > 60 || words.iter().any(|byte| b",;:\t\"(".contains(byte)) {
+    let digits = number.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let is_id = digits >= 6 && matches!(number.get(digits), Some(b':' | b' ' | b'-'));
+    if !is_id || words.len() > 60 || words.iter().any(|byte| b",;:\t\"(".contains(byte)) {
         return None;
     }
 

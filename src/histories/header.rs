@@ -122,7 +122,8 @@ pub fn game(text: &[u8]) -> Result<Game, Why> {
     // A hand names the betting after the game, and a summary of PokerStars before it.
     let usual = if word == "PLO" { Betting::PotLimit } else { Betting::NoLimit };
     let betting = betting(rest).or_else(|| betting(before).filter(|_| word != "PLO"));
-    Ok(Game { variant, betting: betting.unwrap_or(usual), is_hi_lo: contains(rest, "Hi/Lo") })
+    let is_hi_lo = contains(rest, "Hi/Lo") || contains(rest, "H/L");
+    Ok(Game { variant, betting: betting.unwrap_or(usual), is_hi_lo })
 }
 
 /// `5 Card Omaha` or `PLO-5`.

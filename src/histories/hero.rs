@@ -1,6 +1,7 @@
 //! A deal from one player's seat.
 
 use super::deal::{Deal, Seat};
+use super::hand::Variant;
 use super::header::Header;
 use super::scan::{self, Cents};
 use super::{Conduct, OnlineHand, Position};
@@ -65,11 +66,14 @@ fn position(deal: &Deal, hero: usize) -> Position {
     let order = playing_from_button(deal);
     let place = order.iter().position(|index| *index == hero).unwrap_or(0);
 
-    // A newcomer's extra big blind comes later in the order. Short deck has none, and nor has a
-    // player whom the ante put all in.
+    // A newcomer's extra big blind comes later in the order. A player whom the ante put all in
+    // posts none. A bomb pot has no blinds but still their seats, and short deck has neither.
     let posted = order.iter().position(|index| deal.seats[*index].has_posted_big_blind);
     let small_blind = order.iter().position(|index| Some(*index) == deal.small_blind);
-    let big_blind = posted.or(small_blind.map(|place| (place + 1) % order.len()));
+    let after_small_blind = small_blind.map(|place| (place + 1) % order.len());
+    let has_blinds = deal.terms.game.variant != Variant::ShortDeck;
+    let by_seat = has_blinds.then_some(usize::from(order.len() > 2));
+    let big_blind = posted.or(after_small_blind).or(by_seat);
 
     match big_blind {
         Some(big_blind) if place == big_blind => return Position::BigBlind,

@@ -16,7 +16,7 @@ use super::scan::Lines;
 use super::seen::Seen;
 use super::sources::{Progress, Sources};
 use super::time::Zones;
-use super::{Error, LeftOut, OnlineHand, Result, Site, Summary, Why, hero, summary, worth};
+use super::{Error, HandId, LeftOut, OnlineHand, Result, Site, Summary, Why, hero, summary, worth};
 use crate::guard;
 use crate::platform::Files;
 use crate::platform::text::one_line;
@@ -134,6 +134,8 @@ struct Judge {
     headers: Headers,
     heroes: Heroes,
     seen: Seen,
+    /// Whole, but without the hero. Another copy may have been written for them.
+    seen_without_hero: Seen,
     omissions: Omissions,
     /// A copy that can be read wins over one that cannot.
     summaries: BTreeMap<(Site, i64), std::result::Result<Summary, (Why, Rc<str>)>>,
@@ -153,6 +155,7 @@ impl Judge {
             headers: Headers::default(),
             heroes: Heroes::new(options.player),
             seen: Seen::default(),
+            seen_without_hero: Seen::default(),
             omissions: Omissions::default(),
             summaries: BTreeMap::new(),
             file: "".into(),
@@ -197,7 +200,7 @@ impl Judge {
         let read = header.and_then(|header| Ok((Deal::read(header.terms, lines.0)?, header)));
         let (deal, header) = match read {
             Ok(read) => read,
-            Err(_) if is_repeated => return Ok(None),
+            Err(_) if is_repeated || self.seen_without_hero.contains(id) => return Ok(None),
             Err(why) => {
                 self.leave_out_hand(id, deal::diagnose(text, why));
                 return Ok(None);
@@ -207,6 +210,7 @@ impl Judge {
 
         // A copy is looked at too, since it may be that of a second hero at the same table.
         let Some(seat) = self.heroes.seat_in(site, &deal) else {
+            self.seen_without_hero.insert(id);
             self.passed_over += 1;
             return Ok(None);
         };
@@ -231,7 +235,7 @@ impl Judge {
         Ok(Some(hand))
     }
 
-    fn leave_out_hand(&mut self, id: super::HandId, why: Why) {
+    fn leave_out_hand(&mut self, id: HandId, why: Why) {
         match why {
             Why::OtherLanguage(_) => self.leave_out_file(why),
             // No other copy can be any better.

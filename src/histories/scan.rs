@@ -10,8 +10,8 @@ pub type Cents = i64;
 
 /// Of an amount, before its decimals. So no sum of a hand's amounts can overflow.
 const MOST_DIGITS: usize = 12;
-/// `US$`, or any sign in UTF-8.
-const LONGEST_SIGN: usize = 3;
+/// As PokerStars once wrote it.
+const RUPEES: &[u8] = b"Rs. ";
 
 /// The lines that are not blank, trimmed. They may end in LF, CRLF or CR.
 #[derive(Clone)]
@@ -52,13 +52,13 @@ pub fn after<'a>(text: &'a [u8], part: &str) -> Option<&'a [u8]> {
 /// The digits at the start as a number, and what follows.
 #[inline]
 pub fn number(text: &[u8]) -> Option<(i64, &[u8])> {
-    let length = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    if !(1..=18).contains(&length) {
-        return None;
+    let mut sum = 0_i64;
+    let mut rest = text;
+    while let [digit @ b'0'..=b'9', more @ ..] = rest {
+        sum = sum.checked_mul(10)?.checked_add(i64::from(digit - b'0'))?;
+        rest = more;
     }
-
-    let (digits, rest) = text.split_at(length);
-    Some((digits.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0')), rest))
+    (rest.len() < text.len()).then_some((sum, rest))
 }
 
 /// An amount as it is written.
@@ -72,13 +72,18 @@ pub struct Figure<'a> {
 }
 
 /// `$0.5`, `€25` or `1,250`, at the start.
-#[inline]
+#[inline(always)]
 pub fn figure(text: &[u8]) -> Option<Figure<'_>> {
-    let sign_length = text.iter().take(LONGEST_SIGN + 1).position(u8::is_ascii_digit)?;
+    let sign_length = match text {
+        [b'0'..=b'9', ..] => 0,
+        [b'$' | 0x80.., b'0'..=b'9', ..] => 1,
+        // Such as `US$`, or a sign in UTF-8.
+        [_, b'$' | 0x80.., b'0'..=b'9', ..] => 2,
+        [_, _, b'$' | 0x80.., b'0'..=b'9', ..] => 3,
+        [_, _, _, _, b'0'..=b'9', ..] if text.starts_with(RUPEES) => RUPEES.len(),
+        _ => return None,
+    };
     let (sign, mut rest) = text.split_at(sign_length);
-    if !matches!(sign, [] | [.., b'$' | 0x80..]) {
-        return None;
-    }
 
     let mut whole = 0;
     let mut digits = 0;
@@ -128,7 +133,7 @@ pub fn currency_of_sign(sign: &[u8]) -> Option<Currency> {
         b"\xe2\x82\xac" | b"\x80" => "EUR",
         b"\xc2\xa3" | b"\xa3" => "GBP",
         b"\xc2\xa5" | b"\xef\xbf\xa5" | b"\xa5" => "CNY",
-        b"\xe2\x82\xb9" => "INR",
+        b"\xe2\x82\xb9" | RUPEES => "INR",
         other => return Currency::from_sign(str::from_utf8(other).ok()?),
     })
 }

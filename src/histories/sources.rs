@@ -218,10 +218,14 @@ struct Decoded {
 
 impl Read for Decoded {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.line.position() == self.line.get_ref().len() as u64
-            && let Some(line) = self.lines.next_line()?
-        {
-            self.line = Cursor::new(line + "\n");
+        if self.line.position() == self.line.get_ref().len() as u64 {
+            self.line = Cursor::new(match self.lines.next_line() {
+                Ok(Some(line)) => line + "\n",
+                Ok(None) => return Ok(0),
+                // A hand that needed this line will not balance.
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => "\n".to_owned(),
+                Err(error) => return Err(error),
+            });
         }
         self.line.read(buffer)
     }

@@ -42,7 +42,7 @@ fn opponent<'d>(deal: &'d Deal, hero: &Seat) -> Option<&'d Seat<'d>> {
     let game = deal.terms.game;
     let is_plain =
         !matches!(game.variant, Variant::ShortDeck | Variant::SplitHoldem | Variant::Courchevel);
-    if !is_plain || game.is_hi_lo || deal.has_cash_out {
+    if !is_plain || game.is_hi_lo || deal.is_played_on_two_boards || deal.has_cash_out {
         return None;
     }
 

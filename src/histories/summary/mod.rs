@@ -1,9 +1,11 @@
 //! A tournament's summary: what the hero paid and won.
 
+mod rows;
+
 use jiff::Timestamp;
 use memchr::memrchr;
 
-use super::scan::{self, Lines, after, contains, figure, find, find_last, number};
+use super::scan::{self, Lines, after, contains, figure, find, number};
 use super::time::Zones;
 use super::{Game, Site, Why, header};
 use crate::track::{Amount, Currency};
@@ -81,6 +83,9 @@ pub fn read(
         Site::GGPoker => reading.read_own_row(lines),
     };
     let hero = hero.ok_or(Why::UnclearSummary)?;
+    if reading.is_still_playing {
+        return Err(Why::Unfinished);
+    }
 
     let name = match site {
         Site::PokerStars => None,
@@ -101,9 +106,10 @@ struct Reading {
     /// The code after the buy-in, which tells what `$` is.
     code: Option<Currency>,
     buy_in: Option<i64>,
-    re_entries: u32,
-    /// What re-entries, rebuys and add-ons cost, if that is told.
-    further_cost: Option<i64>,
+    re_entries: Option<u32>,
+    re_entries_cost: Option<i64>,
+    /// With add-ons.
+    rebuys_cost: Option<i64>,
     prize: Option<i64>,
     bounties: Option<i64>,
     ticket: Option<String>,
@@ -114,14 +120,9 @@ struct Reading {
     elimination: Option<Timestamp>,
     has_finished: bool,
     has_advanced: bool,
+    /// With another entry.
+    is_still_playing: bool,
     did_not_play: bool,
-}
-
-/// `  2: zedorim [2] (Canada), $13.72 (35%)`
-struct Row<'a> {
-    place: i64,
-    name: &'a [u8],
-    prize: &'a [u8],
 }
 
 impl Reading {
@@ -133,7 +134,8 @@ impl Reading {
         } else if line.starts_with(b"Freeroll") {
             self.buy_in = Some(0);
         } else if let Some(rest) = line.strip_prefix(b"Total Prize Pool: ") {
-            let pool = figure(rest).filter(|it| !it.sign.is_empty() || it.rest.is_empty());
+            let pool =
+                figure(as_dollars(rest)).filter(|it| !it.sign.is_empty() || it.rest.is_empty());
             self.code = self.code.or_else(|| scan::currency_code(pool?.rest));
             self.pool_currency =
                 pool.map(|it| self.code.or_else(|| scan::currency_of_sign(it.sign)));
@@ -161,7 +163,7 @@ impl Reading {
 
     /// `$9.80/$1.20 USD`, `$2.1+$0.4+$2.5`, `100 FPP` or `Free`.
     fn read_buy_in(&mut self, text: &[u8]) -> Option<()> {
-        if text.starts_with(b"Free") || text.ends_with(b"FPP") || text.ends_with(b" SC") {
+        if text.starts_with(b"Free") || is_points(text) {
             self.buy_in = Some(0);
             return Some(());
         }
@@ -169,9 +171,7 @@ impl Reading {
 
         let mut sum = 0_i64;
         for part in text.split(|byte| matches!(byte, b'/' | b'+')) {
-            // GGPoker's tournament dollars buy as much as cash does.
-            let part = part.trim_ascii();
-            sum = sum.checked_add(self.cash(part.strip_prefix(b"T").unwrap_or(part))?.0)?;
+            sum = sum.checked_add(self.cash(as_dollars(part.trim_ascii()))?.0)?;
         }
         self.buy_in = Some(sum);
         Some(())
@@ -191,6 +191,7 @@ impl Reading {
     fn read_sentence(&mut self, sentence: &[u8]) -> Option<()> {
         let sentence = sentence.trim_ascii();
         self.has_advanced |= contains(sentence, "advanced to");
+        self.has_finished |= self.has_advanced;
         if sentence.starts_with(b"You finished") {
             self.has_finished = true;
             let place = after(sentence, " in ").and_then(figure);
@@ -199,15 +200,21 @@ impl Reading {
         }
 
         if let Some(count) = count_of_re_entries(sentence) {
-            self.re_entries = u32::try_from(count).ok().filter(|count| *count < 10_000)?;
+            self.re_entries = Some(u32::try_from(count).ok().filter(|count| *count < 10_000)?);
         }
 
         if let Some(total) = after(sentence, "for a total of ") {
-            let is_bounty = contains(sentence, "bount");
-            let (amount, _) = if contains(total, "FPP") { (0, total) } else { self.cash(total)? };
-            let sum = if is_bounty { &mut self.bounties } else { &mut self.further_cost };
+            let amount = if is_points(total) { 0 } else { self.cash(total)?.0 };
+            let sum = if contains(sentence, "bount") {
+                &mut self.bounties
+            } else if contains(sentence, "re-ent") {
+                &mut self.re_entries_cost
+            } else {
+                &mut self.rebuys_cost
+            };
             *sum = Some(sum.unwrap_or(0).checked_add(amount)?);
         } else if let Some(prize) = prize_in(sentence) {
+            self.has_finished = true;
             self.read_prize(prize)?;
         } else if scan::has_money(sentence) || contains(sentence, "USD") {
             return None;
@@ -262,47 +269,12 @@ impl Reading {
             .then_some((figure.thousandths, figure.rest))
     }
 
-    /// Takes the prize from the hero's row at PokerStars, and gives their name if that is sure.
-    fn read_rows(&mut self, lines: Lines, hero: Option<&str>) -> Option<Option<String>> {
-        let rows = lines.filter_map(row);
-        let mut own: Vec<Row> = match self.place {
-            Some(place) => rows.clone().filter(|row| row.place == i64::from(place)).collect(),
-            None => rows.clone().filter(|row| Some(&*scan::text_of(row.name)) == hero).collect(),
-        };
-        // Those who are still playing are numbered too, in no order of merit.
-        own.retain(|row| row.prize != b"still playing");
-
-        let Some(first) = own.first() else {
-            // Without the row, the prize is known only if the hero cannot have been paid.
-            let is_unpaid = |row: Row| match self.place {
-                Some(place) => row.place < i64::from(place) && row.prize.is_empty(),
-                None => false,
-            };
-            let is_nobody_paid =
-                rows.clone().all(|row| matches!(row.prize, b"" | b"still playing"));
-            let is_known = self.prize.is_some() || is_nobody_paid || rows.clone().any(is_unpaid);
-            return is_known.then_some(None);
-        };
-
-        self.read_prize(first.prize)?;
-        // Players who bust in one hand may share a place.
-        let is_sure = own.iter().all(|row| row.name == first.name);
-        Some(is_sure.then(|| scan::text_of(first.name)))
-    }
-
-    /// The same at GGPoker, whose one row is `446th : Hero, $7.02`. A sentence may give the total.
-    fn read_own_row(&mut self, mut lines: Lines) -> Option<Option<String>> {
-        let row = lines.find_map(|line| after(number(line)?.1, " : "))?;
-        let comma = find(row, ",")?;
-        if self.prize.is_none() {
-            self.read_prize(&row[comma + 1..])?;
-        }
-        Some(Some(scan::text_of(&row[..comma])))
-    }
-
     fn into_summary(self, site: Site, tournament: i64, start: Timestamp) -> Option<Summary> {
         let buy_in = self.buy_in?;
-        let further_cost = self.further_cost.or(buy_in.checked_mul(self.re_entries.into()))?;
+        let re_entries = self.re_entries.unwrap_or(0);
+        let re_entries_cost = self.re_entries_cost.or(buy_in.checked_mul(re_entries.into()))?;
+        let cost =
+            buy_in.checked_add(re_entries_cost)?.checked_add(self.rebuys_cost.unwrap_or(0))?;
 
         let mut prize = self.prize.unwrap_or(0);
         let mut bounties = self.bounties;
@@ -320,8 +292,8 @@ impl Reading {
             start,
             end: self.elimination.or(self.tournament_end.filter(|_| has_won)),
             currency: self.currency.or(self.pool_currency).unwrap_or(Currency::from_code("USD")),
-            cost: to_the_cent(buy_in.checked_add(further_cost)?)?,
-            entries: 1 + self.re_entries,
+            cost: to_the_cent(cost)?,
+            entries: 1 + re_entries,
             prize: to_the_cent(prize)?,
             bounties: match bounties {
                 Some(bounties) => Some(to_the_cent(bounties)?),
@@ -331,6 +303,19 @@ impl Reading {
             place: self.place,
             entrants: self.entrants,
         })
+    }
+}
+
+/// PokerStars' loyalty points, which are no cash.
+fn is_points(amount: &[u8]) -> bool {
+    ["FPP", " SC", "StarsCoin"].iter().any(|unit| contains(amount, unit))
+}
+
+/// GGPoker's `T$` and `C$` buy as much as dollars do.
+fn as_dollars(amount: &[u8]) -> &[u8] {
+    match amount {
+        [b'T' | b'C', b'$', ..] => &amount[1..],
+        _ => amount,
     }
 }
 
@@ -366,19 +351,4 @@ fn is_cash(prize: &[u8]) -> bool {
     let is_share = rest.starts_with(b"(") && rest.ends_with(b"%)");
     let is_code = rest.len() == 3 && rest != b"FPP" && scan::currency_code(rest).is_some();
     !matches!(figure.sign, b"T$" | b"C$") && (rest.is_empty() || is_share || is_code)
-}
-
-fn row(line: &[u8]) -> Option<Row<'_>> {
-    let (place, rest) = number(line)?;
-    let rest = rest.strip_prefix(b": ")?;
-
-    // The country is in the last brackets before a comma.
-    let end = find_last(rest, "),")?;
-    let mut name = &rest[..find_last(&rest[..end], " (")?];
-    if let Some(bracket) = find_last(name, " [")
-        && number(&name[bracket + 2..]).is_some_and(|(_, rest)| rest == b"]")
-    {
-        name = &name[..bracket];
-    }
-    Some(Row { place, name, prize: rest[end + 2..].trim_ascii() })
 }

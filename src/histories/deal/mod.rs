@@ -3,57 +3,21 @@
 //! A line that is not understood is passed over. If it moved money in or out of the pot, the hand
 //! then does not balance. If it may have moved a player's money beside the pot, it is unreadable.
 
+mod balance;
+mod betting;
+mod seat;
+
 use memchr::{memchr, memrchr};
 
+use self::betting::{Action, Payment};
+pub use self::seat::Seat;
+use self::seat::{first_bytes, seat_in};
 use super::header::Terms;
-use super::scan::{self, Cents, Lines, after, contains, find_last, number};
-use super::{Conduct, PlayedFor, Why, foreign};
+use super::scan::{self, Cents, Lines, after, contains, number};
+use super::{PlayedFor, Why, foreign};
 use crate::games::cards::Card;
 
 const MOST_SEATS: usize = 10;
-
-#[derive(Default)]
-pub struct Seat<'a> {
-    pub name: &'a [u8],
-    pub number: i64,
-    stack: Cents,
-    pub put_in: Cents,
-    /// The part of `put_in` that others had to match, unlike an ante.
-    pub live: Cents,
-    live_on_street: Cents,
-    pub collected: Cents,
-    /// From cash-outs and insurance, which stand outside the pot.
-    pub beside_pot: Cents,
-    pub bounties: Cents,
-    /// As they are written; empty if they are not known.
-    pub cards: &'a [u8],
-    /// Whether the history was written for this player.
-    pub is_dealt_to: bool,
-    /// A player who sits out has a seat too.
-    pub is_playing: bool,
-    pub has_posted_big_blind: bool,
-    pub has_acted: bool,
-    pub has_folded: bool,
-    pub has_shown: bool,
-    is_marked_all_in: bool,
-    pub conduct: Conduct,
-}
-
-impl Seat<'_> {
-    pub fn is_all_in(&self) -> bool {
-        self.is_marked_all_in || self.put_in >= self.stack
-    }
-
-    pub fn is_left(&self) -> bool {
-        self.is_playing && !self.has_folded
-    }
-
-    fn add_live(&mut self, amount: Cents) {
-        self.put_in += amount;
-        self.live += amount;
-        self.live_on_street += amount;
-    }
-}
 
 /// A hand that balances.
 pub struct Deal<'a> {
@@ -69,11 +33,16 @@ pub struct Deal<'a> {
     pub board: Vec<Card>,
     /// How many of the board's cards had come when the last player acted.
     pub board_at_last_action: usize,
+    /// Whether players bet on two boards, which is not to run an all-in twice.
+    pub is_played_on_two_boards: bool,
+    has_second_board: bool,
     /// The house's money in the pot.
     pub cash_drop: Cents,
     /// What the winners got, or would have but for a cash-out.
     pub paid_out: Cents,
     pub has_cash_out: bool,
+    /// After a cash-out at PokerStars, only the summary tells of that player's winnings.
+    may_withhold_pot: bool,
     is_after_flop: bool,
     raises_before_flop: u32,
 }
@@ -90,9 +59,12 @@ impl<'a> Deal<'a> {
             largest_big_blind: 0,
             board: Vec::with_capacity(5),
             board_at_last_action: 0,
+            is_played_on_two_boards: false,
+            has_second_board: false,
             cash_drop: 0,
             paid_out: 0,
             has_cash_out: false,
+            may_withhold_pot: false,
             is_after_flop: false,
             raises_before_flop: 0,
         };
@@ -156,17 +128,24 @@ impl<'a> Deal<'a> {
     /// The seat with the longest name that the text begins with, and what follows that name.
     #[inline]
     fn seat_named_in(&self, text: &'a [u8]) -> Option<(usize, &'a [u8])> {
+        // A bit for each seat that may fit. To gather them takes no branch that could be mispredicted.
+        let start = first_bytes(text);
+        let mut candidates = 0_u32;
+        for (index, seat) in self.seats.iter().enumerate() {
+            candidates |= u32::from(seat.opening.fits(start)) << index;
+        }
+
         let mut found = None;
         let mut longest = 0;
-        for (index, seat) in self.seats.iter().enumerate() {
-            let length = seat.name.len();
-            if text.first() == seat.name.first()
-                && matches!(text.get(length), Some(b':' | b' ' | b','))
-                && length > longest
-                && text.starts_with(seat.name)
-            {
+        while candidates != 0 {
+            let index = candidates.trailing_zeros() as usize;
+            candidates &= candidates - 1;
+
+            let name = self.seats[index].name;
+            let is_whole = matches!(text.get(name.len()), Some(b':' | b' ' | b','));
+            if is_whole && name.len() > longest && (name.len() <= 8 || text.starts_with(name)) {
                 found = Some(index);
-                longest = length;
+                longest = name.len();
             }
         }
         Some((found?, &text[longest..]))
@@ -203,10 +182,13 @@ impl<'a> Deal<'a> {
 
     /// `FLOP *** [Kh 7c 2h]`. A second board never has more cards than the first.
     fn read_street(&mut self, mark: &[u8]) {
-        let mark = mark.strip_prefix(b"FIRST ").unwrap_or(mark);
-        if !(mark.starts_with(b"FLOP") || mark.starts_with(b"TURN") || mark.starts_with(b"RIVER")) {
-            return;
-        }
+        self.has_second_board |= mark.starts_with(b"SECOND ");
+        let size: usize = match mark.strip_prefix(b"FIRST ").unwrap_or(mark) {
+            [b'F', b'L', b'O', b'P', ..] => 3,
+            [b'T', b'U', b'R', b'N', ..] => 4,
+            [b'R', b'I', b'V', b'E', b'R', ..] => 5,
+            _ => return,
+        };
 
         for seat in &mut self.seats {
             seat.live_on_street = 0;
@@ -218,7 +200,7 @@ impl<'a> Deal<'a> {
         let cards = &mark[memchr(b'[', mark).unwrap_or(0)..];
         let known = self.board.len();
         let new_cards = cards.get(3 * known..).unwrap_or_default();
-        self.board.extend(scan::cards(new_cards).take(5 - known));
+        self.board.extend(scan::cards(new_cards).take(size.saturating_sub(known)));
     }
 
     /// What follows `NAME: `.
@@ -264,6 +246,9 @@ impl<'a> Deal<'a> {
             self.cash_out(index, -scan::amount(rest)?.0)
         } else if action.starts_with(b"get an all-in insurance") {
             self.cash_out(index, 0)
+        } else if action.starts_with(b"Table deposit ") {
+            // A top-up is no result.
+            Some(())
         } else {
             self.pass_over(action)
         }
@@ -272,6 +257,7 @@ impl<'a> Deal<'a> {
     /// A line that begins with a player and has no colon. `rest` is what follows the name.
     fn read_event(&mut self, index: usize, line: &'a [u8], rest: &[u8]) -> Option<()> {
         if let Some(rest) = rest.strip_prefix(b" cashed out the hand for ") {
+            self.may_withhold_pot = true;
             return self.cash_out(index, scan::amount(rest)?.0);
         }
         if contains(rest, " split the ") && contains(rest, " bounty ") {
@@ -315,99 +301,6 @@ impl<'a> Deal<'a> {
         Some(())
     }
 
-    /// This comes before the action's money is paid.
-    fn act(&mut self, index: usize, action: Action) {
-        if !self.is_after_flop {
-            self.note_before_flop(index, action);
-        }
-        self.board_at_last_action = self.board.len();
-
-        let seat = &mut self.seats[index];
-        seat.is_playing = true;
-        seat.has_acted = true;
-        seat.has_folded |= action == Action::Fold;
-    }
-
-    fn note_before_flop(&mut self, index: usize, action: Action) {
-        let is_raise = action == Action::Raise;
-        let may_three_bet = self.raises_before_flop == 1 && (is_raise || self.may_raise(index));
-        self.raises_before_flop += u32::from(is_raise);
-
-        let conduct = &mut self.seats[index].conduct;
-        if may_three_bet && !conduct.pfr {
-            conduct.three_bet = Some(is_raise);
-        }
-        conduct.vpip |= is_raise || action == Action::Call;
-        conduct.pfr |= is_raise;
-    }
-
-    /// Whether the player has more than a call takes, and so has someone else who is still in.
-    fn may_raise(&self, index: usize) -> bool {
-        let to_match = self.seats.iter().map(|seat| seat.live).max().unwrap_or(0);
-        let has_more =
-            |seat: &Seat| !seat.has_folded && seat.stack - seat.put_in + seat.live > to_match;
-        has_more(&self.seats[index]) && self.seats.iter().filter(|seat| has_more(seat)).count() > 1
-    }
-
-    /// What follows `posts `.
-    fn post(&mut self, index: usize, what: &[u8]) -> Option<()> {
-        self.seats[index].is_playing = true;
-
-        if let Some(rest) = what.strip_prefix(b"small blind ") {
-            let is_live = self.is_small_blinds_turn(index);
-            if is_live {
-                self.small_blind = Some(index);
-            }
-            self.pay(index, rest, if is_live { Payment::Live } else { Payment::Dead })?;
-        } else if let Some(rest) = what.strip_prefix(b"big blind ") {
-            self.seats[index].has_posted_big_blind = true;
-            let amount = self.pay(index, rest, Payment::Live)?;
-            self.largest_big_blind = self.largest_big_blind.max(amount);
-        } else if let Some(rest) = what.strip_prefix(b"small & big blinds ") {
-            let amount = self.pay(index, rest, Payment::Dead)?;
-            let live = amount.min(self.big_blind().cents());
-            self.seats[index].put_in -= live;
-            self.seats[index].add_live(live);
-        } else if let Some(rest) = what.strip_prefix(b"button blind ") {
-            self.pay(index, rest, Payment::Live)?;
-        } else if let Some(rest) = what.strip_prefix(b"straddle ") {
-            self.pay(index, rest, Payment::Total)?;
-        } else {
-            let rest =
-                what.strip_prefix(b"the ante ").or_else(|| what.strip_prefix(b"missed blind "));
-            self.pay(index, rest?, Payment::Dead)?;
-        }
-        Some(())
-    }
-
-    /// Any other small blind is one that a player had missed, and is dead.
-    fn is_small_blinds_turn(&self, index: usize) -> bool {
-        let next = &self.seats[(index + 1) % self.seats.len()];
-        self.small_blind.is_none() && (self.largest_big_blind == 0 || next.has_posted_big_blind)
-    }
-
-    /// With a fixed limit, the stakes are the small and the big bet, and the big blind is the small.
-    pub fn big_blind(&self) -> crate::track::Amount {
-        let stakes = self.terms.stakes;
-        let has_limit = self.terms.game.betting == super::hand::Betting::FixedLimit;
-        let is_small_bet = has_limit && self.largest_big_blind != stakes.big.cents();
-        stakes.small.filter(|_| is_small_bet).unwrap_or(stakes.big)
-    }
-
-    /// Pays the amount that `text` begins with, and gives it.
-    #[inline]
-    fn pay(&mut self, index: usize, text: &[u8], payment: Payment) -> Option<Cents> {
-        let (amount, rest) = scan::amount(text)?;
-        let seat = &mut self.seats[index];
-        match payment {
-            Payment::Dead => seat.put_in += amount,
-            Payment::Live => seat.add_live(amount),
-            Payment::Total => seat.add_live(amount - seat.live_on_street),
-        }
-        seat.is_marked_all_in = rest.ends_with(b"all-in") || rest.ends_with(b" cap");
-        Some(amount)
-    }
-
     fn show(&mut self, index: usize, text: &'a [u8]) {
         let cards = scan::bracketed(text).unwrap_or_default();
         // A player may show only some of their cards.
@@ -429,100 +322,6 @@ impl<'a> Deal<'a> {
         self.has_cash_out = true;
         Some(())
     }
-
-    /// Checks the pot against the lines after `*** SUMMARY ***`.
-    fn balance(&mut self, mut lines: Lines) -> Result<(), Why> {
-        let pot_line = lines.find(|line| line.starts_with(b"Total pot ")).ok_or(Why::Unreadable)?;
-        let mut may_be_cut = lines.0.is_empty();
-
-        if self.has_cash_out {
-            let seats_told = self.add_pots_not_awarded(lines.clone());
-            let playing = self.seats.iter().filter(|seat| seat.is_playing).count();
-            may_be_cut |= seats_told < playing || !matches!(lines.0, [.., b'\n' | b'\r']);
-        }
-
-        // GGPoker's tax leaves the pot in most hands, but not in all.
-        let kept = self.pot() - self.paid_out;
-        match fees(pot_line) {
-            Some(Fees { all, tax }) if kept == all || kept == all - tax => Ok(()),
-            _ if may_be_cut => Err(Why::CutOff),
-            _ => Err(Why::Unbalanced),
-        }
-    }
-
-    /// At PokerStars, the house keeps what a player wins after cashing out. Gives the number of
-    /// seats that the summary tells of.
-    fn add_pots_not_awarded(&mut self, summary: Lines) -> usize {
-        let mut seats_told = 0;
-        for line in summary {
-            let Some((number, mut rest)) = line.strip_prefix(b"Seat ").and_then(number) else {
-                continue;
-            };
-            seats_told += 1;
-
-            let seat = self.seats.iter().find(|seat| seat.number == number);
-            let Some(seat) = seat.filter(|_| contains(rest, "cashed out)")) else { continue };
-            let mut won = 0;
-            while let Some((amount, more)) = after(rest, " won (").and_then(scan::amount) {
-                won += amount;
-                rest = more;
-            }
-            self.paid_out += (won - seat.collected).max(0);
-        }
-        seats_told
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Action {
-    Fold,
-    Check,
-    Call,
-    /// Or a bet.
-    Raise,
-}
-
-#[derive(Clone, Copy)]
-enum Payment {
-    Dead,
-    Live,
-    /// The amount is all that the player then has live on this street.
-    Total,
-}
-
-struct Fees {
-    all: Cents,
-    tax: Cents,
-}
-
-/// Those of `Total pot $6.17 | Rake $0.15 | Jackpot $0.07 | Tax $0.02`.
-fn fees(pot_line: &[u8]) -> Option<Fees> {
-    let mut fees = Fees { all: 0, tax: 0 };
-    for part in pot_line.split(|byte| *byte == b'|').skip(1) {
-        let part = part.trim_ascii();
-        let (amount, _) = scan::amount(&part[memrchr(b' ', part)? + 1..])?;
-        fees.all += amount;
-        if part.starts_with(b"Tax") {
-            fees.tax += amount;
-        }
-    }
-    Some(fees)
-}
-
-/// `Seat 2: Rage (LOM) ($2.23 in chips, $1 bounty) is sitting out`. A name may hold anything, so
-/// this is read from the right.
-#[inline]
-fn seat_in(line: &[u8]) -> Option<Seat<'_>> {
-    let (number, rest) = number(line.strip_prefix(b"Seat ")?)?;
-    let rest = rest.strip_prefix(b": ")?;
-
-    let rest = match rest.strip_suffix(b" in chips)") {
-        Some(rest) => rest,
-        None => &rest[..find_last(rest, " in chips")?],
-    };
-    let bracket = rest.iter().rposition(|byte| *byte == b'(')?;
-    let (stack, _) = scan::amount(&rest[bracket + 1..])?;
-    Some(Seat { name: rest[..bracket].trim_ascii(), number, stack, ..Seat::default() })
 }
 
 fn is_announcement(line: &[u8]) -> bool {
