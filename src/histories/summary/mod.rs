@@ -2,6 +2,8 @@
 
 mod rows;
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
 use memchr::memrchr;
 
@@ -61,6 +63,7 @@ pub fn read(
     hero: Option<&str>,
     zones: &Zones,
 ) -> Result<Option<Told>, Why> {
+    let text = &*with_plain_spaces(text);
     let mut lines = Lines(text);
     let title = lines.next().and_then(|line| after(line, ",")).ok_or(Why::Unfinished)?;
     let game = match header::game(title) {
@@ -94,6 +97,15 @@ pub fn read(
     let tournament = tournament_number(text).ok_or(Why::UnclearSummary)?;
     let summary = reading.into_summary(site, tournament, start).ok_or(Why::UnclearSummary)?;
     Ok(Some(Told { summary: Summary { name, game, ..summary }, hero }))
+}
+
+/// A copy from an e-mail may have spaces that do not break. No balance would show a sentence that
+/// was missed for them.
+fn with_plain_spaces(text: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(text) {
+        Ok(text) if text.contains('\u{a0}') => text.replace('\u{a0}', " ").into_bytes().into(),
+        _ => text.into(),
+    }
 }
 
 /// What the lines have told so far. Amounts are in thousandths.

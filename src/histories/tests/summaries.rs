@@ -82,6 +82,7 @@ fn ggpoker_gives_one_total_and_counts_re_entries() {
     for (changes, expected) in [
         (&[][..], "USD 0.25 for 1: 3.50"),
         (&[("You received", "You made 2 re-entries and received")], "USD 0.75 for 3: 3.50"),
+        (&[("You received", "You\u{a0}made 1 re-entry and received")], "USD 0.50 for 2: 3.50"),
         (&[("$3.5", "0 chips")], "USD 0.25 for 1: 0"),
         (&[("$3.5", "$10 Entry")], "USD 0.25 for 1: 0 and $10 Entry"),
         (&[("$3.5", "T$10")], "USD 0.25 for 1: 0 and T$10"),
