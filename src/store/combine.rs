@@ -7,6 +7,7 @@
 use super::history::Item;
 use super::migration::remnants;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
+use super::weaving::{have_same_hands, weave};
 use crate::track::keys::{Figures, Key, List};
 use crate::track::{Result, Session, State};
 
@@ -63,7 +64,7 @@ pub fn combined(versions: &[&Made]) -> Result<Option<VersionRow>> {
     }
 
     // Where the others add nothing, the stored text is kept, so that no new version is needed.
-    let session = combined_session(versions)?;
+    let session = combined_session(versions)?.session;
     if session == parsed(last.body.as_deref())? {
         return Ok(Some(last));
     }
@@ -94,9 +95,32 @@ impl Source {
     }
 }
 
-fn combined_session(versions: &[&Made]) -> Result<Option<Session>> {
+/// Whether the versions of a session have edited its hands side by side, and all those edits stand.
+pub fn are_hands_woven(versions: &[&Made]) -> Result<bool> {
+    if versions.last().is_none_or(|last| last.row.kind != Session::KIND || last.row.body.is_none())
+    {
+        return Ok(false);
+    }
+    Ok(combined_session(versions)?.hands == HandEdits::Woven)
+}
+
+/// How the edits of a session's hands have met. The worst case counts, which is the last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum HandEdits {
+    InTurn,
+    Woven,
+    Overruled,
+}
+
+struct Combination {
+    session: Option<Session>,
+    hands: HandEdits,
+}
+
+fn combined_session(versions: &[&Made]) -> Result<Combination> {
     let source = Source::of(versions);
 
+    let mut hands = HandEdits::InTurn;
     let mut so_far = None;
     for made in versions {
         // A deletion that is not the last version has lost to a later edit.
@@ -121,12 +145,16 @@ fn combined_session(versions: &[&Made]) -> Result<Option<Session>> {
                     adopt_figures(session, &base, &new);
                 }
                 adopt_labels(session, &base, &new);
-                adopt_lists(session, &base, &new);
+                hands = hands.max(adopt_lists(session, &base, &new, source));
             }
-            _ => so_far = Some(new),
+            (Some(_), None) => {
+                hands = HandEdits::Overruled;
+                so_far = Some(new);
+            }
+            (None, _) => so_far = Some(new),
         }
     }
-    Ok(so_far)
+    Ok(Combination { session: so_far, hands })
 }
 
 /// What a version is held against, to tell which keys it changed. None if it replaces them all.
@@ -164,16 +192,27 @@ fn adopt_labels(session: &mut Session, base: &Session, new: &Session) {
 }
 
 /// The same for the lists. Each goes together with its note of the parts that it covers.
-fn adopt_lists(session: &mut Session, base: &Session, new: &Session) {
+fn adopt_lists(session: &mut Session, base: &Session, new: &Session, source: Source) -> HandEdits {
+    // An export's hands may have the edit in them already.
+    let may_weave = source != Source::Export;
+    let hands = if have_same_hands(base, new) || have_same_hands(base, session) {
+        HandEdits::InTurn
+    } else if may_weave && weave(session, base, new) {
+        HandEdits::Woven
+    } else {
+        HandEdits::Overruled
+    };
+
     let covered_by_base = base.covered.clone().unwrap_or_default();
     let covered_by_new = new.covered.clone().unwrap_or_default();
     let mut covered = session.covered.take().unwrap_or_default();
 
-    for list in List::ALL {
+    for list in List::ALL.iter().filter(|list| **list != List::Hands || hands != HandEdits::Woven) {
         if list.differs(&base.play, &new.play) || list.differs(&covered_by_base, &covered_by_new) {
             list.copy(&new.play, &mut session.play);
             list.copy(&covered_by_new, &mut covered);
         }
     }
     session.covered = covered.boxed();
+    hands
 }

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, ZonedDateTime};
 
 use super::tests::{add, at, deposit, edit, game, start_list, state};
-use super::{Log, Memo, Merged, Open, Snapshot, file};
+use super::{Log, Merged, Open, file};
 use crate::games::random::Random;
 use crate::platform::Clock;
 use crate::track::{
@@ -39,7 +39,8 @@ impl Clock for Skewed {
     fn sleep(&self, _: Duration) {}
 }
 
-fn log_ahead_by(seconds: i64) -> Log {
+/// One in memory, whose clock and entropy are the same in every run.
+pub fn log_ahead_by(seconds: i64) -> Log {
     let mut log = Log::in_memory();
     log.platform.clock = Rc::new(Skewed(seconds));
     log.platform.entropy = || Uid::derived(0, tick()).0 as u64;
@@ -47,18 +48,13 @@ fn log_ahead_by(seconds: i64) -> Log {
 }
 
 fn merge(into: &mut Log, from: &Log) -> Merged {
-    try_merge(into, from).unwrap()
-}
-
-fn try_merge(into: &mut Log, from: &Log) -> Result<Merged> {
-    let Some(open) = &from.open else { return Ok(Merged::default()) };
-    into.merge_from(Snapshot { db: &open.db, memo: &Memo::default() }, "other")
+    into.merge_with(from).unwrap()
 }
 
 /// Names a home currency, as a user would, if the merge is refused for want of one.
 fn make_mergeable(into: &mut Log, from: &Log) {
     into.doings.borrow_mut().begin_run(None);
-    let outcome = try_merge(into, from);
+    let outcome = into.merge_with(from);
     into.take_back_run();
     into.doings.borrow_mut().end_run();
 
@@ -218,7 +214,7 @@ fn random_histories_on_three_logs_converge_and_lose_nothing_in_silence() {
 /// A write, or now and then a merge. It may fail.
 fn random_step(log: &mut Log, other: &mut Log, value: i64, random: &mut Random) {
     match random.below(10) {
-        0 => drop(try_merge(log, other)),
+        0 => drop(log.merge_with(other)),
         1 => drop(random_write(other, log, value, random)),
         2 => drop(log.undo()),
         _ => drop(random_write(log, other, value, random)),

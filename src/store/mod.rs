@@ -41,6 +41,7 @@ mod taking_back;
 mod tests;
 mod together;
 mod undo;
+mod weaving;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -54,6 +55,8 @@ pub use file::VERSION as SCHEMA_VERSION;
 pub use history::{Item, Past, Snapshot};
 pub use imports::ImportedFile;
 pub use merge::Merged;
+#[cfg(test)]
+pub use merge_tests::log_ahead_by;
 pub use repair::Repair;
 pub use rows::Role;
 pub use together::Purpose;

@@ -156,7 +156,7 @@ impl Session {
 }
 
 /// Each of `covered` stands for one item.
-fn leave_out<T: Clone + Eq + Hash>(items: &mut Vec<T>, covered: &[T]) {
+pub(super) fn leave_out<T: Clone + Eq + Hash>(items: &mut Vec<T>, covered: &[T]) {
     let mut counts = FxHashMap::<T, usize>::default();
     for item in covered {
         *counts.entry(item.clone()).or_default() += 1;

@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::combine::{Made, combined};
+use super::super::combine::{Made, are_hands_woven, combined};
 use super::super::migration::remnants;
 use super::super::rows::{ChangeRow, VersionRow};
 use super::Conflicts;
 use super::values::{Aspect, Content, Contents, contents_of, edits_in};
 use super::words::{Detail, name_of};
-use crate::track::keys::Key;
+use crate::track::keys::{Key, List};
 use crate::track::{Result, Uid};
 
 /// A value that a change gave to an aspect of the item.
@@ -99,6 +99,11 @@ impl Conflicts<'_> {
         let row = combined(versions)?.unwrap_or_default();
         let contents = contents_of(log, &row, row.body.as_deref())?;
         open.retain(|given| contents.get(&given.aspect) != given.content.as_ref());
+
+        let of_hands = |given: &Given| given.aspect == Aspect::Key(Key::List(List::Hands));
+        if open.iter().any(of_hands) && are_hands_woven(versions)? {
+            open.retain(|given| !of_hands(given));
+        }
         Ok(Outcome { contents, lost: open })
     }
 

@@ -60,6 +60,12 @@ impl Log {
         self.merge_from(Snapshot { db: &other, memo: &Memo::default() }, &name)
     }
 
+    #[cfg(test)]
+    pub fn merge_with(&mut self, other: &Log) -> Result<Merged> {
+        let Some(open) = &other.open else { return Ok(Merged::default()) };
+        self.merge_from(Snapshot { db: &open.db, memo: &Memo::default() }, "other")
+    }
+
     pub(super) fn merge_from(&mut self, other: Snapshot, name: &str) -> Result<Merged> {
         let mut values = self.is_copy().then(Vec::new);
         let merged = self.write_as(Role::Merge, |change| {
