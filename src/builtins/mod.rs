@@ -63,6 +63,7 @@ pub static TOPICS: &[(&str, &[Builtin])] = &[
     ("The log", track::sessions::BUILTINS),
     ("The bankroll", track::bankroll::BUILTINS),
     ("Files of the log", track::files::BUILTINS),
+    ("Online hands into the log", track::online::BUILTINS),
     ("House rules", track::hooks::BUILTINS),
     ("Statistics and money", track::answers::BUILTINS),
     ("Poker", poker::BUILTINS),

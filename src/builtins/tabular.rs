@@ -89,7 +89,7 @@ fn value(datum: Datum) -> Dynamic {
         Datum::Currencies(currencies) => list_of(currencies, |it| it.code().into()),
         Datum::Fields(fields) => map_of(fields.iter().map(|(name, it)| (name.as_str(), field(it)))),
         Datum::Tables(tables) => list_of(tables, table),
-        Datum::Rounds(rounds) => list_of(rounds, |&round| round.into()),
+        Datum::Rounds(rounds) => list_of(&*rounds, |&round| round.into()),
         Datum::Hands(hands, home) => {
             list_of(hands, |it| record(it, &Viewpoint { now: None, home }))
         }

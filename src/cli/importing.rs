@@ -36,7 +36,7 @@ impl Import {
     }
 
     /// The flags that say how to read the file.
-    fn flags(&self) -> Vec<Flag> {
+    pub(super) fn flags(&self) -> Vec<Flag> {
         let values = [
             ("player", &self.player),
             ("unit", &self.unit),

@@ -4,6 +4,7 @@ mod args;
 mod dry_run;
 mod flags;
 mod importing;
+mod importing_hands;
 mod lint;
 mod log;
 mod named_log;
@@ -156,6 +157,9 @@ impl<'a> Program<'a> {
             Command::Lsp { .. } => return crate::lsp::serve(options),
 
             Command::Report(report) => report.run(options, self.args.json)?,
+            Command::Import(import) if import.is_of_histories(options) => {
+                import.run_on_histories(options, self.terminal, self.args)?;
+            }
             Command::Import(import) => import.run(options, self.terminal, self.args)?,
             Command::Export { file, transactions, skat, force } => {
                 let what = log::exportable(*transactions, *skat);

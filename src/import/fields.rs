@@ -66,6 +66,7 @@ fields! {
     Tables "tables" "tables"
     Rounds "rounds" "rounds"
     Hands "hands" "hands"
+    OnlineHands "online_hands" "onlinehands"
     Uid "uid" "uid"
 }
 

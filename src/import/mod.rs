@@ -20,6 +20,7 @@ mod evidence_tests;
 mod fields;
 mod group;
 mod merge;
+pub mod online;
 mod options;
 mod own_fields;
 mod pairing;

@@ -205,6 +205,7 @@ impl<'a> Reader<'a> {
             breaks: self.duration(row, Breaks, MINUTE)?.unwrap_or_default(),
             labels: self.labels(row),
             play: self.play(row)?,
+            online: self.value(row, OnlineHands, "as cardsh exports it", export::read_online)?,
             ..Draft::default()
         };
         if draft.labels.stakes.as_deref().is_some_and(was_made_a_date) {

@@ -1,6 +1,7 @@
 //! Every write to the log, for scripts, the command line and the page alike.
 
 pub mod hooks;
+mod online;
 pub mod output;
 
 use std::cell::{RefCell, RefMut};
@@ -243,6 +244,7 @@ impl<'a> Keeper<'a> {
         options: &ImportOptions,
         on_progress: OnProgress,
     ) -> Result<Written<Summary>> {
+        self.refuse_histories(path)?;
         let now = self.now()?;
         self.write(|log| log.import(path, options, now.time_zone(), on_progress))
     }

@@ -10,7 +10,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::Exportable;
 use crate::platform::{Files, Force, Writing};
-use crate::track::export::FIELD_PREFIX;
+use crate::track::export::{FIELD_PREFIX, ONLINE};
 use crate::track::{Result, refuse};
 
 /// How a report's title begins, by which its page is known again.
@@ -164,6 +164,7 @@ fn are_items(first: &str, header: &[&str], rows: &[StringRecord]) -> bool {
         Some([]) => true,
         Some(["uid", rest @ ..]) => {
             let fields = rest.strip_prefix(&LATER).unwrap_or(rest);
+            let fields = fields.strip_prefix(&[ONLINE]).unwrap_or(fields);
             fields.iter().all(|name| name.starts_with(FIELD_PREFIX))
                 && have_own_uids(rows, first.len())
         }

@@ -140,7 +140,14 @@ impl<'a> Change<'a> {
         let mut number = self.counter(T::KIND)?.unwrap_or(0);
         self.insert_versions(items.into_iter().map(|NewItem { value, uid, origin, under }| {
             number = number.saturating_add(1);
-            self.first_row(Key { number, uid, origin }, under).holding(Some(value))
+            let key = Key { number, uid, origin };
+            match value.stored_in_part()? {
+                Some((part, under)) => {
+                    self.memo.online.take();
+                    self.first_row(key, Some(under)).holding(Some(&part))
+                }
+                None => self.first_row(key, under).holding(Some(value)),
+            }
         }))?;
 
         self.set_counter(T::KIND, number)?;

@@ -9,6 +9,7 @@ use super::migration::remnants;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
 use super::weaving::{have_same_hands, weave};
 use crate::track::keys::{Figures, Key, List};
+use crate::track::online::Fullness;
 use crate::track::{Result, Session, State};
 
 /// A version, and the change that made it.
@@ -139,9 +140,17 @@ fn combined_session(versions: &[&Made]) -> Result<Combination> {
             continue;
         }
 
+        if let Some(session) = &mut so_far
+            && made.is_imported()
+            && adopt_from_histories(session, &new, &made.row)?
+        {
+            continue;
+        }
+
         match (&mut so_far, base_of(&made.row, source)?) {
             (Some(session), Some(base)) => {
-                if !is_outdated {
+                let has_lost_hands = session.online.is_some() && new.online.is_none();
+                if !is_outdated && !has_lost_hands {
                     adopt_figures(session, &base, &new);
                 }
                 adopt_labels(session, &base, &new);
@@ -155,6 +164,24 @@ fn combined_session(versions: &[&Made]) -> Result<Combination> {
         }
     }
     Ok(Combination { session: so_far, hands })
+}
+
+/// Meets a further import of what came from hand histories. Gives whether that is all to be done.
+fn adopt_from_histories(session: &mut Session, new: &Session, row: &VersionRow) -> Result<bool> {
+    match (&mut session.online, &new.online) {
+        // An export has the hands of all of its session's stretches.
+        (Some(play), Some(more)) => {
+            **play = play.with(more)?;
+            Ok(false)
+        }
+        // An export that has lost its hands has their money in its net, which must not count again.
+        (Some(_), None) => Ok(true),
+        (None, Some(_)) => {
+            session.clone_from(new);
+            Ok(true)
+        }
+        (None, None) => Ok(row.key().is_own_origin() && Fullness::of(new) < Fullness::of(session)),
+    }
 }
 
 /// What a version is held against, to tell which keys it changed. None if it replaces them all.

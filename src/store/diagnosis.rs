@@ -8,7 +8,7 @@ use std::path::Path;
 use rusqlite::ErrorCode;
 
 use super::copies::with_ending;
-use super::file::{self, APPLICATION_ID, VERSION};
+use super::file::{self, APPLICATION_ID, OF_THESE_TABLES, VERSION};
 use super::repair::{has_a_version, number_at, refiled};
 use super::{Memo, Snapshot};
 use crate::guard;
@@ -18,7 +18,7 @@ use crate::track::{Error, Result};
 
 /// Enough of a file to tell whose it is.
 const START: u64 = 1 << 20;
-/// On the first page of the present format, and of no earlier one.
+/// On the first page of a file with the present tables, and of no earlier one.
 const SCHEMA_MARK: &[u8] = b"CREATE INDEX dated ON versions";
 
 /// Which program has written a file, whatever has become of it since.
@@ -38,13 +38,14 @@ impl Origin {
         let has_our_tables = start.windows(SCHEMA_MARK.len()).any(|it| it == SCHEMA_MARK);
 
         // A newer format would not have the very same tables under a number that is one flip away.
-        let is_flipped = has_our_tables && (version ^ VERSION).count_ones() == 1;
+        let is_flipped = has_our_tables
+            && (OF_THESE_TABLES..=VERSION).any(|it| (version ^ it).count_ones() == 1);
         let is_ours = application == APPLICATION_ID;
         match version {
-            1..VERSION if is_ours && !is_flipped => Self::Earlier(version),
+            1..OF_THESE_TABLES if is_ours && !is_flipped => Self::Earlier(version),
             _ if is_ours && version > VERSION && !is_flipped => Self::Newer(version),
             _ if is_ours => Self::Present,
-            VERSION if has_our_tables => Self::Present,
+            OF_THESE_TABLES..=VERSION if has_our_tables => Self::Present,
             _ if !start.starts_with(SQLITE_MAGIC) && has_a_version(start) => Self::Present,
             _ => Self::Foreign,
         }

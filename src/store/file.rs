@@ -16,7 +16,10 @@ use crate::platform::{FileKind, Files, SQLITE_MAGIC, Writing, native, terminal_o
 use crate::track::error::{StoreFault, damaged};
 use crate::track::{Error, Result};
 
-pub const VERSION: i64 = 3;
+/// A number that is one flipped bit away from a known one is taken for damage, so the next is 8.
+pub const VERSION: i64 = 4;
+/// The first with the present tables. Since then, only the bodies have gained keys.
+pub const OF_THESE_TABLES: i64 = 3;
 /// The version of a file with nothing in it.
 const BLANK: i64 = 0;
 
@@ -39,7 +42,7 @@ pub fn open(files: &Files, path: Option<&Path>) -> Result<Open> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
     let mut db = connect(files, path, flags)?;
     let open = match verify_file(&mut db, files, path)? {
-        BLANK | VERSION => Open::of(db),
+        BLANK | OF_THESE_TABLES..=VERSION => Open::of(db),
         _ => migration::open(db, files, path)?,
     };
     Ok(Open { _claim, ..open })
@@ -129,7 +132,7 @@ pub fn load(files: &Files, path: &Path) -> Result<Connection> {
 /// that it is to copy, it gives zeros and no error.
 pub fn proven(bytes: &[u8]) -> Result<Connection> {
     let mut copy = in_memory(bytes)?;
-    if verify(&copy)? == VERSION {
+    if verify(&copy)? >= OF_THESE_TABLES {
         check_pages(&copy, "quick_check")?;
         Snapshot { db: &copy, memo: &Memo::default() }.check_bodies()?;
     }
@@ -204,16 +207,24 @@ pub fn version(db: &Connection) -> Result<i64> {
 pub fn is_blank(db: &Connection) -> Result<bool> {
     match version(db)? {
         // It was up to date when it was opened, so another program has changed it since.
-        1..VERSION => Err(StoreFault::Busy.into()),
+        1..OF_THESE_TABLES => Err(StoreFault::Busy.into()),
         version => Ok(version == BLANK),
     }
+}
+
+/// Inside a write, after which an earlier cardsh could misread the bodies.
+pub fn mark_as_present(db: &Connection) -> Result<()> {
+    if number(db, "PRAGMA user_version")? != VERSION {
+        db.pragma_update(None, "user_version", VERSION)?;
+    }
+    Ok(())
 }
 
 /// Makes the tables, inside the caller's write transaction.
 pub fn create(db: &Connection) -> Result<()> {
     db.execute_batch(include_str!("schema.sql"))?;
     db.pragma_update(None, "application_id", APPLICATION_ID)?;
-    Ok(db.pragma_update(None, "user_version", VERSION)?)
+    mark_as_present(db)
 }
 
 fn verify_file(db: &mut Connection, files: &Files, path: &Path) -> Result<i64> {
@@ -233,7 +244,7 @@ fn verify_file(db: &mut Connection, files: &Files, path: &Path) -> Result<i64> {
 pub fn verify(db: &Connection) -> Result<i64> {
     let version = version(db)?;
     match version {
-        VERSION => Snapshot { db, memo: &Memo::default() }.check_rows()?,
+        OF_THESE_TABLES..=VERSION => Snapshot { db, memo: &Memo::default() }.check_rows()?,
         _ => migration::verify(db)?,
     }
     Ok(version)

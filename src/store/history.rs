@@ -20,6 +20,11 @@ pub trait Item: Serialize + DeserializeOwned {
     fn filing(&self) -> Option<Filing> {
         None
     }
+
+    /// What is stored of a new one, and under what, if that is not all of it.
+    fn stored_in_part(&self) -> Result<Option<(Self, Uid)>> {
+        Ok(None)
+    }
 }
 
 /// What an item with money is found by.
@@ -106,6 +111,10 @@ fn in_order<T>(mut versions: Vec<Version<T>>) -> Vec<Version<T>> {
 }
 
 impl VersionRow {
+    pub fn key(&self) -> Key {
+        Key { number: self.number, uid: self.uid, origin: self.origin }
+    }
+
     /// With `value` as its body; with none, a deletion.
     pub fn holding<T: Item>(self, value: Option<&T>) -> Result<Self> {
         let body = value.map(serde_json::to_string).transpose().map_err(damaged)?;
@@ -137,18 +146,19 @@ impl Snapshot<'_> {
         self.current("WHERE kind = ? AND is_current", [T::KIND], |_| true)
     }
 
-    /// All that `filter` admits, and some others.
+    /// Of the items that are under nothing, all that `filter` admits, and some others.
     pub(super) fn candidates<T: Item>(&self, filter: &Filter) -> Result<Vec<Version<T>>> {
         let wanted = filter.test_of_json();
         let days = filter.days();
         let month = filter.month.map(|(_, month)| month);
         if days == [Date::MIN, Date::MAX] && month.is_none() && filter.currency.is_none() {
-            return self.current("WHERE kind = ? AND is_current", [T::KIND], wanted);
+            let rest = "WHERE kind = ? AND is_current AND under IS NULL";
+            return self.current(rest, [T::KIND], wanted);
         }
 
         // With `day IS NOT NULL` as well, SQLite would take that for the lower bound.
         let rest = "INDEXED BY dated WHERE currency = ? AND kind = ? AND day BETWEEN ? AND ?
-                    AND (?5 IS NULL OR day / 100 % 100 = ?5) AND is_current";
+                    AND (?5 IS NULL OR day / 100 % 100 = ?5) AND is_current AND under IS NULL";
         let [first, last] = days.map(day_number);
 
         // The index begins with the currency, so each is searched on its own. A plain amount may be in any.

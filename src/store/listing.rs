@@ -12,7 +12,8 @@ use crate::track::error::damaged;
 use crate::track::skat_list::Entry;
 use crate::track::{Play, Rate, Result, Session, Transaction};
 
-/// A line for each item that the change has written. An import's new rows are only counted.
+/// A line for each item that the change has written. A sheet's new rows are only counted, as the
+/// change's own words count what hand histories have added.
 pub fn of_change(log: Snapshot, change: &ChangeRow) -> Result<Vec<String>> {
     let mut rows = log.all_written_by(change)?;
     rows.sort_by_key(|row| row.rank);
@@ -20,10 +21,10 @@ pub fn of_change(log: Snapshot, change: &ChangeRow) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     let mut imported = 0;
     for row in rows {
-        if row.origin.is_some() && row.replaces.is_none() {
-            imported += 1;
-        } else {
+        if row.origin.is_none() || row.replaces.is_some() {
             lines.extend(of_version(log, row)?);
+        } else if !row.key().is_own_origin() {
+            imported += 1;
         }
     }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rusqlite::Connection;
 
 use super::file;
+use super::online::OnlineSessions;
 use super::plain::Pinned;
 use crate::track::skat_list::SkatList;
 use crate::track::{Exchange, Result, Session};
@@ -18,6 +19,7 @@ pub struct Memo {
     pub recent: RefCell<Recent>,
     pub exchange: RefCell<Option<Rc<Exchange>>>,
     pub pinned: RefCell<Option<Rc<Pinned>>>,
+    pub online: RefCell<Option<Rc<OnlineSessions>>>,
     /// What the write in progress has added to the checksum.
     pub uncounted: Cell<i64>,
     /// Whether the write in progress has undone a change.
@@ -39,6 +41,7 @@ impl Memo {
 
     pub fn forget_all(&self) {
         self.recent.take();
+        self.online.take();
         self.forget_money();
     }
 

@@ -1,7 +1,7 @@
 //! The log on disk: one SQLite file, in which every write is one durable transaction.
 //!
 //! `schema.sql` has the model, and `rows` and `checksum` keep it. `history` reads and `change` writes
-//! versions of any kind, and `sessions`, `money`, `plain` and `skat` give the kinds their meaning.
+//! versions of any kind, and `sessions`, `online`, `money`, `plain` and `skat` give the kinds their meaning.
 //! `merge` brings another log's versions, `combine` decides what they come to, `resolve` makes that
 //! current, and `conflicts` tells what gave way. `taking_back` reverses a run that has failed.
 //! `committing`, `journal` and `diagnosis` deal with a disk that fails, `sweeping` clears the file
@@ -28,6 +28,7 @@ mod merge;
 mod merge_tests;
 mod migration;
 mod money;
+mod online;
 mod plain;
 mod remains;
 mod repair;
@@ -57,6 +58,7 @@ pub use imports::ImportedFile;
 pub use merge::Merged;
 #[cfg(test)]
 pub use merge_tests::log_ahead_by;
+pub use online::{Bounty, HistoryNotes};
 pub use repair::Repair;
 pub use rows::Role;
 pub use together::Purpose;
@@ -364,6 +366,7 @@ fn apply<T>(
         log.check_bodies()?;
     }
     *is_sound = true;
+    file::mark_as_present(log.db)?;
     log.memo.keep_if_valid(log.db)?;
 
     let outcome = work(log)?;

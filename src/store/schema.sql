@@ -31,7 +31,7 @@ CREATE TABLE versions (
     rank       INTEGER NOT NULL,
     -- The fingerprint of the row that it was imported from.
     origin     INTEGER,
-    -- The uid of the item that it is a part of; 0 for a running session.
+    -- The uid of the item that it is a part of; 0 for a running session, 1 for a stretch of online hands.
     under      INTEGER,
     -- Of a session or a transaction: its code, or '' for none.
     currency   TEXT,

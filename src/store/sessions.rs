@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::history::{Filing, Item, Past, Version};
 use super::migration::remnants::group_of_parts;
+use super::online::ONLINE;
 use super::plain::Pinned;
 use super::{Change, Log, NewItem, Snapshot};
 use crate::platform::text::one_line;
@@ -24,7 +25,7 @@ use crate::track::{
 };
 
 /// What running sessions are stored under.
-const RUNNING: Uid = Uid(0);
+pub(super) const RUNNING: Uid = Uid(0);
 
 impl Item for Session {
     const KIND: &'static str = "session";
@@ -32,6 +33,10 @@ impl Item for Session {
     fn filing(&self) -> Option<Filing> {
         let day = (self.state == State::Finished).then_some(self.date);
         Some(Filing { currency: self.currency, day })
+    }
+
+    fn stored_in_part(&self) -> Result<Option<(Self, Uid)>> {
+        self.online.as_ref().map(|play| Ok((play.typed_in(self)?, ONLINE))).transpose()
     }
 }
 
@@ -121,7 +126,10 @@ impl Log {
             || unknown(id),
             |change| {
                 let session = change.session(id)?.ok_or_else(|| unknown(id))?;
-                change.remove::<Session>(id.0)?;
+                match session.online {
+                    Some(_) => change.remove_online(id)?,
+                    None => change.remove::<Session>(id.0)?,
+                }
                 Ok((format!("deleting {}", session.name()), session))
             },
         )
@@ -135,12 +143,16 @@ fn unknown(id: SessionId) -> Error {
 impl Session {
     /// "session 3, Bellagio on 2026-03-06".
     pub fn name(&self) -> String {
-        let venue = self.labels.venue.as_ref().map(|venue| format!(", {}", one_line(venue)));
+        let venue = self.labels.venue.as_ref().or(self.online.as_ref().map(|play| &play.site));
+        let venue = venue.map(|venue| format!(", {}", one_line(venue)));
         format!("session {}{} on {}", self.id.0, venue.unwrap_or_default(), self.date)
     }
 
-    /// What its versions are stored under, so that the running ones are found at once.
+    /// What its versions are stored under, so that running ones and stretches are found at once.
     pub(super) fn under(&self) -> Option<Uid> {
+        if self.online.is_some() {
+            return Some(ONLINE);
+        }
         (self.state != State::Finished).then_some(RUNNING)
     }
 
@@ -201,11 +213,18 @@ fn identified(Version { key, value, .. }: Version<Session>, pinned: &Pinned) -> 
 }
 
 impl Snapshot<'_> {
-    /// All that `filter` admits and some others, in the order in which they were made.
+    /// All that `filter` admits and some others, in an order that is the same in every log.
     pub(super) fn finished(&self, filter: &Filter) -> Result<Vec<Session>> {
+        let mut sessions = self.stored_whole(filter)?;
+        sessions.extend(self.online()?.iter().map(|online| online.shown.clone()));
+        Ok(sessions)
+    }
+
+    /// The finished sessions that are not made of stretches.
+    fn stored_whole(&self, filter: &Filter) -> Result<Vec<Session>> {
         let pinned = self.pinned()?;
         let sessions = self.candidates(filter)?.into_iter().map(|it| identified(it, &pinned));
-        let mut sessions: Vec<_> = sessions.filter(|it| it.state == State::Finished).collect();
+        let mut sessions: Vec<_> = sessions.collect();
 
         // A filter leaves few, whose parts are best looked up one by one.
         if filter.in_words().is_some() {
@@ -221,6 +240,7 @@ impl Snapshot<'_> {
             for form in &mut past.forms {
                 form.uid = past.uid;
             }
+            self.spell_out_past(past)?;
         }
 
         self.add_parts_to_all(pasts.iter_mut().flat_map(|past| &mut past.forms))?;
@@ -257,8 +277,11 @@ impl Snapshot<'_> {
     }
 
     pub(super) fn session(&self, id: SessionId) -> Result<Option<Session>> {
-        let pinned = self.pinned()?;
-        self.one(id.0)?.map(|version| self.with_parts(identified(version, &pinned))).transpose()
+        match self.one::<Session>(id.0)? {
+            Some(stored) if stored.value.online.is_some() => self.online_session(id),
+            Some(stored) => self.with_parts(identified(stored, &*self.pinned()?)).map(Some),
+            None => Ok(None),
+        }
     }
 
     pub(super) fn with_parts(&self, mut session: Session) -> Result<Session> {
@@ -299,11 +322,22 @@ impl Change<'_> {
             }
         })?;
         self.replace(old, &new)?;
-        Ok(new)
+
+        // Where a key was cleared, online hands have their say again.
+        let online = if new.online.is_some() { self.online_session(old.id)? } else { None };
+        Ok(online.unwrap_or(new))
     }
 
     /// Stores `new` in the place of `old`. Both are as they are shown: with their parts and pins.
     pub fn replace(&self, old: &Session, new: &Session) -> Result<()> {
+        // A time that the edit has left alone was warned of before.
+        self.warn_of_future(|now| {
+            new.in_the_future(now).filter(|it| old.in_the_future(now).as_ref() != Some(it))
+        });
+        if old.online.is_some() {
+            return self.replace_online(old.id, new);
+        }
+
         let stored = self.one::<Session>(old.id.0)?.ok_or_else(|| unknown(old.id))?;
         let Session { play: mut own, covered, parts_group, currency, .. } = stored.value;
 
@@ -324,11 +358,6 @@ impl Change<'_> {
             None if self.pinned()?.contains_key(&stored.key.uid) => self.home()?,
             other => other,
         };
-
-        // A time that the edit has left alone was warned of before.
-        self.warn_of_future(|now| {
-            new.in_the_future(now).filter(|it| old.in_the_future(now).as_ref() != Some(it))
-        });
 
         self.memo.recent.borrow_mut().running = None;
         let session =

@@ -15,6 +15,7 @@ use super::merge::Side;
 use super::plain::UnderHome;
 use super::resolve::{ItemId, Resolved};
 use super::rows::{ChangeRow, Role};
+use super::sessions::RUNNING;
 use super::skat::Heading;
 use super::undo::{Occasion, delete_merge, retract};
 use super::{Log, Snapshot};
@@ -183,7 +184,7 @@ fn take_out(
     for row in log.all_written_by(change)? {
         // A start stays if another program has put hands or games under it.
         let is_whole =
-            row.kind == Heading::KIND || row.kind == Session::KIND && row.under.is_some();
+            row.kind == Heading::KIND || row.kind == Session::KIND && row.under == Some(RUNNING);
         let item = ItemId::of(&row);
         if is_whole && row.base.is_none() || theirs.contains(&item) {
             doubtful.insert(item);

@@ -5,7 +5,9 @@ use std::num::NonZeroU32;
 use jiff::SignedDuration;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use rustc_hash::FxHashSet;
 
+use super::online::OnlinePlay;
 use super::time::{Moment, When};
 use super::{Amount, Currency, Hand, Labels, Play, Result, Session, State, refusal, refuse};
 
@@ -26,6 +28,8 @@ pub struct Draft {
     pub net: Option<Amount>,
     pub labels: Labels,
     pub play: Play,
+    /// The numbers of these hands may be among the rounds too.
+    pub online: Option<Box<OnlinePlay>>,
 }
 
 impl Draft {
@@ -83,7 +87,12 @@ impl Draft {
     }
 
     /// The session but for its result.
-    pub fn check(self, here: &TimeZone) -> Result<Session> {
+    pub fn check(mut self, here: &TimeZone) -> Result<Session> {
+        if let Some(online) = self.online.as_ref().filter(|_| !self.play.rounds.is_empty()) {
+            let numbers: FxHashSet<i64> = online.rounds().into_iter().collect();
+            self.play.rounds.retain(|round| !numbers.contains(round));
+        }
+
         let amounts =
             [("buy_in", self.buy_in), ("cash_out", self.cash_out), ("bounties", self.bounties)];
         for (name, amount) in amounts {
@@ -118,8 +127,26 @@ impl Draft {
             bounties: self.bounties,
             labels: self.labels.tidied(),
             play: self.play.checked()?,
+            online: self.online,
             ..Session::default()
         })
+    }
+
+    /// Refuses an edit that drops the number of an online hand, whose money would still count.
+    fn check_online_rounds(&self, old: &Draft) -> Result<()> {
+        let Some(online) = self.online.as_ref().filter(|_| self.play.rounds != old.play.rounds)
+        else {
+            return Ok(());
+        };
+
+        let kept: FxHashSet<_> = self.play.rounds.iter().collect();
+        match online.rounds().iter().find(|round| !kept.contains(round)) {
+            Some(round) => refuse!(
+                "round {round} is a hand that this session was imported from, so it stays: \
+                 correct the net, or delete the session"
+            ),
+            None => Ok(()),
+        }
     }
 
     /// Lets the money that an edit left alone follow the money it changed.
@@ -185,10 +212,12 @@ impl Session {
             bounties: self.bounties,
             net: is_finished.then_some(self.net),
             labels: self.labels.clone(),
-            play: self.play.clone(),
+            play: Play { rounds: self.rounds().into_owned(), ..self.play.clone() },
+            online: self.online.clone(),
         };
         let mut new = old.clone();
         change(&mut new)?;
+        new.check_online_rounds(&old)?;
         new.follow_money(&old)?;
         new.follow_times(&old)?;
         let zone = self.start.as_ref().map_or_else(|| here.clone(), |start| start.zone(here));

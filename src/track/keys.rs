@@ -63,7 +63,7 @@ macro_rules! keys {
 
 keys! {
     /// Fields that follow from each other, and so change as one.
-    enum Figures of Session, but for [labels, play, id, uid, covered, parts_group, converted] {
+    enum Figures of Session, but for [labels, play, online, id, uid, covered, parts_group, converted] {
         Amounts "result": currency, buy_in, entries, cash_out, bounties, net => Some(Value::Amounts(Amounts {
             currency: *currency,
             buy_in: *buy_in,

@@ -16,6 +16,7 @@ pub mod keys;
 mod live;
 mod money;
 pub mod number;
+pub mod online;
 pub mod overview;
 pub mod question;
 pub mod review;

@@ -1,5 +1,6 @@
 //! A session, and what was played in it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::num::NonZeroU32;
 use std::str::FromStr;
@@ -9,15 +10,18 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::draft::check_not_negative;
+use super::online::OnlinePlay;
 use super::time::{Moment, in_hours};
 use super::words::{folded, is_among, keyword, words_of};
 use super::{Amount, Currency, Error, Fields, Money, Result, Uid, refusal, refuse};
 use crate::games::cards::{Card, check_distinct};
 use crate::games::poker::read_cards;
 
-const TOURNAMENT: &str = "tournament";
+pub const CASH: &str = "cash";
+pub const TOURNAMENT: &str = "tournament";
+
 const KINDS: [(&str, &str); 2] = [
-    ("cash", "cash cashgame cashgames ring ringgame キャッシュ"),
+    (CASH, "cash cashgame cashgames ring ringgame キャッシュ"),
     (
         TOURNAMENT,
         "tournament tournaments tourney mtt stt sng sitandgo sitngo sitgo spin spinandgo spingo \
@@ -72,6 +76,9 @@ pub struct Session {
     pub labels: Labels,
     #[serde(skip_serializing_if = "is_default")]
     pub play: Play,
+    /// The hands that it was imported from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub online: Option<Box<OnlinePlay>>,
     /// What the store has as parts, but an edit has replaced by `play`.
     #[serde(skip_serializing_if = "is_default")]
     pub covered: Option<Box<Play>>,
@@ -202,8 +209,16 @@ impl Session {
 
     pub fn is_tournament(&self) -> bool {
         self.labels.kind.as_deref().is_some_and(|kind| {
-            kind == TOURNAMENT || (kind != "cash" && known_kind(kind) == Some(TOURNAMENT))
+            kind == TOURNAMENT || (kind != CASH && known_kind(kind) == Some(TOURNAMENT))
         })
+    }
+
+    /// The numbers of its online hands, and then the rounds that were noted.
+    pub fn rounds(&self) -> Cow<'_, [i64]> {
+        match &self.online {
+            Some(online) => [&online.rounds()[..], &self.play.rounds].concat().into(),
+            None => Cow::Borrowed(&self.play.rounds),
+        }
     }
 
     pub fn played_hand(&self, index: usize) -> PlayedHand {

@@ -8,6 +8,7 @@ pub mod hand_cards;
 pub mod hooks;
 pub mod live;
 pub mod money;
+pub mod online;
 pub mod sessions;
 pub mod skat_list;
 mod subject;

@@ -159,7 +159,7 @@ builtins! {
     > r#"sit("Aria", 100); played(rounds(27)); contains_round(played_rounds(), 29)"#
     > r#"(do (sit "Aria" 100) (played (rounds 27)) (contains-round? (played-rounds) 29))"# = "true"
     |call| {
-        let rounds = with_running(call)?.into_iter().flat_map(|session| session.play.rounds);
+        let rounds = with_running(call)?.into_iter().flat_map(|session| session.rounds().into_owned());
         Ok(list_of(rounds, Dynamic::from))
     };
 

@@ -313,7 +313,9 @@ impl<'a> Mapper<'a> {
             Uid => is_empty_or(|cell| track::Uid::read(cell).is_some()),
             Note => word != "notes" || !self.columns.is_from_tracker,
             Stack => sheet.has_headers("buyout"),
-            Tables | Rounds | Hands => sheet.has_headers("tables rounds hands breakminutes"),
+            Tables | Rounds | Hands | OnlineHands => {
+                sheet.has_headers("tables rounds hands breakminutes")
+            }
             _ => true,
         };
         fits.then_some(field)

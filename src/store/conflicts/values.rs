@@ -91,6 +91,9 @@ pub fn contents_of(log: Snapshot, row: &VersionRow, body: Option<&str>) -> Resul
 }
 
 fn keys_of_session(log: Snapshot, row: &VersionRow, mut session: Session) -> Result<Contents> {
+    if session.online.is_some() {
+        session = log.online()?.spell_out(row.number, session)?;
+    }
     session.currency = session.currency.or(plain_currency(log, row)?);
 
     let values = session.values().into_iter();

@@ -9,7 +9,7 @@ use super::super::history::{Item, Version};
 use super::Side;
 use crate::report::count_of;
 use crate::track::words::listed;
-use crate::track::{Amount, Result, Session, State};
+use crate::track::{Amount, Result, Session};
 
 /// What makes two sessions suspect, if both have it.
 #[derive(PartialEq, Eq, Hash)]
@@ -21,7 +21,8 @@ enum Mark {
 
 fn marks(session: &Version<Session>) -> impl Iterator<Item = Mark> + use<> {
     let Session { date, net, .. } = session.value;
-    let imported = session.key.origin.map(|_| Mark::Imported(date));
+    let row = session.key.origin.filter(|_| !session.key.is_own_origin());
+    let imported = row.map(|_| Mark::Imported(date));
     std::iter::once(Mark::Result(date, net)).chain(imported)
 }
 
@@ -51,12 +52,14 @@ pub fn warn_of_doubles(merge: &Change, theirs: &Side, new: &HashSet<i64>) -> Res
 /// The ids of the new sessions that look like one of ours.
 fn suspects(merge: &Change, theirs: &Side, new: &HashSet<i64>) -> Result<Vec<String>> {
     let mut sessions = merge.all::<Session>()?;
-    sessions.retain(|session| session.value.state == State::Finished);
+    sessions.retain(|session| session.under.is_none());
 
-    // Two that they have side by side are known to be two.
+    // Two that they have side by side are known to be two, and so are two from hand histories.
     let mut only_ours = HashSet::new();
     for session in &sessions {
-        if theirs.number_of(Session::KIND, session.key.uid).is_none() {
+        if theirs.number_of(Session::KIND, session.key.uid).is_none()
+            && !session.key.is_own_origin()
+        {
             only_ours.extend(marks(session));
         }
     }

@@ -5,6 +5,7 @@
 
 mod doubles;
 mod news;
+mod online;
 mod regain;
 
 use std::collections::{HashMap, HashSet};
@@ -17,6 +18,7 @@ pub use self::regain::could_make_up_for;
 use super::conflicts::{Conflicts, Touched};
 use super::history::Item;
 use super::money::Home;
+use super::online::ONLINE;
 use super::resolve::Resolved;
 use super::rows::{ChangeRow, Role, VersionRow};
 use super::skat::Heading;
@@ -98,10 +100,13 @@ fn take_in(
     // Read first, since the merge may bring another home currency.
     let meanings = plain::BeforeMerge { ours: change.meanings()?, theirs: other.meanings()? };
 
+    let online_before = change.online()?;
+
     let has_regained = regain::bring(change, merge, &mut ours, &theirs, name)?;
     let latest_news = news::bring(merge, &mut ours, &theirs)?.or(has_regained.then_some(0));
-    let effects = resolve_all(change, merge, values)?;
-    change.memo.forget_money();
+    let mut effects = resolve_all(change, merge, values)?;
+    change.memo.forget_all();
+    online::count_effects(&online_before, &*change.online()?, &mut effects);
 
     let mut conflicts = Vec::new();
     if let Some(latest) = latest_news {
@@ -150,13 +155,17 @@ fn resolve_all(
         let before = was_current.and_then(|made| made.row.body.as_deref());
         let now = outcome.as_ref().and_then(|row| row.body.as_deref());
 
-        if before != now {
-            if let Some((values, last)) = values.as_deref_mut().zip(versions.last()) {
-                let base = before.map(str::to_owned);
-                let body = now.map(str::to_owned);
-                let difference = VersionRow { base, body, ..last.row.clone() };
-                values.extend(listing::of_version(**log, difference)?);
-            }
+        if before != now
+            && let Some((values, last)) = values.as_deref_mut().zip(versions.last())
+        {
+            let base = before.map(str::to_owned);
+            let body = now.map(str::to_owned);
+            let difference = VersionRow { base, body, ..last.row.clone() };
+            values.extend(listing::of_version(**log, difference)?);
+        }
+
+        let is_stretch = versions.iter().any(|made| made.row.under == Some(ONLINE));
+        if before != now && !is_stretch {
             if before.is_none() && item.kind == Session::KIND {
                 effects.new_sessions.insert(item.number);
             }

@@ -30,6 +30,7 @@ pub use self::words::name_of;
 use super::copies::with_ending;
 use super::diagnosis::{self, Origin};
 use super::history::Item;
+use super::online::ONLINE;
 use super::{Log, Memo, Place, Snapshot, file, journal, sweeping};
 use crate::platform::text::one_line;
 use crate::platform::{Files, terminal_or_page};
@@ -138,7 +139,7 @@ impl Log {
         sweeping::sweep(&mut db)?;
 
         let log = Snapshot { db: &db, memo: &Memo::default() };
-        let sessions = count(log, Session::KIND)?;
+        let sessions = count(log, Session::KIND)? + log.online()?.iter().count();
         let transactions = count(log, Transaction::KIND)?;
 
         let mut damaged = None;
@@ -151,9 +152,10 @@ impl Log {
     }
 }
 
+/// Without the stretches of online hands.
 fn count(log: Snapshot, kind: &str) -> Result<usize> {
-    let sql = "SELECT count(body) FROM versions WHERE kind = ? AND is_current";
-    Ok(log.number(sql, [kind])? as usize)
+    let sql = "SELECT count(body) FROM versions WHERE kind = ? AND is_current AND under IS NOT ?";
+    Ok(log.number(sql, (kind, ONLINE))? as usize)
 }
 
 /// Has SQLite roll back a write that a crash has left half done, which is no damage.

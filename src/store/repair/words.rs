@@ -106,7 +106,7 @@ fn name_of_whole(row: &VersionRow) -> Option<String> {
 }
 
 fn session_in(row: &VersionRow) -> Option<Session> {
-    Some(Session { id: SessionId(row.number), ..value_in(row)? })
+    Session { id: SessionId(row.number), ..value_in(row)? }.spelt_out().ok()
 }
 
 fn value_in<T: Item>(row: &VersionRow) -> Option<T> {

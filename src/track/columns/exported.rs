@@ -31,7 +31,7 @@ columns! { Session {
     "break_minutes": |s, _| Datum::Minutes(s.breaks.as_secs_f64() / 60.0)
         => no_table() form(4, "Breaks, in minutes") slot(Slot::BreakMinutes);
     "tables": |s, _| Datum::Tables(&s.play.tables) => no_table() slot(Slot::Tables);
-    "rounds": |s, _| Datum::Rounds(&s.play.rounds) => no_table() slot(Slot::Rounds);
+    "rounds": |s, _| Datum::Rounds(s.rounds()) => no_table() slot(Slot::Rounds);
     "hands": |s, from| Datum::Hands(&s.play.hands, s.currency.or(from.home)) => no_table() slot(Slot::Hands);
     "entries": |s, _| s.entries.map_or(Empty, |entries| Whole(entries.get().into()))
         => table(6) form(5, "Entries, in a tournament") slot(Slot::Entries) after_uid();

@@ -111,7 +111,7 @@ pub enum Datum<'a> {
     Currencies(&'a BTreeSet<Currency>),
     Fields(&'a Fields),
     Tables(&'a [String]),
-    Rounds(&'a [i64]),
+    Rounds(Cow<'a, [i64]>),
     /// With the currency of their nets.
     Hands(&'a [Hand], Option<Currency>),
     Cards(Cow<'a, Cards>),

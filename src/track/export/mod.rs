@@ -9,11 +9,15 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::columns::{Column, Datum, InExport, Tabular, Viewpoint};
+use super::online::OnlinePlay;
 use super::{Amount, Books, Hand, Money, Result, Session, Transaction, Uid};
 use crate::guard;
 
 /// What the header of a field of the player's own begins with.
 pub const FIELD_PREFIX: &str = "fields.";
+
+/// The header of the column that holds a session's online hands. Without any, there is none.
+pub const ONLINE: &str = "online_hands";
 
 /// The CSV of the sessions or else the transactions, and the number of its rows.
 pub fn of(books: &Books, of_transactions: bool) -> Result<(String, usize)> {
@@ -26,11 +30,17 @@ pub fn of(books: &Books, of_transactions: bool) -> Result<(String, usize)> {
 pub fn sessions(sessions: &[Session]) -> Result<String> {
     let own: BTreeSet<&String> = sessions.iter().flat_map(|it| it.labels.fields.keys()).collect();
     let own_headers = own.iter().map(|name| cell::guard(&format!("{FIELD_PREFIX}{name}")));
+    let has_online = sessions.iter().any(|session| session.online.is_some());
     let row = |session: &Session| {
+        let online = has_online.then(|| online_cell(session));
         let own = own.iter().map(|&name| session.labels.fields.get(name).map(cell::write_field));
-        cells(session, session.uid).chain(own.map(Option::unwrap_or_default)).collect()
+        cells(session, session.uid)
+            .chain(online)
+            .chain(own.map(Option::unwrap_or_default))
+            .collect()
     };
-    let header = headers::<Session>().chain(own_headers).collect();
+    let header =
+        headers::<Session>().chain(has_online.then(|| ONLINE.into())).chain(own_headers).collect();
     lines([header].into_iter().chain(sessions.iter().map(row)))
 }
 
@@ -61,7 +71,7 @@ fn cells<T: Tabular>(record: &T, uid: Uid) -> impl Iterator<Item = String> {
         Datum::Number(number) | Datum::Minutes(number) => to_the_second(number),
         Datum::Moment(moment) => moment.to_string(),
         Datum::Tables(tables) => write_list(tables),
-        Datum::Rounds(rounds) => write_list(rounds),
+        Datum::Rounds(rounds) => write_list(&rounds),
         Datum::Hands(hands, _) => write_list(&hands.iter().map(hand_cell).collect::<Vec<_>>()),
         _ => String::new(),
     };
@@ -98,6 +108,11 @@ fn hand_cell(hand: &Hand) -> Json {
     cell
 }
 
+fn online_cell(session: &Session) -> String {
+    let json = session.online.as_ref().and_then(|play| serde_json::to_string(play).ok());
+    cell::guard_within(&json.unwrap_or_default())
+}
+
 /// A list is JSON, in one cell.
 fn write_list<T: Serialize>(items: &[T]) -> String {
     let json = serde_json::to_string(items).ok().filter(|_| !items.is_empty());
@@ -106,6 +121,10 @@ fn write_list<T: Serialize>(items: &[T]) -> String {
 
 pub fn read_list<T: DeserializeOwned>(cell: &str) -> Option<Vec<T>> {
     serde_json::from_str(cell).ok()
+}
+
+pub fn read_online(cell: &str) -> Option<Box<OnlinePlay>> {
+    serde_json::from_str::<Box<OnlinePlay>>(cell).ok().filter(|play| play.is_sound())
 }
 
 pub fn read_hands(cell: &str) -> Option<Vec<Hand>> {

@@ -1,0 +1,152 @@
+//! `cardsh import` of hand histories, which asks a person at a terminal about its doubts.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::args::{Args, Import};
+use super::questions;
+use crate::builtins::Record;
+use crate::histories::{self, Progress};
+use crate::import::online::{Histories, Outcome, Storing, Verdict};
+use crate::report::{Console, Text};
+use crate::shell::{Error, Options, Shell};
+use crate::terminal::Terminal;
+use crate::track::question::Question;
+use crate::track::{self, refusal};
+
+/// Files that are read sooner need no progress bar.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+impl Import {
+    pub fn is_of_histories(&self, options: &Options) -> bool {
+        histories::holds_histories(&options.platform.files, &self.file)
+    }
+
+    pub fn run_on_histories(
+        &self,
+        options: &Options,
+        terminal: &Terminal,
+        args: &Args,
+    ) -> Result<(), Error> {
+        if let Some(flag) = self.flag_for_sheets() {
+            let file = self.file.display();
+            return Err(Error::new(format!(
+                "--{flag} is for a sheet, but {file} is read as hand histories: leave it out"
+            )));
+        }
+
+        let shell = Shell::new(options.clone());
+        let may_ask = terminal.has_person() && !self.yes && !args.json;
+        let importing = ImportingHands { command: self, args, shell: &shell, may_ask };
+
+        // As one piece of work, so that Ctrl-C at a question also stops what follows it.
+        shell.keep(|_| Ok(importing.run()))?
+    }
+
+    fn flag_for_sheets(&self) -> Option<&'static str> {
+        let with_values = self.flags().into_iter().map(|(name, _)| name);
+        let mut given = with_values.chain(self.no_fields.then_some("no-fields"));
+        given.find(|name| *name != "player")
+    }
+}
+
+/// An import of hand histories that is under way.
+struct ImportingHands<'a> {
+    command: &'a Import,
+    args: &'a Args,
+    shell: &'a Shell,
+    may_ask: bool,
+}
+
+impl ImportingHands<'_> {
+    fn run(&self) -> Result<(), Error> {
+        let histories = self.read(self.command.player.clone())?;
+        let storing = match (self.args.dry_run, self.command.yes) {
+            (true, _) => Storing::Never,
+            (false, true) => Storing::DespiteDoubts,
+            (false, false) => Storing::UnlessInDoubt,
+        };
+
+        match self.store(&histories, storing)? {
+            Verdict::Done(outcome) => {
+                self.show(&outcome)?;
+                self.warn_of_doubts(&outcome);
+                Ok(())
+            }
+            Verdict::InDoubt(outcome) if self.may_ask => {
+                self.warn_of_doubts(&outcome);
+                questions::confirm(self.console())?;
+                self.show(&self.store(&histories, Storing::DespiteDoubts)?.outcome())
+            }
+            Verdict::InDoubt(outcome) => Err(Error::new(outcome.refusal("add --yes"))),
+        }
+    }
+
+    /// Reads the files again if it has to ask whose hands they are.
+    fn read(&self, player: Option<String>) -> Result<Histories, Error> {
+        let clock = &*self.shell.options().platform.clock;
+        let read = self.shell.keep(|keeper| {
+            let began = clock.elapsed();
+            let mut bar = None;
+            let on_progress = &mut |Progress { done, total }| {
+                if clock.elapsed() - began > PATIENCE {
+                    bar.get_or_insert_with(|| progress_bar(total)).set_position(done);
+                }
+            };
+            match keeper.read_histories(&self.command.file, player, on_progress) {
+                Ok(histories) => Ok(Ok(histories)),
+                Err(error) => self.as_question(error).map(Err),
+            }
+        })?;
+
+        match read {
+            Ok(histories) => Ok(histories),
+            Err(question) => self.read(Some(questions::ask(self.console(), &question, clock)?.1)),
+        }
+    }
+
+    /// The error itself, unless a person can answer it.
+    fn as_question(&self, error: histories::Error) -> track::Result<Question> {
+        match &error {
+            histories::Error::SeveralHeroes { names, .. } if self.may_ask => {
+                Ok(Question::new(error.to_string(), "").offering_each("player", names))
+            }
+            histories::Error::SeveralHeroes { .. } => {
+                Err(refusal!("nothing was imported, as {error}; name yours with --player NAME"))
+            }
+            histories::Error::Stopped(stop) => Err((*stop).into()),
+            _ => Err(refusal!("nothing was imported: {error}")),
+        }
+    }
+
+    fn store(&self, histories: &Histories, storing: Storing) -> Result<Verdict, Error> {
+        self.shell.keep(|keeper| Ok(keeper.import_histories(histories, storing)?.value))
+    }
+
+    fn show(&self, outcome: &Outcome) -> Result<(), Error> {
+        let text = match self.args.json {
+            true => Text::plain(self.shell.json_of(Record::of(outcome.clone()))?),
+            false => outcome.to_text(),
+        };
+        self.console().say(&text);
+        Ok(())
+    }
+
+    fn warn_of_doubts(&self, outcome: &Outcome) {
+        for doubt in outcome.doubts() {
+            self.console().warn(&doubt);
+        }
+    }
+
+    fn console(&self) -> &dyn Console {
+        &*self.shell.options().console
+    }
+}
+
+/// It draws on standard error, only if that is a terminal, and is cleared when it is dropped.
+fn progress_bar(bytes: u64) -> ProgressBar {
+    let template = "Reading {wide_bar} {decimal_bytes} of {decimal_total_bytes}";
+    let style = ProgressStyle::with_template(template).expect("the template is fixed");
+    ProgressBar::new(bytes).with_style(style).with_finish(ProgressFinish::AndClear)
+}

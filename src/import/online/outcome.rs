@@ -1,0 +1,241 @@
+//! What an import of hand histories did, or would do.
+
+use std::collections::BTreeMap;
+
+use crate::histories::{LeftOut, Site};
+use crate::platform::text::one_line;
+use crate::report::{Style, Text, count_of};
+use crate::track::identity::Fingerprint;
+use crate::track::words::quoted;
+use crate::track::{Amount, Currency, Money, Result, Uid, overview};
+
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    pub dry_run: bool,
+    /// New cash sessions.
+    pub sessions: usize,
+    /// Those that got further hands.
+    pub extended: usize,
+    /// Those that became a part of another.
+    pub joined: usize,
+    /// New cash hands.
+    pub hands: usize,
+    pub tournaments: usize,
+    /// Tournaments of which the files tell more than the log knew.
+    pub corrected: usize,
+    pub known_hands: usize,
+    pub known_tournaments: usize,
+    /// Further copies of hands in the files.
+    pub repeated: usize,
+    /// The result of the new hands and tournaments.
+    pub(super) nets: BTreeMap<Currency, Amount>,
+    pub(super) deleted_hands: usize,
+    pub(super) deleted_tournaments: usize,
+    pub(super) play_money: usize,
+    pub(super) play_money_tournaments: usize,
+    /// Hands of tournaments.
+    pub(super) without_summary: usize,
+    pub(super) passed_over: usize,
+    pub(super) left_out: Vec<LeftOut>,
+    /// Those that no earlier import has accepted.
+    pub(super) doubts: Vec<Doubt>,
+}
+
+/// Why the log might not show the player's true result after an import.
+#[derive(Debug, Clone)]
+pub(super) enum Doubt {
+    LeftOut(LeftOut),
+    Ticket {
+        tournament: i64,
+        ticket: String,
+    },
+    NoSummary {
+        site: Site,
+        tournament: i64,
+    },
+    /// So many hands are in the log with another net.
+    OtherResults(usize),
+    /// A session at the same site and time that is not made of hands.
+    TypedToo {
+        session: Uid,
+        name: String,
+    },
+}
+
+impl Doubt {
+    /// The log keeps it once the doubt is accepted, so what it is fed may not change.
+    pub fn fingerprint(&self) -> i64 {
+        let mut print = Fingerprint::new();
+        match self {
+            Self::LeftOut(left_out) => {
+                print.text(Some("left out")).number(Some(left_out.count as i64));
+                for place in &left_out.places {
+                    print.text(Some(place.number.as_deref().unwrap_or(&place.file)));
+                }
+            }
+            Self::Ticket { tournament, ticket } => {
+                print.text(Some("ticket")).number(Some(*tournament)).text(Some(ticket));
+            }
+            Self::NoSummary { site, tournament } => {
+                print.text(Some(site.name())).number(Some(*tournament));
+            }
+            Self::OtherResults(hands) => {
+                print.text(Some("other results")).number(Some(*hands as i64));
+            }
+            Self::TypedToo { session, .. } => {
+                print.text(Some(session));
+            }
+        }
+        print.finish()
+    }
+}
+
+impl Outcome {
+    pub(super) fn add_net(&mut self, currency: Currency, net: Amount) -> Result<()> {
+        let sum = self.nets.entry(currency).or_default();
+        *sum = sum.plus(net)?;
+        Ok(())
+    }
+
+    /// A line for each kind of doubt.
+    pub fn doubts(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut tickets = Vec::new();
+        let mut lacking = Vec::new();
+        let mut typed = Vec::new();
+        for doubt in &self.doubts {
+            match doubt {
+                Doubt::LeftOut(what) => lines.push(format!("no result counts for {what}")),
+                Doubt::Ticket { tournament, ticket } => {
+                    tickets.push(format!("{} in #{tournament}", quoted(ticket)));
+                }
+                Doubt::NoSummary { tournament, .. } => lacking.push(format!("#{tournament}")),
+                Doubt::OtherResults(hands) => lines.push(format!(
+                    "the log has {} with another result than these files, and keeps its own; if it \
+                     has another player's, undo() that import first",
+                    count_of(*hands, "hand")
+                )),
+                Doubt::TypedToo { name, .. } => typed.push(name.clone()),
+            }
+        }
+
+        if !tickets.is_empty() {
+            let won = count_of(tickets.len(), "ticket");
+            lines
+                .push(format!("you won {won} ({}), and a ticket counts as no cash", few(&tickets)));
+        }
+        if !lacking.is_empty() {
+            lines.push(format!(
+                "no result counts for {} with hands but no summary ({}); the site keeps the \
+                 summaries apart, so import those too",
+                count_of(lacking.len(), "tournament"),
+                few(&lacking)
+            ));
+        }
+        if !typed.is_empty() {
+            lines.push(format!(
+                "the log has {} at the same site and time as new hands ({}); if that is the same \
+                 play, it would count twice, so delete it with delete_session",
+                count_of(typed.len(), "session"),
+                few(&typed)
+            ));
+        }
+        lines.iter().map(|line| one_line(line).into_owned()).collect()
+    }
+
+    /// Why nothing was stored. `how` is the front end's way to accept the doubts.
+    pub fn refusal(&self, how: &str) -> String {
+        let doubts: String = self.doubts().iter().map(|it| format!("\n  - {it}")).collect();
+        format!("nothing was imported, as there are doubts:{doubts}\nTo import all the same, {how}")
+    }
+
+    /// How many hands, tournaments or files were left out for each reason, and that in words.
+    pub fn omissions(&self) -> Vec<(usize, String)> {
+        let mut lines: Vec<_> = self.left_out.iter().map(|it| (it.count, it.to_string())).collect();
+        for (count, noun, why) in [
+            (self.without_summary, "tournament hand", "without a summary"),
+            (self.play_money, "hand", "for play money"),
+            (self.play_money_tournaments, "tournament", "for play money"),
+            (self.passed_over, "hand", "that you did not play"),
+            (self.deleted_hands, "hand", "that you have deleted from the log"),
+            (self.deleted_tournaments, "tournament", "that you have deleted from the log"),
+        ] {
+            if count > 0 {
+                lines.push((count, format!("{} {why}", count_of(count, noun))));
+            }
+        }
+        lines
+    }
+
+    /// "the import of 70 hands and 1 tournament from hh".
+    pub(super) fn action(&self, source: &str) -> String {
+        let what =
+            counted([(self.hands, "hand"), (self.tournaments + self.corrected, "tournament")]);
+        format!("the import of {} from {source}", what.as_deref().unwrap_or("no results"))
+    }
+
+    /// Everything but the doubts.
+    pub fn to_text(&self) -> Text {
+        let mut lines = vec![Text::styled(Style::Strong, self.deeds())];
+
+        let new = counted([(self.hands, "hand"), (self.tournaments, "tournament")]);
+        if let Some(new) = new {
+            let nets = self.nets.iter();
+            let nets =
+                nets.map(|(currency, net)| overview::result(Money::new(*net, Some(*currency))));
+            let parts = [Text::plain(format!("New: {new}")), Text::join(nets, ", ")];
+            lines.push(Text::join(parts, " · "));
+        }
+
+        let known = counted([(self.known_hands, "hand"), (self.known_tournaments, "tournament")]);
+        lines.extend(known.map(|known| Text::plain(format!("Already there: {known}"))));
+        let repeated = counted([(self.repeated, "hand")]);
+        lines.extend(repeated.map(|it| Text::plain(format!("In the files more than once: {it}"))));
+
+        let omissions = self.omissions();
+        if !omissions.is_empty() {
+            lines.push(Text::plain("Left out:"));
+            lines.extend(omissions.iter().map(|(_, what)| Text::plain(format!("  {what}"))));
+        }
+        Text::join(lines, "\n")
+    }
+
+    /// "Added 2 cash sessions and 1 tournament; extended 1 session."
+    fn deeds(&self) -> String {
+        let added = counted([(self.sessions, "cash session"), (self.tournaments, "tournament")]);
+        let mut deeds = Vec::new();
+        for (verbs, what) in [
+            (["added", "add"], added),
+            (["extended", "extend"], counted([(self.extended, "session")])),
+            (["joined on", "join on"], counted([(self.joined, "other session")])),
+            (["corrected", "correct"], counted([(self.corrected, "tournament")])),
+        ] {
+            deeds.extend(what.map(|what| format!("{} {what}", verbs[usize::from(self.dry_run)])));
+        }
+
+        let mut deeds = deeds.join("; ");
+        match (self.dry_run, deeds.is_empty()) {
+            (true, true) => "Dry run: nothing is new.".into(),
+            (true, false) => format!("Dry run: would {deeds}."),
+            (false, true) => "Nothing is new.".into(),
+            (false, false) => {
+                deeds[..1].make_ascii_uppercase();
+                deeds + "."
+            }
+        }
+    }
+}
+
+/// "2 hands and 1 tournament". None if all are zero.
+fn counted<const N: usize>(counts: [(usize, &str); N]) -> Option<String> {
+    let there = counts.into_iter().filter(|(count, _)| *count > 0);
+    let words: Vec<_> = there.map(|(count, noun)| count_of(count, noun)).collect();
+    (!words.is_empty()).then(|| words.join(" and "))
+}
+
+/// The first few.
+fn few(names: &[String]) -> String {
+    const MOST: usize = 5;
+    let more = (names.len() > MOST).then(|| format!("and {} more", names.len() - MOST));
+    names.iter().take(MOST).cloned().chain(more).collect::<Vec<_>>().join("; ")
+}
