@@ -67,6 +67,7 @@ pub enum Variant {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(clippy::enum_variant_names, reason = "these are the names that players know")]
 pub enum Betting {
     NoLimit,
     PotLimit,

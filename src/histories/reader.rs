@@ -126,6 +126,9 @@ impl Reader {
     }
 }
 
+/// If it cannot be read: why, and in which file it is.
+type SummaryCopy = std::result::Result<Summary, (Why, Rc<str>)>;
+
 /// Decides what becomes of each block of text.
 struct Judge {
     wants_worth: bool,
@@ -138,7 +141,7 @@ struct Judge {
     seen_without_hero: Seen,
     omissions: Omissions,
     /// A copy that can be read wins over one that cannot.
-    summaries: BTreeMap<(Site, i64), std::result::Result<Summary, (Why, Rc<str>)>>,
+    summaries: BTreeMap<(Site, i64), SummaryCopy>,
     file: Rc<str>,
     is_file_left_out: bool,
     hands: usize,
