@@ -17,5 +17,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(answers[0], answers[1]);
 
     // Only an import reads summaries.
-    let _ = shell.eval(&format!("import_csv({:?})", folder.path()));
+    let _ = shell.eval(&format!("import_hands({:?}, #{{yes: true}})", folder.path()));
 });
