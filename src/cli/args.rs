@@ -270,7 +270,7 @@ pub struct Import {
     /// A CSV file or a workbook (.xlsx, .xls, .ods): your own sheet, a tracker's export, a ledger or a group's
     pub file: PathBuf,
 
-    /// Ask nothing, even at a terminal
+    /// Accept the reading in spite of its doubts, and ask nothing
     #[arg(long, short)]
     pub yes: bool,
 
@@ -314,7 +314,19 @@ pub struct Import {
     #[arg(long)]
     pub year: Option<String>,
 
-    /// Read a column as a field, as in net=Winnings; can be repeated
+    /// Whether each result is a session's own, or the total so far
+    #[arg(long, value_parser = ["each", "running"], ignore_case = true)]
+    pub results: Option<String>,
+
+    /// Whether a row on which nothing was paid or won is a session
+    #[arg(long, value_parser = ["keep", "skip"], ignore_case = true)]
+    pub zeros: Option<String>,
+
+    /// What becomes of the sessions whose rows the sheet no longer has
+    #[arg(long, value_parser = ["delete", "keep"], ignore_case = true)]
+    pub gone: Option<String>,
+
+    /// Read a column or a sum as a field, as in 'net=Result - Rake'; can be repeated
     #[arg(long = "column", value_name = "FIELD=HEADER", value_parser = assignment)]
     pub columns: Vec<(String, String)>,
 }

@@ -5,15 +5,14 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Args, Import};
-use super::questions::{self, Flag};
+use super::questions::{self, Decision};
 use crate::builtins::Record;
-use crate::import::{ImportOptions, Summary};
+use crate::import::{Answer, ImportOptions, Imported, Summary};
 use crate::platform::Clock;
-use crate::report::{Console, Text};
+use crate::report::{Console, Style, Text};
 use crate::shell::{Error, Options, Shell};
 use crate::terminal::Terminal;
 use crate::track;
-use crate::track::question::Question;
 
 /// An import that is done sooner needs no progress bar.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -28,7 +27,9 @@ impl Import {
             args,
             shell: &shell,
             may_ask: can_ask && !self.yes && !args.json,
-            flags: self.flags(),
+            answers: self.flags(),
+            is_accepted: self.yes,
+            has_shown_proposal: false,
         };
 
         // As one piece of work, so that Ctrl-C at a question also stops what follows it.
@@ -36,7 +37,7 @@ impl Import {
     }
 
     /// The flags that say how to read the file.
-    pub(super) fn flags(&self) -> Vec<Flag> {
+    pub(super) fn flags(&self) -> Vec<Answer> {
         let values = [
             ("player", &self.player),
             ("unit", &self.unit),
@@ -47,16 +48,19 @@ impl Import {
             ("encoding", &self.encoding),
             ("date", &self.date),
             ("year", &self.year),
+            ("results", &self.results),
+            ("zeros", &self.zeros),
+            ("gone", &self.gone),
         ];
 
         let mut flags = Vec::new();
         for (name, value) in values {
             if let Some(value) = value {
-                flags.push((name, value.clone()));
+                flags.push(Answer::new(name, value));
             }
         }
         for (field, header) in &self.columns {
-            flags.push(("column", format!("{field}={header}")));
+            flags.push(Answer::new("column", format!("{field}={header}")));
         }
         flags
     }
@@ -68,105 +72,157 @@ struct Importing<'a> {
     args: &'a Args,
     shell: &'a Shell,
     may_ask: bool,
-    /// Those that were typed, and the answers so far.
-    flags: Vec<Flag>,
-}
-
-/// What one reading of the file comes to.
-enum Attempt {
-    Read(Box<Summary>),
-    /// The first of the questions that it leaves open.
-    Open(Question),
+    /// The flags that were typed, and the answers so far.
+    answers: Vec<Answer>,
+    is_accepted: bool,
+    /// Whether a person has seen the reading as it stands.
+    has_shown_proposal: bool,
 }
 
 impl Importing<'_> {
     fn run(mut self) -> Result<(), Error> {
-        let typed_flags = self.flags.clone();
-
-        // A person sees any doubts before they are stored, so their first reading is only a trial.
-        let mut summary = self.read_with_answers(self.args.dry_run || self.may_ask)?;
-        let mut was_confirmed = false;
-        if self.may_ask && !self.args.dry_run {
-            if needs_confirming(&summary) {
-                show(self.console(), &summary.to_text(), &summary);
-                questions::confirm(self.console())?;
-                was_confirmed = true;
+        let mut imported = self.attempt()??;
+        let summary = loop {
+            match imported {
+                Imported::Done(summary) => break summary,
+                Imported::Open(summary) if self.can_ask(&summary) => {
+                    imported = self.converse(&summary)?
+                }
+                Imported::Open(summary) => return Err(self.refuse(&summary)),
             }
-            summary = self.read_with_answers(false)?;
-        }
+        };
 
-        if self.args.json {
-            let json = self.shell.json_of(Record::of(summary.clone()))?;
-            show(self.console(), &Text::plain(json), &summary);
-        } else if was_confirmed {
-            // The rest was shown before the question.
-            self.console().say(&summary.outcome());
-        } else {
-            show(self.console(), &summary.to_text(), &summary);
-        }
-
-        if was_confirmed || self.flags != typed_flags {
+        self.show(&summary)?;
+        if self.is_accepted != self.command.yes || self.answers != self.command.flags() {
             self.tell_flags();
         }
         Ok(())
     }
 
-    /// Reads the file again after each answer, until nothing is left open.
-    fn read_with_answers(&mut self, dry_run: bool) -> Result<Summary, Error> {
-        loop {
-            let question = match self.attempt(dry_run)? {
-                Attempt::Read(summary) => return Ok(*summary),
-                Attempt::Open(question) => question,
-            };
-            let (name, value) = questions::ask(self.console(), &question, self.clock())?;
-
-            // An answer replaces the flag of its name, except for the one that can be repeated.
-            if name != "column" {
-                self.flags.retain(|(earlier, _)| *earlier != name);
-            }
-            self.flags.push((name, value));
-        }
-    }
-
-    fn attempt(&self, dry_run: bool) -> Result<Attempt, Error> {
+    /// The inner error is one that another answer may mend.
+    fn attempt(&self) -> Result<Result<Imported, Error>, Error> {
         let mut progress = Progress::start(self.clock());
         self.shell.keep(|keeper| {
-            let options = self.import_options(dry_run)?;
-            let path = &self.command.file;
-            match keeper.import(path, &options, &mut |done, all| progress.show(done, all)) {
-                Ok(written) => Ok(Attempt::Read(Box::new(written.value))),
-                Err(track::Error::Ambiguous(mut open)) if self.can_ask_all(&open) => {
-                    Ok(Attempt::Open(open.remove(0)))
-                }
+            let options = self.import_options()?;
+            let on_progress = &mut |done, all| progress.show(done, all);
+            match keeper.import(&self.command.file, &options, on_progress) {
+                Ok(written) => Ok(Ok(written.value)),
+                Err(refusal @ track::Error::Refused(_)) => Ok(Err(Error::new(refusal.to_string()))),
                 Err(error) => Err(error),
             }
         })
     }
 
-    /// Asking is of no use if one of the questions has no answer to choose.
-    fn can_ask_all(&self, open: &[Question]) -> bool {
-        self.may_ask && !open.is_empty() && open.iter().all(|question| !question.choices.is_empty())
-    }
-
-    fn import_options(&self, dry_run: bool) -> track::Result<ImportOptions> {
+    fn import_options(&self) -> track::Result<ImportOptions> {
         let mut options = ImportOptions::default();
-        options.dry_run = dry_run;
+        options.dry_run = self.args.dry_run;
+        options.accepts_doubts = self.is_accepted;
         options.no_fields = self.command.no_fields;
-        for (name, value) in &self.flags {
-            options.answer(name, value, self.clock())?;
+        for Answer { option, value } in &self.answers {
+            options.answer(option, value, self.clock())?;
         }
         Ok(options)
     }
 
+    /// Asking is of no use if one of the choices has no answer.
+    fn can_ask(&self, summary: &Summary) -> bool {
+        let mut choices = summary.questions.choices.iter();
+        self.may_ask && choices.all(|it| !it.offers.is_empty() || it.blank.is_some())
+    }
+
+    /// Asks the first thing that is open, and reads the file again with the answer.
+    fn converse(&mut self, summary: &Summary) -> Result<Imported, Error> {
+        loop {
+            let answers = self.ask(summary)?;
+            let earlier = self.answers.clone();
+            for answer in answers {
+                self.answers.retain(|old| !answer.replaces(old));
+                self.answers.push(answer);
+            }
+
+            match self.attempt()? {
+                Ok(imported) => return Ok(imported),
+                // A slip in an answer costs only that answer.
+                Err(error) if self.answers != earlier => {
+                    self.console().say(&Text::styled(Style::Bad, error.to_string()));
+                    self.answers = earlier;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// The doubts come before the rows that are gone, which another reading may bring back.
+    fn ask(&mut self, summary: &Summary) -> Result<Vec<Answer>, Error> {
+        if let Some(choice) = summary.questions.choices.first() {
+            return questions::ask(self.console(), choice, self.clock());
+        }
+
+        if !self.has_shown_proposal {
+            self.console().say(&summary.proposal().with(Style::Plain, "\n"));
+            self.has_shown_proposal = true;
+        }
+        if let Some(gone) = &summary.gone
+            && (self.is_accepted || summary.questions.doubts.is_empty())
+        {
+            return questions::ask(self.console(), gone, self.clock());
+        }
+
+        match questions::review(self.console(), summary, self.clock())? {
+            Decision::Accept => {
+                self.is_accepted = true;
+                Ok(Vec::new())
+            }
+            Decision::Change(answers) => {
+                self.has_shown_proposal = answers.is_empty();
+                Ok(answers)
+            }
+        }
+    }
+
+    fn refuse(&self, summary: &Summary) -> Error {
+        if self.args.dry_run && !self.args.json && !summary.columns.is_empty() {
+            self.console().say(&summary.proposal());
+        }
+        Error::new(summary.refusal(&self.command.file.display().to_string()))
+    }
+
+    fn show(&self, summary: &Summary) -> Result<(), Error> {
+        let console = self.console();
+        if self.args.json {
+            console.say(&Text::plain(self.shell.json_of(Record::of(summary.clone()))?));
+        } else if self.has_shown_proposal {
+            console.say(&summary.outcome());
+        } else {
+            console.say(&summary.to_text());
+        }
+
+        let open = summary.open_in_flags();
+        let would_ask = summary.dry_run && !self.args.json && !open.is_empty();
+        if would_ask && !self.is_accepted {
+            console.say_plain(&format!(
+                "\nWithout --dry-run, this would be asked first:\n{}",
+                open.join("\n")
+            ));
+        }
+
+        // What a person has just said yes to needs no warning.
+        let has_said_yes = self.is_accepted && !self.command.yes;
+        let has_seen_doubts = has_said_yes || (would_ask && !self.is_accepted);
+        for warning in if has_seen_doubts { summary.other_warnings() } else { summary.warnings() } {
+            console.warn(&warning);
+        }
+        Ok(())
+    }
+
     fn tell_flags(&self) {
-        let mut words: Vec<String> = self.flags.iter().map(questions::spelt).collect();
-        if self.command.no_fields {
-            words.push("--no-fields".into());
+        let mut words: Vec<String> = self.answers.iter().map(Answer::as_flag).collect();
+        for (flag, is_set) in [("--no-fields", self.command.no_fields), ("--yes", self.is_accepted)]
+        {
+            if is_set {
+                words.push(flag.into());
+            }
         }
-        if self.args.dry_run {
-            words.push("--dry-run".into());
-        }
-        words.push("--yes".into());
 
         let flags = words.join(" ");
         self.console().say_plain(&format!("These flags do the same without asking: {flags}"));
@@ -178,18 +234,6 @@ impl Importing<'_> {
 
     fn clock(&self) -> &dyn Clock {
         &*self.shell.options().platform.clock
-    }
-}
-
-fn needs_confirming(summary: &Summary) -> bool {
-    let has_doubts = !summary.warnings().is_empty() || !summary.corrections.is_empty();
-    has_doubts && summary.news() > 0
-}
-
-fn show(console: &dyn Console, text: &Text, summary: &Summary) {
-    console.say(text);
-    for warning in summary.warnings() {
-        console.warn(&warning);
     }
 }
 

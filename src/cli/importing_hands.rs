@@ -12,7 +12,6 @@ use crate::import::online::{Histories, Outcome, Storing, Verdict};
 use crate::report::{Console, Text};
 use crate::shell::{Error, Options, Shell};
 use crate::terminal::Terminal;
-use crate::track::question::Question;
 use crate::track::{self, refusal};
 
 /// Files that are read sooner need no progress bar.
@@ -45,7 +44,7 @@ impl Import {
     }
 
     fn flag_for_sheets(&self) -> Option<&'static str> {
-        let with_values = self.flags().into_iter().map(|(name, _)| name);
+        let with_values = self.flags().into_iter().map(|answer| answer.option);
         let mut given = with_values.chain(self.no_fields.then_some("no-fields"));
         given.find(|name| *name != "player")
     }
@@ -96,28 +95,25 @@ impl ImportingHands<'_> {
             };
             match keeper.read_histories(&self.command.file, player, on_progress) {
                 Ok(histories) => Ok(Ok(histories)),
-                Err(error) => self.as_question(error).map(Err),
+                Err(error @ histories::Error::SeveralHeroes { .. }) if self.may_ask => {
+                    Ok(Err(error))
+                }
+                Err(error) => Err(refusal_for(error)),
             }
         })?;
 
         match read {
             Ok(histories) => Ok(histories),
-            Err(question) => self.read(Some(questions::ask(self.console(), &question, clock)?.1)),
+            Err(error) => self.read(Some(self.ask_for_player(&error)?)),
         }
     }
 
-    /// The error itself, unless a person can answer it.
-    fn as_question(&self, error: histories::Error) -> track::Result<Question> {
-        match &error {
-            histories::Error::SeveralHeroes { names, .. } if self.may_ask => {
-                Ok(Question::new(error.to_string(), "").offering_each("player", names))
-            }
-            histories::Error::SeveralHeroes { .. } => {
-                Err(refusal!("nothing was imported, as {error}; name yours with --player NAME"))
-            }
-            histories::Error::Stopped(stop) => Err((*stop).into()),
-            _ => Err(refusal!("nothing was imported: {error}")),
-        }
+    fn ask_for_player(&self, error: &histories::Error) -> Result<String, Error> {
+        let histories::Error::SeveralHeroes { names, .. } = error else {
+            return Err(Error::new(error.to_string()));
+        };
+        questions::announce(self.console(), &error.to_string());
+        Ok(names[questions::choose(self.console(), names)?].clone())
     }
 
     fn store(&self, histories: &Histories, storing: Storing) -> Result<Verdict, Error> {
@@ -141,6 +137,16 @@ impl ImportingHands<'_> {
 
     fn console(&self) -> &dyn Console {
         &*self.shell.options().console
+    }
+}
+
+fn refusal_for(error: histories::Error) -> track::Error {
+    match error {
+        histories::Error::SeveralHeroes { .. } => {
+            refusal!("nothing was imported, as {error}; name yours with --player NAME")
+        }
+        histories::Error::Stopped(stop) => stop.into(),
+        _ => refusal!("nothing was imported: {error}"),
     }
 }
 

@@ -1,13 +1,17 @@
 //! An import's questions, put to a person at a terminal.
 
-use crate::import::ImportOptions;
+use crate::import::{Answer, ImportOptions, Offer, Part, Question, Summary};
 use crate::platform::Clock;
+use crate::platform::text::one_line;
 use crate::report::{Console, Style, Text};
 use crate::shell::Error;
-use crate::track::question::{Choice, Question};
+use crate::track::words::listed;
 
-/// The name of a flag, and its value.
-pub type Flag = (&'static str, String);
+/// What a person makes of a reading that is in doubt.
+pub enum Decision {
+    Accept,
+    Change(Vec<Answer>),
+}
 
 fn typed(console: &dyn Console, prompt: &str) -> Result<String, Error> {
     let _ = console.write(prompt);
@@ -23,55 +27,138 @@ fn cancelled() -> Error {
     Error::new("nothing was imported")
 }
 
+fn list(console: &dyn Console, first: usize, labels: &[String]) {
+    for (number, label) in (first..).zip(labels) {
+        console.say_plain(&format!("{number:>3}. {}", one_line(label)));
+    }
+}
+
+fn place_of(answer: &str, count: usize) -> Option<usize> {
+    answer
+        .trim_end_matches('.')
+        .parse::<usize>()
+        .ok()?
+        .checked_sub(1)
+        .filter(|place| *place < count)
+}
+
+/// Asks until one of `labels` is given, by its number or by its words up to any colon. Gives its place.
+pub fn choose(console: &dyn Console, labels: &[String]) -> Result<usize, Error> {
+    list(console, 1, labels);
+    loop {
+        let answer = typed(console, "Which? ")?.to_lowercase();
+        let is_meant = |label: &String| label.to_lowercase().split(':').next() == Some(&answer);
+        if let Some(place) = place_of(&answer, labels.len()).or(labels.iter().position(is_meant)) {
+            return Ok(place);
+        }
+
+        let key = if cfg!(windows) { "Ctrl-C" } else { "Ctrl-D" };
+        console.say_plain(&format!("Type a number from 1 to {}, or {key} to leave.", labels.len()));
+    }
+}
+
+pub fn announce(console: &dyn Console, cause: &str) {
+    console.say(&Text::plain("This is open: ").with(Style::Strong, one_line(cause)));
+}
+
 /// Asks until there is an answer that an import takes.
-pub fn ask(console: &dyn Console, question: &Question, clock: &dyn Clock) -> Result<Flag, Error> {
-    console.say(&Text::plain("The file leaves this open: ").with(Style::Strong, &question.doubt));
+pub fn ask(
+    console: &dyn Console,
+    question: &Question,
+    clock: &dyn Clock,
+) -> Result<Vec<Answer>, Error> {
+    announce(console, &question.cause);
 
     // One blank to fill in needs no menu.
-    let only_blank = match &question.choices[..] {
-        [only] if only.value.is_none() => Some(only),
-        _ => None,
-    };
-    if only_blank.is_none() {
-        for (number, choice) in (1..).zip(&question.choices) {
-            console.say_plain(&format!("{number:>3}. {}", choice.label));
+    if !question.offers.is_empty() {
+        let mut labels: Vec<String> = question.offers.iter().map(Offer::in_words).collect();
+        labels.extend(question.blank.map(|blank| format!("{} …", blank.label)));
+        if let Some(offer) = question.offers.get(choose(console, &labels)?) {
+            return Ok(offer.answers.clone());
         }
     }
 
+    let blank = question.blank.ok_or_else(cancelled)?;
     loop {
-        let choice = match only_blank {
-            Some(blank) => blank,
-            None => choose(console, &question.choices)?,
-        };
-        let value = match &choice.value {
-            Some(value) => value.clone(),
-            None => typed(console, &format!("{}: ", choice.label))?,
-        };
-
-        match ImportOptions::default().answer(choice.option, &value, clock) {
-            Ok(()) => return Ok((choice.option, value)),
-            Err(error) => console.say(&Text::styled(Style::Bad, error.to_string())),
+        let answer = Answer::new(blank.option, typed(console, &format!("{}: ", blank.label))?);
+        if is_sound(console, &answer, clock) {
+            return Ok(vec![answer]);
         }
     }
 }
 
-/// Asks until a choice is given, by its number or its label.
-fn choose<'a>(console: &dyn Console, choices: &'a [Choice]) -> Result<&'a Choice, Error> {
+/// Says what is wrong with it, if anything is.
+fn is_sound(console: &dyn Console, answer: &Answer, clock: &dyn Clock) -> bool {
+    let taken = ImportOptions::default().answer(answer.option, &answer.value, clock);
+    if let Err(error) = &taken {
+        console.say(&Text::styled(Style::Bad, error.to_string()));
+    }
+    taken.is_ok()
+}
+
+/// Shows the doubts with the other readings that they suggest, and then the reading as it stands.
+pub fn review(
+    console: &dyn Console,
+    summary: &Summary,
+    clock: &dyn Clock,
+) -> Result<Decision, Error> {
+    let mut offers: Vec<&Offer> = Vec::new();
+    for doubt in &summary.questions.doubts {
+        console.say(&Text::styled(Style::Warning, format!("In doubt: {}", one_line(&doubt.cause))));
+        list(
+            console,
+            offers.len() + 1,
+            &doubt.offers.iter().map(Offer::in_words).collect::<Vec<_>>(),
+        );
+        offers.extend(&doubt.offers);
+    }
+    console.say(&Text::styled(Style::Strong, summary.sentence().unwrap_or_default()));
+
+    let or_number = if offers.is_empty() { "" } else { ", a number" };
     loop {
-        let answer = typed(console, "Which? ")?.to_lowercase();
-
-        if let Ok(number) = answer.parse::<usize>()
-            && (1..=choices.len()).contains(&number)
-        {
-            return Ok(&choices[number - 1]);
+        let answer = typed(console, &format!("Store it so? [y/N{or_number}, or c to change it] "))?
+            .to_lowercase();
+        match answer.as_str() {
+            "y" | "yes" => return Ok(Decision::Accept),
+            "" | "n" | "no" => return Err(cancelled()),
+            "c" | "change" => return change(console, summary, clock).map(Decision::Change),
+            _ => {}
         }
-        if let Some(choice) = choices.iter().find(|choice| choice.label.to_lowercase() == answer) {
-            return Ok(choice);
+        match place_of(&answer, offers.len()) {
+            Some(place) => return Ok(Decision::Change(offers[place].answers.clone())),
+            None => console.say_plain(&format!("Type y, n{or_number}, or c.")),
         }
+    }
+}
 
-        let last = choices.len();
-        let key = if cfg!(windows) { "Ctrl-C" } else { "Ctrl-D" };
-        console.say_plain(&format!("Type a number from 1 to {last}, or {key} to leave."));
+/// Asks which part of the reading is to be what. No answers mean that it stays as it is.
+fn change(
+    console: &dyn Console,
+    summary: &Summary,
+    clock: &dyn Clock,
+) -> Result<Vec<Answer>, Error> {
+    let in_words = |part: &Part| match part.value.as_str() {
+        "" => part.label.to_owned(),
+        value => format!("{}: {value}", part.label),
+    };
+    let labels: Vec<String> = summary.parts.iter().map(in_words).collect();
+    let part = &summary.parts[choose(console, &labels)?];
+
+    let is_field = !part.prefix.is_empty();
+    if part.option == "column" {
+        console.say_plain(&format!("The columns are: {}", listed(&summary.headers)));
+    }
+    loop {
+        let or_none = if is_field { ", or none" } else { "" };
+        let answer =
+            match typed(console, &format!("{} ({}{or_none}): ", part.label, part.hint))?.as_str() {
+                "" => return Ok(Vec::new()),
+                "none" if is_field => part.answer(""),
+                value => part.answer(value),
+            };
+        if is_sound(console, &answer, clock) {
+            return Ok(vec![answer]);
+        }
     }
 }
 
@@ -83,19 +170,5 @@ pub fn confirm(console: &dyn Console) -> Result<(), Error> {
             "" | "n" | "no" => return Err(cancelled()),
             _ => console.say_plain("Type y or n."),
         }
-    }
-}
-
-/// As it is typed in a shell.
-pub fn spelt((name, value): &Flag) -> String {
-    let is_plain =
-        !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "-_=.,/".contains(c));
-
-    if is_plain {
-        format!("--{name} {value}")
-    } else if cfg!(windows) {
-        format!("--{name} \"{}\"", value.replace('"', "\"\""))
-    } else {
-        format!("--{name} '{}'", value.replace('\'', r"'\''"))
     }
 }

@@ -2,6 +2,9 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
+use super::table::cells::has_bare_dollar;
 use crate::track::time::spelling::hours_in;
 use crate::track::words::{choices, is_among, keyword, plain, quoted};
 use crate::track::{Currency, Error, Result, refusal};
@@ -9,7 +12,9 @@ use crate::track::{Currency, Error, Result, refusal};
 /// Declares each field once: its name, then its headers as keywords, the most trusted first.
 macro_rules! fields {
     ($($field:ident $name:literal $headers:literal)+) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        /// Its names are part of the log's format.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(into = "&'static str", try_from = "String")]
         pub enum Field { $($field),+ }
 
         pub const FIELDS: &[(Field, &str, &str)] = &[$((Field::$field, $name, $headers)),+];
@@ -76,8 +81,32 @@ impl Field {
         [BuyIn, RebuyCost, AddOnCost, CashOut, Stack, Bounty, Net, Loss]
     };
 
+    pub fn all() -> impl Iterator<Item = Field> {
+        FIELDS.iter().map(|(field, ..)| *field)
+    }
+
+    pub fn is_amount(self) -> bool {
+        Self::AMOUNTS.contains(&self)
+    }
+
     pub fn name(self) -> &'static str {
         FIELDS[self as usize].1
+    }
+
+    /// As people call it.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Net => "result",
+            Self::BuyIn => "buy-in",
+            Self::CashOut => "cash-out",
+            Self::RebuyCost => "cost of rebuys",
+            Self::RebuyCount => "number of rebuys",
+            Self::AddOnCost => "cost of add-ons",
+            Self::Entries => "number of your entries",
+            Self::Hours => "length in hours",
+            Self::Minutes => "length in minutes",
+            other => other.name(),
+        }
     }
 
     fn recognise(word: &str) -> Option<(Field, usize)> {
@@ -99,6 +128,20 @@ impl FromStr for Field {
     }
 }
 
+impl From<Field> for &'static str {
+    fn from(field: Field) -> Self {
+        field.name()
+    }
+}
+
+impl TryFrom<String> for Field {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        name.parse()
+    }
+}
+
 /// What a header says of its column.
 #[derive(Debug, Clone, Default)]
 pub struct Header {
@@ -108,6 +151,8 @@ pub struct Header {
     /// The field, and how far down its list of headers this one is.
     pub meaning: Option<(Field, usize)>,
     pub currency: Option<Currency>,
+    /// Whether that was named by a `$` alone.
+    pub has_bare_dollar: bool,
     pub is_in_cents: bool,
     /// The unit of time that the header names, in hours.
     pub hours: Option<f64>,
@@ -143,7 +188,7 @@ impl Header {
         if header.hours.is_some() {
             header.meaning = match header.word.as_str() {
                 "time" => Field::recognise("duration"),
-                _ => header.meaning.filter(|(field, _)| !Field::AMOUNTS.contains(field)),
+                _ => header.meaning.filter(|(field, _)| !field.is_amount()),
             };
         }
         header
@@ -156,9 +201,14 @@ impl Header {
         let hours = hours_in(&word);
         let is_in_cents = is_among(&word, "cent cents");
         self.currency = currency.or(self.currency);
+        self.has_bare_dollar |= currency.is_some() && has_bare_dollar(text);
         self.hours = hours.or(self.hours);
         self.is_in_cents |= is_in_cents;
         currency.is_some() || hours.is_some() || is_in_cents
+    }
+
+    pub fn field(&self) -> Option<Field> {
+        self.meaning.map(|(field, _)| field)
     }
 
     /// Whether `typed` names this column.
@@ -173,7 +223,7 @@ mod tests {
     use super::*;
 
     fn field_of(text: &str) -> Option<Field> {
-        Header::read(text).meaning.map(|(field, _)| field)
+        Header::read(text).field()
     }
 
     #[test]

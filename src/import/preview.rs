@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::merge::Arrivals;
-use super::pairing::Arrival;
+use super::read::{Arrival, Arrivals};
 use crate::report::{Align, Table, Text, with_thousands};
 use crate::track::overview::rounded;
 use crate::track::{Money, Result, Session};
@@ -27,7 +26,7 @@ pub fn of(
 ) -> Result<Vec<(&'static str, Table)>> {
     let mut shown: Vec<_> = ends(sessions).map(|row| (row, &row.item.labels.venue)).collect();
     shown.extend(ends(transactions).map(|row| (row, &row.item.labels.kind)));
-    shown.sort_by_key(|(row, _)| (row.line, row.item.date));
+    shown.sort_by_key(|(row, _)| row.place);
     let rows: Vec<_> = shown.into_iter().map(cells).collect();
     let filled = (0..COLUMNS.len()).filter(|&at| rows.iter().any(|row| row[at].is_some()));
     let mut table = Table::with_cells_up_to(20, filled.clone().map(|at| COLUMNS[at]));

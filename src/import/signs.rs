@@ -1,27 +1,26 @@
 //! Words such as W and L, which say whether an amount was won or lost.
 
+use serde::{Deserialize, Serialize};
+
 use crate::track::words::{folded, is_among};
 
-/// The words of some languages for a win and for a loss. A letter may mean either, in different ones.
-const WORDS: [SignWords; 4] = [
-    SignWords(
-        "w win wins won winner winning profit gain up plus +",
-        "l loss losses lost lose loser losing down minus - −",
-    ),
-    SignWords("g gewinn gewonnen sieg winst", "v verlust verloren niederlage verlies"),
-    SignWords(
-        "g v ganada ganado ganancia ganho ganhou lucro vitória victoria gagné gain vinto vincita",
-        "p d perdida pérdida perdido perda perdeu prejuízo derrota perdu perte perso perdita",
-    ),
-    SignWords("勝 勝ち 胜 赢 贏 승 выигрыш", "負 負け 负 输 輸 패 проигрыш"),
-];
-/// The answers to a header such as "Won?". S and N are also Sieg and Niederlage.
-pub const YES_NO: SignWords =
-    SignWords("y yes true 1 j ja s si sí sim oui", "n no false 0 nein não non");
+/// One set of words for a win and for a loss. A letter may mean either, in different languages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SignWords {
+    English,
+    Germanic,
+    Romance,
+    OtherScripts,
+    /// The answers to a header such as "Won?". S and N are also Sieg and Niederlage.
+    YesForWin,
+    YesForLoss,
+}
 
-/// Those for a win, and those for a loss.
-#[derive(Debug, Clone, Copy)]
-pub struct SignWords(&'static str, &'static str);
+const WORDS: [SignWords; 4] =
+    [SignWords::English, SignWords::Germanic, SignWords::Romance, SignWords::OtherScripts];
+const YES: &str = "y yes true 1 j ja s si sí sim oui";
+const NO: &str = "n no false 0 nein não non";
 
 /// Whether `word` is one for a loss, in any language.
 pub fn says_loss(word: &str) -> bool {
@@ -42,7 +41,7 @@ impl SignWords {
 
     /// Those that fit best, for a column that is known to hold signs.
     pub fn best_for(header: &str, cells: &[&str]) -> Self {
-        let answers = if says_loss(header) { Self(YES_NO.1, YES_NO.0) } else { YES_NO };
+        let answers = if says_loss(header) { Self::YesForLoss } else { Self::YesForWin };
         let all = WORDS.into_iter().chain([answers]).rev();
         all.max_by_key(|words| words.count_in(cells)).unwrap_or(answers)
     }
@@ -54,6 +53,28 @@ impl SignWords {
     /// None for any other word.
     pub fn is_loss(self, cell: &str) -> Option<bool> {
         let word = folded(cell);
-        (is_among(&word, self.0) || is_among(&word, self.1)).then(|| is_among(&word, self.1))
+        let (wins, losses) = self.words();
+        let is_loss = is_among(&word, losses);
+        (is_loss || is_among(&word, wins)).then_some(is_loss)
+    }
+
+    /// Those for a win, and those for a loss.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::English => (
+                "w win wins won winner winning profit gain up plus +",
+                "l loss losses lost lose loser losing down minus - −",
+            ),
+            Self::Germanic => {
+                ("g gewinn gewonnen sieg winst", "v verlust verloren niederlage verlies")
+            }
+            Self::Romance => (
+                "g v ganada ganado ganancia ganho ganhou lucro vitória victoria gagné gain vinto vincita",
+                "p d perdida pérdida perdido perda perdeu prejuízo derrota perdu perte perso perdita",
+            ),
+            Self::OtherScripts => ("勝 勝ち 胜 赢 贏 승 выигрыш", "負 負け 负 输 輸 패 проигрыш"),
+            Self::YesForWin => (YES, NO),
+            Self::YesForLoss => (NO, YES),
+        }
     }
 }

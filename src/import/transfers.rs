@@ -1,8 +1,9 @@
 //! Rows that move money without being a session.
 
-use super::columns::Columns;
 use super::fields::Field;
-use super::sheet::{Row, is_nothing};
+use super::reading::{Columns, Layout};
+use super::table::Row;
+use super::table::cells::is_nothing;
 use crate::track::session::known_kind;
 use crate::track::words::{is_among, words_of};
 use crate::track::{Amount, Draft, Labels, Result, Session, Transaction, TransactionKind};
@@ -112,7 +113,9 @@ impl Columns {
         use Field::*;
         let cell = |field| self.cell(row, field);
         let has_buy_in = !is_nothing(cell(BuyIn));
-        if self.is_export() || self.is_ledger() || has_buy_in && !is_nothing(cell(CashOut)) {
+        if matches!(self.layout, Layout::Export | Layout::Ledger)
+            || has_buy_in && !is_nothing(cell(CashOut))
+        {
             return None;
         }
         let details = [Player, Game, Stakes, Kind, End, Hours, Minutes];

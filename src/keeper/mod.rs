@@ -13,7 +13,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use self::hooks::{Event, Hooked, Hooks, HouseRules, Pending};
-use crate::import::{ImportOptions, OnProgress, Summary};
+use crate::import::{ImportOptions, Imported, OnProgress};
 use crate::platform::text::one_line;
 use crate::report::Console;
 use crate::store::{ChangeId, Log, Logged, Merged, Repair};
@@ -243,7 +243,7 @@ impl<'a> Keeper<'a> {
         path: &Path,
         options: &ImportOptions,
         on_progress: OnProgress,
-    ) -> Result<Written<Summary>> {
+    ) -> Result<Written<Imported>> {
         self.refuse_histories(path)?;
         let now = self.now()?;
         self.write(|log| log.import(path, options, now.time_zone(), on_progress))

@@ -100,7 +100,7 @@ requests! {
 
     "import.options" => import_options() -> Vec<&'static str>;
     "import.preview" => preview_import(name: String, answers: Vec<Answer>) -> Preview;
-    "import.store" => store_import(name: String, answers: Vec<Answer>) -> Receipt;
+    "import.store" => store_import(name: String, answers: Vec<Answer>, is_accepted: bool) -> Receipt;
 }
 
 fn argument<T: DeserializeOwned>(args: &mut Json, name: &str) -> Result<T, Error> {
@@ -230,12 +230,28 @@ crossing! {
     pub struct TakenIn { pub receipt: Receipt, pub drafts: Option<String> }
 
     /// It has no value if that must be typed.
-    pub struct Choice { pub label: String, pub option: &'static str, pub value: Option<String> }
-    pub struct Question { pub doubt: String, pub choices: Vec<Choice> }
-    #[serde(untagged, rename_all_fields = "camelCase")]
-    pub enum Preview {
-        Open { questions: Vec<Question> },
-        Read { tables: Vec<(&'static str, Grid)>, summary: Text, has_news: bool },
+    /// Another reading, with its total.
+    pub struct Offer { pub label: String, pub total: Option<String>, pub answers: Vec<Answer> }
+    /// An answer that is typed. Its value is `prefix` and then the text.
+    pub struct Blank {
+        pub label: &'static str,
+        pub value: String,
+        pub hint: &'static str,
+        pub option: &'static str,
+        pub prefix: String,
+    }
+    pub struct Question { pub cause: String, pub offers: Vec<Offer>, pub blank: Option<Blank> }
+    pub struct Preview {
+        /// What has to be answered before anything is stored.
+        pub choices: Vec<Question>,
+        /// What may be accepted as it is read.
+        pub doubts: Vec<Question>,
+        pub sentence: Option<String>,
+        pub parts: Vec<Blank>,
+        pub headers: Vec<String>,
+        pub tables: Vec<(&'static str, Grid)>,
+        pub summary: Text,
+        pub has_news: bool,
     }
 }
 

@@ -1,27 +1,13 @@
 //! What the log knows of its imports, beyond their rows.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::Change;
 use super::history::{Item, Key, Past, Snapshot};
 use crate::track::{Result, Transaction, Uid};
 
-/// What an import was made from.
-#[derive(Serialize, Deserialize)]
-pub struct ImportedFile {
-    pub name: String,
-    /// Of its bytes, and of the name of the sheet that was read.
-    pub fingerprint: i64,
-    /// Whose rows were taken from it, folded.
-    pub player: Option<String>,
-    /// An import stores only its new rows. These are the imports of the file's earlier versions.
-    pub earlier: Vec<Uid>,
-}
-
-impl Item for ImportedFile {
-    const KIND: &'static str = "imported file";
-}
+/// The kind of item in which an import notes what it was made from.
+pub const IMPORTED_FILE: &str = "imported file";
 
 impl<T> Past<T> {
     pub fn map<U>(self, convert: impl Fn(T) -> U) -> Past<U> {
@@ -39,8 +25,8 @@ impl<T> Past<T> {
 }
 
 impl Snapshot<'_> {
-    /// By the uid of the import's change. The log's earlier formats noted none.
-    pub fn imported_files(&self) -> Result<FxHashMap<Uid, ImportedFile>> {
+    /// With the uid of each import's change, the oldest first. The log's earlier formats noted none.
+    pub fn imported_files<T: Item>(&self) -> Result<Vec<(Uid, T)>> {
         Ok(self.all()?.into_iter().map(|it| (it.key.uid, it.value)).collect())
     }
 
@@ -51,7 +37,7 @@ impl Snapshot<'_> {
                    WHERE kind = ?";
 
         let mut uids = FxHashMap::default();
-        self.each(sql, [ImportedFile::KIND], |row| {
+        self.each(sql, [IMPORTED_FILE], |row| {
             uids.insert(row.get(0)?, row.get(1)?);
             Ok(())
         })?;
@@ -60,8 +46,13 @@ impl Snapshot<'_> {
 }
 
 impl Change<'_> {
-    pub fn note_file(&self, file: &ImportedFile) -> Result<()> {
+    pub fn note_file<T: Item>(&self, file: &T) -> Result<()> {
         self.put(Key::unnumbered(self.uid()), None, Some(file))
+    }
+
+    /// Deletes the items whose rows are gone from their sheet.
+    pub fn delete_gone<T: Item>(&self, mut numbers: impl Iterator<Item = i64>) -> Result<()> {
+        numbers.try_for_each(|number| self.remove::<T>(number))
     }
 
     pub fn correct_transaction(&self, number: i64, new: &Transaction) -> Result<()> {

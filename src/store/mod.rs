@@ -54,7 +54,7 @@ pub use change::{Change, NewItem};
 pub use doings::{Deed, Doings, RunId};
 pub use file::VERSION as SCHEMA_VERSION;
 pub use history::{Item, Past, Snapshot};
-pub use imports::ImportedFile;
+pub use imports::IMPORTED_FILE;
 pub use merge::Merged;
 #[cfg(test)]
 pub use merge_tests::log_ahead_by;

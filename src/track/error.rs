@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::Currency;
-use super::question::Question;
 use crate::guard::{self, Stop};
 use crate::platform::text::one_line;
 use crate::platform::{FileError, terminal_or_page};
@@ -21,10 +20,6 @@ pub enum Error {
          convert(sessions(), \"{0}\"); or take one at a time, as in sessions(#{{currency: \"{0}\"}})"
     )]
     MixedCurrencies(Currency, Currency),
-    /// A file can be imported once these questions are answered, each by an option.
-    #[error("nothing was imported, as the file leaves something open:\n  - {}", 
-        .0.iter().map(|it| one_line(&it.to_string()).into_owned()).collect::<Vec<_>>().join("\n  - "))]
-    Ambiguous(Vec<Question>),
     #[error("{}", one_line(&format!("cannot use the log {}: {fault}", path.display())))]
     Store { path: PathBuf, fault: StoreFault },
     /// Turned into [`Error::Store`] where the path is known.

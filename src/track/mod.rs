@@ -18,7 +18,6 @@ mod money;
 pub mod number;
 pub mod online;
 pub mod overview;
-pub mod question;
 pub mod review;
 pub mod session;
 mod settle;

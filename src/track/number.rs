@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::words::{plain, quoted};
+use serde::{Deserialize, Serialize};
+
+use super::words::{is_among, plain, quoted};
 use super::{Amount, Currency, Money, Result, refusal};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum DecimalMark {
     Point,
     Comma,
@@ -30,10 +33,16 @@ impl DecimalMark {
     }
 }
 
-/// Whether `$` is also the sign of this currency.
+/// Whether the currency is called a dollar.
 pub fn is_dollar(currency: Currency) -> bool {
-    currency.code().ends_with('D')
-        || "MXN ARS CLP COP CUP DOP UYU BRL MOP".contains(currency.code())
+    let dollars = "USD CAD AUD NZD SGD HKD TWD BBD BMD BND BSD BZD FJD GYD JMD KYD LRD NAD SBD SRD \
+                   TTD XCD";
+    is_among(currency.code(), dollars)
+}
+
+/// Whether `$` is also the sign of this currency.
+pub fn has_dollar_sign(currency: Currency) -> bool {
+    is_dollar(currency) || is_among(currency.code(), "MXN ARS CLP COP CUP DOP UYU BRL MOP")
 }
 
 /// One amount with nothing else to go by, but perhaps its currency. It may be finer than a cent, as
@@ -42,7 +51,8 @@ pub fn read_money(text: &str, currency: Option<Currency>) -> Result<Money> {
     let unreadable = || refusal!("{} is not an amount, such as 12.50 or $1,120", quoted(text));
     let figure = Figure::read(text.trim()).ok_or_else(unreadable)?;
     let is_bare_dollar = text.contains('$') && !text.contains(char::is_alphabetic);
-    let own = figure.currency.filter(|_| !(is_bare_dollar && currency.is_some_and(is_dollar)));
+    let own =
+        figure.currency.filter(|_| !(is_bare_dollar && currency.is_some_and(has_dollar_sign)));
     let currency = Currency::common(own, currency)?;
     let customary = currency.and_then(DecimalMark::customary);
     let mark = figure.mark(customary.filter(|mark| *mark == figure.mark_for_thousands()));

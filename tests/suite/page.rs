@@ -439,11 +439,12 @@ fn an_import_asks_shows_and_stores() {
     assert_has(tab.ask("import.options", json!({})).to_string(), "\"date\"");
     tab.upload = b"date,net\n01/02/2026,5\n".into();
     let asked = tab.ask("import.preview", json!({ "name": "a.csv", "answers": [] }));
-    assert_eq!(asked["questions"][0]["choices"][0]["option"], "dates");
+    assert_eq!(asked["choices"][0]["offers"][0]["answers"], json!([["dates", "dmy"]]));
 
     tab.upload = b"venue,net\nAria,5\n".into();
-    let tonight = json!({ "name": "a.csv", "answers": [["date", "today"]] });
+    let mut tonight = json!({ "name": "a.csv", "answers": [["date", "today"]] });
     assert_eq!(tab.ask("import.preview", tonight.clone())["hasNews"], true);
+    tonight["isAccepted"] = false.into();
     assert_has(words(&tab.ask("import.store", tonight.clone())["said"]), "a.csv");
     assert_eq!(tab.ask("import.store", tonight)["change"], Json::Null);
 }

@@ -267,36 +267,63 @@ fn the_picture_in_the_readme_is_a_real_run() {
     );
 }
 
-#[test]
-fn an_import_asks_what_is_open_and_before_it_stores_in_doubt() {
-    let folder = tempfile::tempdir().unwrap();
-    let sheet = "Day,Player,Net\n03/04,Ann Lee,20\n03/04,Ben,-15\n";
-    std::fs::write(folder.path().join("a.csv"), sheet).unwrap();
-    let import = |flags: &[&str], ending: &str| {
-        let mut command = common::command_in(folder.path(), common::PROGRAM);
-        command.args(["import", "a.csv"]).args(flags);
-        Prompt::start(command, ending)
-    };
-    let stored = || {
-        let mut command = common::command_in(folder.path(), common::PROGRAM);
-        command.args(["-e", "for s in sessions() { print(`${s.date} ${s.net}`) }"]);
-        String::from_utf8(command.output().unwrap().stdout).unwrap()
-    };
-    let confirmation = "Store it all the same? [y/N]";
-    let flags = ["--dates", "mdy", "--year", "2025", "--player", "Ann Lee"];
-    import(&flags, confirmation).press("\r", "nothing was imported");
-    import(&flags, confirmation).press("\x03", "interrupted");
-    assert_eq!(stored(), "");
+fn import_at_terminal(folder: &Path, flags: &[&str], ending: &str) -> Prompt {
+    let mut command = common::command_in(folder, common::PROGRAM);
+    command.args(["import", "a.csv"]).args(flags);
+    Prompt::start(command, ending)
+}
 
-    let mut asked = import(&[], "2. The month comes first\nWhich?");
+fn stored_sessions(folder: &Path) -> String {
+    let mut command = common::command_in(folder, common::PROGRAM);
+    command.args(["-e", "for s in sessions() { print(`${s.date} ${s.net}`) }"]);
+    String::from_utf8(command.output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn an_import_asks_each_choice_and_then_names_the_flags() {
+    let folder = tempfile::tempdir().unwrap();
+    let sheet = "Day,Player,Net\n03/04,Ann Lee,20\n03/04,Ben,-20\n";
+    std::fs::write(folder.path().join("a.csv"), sheet).unwrap();
+
+    let mut asked = import_at_terminal(folder.path(), &[], "The month comes first\nWhich?");
     asked.press("3\r", "Ctrl-D to leave.\nWhich?");
     asked.press("2\r", "The year of the first date:");
-    asked.press("2025\r", "These are not players\nWhich?");
-    asked.press("1\r", &format!("add up to 5, not to zero\n{confirmation}"));
-    asked.press("y\r", "--player 'Ann Lee' --yes");
+    asked.press("2025\r", "Your name …\nWhich?");
+    assert!(asked.text().contains("Ann Lee: 1 session, +20"), "{}", asked.text());
+    asked.press("ann lee\r", "--player 'Ann Lee'");
     assert!(asked.text().contains("--dates mdy --year 2025"));
-    assert_eq!(stored(), "2025-03-04 20\n");
+    assert_eq!(stored_sessions(folder.path()), "2025-03-04 20\n");
+}
 
-    import(&["--yes", "--dates", "mdy", "--year", "2025", "--player", "Ben"], "not to zero");
-    assert_eq!(stored(), "2025-03-04 20\n2025-03-04 -15\n");
+#[test]
+fn a_reading_in_doubt_is_shown_changed_and_remembered() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |rows: &str| {
+        let sheet = format!("Date,Result,Rake,Table\n2026-01-02,50,4,7\n{rows}");
+        std::fs::write(folder.path().join("a.csv"), sheet).unwrap();
+    };
+    let review = "Store it so? [y/N, a number, or c to change it]";
+    write("2026-01-09,-20,6,3\n2026-01-16,5,1,7\n");
+
+    let mut declined = import_at_terminal(folder.path(), &[], review);
+    assert!(declined.text().contains("result = Result: 3 sessions, +35"), "{}", declined.text());
+    assert!(declined.text().contains("1. The result is Result − Rake: 3 sessions, +24"));
+    declined.press("\r", "nothing was imported");
+    import_at_terminal(folder.path(), &[], review).press("\x03", "interrupted");
+    assert_eq!(stored_sessions(folder.path()), "");
+
+    let mut asked = import_at_terminal(folder.path(), &[], review);
+    asked.press("c\r", "Which?");
+    asked.press("result\r", "or none):");
+    asked.press("Result - Rakke\r", review);
+    assert!(asked.text().contains("did you mean Rake?"), "{}", asked.text());
+    asked.press("1\r", &format!("result = Result − Rake: 3 sessions, +24\n{review}"));
+    asked.press("y\r", "--column 'net=Result - Rake' --yes");
+    assert_eq!(stored_sessions(folder.path()), "2026-01-02 46\n2026-01-09 -26\n2026-01-16 4\n");
+
+    write("2026-01-10,-20,6,3\n2026-01-16,5,1,7\n");
+    let mut again =
+        import_at_terminal(folder.path(), &[], "Keep in the log: 4 sessions, -2\nWhich?");
+    again.press("1\r", "--gone delete");
+    assert_eq!(stored_sessions(folder.path()), "2026-01-02 46\n2026-01-10 -26\n2026-01-16 4\n");
 }

@@ -58,7 +58,7 @@ export interface Requests {
   "log.repair": [Record<string, never>, Receipt];
   "import.options": [Record<string, never>, Array<string>];
   "import.preview": [{ name: string, answers: Array<Answer> }, Preview];
-  "import.store": [{ name: string, answers: Array<Answer> }, Receipt];
+  "import.store": [{ name: string, answers: Array<Answer>, isAccepted: boolean }, Receipt];
 }
 
 /**
@@ -71,13 +71,13 @@ export type AddedCourse = { name: string | null, alike: Array<CourseSummary>, };
 export type Answer = [string, string];
 export type AtTable = Running | Suggestions;
 export type BidKey = { value: number, bid: string, };
+/**
+ * An answer that is typed. Its value is `prefix` and then the text.
+ */
+export type Blank = { label: string, value: string, hint: string, option: string, prefix: string, };
 export type Block = { note: Text, } | { heading: string, figures: Array<[string, Text]>, caveats: Array<string>, } | { svg: string, } | { heading: string, table: Grid, };
 export type Card = { code: string, name: string, rank: string, suit: string, isRed: boolean, };
 export type Change = { id: string, words: string, isInLog: boolean, };
-/**
- * It has no value if that must be typed.
- */
-export type Choice = { label: string, option: string, value: string | null, };
 export type Completions = { typed: string, words: Array<string>, };
 export type CourseSummary = { name: string, title: string, passed: Array<boolean>, isBundled: boolean, };
 export type Deck = { rows: Array<Array<Card>>, handSize: number, };
@@ -113,16 +113,29 @@ export type Grid = { areNumbers: Array<boolean>, rows: Array<Array<Text>>, };
  */
 export type Hand = { title: string, hands: number, marks: Array<boolean>, verdict: Text, score: Text | null, groups: Array<Array<Card>>, hints: Array<string>, rule: Array<string>, suits: Array<SuitKeys>, pass: string, };
 export type Lesson = { title: string, story: Text, step: number, ending: Ending, endings: Array<Ending>, task: Text, ideas: Text, hints: Array<Text>, solution: Text, draft: string, progress: Progress, };
+/**
+ * It has no value if that must be typed.
+ * Another reading, with its total.
+ */
+export type Offer = { label: string, total: string | null, answers: Array<Answer>, };
 export type OpenPrompt = { state: PromptState, history: Array<string>, };
 /**
  * What is shown while a request runs. A `block` starts on a line of its own.
  */
 export type Piece = { "text": Text } | { "block": Text } | { "document": Array<Block> } | { "edit": string } | { "clear": null };
 export type Position = { course: string, step: number, ending: Ending, };
-export type Preview = { questions: Array<Question>, } | { tables: Array<[string, Grid]>, summary: Text, hasNews: boolean, };
+export type Preview = { 
+/**
+ * What has to be answered before anything is stored.
+ */
+choices: Array<Question>, 
+/**
+ * What may be accepted as it is read.
+ */
+doubts: Array<Question>, sentence: string | null, parts: Array<Blank>, headers: Array<string>, tables: Array<[string, Grid]>, summary: Text, hasNews: boolean, };
 export type Progress = { steps: Array<StepMark>, next: number | null, praise: Text | null, };
 export type PromptState = { label: string, ending: Ending, };
-export type Question = { doubt: string, choices: Array<Choice>, };
+export type Question = { cause: string, offers: Array<Offer>, blank: Blank | null, };
 /**
  * A write that left the log as it was has no change.
  */

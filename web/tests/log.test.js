@@ -112,6 +112,28 @@ visit("a sheet's questions and mapping come before it is stored", async ({ open 
   await page.getByRole("row", { name: /^1 -5 / }).waitFor();
 });
 
+visit("a reading in doubt shows its totals, and any part can be changed", async ({ open }) => {
+  const sheet = (day) => `Date,Result,Rake\n2026-01-02,50,4\n2026-01-${day},-20,6\n2026-01-16,5,1\n`;
+  const page = await open("log/import");
+  await choose(page, "nights.csv", sheet("09"));
+  await see(page, "result = Result: 3 sessions, +35");
+  await page.getByRole("button", { name: /Result − Rake\s*3 sessions, \+24/ }).waitFor();
+
+  await page.getByText("Change how it is read").click();
+  await page.getByLabel("result", { exact: true }).fill("Result - Rake");
+  await press(page, "Use this result");
+  await see(page, "result = Result − Rake: 3 sessions, +24");
+  await press(page, "Store it");
+  await page.getByRole("link", { name: "See the report" }).waitFor();
+
+  await choose(page, "nights.csv", sheet("10"));
+  await page.getByRole("button", { name: /Delete from the log\s*3 sessions, \+24/ }).click();
+  await press(page, "Store it");
+  await page.getByRole("link", { name: "See the report" }).waitFor();
+  await follow(page, "Prompt");
+  assert.equal(await enter(page, "[stats().sessions, stats().profit]"), "[3, 24]");
+});
+
 visit("a workbook is imported as the terminal imports it", async ({ open, folder }) => {
   const workbook = join(ROOT, "tests/fixtures/import/year.xlsx");
   const page = await open("log/import");

@@ -6,20 +6,21 @@ use rhai::Dynamic;
 
 use crate::builtins::values::{count, list_of, map_of};
 use crate::builtins::{Call, CallResult, Record, RecordType, bail, builtins};
-use crate::import::{ImportOptions, Summary};
+use crate::import::{ImportOptions, Imported, Summary};
 use crate::keeper::Exportable;
 use crate::keeper::output::Output;
 use crate::report::{Style, Text, count_of};
 use crate::store::Merged;
-use crate::track::{Error, export};
+use crate::track::export;
 
 builtins! {
     /// Adds the sessions and transactions of a CSV file or a workbook, all or none, and says how it
-    /// was read: `columns`, `fields`, `added`, `transactions`, `corrected`, `already_there`,
-    /// `skipped`, `warnings`. The options are `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`,
-    /// `encoding`, `date`, `year`, `columns`, `no_fields` and `dry_run`.
+    /// was read: `reading`, `columns`, `fields`, `added`, `transactions`, `corrected`, `deleted`,
+    /// `already_there`, `skipped`, `warnings`. A reading that is in doubt is refused, unless the option
+    /// `yes` is true. The other options are `player`, `unit`, `dates`, `decimal`, `currency`, `sheet`,
+    /// `encoding`, `date`, `year`, `results`, `zeros`, `gone`, `columns`, `no_fields` and `dry_run`.
     import_csv("path", "options?"),
-        keys: &[&ImportOptions::NAMES, &["columns", "dry_run", "no_fields"]];
+        keys: &[&ImportOptions::NAMES, &["columns", "dry_run", "no_fields", "yes"]];
     > r#"export_csv("backup.csv"); import_csv("backup.csv", #{dry_run: true}).added"#
     > r#"(do (export-csv "backup.csv") (:added (import-csv "backup.csv" {:dry-run true})))"# = "0"
     import_csv;
@@ -75,6 +76,7 @@ fn import_csv(call: &Call) -> CallResult {
         match key {
             _ if given.value.is_unit() => {}
             "dry_run" => options.dry_run = given.bool()?,
+            "yes" => options.accepts_doubts = given.bool()?,
             "no_fields" => options.no_fields = given.bool()?,
             "columns" => {
                 given.entries(|field, header| Ok(options.map_column(field, &header.label()?)?))?;
@@ -84,12 +86,14 @@ fn import_csv(call: &Call) -> CallResult {
         }
     }
     let path = call.given(0).text()?;
-    let written = call.keeper().import(Path::new(&path), &options, &mut |_, _| ());
-    if let Err(error @ Error::Ambiguous(_)) = &written {
-        let example = r#"#{player: "Ann", dates: "dmy", columns: #{net: "Won"}}"#;
-        bail!("{error}\nin a script, flags are options: {example}");
-    }
-    Ok(Record::of(written?.value))
+    let summary = match call.keeper().import(Path::new(&path), &options, &mut |_, _| ())?.value {
+        Imported::Done(summary) => summary,
+        Imported::Open(summary) => {
+            let example = r#"#{yes: true, player: "Ann", columns: #{net: "Result - Rake"}}"#;
+            bail!("{}\nIn a script, flags are options: {example}", summary.refusal(&path));
+        }
+    };
+    Ok(Record::of(summary))
 }
 
 impl RecordType for Summary {
@@ -99,12 +103,14 @@ impl RecordType for Summary {
         };
         let fields = self.fields.iter().map(|(header, name)| (name.as_str(), header.into()));
         vec![
+            ("reading", self.sentence().unwrap_or_default().into()),
             ("columns", map_of(self.columns.iter().map(|(header, field)| (*field, header.into())))),
             ("unused", list_of(&self.unused, |header| header.into())),
             ("added", count(self.added)),
             ("transactions", count(self.transactions)),
             ("fields", map_of(fields)),
             ("corrected", count(self.corrections.len())),
+            ("deleted", count(self.deleted.len())),
             ("already_there", count(self.already_there)),
             ("skipped", count(self.skipped())),
             ("reasons", list_of(self.skips(), skip)),

@@ -6,6 +6,7 @@ use jiff::civil::{Date, Time, date};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Span, Timestamp};
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 
 use super::{Moment, When, from_hours};
 use crate::track::number::{DecimalMark, Figure};
@@ -44,7 +45,8 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// How to read a date such as 03/04/24.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum DateOrder {
     Dmy,
     Mdy,
@@ -64,7 +66,7 @@ pub enum Day {
 }
 
 impl Day {
-    fn of(date: Date) -> Self {
+    pub fn of(date: Date) -> Self {
         let [year, month, day] = [date.year(), date.month().into(), date.day().into()];
         Day::Known { year: year as u32, month: month as u32, day: day as u32 }
     }
@@ -280,9 +282,20 @@ fn read_day(text: &str) -> Option<Day> {
         (Some(month), None) if first > 31 => Some(Day::Known { year: first, month, day: second }),
         (Some(month), None) => Some(Day::Known { year: second, month, day: first }),
         (None, Some(day)) if first > 99 => Some(Day::Known { year: first, month: second, day }),
+        (None, Some(_)) if ends_in_a_count(text) => None,
         (None, Some(third)) => Some(Day::Unordered([first, second, third])),
         _ => None,
     }
+}
+
+/// Whether the last of three numbers is one digit that is set apart otherwise, as in `2/17 -1`.
+fn ends_in_a_count(text: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let mut marks =
+        text.trim_start_matches(|c| !is_digit(c)).split(is_digit).filter(|it| !it.is_empty());
+    let is_short =
+        text.rsplit(|c| !is_digit(c)).find(|it| !it.is_empty()).is_some_and(|it| it.len() == 1);
+    is_short && text.is_ascii() && marks.next().map(str::trim) != marks.next().map(str::trim)
 }
 
 /// The order for a date that stands alone, as in a script.

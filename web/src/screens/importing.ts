@@ -1,4 +1,4 @@
-// Bringing in a sheet: its open questions, then its mapping, and only then the sessions.
+// Bringing in a sheet: its reading and its questions come first, and only then the sessions.
 
 import {
   aside,
@@ -16,35 +16,69 @@ import {
 } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
-import type { Answer, Question } from "../protocol.ts";
+import type { Answer, Blank, Offer, Preview, Question } from "../protocol.ts";
 import { announce, write } from "../receipts.ts";
 import { blocks, lines } from "../render.ts";
 import type { Screen } from "../screen.ts";
+
+/** What an answer is about, so that a later one can take its place. */
+function subject([option, value]: Answer): string {
+  return option === "column" ? `column ${value.split("=")[0]?.trim()}` : option;
+}
 
 export function importing(): Screen {
   let sheet: File | undefined;
   let answers: Answer[] = [];
   const output = new Output();
   const given = row();
+  const parts = h("div", {});
   const option = select([]);
   const value = input({ required: true, autocapitalize: "off" });
 
-  function answer(added: Answer): Promise<void> {
-    answers = [...answers, added];
+  function answer(...added: Answer[]): Promise<void> {
+    const replaced = new Set(added.map(subject));
+    answers = [...answers.filter((it) => !replaced.has(subject(it))), ...added];
     return preview();
   }
 
-  function question({ doubt, choices }: Question): HTMLElement {
-    const controls = choices.map(({ label, option, value }) => {
-      if (value !== null) return button(label, () => answer([option, value]));
-      const typed = input({ required: true });
-      return form(
-        () => answer([option, typed.value]),
-        row(field(label, typed), h("button", {}, "Use")),
-      );
-    });
-    const heading = choices[0]?.option === "player" && h("h3", {}, "Which are you?");
-    return panel(heading, h("p", { class: "doubt" }, doubt), row(...controls));
+  function offer({ label, total, answers }: Offer): HTMLElement {
+    const words = h("span", {}, label, total !== null && h("small", {}, total));
+    return button(words, () => answer(...answers), { class: "offer" });
+  }
+
+  function blank({ label, value, hint, option, prefix }: Blank): HTMLElement {
+    // A field with no column is an answer too.
+    const typed = input({ value, placeholder: hint, required: !prefix, autocapitalize: "off" });
+    return form(
+      () => answer([option, prefix + typed.value]),
+      row(field(label, typed), h("button", { "aria-label": `Use this ${label}` }, "Use")),
+    );
+  }
+
+  function question({ cause, offers, blank: typed }: Question): HTMLElement {
+    const isOfPlayers = typed?.option === "player";
+    return panel(
+      isOfPlayers && h("h3", {}, "Which are you?"),
+      h("p", { class: "doubt" }, cause),
+      row(...offers.map(offer)),
+      typed && !isOfPlayers && blank(typed),
+    );
+  }
+
+  function showReading(upload: File, reply: Preview): void {
+    const isInDoubt = reply.doubts.length > 0;
+    const canStore = reply.hasNews && reply.choices.length === 0;
+    const words = isInDoubt ? "Store it as it is read" : "Store it";
+    output.clear();
+    output.add(
+      reply.sentence !== null && h("p", { class: "reading" }, reply.sentence),
+      ...[...reply.doubts, ...reply.choices].map(question),
+      blocks(reply.tables.map(([heading, table]) => ({ heading, table }))),
+      reply.summary.length > 0 && panel(lines(reply.summary)),
+      canStore && button(words, () => store(upload, isInDoubt), { class: "primary large" }),
+    );
+    const columns = reply.headers.length > 0 && aside(`Its columns: ${reply.headers.join(", ")}`);
+    fill(parts, columns, ...reply.parts.map(blank));
   }
 
   function chip(taken: Answer): HTMLElement {
@@ -66,16 +100,12 @@ export function importing(): Screen {
       const reply = await engine.ask("import.preview", request, { upload, sink: output });
       // A later request has taken this one's place.
       if (upload !== sheet || request.answers !== answers) return;
-      output.clear();
-      if ("questions" in reply) return output.add(...reply.questions.map(question));
-      const onward = button("Store it", () => store(upload), { class: "primary large" });
-      const tables = blocks(reply.tables.map(([heading, table]) => ({ heading, table })));
-      output.add(tables, panel(lines(reply.summary)), reply.hasNews && onward);
+      showReading(upload, reply);
     });
   }
 
-  function store(upload: File): Promise<void> {
-    const request = { name: upload.name, answers };
+  function store(upload: File, isAccepted: boolean): Promise<void> {
+    const request = { name: upload.name, answers, isAccepted };
     const stored = (): void => {
       if (upload !== sheet) return;
       sheet = undefined;
@@ -91,14 +121,16 @@ export function importing(): Screen {
     announce(() => {
       sheet = onlyOne(files);
       answers = [];
+      fill(parts);
       return preview();
     }),
   );
   const telling = h(
     "details",
     { hidden: true },
-    h("summary", {}, "Tell it how to read the sheet"),
-    aside("These are the flags that its messages name. A column is given as net=Result."),
+    h("summary", {}, "Change how it is read"),
+    parts,
+    aside("Or give a flag that a message names."),
     form(
       () => answer([option.value, value.value]),
       row(field("Option", option), field("Value", value), h("button", {}, "Apply")),
