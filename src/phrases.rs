@@ -166,6 +166,7 @@ phrases! {
 
     // The list
     LIST_TITLE: "Skat list {} of {}", "Skatliste {} vom {}";
+    DATE_FORMAT: "%Y-%m-%d", "%d.%m.%Y";
     DEALER: "dealer", "Geber";
     DECLARER: "declarer", "Spieler";
     CALLED: "called", "Ansage";
@@ -191,10 +192,18 @@ phrases! {
         "kein Skatspiel zählt {}: ein gewonnenes zählt mindestens 18, ein verlorenes das Doppelte minus";
     NO_SUCH_ROW: "the list has no game {}: it has {}", "auf der Liste steht kein Spiel {}: sie hat {}";
     GAMES: "game|games", "Spiel|Spiele";
-    UNCLEAR_STAKE: "`{}` is no clear amount: write the stake for a point as in 0.01 or 1, with no mark for thousands",
-        "`{}` ist kein eindeutiger Betrag: schreib den Einsatz je Punkt wie 0,01 oder 1, ohne Tausenderzeichen";
-    NO_STAKE: "the stake for a point must be above zero, as in 0.01",
-        "der Einsatz je Punkt muss über null liegen, etwa 0,01";
+    UNCLEAR_STAKE: "`{}` is no clear amount: write the stake for a point as in `1 cent` or `0.05 €`, with no mark for thousands",
+        "`{}` ist kein eindeutiger Betrag: schreib den Einsatz je Punkt wie `1 Cent` oder `0,05 €`, ohne Tausenderzeichen";
+    NO_STAKE: "the stake for a point must be above zero, as in `1 cent`",
+        "der Einsatz je Punkt muss über null liegen, etwa `1 Cent`";
+    STAKE_WITHOUT_UNIT: "a stake of `{}` needs its unit, as in `1 cent` or `1 €`",
+        "beim Einsatz `{}` fehlt die Einheit, etwa `1 Cent` oder `1 €`";
+    CENT: "cent", "Cent";
+    CENTS: "cents", "Cent";
+    STAKE_IS: "The stake is {} a point.", "Der Einsatz ist {} je Punkt.";
+    STAKE_IS_OPEN: "The list has no stake.", "Die Liste hat keinen Einsatz.";
+    HAS_GAMES: "only a list without games can be taken back: delete its games first",
+        "nur eine Liste ohne Spiele lässt sich zurücknehmen: streiche zuerst ihre Spiele";
 
     // The table
     NO_LIST: "there is no Skat list yet: start one with the players' names, as in `cardsh skat Ann Ben Cy`",
@@ -203,16 +212,18 @@ phrases! {
         "Tippe jedes Spiel, wie es angesagt wird: `{} Pik mit 2`. `Hilfe` sagt mehr.";
     HELP_CALLS: "  NAME Spades with 2           a game; also Grand, Null, without 1\n  NAME Grand with 1 Hand lost  add Hand, Schneider, Schwarz, announced,\n                               ouvert, lost or bid 24\n  NAME Ramsch 68               house rules: Ramsch, Jungfrau, Kontra, Re, Bock\n  passed in                    nobody bid",
         "  NAME Pik mit 2                  ein Spiel; auch Grand, Null, ohne 1\n  NAME Grand mit 1 Hand verloren  dazu Hand, Schneider, Schwarz, angesagt,\n                                  ouvert, verloren oder gereizt 24\n  NAME Ramsch 68                  Hausregeln: Ramsch, Jungfrau, Kontra, Re, Bock\n  eingepasst                      niemand hat gereizt";
-    HELP_COMMANDS: "  correct 3 NAME Null          put this in the place of game 3\n  delete 3                     remove game 3\n  undo                         take back the last change to the list\n  list                         the whole list\n  settle 0.01                  who pays whom, at this stake for a point\n  quit                         leave; `cardsh skat` goes on with the list",
-        "  korrigiere 3 NAME Null          ersetzt Spiel 3\n  lösche 3                        streicht Spiel 3\n  zurück                          nimmt die letzte Änderung der Liste zurück\n  Liste                           die ganze Liste\n  abrechnen 0,01                  wer wem was zahlt, bei diesem Einsatz je Punkt\n  Ende                            hört auf; `cardsh skat` führt die Liste fort";
+    HELP_COMMANDS: "  correct 3 NAME Null          put this in the place of game 3\n  delete 3                     remove game 3\n  rename NAME NEW              correct a player's name\n  undo                         take back the last change to the list\n  list                         the whole list\n  stake 1 cent                 keep this stake for a point with the list\n  settle                       who pays whom; also at another stake: settle 0.05\n  quit                         leave; `cardsh skat` goes on with the list",
+        "  korrigiere 3 NAME Null          ersetzt Spiel 3\n  lösche 3                        streicht Spiel 3\n  umbenennen NAME NEU             korrigiert einen Namen\n  zurück                          nimmt die letzte Änderung der Liste zurück\n  Liste                           die ganze Liste\n  Einsatz 1 Cent                  merkt sich den Einsatz je Punkt\n  abrechnen                       wer wem was zahlt; auch: abrechnen 0,05\n  Ende                            hört auf; `cardsh skat` führt die Liste fort";
     START_WITH_NAME: "begin with the declarer's name ({})", "beginne mit dem Namen des Spielers ({})";
     NO_ROW_NUMBER: "say which game by its number, as in `delete 3` or `correct 3 NAME Null`",
         "nenne die Nummer des Spiels, etwa `lösche 3` oder `korrigiere 3 NAME Null`";
+    NO_NEW_NAME: "give the player's name and then the new one, as in `rename {} Alex`",
+        "nenne den bisherigen Namen und dann den neuen, etwa `umbenennen {} Alex`";
     ERROR: "error", "Fehler";
     DECIMAL_MARK: ".", ",";
     NOTHING_STORED: "Nothing was stored.", "Nichts wurde eingetragen.";
-    NOTHING_TO_UNDO: "the log's last change was none to this list's games: use `correct` or `delete`",
-        "die letzte Änderung betraf kein Spiel dieser Liste: nimm `korrigiere` oder `lösche`";
+    NOTHING_TO_UNDO: "the log's last change was none to this list: use `correct` or `delete`",
+        "die letzte Änderung betraf nicht diese Liste: nimm `korrigiere` oder `lösche`";
     SETTLED_BY: "Game points, without bonuses: {}.\nEach pays each the difference; these payments come to the same.",
         "Spielpunkte, ohne Zuschläge: {}.\nJeder zahlt jedem die Differenz; diese Zahlungen ergeben dasselbe.";
     SCRIPT_SAYS: "the script {} says: {}", "das Skript {} meldet: {}";

@@ -19,6 +19,7 @@ use crate::report::Console;
 use crate::store::{ChangeId, Log, Logged, Merged, Repair};
 use crate::track::columns::Viewpoint;
 use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
+use crate::track::skat_stake::Stake;
 use crate::track::time::When;
 use crate::track::{
     Currency, Draft, Error, Filter, Hand, Money, Play, PlayedHand, Rate, Result, Session,
@@ -206,6 +207,18 @@ impl<'a> Keeper<'a> {
     pub fn start_skat_list(&self, names: &[String], scoring: Scoring) -> Result<Written<SkatList>> {
         let today = self.now()?.date();
         self.write(|log| log.start_skat_list(names, today, scoring))
+    }
+
+    pub fn rename_skat_players(&self, list: i64, names: &[String]) -> Result<Written<()>> {
+        self.write(|log| log.rename_skat_players(list, names))
+    }
+
+    pub fn set_skat_stake(&self, list: i64, stake: Stake) -> Result<Written<()>> {
+        self.write(|log| log.set_skat_stake(list, stake))
+    }
+
+    pub fn withdraw_skat_list(&self, list: i64) -> Result<Written<()>> {
+        self.write(|log| log.withdraw_skat_list(list))
     }
 
     /// `None` if all passed, which no hook sees.

@@ -75,7 +75,9 @@ requests! {
     "list.start" => start_list(names: Vec<String>, is_plain: bool) -> Receipt;
     "list.record" => record_game(row: Option<usize>, call: String) -> Receipt;
     "list.delete" => delete_game(row: i64) -> Receipt;
-    "list.settle" => settle_list(number: i64, stake: String) -> Text;
+    "list.rename" => rename_players(number: i64, names: Vec<String>) -> Receipt;
+    "list.withdraw" => withdraw_list(number: i64) -> Receipt;
+    "list.setStake" => set_stake(number: i64, stake: String) -> Receipt;
 
     "log.table" => table() -> AtTable;
     "log.sit" => sit(typed: Typed) -> Receipt;
@@ -203,10 +205,13 @@ crossing! {
     }
     pub struct Deck { pub rows: Vec<Vec<Card>>, pub hand_size: usize }
 
-    /// The titles are those of all lists, and the bids all that there are.
+    /// The titles are those of all lists, and the bids all that there are. `sitting_out` has a seat
+    /// for each game and the next. With no stake of its own, it has the last list's, and no settlement.
     pub struct SkatList {
-        pub number: i64, pub titles: Vec<String>, pub players: Vec<String>, pub table: Grid,
-        pub points: Vec<i64>, pub has_bonuses: bool, pub calls: Vec<String>, pub next: String, pub bids: Vec<i32>,
+        pub id: String, pub number: i64, pub titles: Vec<String>, pub players: Vec<String>, pub table: Grid,
+        pub points: Vec<i64>, pub totals: Vec<i64>, pub has_bonuses: bool, pub calls: Vec<String>,
+        pub next: String, pub sitting_out: Vec<Option<usize>>, pub bids: Vec<i32>,
+        pub stake: Option<String>, pub settlement: Option<Text>,
     }
 
     /// A write that left the log as it was has no change.

@@ -1,12 +1,13 @@
 //! The one rule for what an item is, given its versions. It depends on nothing else, so logs with
 //! the same changes agree, in whatever order those came.
 //!
-//! The last version wins. Only a session is combined key by key: each of its versions in turn
-//! changes the keys in which it differs from its base, the body that it replaced.
+//! The last version wins. Only a session and a Skat list's heading are combined key by key: each
+//! version in turn changes the keys in which it differs from its base, the body that it replaced.
 
 use super::history::Item;
 use super::migration::remnants;
 use super::rows::{ChangeRow, Role, VersionRow, parsed};
+use super::skat::Heading;
 use super::weaving::{have_same_hands, weave};
 use crate::track::keys::{Figures, Key, List};
 use crate::track::online::Fullness;
@@ -60,7 +61,13 @@ pub fn combined(versions: &[&Made]) -> Result<Option<VersionRow>> {
     let last = last.row.clone();
 
     let is_deletion = last.body.is_none();
-    if versions.len() == 1 || is_deletion || last.kind != Session::KIND {
+    if versions.len() == 1 || is_deletion {
+        return Ok(Some(last));
+    }
+    if last.kind == Heading::KIND {
+        return last.holding(combined_heading(versions)?.as_ref()).map(Some);
+    }
+    if last.kind != Session::KIND {
         return Ok(Some(last));
     }
 
@@ -72,6 +79,18 @@ pub fn combined(versions: &[&Made]) -> Result<Option<VersionRow>> {
 
     let under = session.as_ref().and_then(Session::under);
     VersionRow { under, ..last }.holding(session.as_ref()).map(Some)
+}
+
+fn combined_heading(versions: &[&Made]) -> Result<Option<Heading>> {
+    let mut so_far: Option<Heading> = None;
+    for Made { row, .. } in versions {
+        let Some(new) = parsed(row.body.as_deref())? else { continue };
+        match (&mut so_far, parsed(row.base.as_deref())?) {
+            (Some(heading), Some(base)) => heading.adopt(&base, new),
+            _ => so_far = Some(new),
+        }
+    }
+    Ok(so_far)
 }
 
 /// How a session came into the logs.

@@ -10,7 +10,9 @@ use jiff::{SignedDuration, ZonedDateTime};
 use super::tests::{add, at, deposit, edit, game, start_list, state};
 use super::{Log, Merged, Open, file};
 use crate::games::random::Random;
+use crate::phrases::Tongue;
 use crate::platform::Clock;
+use crate::track::skat_stake::Stake;
 use crate::track::{
     Draft, FieldValue, Filter, Money, Play, Result, SessionId, TransactionId, Uid, export,
 };
@@ -77,7 +79,7 @@ fn random_write(log: &mut Log, other: &mut Log, value: i64, random: &mut Random)
     let number = 1 + random.below(3) as i64;
     let rounds = Play { rounds: vec![value], ..Play::default() };
     let field = (format!("f{}", value % 2), FieldValue::Whole(value));
-    match random.below(28) {
+    match random.below(31) {
         0 => add(log).map(drop),
         1 | 2 => set_net(log, number, 100 * value),
         3 | 4 => edit(log, number, |draft| draft.labels.note = Some(value.to_string())),
@@ -101,8 +103,54 @@ fn random_write(log: &mut Log, other: &mut Log, value: i64, random: &mut Random)
             let books = other.books(&Filter::default())?.for_export();
             log.import_text(export::of(&books, false)?.0).map(drop)
         }
+        24 => log.rename_skat_players(number, &seated(["B", "Eva", "Ole"][random.below(3)])),
+        25 => log.set_skat_stake(number, cents(number)),
+        26 => log.withdraw_skat_list(number),
         _ => log.undo().map(drop),
     }
+}
+
+fn seated(second: &str) -> [String; 3] {
+    ["A", second, "C"].map(String::from)
+}
+
+fn cents(count: i64) -> Stake {
+    Stake::read(&format!("{count} cents"), Tongue::English).unwrap()
+}
+
+fn two_logs_with_a_list() -> [Log; 2] {
+    let mut ours = log_ahead_by(0);
+    let mut theirs = log_ahead_by(0);
+    start_list(&mut ours).unwrap();
+    merge(&mut theirs, &ours);
+    [ours, theirs]
+}
+
+#[test]
+fn a_lists_names_and_its_stake_merge_apart() {
+    let [mut ours, mut theirs] = two_logs_with_a_list();
+    ours.set_skat_stake(1, cents(2)).unwrap();
+    theirs.rename_skat_players(1, &seated("Eva")).unwrap();
+    assert_eq!(merge(&mut ours, &theirs).conflicts, [""; 0]);
+    let list = ours.skat_list(None).unwrap();
+    assert_eq!(list.players, seated("Eva"));
+    assert_eq!(list.stake, Some(cents(2)));
+
+    theirs.set_skat_stake(1, cents(5)).unwrap();
+    let told = merge(&mut ours, &theirs).conflicts.concat();
+    assert!(told.ends_with("a stake of 5 cents in place of a stake of 2 cents"), "{told}");
+}
+
+#[test]
+fn a_list_that_was_taken_back_stands_if_the_other_side_has_played_on_it() {
+    let [mut ours, mut theirs] = two_logs_with_a_list();
+    ours.withdraw_skat_list(1).unwrap();
+    assert_eq!(ours.skat_lists().unwrap(), []);
+
+    theirs.add_skat_game(Some(&game(48))).unwrap();
+    merge(&mut ours, &theirs);
+    assert_eq!(ours.skat_list(None).unwrap().entries().len(), 1);
+    assert_eq!(ours.change_skat_game(1, |_, _| Ok(None)).unwrap().entries(), []);
 }
 
 /// The values of [`random_write`] that the log shows.

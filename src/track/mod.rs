@@ -23,6 +23,7 @@ pub mod session;
 mod settle;
 pub mod skat_list;
 pub mod skat_sheet;
+pub mod skat_stake;
 mod stakes;
 mod stats;
 pub mod time;

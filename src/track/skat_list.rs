@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::skat_stake::Stake;
 use super::words::{folded, quoted};
 use super::{Error, Money, Result, Uid};
 use crate::games::skat::{CalledGame, Score};
@@ -26,6 +27,7 @@ pub struct SkatList {
     /// Three or four, in the order in which they deal.
     pub players: Vec<String>,
     pub scoring: Scoring,
+    pub stake: Option<Stake>,
     /// In which it is shown, and refuses a game.
     pub tongue: Tongue,
     pub uid: Uid,
@@ -128,8 +130,16 @@ impl Entry {
             Entry::Played { called, .. } => called.as_ref()?,
             Entry::Ramsch { called, .. } => called,
         };
-        let call = CalledGame::parse(stored, tongue);
-        Some(call.map_or_else(|_| stored.clone(), |call| call.said_in(tongue)))
+        Some(self.call().map_or_else(|| stored.clone(), |call| call.said_in(tongue)))
+    }
+
+    fn call(&self) -> Option<CalledGame> {
+        match self {
+            Entry::Played { called: Some(called), .. } | Entry::Ramsch { called, .. } => {
+                CalledGame::parse(called, Tongue::English).ok()
+            }
+            _ => None,
+        }
     }
 
     fn score(&self, scoring: Scoring, tally: &mut [Standing]) {
@@ -182,6 +192,7 @@ impl SkatList {
             date,
             players,
             scoring,
+            stake: None,
             tongue,
             uid: Uid::default(),
             entries: Vec::new(),
@@ -219,6 +230,12 @@ impl SkatList {
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// The call of the game with this number, if that was this player's.
+    pub fn call_of(&self, number: usize, declarer: &str) -> Option<CalledGame> {
+        let entry = self.entries.get(number.checked_sub(1)?)?;
+        entry.call().filter(|_| entry.outcome().0 == self.seat_of(declarer))
     }
 
     pub fn next_dealer(&self) -> &str {
@@ -277,7 +294,7 @@ impl SkatList {
     }
 
     /// At four seats, the dealer of the game that has so many before it.
-    fn sitting_out(&self, before: usize) -> Option<usize> {
+    pub fn sitting_out(&self, before: usize) -> Option<usize> {
         (self.players.len() == 4).then_some(before % 4)
     }
 

@@ -55,7 +55,8 @@ impl Entered {
 
 impl SkatList {
     pub fn title(&self) -> Text {
-        let title = self.tongue.say(phrases::LIST_TITLE, &[&self.number, &self.date]);
+        let date = self.date.strftime(self.tongue.word(phrases::DATE_FORMAT));
+        let title = self.tongue.say(phrases::LIST_TITLE, &[&self.number, &date]);
         Text::styled(Style::Strong, title)
     }
 

@@ -239,9 +239,13 @@ fn a_skat_list_is_kept_corrected_and_settled() {
     tab.ask("list.start", json!({ "names": ["A", "B", "C", "D"], "isPlain": false }));
     let first = tab.ask("list.look", json!({ "number": 1 }));
     assert_eq!(first["calls"], json!(["A Grand with 1", "passed in"]));
-    let payments = words(&tab.ask("list.settle", json!({ "number": 1, "stake": "0,05 €" })));
+    tab.ask("list.setStake", json!({ "number": 1, "stake": "0,05 €" }));
+    let payments = words(&tab.ask("list.look", json!({ "number": 1 }))["settlement"]);
     assert_has(&payments, "A 48, B 0, C 0");
-    assert_has(&payments, "2.40");
+    assert_has(&payments, "2.40 €");
+    assert_has(tab.refusal("list.withdraw", json!({ "number": 1 })), "delete its games first");
+    let twice = json!({ "number": 1, "names": ["A", "a", "C"] });
+    assert_has(tab.refusal("list.rename", twice), "at the table twice");
 
     tab.tongue = "de";
     tab.ask("list.record", json!({ "call": "B Null" }));

@@ -1,6 +1,8 @@
 // The address says what is on the screen, so that Back and a reload show the same again.
 
 const changes = new EventTarget();
+/** The correction that was opened last, and where it was opened from. */
+let correction: { at: string; from: string } | undefined;
 
 export function address(): string {
   return location.hash.slice(1);
@@ -16,6 +18,18 @@ export function replaceAddress(screen: Element, to: string): void {
   if (!screen.isConnected) return;
   history.replaceState(null, "", `#${to}`);
   changes.dispatchEvent(new Event("change"));
+}
+
+/** Says that `screen` shows a correction, which nobody should find open on coming back to it. */
+export function returnTo(screen: Element, from: string): void {
+  if (!screen.isConnected) return;
+  correction = { at: address(), from };
+  changes.dispatchEvent(new Event("change"));
+}
+
+/** Where to take up again after leaving the screen in view. */
+export function placeToReturnTo(): string {
+  return correction?.at === address() ? correction.from : address();
 }
 
 /** `follow` is called now, and after each change. */

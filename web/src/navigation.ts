@@ -1,6 +1,6 @@
 // Screens side by side, of which the address picks one.
 
-import { address, onAddress, replaceAddress } from "./address.ts";
+import { address, onAddress, placeToReturnTo, replaceAddress } from "./address.ts";
 import { type Child, fill, h } from "./dom.ts";
 import { Output } from "./output.ts";
 import type { Screen } from "./screen.ts";
@@ -18,7 +18,8 @@ export function tabs(base: string, all: [Tab, ...Tab[]], beside?: Child): Screen
     const own = [base, name].filter(Boolean).join("/");
     const element = h("a", { href: `#${own}` }, label);
     onAddress(() => {
-      if (!startsOver && `${address()}/`.startsWith(`${own}/`)) element.href = location.hash;
+      if (!startsOver && `${address()}/`.startsWith(`${own}/`))
+        element.href = `#${placeToReturnTo()}`;
     });
     return [name, element];
   };

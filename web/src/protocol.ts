@@ -35,7 +35,9 @@ export interface Requests {
   "list.start": [{ names: Array<string>, isPlain: boolean }, Receipt];
   "list.record": [{ row?: number | null, call: string }, Receipt];
   "list.delete": [{ row: number }, Receipt];
-  "list.settle": [{ number: number, stake: string }, Text];
+  "list.rename": [{ number: number, names: Array<string> }, Receipt];
+  "list.withdraw": [{ number: number }, Receipt];
+  "list.setStake": [{ number: number, stake: string }, Receipt];
   "log.table": [Record<string, never>, AtTable];
   "log.sit": [{ typed: Typed }, Receipt];
   "log.rebuy": [{ amount: string }, Receipt];
@@ -149,9 +151,10 @@ export type Script = { name: string, about: string, };
 export type Seat = "forehand" | "middlehand" | "rearhand";
 export type Sessions = { rows: Array<Row>, total: number, lastChange: Change | null, };
 /**
- * The titles are those of all lists, and the bids all that there are.
+ * The titles are those of all lists, and the bids all that there are. `sitting_out` has a seat
+ * for each game and the next. With no stake of its own, it has the last list's, and no settlement.
  */
-export type SkatList = { number: number, titles: Array<string>, players: Array<string>, table: Grid, points: Array<number>, hasBonuses: boolean, calls: Array<string>, next: string, bids: Array<number>, };
+export type SkatList = { id: string, number: number, titles: Array<string>, players: Array<string>, table: Grid, points: Array<number>, totals: Array<number>, hasBonuses: boolean, calls: Array<string>, next: string, sittingOut: Array<number | null>, bids: Array<number>, stake: string | null, settlement: Text | null, };
 export type StepMark = { id: string, isPassed: boolean, };
 export type Suggestions = { venues: Array<string>, stakes: Array<string>, currencies: Array<string>, };
 export type SuitKeys = { suit: string, isRed: boolean, bids: Array<BidKey>, };

@@ -60,6 +60,18 @@ export function announce(work: (output: Output) => unknown): Promise<void> {
   return output.attempt(() => work(output));
 }
 
+/** For a screen that turns to something else, where Undo would seem to be about that. */
+export function dismissReceipt(): void {
+  output.clear();
+}
+
+/** The receipt goes if it is in the way of a control that is about to be needed. */
+export function uncover(control: Element): void {
+  const covered = element.getBoundingClientRect();
+  const needed = control.getBoundingClientRect();
+  if (needed.bottom > covered.top && needed.left < covered.right) dismissReceipt();
+}
+
 /** Asks before a write. */
 export function askFirst(words: string, ...answers: HTMLElement[]): void {
   question = h("div", {}, h("p", {}, words), row(...answers));

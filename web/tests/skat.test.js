@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import {
   cardsh,
   enter,
   follow,
   PHONE,
   press,
+  program,
   ROOT,
   receipt,
   seat,
@@ -16,6 +18,58 @@ import {
 } from "./rig.js";
 
 const visit = visits();
+const CALL = "The game, as it is called";
+const SMALL_PHONE = { ...PHONE, viewport: { width: 360, height: 640 } };
+const LONG_NAMES = ["Müller, H.", "Maximiliane", "Bartholomäus", "Friederike-Luise"];
+
+/** The list's screen, after so many games at four seats. */
+async function evening(open, games) {
+  const page = await open("prompt");
+  await enter(
+    page,
+    `{ let names = ${JSON.stringify(LONG_NAMES)}; skat_table(names);
+       for game in 1..=${games} { skat_game(names[game % 4], "Clubs with " + (1 + game % 3)); } }`,
+  );
+  await follow(page, "Skat");
+  await follow(page, "List");
+  await see(page, `Game ${games + 1} · `);
+  return page;
+}
+
+async function play(page, call, game) {
+  await send(page, { [CALL]: call }, "Enter");
+  await receipt(page, `Entered: Game ${game}`);
+  await see(page, `Game ${game + 1} · `);
+}
+
+/** Runs in the page. */
+function outOfSight(selector) {
+  const isInView = (it) => {
+    const { x, y, width, height } = it.getBoundingClientRect();
+    return [2, height - 2].every((down) =>
+      it.contains(document.elementFromPoint(x + width / 2, y + down)),
+    );
+  };
+  const all = [...document.querySelectorAll(selector)].filter((it) => !it.hidden);
+  return all.length === 0
+    ? [selector]
+    : all.filter((it) => !isInView(it)).map((it) => it.outerHTML);
+}
+
+/** Runs in the page. A hyphen ends a word. */
+function brokenOrCutNames() {
+  const faults = [];
+  for (const name of document.querySelectorAll(".name > span, .sheet td:nth-child(3)")) {
+    if (name.scrollWidth > name.clientWidth) faults.push(name.textContent);
+    for (const word of name.textContent.matchAll(/[^ -]+/g)) {
+      const range = new Range();
+      range.setStart(name.firstChild, word.index);
+      range.setEnd(name.firstChild, word.index + word[0].length);
+      if (range.getClientRects().length > 1) faults.push(word[0]);
+    }
+  }
+  return faults;
+}
 
 async function lastRow(page) {
   return (await page.locator(".sheet tbody tr:has(button)").last().innerText()).split(/\s+/);
@@ -61,13 +115,13 @@ visit("a list is kept, corrected, settled and printed", PHONE, async ({ open }) 
   await page.getByRole("button", { name: "Correct game 1" }).waitFor();
   assert.deepEqual((await lastRow(page)).slice(-4), ["+44", "94", "0", "0"]);
 
-  await type(page, "The game, as it is called", "Ben Nul");
+  await type(page, CALL, "Ben Nul");
   await press(page, "Enter");
   await see(page, /did you mean/i);
-  await type(page, "The game, as it is called", "Ben Null");
+  await type(page, CALL, "Ben Null");
   await press(page, "Enter");
   await press(page, "Correct game 2");
-  for (const key of ["lost", "Enter"]) await press(page, key);
+  for (const key of ["lost", "Replace game 2"]) await press(page, key);
   await page.locator(".sheet").getByText("-46").first().waitFor();
 
   await page.reload();
@@ -83,13 +137,13 @@ visit("a list is kept, corrected, settled and printed", PHONE, async ({ open }) 
 
 visit("a key changes only its own words of a call", PHONE, async ({ open }) => {
   const page = await open("skat/list");
-  const call = page.getByLabel("The game, as it is called");
+  const call = page.getByLabel(CALL);
   await seat(page, ["Ann", "Schwarz", "Cy Re"]);
   const key = (line, name) =>
     page.locator(".pad > div").nth(line).getByRole("button", { name, exact: true });
 
   await call.fill("ann grand with 2 Hand Schneider announced");
-  await tap(key(3, "Schwarz"));
+  await tap(key(4, "Schwarz"));
   await press(page, "Enter");
   await page.locator(".sheet").getByText("+168").waitFor();
 
@@ -97,7 +151,7 @@ visit("a key changes only its own words of a call", PHONE, async ({ open }) => {
   const lit = await page.locator(".pad [aria-pressed=true]").allInnerTexts();
   assert.deepEqual(lit, ["Schwarz", "Null", "Ouvert"]);
   await tap(key(0, "Cy Re"));
-  for (const name of ["Kontra", "Re", "Ouvert"]) await tap(key(3, name));
+  for (const name of ["Kontra", "Re", "Ouvert"]) await press(page, name);
   assert.equal(await call.inputValue(), "Cy Re Null bid 30 Kontra Re");
 
   await press(page, "Correct game 1");
@@ -115,12 +169,13 @@ visit("every kind of game has its keys, and an earlier list opens", PHONE, async
   const games = [
     [["Ben", ["Ramsch…", "Ramsch 68"], "2 Jungfrauen"], "-272"],
     [["Ann", "Clubs", ["more…", "with 7"]], "+96"],
-    [["Di", "Hearts", "with 1", ["overbid…", "bid 24"]], "-60"],
+    [["Di", "Hearts", "with 1", ["bid…", "bid 24"]], "-60"],
     [["Cy", "Grand", "passed in"], "passed in"],
   ];
   for (const [keys, value] of games) {
     for (const key of [...keys, "Enter"]) {
-      if (Array.isArray(key)) await page.getByLabel(key[0]).selectOption({ label: key[1] });
+      if (Array.isArray(key))
+        await page.getByLabel(key[0], { exact: true }).selectOption({ label: key[1] });
       else await press(page, key);
     }
     await page.locator(".sheet tbody").getByText(value).first().waitFor();
@@ -150,4 +205,139 @@ visit("a German browser gets German", { locale: "de-DE" }, async ({ open }) => {
   await page.locator(".sheet").getByText("-72").first().waitFor();
   await send(page, { "Das Spiel, wie es angesagt wird": "Oma Null" }, "Eintragen");
   await receipt(page, /^Fehler: beginne mit dem Namen des Spielers \(.*\)$/);
+  await see(page, /^Skatliste 1 vom \d\d\.\d\d\.\d{4}$/);
+});
+
+visit("a won game keeps its bid for a correction", PHONE, async ({ open }) => {
+  const page = await open("skat/list");
+  await seat(page, ["Ann", "Ben", "Cy"]);
+  await play(page, "Ann Kreuz mit 2 gereizt 36", 1);
+  for (const key of ["Correct game 1", "with 1", "Replace game 1"]) await press(page, key);
+  await page.locator(".sheet").getByText("-72").first().waitFor();
+});
+
+visit("a correction is marked, and Back or another screen ends it", PHONE, async ({ open }) => {
+  const page = await evening(open, 2);
+  const marked = page.locator(".sheet tr.correcting");
+  const ended = async () => {
+    await page.getByRole("button", { name: "Enter", exact: true }).waitFor();
+    assert.equal(await marked.count(), 0);
+    assert.equal(await page.getByLabel(CALL).inputValue(), "Grand");
+  };
+  await press(page, "Grand");
+
+  for (const game of [2, 1]) await press(page, `Correct game ${game}`);
+  await page.getByRole("button", { name: "Replace game 1" }).waitFor();
+  assert.match(await marked.innerText(), /^1\s+Maximiliane/);
+  await press(page, "Hand");
+  await page.reload();
+  await marked.waitFor();
+  assert.equal(await page.getByLabel(CALL).inputValue(), "Maximiliane Clubs with 2 Hand");
+  await page.goBack();
+  await ended();
+
+  await press(page, "Correct game 1");
+  await marked.waitFor();
+  assert.equal(await page.getByLabel(CALL).inputValue(), "Maximiliane Clubs with 2");
+  for (const link of ["Log", "Skat"]) await follow(page, link);
+  await ended();
+});
+
+visit("a session's correction stays open only with what is typed in it", async ({ open }) => {
+  const page = await open("prompt");
+  await enter(page, 'add_session(#{date: "2026-01-02", net: 5})');
+  for (const link of ["Log", "Sessions"]) await follow(page, link);
+  await press(page, "Edit session 1");
+  await page.locator(".correcting").getByText("Correcting session 1").waitFor();
+  for (const link of ["Report", "Sessions"]) await follow(page, link);
+  await press(page, "Edit session 1");
+  await type(page, "Venue", "Aria");
+  for (const link of ["Report", "Sessions"]) await follow(page, link);
+  assert.equal(await page.locator(".correcting").getByLabel("Venue").inputValue(), "Aria");
+  await page.goto(page.url().replace(/\/1$/, ""));
+  await page.locator(".correcting").waitFor({ state: "detached" });
+});
+
+visit("the standings, the dealer and the pad stay in view", SMALL_PHONE, async ({ open }) => {
+  const page = await evening(open, 36);
+  const needed = ".calling :is(h3, .totals, button, select, input)";
+  for (const [width, height] of [
+    [768, 1024],
+    [1024, 768],
+    [360, 640],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await page.evaluate(() => scrollTo(0, 1500));
+    await page.reload();
+    await see(page, "Game 37 · Müller, H. deals next.");
+    assert.deepEqual(await page.evaluate(outOfSight, needed), [], `at ${width}`);
+    assert.deepEqual(await page.evaluate(brokenOrCutNames), [], `at ${width}`);
+  }
+
+  assert(await page.getByRole("button", { name: "Müller, H." }).isDisabled());
+  await play(page, "Bartholomäus Hearts with 1 bid 24 Kontra Re", 37);
+  await see(page, "Game 38 · Maximiliane deals next.");
+  await press(page, "Müller, H.");
+  await page.locator(".receipts").waitFor({ state: "hidden" });
+  assert.deepEqual(await page.evaluate(outOfSight, needed), []);
+  await press(page, "Null");
+  await page.reload();
+  await press(page, "Enter");
+  await see(page, "Game 39 · ");
+  const totals = await page.getByRole("group", { name: "Standings" }).locator("b").allInnerTexts();
+  assert.deepEqual(totals, ["877", "804", "484", "804"]);
+  await page.reload();
+  assert.equal(await page.getByLabel(CALL).inputValue(), "");
+});
+
+visit("each printed page has the names, and only the last the points", async ({ open }) => {
+  const page = await evening(open, 96);
+  const input = await page.pdf({ format: "A4" });
+  const text = execFileSync(program("pdftotext"), ["-", "-"], { input, encoding: "utf8" });
+  const pages = text.split("\f").slice(0, -1);
+  assert(pages.length > 1);
+  for (const printed of pages) {
+    assert.match(printed, /declarer/);
+    assert.equal(printed.includes("Game points"), printed === pages.at(-1));
+  }
+});
+
+visit("a list keeps its stake, and a receipt stays with its list", PHONE, async ({ open }) => {
+  const page = await open("skat/list");
+  const stake = page.getByLabel("Stake for a point");
+  await seat(page, ["Ann", "Ben", "Cy"]);
+  await play(page, "Ann Null", 1);
+  await send(page, { "Stake for a point": "2" }, "Settle");
+  await receipt(page, "needs its unit");
+  await send(page, { "Stake for a point": "2 Cent" }, "Settle");
+  await see(page, "Ben pays Ann 0.46");
+
+  await tap(page.getByText("New list", { exact: true }));
+  await seat(page, ["Eve", "Fay", "Gil"]);
+  await send(page, { "Stake for a point": "0,10 €" }, "Settle");
+  await play(page, "Eve Null", 1);
+  await see(page, "Fay pays Eve 2.30 €");
+  await page.getByLabel("Open another list").selectOption("1");
+  await see(page, "This list is over");
+  await page.locator(".receipts").waitFor({ state: "hidden" });
+  await page.reload();
+  await see(page, "Ben pays Ann 0.46");
+  assert.equal(await stake.inputValue(), "2 cents");
+});
+
+visit("a name is corrected, and a list taken back", PHONE, async ({ open }) => {
+  const page = await open("skat/list");
+  await seat(page, ["Ann", "Ben", "Zy"]);
+  await play(page, "Zy Null", 1);
+  await tap(page.getByText("New list", { exact: true }));
+  await seat(page, ["Eve", "Fay", "Gil"]);
+  await page.reload();
+  await press(page, "Take this list back");
+  await see(page, "Game 2 · Ben deals next.");
+
+  await tap(page.getByText("Correct a name"));
+  await send(page, { "Name 3": "Cy" }, "Save the names");
+  await page.locator(".sheet tbody").getByText("Cy").waitFor();
+  await play(page, "Cy Null", 2);
+  assert.deepEqual((await lastRow(page)).slice(-3), ["0", "0", "146"]);
 });

@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::answers::payments;
 use crate::builtins::values::list_of;
 use crate::builtins::{Call, CallResult, Given, Record, RecordType, builtins, tabular};
-use crate::games::skat::{self, Score};
+use crate::games::skat::{CalledGame, Score};
 use crate::report::{PROSE_WIDTH, Text};
 use crate::track::columns::Viewpoint;
 use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
@@ -29,7 +29,7 @@ builtins! {
     skat_game("declarer", "score");
     > r#"skat_table(["Ann", "Ben", "Cy"]); skat_game("Ben", 48).totals.Ben"#
     > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (:Ben (:totals (skat-game "Ben" 48))))"# = "98"
-    |call| Ok(Record::of(call.keeper().add_skat_game(Some(&reported(call, 0)?))?.value));
+    |call| Ok(Record::of(call.keeper().add_skat_game(Some(&reported(call, 0, None)?))?.value));
 
     /// Enters a game on which nobody bid. It scores nothing and moves the deal on.
     passed_in();
@@ -38,15 +38,18 @@ builtins! {
     |call| Ok(Record::of(call.keeper().add_skat_game(None)?.value));
 
     /// Puts another game in the place of one on the latest list, and gives the list. With an empty
-    /// declarer and score, it becomes one that was passed in.
+    /// declarer and score, it becomes one that was passed in. A call without a bid keeps the one
+    /// that its declarer had made, unless that is all that it changes.
     edit_skat_game("number", "declarer", "score");
     > r#"skat_table(["Ann", "Ben", "Cy"]); passed_in(); edit_skat_game(1, "Cy", "Null").games[0].value"#
     > r#"(do (skat-table ["Ann" "Ben" "Cy"]) (passed-in) (-> (edit-skat-game 1 "Cy" "Null") :games first :value))"#
     = "23"
     |call| {
         let is_passed_in = call.given(1).value.is_unit() && call.given(2).value.is_unit();
-        let game = if is_passed_in { None } else { Some(reported(call, 1)?) };
-        Ok(Record::of(call.keeper().edit_skat_game(call.given(0).int()?, game.as_ref())?.value))
+        let number = call.given(0).int()?;
+        let row = usize::try_from(number).ok();
+        let game = if is_passed_in { None } else { Some(reported(call, 1, row)?) };
+        Ok(Record::of(call.keeper().edit_skat_game(number, game.as_ref())?.value))
     };
 
     /// Removes a game from the latest list, and gives the list. The later games move up.
@@ -98,14 +101,21 @@ fn scoring_named(given: Given) -> CallResult<Scoring> {
     found.ok_or_else(|| given.wrong("\"tournament\" or \"plain\""))
 }
 
-/// The declarer in this argument, and the score in the next.
-fn reported(call: &Call, index: usize) -> CallResult<Reported> {
+/// The declarer in this argument, and the score in the next. `row` is the game that it corrects.
+fn reported(call: &Call, index: usize, row: Option<usize>) -> CallResult<Reported> {
     let declarer = call.given(index).text()?;
     let score = call.given(index + 1).value;
     if let Ok(said) = score.as_immutable_string_ref() {
         let tongue = call.context.tongue;
-        let score = skat::CalledGame::parse(&said, tongue)?.score(tongue)?;
-        return Ok(Reported::scored(declarer, &score));
+        let old = match row {
+            Some(row) => call.log().skat_list(None)?.call_of(row, &declarer),
+            None => None,
+        };
+        let called = match old {
+            Some(old) => old.corrected_to(&said, tongue)?,
+            None => CalledGame::parse(&said, tongue)?,
+        };
+        return Ok(Reported::scored(declarer, &called.score(tongue)?));
     }
     let record = score.read_lock::<Record>();
     if let Some(score) = record.as_ref().and_then(|record| record.behind::<Score>()) {

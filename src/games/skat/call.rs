@@ -14,6 +14,8 @@ use crate::suggest::nearest;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct CalledGame {
     contest: Contest,
+    /// Whether it says Schneider, which is then left if a correction takes its Schwarz away.
+    says_schneider: bool,
     has_kontra: bool,
     has_re: bool,
     bocks: i32,
@@ -178,12 +180,19 @@ fn declared(said: &mut Said, tongue: Tongue) -> Result<Played, String> {
 
 impl CalledGame {
     pub(super) fn of(played: Played) -> Self {
-        Self { contest: Contest::Declared(played), has_kontra: false, has_re: false, bocks: 0 }
+        Self {
+            contest: Contest::Declared(played),
+            says_schneider: played.defeat == Defeat::Schneider,
+            has_kontra: false,
+            has_re: false,
+            bocks: 0,
+        }
     }
 
     /// It reads both languages; `tongue` is that of its error.
     pub fn parse(text: &str, tongue: Tongue) -> Result<Self, String> {
         let mut said = topics(text, tongue)?;
+        let says_schneider = said.contains_key(&Topic::Schneider);
         let contest = match said.remove(&Topic::Ramsch) {
             Some((_, points)) => {
                 said.retain(|topic, (_, value)| (*topic, *value) != (Topic::Won, 0));
@@ -200,8 +209,27 @@ impl CalledGame {
         match said.into_values().next() {
             Some((typed, _)) => Err(misplaced(typed, tongue)),
             None if res > kontras => Err(tongue.word(phrases::RE_ALONE).to_owned()),
-            None => Ok(Self { contest, has_kontra: kontras > 0, has_re: res > 0, bocks }),
+            None => Ok(Self {
+                contest,
+                says_schneider,
+                has_kontra: kontras > 0,
+                has_re: res > 0,
+                bocks,
+            }),
         }
+    }
+
+    /// Reads a call that is typed anew in this one's place. If that names no bid, this one's stays,
+    /// unless leaving it out is the whole correction.
+    pub fn corrected_to(&self, text: &str, tongue: Tongue) -> Result<Self, String> {
+        let typed = Self::parse(text, tongue)?;
+        let (Contest::Declared(old), Contest::Declared(new)) = (self.contest, typed.contest) else {
+            return Ok(typed);
+        };
+
+        let names_bid = topics(text, tongue)?.contains_key(&Topic::Bid);
+        let with_bid = Self { contest: Contest::Declared(Played { bid: old.bid, ..new }), ..typed };
+        Ok(if names_bid || with_bid == *self { typed } else { with_bid })
     }
 
     pub fn is_ramsch(&self) -> bool {
@@ -245,31 +273,32 @@ impl CalledGame {
             score.value *= 2;
             score.working.push(Style::Plain, sum).push(Style::Strong, score.value.to_string());
         }
-        Ok(Score { call: Self { contest: score.call.contest, ..*self }, ..score })
+        Ok(Score { call: *self, ..score })
     }
 
     /// Words that [`Self::parse`] reads back.
     pub fn said_in(&self, tongue: Tongue) -> String {
         let mut words = match self.contest {
             Contest::Ramsch { points, .. } => vec![format!("Ramsch {points}")],
-            Contest::Declared(played) => words_of(&played, tongue),
+            Contest::Declared(played) => words_of(&played, self.says_schneider, tongue),
         };
         words.extend(self.doublings().map(str::to_owned));
         words.join(" ")
     }
 }
 
-fn words_of(played: &Played, tongue: Tongue) -> Vec<String> {
+fn words_of(played: &Played, says_schneider: bool, tongue: Tongue) -> Vec<String> {
     let numbered = |phrase: Phrase, number: i32| format!("{} {number}", tongue.word(phrase));
     let with = if played.matadors > 0 { phrases::WITH } else { phrases::WITHOUT };
-    let announced = played.announced();
+    let announced = tongue.word(phrases::ANNOUNCED);
     let words = [
         Some(played.game.name_in(tongue).to_owned()),
         (played.matadors != 0).then(|| numbered(with, played.matadors.abs())),
         played.hand.then(|| "Hand".to_owned()),
-        (announced != Defeat::Plain && !played.ouvert)
-            .then(|| format!("{announced:?} {}", tongue.word(phrases::ANNOUNCED))),
-        (played.defeat > announced).then(|| format!("{:?}", played.defeat)),
+        played.schneider_announced.then(|| format!("Schneider {announced}")),
+        played.schwarz_announced.then(|| format!("Schwarz {announced}")),
+        says_schneider.then(|| "Schneider".to_owned()),
+        (played.defeat == Defeat::Schwarz).then(|| "Schwarz".to_owned()),
         played.ouvert.then(|| "ouvert".to_owned()),
         (played.bid != *BIDS.start()).then(|| numbered(phrases::BID, played.bid)),
         (played.won == Some(false)).then(|| tongue.word(phrases::LOST).to_owned()),
@@ -318,6 +347,35 @@ mod tests {
             ("♠ mit 2 Kontra Re Bock", 264),
         ] {
             assert_eq!(value(call), Ok(worth), "{call}");
+        }
+    }
+
+    #[test]
+    fn a_scored_call_keeps_the_words_that_did_not_count() {
+        for call in [
+            "Kreuz mit 2 gereizt 36",
+            "Null Hand gereizt 33",
+            "Pik mit 1 Schneider Schwarz",
+            "Pik mit 1 Hand Schneider angesagt Schneider",
+            "Pik mit 1 Hand Schneider angesagt Schwarz verloren",
+            "Grand mit 4 Hand Schneider angesagt Schwarz angesagt ouvert",
+        ] {
+            let score = CalledGame::parse(call, Tongue::German).unwrap().score(Tongue::German);
+            assert_eq!(score.unwrap().call.said_in(Tongue::German), call);
+        }
+    }
+
+    #[test]
+    fn a_correction_keeps_the_bid_unless_it_is_about_that() {
+        for (old, new, worth) in [
+            ("Kreuz mit 2 gereizt 36", "Kreuz mit 1", -72),
+            ("Kreuz mit 2 gereizt 36", "Kreuz mit 1 gereizt 18", 24),
+            ("Kreuz mit 1 gereizt 36", "Kreuz mit 1", 24),
+            ("Kreuz mit 2 gereizt 36", "Ramsch 50", -50),
+        ] {
+            let old = CalledGame::parse(old, Tongue::German).unwrap();
+            let call = old.corrected_to(new, Tongue::German).unwrap();
+            assert_eq!(call.score(Tongue::German).unwrap().value, worth, "{new}");
         }
     }
 

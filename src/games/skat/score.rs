@@ -102,7 +102,7 @@ pub struct Score {
     pub won: bool,
     /// Whether the game was worth less than the bid.
     pub overbid: bool,
-    /// The shortest call that scores the same.
+    /// A call that scores the same, with all that a correction of it needs.
     pub(crate) call: CalledGame,
     /// It ends with the value.
     pub(crate) working: Text,
@@ -156,10 +156,10 @@ impl Played {
         }
     }
 
-    /// The same game with no more than a call says of it.
-    fn as_called(&self, won: bool, defeat: Defeat, is_overbid: bool) -> CalledGame {
-        let bid = if is_overbid { self.bid } else { *BIDS.start() };
-        CalledGame::of(Self { points: None, tricks: None, won: Some(won), defeat, bid, ..*self })
+    /// The same game with no more than a call says of it. Nobody repeats a level that was announced and made.
+    fn as_called(&self, won: bool, defeat: Defeat) -> CalledGame {
+        let defeat = if won && defeat <= self.announced() { Defeat::Plain } else { defeat };
+        CalledGame::of(Self { points: None, tricks: None, won: Some(won), defeat, ..*self })
     }
 
     fn score_null(&self, tongue: Tongue) -> Result<Score, ScoreError> {
@@ -182,7 +182,7 @@ impl Played {
         });
         let counting = tongue.say(phrases::FIXED_VALUE, &[&name, &worth]);
         let (value, working) = verdict(counting, won, why, worth, tongue);
-        let call = self.as_called(won, Defeat::Plain, false);
+        let call = self.as_called(won, Defeat::Plain);
         Ok(Score { value, matadors: 0, won, overbid: false, call, working })
     }
 
@@ -235,6 +235,7 @@ impl Played {
             return Err(ScoreError::NeedsHand(call));
         }
         let (has_made_it, defeat, reason) = self.play(tongue)?;
+        let call = self.as_called(has_made_it, defeat);
         // After an announcement, the declarer's own collapse adds nothing.
         let defeat = if has_made_it || announced == Defeat::Plain { defeat } else { Defeat::Plain };
         let (counting, multiplier) = self.counting(defeat, tongue);
@@ -251,7 +252,6 @@ impl Played {
         };
         let counting = format!("{counting}\n{multiplier} × {base} = {worth}");
         let (value, working) = verdict(counting, won, why, charged, tongue);
-        let call = self.as_called(has_made_it, defeat, overbid);
         Ok(Score { value, matadors, won, overbid, call, working })
     }
 

@@ -9,6 +9,7 @@ use super::super::rows::{VersionRow, from_body};
 use super::super::skat::Heading;
 use crate::track::keys::{Key, Value};
 use crate::track::skat_list::Entry;
+use crate::track::skat_stake::Stake;
 use crate::track::{Currency, Play, Rate, Result, Session, Transaction};
 
 /// What of an item changes as one.
@@ -16,9 +17,12 @@ use crate::track::{Currency, Play, Rate, Result, Session, Transaction};
 pub enum Aspect {
     /// Whether it is there at all.
     Deletion,
-    /// All of an item that is no session.
+    /// All of an item that has no keys, and the players of a Skat list.
     Whole,
     Key(Key),
+    /// Of a Skat list, as is the next.
+    Stake,
+    Withdrawal,
 }
 
 /// What an aspect holds.
@@ -36,6 +40,8 @@ pub enum Content {
     },
     /// Of a Skat list.
     Players(Vec<String>),
+    Stake(Stake),
+    Withdrawal,
     /// The stored body, of a kind that is never edited.
     Other(String),
 }
@@ -84,7 +90,7 @@ pub fn contents_of(log: Snapshot, row: &VersionRow, body: Option<&str>) -> Resul
         Rate::KIND => Content::Rate(from_body(body)?),
         Home::KIND => Content::Home(from_body::<Home>(body)?.0),
         Entry::KIND => skat_game(log, row, from_body(body)?)?,
-        Heading::KIND => Content::Players(from_body::<Heading>(body)?.players),
+        Heading::KIND => return Ok(keys_of_list(from_body(body)?)),
         _ => Content::Other(body.into()),
     };
     Ok([(Aspect::Whole, content)].into())
@@ -98,6 +104,17 @@ fn keys_of_session(log: Snapshot, row: &VersionRow, mut session: Session) -> Res
 
     let values = session.values().into_iter();
     Ok(values.map(|(key, value)| (Aspect::Key(key), Content::OfKey(value))).collect())
+}
+
+fn keys_of_list(list: Heading) -> Contents {
+    let mut contents = Contents::from([(Aspect::Whole, Content::Players(list.players))]);
+    if let Some(stake) = list.stake {
+        contents.insert(Aspect::Stake, Content::Stake(stake));
+    }
+    if list.is_withdrawn {
+        contents.insert(Aspect::Withdrawal, Content::Withdrawal);
+    }
+    contents
 }
 
 /// What the item's amounts are in if it names no currency. Naming that one changes nothing.

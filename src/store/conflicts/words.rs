@@ -40,6 +40,8 @@ impl Aspect {
             return match self {
                 Self::Deletion | Self::Whole | Self::Key(Key::Figures(_)) => "nothing".into(),
                 Self::Key(_) => format!("no {name}"),
+                Self::Stake => "no stake".into(),
+                Self::Withdrawal => "in use".into(),
             };
         };
 
@@ -56,6 +58,8 @@ impl Aspect {
             Content::Home(currency) => currency.to_string(),
             Content::SkatGame { game, player } => game_in_words(game, player.as_deref()),
             Content::Players(players) => players.join(", "),
+            Content::Stake(stake) => format!("a stake of {}", stake.said_in(Tongue::English)),
+            Content::Withdrawal => "taken back".into(),
             Content::Other(body) => body.clone(),
         }
     }

@@ -51,41 +51,46 @@ function upTo(first: number, last: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
 
-function matadors(counts: number[], fits: Contest[]): Key[] {
-  return [
-    ...counts.map((count) => key([`with ${count}`, `mit ${count}`], fits, "matadors")),
-    ...counts.map((count) => key([`without ${count}`, `ohne ${count}`], fits, "matadors")),
-  ];
+/** A Grand has only the four jacks. */
+function matadors(words: Both, count: number): Key {
+  return key(words, count > 4 ? ["suit"] : TRUMP, "matadors");
+}
+
+function held(count: number): Key {
+  return matadors([`with ${count}`, `mit ${count}`], count);
+}
+
+function lacked(count: number): Key {
+  return matadors([`without ${count}`, `ohne ${count}`], count);
 }
 
 export function keyRows({ players, bids }: SkatList): (Key | Menu)[][] {
-  const overbids = bids.slice(1).map((it) => key([`bid ${it}`, `gereizt ${it}`], DECLARED, "bid"));
-  const announced = (what: string): Key =>
-    key([`${what} announced`, `${what} angesagt`], TRUMP, "announced");
+  const higherBids = bids
+    .slice(1)
+    .map((it) => key([`bid ${it}`, `gereizt ${it}`], DECLARED, "bid"));
+  const longRuns = [...upTo(5, 11).map(held), ...upTo(5, 11).map(lacked)];
+  const announced = (what: string): Key => key([`${what} announced`, `${what} angesagt`], TRUMP);
   return [
-    [
-      ...players.map((name) => key(name, PLAYED, DECLARER)),
-      game(["passed in", "eingepasst"], "passed"),
-    ],
-    [
-      ...SUITS.map((suit) => game(suit, "suit")),
-      game("Grand", "grand"),
-      game("Null", "null"),
-      { label: "Ramsch…", keys: upTo(1, 120).map((points) => game(`Ramsch ${points}`, "ramsch")) },
-    ],
-    [...matadors(upTo(1, 4), TRUMP), { label: say("more"), keys: matadors(upTo(5, 11), ["suit"]) }],
+    players.map((name) => key(name, PLAYED, DECLARER)),
+    [...SUITS.map((suit) => game(suit, "suit")), game("Grand", "grand"), game("Null", "null")],
+    [...upTo(1, 4).map(held), { label: say("more"), keys: longRuns }],
+    [...upTo(1, 4).map(lacked), { label: say("bid"), keys: higherBids }],
     [
       key("Hand", DECLARED),
       { ...key("Schneider", TRUMP), ...UNLESS_RAMSCH },
       { ...key("Schwarz", TRUMP), ...UNLESS_RAMSCH },
-      key("Ouvert", DECLARED),
       { ...key("Jungfrau", ["ramsch"], "Jungfrau"), ...IN_RAMSCH },
       { ...key("Jungfrau Jungfrau", ["ramsch"], "Jungfrau"), ...IN_RAMSCH, face: "2 Jungfrauen" },
+      key("Ouvert", DECLARED),
+      key(["lost", "verloren"], DECLARED),
+    ],
+    [announced("Schneider"), announced("Schwarz")],
+    [
       key("Kontra", PLAYED),
       key("Re", PLAYED),
       key("Bock", PLAYED),
-      key(["lost", "verloren"], DECLARED),
+      { label: "Ramsch…", keys: upTo(1, 120).map((points) => game(`Ramsch ${points}`, "ramsch")) },
+      game(["passed in", "eingepasst"], "passed"),
     ],
-    [announced("Schneider"), announced("Schwarz"), { label: say("overbid"), keys: overbids }],
   ];
 }

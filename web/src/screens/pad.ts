@@ -1,9 +1,10 @@
 // A call, typed or put together from keys. Only the keys that fit its game can be pressed.
 
-import { button, field, fill, h, input, select } from "../dom.ts";
+import { button, fill, h, input, select } from "../dom.ts";
 import type { SkatList } from "../protocol.ts";
 import { pick, say } from "../words.ts";
 import { type Contest, DECLARER, type Key, keyRows, type Menu } from "./keys.ts";
+import { fittedName } from "./sheet.ts";
 
 /** Words of a call as they were typed, and the key that they are, if any. */
 interface Part {
@@ -15,7 +16,8 @@ export interface Pad {
   element: HTMLElement;
   text(): string;
   set(text: string): void;
-  offer(list: SkatList): void;
+  /** Shows the standings, and the keys for the game with this number. */
+  offer(list: SkatList, game: number): void;
 }
 
 function wordsOf(text: string): string[] {
@@ -28,6 +30,7 @@ type Spelling = { key: Key; own: string[] };
 function spellingsOf(keys: Key[]): Spelling[] {
   return keys
     .flatMap((key) => key.words.map((it) => ({ key, own: wordsOf(it.toLowerCase()) })))
+    .filter(({ own }) => own.length > 0)
     .sort((a, b) => b.own.length - a.own.length);
 }
 
@@ -41,7 +44,12 @@ function partsOf(text: string, longestFirst: Spelling[]): Part[] {
         (key.group !== DECLARER || parts.length === 0) &&
         own.every((word, at) => word === words[at]?.toLowerCase()),
     );
-    parts.push({ key: found?.key, text: words.splice(0, found?.own.length ?? 1).join(" ") });
+    const typed = words.splice(0, found?.own.length ?? 1).join(" ");
+    // A name keeps its commas.
+    parts.push({
+      key: found?.key,
+      text: found?.key.group === DECLARER ? pick(found.key.words) : typed,
+    });
   }
   return parts;
 }
@@ -50,18 +58,21 @@ function contestOf(parts: Part[]): Contest {
   return parts.find((it) => it.key?.contest)?.key?.contest ?? "suit";
 }
 
-export function callPad(onChange: (text: string) => void): Pad {
+/** `send` gets its place beside the call. `onEdit` is called after each key and each letter. */
+export function callPad(send: HTMLElement, onEdit: (text: string) => void): Pad {
   let players = "";
+  /** At four seats, the dealer. */
+  let sittingOut: string | undefined;
   let spellings: Spelling[] = [];
   let lamps: ((pressed: (Key | undefined)[], contest: Contest) => void)[] = [];
-  const call = input({ required: true });
+  const call = input({ required: true, "aria-label": say("call"), placeholder: say("call") });
+  const totals = h("div", { class: "totals", role: "group", "aria-label": say("standings") });
   const board = h("div", { class: "pad" });
 
   function light(): void {
-    onChange(call.value);
     const parts = partsOf(call.value, spellings);
-    const [pressed, contest] = [parts.map((it) => it.key), contestOf(parts)];
-    for (const lamp of lamps) lamp(pressed, contest);
+    const pressed = parts.map((it) => it.key);
+    for (const lamp of lamps) lamp(pressed, contestOf(parts));
   }
 
   function set(text: string): void {
@@ -81,13 +92,18 @@ export function callPad(onChange: (text: string) => void): Pad {
     const contest = contestOf(parts);
     const fitting = parts.filter((it) => it.key?.fits.includes(contest) ?? contest !== "passed");
     set(fitting.map((it) => it.text).join(" "));
+    // The last words are the ones to check.
+    call.scrollLeft = call.scrollWidth;
+    onEdit(call.value);
   }
 
   function keyButton(key: Key): HTMLElement {
-    const element = button(key.face ?? pick(key.words), () => press(key));
+    const words = pick(key.words);
+    const isName = key.group === DECLARER;
+    const element = button(isName ? fittedName(words) : (key.face ?? words), () => press(key));
     lamps.push((pressed, contest) => {
       element.ariaPressed = String(pressed.includes(key));
-      element.disabled = key.group !== DECLARER && !key.fits.includes(contest);
+      element.disabled = isName ? words === sittingOut : !key.fits.includes(contest);
       element.hidden = key.isShownIn?.(contest) === false;
     });
     return element;
@@ -113,20 +129,30 @@ export function callPad(onChange: (text: string) => void): Pad {
     return element;
   }
 
-  function offer(list: SkatList): void {
-    if (players === JSON.stringify(list.players)) return;
-    players = JSON.stringify(list.players);
+  function layOut(list: SkatList): void {
     const rows = keyRows(list);
     spellings = spellingsOf(rows.flat().flatMap((it) => ("keys" in it ? it.keys : [it])));
     lamps = [];
     const control = (it: Key | Menu): HTMLElement => ("keys" in it ? menu(it) : keyButton(it));
     fill(board, ...rows.map((row) => h("div", {}, ...row.map(control))));
+  }
+
+  function offer(list: SkatList, game: number): void {
+    if (players !== JSON.stringify(list.players)) layOut(list);
+    players = JSON.stringify(list.players);
+    sittingOut = list.players[list.sittingOut[game - 1] ?? -1];
+    const total = (name: string, seat: number): HTMLElement =>
+      h("b", { title: name }, String(list.totals[seat]));
+    fill(totals, ...list.players.map(total));
     light();
   }
 
-  call.oninput = light;
+  call.oninput = () => {
+    light();
+    onEdit(call.value);
+  };
   return {
-    element: h("div", {}, board, field(say("call"), call)),
+    element: h("div", {}, totals, board, h("div", { class: "call" }, call, send)),
     text: () => call.value,
     set,
     offer,

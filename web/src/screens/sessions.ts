@@ -1,6 +1,6 @@
 // The sessions, the latest first, and a form for the one that the address names.
 
-import { go, replaceAddress } from "../address.ts";
+import { address, go, replaceAddress, returnTo } from "../address.ts";
 import { aside, button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine, Refusal } from "../engine.ts";
 import type { Field, Row } from "../protocol.ts";
@@ -38,11 +38,18 @@ export function sessions(): Screen {
     replaceAddress(element, ADDRESS);
   }
 
+  /** Coming back from another screen finds a correction open only if something is typed in it. */
+  function noteWayBack(): void {
+    const isUntouched = fields.every(({ control, first }) => control.value === first);
+    returnTo(element, isUntouched ? ADDRESS : address());
+  }
+
   function open(id: number | null, stored: Field[]): void {
     fields = stored.map((it) => {
       const control = it.key === "note" ? h("textarea", { rows: 2 }) : input();
       if (id !== null) control.defaultValue = it.text;
       control.value = it.text;
+      control.addEventListener("input", noteWayBack);
       // A new session gets all that its form shows, even if midnight has passed since.
       return { ...it, control, first: id === null ? "" : control.value };
     });
@@ -61,10 +68,17 @@ export function sessions(): Screen {
       button("Delete", () =>
         write((it) => engine.ask("log.delete", { id }, it), { stored: close }),
       );
-    const heading = h("h2", { tabindex: -1 }, id === null ? "A new session" : `Session ${id}`);
+    const heading = h(
+      "h2",
+      { tabindex: -1 },
+      id === null ? "A new session" : `Correcting session ${id}`,
+    );
     const grid = h("div", { class: "grid" }, ...fields.map((it) => field(it.label, it.control)));
     const actions = row(submit("Save"), button("Cancel", close), remove);
-    fill(editing, form(save, panel(heading, grid, actions)));
+    const frame = panel(heading, grid, actions);
+    frame.classList.toggle("correcting", id !== null);
+    fill(editing, form(save, frame));
+    noteWayBack();
     overview.hidden = true;
     heading.focus();
   }
