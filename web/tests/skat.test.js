@@ -99,6 +99,31 @@ visit("the drill marks ten hands as the teaching rule does", PHONE, async ({ ope
   await see(page, "Hand 1");
 });
 
+visit("a drill, its verdict and tapped cards outlast the tab", PHONE, async ({ open }) => {
+  const first = await open("skat/drill");
+  const cards = (page) => page.locator(".hand").innerText();
+  await press(first, "pass");
+  await first.getByRole("button", { name: "Next hand" }).waitFor();
+  const verdict = await first.locator(".drill").innerText();
+  await first.reload();
+  await first.getByRole("button", { name: "Next hand" }).waitFor();
+  assert.equal(await first.locator(".drill").innerText(), verdict);
+  await press(first, "Next hand");
+  const dealt = await cards(first);
+  await follow(first, "Advice");
+  for (const key of ["Clubs J", "Rearhand"]) await press(first, key);
+  await first.close();
+
+  const page = await open("skat/advice");
+  await see(page, "1/10");
+  for (const name of ["Clubs J", "Rearhand"]) {
+    await page.getByRole("button", { name, pressed: true }).waitFor();
+  }
+  await follow(page, "Practise");
+  await see(page, "Hand 2");
+  assert.equal(await cards(page), dealt);
+});
+
 visit("ten tapped cards get advice, in either language", PHONE, async ({ open }) => {
   const page = await open("skat/advice");
   const hand = "Hearts J,Diamonds J,Clubs A,Clubs 10,Clubs K,Clubs 9,Hearts A,Hearts 10,Spades 7";

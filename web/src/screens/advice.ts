@@ -3,24 +3,25 @@
 import { aside, button, choice, fill, h, row } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
-import type { Card } from "../protocol.ts";
+import type { Card, Seat } from "../protocol.ts";
 import { card, prose } from "../render.ts";
 import type { Screen } from "../screen.ts";
+import { Unsent } from "../unsent.ts";
 import { say } from "../words.ts";
 
 const SEATS = ["forehand", "middlehand", "rearhand"] as const;
 
-/** These outlast a change of language. */
-const chosen = new Set<string>();
-let seat: (typeof SEATS)[number] = "forehand";
-
 export function advice(): Screen {
+  const unsent = new Unsent<{ cards: string[]; seat: Seat }>("advice");
+  const chosen = new Set(unsent.read()?.cards);
+  let seat = unsent.read()?.seat ?? "forehand";
   let handSize = 0;
   const heading = h("h2");
   const deck = h("div", { class: "felt deck" });
   const result = h("div", { role: "status" });
 
   function update(): void {
+    unsent.keep({ cards: [...chosen], seat });
     heading.textContent = `${say("tapTen")}: ${chosen.size}/${handSize}`;
     for (const key of deck.querySelectorAll("button"))
       key.ariaPressed = String(chosen.has(key.value));
