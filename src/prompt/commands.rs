@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::overview::overview;
 use super::workspace::{Echo, Outcome, Workspace};
 use crate::platform::terminal_or_page;
 use crate::report::{Style, Text};
@@ -23,7 +24,7 @@ pub struct Command<Target = Workspace, Effect = Outcome> {
 
 #[rustfmt::skip]
 pub static COMMANDS: &[Command] = &[
-    Command { name: ":help", argument: "[NAME]", about: "this overview, or what a function does", action: show_help },
+    Command { name: ":help", argument: "[NAME]", about: "where to begin, or what a function does", action: show_help },
     Command { name: ":explain", argument: "CODE", about: "run the code, with built-ins showing their working", action: explain },
     Command { name: ":trace", argument: "CODE", about: "run the code, and show each of its steps", action: show_trace },
     Command { name: ":time", argument: "CODE", about: "run the code, and say how long it took", action: time },
@@ -104,40 +105,13 @@ pub fn names() -> Vec<&'static str> {
 fn show_help(workspace: &mut Workspace, name: &str) -> Result<Outcome, Error> {
     let text = match COMMANDS.iter().find(|command| command.name == name) {
         Some(command) => command.line(),
-        None if name.is_empty() => {
-            let intro = "Type Rhai, as in `rounds(27)`, or Lisp, as in `(rounds 27)`. The last result is `ans`. \
-                         Tab completes; an open bracket carries an entry on; Ctrl-C drops or stops one.";
-            let title = Text::styled(Style::Strong, "Commands");
-            let commands = [title].into_iter().chain(COMMANDS.iter().map(Command::line));
-            let functions = help::overview(workspace.pinned.unwrap_or(Language::Rhai));
-            Text::join(
-                [Text::prose(intro), functions, Text::join(commands, "\n"), where_to_begin()],
-                "\n\n",
-            )
-        }
+        None if name.is_empty() => overview(&names()),
+        None if name == "commands" => Text::join(COMMANDS.iter().map(Command::line), "\n"),
+        None if name == "functions" => help::overview(workspace.pinned.unwrap_or(Language::Rhai)),
         None => workspace.shell.help(name, workspace.pinned.or(workspace.preferred))?,
     };
     workspace.console().say(&text);
     Ok(Outcome::Done)
-}
-
-/// It ends the overview, and so stays on the screen.
-fn where_to_begin() -> Text {
-    #[rustfmt::skip]
-    let ways = [
-        ("Poker", ":help table, :help poker", terminal_or_page("cardsh import, cardsh report", "the Log screen")),
-        ("Skat", ":help skat", terminal_or_page("cardsh drill, cardsh skat Ann Ben Cy", "the Skat screen")),
-        ("Learning", ":learn", terminal_or_page("cardsh learn", "the Learn screen")),
-        ("Teaching", ":help exercises", terminal_or_page("cardsh learn --new, cardsh check", "your course file, under Learn")),
-    ];
-    let line = |(who, here, elsewhere)| {
-        let here = Text::plain(format!("  {who:10}")).with(Style::Keyword, here);
-        here.with(Style::Plain, format!("; or {elsewhere}"))
-    };
-    Text::join(
-        [Text::styled(Style::Strong, "Where to begin")].into_iter().chain(ways.map(line)),
-        "\n",
-    )
 }
 
 /// The code after a command, as an entry.

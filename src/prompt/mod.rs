@@ -9,6 +9,7 @@ mod commands;
 mod diary;
 mod file_lesson;
 mod history;
+mod overview;
 mod quiz;
 mod saving;
 pub mod scripts;
