@@ -19,6 +19,8 @@ use crate::{guard, spelling};
 
 const MOST_ITEMS: usize = 100;
 const MOST_ROWS: usize = 40;
+/// The keys that may hold a row's result, the likeliest first.
+const RESULTS: [&str; 7] = ["net", "profit", "result", "total", "amount", "value", "equity"];
 const MOST_IN_CELL: usize = 12;
 /// A Lisp value with more items than this is not looked at for records.
 const MOST_INSPECTED: usize = 5_000_000;
@@ -127,7 +129,8 @@ fn card(text: &str) -> Option<Card> {
     text.parse::<Card>().ok().filter(|card| card.to_string() == text)
 }
 
-/// Maps with the same keys, as a table. Columns that are empty or do not fit are left out.
+/// Maps with the same keys, as a table. Columns that are empty or do not fit are left out, but
+/// never the result.
 fn fitted_table(
     rhai: &NativeCallContext,
     items: &Array,
@@ -151,7 +154,8 @@ fn fitted_table(
     keys.retain(|key| rows.iter().any(|row| !cell(rhai, &row[*key], 1, None).is_empty()));
     let width = frame.width.unwrap_or(usize::MAX);
     for count in (1..=keys.len().min(width)).rev() {
-        let table = table(rhai, &rows, kind, &keys[..count], frame)?;
+        let shown = with_result(&keys, count);
+        let table = table(rhai, &rows, kind, &shown, frame)?;
         if count > 1 && table.width() > width {
             continue;
         }
@@ -163,12 +167,23 @@ fn fitted_table(
                 format!("\n… and {}", count_of(items.len() - rows.len(), rest)),
             );
         }
-        if count < keys.len() {
-            text.push(Style::Faint, format!("\nnot shown: {}", keys[count..].join(", ")));
+        keys.retain(|key| !shown.contains(key));
+        if !keys.is_empty() {
+            text.push(Style::Faint, format!("\nnot shown: {}", keys.join(", ")));
         }
         return Ok(Some(text));
     }
     Ok(None)
+}
+
+/// The first `count` keys, of which the last gives way to the result if that is not among them.
+fn with_result<'a>(keys: &[&'a str], count: usize) -> Vec<&'a str> {
+    let mut shown = keys[..count].to_vec();
+    let result = RESULTS.into_iter().find(|result| keys.contains(result));
+    if let Some(result) = result.filter(|result| !shown.contains(result)) {
+        shown[count - 1] = result;
+    }
+    shown
 }
 
 fn table<'a>(

@@ -8,6 +8,7 @@ const FOOT: f64 = 64.0;
 /// A generous width for one character of a label.
 const LETTER: f64 = 7.5;
 const BAR_PITCH: f64 = 28.0;
+const LEAST_FOR_BARS: f64 = 90.0;
 const LEGEND_PITCH: f64 = 20.0;
 
 const INK: &str = "#24292f";
@@ -130,17 +131,23 @@ impl Curve {
 impl Bars {
     pub(super) fn to_svg(&self, width: f64) -> String {
         let values = || self.bars.iter().map(|(_, value)| *value);
-        let labels = || self.bars.iter().map(|(label, _)| fitted(label, 30));
         let axis = Axis::spanning(values().chain([0.0]), (width / 160.0).floor());
-        let left = 40.0 + room_for(labels());
         let right = width - 48.0 - room_for(values().map(figure));
+        // On a phone, long labels give way to the bars.
+        let letters = ((right - 40.0 - LEAST_FOR_BARS) / LETTER).clamp(8.0, 30.0) as usize;
+        let labels = || self.bars.iter().map(|(label, _)| fitted(label, letters));
+        let left = 40.0 + room_for(labels());
         let bottom = TOP + BAR_PITCH * self.bars.len() as f64;
         let x = |value: f64| left + axis.place(value) * (right - left);
 
         let mut svg = Svg::new(&self.title, width, bottom + FOOT);
+        let gaps = axis.ticks().count() as f64 - 1.0;
+        let is_crowded = gaps * room_for(axis.ticks().map(figure)) > right - left;
         for tick in axis.ticks() {
             svg.line((x(tick), TOP), (x(tick), bottom + 5.0), grid_colour(tick));
-            svg.text((x(tick), bottom + 16.0), "middle", &figure(tick));
+            if tick == 0.0 || !is_crowded {
+                svg.text((x(tick), bottom + 16.0), "middle", &figure(tick));
+            }
         }
         svg.line((left, bottom), (right, bottom), INK);
         svg.text(((left + right) / 2.0, bottom + 42.0), "middle", self.axis_label);
