@@ -34,7 +34,7 @@ async function depth(page, name) {
 const [server, browser] = [await host(), await launch()];
 async function firstVisit() {
   const page = await browser.newPage();
-  await page.goto(server.url);
+  await page.goto(`${server.url}#prompt`);
   await see(page, "Type Rhai or Lisp");
   return page;
 }

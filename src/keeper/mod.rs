@@ -16,7 +16,7 @@ use self::hooks::{Event, Hooked, Hooks, HouseRules, Pending};
 use crate::import::{ImportOptions, Imported, OnProgress};
 use crate::platform::text::one_line;
 use crate::report::Console;
-use crate::store::{ChangeId, Log, Logged, Merged, Repair};
+use crate::store::{ChangeId, Log, Logged, Merged, Repair, Withdrawn};
 use crate::track::columns::Viewpoint;
 use crate::track::skat_list::{Entered, Reported, Scoring, SkatList};
 use crate::track::skat_stake::Stake;
@@ -200,6 +200,19 @@ impl<'a> Keeper<'a> {
         self.write(|log| log.set_home_currency(currency))
     }
 
+    /// For a home currency that was a mistake: plain amounts do not stay in it.
+    pub fn correct_home_currency(&self, currency: Currency) -> Result<Written<()>> {
+        self.atomically(|| self.write(|log| log.correct_home_currency(currency)))
+    }
+
+    pub fn edit_rate(&self, old: Rate, new: Rate) -> Result<Written<Rate>> {
+        self.write(|log| log.edit_rate(old, new))
+    }
+
+    pub fn delete_rate(&self, rate: Rate) -> Result<Written<()>> {
+        self.write(|log| log.delete_rate(rate))
+    }
+
     pub fn set_rate(&self, currency: Currency, price: f64, date: Date) -> Result<Written<Rate>> {
         self.write(|log| log.set_rate(currency, price, date))
     }
@@ -249,6 +262,16 @@ impl<'a> Keeper<'a> {
     /// The same for the latest `count`, the latest first.
     pub fn undo_several(&self, count: u32) -> Result<Vec<String>> {
         self.write(|log| log.undo_last(count, None)).map(|undone| undone.value)
+    }
+
+    /// Reverses the latest write, which must be the `expected` one, so that it can be put back.
+    pub fn withdraw(&self, expected: ChangeId) -> Result<Withdrawn> {
+        Ok(self.write(|log| log.withdraw(expected))?.value)
+    }
+
+    /// Gives the change as it is known from now on, or nothing if the log has changed since.
+    pub fn put_back(&self, withdrawn: &Withdrawn) -> Result<Option<Logged>> {
+        Ok(self.write(|log| log.put_back(withdrawn))?.value)
     }
 
     pub fn import(

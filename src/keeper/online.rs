@@ -5,7 +5,6 @@ use std::path::Path;
 use super::{Keeper, Written};
 use crate::histories::{self, Progress};
 use crate::import::online::{Histories, Storing, Verdict};
-use crate::platform::terminal_or_page;
 use crate::track::{Result, refuse};
 
 impl Keeper<'_> {
@@ -25,8 +24,7 @@ impl Keeper<'_> {
     pub(super) fn refuse_histories(&self, path: &Path) -> Result<()> {
         if histories::holds_histories(&self.log().platform.files, path) {
             let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-            let way = terminal_or_page("use", "add it under Prompt, Files, and then enter:");
-            refuse!("{name} is no sheet; for hand histories, {way} import_hands(\"{name}\")");
+            refuse!("{name} is no sheet; for hand histories, use import_hands(\"{name}\")");
         }
         Ok(())
     }

@@ -79,15 +79,18 @@ impl Page {
     }
 
     /// As `cardsh run` does, and gives the status. `args` are separated by spaces, and may be in quotes.
+    /// A script that `is_shared` runs in an engine whose log is not the user's.
     pub(super) fn run_script(
         &self,
         name: String,
         text: String,
         args: String,
         input: String,
+        is_shared: bool,
     ) -> Result<u8> {
         self.screen.feed(&input);
-        let options = Options { args: words(&args), ..self.options.clone() };
+        let options =
+            Options { args: words(&args), is_log_for_show: is_shared, ..self.options.clone() };
         match Workspace::new(options, None, Echo::Plain).run_program(self.script(name, text)) {
             Err(error) if matches!(error.stop(), Some(Stop::Exit(_))) => Ok(error.exit_status()),
             ran => ran.map(|()| 0),

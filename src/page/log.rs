@@ -3,17 +3,16 @@
 use super::protocol::{
     Change, Download, Field, Receipt, Report, Row, Saved, Sessions, Transactions, Typed,
 };
-use super::{Page, Result, doubts, session_form, wire};
+use super::{Page, Result, currencies, doubts, session_form, wire};
 use crate::builtins::Marked;
 use crate::builtins::track::views;
 use crate::keeper::Written;
 use crate::keeper::{Exportable, Keeper};
-use crate::report::{Console, Text};
-use crate::track::number::{DecimalMark, Figure};
+use crate::report::{Console, Text, count_of};
 use crate::track::time::in_hours;
-use crate::track::{self, Amount, Books, Currency, Filter, Money, Rate};
+use crate::track::{self, Amount, Books, Currency, Filter, Money};
 use crate::track::{Session, SessionId, State, Transaction, TransactionId, TransactionKind};
-use crate::track::{export, overview, refusal, review};
+use crate::track::{export, overview, review};
 
 impl Page {
     /// So many, the latest first, and the running one before all.
@@ -90,10 +89,10 @@ impl Page {
                 listed(it.id.0, it.date.to_string(), &what, &amount)
             };
             let rows = books.transactions.iter().rev().map(row).collect();
-            let rates = books.exchange.rates().map(in_words).collect();
+            let rates = books.exchange.rates().map(currencies::listed).collect();
             let home = books.exchange.home.map(|it| it.to_string());
             let balance = wire::document(&review::of_bankroll(books)?, self.screen.width());
-            Ok(Transactions { balance, rows, kinds: TransactionKind::ALL.into(), home, rates })
+            Ok(Transactions { balance, rows, home, rates })
         })
     }
 
@@ -116,29 +115,6 @@ impl Page {
         })
     }
 
-    pub(super) fn set_home(&self, currency: String) -> Result<Receipt> {
-        self.keep(|keeper| keeper.set_home_currency(currency.trim().parse()?).map(stored))
-    }
-
-    pub(super) fn set_rate(
-        &self,
-        currency: String,
-        price: String,
-        date: String,
-    ) -> Result<Receipt> {
-        // Rates often have three decimals, so a point is never taken to mark thousands.
-        let point = price.contains('.').then_some(DecimalMark::Point);
-        let figure = Figure::bare(price.trim()).and_then(|it| it.to_f64(point));
-        self.keep(|keeper| {
-            let price = figure
-                .ok_or_else(|| refusal!("{price:?} is no clear price: write it as in 1.085"))?;
-            let day = self.session_form(keeper)?.day(&date)?;
-            let Written { value, change } =
-                keeper.set_rate(currency.trim().parse()?, price, day)?;
-            Ok(Receipt::of(&Text::plain(in_words(&value)), change))
-        })
-    }
-
     pub(super) fn delete_transaction(&self, id: i64) -> Result<Receipt> {
         self.keep(|keeper| receipt(keeper, keeper.delete_transaction(TransactionId(id))?, true))
     }
@@ -149,10 +125,6 @@ impl Page {
         let today = self.options.platform.clock.now().date();
         self.offer(&format!("{name}-{today}.csv"), export::marked(&csv))
     }
-}
-
-fn in_words(Rate { currency, home, date, price }: &Rate) -> String {
-    format!("1 {currency} is {price} {home}, from {date}")
 }
 
 /// Shows the record as the prompt would.
@@ -173,8 +145,10 @@ pub fn stored<T>(Written { change: made, .. }: Written<T>) -> Receipt {
 
 fn row(session: &Session, usual: Option<Currency>) -> Row {
     let hours = session.played.map(|played| format!("{} h", overview::rounded(in_hours(played))));
+    let hands = Some(session.play.hands.len()).filter(|count| *count > 0);
+    let hands = hands.map(|count| count_of(count, "hand"));
     let what =
-        [session.labels.venue.as_deref(), session.labels.stakes.as_deref(), hours.as_deref()];
+        [&session.labels.venue, &session.labels.stakes, &hours, &hands].map(Option::as_deref);
     let net = match session.state {
         State::Finished => overview::result(Money::new(session.net, session.currency.or(usual))),
         _ => Text::plain("running"),

@@ -5,9 +5,13 @@
 mod advice;
 mod backup;
 mod conversation;
+mod currencies;
 mod doubts;
 mod drill;
 mod folder;
+mod hand_figures;
+mod hands;
+mod histories;
 mod importing;
 mod learn;
 mod list;
@@ -105,10 +109,10 @@ impl Page {
         (wire::json(&reply), self.download.take())
     }
 
-    /// In the request's tongue, and with an uploaded file called by its name alone.
+    /// In the request's tongue.
     fn complaint(&self, error: &Error) -> protocol::Text {
         let label = Text::styled(Style::Bad, format!("{}: ", self.tongue.word(phrases::ERROR)));
-        let mut text = wire::text(&match (self.tongue, error.stop()) {
+        let text = wire::text(&match (self.tongue, error.stop()) {
             (Tongue::English, _) => error.to_text(),
             (_, Some(Stop::Interrupted)) => {
                 label.with(Style::Plain, self.tongue.word(phrases::STOPPED))
@@ -118,17 +122,20 @@ impl Page {
             }
             _ => label.with(Style::Plain, error.to_string()),
         });
+        self.naming_uploads(text)
+    }
+
+    /// Calls an uploaded file by its name alone.
+    fn naming_uploads(&self, mut text: protocol::Text) -> protocol::Text {
         let folder = self.home.join(PASSING).join("");
-        text.0.iter_mut().for_each(|(_, it)| *it = it.replace(&*folder.to_string_lossy(), ""));
+        for (_, piece) in &mut text.0 {
+            *piece = piece.replace(&*folder.to_string_lossy(), "");
+        }
         text
     }
 
     fn in_tongue(&self) -> Options {
         Options { tongue: self.tongue, ..self.options.clone() }
-    }
-
-    fn log_file(&self) -> PathBuf {
-        self.home.join(LOG)
     }
 
     fn files(&self) -> &Files {

@@ -37,7 +37,7 @@ macro_rules! requests {
 
 requests! {
     "undo" => undo(change: Change) -> ();
-    "putBack" => put_back(change: Change) -> ();
+    "putBack" => put_back(change: Change) -> Change;
 
     "prompt.open" => open_prompt() -> OpenPrompt;
     "prompt.remember" => remember(text: String) -> ();
@@ -48,7 +48,7 @@ requests! {
     "folder.scripts" => scripts() -> Vec<Script>;
     "folder.open" => open_script(name: String) -> String;
     "folder.save" => save_script(name: String, text: String, base: Option<String>) -> Option<Receipt>;
-    "folder.run" => run_script(name: String, text: String, args: String, input: String) -> u8;
+    "folder.run" => run_script(name: String, text: String, args: String, input: String, is_shared: bool) -> u8;
     "folder.lint" => lint_script(name: String, text: String) -> Vec<Underline>;
     "folder.files" => list_files() -> Vec<File>;
     "folder.upload" => keep_upload(sizes: Vec<(String, usize)>) -> Receipt;
@@ -93,12 +93,23 @@ requests! {
     "log.transactions" => transactions() -> Transactions;
     "log.transact" => transact(kind: TransactionKind, amount: String, currency: String, date: String, note: String) -> Receipt;
     "log.deleteTransaction" => delete_transaction(id: i64) -> Receipt;
-    "log.setHome" => set_home(currency: String) -> Receipt;
-    "log.setRate" => set_rate(currency: String, price: String, date: String) -> Receipt;
+    "log.setHome" => set_home(currency: String, is_correction: bool) -> Receipt;
+    "log.setRate" => set_rate(old: Option<RateKey>, currency: String, price: String, date: String) -> Receipt;
+    "log.deleteRate" => delete_rate(key: RateKey) -> Receipt;
     "log.backup" => backup(drafts: String) -> Download;
     "log.export" => export(what: Exportable) -> Download;
     "log.merge" => merge(name: String) -> TakenIn;
     "log.repair" => repair() -> Receipt;
+
+    "hands.deck" => poker_deck() -> Vec<Vec<Card>>;
+    "hands.equities" => equities(piles: Piles, range: String) -> Equities;
+    "hands.list" => hands(session: i64) -> Vec<NotedHand>;
+    "hands.save" => save_hand(session: i64, at: Option<HandAt>, typed: HandForm) -> Receipt;
+    "hands.delete" => delete_hand(session: i64, at: HandAt) -> Receipt;
+
+    "histories.preview" => preview_histories(upload: Upload) -> Option<HistoriesPreview>;
+    "histories.store" => store_histories(upload: Upload, is_accepted: bool) -> Receipt;
+    "histories.figures" => figures_of_histories(upload: Upload) -> Vec<Block>;
 
     "import.options" => import_options() -> Vec<&'static str>;
     "import.preview" => preview_import(name: String, answers: Vec<Answer>) -> Preview;
@@ -139,6 +150,17 @@ crossing! {
     /// What was typed into a form, by the keys of a session's record.
     pub struct Typed(pub BTreeMap<String, String>);
     pub struct Change { pub id: String, pub words: String, pub is_in_log: bool }
+    #[derive(PartialEq)]
+    pub struct RateKey { pub currency: String, pub home: String, pub date: String }
+    /// The codes of a poker hand's cards. `against` has one opponent's after another's.
+    pub struct Piles { pub own: Vec<String>, pub board: Vec<String>, pub against: Vec<String> }
+    pub struct HandForm {
+        pub piles: Piles, pub won: String, pub lost: String, pub pot: String, pub position: String, pub note: String,
+    }
+    /// A hand's place in its session, from 1, and the name that it had there.
+    pub struct HandAt { pub place: i64, pub name: String }
+    /// The files of hand histories that come with a request, one after another, and whose hands count.
+    pub struct Upload { pub sizes: Vec<(String, usize)>, pub player: Option<String> }
     pub struct Envelope {
         /// How many letters of code fit on a line.
         pub columns: usize,
@@ -229,8 +251,18 @@ crossing! {
     pub struct Field { pub key: &'static str, pub label: &'static str, pub text: String }
     pub struct Report { pub years: BTreeSet<i16>, pub document: Vec<Block> }
     pub struct Transactions {
-        pub balance: Vec<Block>, pub rows: Vec<Row>, pub kinds: Vec<TransactionKind>,
-        pub home: Option<String>, pub rates: Vec<String>,
+        pub balance: Vec<Block>, pub rows: Vec<Row>, pub home: Option<String>, pub rates: Vec<ListedRate>,
+    }
+    pub struct ListedRate { pub key: RateKey, pub price: String, pub words: String }
+    pub struct NotedHand { pub at: HandAt, pub form: HandForm, pub result: Text }
+    #[serde(untagged)]
+    pub enum Equities { Known { streets: Vec<Street> }, Unknown { lacking: &'static str } }
+    /// One's own chances there, as percentages.
+    pub struct Street { pub name: &'static str, pub equity: String, pub win: String, pub tie: String }
+    #[serde(untagged, rename_all_fields = "camelCase")]
+    pub enum HistoriesPreview {
+        Whose { names: Vec<String> },
+        Read { summary: Text, doubts: Vec<Text>, has_news: bool },
     }
     pub struct TakenIn { pub receipt: Receipt, pub drafts: Option<String> }
 

@@ -8,7 +8,7 @@ use crate::phrases;
 use crate::platform::Writing;
 use crate::report::Text;
 use crate::shell::Error;
-use crate::store::Logged;
+use crate::store::{Logged, Withdrawn};
 use crate::track::Uid;
 
 /// A file's bytes, or none where there is no file.
@@ -17,13 +17,15 @@ pub type Contents = Option<Vec<u8>>;
 const BEFORE: usize = 0;
 const AFTER: usize = 1;
 
-/// The files that a tab's last write or undo has replaced.
+/// What a tab's last write or undo has replaced.
 #[derive(Default)]
 pub struct Replaced {
     /// That of the receipt's change.
     id: String,
     /// Each with what it held before, and after.
     files: Vec<(PathBuf, [Contents; 2])>,
+    /// The log's part of it, while that is undone.
+    withdrawn: Option<Withdrawn>,
 }
 
 impl From<Logged> for Change {
@@ -60,46 +62,59 @@ impl Page {
             self.contents(&path).map(|before| (path, [before, after]))
         };
         let files = files.into_iter().map(with_before).collect::<Result<_>>()?;
-        self.replaced = Replaced { id: change.id.clone(), files };
+        self.replaced = Replaced { id: change.id.clone(), files, withdrawn: None };
         self.turn(BEFORE, AFTER).map(|()| change)
     }
 
     /// Refused if another write has come between, as from another tab.
     pub(super) fn undo(&mut self, change: Change) -> Result<()> {
         if self.replaced.id != change.id {
-            self.replaced = Replaced { id: change.id.clone(), files: Vec::new() };
+            self.replaced = Replaced { id: change.id.clone(), ..Replaced::default() };
         }
-        let log = self.log_file();
-        self.replaced.files.retain(|(path, _)| *path != log);
-        if !change.is_in_log {
-            return if self.replaced.files.is_empty() {
-                Err(self.too_late())
-            } else {
-                self.turn(AFTER, BEFORE)
-            };
+        self.check_files(AFTER)?;
+
+        if change.is_in_log {
+            let last = self.keep(|keeper| keeper.log().last_change())?.map(|it| it.id);
+            let id = last.filter(|it| it.0.to_string() == change.id);
+            let id = id.ok_or_else(|| self.too_late())?;
+            self.replaced.withdrawn = Some(self.keep(|keeper| keeper.withdraw(id))?);
+        } else if self.replaced.files.is_empty() {
+            return Err(self.too_late());
         }
-        let last = self.keep(|keeper| keeper.log().last_change())?.map(|it| it.id);
-        let id = last.filter(|it| it.0.to_string() == change.id).ok_or_else(|| self.too_late())?;
-        let done = self.contents(&log)?;
-        self.turn(AFTER, BEFORE)?;
-        // Through the keeper, so that a backup which has the change learns of this in a merge.
-        self.keep(|keeper| keeper.undo(Some(id)))?;
-        let undone = self.contents(&log)?;
-        self.replaced.files.push((log, [undone, done]));
+        self.turn(AFTER, BEFORE)
+    }
+
+    /// Gives the change as it is known from now on.
+    pub(super) fn put_back(&mut self, mut change: Change) -> Result<Change> {
+        if self.replaced.id != change.id {
+            return Err(self.too_late());
+        }
+        self.check_files(BEFORE)?;
+
+        if change.is_in_log {
+            let withdrawn = self.replaced.withdrawn.as_ref().ok_or_else(|| self.too_late())?;
+            let back = self.keep(|keeper| keeper.put_back(withdrawn))?;
+            change = back.ok_or_else(|| self.too_late())?.into();
+            self.replaced.id = change.id.clone();
+            self.replaced.withdrawn = None;
+        }
+        self.turn(BEFORE, AFTER).map(|()| change)
+    }
+
+    /// Refuses unless all the replaced files are in this state.
+    fn check_files(&self, state: usize) -> Result<()> {
+        for (path, states) in &self.replaced.files {
+            if self.contents(path)? != states[state] {
+                return Err(self.too_late());
+            }
+        }
         Ok(())
     }
 
-    pub(super) fn put_back(&self, change: Change) -> Result<()> {
-        if self.replaced.id == change.id { self.turn(BEFORE, AFTER) } else { Err(self.too_late()) }
-    }
-
-    /// Takes the replaced files from one of their states to the other, if all are still in the first.
+    /// Takes the replaced files from one of their states to the other.
     fn turn(&self, from: usize, to: usize) -> Result<()> {
         let files = self.files().for_keeping_logs();
-        for (path, states) in &self.replaced.files {
-            if self.contents(path)? != states[from] {
-                return Err(self.too_late());
-            }
+        for (path, _) in &self.replaced.files {
             files.make_folder_for(path)?;
         }
         for (path, states) in self.replaced.files.iter().filter(|(_, it)| it[from] != it[to]) {

@@ -73,6 +73,11 @@ impl Form<'_> {
         Ok(money)
     }
 
+    /// None if it is blank. A currency that is typed with it becomes the record's `own`.
+    pub fn amount(&self, typed: &str, own: &mut Option<Currency>) -> Result<Option<Amount>> {
+        unless_blank(typed, |it| Amount::of(self.money(it, *own)?, own))
+    }
+
     /// Today, if it is blank.
     pub fn day(&self, typed: &str) -> Result<Date> {
         let today = self.clock.checked_now().map_err(Error::Refused)?.date();
@@ -108,9 +113,7 @@ impl Form<'_> {
                 Some(Slot::Label(place)) => *place(draft) = Some(text.clone()),
                 Some(Slot::Time(place)) => *place(draft) = self.time(text)?,
                 Some(Slot::Amount(place)) => {
-                    let money = unless_blank(text, |it| self.money(it, draft.currency))?;
-                    *place(draft) =
-                        money.map(|it| Amount::of(it, &mut draft.currency)).transpose()?;
+                    *place(draft) = self.amount(text, &mut draft.currency)?
                 }
                 Some(Slot::Date) => match self.date(text)? {
                     Some(date) => draft.set_date(date),

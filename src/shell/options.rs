@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) doings: Rc<RefCell<Doings>>,
     /// Whether the rules files in the data folder hold for the log.
     pub(crate) has_house_rules: bool,
+    /// Whether the log is only for show, so that an error need not say what became of it.
+    pub(crate) is_log_for_show: bool,
     pub(crate) args: Vec<String>,
     pub(crate) tongue: Tongue,
     pub(crate) seed: Option<u64>,
@@ -57,6 +59,7 @@ impl Options {
             log: Place::Memory,
             doings: Rc::default(),
             has_house_rules: false,
+            is_log_for_show: false,
             args: Vec::new(),
             tongue: Tongue::default(),
             seed: None,

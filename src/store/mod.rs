@@ -30,6 +30,7 @@ mod migration;
 mod money;
 mod online;
 mod plain;
+mod putting_back;
 mod remains;
 mod repair;
 mod resolve;
@@ -43,6 +44,7 @@ mod tests;
 mod together;
 mod undo;
 mod weaving;
+mod wrong_home;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -59,6 +61,7 @@ pub use merge::Merged;
 #[cfg(test)]
 pub use merge_tests::log_ahead_by;
 pub use online::{Bounty, HistoryNotes};
+pub use putting_back::Withdrawn;
 pub use repair::Repair;
 pub use rows::Role;
 pub use together::Purpose;

@@ -107,9 +107,6 @@ impl Log {
 
     /// A second rate for the same day replaces the first.
     pub fn set_rate(&mut self, currency: Currency, price: f64, date: Date) -> Result<Rate> {
-        if !(price.is_finite() && price > 0.0) {
-            refuse!("a rate is the price of one {currency}, so it must be above zero, not {price}");
-        }
         let no_home = || {
             refusal!(
                 "a rate is a price in the home currency: name that first, as in home_currency(\"USD\")"
@@ -117,22 +114,55 @@ impl Log {
         };
         self.write_to_existing(no_home, |change: &Change| {
             let home = change.home()?.ok_or_else(no_home)?;
-            if currency == home {
-                refuse!(
-                    "{home} is the home currency, so it needs no rate: give those of the others"
-                );
-            }
             let rate = Rate { currency, home, date, price };
-            let mut print = Fingerprint::new();
-            let uid = Uid(print.text(Some(currency)).text(Some(home)).text(Some(date)).finish());
-            if change.one(uid.0)?.map(|known| known.value) != Some(rate) {
-                change.put(Key::unnumbered(uid), None, Some(&rate))?;
-                if let Some(exchange) = &mut *change.memo.exchange.borrow_mut() {
-                    Rc::make_mut(exchange).add(rate);
-                }
-            }
+            change.put_rate(rate)?;
             Ok((rate.name(), rate))
         })
+    }
+
+    pub fn edit_rate(&mut self, old: Rate, new: Rate) -> Result<Rate> {
+        self.write(|change| {
+            if uid_of(&old) != uid_of(&new) {
+                change.remove_rate(old)?;
+            }
+            change.put_rate(new)?;
+            Ok((format!("the edit of {}", old.name()), new))
+        })
+    }
+
+    pub fn delete_rate(&mut self, rate: Rate) -> Result<()> {
+        self.write(|change| Ok((format!("deleting {}", rate.name()), change.remove_rate(rate)?)))
+    }
+}
+
+/// The rate between two currencies on one day is the same item in every log.
+fn uid_of(Rate { currency, home, date, .. }: &Rate) -> Uid {
+    Uid(Fingerprint::new().text(Some(currency)).text(Some(home)).text(Some(date)).finish())
+}
+
+impl Change<'_> {
+    fn put_rate(&self, rate: Rate) -> Result<()> {
+        let Rate { currency, home, price, .. } = rate;
+        if !(price.is_finite() && price > 0.0) {
+            refuse!("a rate is the price of one {currency}, so it must be above zero, not {price}");
+        }
+        if currency == home {
+            refuse!("{home} is the home currency, so it needs no rate: give those of the others");
+        }
+
+        let uid = uid_of(&rate);
+        if self.one(uid.0)?.map(|known| known.value) != Some(rate) {
+            self.put(Key::unnumbered(uid), None, Some(&rate))?;
+            if let Some(exchange) = &mut *self.memo.exchange.borrow_mut() {
+                Rc::make_mut(exchange).add(rate);
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_rate(&self, rate: Rate) -> Result<()> {
+        self.memo.forget_money();
+        self.remove::<Rate>(uid_of(&rate).0)
     }
 }
 

@@ -93,7 +93,7 @@ fn scripts_and_files_are_kept_run_and_deleted() {
     assert_eq!(tab.ask("folder.save", stale), Json::Null);
     assert_eq!(tab.ask("folder.open", json!({ "name": "mine.rhai" })), text);
     assert_has(tab.ask("folder.scripts", json!({})).to_string(), "tour.rhai");
-    let run = json!({ "name": "mine.rhai", "text": text, "args": "\" of clubs\"", "input": "ace" });
+    let run = json!({ "name": "mine.rhai", "text": text, "args": "\" of clubs\"", "input": "ace", "isShared": false });
     assert_eq!((tab.ask("folder.run", run), tab.printed()), (json!(3), "ace of clubs\n".into()));
 
     tab.upload = b"1AS KD".into();
@@ -368,13 +368,95 @@ fn rates_make_one_bankroll_of_two_currencies() {
         let deposit = json!({ "kind": "deposit", "amount": "1000", "currency": currency, "date": "", "note": "" });
         tab.ask("log.transact", deposit);
     }
-    tab.ask("log.setHome", json!({ "currency": "USD" }));
+    tab.ask("log.setHome", json!({ "currency": "USD", "isCorrection": false }));
     let rate = |price| json!({ "currency": "EUR", "price": price, "date": "2026-01-01" });
-    assert_has(tab.refusal("log.setRate", rate("1,085")), "no clear price");
-    tab.ask("log.setRate", rate("1.085"));
+    assert_has(tab.refusal("log.setRate", rate("1,0,8")), "no price");
+    tab.ask("log.setRate", rate("1,085"));
     let bankroll = tab.ask("log.transactions", json!({}));
-    assert_eq!(bankroll["rates"], json!(["1 EUR is 1.085 USD, from 2026-01-01"]));
+    assert_eq!(bankroll["rates"][0]["words"], "1 EUR is 1.085 USD, from 2026-01-01");
     assert_has(bankroll["balance"].to_string(), "2,085");
+
+    let key = json!({ "key": bankroll["rates"][0]["key"] });
+    tab.ask("log.deleteRate", key.clone());
+    assert_has(tab.refusal("log.deleteRate", key), "no longer in the log");
+    tab.ask("log.setHome", json!({ "currency": "KRW", "isCorrection": false }));
+    assert_has(tab.refusal("log.setRate", rate("1,450")), "write 1450, or 1,4500");
+}
+
+fn merge_into(tab: &mut Tab, from: &mut Tab) {
+    from.ask("log.backup", json!({ "drafts": "" }));
+    tab.upload = from.download.clone();
+    tab.ask("log.merge", json!({ "name": "other.db" }));
+}
+
+fn value_of(tab: &mut Tab, code: &str) -> String {
+    tab.ask("prompt.open", json!({}));
+    tab.printed();
+    tab.ask("prompt.enter", json!({ "text": code }));
+    tab.printed().trim().into()
+}
+
+#[test]
+fn a_corrected_home_currency_reaches_other_logs_and_spares_earlier_ones() {
+    let (mut other, _elsewhere) = tab();
+    let (mut tab, _home) = tab();
+    value_of(&mut tab, r#"home_currency("GBP"); deposit(1); home_currency("AUD"); deposit(2)"#);
+    merge_into(&mut other, &mut tab);
+
+    tab.ask("log.setHome", json!({ "currency": "USD", "isCorrection": true }));
+    let amounts = "print(transactions().map(|it| it.amount.to_string()))";
+    assert_eq!(value_of(&mut tab, amounts), r#"["1 GBP", "2 USD"]"#);
+
+    merge_into(&mut tab, &mut other);
+    merge_into(&mut other, &mut tab);
+    for side in [&mut tab, &mut other] {
+        assert_eq!(value_of(side, amounts), r#"["1 GBP", "2 USD"]"#);
+    }
+}
+
+#[test]
+fn what_is_put_back_stands_in_a_log_that_has_learnt_of_its_undo() {
+    let (mut other, _elsewhere) = tab();
+    let (mut tab, _home) = tab();
+    let session = json!({ "typed": { "net": "50", "date": "today" }, "isSure": false });
+    let saved = tab.ask("log.save", session);
+    merge_into(&mut other, &mut tab);
+    tab.ask("undo", saved.clone());
+    merge_into(&mut other, &mut tab);
+    assert_eq!(value_of(&mut other, "sessions().len()"), "0");
+
+    tab.ask("putBack", saved);
+    merge_into(&mut tab, &mut other);
+    merge_into(&mut other, &mut tab);
+    for side in [&mut tab, &mut other] {
+        assert_eq!(value_of(side, "stats().profit"), "50");
+    }
+}
+
+#[test]
+fn a_hand_is_corrected_only_while_it_is_the_one_that_was_opened() {
+    let (mut tab, _home) = tab();
+    tab.ask("log.save", json!({ "typed": { "net": "1", "date": "today" }, "isSure": false }));
+    let hand = |own: [&str; 2], won: &str| {
+        let piles = json!({ "own": own, "board": [], "against": ["QD", "QC"] });
+        json!({ "piles": piles, "won": won, "lost": "20", "pot": "", "position": "", "note": "" })
+    };
+    let both = json!({ "session": 1, "typed": hand(["AS", "KD"], "5") });
+    assert_has(tab.refusal("hands.save", both), "either won or lost");
+    for own in [["AS", "KD"], ["7H", "2C"]] {
+        tab.ask("hands.save", json!({ "session": 1, "typed": hand(own, "") }));
+    }
+
+    let first = tab.ask("hands.list", json!({ "session": 1 }))[0].take();
+    assert_eq!(first["form"], hand(["AS", "KD"], ""));
+    assert_eq!(words(&first["result"]), "-20");
+    let equities =
+        tab.ask("hands.equities", json!({ "piles": first["form"]["piles"], "range": "" }));
+    assert_eq!(equities["streets"][0]["equity"], "43.2%");
+
+    tab.ask("hands.delete", json!({ "session": 1, "at": first["at"] }));
+    let stale = json!({ "session": 1, "at": first["at"], "typed": first["form"] });
+    assert_has(tab.refusal("hands.save", stale), "hands have changed");
 }
 
 #[test]

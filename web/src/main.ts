@@ -1,19 +1,21 @@
 // The page: its screens, and what stands above them all.
 
-import { address, onAddress } from "./address.ts";
+import { address, onAddress, placeToReturnTo, replaceAddress } from "./address.ts";
 import { button, type Child, fill, h } from "./dom.ts";
 import { engine, working } from "./engine.ts";
 import { SHARED } from "./link.ts";
 import { tabs } from "./navigation.ts";
 import { receipts, write } from "./receipts.ts";
 import { reloadButton } from "./reload.ts";
-import { leaveDrafts } from "./remembered.ts";
+import { leaveDrafts, recall, remember } from "./remembered.ts";
 import { onRepair } from "./repair.ts";
 import type { Screen } from "./screen.ts";
 import { backup } from "./screens/backup.ts";
 import { bankroll } from "./screens/bankroll.ts";
 import { courses } from "./screens/courses.ts";
+import { equity } from "./screens/equity.ts";
 import { files } from "./screens/files.ts";
+import { withHands } from "./screens/hands.ts";
 import { importing } from "./screens/importing.ts";
 import { prompt } from "./screens/prompt.ts";
 import { report } from "./screens/report.ts";
@@ -22,15 +24,21 @@ import { sessions } from "./screens/sessions.ts";
 import { shared } from "./screens/shared.ts";
 import { skat } from "./screens/skat.ts";
 import { table } from "./screens/table.ts";
+import { WELCOME, welcome } from "./screens/welcome.ts";
 import { ignoreSecondTaps } from "./taps.ts";
 import { prepareTyping } from "./typing.ts";
-import { say } from "./words.ts";
+import { say, tongue } from "./words.ts";
 
 const STOP_DELAY_MILLISECONDS = 300;
 
+/** A label of the main bar, in the language of the screen in view. */
+function named(suit: string, name: Parameters<typeof say>[0]): Child {
+  const label = h("span");
+  onAddress(() => fill(label, h("i", { "aria-hidden": "true" }, suit), say(name)));
+  return label;
+}
+
 function screens(): Screen {
-  const named = (suit: string, name: string): Child =>
-    h("span", {}, h("i", { "aria-hidden": "true" }, suit), name);
   const explore = (): Screen =>
     tabs("prompt", [
       ["entries", "Entries", prompt],
@@ -39,8 +47,9 @@ function screens(): Screen {
     ]);
   const log = (): Screen =>
     tabs("log", [
-      ["table", "Table", table],
-      ["sessions", "Sessions", sessions],
+      ["table", "Table", () => withHands("log/table", table())],
+      ["sessions", "Sessions", () => withHands("log/sessions", sessions())],
+      ["equity", "Equity", equity],
       ["report", "Report", report],
       ["bankroll", "Bankroll", bankroll],
       ["import", "Import", importing],
@@ -49,11 +58,12 @@ function screens(): Screen {
   return tabs(
     "",
     [
-      ["prompt", named("♠\ufe0e", "Prompt"), explore],
-      ["learn", named("♦\ufe0e", "Learn"), courses, true],
-      ["skat", named("♣\ufe0e", "Skat"), skat],
-      ["log", named("♥\ufe0e", "Log"), log],
+      ["prompt", named("♠\ufe0e", "prompt"), explore],
+      ["learn", named("♦\ufe0e", "learn"), courses, true],
+      ["skat", named("♣\ufe0e", "skat"), skat],
+      ["log", named("♥\ufe0e", "log"), log],
       [SHARED, null, shared],
+      [WELCOME, null, welcome],
     ],
     h("h1", {}, "cardsh"),
   );
@@ -91,7 +101,21 @@ function keepInStep(screen: Screen): void {
   engine.addEventListener("write", () => navigator.storage?.persist(), { once: true });
 }
 
+/** A start without an address opens where the last visit ended, and the first one on the welcome. */
+function takeUpAgain(main: HTMLElement): void {
+  if (address() === "") replaceAddress(main, recall("place") ?? WELCOME);
+  const notePlace = (): void => {
+    // Someone else's script is no place of one's own.
+    if (!address().startsWith(SHARED)) remember("place", placeToReturnTo(), "browser");
+  };
+  onAddress(notePlace);
+  // Of several tabs, it is the one that was looked at last.
+  addEventListener("focus", notePlace);
+}
+
 async function start(main: HTMLElement): Promise<void> {
+  takeUpAgain(main);
+  onAddress(() => (document.documentElement.lang = tongue()));
   const banner = h("p", { class: "banner", role: "alert" });
   await Promise.all([warnIfUnstored(banner), prepareTyping()]);
   engine.addEventListener("restart", () => warnIfUnstored(banner));

@@ -4,6 +4,7 @@ import { address, onAddress, placeToReturnTo, replaceAddress } from "./address.t
 import { type Child, fill, h } from "./dom.ts";
 import { Output } from "./output.ts";
 import type { Screen } from "./screen.ts";
+import { say } from "./words.ts";
 
 /** One without a label is reached only by its address. Its link leads back to where it was left, unless it `startsOver`. */
 export type Tab = [name: string, label: Child, make: () => Screen, startsOver?: boolean];
@@ -24,7 +25,8 @@ export function tabs(base: string, all: [Tab, ...Tab[]], beside?: Child): Screen
     return [name, element];
   };
   const links = all.filter(([, label]) => label).map(link);
-  const nav = h("nav", { "aria-label": base || "Main" }, ...links.map(([, element]) => element));
+  const nav = h("nav", {}, ...links.map(([, element]) => element));
+  onAddress(() => (nav.ariaLabel = base || say("main")));
 
   return {
     element: h(

@@ -3,7 +3,7 @@
 /** Each request's arguments and reply. */
 export interface Requests {
   "undo": [{ change: Change }, null];
-  "putBack": [{ change: Change }, null];
+  "putBack": [{ change: Change }, Change];
   "prompt.open": [Record<string, never>, OpenPrompt];
   "prompt.remember": [{ text: string }, null];
   "prompt.enter": [{ text: string }, PromptState];
@@ -12,7 +12,7 @@ export interface Requests {
   "folder.scripts": [Record<string, never>, Array<Script>];
   "folder.open": [{ name: string }, string];
   "folder.save": [{ name: string, text: string, base?: string | null }, Receipt | null];
-  "folder.run": [{ name: string, text: string, args: string, input: string }, number];
+  "folder.run": [{ name: string, text: string, args: string, input: string, isShared: boolean }, number];
   "folder.lint": [{ name: string, text: string }, Array<Underline>];
   "folder.files": [Record<string, never>, Array<File>];
   "folder.upload": [{ sizes: Array<[string, number]> }, Receipt];
@@ -52,12 +52,21 @@ export interface Requests {
   "log.transactions": [Record<string, never>, Transactions];
   "log.transact": [{ kind: TransactionKind, amount: string, currency: string, date: string, note: string }, Receipt];
   "log.deleteTransaction": [{ id: number }, Receipt];
-  "log.setHome": [{ currency: string }, Receipt];
-  "log.setRate": [{ currency: string, price: string, date: string }, Receipt];
+  "log.setHome": [{ currency: string, isCorrection: boolean }, Receipt];
+  "log.setRate": [{ old?: RateKey | null, currency: string, price: string, date: string }, Receipt];
+  "log.deleteRate": [{ key: RateKey }, Receipt];
   "log.backup": [{ drafts: string }, Download];
   "log.export": [{ what: Exportable }, Download];
   "log.merge": [{ name: string }, TakenIn];
   "log.repair": [Record<string, never>, Receipt];
+  "hands.deck": [Record<string, never>, Array<Array<Card>>];
+  "hands.equities": [{ piles: Piles, range: string }, Equities];
+  "hands.list": [{ session: number }, Array<NotedHand>];
+  "hands.save": [{ session: number, at?: HandAt | null, typed: HandForm }, Receipt];
+  "hands.delete": [{ session: number, at: HandAt }, Receipt];
+  "histories.preview": [{ upload: Upload }, HistoriesPreview | null];
+  "histories.store": [{ upload: Upload, isAccepted: boolean }, Receipt];
+  "histories.figures": [{ upload: Upload }, Array<Block>];
   "import.options": [Record<string, never>, Array<string>];
   "import.preview": [{ name: string, answers: Array<Answer> }, Preview];
   "import.store": [{ name: string, answers: Array<Answer>, isAccepted: boolean }, Receipt];
@@ -100,6 +109,7 @@ export type Envelope = {
  * How many letters of code fit on a line.
  */
 columns: number, tongue: Tongue, name: string, args: object, };
+export type Equities = { streets: Array<Street>, } | { lacking: string, };
 /**
  * What an export holds.
  */
@@ -114,7 +124,15 @@ export type Grid = { areNumbers: Array<boolean>, rows: Array<Array<Text>>, };
  * The verdict is on the hand before. With a score, the drill is over.
  */
 export type Hand = { title: string, hands: number, marks: Array<boolean>, verdict: Text, score: Text | null, groups: Array<Array<Card>>, hints: Array<string>, rule: Array<string>, suits: Array<SuitKeys>, pass: string, };
+/**
+ * A hand's place in its session, from 1, and the name that it had there.
+ */
+export type HandAt = { place: number, name: string, };
+export type HandForm = { piles: Piles, won: string, lost: string, pot: string, position: string, note: string, };
+export type HistoriesPreview = { names: Array<string>, } | { summary: Text, doubts: Array<Text>, hasNews: boolean, };
 export type Lesson = { title: string, story: Text, step: number, ending: Ending, endings: Array<Ending>, task: Text, ideas: Text, hints: Array<Text>, solution: Text, draft: string, progress: Progress, };
+export type ListedRate = { key: RateKey, price: string, words: string, };
+export type NotedHand = { at: HandAt, form: HandForm, result: Text, };
 /**
  * It has no value if that must be typed.
  * Another reading, with its total.
@@ -125,6 +143,10 @@ export type OpenPrompt = { state: PromptState, history: Array<string>, };
  * What is shown while a request runs. A `block` starts on a line of its own.
  */
 export type Piece = { "text": Text } | { "block": Text } | { "document": Array<Block> } | { "edit": string } | { "clear": null };
+/**
+ * The codes of a poker hand's cards. `against` has one opponent's after another's.
+ */
+export type Piles = { own: Array<string>, board: Array<string>, against: Array<string>, };
 export type Position = { course: string, step: number, ending: Ending, };
 export type Preview = { 
 /**
@@ -138,6 +160,7 @@ doubts: Array<Question>, sentence: string | null, parts: Array<Blank>, headers: 
 export type Progress = { steps: Array<StepMark>, next: number | null, praise: Text | null, };
 export type PromptState = { label: string, ending: Ending, };
 export type Question = { cause: string, offers: Array<Offer>, blank: Blank | null, };
+export type RateKey = { currency: string, home: string, date: string, };
 /**
  * A write that left the log as it was has no change.
  */
@@ -156,6 +179,10 @@ export type Sessions = { rows: Array<Row>, total: number, lastChange: Change | n
  */
 export type SkatList = { id: string, number: number, titles: Array<string>, players: Array<string>, table: Grid, points: Array<number>, totals: Array<number>, hasBonuses: boolean, calls: Array<string>, next: string, sittingOut: Array<number | null>, bids: Array<number>, stake: string | null, settlement: Text | null, };
 export type StepMark = { id: string, isPassed: boolean, };
+/**
+ * One's own chances there, as percentages.
+ */
+export type Street = { name: string, equity: string, win: string, tie: string, };
 export type Suggestions = { venues: Array<string>, stakes: Array<string>, currencies: Array<string>, };
 export type SuitKeys = { suit: string, isRed: boolean, bids: Array<BidKey>, };
 export type TakenIn = { receipt: Receipt, drafts: string | null, };
@@ -170,7 +197,7 @@ export type Trace = { steps: Array<TraceLine>, length: number, conclusion: Text,
  */
 export type TraceLine = { number: number, depth: number, words: Text, line: number | null, };
 export type TransactionKind = "deposit" | "withdrawal" | "expense" | "bonus";
-export type Transactions = { balance: Array<Block>, rows: Array<Row>, kinds: Array<TransactionKind>, home: string | null, rates: Array<string>, };
+export type Transactions = { balance: Array<Block>, rows: Array<Row>, home: string | null, rates: Array<ListedRate>, };
 /**
  * What was typed into a form, by the keys of a session's record.
  */
@@ -179,4 +206,8 @@ export type Typed = { [key in string]: string };
  * A finding of lint's. Its place is in UTF-16 units, as the browser counts.
  */
 export type Underline = { from: number, to: number, isWarning: boolean, message: string, };
+/**
+ * The files of hand histories that come with a request, one after another, and whose hands count.
+ */
+export type Upload = { sizes: Array<[string, number]>, player: string | null, };
 export type Verdict = { isPassed: boolean, verdict: Text, progress: Progress, };

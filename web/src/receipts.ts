@@ -93,10 +93,11 @@ function turner(change: Change, isUndone: boolean, writing: Writing): HTMLElemen
 /** Takes a change back, or puts it back. */
 export function turn(change: Change, isUndone: boolean, writing: Writing = {}): Promise<void> {
   return announce(async () => {
-    await engine.ask(isUndone ? "undo" : "putBack", { change }, { sink: output });
+    // What is put back is a new change to the log.
+    const back = await engine.ask(isUndone ? "undo" : "putBack", { change }, { sink: output });
     writing.turned?.(isUndone);
     const words = `${say(isUndone ? "undone" : "isBack")} – ${writing.name ?? change.words}`;
-    await show([words], turner(change, isUndone, writing));
+    await show([words], turner(back ?? change, isUndone, writing));
   });
 }
 

@@ -1,9 +1,15 @@
-// The page's own words on the Skat screens, and those that any screen may show.
+// The page's own words on the welcome and the Skat screens, and those that any screen may show.
 
 import type { Tongue } from "./protocol.ts";
 import { recall } from "./remembered.ts";
 
 const WORDS = {
+  main: ["Main", "Hauptmenü"],
+  prompt: ["Prompt", "Konsole"],
+  learn: ["Learn", "Lernen"],
+  skat: ["Skat", "Skat"],
+  log: ["Log", "Tagebuch"],
+
   drill: ["Practise", "Üben"],
   advice: ["Advice", "Rat"],
   list: ["List", "Liste"],
@@ -75,7 +81,7 @@ const WORDS = {
   reload: ["Reload", "Neu laden"],
   unreadable: [
     "the log cannot be read",
-    "die gespeicherten Listen lassen sich nicht lesen; unter Log steht, was zu tun ist",
+    "die gespeicherten Listen lassen sich nicht lesen; unter Tagebuch steht, was zu tun ist",
   ],
   overtaken: [
     "nothing was stored: another tab wrote in the meantime; try again",
@@ -107,10 +113,10 @@ const WORDS = {
 /** In English and in German. */
 export type Both = [string, string];
 
-/** That of the screen in view. Only the Skat screens have German. */
+/** That of the screen in view. Only the welcome and the Skat screens have German. */
 export function tongue(): Tongue {
   const isGerman = (recall("tongue") ?? navigator.language).startsWith("de");
-  return isGerman && location.hash.startsWith("#skat") ? "de" : "en";
+  return isGerman && /^#(skat|welcome)/.test(location.hash) ? "de" : "en";
 }
 
 export function pick([english, german]: Both): string {

@@ -17,6 +17,8 @@ async function mainJob(server, { visit, reload, press, type, expect }) {
   }
 
   await visit(server.url);
+  await see(/Keep a poker log/);
+  await visit(`${server.url}#prompt`);
   await see(/Type Rhai or Lisp/);
   await enter(
     "fn down(n) { if n == 0 { 0 } else { 1 + down(n - 1) } } let stack = down(100); stack",
@@ -37,7 +39,13 @@ async function mainJob(server, { visit, reload, press, type, expect }) {
   await type("Buy-in", "300");
   await press("Sit down");
   await see(/Stored: sitting down/);
+  await press("Note a hand");
+  for (const card of ["A♠", "A♥"]) await press(card);
   await reload();
+  await type("Won", "40");
+  await press("Save");
+  await see(/\+40/);
+  await press("Back to the table");
   await type("Leaving with", "815");
   await press("Cash out");
   await see(/\+515/);
@@ -46,6 +54,8 @@ async function mainJob(server, { visit, reload, press, type, expect }) {
   server.close();
   await visit("about:blank");
   await visit(server.url);
+  await see(/Sit down/);
+  await visit(`${server.url}#prompt`);
   await enter("stats().profit", /^515/);
 }
 

@@ -106,3 +106,16 @@ visit("a shared script is kept under a name that is free", async ({ open }) => {
   await page.reload();
   await editor(page).getByText("40").waitFor();
 });
+
+visit("Save asks before it ends the draft of a script that comes with cardsh", async ({ open }) => {
+  const page = await open("prompt/scripts/tour.rhai");
+  await editor(page).getByText("rounds").first().waitFor();
+  await type(page, "Script", "// my tour");
+  await page.getByLabel("Open").selectOption("");
+  await page.waitForFunction(() => document.querySelector("input").value === "mine.rhai");
+  await send(page, { Name: "tour.rhai", Script: "// another" }, "Save");
+  await receipt(page, "unsaved changes to tour.rhai");
+  await see(await open("prompt/scripts/tour.rhai"), "// my tour");
+  await press(page, "Drop those changes");
+  await receipt(page, "Saved tour.rhai");
+});

@@ -5,12 +5,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { cardsh, choose, enter, PHONE, ROOT, visits } from "./rig.js";
+import { cardsh, choose, enter, PHONE, press, ROOT, see, visits } from "./rig.js";
 
 const visit = visits();
 const MARKUP = "<img src=x id=planted></svg>";
 /** Each with something that it shows once it is whole. */
 const SCREENS = {
+  welcome: ".ways a",
   "prompt/scripts": ".cm-line span",
   "prompt/files": ".rows li",
   "shared/name=a.rhai&text=print(1)&end=1": ".cm-line span",
@@ -22,6 +23,10 @@ const SCREENS = {
   "log/table": "form",
   "log/sessions": ".rows li",
   "log/sessions/1": "textarea",
+  "log/sessions/4/hands": ".streets",
+  "log/sessions/4/hands/1": ".streets",
+  "log/table/4/hands/new": ".suits",
+  "log/equity": ".equity .aside",
   "log/report": "figure svg",
   "log/bankroll": ".rows li",
   "log/import": "td",
@@ -77,12 +82,17 @@ visit(
     currency: "HUF", stakes: day + "00/" + day + "000", venue: [${text}, "Aria"][day % 2]}); }`;
     const shown = await enter(
       page,
-      `{ ${nights} deposit(5, ${text}); skat_table([${text}, "Maximiliane", "Bartholomäus", "Friederike-Luise"]);
+      `{ ${nights} deposit(5, ${text});
+    home_currency("HUF"); set_rate("EUR", 385.25); sit(#{buy_in: 100000, venue: ${text}});
+    record_hand(#{cards: "10s 10h", board: "10c 10d Kh Qs 2c", against: "Ah Ad", net: 123456, note: ${text}});
+    skat_table([${text}, "Maximiliane", "Bartholomäus", "Friederike-Luise"]);
     skat_game("Bartholomäus", "Grand with 4 Hand Schneider announced Kontra Re Bock lost");
     write_text("<img id=planted>", ""); plot("venue"); print(${text}) }`,
     );
     assert(shown.endsWith(MARKUP), shown);
     await inspect(page, "prompt", SIZES);
+    const bar = await page.locator(".entry svg rect").last().getAttribute("width");
+    assert(Number(bar) > 40, "the labels leave the bars no room");
     for (const [address, part] of Object.entries(SCREENS)) {
       await page.goto(page.url().replace(/#.*/, `#${address}`));
       if (address === "log/import")
@@ -93,11 +103,20 @@ visit(
         );
       await page.locator(part).first().waitFor();
       await inspect(page, address, SIZES);
-      if (!["skat/list", "log/report"].includes(address)) continue;
+      if (!/^(skat\/list|log|prompt|welcome)/.test(address)) continue;
       await page.emulateMedia({ media: "print" });
       await inspect(page, address, { paper: PAPER });
       await page.emulateMedia({ media: "screen" });
     }
+    await page.goto(page.url().replace(/#.*/, "#log/import"));
+    await choose(
+      page,
+      `${MARKUP.slice(0, 22)}.txt`,
+      readFileSync(join(ROOT, "tests/fixtures/online_log/cash.txt")),
+    );
+    await press(page, "Store it");
+    await see(page, "By stakes");
+    await inspect(page, "log/import/hands", SIZES);
 
     cardsh(folder, ["-e", nights]);
     cardsh(folder, ["report", "--html", "report.html"]);

@@ -91,7 +91,7 @@ visit("a sheet's questions and mapping come before it is stored", async ({ open 
   const page = await open("log/import");
   const other = await open();
   await choose(page, "nights.csv", sheet);
-  await press(page, "The day comes first");
+  await tap(page.getByRole("button", { name: "The day comes first" }));
   await see(page, "Room");
   await page.getByRole("row", { name: /^2 100 +2026-04-03 2026-04-05/ }).waitFor();
   assert.equal(await enter(other, "sessions().len()"), "0");
@@ -113,7 +113,8 @@ visit("a sheet's questions and mapping come before it is stored", async ({ open 
 });
 
 visit("a reading in doubt shows its totals, and any part can be changed", async ({ open }) => {
-  const sheet = (day) => `Date,Result,Rake\n2026-01-02,50,4\n2026-01-${day},-20,6\n2026-01-16,5,1\n`;
+  const sheet = (day) =>
+    `Date,Result,Rake\n2026-01-02,50,4\n2026-01-${day},-20,6\n2026-01-16,5,1\n`;
   const page = await open("log/import");
   await choose(page, "nights.csv", sheet("09"));
   await see(page, "result = Result: 3 sessions, +35");
@@ -188,6 +189,49 @@ visit("two currencies become one bankroll", PHONE, async ({ open }) => {
   await follow(page, "Report");
   await page.waitForURL(/report$/);
   await page.locator("figure svg").first().waitFor();
+});
+
+visit("a rate and a wrong home currency are corrected", PHONE, async ({ open }) => {
+  const page = await open();
+  await enter(page, 'home_currency("AUD"); deposit(100); deposit(money(1000, "EUR"))');
+  await follow(page, "Log");
+  await follow(page, "Bankroll");
+  await see(page, "100 AUD");
+  await send(page, { "Home currency": "usd" }, "Set");
+  await press(page, "USD: AUD was a mistake");
+  await page.locator(".rows").getByText("100 USD").waitFor();
+
+  const rate = {
+    "Other currency": "EUR",
+    "Price of one": "1,085",
+    "From, if not today": "2026-01-02",
+  };
+  await send(page, rate, "Set the rate");
+  await see(page, "1,185 USD");
+  await press(page, "Edit the rate of EUR from 2026-01-02");
+  await send(
+    page,
+    { "Price of one": "1,2", "From, if not today": "2026-01-01" },
+    "Replace the rate",
+  );
+  await see(page, "1,300 USD");
+  await press(page, "Delete the rate of EUR from 2026-01-01");
+  await receipt(page, "Deleted the rate");
+  assert.equal(await page.getByRole("button", { name: "Edit the rate" }).count(), 0);
+});
+
+visit("what is put back outlasts a merge with a backup from between", async ({ open, folder }) => {
+  const page = await open("log/sessions/new");
+  await send(page, { Net: "50" }, "Save");
+  await press(page, "Undo");
+  await receipt(page, "Undone");
+  const other = await open("log/backup");
+  const between = await downloaded(other, "Download a backup", folder);
+  await press(page, "Put back");
+  await receipt(page, "Put back –");
+  await choose(other, "between.db", readFileSync(between));
+  await other.locator(".receipt").waitFor();
+  assert.equal(await enter(await open(), "stats().profit"), "50");
 });
 
 /** Makes it this time for the engine, which has its own thread and so its own clock. */

@@ -68,16 +68,32 @@ visit("a bundled script is run, changed and kept", async ({ open }) => {
   await see(page, "(a b c) first");
 });
 
+/** In a picture of the element. */
+async function redPixels(locator) {
+  const png = [...(await locator.screenshot())];
+  return locator.page().evaluate(async (bytes) => {
+    const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const canvas = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+    canvas.drawImage(picture, 0, 0);
+    const { data } = canvas.getImageData(0, 0, picture.width, picture.height);
+    const isRed = (red, at) =>
+      at % 4 === 0 && red - data[at + 1] > 70 && Math.abs(data[at + 1] - data[at + 2]) < 20;
+    return data.filter(isRed).length;
+  }, png);
+}
+
 visit("a slip in a script is underlined until it is mended", async ({ open }) => {
   const page = await open("prompt/scripts");
   await page.getByLabel("Script", { exact: true }).getByText("rounds").first().waitFor();
   await type(page, "Script", 'print("Größe ♣"); for s in sessions() { print(s.nett); }');
   const underlined = page.locator(".cm-lintRange-error");
   await underlined.getByText("nett", { exact: true }).waitFor();
+  assert((await redPixels(page.locator(".cm-content"))) > 10, "no underline is painted");
   await underlined.hover();
   await see(page, "did you mean `net`?");
   await type(page, "Script", "for s in sessions() { print(s.net); }");
   await underlined.waitFor({ state: "detached" });
+  assert.equal(await redPixels(page.locator(".cm-content")), 0);
 });
 
 visit("a shared script waits to be asked, and gets a throwaway log", async ({ open }) => {
@@ -96,6 +112,10 @@ visit("a shared script waits to be asked, and gets a throwaway log", async ({ op
   assert.equal(await reader.getByText("Größe 1").count(), 0);
   await press(reader, "Run");
   await see(reader, /Größe 1\s+no file/);
+  await type(reader, "Shared script", 'deposit(5); throw "no " + "luck"');
+  await press(reader, "Run");
+  await see(reader, "no luck");
+  assert.doesNotMatch(await reader.getByRole("alert").last().innerText(), /log|taken back/);
   await follow(reader, "Prompt");
   assert.equal(await enter(reader, "sessions().map(|it| it.net)"), "[50]");
 

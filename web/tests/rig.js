@@ -58,6 +58,13 @@ export function launch() {
   });
 }
 
+/** Runs in each page. What the Content-Security-Policy blocks would otherwise just be missing. */
+function failOnBreach() {
+  addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI }) => {
+    throw new Error(`the policy's ${violatedDirective} has blocked ${blockedURI}`);
+  });
+}
+
 /** Gives `visit(name, options?, job)`, a test in a browser profile of its own. */
 export function visits() {
   let browser;
@@ -73,16 +80,17 @@ export function visits() {
       const context = await browser.newContext({ locale: "en-GB", timezoneId: "UTC", ...rest[0] });
       const faults = [];
       context.setDefaultTimeout(30_000);
+      await context.addInitScript(failOnBreach);
       context.on("weberror", (error) => faults.push(error.error().message));
       context.on("request", (request) => {
         const url = request.url();
         if (!url.startsWith(server.url) && !url.startsWith("blob:")) faults.push(url);
       });
-      const open = async (address = "") => {
+      const open = async (address = "prompt") => {
         const page = await context.newPage();
         page.on("dialog", (dialog) => dialog.accept());
         await page.goto(`${server.url}#${address}`);
-        await page.getByRole("navigation", { name: "Main" }).waitFor();
+        await page.locator(".bar nav").waitFor();
         return page;
       };
       try {

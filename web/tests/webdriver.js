@@ -8,6 +8,10 @@ import { setTimeout as pause } from "node:timers/promises";
 import { BETWEEN_TAPS, program } from "./rig.js";
 
 const PATIENCE_MILLISECONDS = 60_000;
+/** A driver can run this only once a page has loaded. */
+const NOTE_BREACHES = `addEventListener("securitypolicyviolation", (it) => {
+  window.breach = it.violatedDirective + " has blocked " + it.blockedURI;
+})`;
 
 function miniBrowser() {
   const folders = readdirSync("/usr/lib").map((it) => `/usr/lib/${it}`);
@@ -85,16 +89,22 @@ export async function drive(browser, home, job) {
       const [id] = Object.values(await ask("/element", { using: "xpath", value: xpath }));
       await ask(`/element/${id}/${action}`, body);
     });
+  const checkPolicy = async () => assert.equal(await run("window.breach ?? null"), null);
+  async function visit(url) {
+    await checkPolicy();
+    await ask("/url", { url });
+    await run(NOTE_BREACHES);
+  }
 
   try {
     await patiently(() => ask("/status"));
     base += `/session/${(await ask("/session", { capabilities: { alwaysMatch: capabilities } })).sessionId}`;
     await job({
-      visit: (url) => ask("/url", { url }),
+      visit,
       // The driver's own refresh would go round the service worker.
       reload: async () => {
         const url = await ask("/url");
-        for (const to of ["about:blank", url]) await ask("/url", { url: to });
+        for (const to of ["about:blank", url]) await visit(to);
       },
       press: (name) =>
         act(`(//button | //a)[normalize-space() = "${name}"]`, "click", {}).then(() =>
@@ -106,7 +116,9 @@ export async function drive(browser, home, job) {
         }),
       expect: (script, pattern) =>
         patiently(async () => assert.match(String(await run(script)), pattern)),
-    }).finally(() => ask("", undefined, "DELETE"));
+    })
+      .then(checkPolicy)
+      .finally(() => ask("", undefined, "DELETE"));
   } finally {
     process.kill(-driver.pid);
     await ended;

@@ -18,7 +18,8 @@ impl Runtime {
             // An exit and a closed output are ways of ending, and no failures.
             Err(error) if error.is_worth_telling() => {
                 let lines = self.context.log.borrow_mut().take_back_run();
-                Err(lines.into_iter().fold(error, Error::with_help))
+                let lines = lines.into_iter().filter(|_| !self.options.is_log_for_show);
+                Err(lines.fold(error, Error::with_help))
             }
             // A full disk is one. The front end tells of it, in place of this error.
             Err(error) if error.stop() == Some(Stop::ClosedOutput) && console.has_lost_output() => {

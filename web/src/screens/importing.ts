@@ -20,6 +20,8 @@ import type { Answer, Blank, Offer, Preview, Question } from "../protocol.ts";
 import { announce, write } from "../receipts.ts";
 import { blocks, lines } from "../render.ts";
 import type { Screen } from "../screen.ts";
+import { Histories } from "./histories.ts";
+import { LogWatch, reportLink } from "./money.ts";
 
 /** What an answer is about, so that a later one can take its place. */
 function subject([option, value]: Answer): string {
@@ -29,6 +31,8 @@ function subject([option, value]: Answer): string {
 export function importing(): Screen {
   let sheet: File | undefined;
   let answers: Answer[] = [];
+  let histories: Histories | undefined;
+  const log = new LogWatch();
   const output = new Output();
   const given = row();
   const parts = h("div", {});
@@ -108,22 +112,45 @@ export function importing(): Screen {
     const request = { name: upload.name, answers, isAccepted };
     const stored = (): void => {
       if (upload !== sheet) return;
-      sheet = undefined;
-      telling.hidden = true;
-      fill(given);
-      output.clear();
-      output.add(row(h("a", { class: "button", href: "#log/report" }, "See the report")));
+      log.catchUp();
+      clear();
+      output.add(reportLink());
     };
     return write((it) => engine.ask("import.store", request, { ...it, upload }), { stored });
   }
 
-  const picker = filePicker("Drop a sheet here, or choose one: CSV, .xlsx, .xls or .ods", (files) =>
-    announce(() => {
-      sheet = onlyOne(files);
-      answers = [];
-      fill(parts);
-      return preview();
-    }),
+  function clear(): void {
+    telling.hidden = true;
+    fill(given);
+    output.clear();
+  }
+
+  async function take(files: File[]): Promise<void> {
+    const chosen = new Histories(files, () => log.catchUp());
+    sheet = undefined;
+    histories = chosen;
+    log.catchUp();
+    clear();
+    output.add(chosen.element);
+    if ((await chosen.preview()) || chosen !== histories) return;
+
+    histories = undefined;
+    output.clear();
+    sheet = onlyOne(files);
+    answers = [];
+    fill(parts);
+    await preview();
+  }
+
+  /** What is new in the files depends on the log, which an Undo or another tab may have changed. */
+  async function refresh(): Promise<void> {
+    if ((sheet || histories) && (await log.hasChanged())) await (histories?.preview() ?? preview());
+  }
+
+  const picker = filePicker(
+    "Drop or choose a sheet (CSV, .xlsx, .xls, .ods), or hand histories (several files, or a zip)",
+    (files) => announce(() => take(files)),
+    true,
   );
   const telling = h(
     "details",
@@ -139,9 +166,11 @@ export function importing(): Screen {
 
   return {
     element: h("div", { class: "narrow" }, picker, given, output.element, telling),
+    refresh,
     async show() {
       const names = await engine.ask("import.options", {});
       fill(option, ...names.map((name) => h("option", { value: name }, `--${name}`)));
+      await refresh();
     },
   };
 }

@@ -32,7 +32,7 @@ export function runner(output: Output): {
     fields: h("details", {}, summary, field("Arguments", args), field("Lines to read", lines)),
     run: (on, script) =>
       output.attempt(async () => {
-        const given = { ...script, args: args.value, input: lines.value };
+        const given = { ...script, args: args.value, input: lines.value, isShared: on !== engine };
         const status = await on.ask("folder.run", given, { sink: output });
         output.add(aside(status === 0 ? "Finished." : `Finished with status ${status}.`));
         output.reveal();
@@ -65,7 +65,7 @@ export function scripts(): Screen {
   const name = input({ autocapitalize: "off" });
   const revert = button("Drop my changes", () => output.attempt(dropChanges), { hidden: true });
   const runButton = button("Run", () => run(engine, script()), { class: "primary" });
-  const saveButton = button("Save", () => save());
+  const saveButton = button("Save", saveUnlessDrafted);
   const editor = new Editor({
     label: "Script",
     ending: () => endingOf(name.value),
@@ -152,6 +152,20 @@ export function scripts(): Screen {
     if (opened?.name !== saved.name) return;
     opened = undefined;
     void open(saved.name).catch((error) => output.complain(error));
+  }
+
+  /** Saving under another script's name would end that one's draft. */
+  function saveUnlessDrafted(): Promise<void> {
+    const saved = script();
+    const draft = recall(scriptDraftKeys(saved.name)[0]);
+    const isOwn = saved.name === opened?.name || saved.name === NEW;
+    if (isOwn || draft === undefined || draft === saved.text) return save();
+    return announce(() =>
+      askFirst(
+        `Nothing is saved yet: you have unsaved changes to ${saved.name}. Give this one another name, or:`,
+        button("Drop those changes", () => save()),
+      ),
+    );
   }
 
   /** With `replaced`, it saves over that text. */

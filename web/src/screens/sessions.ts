@@ -73,9 +73,10 @@ export function sessions(): Screen {
       { tabindex: -1 },
       id === null ? "A new session" : `Correcting session ${id}`,
     );
+    const hands = id !== null && button("Hands", () => go(`${ADDRESS}/${id}/hands`));
     const grid = h("div", { class: "grid" }, ...fields.map((it) => field(it.label, it.control)));
     const actions = row(submit("Save"), button("Cancel", close), remove);
-    const frame = panel(heading, grid, actions);
+    const frame = panel(row(heading, hands), grid, actions);
     frame.classList.toggle("correcting", id !== null);
     fill(editing, form(save, frame));
     noteWayBack();

@@ -1,5 +1,6 @@
-// At the table, with one thumb: sit, rebuy, pause and cash out.
+// At the table, with one thumb: sit, rebuy, pause, note a hand and cash out.
 
+import { go } from "../address.ts";
 import { button, field, fill, form, h, input, panel, row, submit } from "../dom.ts";
 import { engine } from "../engine.ts";
 import type { Running, Suggestions } from "../protocol.ts";
@@ -63,7 +64,7 @@ export function table(): Screen {
           stored: keptBreak.reset,
         },
       );
-    const pauseButton = button("", pause, { class: "large" });
+    const pauseButton = button("", pause);
     const keptBreak = keepFields("break", { pauseTime }, id);
     const keptRebuy = keepFields("rebuy", { more }, id);
     const keptEnd = keepFields("cashing out", { stack, time }, id);
@@ -89,7 +90,13 @@ export function table(): Screen {
       "div",
       {},
       pauseField,
-      pauseButton,
+      h(
+        "div",
+        { class: "row even" },
+        button("Note a hand", () => go(`log/table/${id}/hands/new`)),
+        button("Hands", () => go(`log/table/${id}/hands`)),
+        pauseButton,
+      ),
       form(rebuy, panel(row(field("Adding", more), h("button", {}, "Rebuy")))),
       form(cashOut, panel(leaving, submit("Cash out"))),
     );
