@@ -91,6 +91,8 @@ pub struct Lisp {
     built: RefCell<FxHashMap<&'static str, Value>>,
     /// The vars of the core's names that can be bound anew.
     core_vars: RefCell<FxHashMap<&'static str, Rc<Var>>>,
+    /// What scripts get in place of the core's functions that are closed to them.
+    closed: RefCell<FxHashMap<&'static str, Value>>,
     /// The call of the macro that is being expanded, and the locals around it.
     expanding: RefCell<(Value, Vec<Name>)>,
     /// Whether `cardsh test` runs the tests, so that a file's own `(run-tests)` leaves them to it.
@@ -111,6 +113,7 @@ impl Lisp {
             libraries: RefCell::default(),
             built: RefCell::default(),
             core_vars: RefCell::default(),
+            closed: RefCell::default(),
             expanding: RefCell::default(),
             has_runner: Cell::new(false),
             symbols_made: Cell::new(0),
@@ -181,6 +184,17 @@ impl Lisp {
 
     pub fn eval(&self, form: &Value) -> Result<Value> {
         compile::eval(self, form).map_err(|error| error.at(form.span()))
+    }
+
+    /// Gives scripts `refusal` for a function of the core, by whatever name they ask for it.
+    pub fn close(&self, core: &'static Definition, refusal: Value) {
+        self.closed.borrow_mut().insert(core.name, refusal);
+    }
+
+    /// None while the core's own code is compiled, which may build on any function.
+    fn refusal_of(&self, core: &Definition) -> Option<Value> {
+        let refusal = self.closed.borrow().get(core.name).cloned()?;
+        Rc::ptr_eq(&self.namespace(), &self.shared).then_some(refusal)
     }
 
     /// A symbol that no other code uses.

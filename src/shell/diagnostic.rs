@@ -135,6 +135,10 @@ impl Error {
         self.0.trace.first().map(|it| it.file.as_str())
     }
 
+    pub(crate) fn line(&self) -> Option<usize> {
+        self.0.trace.first().map(|it| it.line)
+    }
+
     /// The same words, for what has not stopped the run.
     pub(super) fn into_warning(mut self) -> Self {
         self.0.kind = ErrorKind::Doubt;

@@ -8,6 +8,7 @@ mod diagnostic;
 pub mod editing;
 mod guards;
 mod host;
+pub mod linking;
 pub mod lint;
 mod loading;
 mod options;

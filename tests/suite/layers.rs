@@ -27,7 +27,7 @@ const CRATE: Layers = &[
 ];
 
 const SHELL: Layers = &[
-    &["describing", "restating", "testing"],
+    &["describing", "linking", "restating", "testing"],
     &["mod"],
     &["answer", "lint"],
     &["host"],

@@ -160,6 +160,9 @@ impl Definition {
 
     /// What the name evaluates to; none if it is syntax.
     pub(in crate::lisp) fn value(&'static self, lisp: &Lisp) -> Result<Option<Value>> {
+        if let Some(refusal) = lisp.refusal_of(self) {
+            return Ok(Some(refusal));
+        }
         Ok(Some(match self.body {
             Body::Plain(_) if self.written_arity().is_some() => self.with_all_arities(lisp),
             Body::Plain(_) => Value::Core(self),
@@ -217,7 +220,7 @@ impl Definition {
         lisp: &Lisp,
         count: usize,
     ) -> Result<Option<Value>> {
-        match self.written_arity() {
+        match self.written_arity().filter(|_| lisp.refusal_of(self).is_none()) {
             Some((own, written)) if own == count => written.value(lisp),
             other => Ok(other.map(|_| Value::Core(self))),
         }

@@ -58,6 +58,12 @@ fn closures_of(ast: &AST) -> AST {
     ast.clone_functions_only_filtered(|_, _, _, name, _| is_closure(name))
 }
 
+fn stub_parser() -> Engine {
+    let mut parser = Engine::new_raw();
+    parser.set_optimization_level(OptimizationLevel::None);
+    parser
+}
+
 impl Library {
     pub fn new() -> Self {
         // Rhai keeps a constant for `global::` only if its library is not empty.
@@ -167,24 +173,45 @@ impl Library {
         found.cloned().flatten()
     }
 
+    /// Makes `name` call `var` with each of these numbers of arguments, in place of any function.
+    pub fn link(&mut self, name: &str, var: Rc<Var>, counts: &[usize]) {
+        self.remove(&[name.to_owned()].into());
+        self.stale.remove(name);
+        self.held.remove(name);
+        self.sources.insert(name.to_owned(), None);
+
+        let stub = self.stub(&stub_parser(), name, var, |count| counts.contains(&count));
+        self.functions.combine(stub);
+    }
+
     /// Rhai functions that call these vars, one for each number of arguments that the var takes.
     pub fn stubs(&mut self, vars: impl IntoIterator<Item = (String, Rc<Var>)>) -> AST {
-        let params: Vec<String> = (0..MOST_ARGUMENTS).map(|place| format!("a{place}")).collect();
-        let mut parser = Engine::new_raw();
-        parser.set_optimization_level(OptimizationLevel::None);
+        let parser = stub_parser();
         let mut stubs = AST::empty();
+        // One name at a time: Rhai's parser is quadratic in the functions of a text.
         for (name, var) in vars {
-            let mut text = String::new();
-            let target = self.targets.len();
-            for count in (0..=MOST_ARGUMENTS).filter(|count| var.accepts(*count)) {
-                let params = params[..count].join(",");
-                text += &format!("fn {name}({params}){{{CALL_LISP}({target},[{params}])}}\n");
-            }
-            self.targets.push(var);
-            // One name at a time: Rhai's parser is quadratic in the functions of a text.
-            stubs.combine(parser.compile(text).unwrap_or_default());
+            stubs.combine(self.stub(&parser, &name, Rc::clone(&var), |count| var.accepts(count)));
         }
         stubs
+    }
+
+    fn stub(
+        &mut self,
+        parser: &Engine,
+        name: &str,
+        var: Rc<Var>,
+        accepts: impl Fn(usize) -> bool,
+    ) -> AST {
+        let target = self.targets.len();
+        self.targets.push(var);
+
+        let mut text = String::new();
+        for count in (0..=MOST_ARGUMENTS).filter(|count| accepts(*count)) {
+            let params: Vec<String> = (0..count).map(|place| format!("a{place}")).collect();
+            let params = params.join(",");
+            text += &format!("fn {name}({params}){{{CALL_LISP}({target},[{params}])}}\n");
+        }
+        parser.compile(text).unwrap_or_default()
     }
 
     pub fn target(&self, number: i64) -> Option<Rc<Var>> {

@@ -7,7 +7,7 @@ use crate::lisp;
 use crate::source::Source;
 
 /// One of the shell's two languages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Language {
     /// [Rhai](https://rhai.rs).
     #[default]
@@ -24,6 +24,10 @@ impl Language {
     /// The ending of its files.
     pub(crate) fn ending(self) -> &'static str {
         self.pick("rhai", "clj")
+    }
+
+    pub(crate) fn other(self) -> Self {
+        self.pick(Self::Lisp, Self::Rhai)
     }
 
     pub(crate) fn pick<T>(self, rhai: T, lisp: T) -> T {
