@@ -354,6 +354,7 @@ pub struct Learn {
 }
 
 #[derive(Debug, clap::Args)]
+#[command(group(clap::ArgGroup::new("written").args(["csv", "feedback"]).multiple(true)))]
 pub struct Check {
     /// A course's name, or its folder
     pub course: String,
@@ -366,8 +367,12 @@ pub struct Check {
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
 
-    /// Replace that file even if it is not an earlier sheet of marks
-    #[arg(long, requires = "csv")]
+    /// Also write each pupil's feedback to a file in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub feedback: Option<PathBuf>,
+
+    /// Replace those files even if they are not as cardsh wrote them
+    #[arg(long, requires = "written")]
     pub force: bool,
 }
 

@@ -47,7 +47,8 @@ const MODES: &[Mode] = &[
         &["lisp", "rhai", "explain", "trace", "lang", "timeout", "max-memory", "dry-run"]),
     Mode::otherwise("learn", "learn without a course", &[]),
     Mode::with("check", "csv", "check --csv", &["json", "lisp", "rhai", "dry-run"]),
-    Mode::otherwise("check", "check without --csv", &["json", "lisp", "rhai"]),
+    Mode::with("check", "feedback", "check --feedback", &["json", "lisp", "rhai", "dry-run"]),
+    Mode::otherwise("check", "check without --csv or --feedback", &["json", "lisp", "rhai"]),
     Mode::only("verify", &[]),
 
     Mode::only("skat", &["lang", "timeout", "max-memory", "db", "dry-run", "no-init"]),

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use serde_json::Value as Json;
-
 use super::args::{Check, Learn};
 use super::{Program, force_flag, kept, status};
 use crate::guard::Stop;
@@ -16,8 +14,8 @@ use crate::platform::{FileKind, native};
 use crate::prompt::{self, FileLesson, Prompt, Quiz};
 use crate::report::{Console, Style, Text, count_of};
 use crate::shell::{Error, Language, Options};
-use crate::tutor::course::{Code, Course};
-use crate::tutor::marks::{Class, Marker, Marks};
+use crate::tutor::course::Course;
+use crate::tutor::marks::{self, Class, Marker, Marks};
 use crate::tutor::progress::Progress;
 use crate::tutor::verify;
 
@@ -33,7 +31,7 @@ fn mark_all(course: &Course, files: &[PathBuf], pinned: Option<Language>) -> Opt
         while let index = next.fetch_add(1, Ordering::Relaxed)
             && let Some(file) = files.get(index)
         {
-            let marks = marker.mark(file.clone(), Code::read(&options, file, pinned)).ok();
+            let marks = marker.mark_file(file, pinned).ok();
             marked.lock().unwrap_or_else(PoisonError::into_inner).insert(index, marks);
         }
     });
@@ -83,13 +81,19 @@ impl Program<'_> {
         Course::open(&self.options.platform.files, name)
     }
 
-    pub(super) fn check(&self, Check { course, files, csv, force }: &Check) -> Result<u8, Error> {
+    pub(super) fn check(&self, check: &Check) -> Result<u8, Error> {
+        let Check { course, files, csv, feedback, force } = check;
         let disk = &self.options.platform.files;
         // In `--csv *.rhai`, the first pupil's file would be taken for the place of the marks.
         if let Some(csv) = csv.as_ref().filter(|csv| Language::of_file(csv).is_some()) {
             let csv = csv.display();
             let error = Error::new(format!("the marks would be written over {csv}, which is code"));
             return Err(error.with_help("give --csv a name of its own, as in --csv marks.csv"));
+        }
+
+        if let Some(folder) = feedback.as_ref().filter(|folder| disk.is_file(folder)) {
+            let error = Error::new(format!("{} is a file, and no folder", folder.display()));
+            return Err(error.with_help("give --feedback a folder, as in --feedback notes"));
         }
 
         // Marking a class takes a while, so a wrong name is refused first.
@@ -100,68 +104,60 @@ impl Program<'_> {
 
         let course = self.course(course)?;
         let is_class = files.len() > 1 || disk.kind(&files[0]) == Some(FileKind::Folder);
-        let files = self.pupils_files(files)?;
-        if !is_class {
-            // In a class, a file that cannot be read only loses its marks. Alone, it is an error.
-            Code::read(&self.options, &files[0], self.pinned)?;
-        }
+        let files = self.pupils_files(files, csv.as_deref())?;
+        let marker = Marker::new(&course, &self.options);
 
-        let pupils = mark_all(&course, &files, self.pinned).ok_or(Stop::Interrupted)?;
+        let pupils = if is_class {
+            if let Some(fault) = marker.bench.fault() {
+                prompt::report(&**self.terminal, &fault);
+            }
+            mark_all(&course, &files, self.pinned).ok_or(Stop::Interrupted)?
+        } else {
+            // In a class, a file that cannot be read only loses its marks. Alone, it is an error.
+            vec![marker.mark(&marker.read(&files[0], self.pinned)?)?]
+        };
         let class = Class { course: &course, pupils };
-        if is_class && let Some(fault) = Marker::new(&course, &self.options).fault() {
-            prompt::report(&**self.terminal, fault);
-        }
 
         self.terminal.say(&self.marks_as_text(&class, is_class));
         if let Some(csv) = csv {
             Output::Marks.write(disk, csv, &class.to_csv()?, force).map_err(Error::new)?;
+        }
+        if let Some(folder) = feedback {
+            class.write_feedback(disk, folder, force)?;
         }
         Ok(status(class.pupils.iter().all(Marks::is_full)))
     }
 
     fn marks_as_text(&self, class: &Class, is_class: bool) -> Text {
         match (is_class, self.args.json) {
-            (true, true) => {
-                let pupils: Json = class.pupils.iter().map(Marks::to_json).collect();
-                Text::plain(pupils.to_string())
-            }
+            (true, true) => Text::plain(class.to_json().to_string()),
             (true, false) => class.to_text(),
             (false, true) => Text::plain(class.pupils[0].to_json().to_string()),
             (false, false) => class.pupils[0].to_text(),
         }
     }
 
-    /// The named files, with a folder's code in the folder's place.
-    fn pupils_files(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    /// The named files, with a folder's files in the folder's place. The `sheet` of marks may lie there too.
+    fn pupils_files(&self, paths: &[PathBuf], sheet: Option<&Path>) -> Result<Vec<PathBuf>, Error> {
         let disk = &self.options.platform.files;
+        let sheet = sheet.map(|sheet| disk.real_path(sheet));
+
         let mut found = Vec::new();
         for path in paths {
-            if disk.kind(path) == Some(FileKind::Folder) {
-                found.extend(self.code_in(path)?);
-            } else {
+            if disk.kind(path) != Some(FileKind::Folder) {
                 found.push(path.clone());
+                continue;
             }
+
+            let mut inside = marks::files_in(disk, path)?;
+            inside.retain(|file| Some(disk.real_path(file)) != sheet);
+            if inside.is_empty() {
+                let folder = path.display();
+                return Err(Error::new(format!("there is no .rhai or .clj file in {folder}")));
+            }
+            found.extend(inside);
         }
         Ok(found)
-    }
-
-    fn code_in(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
-        let mut code = Vec::new();
-        for file in prompt::files_in(&self.options.platform.files, &[folder.into()], |_| true)? {
-            if Language::of_file(&file).is_some() {
-                code.push(file);
-            } else {
-                // A pupil whose file has the wrong ending must not vanish from the list unnoticed.
-                let file = file.display();
-                self.terminal.warn(&format!("{file} is not marked: it is no .rhai or .clj file"));
-            }
-        }
-
-        if code.is_empty() {
-            let folder = folder.display();
-            return Err(Error::new(format!("there is no .rhai or .clj file in {folder}")));
-        }
-        Ok(code)
     }
 
     pub(super) fn verify(&self, course: &str) -> Result<u8, Error> {
@@ -170,6 +166,9 @@ impl Program<'_> {
 
         for fault in &faults {
             self.terminal.say(&Text::styled(Style::Bad, "✗ ").with(Style::Plain, fault));
+        }
+        for weakness in verify::weaknesses(&course) {
+            self.terminal.warn(&weakness);
         }
         if faults.is_empty() {
             let steps = count_of(course.steps.len(), "step");

@@ -202,8 +202,16 @@ fn are_skat_games(header: &[&str], rows: &[StringRecord]) -> bool {
 }
 
 fn are_marks(header: &[&str], rows: &[StringRecord]) -> bool {
-    let ["pupil", steps @ .., "passed", "total"] = header else { return false };
-    rows.iter().all(|row| add_up(row, steps.len()))
+    let ["pupil", steps @ .., "passed", "total"] =
+        header.strip_suffix(&["problem"]).unwrap_or(header)
+    else {
+        return false;
+    };
+
+    // Any other text in the last column is a teacher's remark.
+    let is_problem = |cell: &str| cell.is_empty() || cell.starts_with("did not load");
+    rows.iter()
+        .all(|row| add_up(row, steps.len()) && row.get(steps.len() + 3).is_none_or(is_problem))
 }
 
 /// A mark that a teacher has changed, or a column of their own, no longer fits the sums.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::protocol::{
-    self, AddedCourse, CourseSummary, Download, Ending, Position, Receipt, StepMark, Trace,
-    TraceLine, Underline, Verdict,
+    self, AddedCourse, Again, CourseSummary, Download, Ending, Passed, Position, Receipt, StepMark,
+    Trace, TraceLine, Unchecked, Underline, Verdict,
 };
 use super::receipt::Contents;
 use super::{Page, Result, wire};
@@ -14,11 +14,12 @@ use crate::shell::{Error, Options};
 use crate::source::Source;
 use crate::store::Place;
 use crate::trace::TraceStep;
+use crate::tutor::bench::Bench;
 use crate::tutor::course::{self, Course, Step};
-use crate::tutor::feedback;
 use crate::tutor::lesson::{Lesson, Traced};
-use crate::tutor::marks::Marker;
 use crate::tutor::progress::{self, Progress};
+use crate::tutor::retaking::Record;
+use crate::tutor::{editing, feedback};
 
 /// Where the courses that teachers gave are kept.
 pub const FOLDER: &str = "courses";
@@ -71,7 +72,15 @@ impl Page {
     ) -> Result<protocol::Lesson> {
         let is_move = step.is_some() || ending.is_some();
         self.lesson.take_if(|_| !is_move);
-        let lesson = self.lesson(&course, step, ending)?;
+        let lesson = self.lesson(&course, step)?;
+        if let Some(language) = ending.and_then(|ending| ending.language())
+            && lesson.step().versions().count() > 1
+        {
+            let is_other_time = lesson.switch(language)?;
+            if is_other_time && !lesson.progress.has_passed(lesson.step()) {
+                lesson.move_to_first_open();
+            }
+        }
         if is_move {
             lesson.save()?;
         }
@@ -87,16 +96,14 @@ impl Page {
 
     pub(super) fn lint_answer(&mut self, at: Position, text: String) -> Result<Vec<Underline>> {
         let name = format!("answer.{}", at.ending.language().unwrap_or_default().ending());
-        let code = self.lesson_at(at)?.code_with("");
+        let code = self.lesson_at(at)?.surroundings_of(&text);
         let earlier: Vec<_> = code.iter().map(|it| (it.language, it.text.as_str())).collect();
         self.underlines(&earlier, Source::new(name, text))
     }
 
     /// Gives the last value, if there is one.
     pub(super) fn try_out(&mut self, at: Position, text: String) -> Result<Option<protocol::Text>> {
-        let answer = self.lesson_at(at)?.try_out(&text)?;
-        let value = (!answer.is_nothing()).then(|| answer.view(self.screen.width()));
-        Ok(value.transpose()?.as_ref().map(wire::text))
+        Ok(self.lesson_at(at)?.try_out(&text)?.as_ref().map(wire::text))
     }
 
     pub(super) fn trace(&mut self, at: Position, text: String) -> Result<Trace> {
@@ -107,13 +114,22 @@ impl Page {
         Ok(Trace { steps, length: trace.length, conclusion: wire::text(&conclusion) })
     }
 
-    /// Also says how the file will be marked.
-    pub(super) fn hand_in(&mut self, at: Position) -> Result<Download> {
+    /// What is `unchecked` in the editors is checked first. Also says how the file will be marked.
+    pub(super) fn hand_in(&mut self, at: Position, unchecked: Vec<Unchecked>) -> Result<Download> {
         let lesson = self.lesson_at(at)?;
+        let mut texts = Vec::new();
+        for Unchecked { step, ending, text } in unchecked {
+            let language = ending.language().unwrap_or_default();
+            texts.push(editing::Unchecked { index: step, language, text });
+        }
+        texts.retain(|it| it.index < lesson.course.steps.len());
+        let left = lesson.take_unchecked(texts)?;
+        lesson.save()?;
+
         let language = lesson.progress.language;
         let stem = lesson.course.name.rsplit('/').next().unwrap_or_default();
         let name = format!("{stem}.{}", language.ending());
-        let hand_in = lesson.handed_in(Path::new(&name))?;
+        let hand_in = lesson.handed_in(Path::new(&name), left)?;
         let words = Text::join([Text::plain(format!("Downloaded {name}.")), hand_in.forecast], " ");
         self.screen.show(&words).map_err(Error::new)?;
         self.offer(&name, hand_in.text)
@@ -135,13 +151,18 @@ impl Page {
     }
 
     fn summary(&self, name: String) -> CourseSummary {
-        let read =
-            self.course(&name).and_then(|it| Lesson::resume(it, None, false, self.options.clone()));
-        let (passed, title) = read.map_or_else(
-            |error| (Vec::new(), error.to_string()),
-            |it| (it.passed(), it.course.title),
-        );
-        CourseSummary { is_bundled: !name.starts_with(FOLDER), name, title, passed }
+        let (title, Record { first, again }) = self
+            .record(&name)
+            .unwrap_or_else(|error| (error.to_string(), Record { first: Vec::new(), again: None }));
+        let again = again.map(|(language, passed)| Again { ending: Ending::of(language), passed });
+        CourseSummary { is_bundled: !name.starts_with(FOLDER), name, title, passed: first, again }
+    }
+
+    /// A course's title, and how far the learner is.
+    fn record(&self, name: &str) -> Result<(String, Record)> {
+        let mut lesson = Lesson::resume(self.course(name)?, None, false, self.options.clone())?;
+        let record = lesson.record()?;
+        Ok((lesson.course.title, record))
     }
 
     /// A file that is like a course here may be its new version, which only the learner can say.
@@ -160,7 +181,7 @@ impl Page {
             .retain(|old| old.title.to_lowercase() == new.title.to_lowercase() || shares_step(old));
         let is_meant =
             |old: &&Course| old.version == new.version || Some(&old.name) == version_of.as_ref();
-        let fault = |course: &Course| Marker::new(course, &self.options).fault().cloned();
+        let fault = |course: &Course| Bench::new(course, &self.options).fault();
         let name = match alike.iter().find(is_meant) {
             Some(old) => match fault(&new).filter(|_| fault(old).is_none()) {
                 Some(fault) => return Err(fault.with_help("the version that you have is kept")),
@@ -190,15 +211,14 @@ impl Page {
     }
 
     fn lesson_at(&mut self, at: Position) -> Result<&mut Lesson> {
-        self.lesson(&at.course, Some(at.step), Some(at.ending))
+        let lesson = self.lesson(&at.course, Some(at.step))?;
+        if let Some(language) = at.ending.language() {
+            lesson.choose(at.step, language)?;
+        }
+        Ok(lesson)
     }
 
-    fn lesson(
-        &mut self,
-        course: &str,
-        step: Option<usize>,
-        ending: Option<Ending>,
-    ) -> Result<&mut Lesson> {
+    fn lesson(&mut self, course: &str, step: Option<usize>) -> Result<&mut Lesson> {
         let lesson = match self.lesson.take().filter(|lesson| lesson.course.name == course) {
             Some(lesson) => lesson,
             None => {
@@ -213,9 +233,6 @@ impl Page {
                 return Err(Error::new("the course has no such step").with_help("open it again"));
             }
             lesson.move_to(step);
-        }
-        if let Some(language) = ending.and_then(|ending| ending.language()) {
-            lesson.choose(language);
         }
         Ok(lesson)
     }
@@ -235,14 +252,22 @@ fn view(lesson: &Lesson) -> Result<protocol::Lesson> {
         ideas: wire::text(&ideas),
         hints: version.hints.iter().map(|hint| wire::text(&Text::prose(hint))).collect(),
         solution: wire::text(&feedback::code(&version.solution, language)),
+        starter: format!("{}\n", version.starter.trim()),
         draft: lesson.draft(),
+        passed: lesson
+            .passed_answer()
+            .map(|code| Passed { ending: Ending::of(code.language), text: code.text }),
+        which_time: lesson.progress.again.as_ref().map(|_| wire::text(&lesson.which_time())),
         progress: progress(lesson),
     })
 }
 
 fn progress(lesson: &Lesson) -> protocol::Progress {
-    let mark =
-        |step: &Step| StepMark { id: step.id.clone(), is_passed: lesson.progress.has_passed(step) };
+    let mark = |step: &Step| StepMark {
+        id: step.id.clone(),
+        function: step.function(step.version(lesson.progress.language).0),
+        is_passed: lesson.progress.has_passed(step),
+    };
     protocol::Progress {
         steps: lesson.course.steps.iter().map(mark).collect(),
         next: lesson.next_open(),

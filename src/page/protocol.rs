@@ -64,7 +64,7 @@ requests! {
     "learn.lint" => lint_answer(at: Position, text: String) -> Vec<Underline>;
     "learn.run" => try_out(at: Position, text: String) -> Option<Text>;
     "learn.trace" => trace(at: Position, text: String) -> Trace;
-    "learn.handIn" => hand_in(at: Position) -> Download;
+    "learn.handIn" => hand_in(at: Position, unchecked: Vec<Unchecked>) -> Download;
 
     "drill" => drill(seed: u32, bids: Vec<String>) -> Hand;
 
@@ -145,6 +145,8 @@ crossing! {
     pub enum Ending { Rhai, Clj, #[serde(rename = "")] Unknown }
     pub enum Seat { Forehand, Middlehand, Rearhand }
     pub struct Position { pub course: String, pub step: usize, pub ending: Ending }
+    /// What was typed into a step's editor since it was last checked.
+    pub struct Unchecked { pub step: usize, pub ending: Ending, pub text: String }
     /// An import's option, and its value.
     pub struct Answer(pub String, pub String);
     /// What was typed into a form, by the keys of a session's record.
@@ -202,15 +204,21 @@ crossing! {
     pub struct Script { pub name: String, pub about: String }
     pub struct File { pub path: String, pub size: u64 }
 
-    pub struct CourseSummary { pub name: String, pub title: String, pub passed: Vec<bool>, pub is_bundled: bool }
+    /// A second time through a course, in the other language.
+    pub struct Again { pub ending: Ending, pub passed: Vec<bool> }
+    pub struct CourseSummary {
+        pub name: String, pub title: String, pub passed: Vec<bool>, pub again: Option<Again>, pub is_bundled: bool,
+    }
     /// It has no name yet if it may be a new version of one of those that are `alike`.
     pub struct AddedCourse { pub name: Option<String>, pub alike: Vec<CourseSummary> }
-    pub struct StepMark { pub id: String, pub is_passed: bool }
+    pub struct StepMark { pub id: String, pub function: String, pub is_passed: bool }
     pub struct Progress { pub steps: Vec<StepMark>, pub next: Option<usize>, pub praise: Option<Text> }
+    /// The answer that passes a step.
+    pub struct Passed { pub ending: Ending, pub text: String }
     pub struct Lesson {
         pub title: String, pub story: Text, pub step: usize, pub ending: Ending, pub endings: Vec<Ending>,
-        pub task: Text, pub ideas: Text, pub hints: Vec<Text>, pub solution: Text, pub draft: String,
-        pub progress: Progress,
+        pub task: Text, pub ideas: Text, pub hints: Vec<Text>, pub solution: Text, pub starter: String,
+        pub draft: String, pub passed: Option<Passed>, pub which_time: Option<Text>, pub progress: Progress,
     }
     pub struct Verdict { pub is_passed: bool, pub verdict: Text, pub progress: Progress }
     /// It has a line only if it happened in the editor's text.

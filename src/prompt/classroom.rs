@@ -12,9 +12,9 @@ use crate::source::Source;
 use crate::store::Place;
 use crate::tutor::check::Verdict;
 use crate::tutor::course::{Code, Course};
-use crate::tutor::judging::Clash;
 use crate::tutor::lesson::Lesson;
-use crate::tutor::texts::is_lasting;
+use crate::tutor::sandbox::Loaded;
+use crate::tutor::texts::{is_lasting, name, parts};
 use crate::tutor::{feedback, progress};
 
 /// For each piece of saved code, which may never end.
@@ -26,7 +26,7 @@ static LESSON_COMMANDS: &[Command<Lesson, Text>] = &[
     Command { name: ":solution", argument: "", about: "one answer to this step", action: |lesson, _| Ok(lesson.solution()) },
     Command { name: ":check", argument: "", about: "check your function again", action: |lesson, _| lesson.check() },
     Command { name: ":trace", argument: "[CODE]", about: "show each step of the failing case, or of any code",
-        action: |lesson, _| lesson.trace(&lesson.code()) },
+        action: |lesson, _| lesson.trace(None) },
     Command { name: ":skip", argument: "", about: "go on to the next step", action: |lesson, _| lesson.skip() },
     Command { name: ":back", argument: "", about: "go back a step", action: |lesson, _| lesson.back() },
     Command { name: ":step", argument: "[NUMBER]", about: "show this step again, or go to another",
@@ -39,8 +39,11 @@ static LESSON_COMMANDS: &[Command<Lesson, Text>] = &[
 ];
 
 fn switch(lesson: &mut Lesson, language: Language) -> Result<Text, Error> {
-    lesson.progress.language = language;
-    lesson.task()
+    if !lesson.switch(language)? {
+        return lesson.task();
+    }
+    lesson.move_to_first_open();
+    Ok(Text::join([lesson.which_time(), lesson.task()?], "\n"))
 }
 
 /// What `:help` says in a course, unless it says the same as outside.
@@ -64,6 +67,10 @@ pub fn listing(options: &Options, command: &str) -> Result<Text, Error> {
 pub(super) struct Classroom {
     pub lesson: Lesson,
     pub workspace: Workspace,
+    /// The other steps, whose functions the workspace calls.
+    others: Loaded,
+    /// For which step and language the workspace was furnished.
+    furnished_for: Option<(usize, Language)>,
     is_saving: bool,
 }
 
@@ -79,7 +86,13 @@ impl Classroom {
         let lesson = Lesson::resume(course, language, is_in_file, options.clone())?;
         options.console.say(&lesson.opening());
         let workspace = Workspace::new(options, None, Echo::Prompt);
-        let mut room = Self { lesson, workspace, is_saving: true };
+        let mut room = Self {
+            lesson,
+            workspace,
+            others: Loaded::default(),
+            furnished_for: None,
+            is_saving: true,
+        };
         if room.lesson.course.folder.is_some() {
             // From now on it is listed.
             room.save_and_say(&Text::new());
@@ -115,20 +128,24 @@ impl Classroom {
         Self::enter(options, course, language.or(outer.pinned)).map(Some)
     }
 
-    /// Gives the prompt the definitions that the checker will see.
+    /// Gives the prompt the definitions that the checker will see, once the step is another.
     fn restore(&mut self) {
+        let place = Some((self.lesson.index(), self.lesson.progress.language));
+        if std::mem::replace(&mut self.furnished_for, place) == place {
+            return;
+        }
+
         self.workspace.reset();
         self.workspace.shell.limit_time(Some(TIME_TO_RESTORE));
-        let files = self.lesson.platform().files.clone();
-        for (source, language) in self.lesson.code().iter().flat_map(|code| code.entries(&files)) {
-            // The checker reports whatever else matters of a failure here.
-            let ran = self.workspace.shell.quietly(|shell| shell.run_entry(source, language));
-            if ran.is_err_and(|error| matches!(error.stop(), Some(Stop::Time(_)))) {
-                let warning = "some of your saved code does not end, so it was stopped";
-                self.workspace.console().warn(warning);
-            }
-        }
+        self.others = self.lesson.furnish(&mut self.workspace.shell);
         self.workspace.shell.limit_time(None);
+
+        // The checker reports whatever else matters of a failure here.
+        if self.others.errors.iter().any(|(_, error)| matches!(error.stop(), Some(Stop::Time(_)))) {
+            self.workspace
+                .console()
+                .warn("some of your saved code does not end, so it was stopped");
+        }
     }
 
     /// After the first failure, the lesson goes on without its file.
@@ -149,7 +166,27 @@ impl Classroom {
         }
     }
 
+    /// An empty entry shows a step that is waiting for it.
     pub fn take(&mut self, entry: Source) -> Result<Outcome, Error> {
+        if entry.text.trim().is_empty() && self.lesson.is_task_due {
+            let task = self.lesson.task()?;
+            self.save_and_say(&task);
+            return Ok(Outcome::Done);
+        }
+
+        let was_due_at = self.lesson.is_task_due.then(|| self.lesson.index());
+        let outcome = self.answer(entry);
+        self.restore();
+
+        let is_still_due = self.lesson.is_task_due && was_due_at == Some(self.lesson.index());
+        if is_still_due && matches!(outcome, Ok(Outcome::Value(_))) {
+            self.workspace.console().finish_line();
+            self.workspace.console().say(&self.lesson.reminder());
+        }
+        outcome
+    }
+
+    fn answer(&mut self, entry: Source) -> Result<Outcome, Error> {
         self.while_saving(Lesson::catch_up);
         self.lesson.warned.clear();
         self.workspace.shell.told().borrow_mut().messages.clear();
@@ -159,10 +196,9 @@ impl Classroom {
         self.workspace.preferred = Some(self.lesson.language());
         let is_general = name == ":trace" && !argument.is_empty();
         if let Some(command) = LESSON_COMMANDS.iter().find(|it| it.name == name && !is_general) {
-            let step = self.lesson.step().id.clone();
             let reply = command.run(&mut self.lesson, argument)?;
-            if name == ":reset" || step != self.lesson.step().id {
-                self.restore();
+            if name == ":reset" {
+                self.furnished_for = None;
             }
             self.save_and_say(&reply);
             return Ok(Outcome::Done);
@@ -189,21 +225,24 @@ impl Classroom {
 
     /// Keeps code that defined something, and says what that means for the step.
     fn consider(&mut self, code: Code) -> Result<(), Error> {
-        let shell = &self.workspace.shell;
-        let defined = shell.last_defined();
-        if defined.is_empty() && !is_lasting(&code.text, code.language) {
+        let defined = self.workspace.shell.last_defined();
+        let typed = parts(&code.text, code.language);
+        if defined.is_empty() && !typed.iter().any(is_lasting) {
             return Ok(());
         }
-        let verdicts = match self.lesson.take(&code)? {
-            Ok(verdicts) => verdicts,
-            Err(Clash(why)) => {
-                self.restore();
-                self.save_and_say(&feedback::clash(&format!("{why} This entry is not kept.")));
-                return Ok(());
-            }
-        };
+
+        let answered = typed.iter().find_map(|part| self.lesson.course.step_called(name(part)?));
+        if let Some(index) = answered
+            && self.lesson.choose(index, code.language)?
+        {
+            self.lesson.move_to(index);
+            self.workspace.console().say(&self.lesson.which_time());
+        }
+
+        let outcomes = self.lesson.take(&code)?;
+        let shell = &self.workspace.shell;
         let step = self.lesson.step();
-        let news = self.lesson.news(&verdicts);
+        let news = self.lesson.news(&outcomes);
         let wanted = step.function(Language::Rhai);
         let functions: Vec<&String> =
             defined.iter().filter(|name| shell.definer_of(name).is_some()).collect();
@@ -226,10 +265,7 @@ impl Classroom {
             }
             _ => Some(news),
         };
-        let reply = remark.map(Ok).unwrap_or_else(|| {
-            self.lesson.choose(definer.unwrap_or(code.language));
-            self.lesson.conclude(verdicts)
-        });
+        let reply = remark.map_or_else(|| self.lesson.conclude(outcomes), Ok);
         self.save_and_say(reply.as_ref().unwrap_or(&Text::new()));
         reply.map(drop)
     }

@@ -13,8 +13,7 @@ use crate::tutor::course::{Code, Course};
 pub struct FileLesson {
     room: Classroom,
     path: PathBuf,
-    /// The text that was last checked.
-    checked: Option<String>,
+    is_first_look: bool,
 }
 
 impl FileLesson {
@@ -37,7 +36,7 @@ impl FileLesson {
             format!("\nEdit {}; it is checked on each save. Ctrl-C leaves.", path.display());
         options.console.say(&Text::styled(Style::Faint, advice));
 
-        let lesson = Self { room, path: path.to_owned(), checked: None };
+        let lesson = Self { room, path: path.to_owned(), is_first_look: true };
         lesson.read()?;
         Ok(lesson)
     }
@@ -58,12 +57,8 @@ impl FileLesson {
             }
         };
 
-        // With the text unchanged, what was saved may be a module, of which the marks know nothing.
-        if self.checked.as_ref() == Some(&file.text) {
-            self.room.lesson.doubt_marks();
-        }
-        let reply = self.room.lesson.check_file(&file, self.checked.is_none())?;
-        self.checked = Some(file.text);
+        let reply = self.room.lesson.check_file(&file, self.is_first_look)?;
+        self.is_first_look = false;
 
         let rule = Text::styled(Style::Faint, format!("\n{}", "─".repeat(PROSE_WIDTH)));
         self.room.save_and_say(&Text::join([rule, reply.text], "\n"));
@@ -77,7 +72,8 @@ impl FileLesson {
             "hint" => Ok(lesson.hint()),
             "solution" => Ok(lesson.solution()),
             "step" => lesson.task(),
-            "trace" => self.read().and_then(|file| self.room.lesson.trace(&[file])),
+            "" if lesson.is_task_due => lesson.task(),
+            "trace" => self.read().and_then(|file| self.room.lesson.trace(Some(&file))),
             "quit" | "q" | "exit" => return Flow::Quit,
             _ => Ok(Text::plain("Here you can type :hint, :trace, :step, :solution or :quit.")),
         };

@@ -111,6 +111,11 @@ impl Prompt {
         self.classroom.is_some()
     }
 
+    /// Whether an empty line is an entry now: it brings the next step of a course.
+    pub fn awaits_enter(&self) -> bool {
+        self.classroom.as_ref().is_some_and(|room| room.lesson.is_task_due)
+    }
+
     fn current(&self) -> &Workspace {
         self.classroom.as_ref().map_or(&self.workspace, |room| &room.workspace)
     }
@@ -139,7 +144,7 @@ impl Prompt {
         {
             entry.text = command;
         }
-        if !entries::is_command(entries::code_in(&entry.text)) {
+        if !entries::is_command(entries::code_in(&entry.text)) && !entry.text.trim().is_empty() {
             self.last_code = Some(entries::code_in(&entry.text).to_owned());
         }
         let outcome = match &mut self.classroom {
@@ -167,7 +172,7 @@ impl Prompt {
             "" => self.last_code.clone().map(|code| (self.typing().language_of(&code), code)),
             _ => workspace.shell.source_of(name),
         };
-        let starter = || self.classroom.as_ref()?.lesson.starter_of(name);
+        let starter = || self.classroom.as_ref()?.lesson.text_to_edit(name);
         let (language, before) = match known.or_else(starter) {
             Some(found) => found,
             None if name.is_empty() => (workspace.pinned.unwrap_or_default(), String::new()),

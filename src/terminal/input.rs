@@ -50,7 +50,7 @@ impl<'a> Input<'a> {
         self.pending = None;
     }
 
-    /// The next entry that is not blank.
+    /// The next entry that is not blank, unless the prompt waits for just that.
     pub fn next(&mut self, prompt: &mut Prompt) -> Result<Arrival, Error> {
         if let Some(edited) = prompt.take_edited() {
             self.remember(&edited).map_err(unreadable)?;
@@ -58,6 +58,8 @@ impl<'a> Input<'a> {
         }
         loop {
             let may_be_several = self.editor.is_some() || self.pending.is_some();
+            // A blank line in a paste is not the Enter that a person presses.
+            let may_be_blank = prompt.awaits_enter() && self.pending.is_none();
             let first_line = self.lines_read + 1;
             let read = self.pending.take().map_or_else(|| self.read(prompt), |it| Ok(Some(it)));
             let text = match read {
@@ -74,7 +76,7 @@ impl<'a> Input<'a> {
                 false => (&*text, None),
             };
             self.pending = rest.map(str::to_owned);
-            if !entry.trim().is_empty() {
+            if !entry.trim().is_empty() || may_be_blank && text.trim().is_empty() {
                 return Ok(Arrival::Entry(match self.history {
                     Some(_) => prompt.entry(entry),
                     None => Source { first_line, ..Source::new("stdin", entry) },

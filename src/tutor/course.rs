@@ -10,7 +10,6 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 use crate::platform::{Files, Writing};
-use crate::shell::syntax::entries;
 use crate::shell::{Error, Language, Options};
 use crate::source::Source;
 use crate::spelling;
@@ -44,6 +43,9 @@ pub struct Course {
     /// Rhai functions for the steps' `generate` and `valid`.
     #[serde(default)]
     pub helpers: String,
+    /// The built-ins that checked code may not call.
+    #[serde(default)]
+    pub closed: Vec<String>,
     /// A hash of its text.
     #[serde(skip)]
     pub version: u64,
@@ -62,6 +64,9 @@ pub struct Step {
     pub builtin: bool,
     /// A built-in that takes the same arguments, and whose working explains the answer.
     pub working: Option<String>,
+    /// Built-ins that are closed in this step, beside the course's.
+    #[serde(default)]
+    pub closed: Vec<String>,
     pub task: String,
     pub examples: Vec<Case>,
     /// Rhai that gives one case, using `size`.
@@ -118,58 +123,45 @@ pub struct Mistake {
 }
 
 /// Some source in a known language.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Code {
     pub language: Language,
     /// What error messages call it.
     pub name: String,
     pub text: String,
-    pub folder: PathBuf,
+    /// The line of its file on which the text starts.
+    pub first_line: usize,
 }
 
 impl Code {
     pub fn new(language: Language, name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { language, name: name.into(), text: text.into(), folder: Default::default() }
+        Self { language, name: name.into(), text: text.into(), first_line: 1 }
     }
 
     pub fn read(options: &Options, path: &Path, pinned: Option<Language>) -> Result<Self, Error> {
         let script = options.read_source(path)?;
         let language = Language::of_script(&script, pinned);
-        let Source { name, text, folder, .. } = script;
-        Ok(Self { language, name, text, folder })
+        Ok(Self::new(language, script.name, script.text))
     }
 
-    /// What to run, in order, and in which language. Lisp and a saved session go entry by entry, so
-    /// that one broken function does not take the others with it.
-    pub fn entries(&self, files: &Files) -> Vec<(Source, Option<Language>)> {
-        let is_session = entries::is_saved_session(&self.text);
-        let has_forms =
-            self.language == Language::Lisp && crate::lisp::read_unplaced(&self.text).is_ok();
-        let is_split = is_session || has_forms;
-        let mut language = Some(self.language);
-        let mut found = Vec::new();
-        let mut rest = Some(self.text.as_str());
-        let mut first_line = 1;
-        while let Some(text) = rest {
-            let entry;
-            (entry, rest) =
-                if is_split { entries::split_first(text, language) } else { (text, None) };
-            let path = entry.strip_prefix(":load ").map(|path| Path::new(path.trim()));
-            match (entries::pinned_by(entry), path.and_then(|it| Source::read(files, it).ok())) {
-                (Some(pinned), _) if is_session => language = pinned,
-                (_, Some(script)) if is_session => {
-                    let language = Language::of_script(&script, language);
-                    found.push((script, Some(language)));
-                }
-                _ => {
-                    let source = Source::new(&self.name, entry);
-                    let folder = self.folder.clone();
-                    found.push((Source { first_line, folder, ..source }, language));
-                }
-            }
-            first_line += entry.matches('\n').count() + 1;
+    pub fn source(&self) -> Source {
+        Source { first_line: self.first_line, ..Source::new(&self.name, &self.text) }
+    }
+
+    /// Stretches of its text, which follow each other there, each as code with its own place.
+    pub fn excerpts<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Vec<Self> {
+        let mut excerpts = Vec::new();
+        let mut rest = self.text.as_str();
+        let mut line = self.first_line;
+        for text in texts {
+            let (skipped, after) = rest.split_once(text).unwrap_or(("", rest));
+            let first_line = line + skipped.matches('\n').count();
+            excerpts.push(Self { first_line, ..Self::new(self.language, &self.name, text) });
+
+            line = first_line + text.matches('\n').count();
+            rest = after;
         }
-        found
+        excerpts
     }
 }
 
@@ -297,9 +289,8 @@ impl Course {
         if ids.is_empty() { Err(faulty("it has no steps")) } else { Ok(course) }
     }
 
-    /// `code`, after the solutions of the steps before `index`, on which it may build.
-    pub fn after_solutions(&self, index: usize, code: Code) -> Vec<Code> {
-        let solutions = self.steps[..index].iter().map(|step| step.solution(code.language));
-        solutions.chain([code.clone()]).collect()
+    /// The step whose function has this Rhai name.
+    pub fn step_called(&self, name: &str) -> Option<usize> {
+        self.steps.iter().position(|step| step.function(Language::Rhai) == name)
     }
 }

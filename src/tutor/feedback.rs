@@ -1,16 +1,19 @@
 //! What the learner is told: a step's task, and how their function did.
 
+use std::collections::HashSet;
+
 use serde_json::Value as Json;
 
-use super::check::{Checker, Failure, Verdict, is_miscased};
+use super::check::{Failure, Verdict, is_miscased};
 use super::course::{Case, Step};
+use super::examiner::Outcome;
 use super::notation::{call, value};
 use super::texts::{Texts, differ, name};
 use crate::builtins::LISP_FUNCTION;
 use crate::lisp::ErrorKind;
 use crate::report::{PROSE_WIDTH, Style, Text, count_of};
-use crate::shell::Language;
 use crate::shell::editing::help::highlighted;
+use crate::shell::{Error, Language};
 use crate::spelling;
 
 /// The columns for what stands behind a margin of four.
@@ -21,8 +24,7 @@ const EXAMPLE_LINES: usize = 3;
 const PRINTED_LINES: usize = 6;
 
 /// What the step asks for, and its examples.
-pub fn task(checker: &Checker, language: Language) -> Text {
-    let step = checker.step;
+pub fn task(step: &Step, examples: &[(Case, Json)], language: Language) -> Text {
     let example = |(case, answer): &(Case, Json)| {
         let call = call(step, case, language);
         let answer =
@@ -39,7 +41,7 @@ pub fn task(checker: &Checker, language: Language) -> Text {
         lines += example.height();
         before < EXAMPLE_LINES
     };
-    let examples = checker.examples().iter().take(MOST_EXAMPLES).map(example).take_while(has_room);
+    let examples = examples.iter().take(MOST_EXAMPLES).map(example).take_while(has_room);
     let asked = Text::prose(&step.task.replace("{function}", &step.function(language)));
     Text::join([asked, Text::join(examples, "\n").indented(Style::Plain, "    ")], "\n")
 }
@@ -54,13 +56,6 @@ pub fn another_name(rhai_name: &str, step: &Step, language: Language) -> Text {
     Text::prose(&format!(
         "You have defined `{name}`. This step is waiting for a function called `{wanted}`.{why}"
     ))
-}
-
-pub fn clash(why: &str) -> Text {
-    Text::join(
-        [Text::styled(Style::Bad, "✗ This does not fit your other answers"), Text::prose(why)],
-        "\n",
-    )
 }
 
 /// After a pass: the course's solution, unless the learner's is the same, and the step's idea.
@@ -90,6 +85,24 @@ pub fn code(text: &str, language: Language) -> Text {
     highlighted(text.trim(), language).indented(Style::Plain, "    ")
 }
 
+/// Each of the errors once. A limit may stop the same code at another place each time.
+pub fn distinct(errors: &[Error]) -> Vec<&Error> {
+    let mut seen = HashSet::new();
+    let identity = |it: &Error| if it.stop().is_some() { it.to_string() } else { it.report() };
+    errors.iter().filter(|error| seen.insert(identity(error))).collect()
+}
+
+pub fn load_errors(errors: &[Error]) -> Text {
+    Text::join(distinct(errors).into_iter().map(Error::to_text), "\n")
+}
+
+impl Outcome {
+    pub fn to_text(&self, step: &Step, language: Language) -> Text {
+        let parts = [self.verdict.to_text(step, language), load_errors(&self.load_errors)];
+        Text::join_present(parts, "\n")
+    }
+}
+
 impl Verdict {
     pub fn to_text(&self, step: &Step, language: Language) -> Text {
         let name = step.function(language);
@@ -97,11 +110,8 @@ impl Verdict {
         match self {
             Verdict::Passed { cases } => Text::styled(Style::Good, format!("✓ {name} is right"))
                 .with(Style::Faint, format!(" on all {cases} cases")),
-            Verdict::Undefined(None) => fault("is not defined yet"),
-            Verdict::Undefined(Some(error)) => {
-                let why = Text::plain(error.report()).indented(Style::Plain, "    ");
-                Text::join([fault("could not be loaded"), why], "\n")
-            }
+            Verdict::Undefined => fault("is not defined yet"),
+            Verdict::Unloaded => fault("did not load"),
             Verdict::Parameters => {
                 let wanted = count_of(step.parameters(), "parameter");
                 let (language, version) = step.version(language);
@@ -122,7 +132,8 @@ impl Verdict {
     /// The mistake in one sentence, which is the same for all who make it.
     pub fn mistake(&self) -> Option<String> {
         Some(match self {
-            Verdict::Passed { .. } | Verdict::Undefined(_) | Verdict::Faulty(_) => return None,
+            Verdict::Passed { .. } | Verdict::Faulty(_) => return None,
+            Verdict::Undefined | Verdict::Unloaded => return None,
             Verdict::Miscased(_) => "The function's name has other capitals.".to_owned(),
             Verdict::Parameters => "The function has the wrong number of parameters.".to_owned(),
             Verdict::Failed(failure) => match (failure.advice(), &failure.got) {

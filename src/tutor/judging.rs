@@ -1,78 +1,128 @@
 //! Which texts become answers, and which steps count as passed: those that the program passes.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::attribution::by_step;
-use super::check::Verdict;
+use super::bench::Bench;
 use super::course::Code;
+use super::examiner::{Examiner, Outcome};
 use super::lesson::Lesson;
 use super::program::Program;
-use super::texts::{Texts, defines, differ, is_function, name, parts, reached_by, replaces};
+use super::texts::{Texts, is_lasting, name, parts, reached_by};
 use crate::shell::syntax::outline::Piece;
-use crate::shell::{Error, Language, Shell};
-use crate::spelling;
+use crate::shell::{Error, Shell};
 
 /// New texts for some steps, by their indexes.
 pub type Tries = BTreeMap<usize, Texts>;
-pub type Verdicts = BTreeMap<usize, Verdict>;
-
-/// A try that cannot stand beside the other steps' answers, and why.
-pub struct Clash(pub String);
-
-/// What tries came to, once they could be checked at all.
-pub type Judgement = Result<Verdicts, Clash>;
+pub type Outcomes = BTreeMap<usize, Outcome>;
 
 impl Lesson {
-    pub(super) fn program(&self) -> Program {
-        self.program_with(&Tries::new())
+    pub(super) fn bench(&self) -> Bench<'_> {
+        Bench::new(&self.course, &self.options)
     }
 
-    pub(super) fn program_with(&self, tries: &Tries) -> Program {
-        Program::assemble(&self.course, &self.answers_with(tries), &self.progress.watched)
-    }
-
-    /// What a step is checked with.
-    pub(super) fn code_for(&self, index: usize, program: &Program) -> Vec<Code> {
-        program.for_step(&self.course, &self.passed()[..index], self.progress.language)
-    }
-
-    /// The answers as they would be with `tries`.
-    fn answers_with(&self, tries: &Tries) -> Vec<Texts> {
-        let new_parts: Vec<_> = tries.values().flat_map(Texts::parts).collect();
-
-        let mut answers = Vec::new();
-        for index in 0..self.course.steps.len() {
-            if let Some(tried) = tries.get(&index) {
-                answers.push(tried.clone());
-                continue;
+    /// The answers as they would be with `tries`, each after what its step keeps of others' code.
+    pub(super) fn codes_with(&self, tries: &Tries) -> Vec<(usize, Code)> {
+        let mut codes = Vec::new();
+        for (index, step) in self.course.steps.iter().enumerate() {
+            let work = self.work(index);
+            let answer = tries.get(&index).unwrap_or(&work.answer);
+            for (language, text) in self.still_needed(index, &work.kept, answer).each() {
+                codes.push((
+                    index,
+                    Code::new(language, format!("kept.{}", language.ending()), text),
+                ));
             }
-
-            // A name has one meaning in the program, so other steps give up what the tries define.
-            let mut answer = self.work(index).answer;
-            answer.remove(|old| {
-                self.tried_step_of(old, tries).is_some()
-                    || new_parts.iter().any(|new| redefines(new, old))
-            });
-            answers.push(answer);
+            for (language, text) in answer.each() {
+                codes.push((index, Code::new(language, step.file(language), text)));
+            }
         }
-        answers
+        codes
     }
 
-    /// The step among those tried whose function this part is.
-    fn tried_step_of(&self, part: &Piece, tries: &Tries) -> Option<usize> {
-        tries.keys().copied().find(|&index| defines(part, &self.function(index)))
+    pub(super) fn program_with(&self, tries: &Tries, reader: &Shell) -> Program {
+        let mut program = Program::default();
+        for (index, code) in self.codes_with(tries) {
+            program.add(Some(index), &code, reader);
+        }
+        program
+    }
+
+    /// Those of the `kept` parts that a step's `answer` uses, and does not have itself.
+    fn still_needed(&self, index: usize, kept: &Texts, answer: &Texts) -> Texts {
+        let mut kept = kept.clone();
+        if kept.is_blank() {
+            return kept;
+        }
+
+        let own = answer.parts();
+        let is_of_other_step = |it: &str| self.course.step_called(it).is_some_and(|it| it != index);
+        kept.remove(|part| {
+            own.contains(part)
+                || name(part).is_some_and(|it| answer.defines(it) || is_of_other_step(it))
+        });
+
+        let all = [kept.parts(), own].concat();
+        let reached = reached_by(&self.function(index), &all);
+        kept.remove(|part| !is_lasting(part) && !reached.contains(&part));
+        kept
+    }
+
+    /// An examiner who knows the marks that still hold for `program`.
+    pub(super) fn examiner<'a>(&self, bench: &'a Bench, program: &'a Program) -> Examiner<'a> {
+        let mut examiner = Examiner::new(bench, program);
+        for index in 0..self.course.steps.len() {
+            let work = self.work(index);
+            if work.checked == examiner.fingerprint(index) {
+                examiner.marks[index] = Some(work.is_passed);
+            }
+        }
+        examiner
+    }
+
+    /// How a step would do with `tries`. Nothing is kept.
+    pub(super) fn outcome_with(&self, index: usize, tries: &Tries) -> Result<Outcome, Error> {
+        let bench = self.bench();
+        let program = self.program_with(tries, &bench.reader);
+        self.examiner(&bench, &program).examine(index)
+    }
+
+    /// Checks each step again whose course or code has changed, and gives those outcomes.
+    pub(super) fn review(&mut self) -> Result<Outcomes, Error> {
+        let mut outcomes = Outcomes::new();
+        for (index, fingerprint, outcome) in self.examine_changed()? {
+            let work = self.work_mut(index);
+            work.is_passed = outcome.verdict.is_passed();
+            work.checked = fingerprint;
+            outcomes.insert(index, outcome);
+        }
+        Ok(outcomes)
+    }
+
+    fn examine_changed(&self) -> Result<Vec<(usize, String, Outcome)>, Error> {
+        let bench = self.bench();
+        let program = self.program_with(&Tries::new(), &bench.reader);
+        let mut examiner = self.examiner(&bench, &program);
+
+        let mut changed: Vec<_> = (0..self.course.steps.len()).collect();
+        changed.retain(|&index| {
+            examiner.marks[index].is_none() && (examiner.has_code(index) || self.has_passed(index))
+        });
+
+        let mut examined = Vec::new();
+        for index in changed {
+            examined.push((index, examiner.fingerprint(index), examiner.examine(index)?));
+        }
+        Ok(examined)
     }
 
     /// Makes the tries the answers, unchecked.
     fn install(&mut self, tries: &Tries) {
-        for (index, answer) in self.answers_with(tries).into_iter().enumerate() {
+        for (&index, answer) in tries {
+            let kept = self.still_needed(index, &self.work(index).kept, answer);
             let work = self.work_mut(index);
-            // Another step's draft that was its answer changes with it.
-            if work.draft == work.answer && !tries.contains_key(&index) {
-                work.draft = answer.clone();
-            }
-            work.answer = answer;
+            work.answer = answer.clone();
+            work.kept = kept;
         }
     }
 
@@ -82,197 +132,119 @@ impl Lesson {
         }
     }
 
-    /// Has the next review check every step, for a change that is neither in the course nor in the code.
-    pub fn doubt_marks(&mut self) {
-        for work in self.progress.steps.values_mut() {
-            work.checked.clear();
+    /// Makes the tries the answers, but for wrong ones at steps that are passed. Gives their
+    /// outcomes, and those of the other steps whose marks they change, as far as there are new ones.
+    pub(super) fn attempt(&mut self, tries: &Tries) -> Result<Outcomes, Error> {
+        let before = self.progress.steps().clone();
+        let attempted = self.judge_tries(tries);
+        if attempted.is_err() {
+            *self.progress.steps_mut() = before;
         }
+        attempted
     }
 
-    /// Checks each step again whose course or code has changed, and gives those verdicts.
-    pub(super) fn review(&mut self) -> Result<Verdicts, Error> {
-        let program = self.program();
-        let written = program.parts();
+    fn judge_tries(&mut self, tries: &Tries) -> Result<Outcomes, Error> {
+        let work_before: Vec<_> = (0..self.course.steps.len()).map(|it| self.work(it)).collect();
+        let program_before = self.program_with(&Tries::new(), &self.bench().reader);
+        self.install(tries);
+        let mut outcomes = self.review()?;
 
-        let mut verdicts = Verdicts::new();
-        // In order, since a step's code depends on which of those before it are passed.
-        for index in 0..self.course.steps.len() {
-            let function = self.function(index);
-            let is_written = written.iter().any(|part| part.mentions(&function));
-            if !is_written && !self.has_passed(index) {
-                continue;
+        let mut is_taken_back = false;
+        for &index in tries.keys() {
+            if work_before[index].is_passed && !self.has_passed(index) {
+                *self.work_mut(index) = work_before[index].clone();
+                is_taken_back = true;
             }
-
-            let code = self.code_for(index, &program);
-            let fingerprint = self.fingerprint(index, &code);
-            if self.work(index).checked == fingerprint {
-                continue;
-            }
-
-            let verdict = self.verdict(index, &code)?;
-            let work = self.work_mut(index);
-            work.is_passed = verdict.is_passed();
-            work.checked = fingerprint;
-            verdicts.insert(index, verdict);
         }
-        Ok(verdicts)
+        if is_taken_back {
+            outcomes.extend(self.review()?.into_iter().filter(|it| !tries.contains_key(&it.0)));
+        }
+
+        for (index, before) in work_before.iter().enumerate() {
+            if before.is_passed && !self.has_passed(index) {
+                self.keep_borrowed(index, &program_before)?;
+            }
+        }
+
+        outcomes.retain(|&index, _| {
+            tries.contains_key(&index) || self.has_passed(index) != work_before[index].is_passed
+        });
+        Ok(outcomes)
     }
 
-    /// A hash of all on which a step's verdict depends.
-    fn fingerprint(&self, index: usize, code: &[Code]) -> String {
-        let mut hasher = DefaultHasher::new();
-        self.course.version.hash(&mut hasher);
-        self.progress.watched.hash(&mut hasher);
-        self.passed()[..index].hash(&mut hasher);
+    /// A step that has failed since another changed a helper gets a copy of what it had borrowed.
+    fn keep_borrowed(&mut self, index: usize, before: &Program) -> Result<(), Error> {
+        let function = self.function(index);
+        let Some(home) = before.home(index, &function) else { return Ok(()) };
+        let readings = before.readings(&self.course, &self.bench().reader, home, &function);
+        let without_copy = self.work(index);
 
-        let all: Vec<_> = code.iter().flat_map(|code| parts(&code.text, code.language)).collect();
-        for part in reached_by(&self.function(index), &all) {
-            part.text.hash(&mut hasher);
-        }
-        for part in all.iter().filter(|part| is_setting(part)) {
-            part.text.hash(&mut hasher);
-        }
-        format!("{:x}", hasher.finish())
-    }
-
-    /// Makes the tries the answers, as far as no pass is lost by it. Gives their verdicts, and
-    /// those of the other steps whose marks they change, as far as there are new ones.
-    pub(super) fn attempt(&mut self, mut tries: Tries) -> Result<Judgement, Error> {
-        if let Some(clash) = self.clash_in(&tries) {
-            return Ok(Err(clash));
-        }
-
-        let work_before = self.progress.steps.clone();
-        let passed_before = self.passed();
-        self.install(&tries);
-        let mut verdicts = match self.review() {
-            Ok(verdicts) => verdicts,
-            Err(error) => {
-                self.progress.steps = work_before;
-                return Err(error);
-            }
-        };
-
-        let lost = self.lost_passes(&passed_before, &tries);
-        let Some(&first_lost) = lost.first() else {
-            verdicts.retain(|index, _| {
-                tries.contains_key(index) || self.has_passed(*index) != passed_before[*index]
-            });
-            return Ok(Ok(verdicts));
-        };
-        self.progress.steps = work_before;
-
-        if !lost.iter().any(|index| tries.contains_key(index)) {
-            let step = self.step_name(first_lost);
-            return Ok(Err(Clash(format!(
-                "With this code, {step} would no longer pass. Give other names to what you define here."
-            ))));
-        }
-
-        // A wrong try at a step that is passed stays a draft. The other tries get a chance without it.
-        verdicts.retain(|index, _| tries.contains_key(index));
-        tries.retain(|index, _| !lost.contains(index));
-        match self.attempt(tries)? {
-            Ok(others) => verdicts.extend(others),
-            Err(clash) => return Ok(Err(clash)),
-        }
-        Ok(Ok(verdicts))
-    }
-
-    /// The steps that were passed before the tries were installed, and that those have broken.
-    fn lost_passes(&self, passed_before: &[bool], tries: &Tries) -> Vec<usize> {
-        let all = self.program().parts();
-        let mut lost = Vec::new();
-        for (index, &was_passed) in passed_before.iter().enumerate() {
-            if !was_passed || self.has_passed(index) {
-                continue;
+        for scope in readings {
+            let mut loaded = Texts::default();
+            for code in &scope.codes {
+                parts(&code.text, code.language).iter().for_each(|part| loaded.define(part));
             }
 
-            // A step that fails with another's right answer had only passed with the solution
-            // standing in for that, so the try is not to blame.
-            let reached = reached_by(&self.function(index), &all);
-            let mut called_tries = reached.iter().filter_map(|it| self.tried_step_of(it, tries));
-            let calls_right_try = called_tries.any(|tried| self.has_passed(tried));
-            if tries.contains_key(&index) || !calls_right_try {
-                lost.push(index);
+            self.work_mut(index).kept = self.still_needed(index, &loaded, &without_copy.answer);
+            self.review()?;
+            if self.has_passed(index) {
+                return Ok(());
             }
         }
-        lost
+        *self.work_mut(index) = without_copy;
+        Ok(())
     }
 
-    /// A helper that a try defines, and that another step needs as it is.
-    fn clash_in(&self, tries: &Tries) -> Option<Clash> {
-        let all = self.program().parts();
-        let mut helpers: Vec<_> = tries.values().flat_map(Texts::parts).collect();
-        helpers.retain(|part| self.tried_step_of(part, tries).is_none());
-
-        for index in 0..self.course.steps.len() {
-            if tries.contains_key(&index) {
-                continue;
-            }
-
-            let reached = reached_by(&self.function(index), &all);
-            let mut needed = self.work(index).answer.parts();
-            needed.retain(|old| is_function(old) && reached.contains(&old));
-
-            for new in &helpers {
-                if needed.iter().any(|old| redefines(new, old)) {
-                    return self.name_is_taken(new, index);
-                }
-            }
-        }
-        None
-    }
-
-    fn name_is_taken(&self, part: &Piece, owner: usize) -> Option<Clash> {
-        let in_rhai = name(part)?;
-        let name = part.language.pick(in_rhai.to_owned(), spelling::in_lisp(in_rhai));
-        let step = self.step_name(owner);
-        Some(Clash(format!(
-            "`{name}` is taken: your answer to {step} has its own. Choose another name, or change it there."
-        )))
-    }
-
-    /// For each step to which `code` adds something, its `earlier` texts with that added. What
-    /// belongs to no step in particular goes to the `present` one.
-    pub(super) fn texts_with(
-        &self,
-        code: &Code,
-        present: usize,
-        earlier: impl Fn(usize) -> Texts,
-    ) -> Tries {
-        let reader = Shell::new(self.options.clone());
-        let mut tries = Tries::new();
-        for (index, part) in by_step(&self.course, code, &reader, present) {
-            tries.entry(index).or_insert_with(|| earlier(index)).define(&part);
-        }
-        tries
+    /// The parts of `code`, each after the index of its step. What belongs to no step in particular
+    /// goes to the `present` one.
+    pub(super) fn attributed(&self, code: &Code, present: usize) -> Vec<(usize, Piece)> {
+        let reader = self.bench().reader;
+        by_step(&self.course, &Program::of_file(&self.course, code, &reader), &reader, present)
     }
 
     /// Takes code that has run at the prompt.
-    pub fn take(&mut self, code: &Code) -> Result<Judgement, Error> {
-        let tries = self.texts_with(code, self.index, |index| self.work(index).draft);
-        let judgement = self.attempt(tries.clone())?;
-        if judgement.is_ok() {
-            self.keep_as_drafts(tries);
-            self.share_helpers(code)?;
+    pub fn take(&mut self, code: &Code) -> Result<Outcomes, Error> {
+        let mut parts = self.attributed(code, self.index);
+        parts.splice(0..0, self.typed_here_for_earlier(&parts));
+
+        let tries = texts_with(&parts, |index| self.work(index).draft);
+        let outcomes = self.attempt(&tries)?;
+        self.keep_as_drafts(tries);
+        self.share_helpers(&parts)?;
+        Ok(outcomes)
+    }
+
+    /// An earlier step's function that is typed here takes along the helpers that it has met here.
+    fn typed_here_for_earlier(&self, typed: &[(usize, Piece)]) -> Vec<(usize, Piece)> {
+        let mut helpers = self.work(self.index).draft.parts();
+        helpers.retain(|part| name(part).is_some_and(|it| self.course.step_called(it).is_none()));
+
+        let mut taken = Vec::new();
+        for index in 0..self.index {
+            let own = self.work(index).draft;
+            let mut all = helpers.clone();
+            all.retain(|part| name(part).is_some_and(|it| !own.defines(it)));
+            all.extend(typed.iter().filter(|it| it.0 == index).map(|(_, part)| part.clone()));
+
+            let used = reached_by(&self.function(index), &all).into_iter();
+            taken.extend(used.filter(|part| helpers.contains(part)).map(|it| (index, it.clone())));
         }
-        Ok(judgement)
+        taken
     }
 
     /// A helper that was typed beside a wrong draft has gone into that draft only. This adds it to
-    /// the step's answer too, so that it is there for the other steps.
-    fn share_helpers(&mut self, code: &Code) -> Result<(), Error> {
-        let new_parts = parts(&code.text, code.language);
-        let mut tries = self.texts_with(code, self.index, |index| self.work(index).answer);
-        tries.retain(|&index, _| {
-            let work = self.work(index);
-            let has_function = new_parts.iter().any(|part| defines(part, &self.function(index)));
-            work.draft != work.answer && !has_function
+    /// the step's answer too, so that it is there for the later steps.
+    fn share_helpers(&mut self, typed: &[(usize, Piece)]) -> Result<(), Error> {
+        let new = texts_with(typed, |_| Texts::default());
+        let mut tries = texts_with(typed, |index| self.work(index).answer);
+        tries.retain(|index, _| {
+            let work = self.work(*index);
+            work.draft != work.answer && !new[index].defines(&self.function(*index))
         });
 
-        // After a clash the helper just stays in the draft.
-        let _ = self.attempt(tries)?;
+        if !tries.is_empty() {
+            self.attempt(&tries)?;
+        }
         Ok(())
     }
 
@@ -280,21 +252,29 @@ impl Lesson {
     pub(super) fn migrate(&mut self) {
         for written in std::mem::take(&mut self.progress.code) {
             let written_at = self.index_of(&written.step).unwrap_or(0);
-            let code = Code::new(written.language, "", written.text);
-            let tries = self.texts_with(&code, written_at, |index| self.work(index).answer);
+            let parts = self.attributed(&Code::new(written.language, "", written.text), written_at);
+
+            // A name had one meaning in that history, which was its latest.
+            let mut all = parts.clone();
+            for index in 0..self.course.steps.len() {
+                let answer = self.work(index).answer;
+                let replacing =
+                    parts.iter().filter(|it| name(&it.1).is_some_and(|it| answer.defines(it)));
+                all.extend(replacing.map(|(_, part)| (index, part.clone())));
+            }
+
+            let tries = texts_with(&all, |index| self.work(index).answer);
             self.install(&tries);
             self.keep_as_drafts(tries);
         }
     }
 }
 
-/// Whether it is a statement that may change what functions do.
-fn is_setting(part: &Piece) -> bool {
-    name(part).is_none() && (part.language == Language::Lisp || part.mentions("import"))
-}
-
-/// Whether `new` takes the place of `old`, and is not merely the same code again.
-fn redefines(new: &Piece, old: &Piece) -> bool {
-    replaces(new, old)
-        && (new.language != old.language || differ(&new.text, &old.text, new.language))
+/// For each step that has some of the `parts`, its `earlier` texts with those added.
+pub fn texts_with(parts: &[(usize, Piece)], earlier: impl Fn(usize) -> Texts) -> Tries {
+    let mut tries = Tries::new();
+    for (index, part) in parts {
+        tries.entry(*index).or_insert_with(|| earlier(*index)).define(part);
+    }
+    tries
 }

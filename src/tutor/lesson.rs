@@ -3,16 +3,19 @@
 //! The rest of [`Lesson`] is in a file for each job. `presenting` shows a step, `judging` decides
 //! which code is kept and which steps are passed, and `responding` says how a try did. `editing`
 //! and `watched_file` serve the page's editor and `--watch`, and `handing_in` writes files.
+//! `retaking` keeps a second time through the course beside the first.
 
-use super::check::{Checker, Verdict};
+use super::bench::Bench;
+use super::check::Verdict;
 use super::course::{Code, Course, Step, Version};
 use super::judging::Tries;
 use super::notation;
+use super::program::Program;
 use super::progress::{Progress, Work};
-use super::texts::{defines, reached_by};
+use super::sandbox::Loaded;
 use crate::platform::Platform;
 use crate::report::{Style, Text};
-use crate::shell::{Error, Language, Options};
+use crate::shell::{Error, Language, Options, Shell};
 use crate::trace::Trace;
 
 pub struct Lesson {
@@ -23,6 +26,8 @@ pub struct Lesson {
     pub(super) hints_given: usize,
     /// Whether the learner works in a file, which holds the starters already.
     pub(super) is_in_file: bool,
+    /// Whether the present step waits for Enter before it is shown.
+    pub is_task_due: bool,
     pub(super) options: Options,
     /// The warnings that the present entry has had at the prompt, which a verdict does not repeat.
     pub warned: Vec<String>,
@@ -43,17 +48,14 @@ impl Lesson {
         is_in_file: bool,
         options: Options,
     ) -> Result<Self, Error> {
-        let mut progress = Progress::load(&options.platform, &course)?;
-        if let Some(language) = language {
-            progress.language = language;
-        }
-
+        let progress = Progress::load(&options.platform, &course)?;
         let mut lesson = Self {
             course,
             progress,
             index: 0,
             hints_given: 0,
             is_in_file,
+            is_task_due: false,
             options,
             warned: Vec::new(),
         };
@@ -61,6 +63,12 @@ impl Lesson {
 
         let left_at = lesson.progress.current.as_ref().and_then(|id| lesson.index_of(id));
         lesson.index = left_at.or_else(|| lesson.next_open()).unwrap_or(0);
+
+        if let Some(language) = language
+            && lesson.switch(language)?
+        {
+            lesson.move_to_first_open();
+        }
         Ok(lesson)
     }
 
@@ -78,7 +86,7 @@ impl Lesson {
 
     pub fn restart(&mut self) -> Result<(), Error> {
         Progress::set_aside(&self.options.platform, &self.course)?;
-        self.progress.steps.clear();
+        self.progress.clear();
         self.move_to(0);
         Ok(())
     }
@@ -101,13 +109,6 @@ impl Lesson {
         language
     }
 
-    /// Goes on in `language`, unless the step leaves no choice.
-    pub fn choose(&mut self, language: Language) {
-        if self.step().versions().count() > 1 {
-            self.progress.language = language;
-        }
-    }
-
     pub fn index(&self) -> usize {
         self.index
     }
@@ -117,7 +118,8 @@ impl Lesson {
     }
 
     pub(super) fn step_name(&self, index: usize) -> String {
-        format!("step {} ({})", index + 1, self.course.steps[index].id)
+        let function = self.course.steps[index].function(self.progress.language);
+        format!("step {} ({function})", index + 1)
     }
 
     /// A step's function, as Rhai spells it.
@@ -152,6 +154,10 @@ impl Lesson {
         self.progress.current = Some(self.step().id.clone());
     }
 
+    pub fn move_to_first_open(&mut self) {
+        self.move_to(self.passed().iter().position(|is_passed| !is_passed).unwrap_or(self.index));
+    }
+
     pub fn skip(&mut self) -> Result<Text, Error> {
         self.go_to(Some(self.index + 1), "this is the last step")
     }
@@ -177,11 +183,11 @@ impl Lesson {
     }
 
     pub(super) fn work(&self, index: usize) -> Work {
-        self.progress.steps.get(&self.course.steps[index].id).cloned().unwrap_or_default()
+        self.progress.steps().get(&self.course.steps[index].id).cloned().unwrap_or_default()
     }
 
     pub(super) fn work_mut(&mut self, index: usize) -> &mut Work {
-        self.progress.steps.entry(self.course.steps[index].id.clone()).or_default()
+        self.progress.steps_mut().entry(self.course.steps[index].id.clone()).or_default()
     }
 
     /// The present step's draft as a try, if anything is written in it.
@@ -190,48 +196,74 @@ impl Lesson {
         if draft.is_blank() { Tries::new() } else { Tries::from([(self.index, draft)]) }
     }
 
-    /// The program, with what was last written for the present step.
-    pub fn code(&self) -> Vec<Code> {
-        self.code_for(self.index, &self.program_with(&self.drafted()))
+    /// Gives a shell what was last written for the present step, all that it may borrow, and the
+    /// other steps' functions.
+    pub fn furnish(&self, shell: &mut Shell) -> Loaded {
+        self.furnish_with(shell, &self.drafted(), None)
+    }
+
+    /// The code that has the name `left_out` is not loaded.
+    pub(super) fn furnish_with(
+        &self,
+        shell: &mut Shell,
+        tries: &Tries,
+        left_out: Option<&str>,
+    ) -> Loaded {
+        let bench = self.bench();
+        let program = self.program_with(tries, &bench.reader);
+
+        let language = self.language();
+        let mut scope =
+            program.clone().open_scope(&self.course, &bench.reader, self.index, language);
+        scope.codes.retain(|code| Some(code.name.as_str()) != left_out);
+        let loaded = self.examiner(&bench, &program).furnish(shell, self.index, &scope, language);
+
+        bench.relay_to(&self.options.console);
+        loaded
     }
 
     /// Whether the present step's function uses the one with this Rhai name.
     pub fn uses(&self, helper: &str) -> bool {
-        let parts = self.program_with(&self.drafted()).parts();
-        reached_by(&self.function(self.index), &parts).iter().any(|part| defines(part, helper))
+        let function = self.function(self.index);
+        let program = self.program_with(&self.drafted(), &self.bench().reader);
+        let Some(home) = program.home(self.index, &function) else { return false };
+
+        let answer = program.answer(&self.course, home, &function);
+        answer.iter().any(|part| part.mentions(helper))
     }
 
-    pub(super) fn checker(&self, index: usize) -> Result<Checker<'_>, Error> {
-        Checker::new(&self.course, index, &self.options)
-    }
+    /// Each step of the present function on a case that it gets wrong, or else on the first example.
+    /// It is taken from `file`, or else as it was last written.
+    pub fn trace(&self, file: Option<&Code>) -> Result<Text, Error> {
+        let bench = self.bench();
+        let program = match file {
+            Some(file) => Program::of_file(&self.course, file, &bench.reader),
+            None => self.program_with(&self.drafted(), &bench.reader),
+        };
 
-    pub(super) fn verdict(&self, index: usize, code: &[Code]) -> Result<Verdict, Error> {
-        Verdict::of(&self.checker(index), code)
-    }
-
-    /// Each step of the function in `code` on a case that it gets wrong, or else on the first example.
-    pub fn trace(&self, code: &[Code]) -> Result<Text, Error> {
-        let Traced { trace, conclusion } = self.traced(code)?;
+        let Traced { trace, conclusion } = self.traced(&bench, &program)?;
         Ok(Text::join_present([trace.to_text(self.options.console.width()), conclusion], "\n"))
     }
 
-    pub(super) fn traced(&self, code: &[Code]) -> Result<Traced, Error> {
-        let checker = self.checker(self.index)?;
+    pub(super) fn traced(&self, bench: &Bench, program: &Program) -> Result<Traced, Error> {
+        let mut examiner = self.examiner(bench, program);
+        let outcome = examiner.examine(self.index)?;
+
         let mut language = self.progress.language;
-        let (case, expected) = match checker.check(code)? {
+        let (case, expected) = match outcome.verdict {
             Verdict::Failed(failure) => {
                 language = failure.language;
                 (failure.case, failure.expected)
             }
-            Verdict::Passed { .. } => checker.examples()[0].clone(),
-            unrunnable => {
-                let conclusion = unrunnable.to_text(self.step(), language);
+            Verdict::Passed { .. } => bench.checker(self.index)?.examples(bench)[0].clone(),
+            _ => {
+                let conclusion = outcome.to_text(self.step(), language);
                 return Ok(Traced { trace: Trace::default(), conclusion });
             }
         };
 
-        let (answer, trace) = checker.trace(code, &case);
-        let failure = answer.err().map(|error| error.to_text()).unwrap_or_default();
+        let (error, trace) = examiner.trace(self.index, &case);
+        let failure = error.map(|error| error.to_text()).unwrap_or_default();
 
         let label = Text::styled(Style::Faint, "It should give");
         let expected = Text::join([label, notation::value(&expected, language)], " ");

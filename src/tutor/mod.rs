@@ -1,10 +1,12 @@
 //! Teaching: courses, checking by behaviour, progress, and the bidding drill.
 
 mod attribution;
+pub mod bench;
 pub mod check;
 pub mod course;
 pub mod drill;
-mod editing;
+pub mod editing;
+pub mod examiner;
 pub mod feedback;
 mod handing_in;
 pub mod judging;
@@ -15,7 +17,8 @@ mod presenting;
 mod program;
 pub mod progress;
 mod responding;
-mod sandbox;
+pub mod retaking;
+pub mod sandbox;
 mod shrink;
 #[cfg(test)]
 mod tests;

@@ -1,9 +1,12 @@
 //! What a lesson shows of its course: the opening, a step's task, its hints, and the ending.
 
 use super::check::Verdict;
+use super::course::Step;
 use super::feedback;
 use super::lesson::Lesson;
+use super::progress::bar;
 use super::texts::defines;
+use crate::guard::Stop;
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language};
 
@@ -13,7 +16,9 @@ const STEP_LINES: usize = 22;
 impl Lesson {
     pub fn opening(&self) -> Text {
         let mut parts = vec![Text::styled(Style::Strong, &self.course.title)];
-        if !self.passed().contains(&true) {
+        if self.progress.is_again() {
+            parts.push(self.which_time());
+        } else if !self.passed().contains(&true) {
             parts.push(Text::prose(&self.course.story));
         }
         if self.is_finished() {
@@ -24,12 +29,27 @@ impl Lesson {
 
     pub fn ending(&self) -> Text {
         let praise = Text::styled(Style::Good, "You have finished the course. Well done!");
-        let line = Text::join([self.progress.bar(&self.course), praise], " ");
-        Text::join_present([line, Text::prose(&self.course.ending)], "\n\n")
+        let line = Text::join([bar(&self.passed()), praise], " ");
+        Text::join_present([line, Text::prose(&self.course.ending), self.offer_to_retake()], "\n\n")
+    }
+
+    /// What follows a pass. A person gets the next step only after Enter, or the pass would
+    /// scroll away.
+    pub(super) fn onward(&mut self) -> Result<Text, Error> {
+        if !self.options.console.is_input_typed() {
+            return self.task();
+        }
+        self.is_task_due = true;
+        Ok(self.reminder())
+    }
+
+    pub fn reminder(&self) -> Text {
+        Text::styled(Style::Strong, format!("Press Enter to go on to step {}.", self.index + 1))
     }
 
     /// The present step, in full.
-    pub fn task(&self) -> Result<Text, Error> {
+    pub fn task(&mut self) -> Result<Text, Error> {
+        self.is_task_due = false;
         let (_, version) = self.version();
         let heading = self.heading()?;
         let ideas = Text::prose(&version.ideas);
@@ -44,18 +64,22 @@ impl Lesson {
 
     /// The title, what is asked, and the examples.
     pub(super) fn heading(&self) -> Result<Text, Error> {
-        let language = self.language().name();
-        let title = format!("Step {}: {} in {language}  ", self.index + 1, self.step().id);
-        let bar = self.progress.bar(&self.course);
-        let line = Text::join([Text::styled(Style::Strong, title), bar], "");
+        let language = self.language();
+        let function = self.step().function(language);
+        let title = format!("Step {}: {function} in {}  ", self.index + 1, language.name());
+        let line = Text::join([Text::styled(Style::Strong, title), bar(&self.passed())], "");
         Ok(Text::join([line, self.asked()?], "\n"))
     }
 
     /// What the step asks for, or why it cannot be taken.
     pub(super) fn asked(&self) -> Result<Text, Error> {
-        match self.checker(self.index) {
-            Ok(checker) => Ok(feedback::task(&checker, self.language())),
-            faulty => Ok(Verdict::of(&faulty, &[])?.to_text(self.step(), self.language())),
+        let bench = self.bench();
+        match bench.checker(self.index) {
+            Ok(checker) => {
+                Ok(feedback::task(self.step(), checker.examples(&bench), self.language()))
+            }
+            Err(error) if error.stop() == Some(Stop::Interrupted) => Err(error),
+            Err(fault) => Ok(Verdict::Faulty(fault).to_text(self.step(), self.language())),
         }
     }
 
@@ -78,11 +102,22 @@ impl Lesson {
         invitation("Type a function of this shape:", &version.starter, language)
     }
 
-    /// The present step's starter, if `name` is its function's or is empty.
-    pub fn starter_of(&self, name: &str) -> Option<(Language, String)> {
-        let (language, version) = self.version();
-        let is_meant = name.is_empty() || self.step().spellings().iter().any(|it| it == name);
-        is_meant.then(|| (language, version.starter.trim().to_owned()))
+    /// For `:edit`, what was last written for the step whose function is `name`, or else its
+    /// starter. No name means the present step.
+    pub fn text_to_edit(&self, name: &str) -> Option<(Language, String)> {
+        let is_meant = |step: &Step| step.spellings().iter().any(|it| it == name);
+        let index = match name {
+            "" => self.index,
+            _ => self.course.steps.iter().position(is_meant)?,
+        };
+
+        let function = self.function(index);
+        let drafted = self.work(index).draft.parts();
+        if let Some(last) = drafted.into_iter().rfind(|part| defines(part, &function)) {
+            return Some((last.language, last.text));
+        }
+        let (language, version) = self.course.steps[index].version(self.progress.language);
+        Some((language, version.starter.trim().to_owned()))
     }
 
     pub fn hint(&mut self) -> Text {

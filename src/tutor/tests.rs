@@ -59,9 +59,11 @@ fn a_hand_in_passes_the_steps_that_are_shown_as_passed() {
         for _ in 0..14 {
             let [language, step, other, manner, way] =
                 [2, STEPS, STEPS, 7, 3].map(|it| random.below(it));
-            let language = [Language::Rhai, Language::Lisp][language];
-            let mut lesson =
-                Lesson::resume(course(), Some(language), false, options.clone()).unwrap();
+            // In a finished course, another language would begin it again.
+            let chosen =
+                passed.contains(&false).then_some([Language::Rhai, Language::Lisp][language]);
+            let mut lesson = Lesson::resume(course(), chosen, false, options.clone()).unwrap();
+            let language = lesson.language();
             assert_eq!(lesson.passed(), passed, "{story}");
             let text = text(language, step, other, manner);
             lesson.move_to(if way == 0 { other } else { step });
@@ -76,9 +78,9 @@ fn a_hand_in_passes_the_steps_that_are_shown_as_passed() {
             lesson.save().unwrap();
 
             let name = format!("mine.{}", language.ending());
-            let file = lesson.handed_in(name.as_ref()).unwrap().text;
+            let file = lesson.handed_in(name.as_ref(), Vec::new()).unwrap().text;
             let marker = Marker::new(&lesson.course, &options);
-            let marks = marker.mark(name.into(), Ok(Code::new(language, "", &file))).unwrap();
+            let marks = marker.mark(&Code::new(language, name, &file)).unwrap();
             assert_eq!(marks.passes().collect::<Vec<_>>(), passed, "{story}{file}");
         }
     }

@@ -44,6 +44,10 @@ impl Texts {
         self.each().next().is_none()
     }
 
+    pub fn defines(&self, rhai_name: &str) -> bool {
+        self.parts().iter().any(|part| defines(part, rhai_name))
+    }
+
     pub fn parts(&self) -> Vec<Piece> {
         self.each().flat_map(|(language, text)| parts(text, language)).collect()
     }
@@ -146,12 +150,18 @@ pub fn parts(text: &str, language: Language) -> Vec<Piece> {
 fn variable(statement: &str, language: Language) -> Option<String> {
     let tokens = Tokens::of(statement, language);
     let keyword_at = keyword_position(language);
-    if tokens.word(keyword_at) != language.pick("const", "def") {
+    let keywords = language.pick(&["const"][..], &["def", "defonce", "defmulti"]);
+    if !keywords.contains(&tokens.word(keyword_at)) {
         return None;
     }
 
+    // Metadata, as in `(def ^:private n 1)`, comes before the name.
+    let mut name_at = keyword_at + 1;
+    while tokens.word(name_at) == "^" {
+        name_at = tokens.end_of(name_at + 1) + 1;
+    }
+
     // `(def n (inc n))` builds on the earlier `n`, so it must not replace that.
-    let name_at = keyword_at + 1;
     let name = tokens.word(name_at);
     if (name_at + 1..tokens.all.len()).any(|index| tokens.word(index) == name) {
         return None;
@@ -161,6 +171,12 @@ fn variable(statement: &str, language: Language) -> Option<String> {
         Rhai => Some(name.to_owned()),
         Lisp => Some(spelling::in_rhai(name).unwrap_or_else(|| name.to_owned())),
     }
+}
+
+/// The variable that a Rhai `let` declares. Only statements and the Lisp can see it.
+pub fn variable_of_let(part: &Piece) -> Option<&str> {
+    let tokens = Tokens::of(&part.text, part.language);
+    (part.language == Rhai && tokens.word(0) == "let").then(|| tokens.word(1))
 }
 
 /// Which token says what kind of statement it is. In the Lisp, a bracket comes first.
@@ -191,29 +207,31 @@ pub fn is_declaration(part: &Piece) -> bool {
     }
 }
 
-/// Whether code has a lasting effect on functions, even if it defines no name.
-pub fn is_lasting(text: &str, language: Language) -> bool {
-    parts(text, language).iter().any(|part| is_declaration(part) || is_extension(part))
+/// Whether it has an effect on functions other than by one name that it defines.
+pub fn is_lasting(part: &Piece) -> bool {
+    const KEYWORDS: [&str; 6] =
+        ["defmethod", "defprotocol", "defrecord", "deftype", "extend-protocol", "extend-type"];
+
+    let keyword = Tokens::of(&part.text, part.language).word(keyword_position(part.language));
+    is_declaration(part) || (part.language == Lisp && KEYWORDS.contains(&keyword))
 }
 
-/// Whether it adds to a multimethod or a protocol.
-fn is_extension(part: &Piece) -> bool {
-    part.text.starts_with("(defmethod ") || part.text.starts_with("(extend-")
-}
-
-pub fn replaces(new: &Piece, old: &Piece) -> bool {
+fn replaces(new: &Piece, old: &Piece) -> bool {
     match (&new.function, &old.function) {
         (Some(new), Some(old)) => new.replaces(old),
         _ => false,
     }
 }
 
+/// A text without its layout and comments.
+pub fn bare(text: &str, language: Language) -> Vec<&str> {
+    let tokens = Tokens::of(text, language);
+    (0..tokens.all.len()).map(|index| tokens.word(index)).collect()
+}
+
 /// Whether two texts differ in more than their layout and comments.
 pub fn differ(one: &str, other: &str, language: Language) -> bool {
-    let one = Tokens::of(one, language);
-    let other = Tokens::of(other, language);
-    let longer = one.all.len().max(other.all.len());
-    (0..longer).any(|index| one.word(index) != other.word(index))
+    bare(one, language) != bare(other, language)
 }
 
 /// The parts that define `function`, and all that they use.

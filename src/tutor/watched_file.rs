@@ -2,12 +2,15 @@
 
 use super::check::Verdict;
 use super::course::Code;
+use super::examiner::{Examiner, Outcome};
 use super::feedback;
+use super::judging::texts_with;
 use super::lesson::Lesson;
+use super::program::Program;
 use super::responding::offer_of_trace;
 use super::texts::Texts;
 use crate::report::Text;
-use crate::shell::{Error, Shell};
+use crate::shell::Error;
 
 /// What a watched file came to.
 pub struct FileReply {
@@ -16,65 +19,104 @@ pub struct FileReply {
     pub text: Text,
 }
 
+/// How a file does, from the first step on.
+struct Findings {
+    /// Those of the steps before the first that fails.
+    passes: Vec<Verdict>,
+    failure: Option<Verdict>,
+    /// The errors while loading, and what lint finds.
+    remarks: Text,
+}
+
 impl Lesson {
     /// Checks a file from the first step on, and stays at the first that fails.
     pub fn check_file(&mut self, file: &Code, is_first_look: bool) -> Result<FileReply, Error> {
         let passed_before = self.passed();
         self.adopt(file)?;
+        let Findings { passes, failure, remarks } = self.examine_file(file)?;
 
         let mut parts = Vec::new();
-        for (index, was_passed) in passed_before.into_iter().enumerate() {
-            let verdict = self.verdict(index, std::slice::from_ref(file))?;
-
-            // Lint looks at the whole file, so its findings come once, at the end.
-            let is_last = index + 1 == self.course.steps.len();
-            let findings = if is_last || !verdict.is_passed() {
-                self.findings(&[], file, &verdict)?
-            } else {
-                Text::new()
-            };
-
-            // A fault in the course is nothing that the learner could mend, so it stops nothing.
-            if matches!(verdict, Verdict::Passed { .. } | Verdict::Faulty(_)) {
-                let report = self.passing_report(index, &verdict, was_passed);
-                parts.push(Text::join_present([report, findings], "\n"));
-                continue;
+        let mut has_new_pass = false;
+        for (index, verdict) in passes.iter().enumerate() {
+            let step = &self.course.steps[index];
+            parts.push(verdict.to_text(step, self.progress.language));
+            if verdict.is_passed() && !passed_before[index] {
+                parts.push(feedback::model_answer(step, &self.work(index).answer));
+                has_new_pass = true;
             }
+        }
 
-            let is_new = is_first_look || index != self.index;
-            self.move_to(index);
+        let Some(verdict) = failure else {
+            let is_finished = self.is_finished();
+            parts.push(remarks);
+            parts.extend(is_finished.then(|| self.ending()));
+            return Ok(FileReply { is_finished, text: Text::join_present(parts, "\n") });
+        };
+
+        let is_new = is_first_look || self.is_task_due || passes.len() != self.index;
+        self.move_to(passes.len());
+        if is_new && has_new_pass && self.options.console.is_input_typed() {
+            parts.push(remarks);
+            parts.push(self.onward()?);
+        } else {
             parts.push(self.failing_report(file, &verdict, is_new)?);
-            if !findings.is_empty() {
-                parts.push(findings);
-            }
-            return Ok(FileReply { is_finished: false, text: Text::join(parts, "\n") });
+            parts.push(remarks);
         }
-
-        let is_finished = self.is_finished();
-        if is_finished {
-            parts.push(self.ending());
-        }
-        Ok(FileReply { is_finished, text: Text::join(parts, "\n") })
+        Ok(FileReply { is_finished: false, text: Text::join_present(parts, "\n") })
     }
 
-    /// The verdict, with the model answer when the step is first passed.
-    fn passing_report(&self, index: usize, verdict: &Verdict, was_passed: bool) -> Text {
-        let step = &self.course.steps[index];
-        let mut parts = vec![verdict.to_text(step, self.progress.language)];
-        if verdict.is_passed() && !was_passed {
-            parts.push(feedback::model_answer(step, &self.work(index).answer));
+    fn examine_file(&self, file: &Code) -> Result<Findings, Error> {
+        let bench = self.bench();
+        let program = Program::of_file(&self.course, file, &bench.reader);
+        let mut examiner = Examiner::new(&bench, &program);
+
+        let mut passes = Vec::new();
+        let mut failure = None;
+        let mut load_errors = examiner.stray_errors();
+        let mut homes = Vec::new();
+        for index in 0..self.course.steps.len() {
+            let outcome = examiner.examine(index)?;
+            load_errors.extend(outcome.load_errors);
+            // Of the steps after a failure, only the errors while loading are told.
+            if failure.is_some() {
+                continue;
+            }
+            let home = program.home(index, &self.function(index));
+
+            // A fault in the course is nothing that the learner could mend, so it stops nothing.
+            if !matches!(outcome.verdict, Verdict::Passed { .. } | Verdict::Faulty(_)) {
+                failure = Some(outcome.verdict);
+                homes = home.into_iter().collect();
+                continue;
+            }
+            passes.push(outcome.verdict);
+            homes.extend(home.filter(|home| !homes.contains(home)));
         }
-        Text::join_present(parts, "\n")
+
+        // Lint looks at the step that fails, or at all once they pass.
+        let mut remarks = vec![feedback::load_errors(&load_errors)];
+        if let Some(verdict) = failure.as_ref().or(passes.last()) {
+            let told = Outcome { verdict: verdict.clone(), load_errors };
+            for home in homes {
+                remarks.push(self.findings(&bench, &program, home, &told)?);
+            }
+        }
+        Ok(Findings { passes, failure, remarks: Text::join_present(remarks, "\n") })
     }
 
     /// The present step, in full if it is new to the learner, and how the file fails it.
-    fn failing_report(&self, file: &Code, verdict: &Verdict, is_new: bool) -> Result<Text, Error> {
-        let step = self.step();
-        let language = self.progress.language;
+    fn failing_report(
+        &mut self,
+        file: &Code,
+        verdict: &Verdict,
+        is_new: bool,
+    ) -> Result<Text, Error> {
         let mut parts =
             if is_new { vec![self.task()?] } else { vec![Text::new(), self.heading()?] };
 
         // The details of how a starter fails would only push the new step off the screen.
+        let step = self.step();
+        let language = self.progress.language;
         let is_untouched = step.has_starter_in(&file.text);
         if is_new && is_untouched && matches!(verdict, Verdict::Failed(_)) {
             parts.push(feedback::not_right(step, language));
@@ -88,12 +130,12 @@ impl Lesson {
 
     /// Makes the file's texts the answers, unless it has a syntax error.
     fn adopt(&mut self, file: &Code) -> Result<(), Error> {
-        if !self.can_read(file) {
+        let program = Program::of_file(&self.course, file, &self.bench().reader);
+        if program.sections.iter().any(|section| section.has_syntax_error) {
             return Ok(());
         }
-        self.progress.watched = self.platform().files.absolute(&file.folder.join("."));
 
-        let mut written = self.texts_with(file, self.index, |_| Texts::default());
+        let mut written = texts_with(&self.attributed(file, self.index), |_| Texts::default());
         for index in 0..self.course.steps.len() {
             let answer = written.remove(&index).unwrap_or_default();
             let step = &self.course.steps[index];
@@ -105,16 +147,10 @@ impl Lesson {
                 work.draft = answer.clone();
             }
             work.answer = answer;
+            work.kept = Texts::default();
         }
 
         self.review()?;
         Ok(())
-    }
-
-    fn can_read(&self, file: &Code) -> bool {
-        let reader = Shell::new(self.options.clone());
-        file.entries(&self.platform().files).iter().all(|(entry, language)| {
-            reader.can_read(&entry.text, language.unwrap_or(file.language))
-        })
     }
 }

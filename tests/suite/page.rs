@@ -123,7 +123,7 @@ fn a_lesson_is_tried_passed_handed_in_and_started_again() {
     let right = "fn rounds(n) { [n, n + 1, n + 2] }";
     let verdict = tab.ask("learn.check", json!({ "at": at, "text": right }));
     assert_eq!((&verdict["isPassed"], &verdict["progress"]["next"]), (&json!(true), &json!(1)));
-    assert_eq!(tab.ask("learn.handIn", json!({ "at": at })), "card-games.rhai");
+    assert_eq!(tab.ask("learn.handIn", json!({ "at": at, "unchecked": [] })), "card-games.rhai");
     assert_has(String::from_utf8_lossy(&tab.download), right);
 
     assert_eq!(tab.ask("learn.courses", json!({}))[0]["passed"][0], true);
@@ -184,7 +184,8 @@ fn an_editors_text_is_all_that_is_kept_of_its_step() {
         tab.ask("learn.check", json!({ "at": at, "text": text }))
     };
     let right = "fn rounds(n) { [n, n + 1, n + 2] }";
-    assert_eq!(check(&mut tab, at(0, "rhai"), &format!("{right} loop {{}}"))["isPassed"], false);
+    let endless = check(&mut tab, at(0, "rhai"), &format!("{right} loop {{}}"));
+    assert_has(words(&endless["verdict"]), "time limit");
     assert_eq!(check(&mut tab, at(0, "rhai"), &format!("{right} print(77);"))["isPassed"], true);
     check(&mut tab, at(1, "rhai"), "fn concat_rounds(a, b) { a + b }");
     check(&mut tab, at(0, "rhai"), right);
@@ -196,12 +197,54 @@ fn an_editors_text_is_all_that_is_kept_of_its_step() {
         );
     }
     assert_eq!(tab.ask("learn.open", at(0, "rhai"))["draft"], format!("{right}\n"));
-    tab.ask("learn.handIn", json!({ "at": at(0, "rhai") }));
+    tab.ask("learn.handIn", json!({ "at": at(0, "rhai"), "unchecked": [] }));
     let file = String::from_utf8_lossy(&tab.download);
     assert!(
         file.contains(right) && file.contains("// (defn rounds [") && !file.contains("77"),
         "{file}"
     );
+}
+
+#[test]
+fn a_helper_is_its_own_steps_and_no_text_is_changed_by_another_pass() {
+    let (mut tab, _home) = tab();
+    let at = |step: usize| json!({ "course": "card-games", "step": step, "ending": "clj" });
+    let texts = [
+        "(def more 2) ; mine\n(defn rounds [n]   [n (inc n) (+ n more)])\n",
+        "(def more [])\n(defn concat-rounds [a b] (concat a b more))\n",
+    ];
+    for (step, text) in texts.iter().enumerate() {
+        assert_eq!(
+            tab.ask("learn.check", json!({ "at": at(step), "text": text }))["isPassed"],
+            true
+        );
+    }
+
+    for (step, text) in texts.iter().enumerate() {
+        let lesson = tab.ask("learn.open", at(step));
+        assert_eq!([&lesson["draft"], &lesson["passed"]["text"]], [text, text]);
+    }
+}
+
+#[test]
+fn a_hand_in_takes_what_was_typed_and_not_checked() {
+    let (mut tab, _home) = tab();
+    let at = json!({ "course": "card-games", "step": 4, "ending": "rhai" });
+    assert_has(
+        tab.refusal("learn.handIn", json!({ "at": at, "unchecked": [] })),
+        "written nothing",
+    );
+
+    let unchecked = json!([
+        { "step": 0, "ending": "rhai", "text": "fn rounds(n) { [n, n + 1, n + 2] }" },
+        { "step": 1, "ending": "clj", "text": "(defn concat-rounds [a b] (concat b a))" },
+        { "step": 99, "ending": "rhai", "text": "fn gone() {}" },
+    ]);
+    tab.ask("learn.handIn", json!({ "at": at, "unchecked": unchecked }));
+    assert_has(String::from_utf8_lossy(&tab.download), "(concat b a)");
+
+    let passed = tab.ask("learn.courses", json!({}))[0]["passed"].take();
+    assert_eq!([&passed[0], &passed[1]], [true, false]);
 }
 
 #[test]

@@ -133,6 +133,21 @@ fn tab_completes_in_the_spelling_of_the_language_and_a_call_shows_its_signature(
 }
 
 #[test]
+fn a_pass_stays_on_the_screen_until_enter_is_pressed() {
+    let (mut prompt, _folder) = prompt();
+    prompt.press(":learn card-games\r", "}\nlearn>");
+    prompt.press("fn rounds(n) { [n, 1 + n, 2 + n] }\r", "Press Enter to go on to step 2.\nlearn>");
+    assert!(prompt.text().contains("[n, n + 1, n + 2]") && !prompt.text().contains("Step 2"));
+
+    prompt.press("rounds(4)\r", "[4, 5, 6]\nPress Enter to go on to step 2.\nlearn>");
+    prompt.press("\r", "}\nlearn>");
+    assert!(prompt.text().contains("Step 2: concat_rounds in Rhai"));
+
+    prompt.press("\r6 * 7\r", "42\nlearn>");
+    assert_eq!(prompt.text().matches("Step 2").count(), 1);
+}
+
+#[test]
 fn ctrl_c_stops_an_entry_and_keeps_the_variables() {
     let (mut prompt, _folder) = prompt();
     prompt.press("let kept = 7\r", "= 7\n>");

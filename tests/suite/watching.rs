@@ -170,17 +170,17 @@ fn tests_run_again_for_a_test_in_a_new_folder_and_for_nothing_else_there() {
 }
 
 #[test]
-fn a_lesson_is_finished_by_mending_a_module() {
+fn a_lesson_reads_no_module_and_is_finished_by_mending_its_file() {
     let course = "title = 'Twice'\n[[step]]\nid = 'twice'\nfunction = 'twice'\ntask = ''\n\
         examples = [[4]]\nrhai = { starter = '', solution = 'fn twice(n) { 2 * n }' }";
     let files = [
         ("own/course.toml", course),
         ("mine.rhai", "fn twice(n) { import \"lib\" as lib; lib::FACTOR * n }"),
-        ("lib.rhai", "export const FACTOR = 3;"),
+        ("lib.rhai", "export const FACTOR = 2;"),
     ];
     let watch = Watch::start("learn ./own --watch mine.rhai", &files);
     watch.until("twice is not right");
 
-    watch.save("lib.rhai", "export const FACTOR = 2;");
+    watch.save("mine.rhai", "fn twice(n) { n + n }");
     watch.until("You have finished the course");
 }

@@ -27,7 +27,7 @@ export interface Requests {
   "learn.lint": [{ at: Position, text: string }, Array<Underline>];
   "learn.run": [{ at: Position, text: string }, Text | null];
   "learn.trace": [{ at: Position, text: string }, Trace];
-  "learn.handIn": [{ at: Position }, Download];
+  "learn.handIn": [{ at: Position, unchecked: Array<Unchecked> }, Download];
   "drill": [{ seed: number, bids: Array<string> }, Hand];
   "advice.deck": [Record<string, never>, Deck];
   "advice.advise": [{ cards: Array<string>, seat: Seat }, Text];
@@ -77,6 +77,10 @@ export interface Requests {
  */
 export type AddedCourse = { name: string | null, alike: Array<CourseSummary>, };
 /**
+ * A second time through a course, in the other language.
+ */
+export type Again = { ending: Ending, passed: Array<boolean>, };
+/**
  * An import's option, and its value.
  */
 export type Answer = [string, string];
@@ -90,7 +94,7 @@ export type Block = { note: Text, } | { heading: string, figures: Array<[string,
 export type Card = { code: string, name: string, rank: string, suit: string, isRed: boolean, };
 export type Change = { id: string, words: string, isInLog: boolean, };
 export type Completions = { typed: string, words: Array<string>, };
-export type CourseSummary = { name: string, title: string, passed: Array<boolean>, isBundled: boolean, };
+export type CourseSummary = { name: string, title: string, passed: Array<boolean>, again: Again | null, isBundled: boolean, };
 export type Deck = { rows: Array<Array<Card>>, handSize: number, };
 /**
  * Each of the other readings of a form is in words, and as it would be typed.
@@ -130,7 +134,7 @@ export type Hand = { title: string, hands: number, marks: Array<boolean>, verdic
 export type HandAt = { place: number, name: string, };
 export type HandForm = { piles: Piles, won: string, lost: string, pot: string, position: string, note: string, };
 export type HistoriesPreview = { names: Array<string>, } | { summary: Text, doubts: Array<Text>, hasNews: boolean, };
-export type Lesson = { title: string, story: Text, step: number, ending: Ending, endings: Array<Ending>, task: Text, ideas: Text, hints: Array<Text>, solution: Text, draft: string, progress: Progress, };
+export type Lesson = { title: string, story: Text, step: number, ending: Ending, endings: Array<Ending>, task: Text, ideas: Text, hints: Array<Text>, solution: Text, starter: string, draft: string, passed: Passed | null, whichTime: Text | null, progress: Progress, };
 export type ListedRate = { key: RateKey, price: string, words: string, };
 export type NotedHand = { at: HandAt, form: HandForm, result: Text, };
 /**
@@ -139,6 +143,10 @@ export type NotedHand = { at: HandAt, form: HandForm, result: Text, };
  */
 export type Offer = { label: string, total: string | null, answers: Array<Answer>, };
 export type OpenPrompt = { state: PromptState, history: Array<string>, };
+/**
+ * The answer that passes a step.
+ */
+export type Passed = { ending: Ending, text: string, };
 /**
  * What is shown while a request runs. A `block` starts on a line of its own.
  */
@@ -178,7 +186,7 @@ export type Sessions = { rows: Array<Row>, total: number, lastChange: Change | n
  * for each game and the next. With no stake of its own, it has the last list's, and no settlement.
  */
 export type SkatList = { id: string, number: number, titles: Array<string>, players: Array<string>, table: Grid, points: Array<number>, totals: Array<number>, hasBonuses: boolean, calls: Array<string>, next: string, sittingOut: Array<number | null>, bids: Array<number>, stake: string | null, settlement: Text | null, };
-export type StepMark = { id: string, isPassed: boolean, };
+export type StepMark = { id: string, function: string, isPassed: boolean, };
 /**
  * One's own chances there, as percentages.
  */
@@ -202,6 +210,10 @@ export type Transactions = { balance: Array<Block>, rows: Array<Row>, home: stri
  * What was typed into a form, by the keys of a session's record.
  */
 export type Typed = { [key in string]: string };
+/**
+ * What was typed into a step's editor since it was last checked.
+ */
+export type Unchecked = { step: number, ending: Ending, text: string, };
 /**
  * A finding of lint's. Its place is in UTF-16 units, as the browser counts.
  */

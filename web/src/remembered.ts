@@ -2,7 +2,7 @@
 // Where the browser refuses to keep them, they last until a reload.
 
 const PREFIX = "cardsh ";
-const DRAFT = /^(script|draft|name of script|base of script) /;
+const DRAFT = /^(script|draft|name of script|base of script|base of draft) /;
 const unkept = new Map<string, string>();
 
 export function recall(key: string): string | undefined {

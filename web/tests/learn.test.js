@@ -5,6 +5,13 @@ import { cardsh, choose, downloaded, follow, press, ROOT, see, tap, type, visits
 
 const visit = visits();
 
+const ROUNDS = "fn rounds(n) { [n, n + 1, n + 2] }";
+
+/** Waits until the editor has this text in it. */
+function holds(page, text) {
+  return page.getByLabel("Your code").filter({ hasText: text }).waitFor();
+}
+
 async function check(page, code) {
   await type(page, "Your code", code);
   await press(page, "Check");
@@ -27,11 +34,11 @@ visit("a step is failed, hinted at, passed, kept and handed in", async ({ open, 
   await type(page, "Your code", "fn double(n) { n * 2 }\n[5, 5 + 1, double(5)]");
   await press(page, "Run");
   await see(page, "[5, 6, 10]");
-  await check(page, "fn rounds(n) { [n, n + 1, n + 2] }");
+  await check(page, ROUNDS);
   await press(page, "Next step");
-  await page.getByLabel("Your code").getByText("concat_rounds").waitFor();
+  await holds(page, "concat_rounds");
   await press(page, "Lisp");
-  await page.getByLabel("Your code").getByText("defn").waitFor();
+  await holds(page, "defn");
   await check(page, "(defn concat-rounds [a b] (concat a b))");
   await page.getByRole("button", { name: "Step 2, passed" }).waitFor();
   await page.close();
@@ -44,11 +51,79 @@ visit("a step is failed, hinted at, passed, kept and handed in", async ({ open, 
 
 visit("the file to hand in has what is in the editor", async ({ open, folder }) => {
   const page = await open("learn/card-games");
-  await type(page, "Your code", "fn rounds(n) { [n, n + 1, n + 2] }");
+  await type(page, "Your code", ROUNDS);
   const handedIn = await downloaded(page, "Download to hand in", folder);
   const { passed, total } = JSON.parse(cardsh(folder, ["--json", "check", "card-games", handedIn]));
   assert.equal(passed, 1);
   await see(page, `It passes 1/${total} steps, but not concat-rounds`);
+});
+
+visit("the file to hand in has what was typed in other steps", async ({ open, folder }) => {
+  const page = await open("learn/card-games");
+  await type(page, "Your code", ROUNDS);
+  await press(page, "Step 2");
+  await holds(page, "concat_rounds");
+  await type(page, "Your code", "fn concat_rounds(a, b) { b + a }");
+  await press(page, "Step 3");
+  await holds(page, "contains_round");
+
+  const handedIn = await downloaded(page, "Download to hand in", folder);
+  assert.match(readFileSync(handedIn, "utf8"), /b \+ a/);
+  assert.equal(JSON.parse(cardsh(folder, ["--json", "check", "card-games", handedIn])).passed, 1);
+  await page.getByRole("button", { name: "Step 1, passed" }).waitFor();
+});
+
+visit("the passed answer, the starter and what was typed come back", async ({ open }) => {
+  const page = await open("learn/card-games");
+  await check(page, ROUNDS);
+  await see(page, "rounds is right");
+  await check(page, "fn rounds(n) { 77 }");
+  await see(page, "is kept");
+  await press(page, "My passed answer");
+  await holds(page, "n + 2");
+  await press(page, "The starter");
+  await holds(page, "[]");
+  await press(page, "What I had typed");
+  await holds(page, "77");
+  await page.reload();
+  await holds(page, "77");
+
+  await press(page, "Lisp");
+  await holds(page, "defn");
+  await press(page, "My passed answer");
+  await see(page, "You passed this step in Rhai");
+  await see(page, ROUNDS);
+});
+
+visit("a draft does not hide a later pass", async ({ open }) => {
+  const page = await open("learn/card-games");
+  await type(page, "Your code", "// half a thought");
+  const other = await open("learn/card-games");
+  await check(other, ROUNDS);
+  await see(other, "rounds is right");
+
+  await page.reload();
+  await holds(page, "n + 2");
+  await press(page, "What I had typed");
+  await holds(page, "half a thought");
+});
+
+visit("a finished course is taken again in the other language", async ({ open, folder }) => {
+  cardsh(folder, ["learn", "--new", "pots"]);
+  const page = await open("learn");
+  await choose(page, "course.toml", readFileSync(join(folder, "pots/course.toml")));
+  await check(page, "fn split_pot(chips) { chips / 2 }");
+  await see(page, "To take it again in Lisp");
+  await press(page, "Lisp");
+  await see(page, "You are taking the course again");
+  await page.getByRole("button", { name: "Step 1", exact: true }).waitFor();
+  await check(page, "(defn split-pot [chips] (quot chips 2))");
+  await see(page, "You have finished");
+
+  await press(page, "Rhai");
+  await holds(page, "chips / 2");
+  await follow(page, "Learn");
+  await see(page, "Again in Lisp");
 });
 
 visit("a trace is stepped through with its line marked", async ({ open }) => {
@@ -63,9 +138,9 @@ visit("a trace is stepped through with its line marked", async ({ open }) => {
 
 visit("unchecked code is kept, until the course is started again", async ({ open }) => {
   const page = await open("learn/card-games");
-  await check(page, "fn rounds(n) { [n, n + 1, n + 2] }");
+  await check(page, ROUNDS);
   await press(page, "Next step");
-  await page.getByLabel("Your code").getByText("concat_rounds").waitFor();
+  await holds(page, "concat_rounds");
   await type(page, "Your code", "// half a thought");
   await page.reload();
   await see(page, "half a thought");
@@ -73,7 +148,7 @@ visit("unchecked code is kept, until the course is started again", async ({ open
   await press(page, "Start again");
   await tap(page.getByRole("link", { name: "Start: Card games" }));
   await press(page, "Step 2");
-  await page.getByLabel("Your code").getByText("concat_rounds").waitFor();
+  await holds(page, "concat_rounds");
 });
 
 visit("a teacher's course file is opened", async ({ open, folder }) => {
@@ -107,12 +182,12 @@ visit("a step in Rhai alone leaves a Lisp learner in the Lisp", async ({ open })
   const steps = [step("one", lisp("one")), step("two", ""), step("three", lisp("three"))];
   await choose(page, "course.toml", `title = "Mixed"\n${steps.join("")}`);
   await press(page, "Lisp");
-  await page.getByLabel("Your code").getByText("defn").waitFor();
+  await holds(page, "defn");
   await press(page, "Step 2");
-  await page.getByLabel("Your code").getByText("two").waitFor();
+  await holds(page, "two");
   await check(page, "fn two() { 1 }");
   await press(page, "Next step");
-  await page.getByLabel("Your code").getByText("defn").waitFor();
+  await holds(page, "defn");
 });
 
 visit(

@@ -4,13 +4,26 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Mark, Marks};
+use serde_json::Value as Json;
+
+use super::copies::sharing;
+use super::{Marks, State};
+use crate::platform::text::one_line;
 use crate::report::{Align, PROSE_WIDTH, Style, Table, Text, count_of};
 use crate::shell::Error;
 use crate::track::export::{self, cell};
 use crate::tutor::course::Course;
 
 const MOST_MISTAKES: usize = 5;
+/// For one file. Its own feedback has them all.
+const MOST_PROBLEMS: usize = 3;
+
+const SIGNS: [(State, Style, &str, &str); 4] = [
+    (State::Right, Style::Good, "✓", "right"),
+    (State::Wrong, Style::Bad, "✗", "wrong"),
+    (State::Unloaded, Style::Warning, "!", "did not load"),
+    (State::Unwritten, Style::Faint, "·", "not written"),
+];
 
 pub struct Class<'a> {
     pub course: &'a Course,
@@ -24,15 +37,11 @@ struct Mistake<'a> {
 }
 
 impl Class<'_> {
-    /// Each pupil after the file's path, without the folders that all of them share.
-    fn named(&self) -> Vec<(String, &Marks)> {
+    /// The files' paths, without the folders that all of them share.
+    pub(super) fn names(&self) -> Vec<String> {
         let shared = self.shared_folder().unwrap_or(Path::new(""));
-        let mut named = Vec::new();
-        for pupil in &self.pupils {
-            let name = pupil.file.strip_prefix(shared).unwrap_or(&pupil.file);
-            named.push((name.display().to_string(), pupil));
-        }
-        named
+        let paths = self.pupils.iter().map(|it| it.file.strip_prefix(shared).unwrap_or(&it.file));
+        paths.map(|path| path.display().to_string()).collect()
     }
 
     fn shared_folder(&self) -> Option<&Path> {
@@ -41,7 +50,10 @@ impl Class<'_> {
     }
 
     pub fn to_text(&self) -> Text {
-        Text::join_present([self.grid(), self.steps(), self.mistakes(), self.problems()], "\n\n")
+        Text::join_present(
+            [self.grid(), self.steps(), self.mistakes(), self.copies(), self.problems()],
+            "\n\n",
+        )
     }
 
     /// A row for each pupil, with a sign for each step.
@@ -51,15 +63,30 @@ impl Class<'_> {
             columns.push((number.to_string(), Align::Right));
         }
         columns.push(("passed".to_owned(), Align::Right));
+        if self.pupils.iter().any(|pupil| pupil.loading().is_some()) {
+            columns.push(("problem".to_owned(), Align::Left));
+        }
 
         let mut table = Table::uncut(columns);
-        for (name, pupil) in self.named() {
-            let mut row = vec![Text::plain(name)];
-            row.extend(pupil.steps.iter().map(sign));
+        for (name, pupil) in self.names().iter().zip(&self.pupils) {
+            let mut row = vec![Text::plain(one_line(name))];
+            row.extend(pupil.steps.iter().map(|mark| sign(mark.state)));
             row.push(Text::plain(pupil.count()));
+            row.extend(pupil.loading().map(|words| Text::styled(Style::Warning, words)));
             table.add_row(row);
         }
-        table.to_text().with(Style::Faint, "\n✓ right   ✗ wrong   · not written")
+        table.to_text().with(Style::Faint, format!("\n{}", self.legend()))
+    }
+
+    /// What the signs in the grid mean.
+    fn legend(&self) -> String {
+        let mut meanings = Vec::new();
+        for (state, _, sign, meaning) in SIGNS {
+            if self.pupils.iter().flat_map(|pupil| &pupil.steps).any(|mark| mark.state == state) {
+                meanings.push(format!("{sign} {meaning}"));
+            }
+        }
+        meanings.join("   ")
     }
 
     /// How many have passed each step.
@@ -69,7 +96,8 @@ impl Class<'_> {
 
         let mut lines = Vec::new();
         for (index, step) in steps.iter().enumerate() {
-            let passed = self.pupils.iter().filter(|pupil| pupil.steps[index].is_passed).count();
+            let passed =
+                self.pupils.iter().filter(|it| it.steps[index].state == State::Right).count();
             let line = format!("{:>2}  {:widest$}  passed by {passed}", index + 1, step.id);
             lines.push(Text::plain(line));
         }
@@ -80,10 +108,7 @@ impl Class<'_> {
         let mut counts = BTreeMap::<Mistake, usize>::new();
         for pupil in &self.pupils {
             for (step, mark) in pupil.steps.iter().enumerate() {
-                // How an untouched starter fails says nothing about the pupil.
-                if let Some(description) = &mark.mistake
-                    && mark.is_tried
-                {
+                if let Some(description) = &mark.mistake {
                     *counts.entry(Mistake { step, description }).or_default() += 1;
                 }
             }
@@ -101,28 +126,73 @@ impl Class<'_> {
         section("The commonest mistakes", &lines)
     }
 
-    fn problems(&self) -> Text {
-        let mut lines = Vec::new();
-        for (name, pupil) in self.named() {
-            if let Some(problem) = &pupil.problem {
-                lines.push(format!("{name}: {}", problem.message));
+    /// A line for each group of pupils, with the steps to which they have the same answers.
+    fn copies(&self) -> Text {
+        let mut groups = BTreeMap::<Vec<usize>, Vec<&str>>::new();
+        for (index, step) in self.course.steps.iter().enumerate() {
+            for pupil in 0..self.pupils.len() {
+                let group = sharing(&self.pupils, pupil, index);
+                if group.first() == Some(&pupil) {
+                    groups.entry(group).or_default().push(&step.id);
+                }
             }
         }
-        section("Files that did not load whole", &lines)
+
+        let names = self.names();
+        let mut lines = Vec::new();
+        for (group, steps) in groups {
+            let pupils: Vec<_> = group.into_iter().map(|pupil| names[pupil].as_str()).collect();
+            lines.push(format!("the same in {}: {}", pupils.join(", "), steps.join(", ")));
+        }
+        section("Answers that differ only in space and comments", &lines)
     }
 
-    /// A row for each pupil, with 1 or 0 for each step.
+    fn problems(&self) -> Text {
+        let mut lines = Vec::new();
+        for (name, pupil) in self.names().iter().zip(&self.pupils) {
+            for problem in pupil.problems.iter().take(MOST_PROBLEMS) {
+                lines.push(format!("{name}: {}", problem.message));
+            }
+            if pupil.problems.len() > MOST_PROBLEMS {
+                let more = count_of(pupil.problems.len() - MOST_PROBLEMS, "more error");
+                lines.push(format!("{name}: {more}, which its own feedback shows"));
+            }
+        }
+        section("Errors while loading", &lines)
+    }
+
+    /// Each pupil's marks. A step names the other files that have the same answer.
+    pub fn to_json(&self) -> Json {
+        let mut all = Vec::new();
+        for (place, pupil) in self.pupils.iter().enumerate() {
+            let mut marks = pupil.to_json();
+            for step in 0..pupil.steps.len() {
+                let others =
+                    sharing(&self.pupils, place, step).into_iter().filter(|&it| it != place);
+                let files = others.map(|other| self.pupils[other].file.display().to_string());
+                marks["steps"][step]["same_as"] = files.collect();
+            }
+            all.push(marks);
+        }
+        all.into()
+    }
+
+    /// A row for each pupil, with 1 or 0 for each step, and what did not load.
     pub fn to_csv(&self) -> Result<String, Error> {
         let mut header = vec!["pupil".to_owned()];
         header.extend(self.course.steps.iter().map(|step| cell::guard(&step.id)));
-        header.extend(["passed".to_owned(), "total".to_owned()]);
+        header.extend(["passed", "total", "problem"].map(str::to_owned));
 
         let mut rows = vec![header];
-        for (name, pupil) in self.named() {
-            let mut row = vec![cell::guard(&name)];
+        for (name, pupil) in self.names().iter().zip(&self.pupils) {
+            let mut row = vec![cell::guard(name)];
             row.extend(pupil.passes().map(|is_passed| u8::from(is_passed).to_string()));
             row.push(pupil.passed().to_string());
             row.push(pupil.steps.len().to_string());
+
+            let problem = pupil.loading().zip(pupil.problems.first());
+            let problem = problem.map(|(words, first)| format!("{words}: {}", first.message));
+            row.push(cell::guard(&problem.unwrap_or_default()));
             rows.push(row);
         }
 
@@ -131,14 +201,9 @@ impl Class<'_> {
     }
 }
 
-fn sign(mark: &Mark) -> Text {
-    if mark.is_passed {
-        Text::styled(Style::Good, "✓")
-    } else if mark.is_tried {
-        Text::styled(Style::Bad, "✗")
-    } else {
-        Text::styled(Style::Faint, "·")
-    }
+fn sign(state: State) -> Text {
+    let found = SIGNS.into_iter().find(|sign| sign.0 == state);
+    found.map(|(_, style, sign, _)| Text::styled(style, sign)).unwrap_or_default()
 }
 
 /// Empty if there are no items.

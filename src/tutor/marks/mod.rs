@@ -1,16 +1,24 @@
 //! Marking a file against every step of a course.
 
 mod class;
+mod copies;
+mod letters;
+mod reading;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
 pub use self::class::Class;
-use super::check::{Checker, Verdict};
+use self::copies::Wording;
+use self::letters::FEEDBACK_ENDING;
+pub use self::reading::files_in;
+use super::bench::Bench;
+use super::check::Verdict;
 use super::course::{Code, Course};
-use super::program::{Program, is_hand_in};
-use super::sandbox::Sandbox;
+use super::examiner::Examiner;
+use super::feedback;
+use super::program::Program;
 use crate::guard::Stop;
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language, Options};
@@ -20,129 +28,133 @@ pub struct Marks {
     file: PathBuf,
     steps: Vec<Mark>,
     /// Why the file, or a part of it, could not be read or run.
-    problem: Option<Problem>,
+    problems: Vec<Problem>,
 }
 
 struct Mark {
     id: String,
-    is_passed: bool,
-    /// Whether the pupil has written anything for the step but its starter.
-    is_tried: bool,
+    state: State,
     feedback: Text,
     mistake: Option<String>,
+    /// None unless it would be telling if another pupil had the same.
+    wording: Option<Wording>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Right,
+    Wrong,
+    Unloaded,
+    /// There is nothing for the step, or only its starter.
+    Unwritten,
 }
 
 struct Problem {
+    /// On one line.
     message: String,
     report: Text,
-    /// Whether a step's feedback says it too.
-    is_told: bool,
 }
 
 pub struct Marker<'a> {
-    course: &'a Course,
-    checkers: Vec<Result<Checker<'a>, Error>>,
+    pub bench: Bench<'a>,
     options: &'a Options,
-}
-
-/// What a pupil's file holds.
-enum Submission {
-    /// It is checked as in the lesson, where solutions stand in for steps that are not passed.
-    HandIn(Program, Language),
-    /// Any other file is checked as it is.
-    Script(Code),
-    Unreadable(Error),
-}
-
-impl Submission {
-    fn of(read: Result<Code, Error>) -> Self {
-        match read {
-            Ok(file) if is_hand_in(&file.text) => {
-                Self::HandIn(Program::handed_in(&file), file.language)
-            }
-            Ok(file) => Self::Script(file),
-            Err(error) => Self::Unreadable(error),
-        }
-    }
-
-    /// What a step is checked with, given which of those before it are passed.
-    fn code(&self, course: &Course, passed: &[bool]) -> Vec<Code> {
-        match self {
-            Self::HandIn(program, language) => program.for_step(course, passed, *language),
-            Self::Script(file) => vec![file.clone()],
-            Self::Unreadable(_) => Vec::new(),
-        }
-    }
 }
 
 impl<'a> Marker<'a> {
     pub fn new(course: &'a Course, options: &'a Options) -> Self {
-        let checkers = (0..course.steps.len()).map(|index| Checker::new(course, index, options));
-        Self { course, checkers: checkers.collect(), options }
+        Self { bench: Bench::new(course, options), options }
     }
 
-    /// Why a step cannot be checked, if there is such a step.
-    pub fn fault(&self) -> Option<&Error> {
-        self.checkers.iter().find_map(|checker| checker.as_ref().err())
+    /// A file that cannot be read fails every step. Only an interrupt is an error.
+    pub fn mark_file(&self, path: &Path, pinned: Option<Language>) -> Result<Marks, Error> {
+        match self.read(path, pinned) {
+            Ok(code) => self.mark(&code),
+            Err(error) => Ok(Marks {
+                file: path.to_owned(),
+                steps: self.unloaded_steps(Language::default()),
+                problems: vec![Problem::of(&error)],
+            }),
+        }
     }
 
-    /// A file that could not be read fails every step. Only an interrupt is an error.
-    pub fn mark(&self, file: PathBuf, read: Result<Code, Error>) -> Result<Marks, Error> {
-        let language = read.as_ref().map(|code| code.language).unwrap_or_default();
-        let text = read.as_ref().map(|code| code.text.clone()).unwrap_or_default();
-        let submission = Submission::of(read);
+    pub fn mark(&self, file: &Code) -> Result<Marks, Error> {
+        let course = self.bench.course;
+        let program = Program::of_file(course, file, &self.bench.reader);
+        let mut examiner = Examiner::new(&self.bench, &program);
 
-        let load_error = self.load_error(&submission);
-        if load_error.as_ref().is_some_and(|error| error.stop() == Some(Stop::Interrupted)) {
+        let mut steps = Vec::new();
+        let mut errors = examiner.stray_errors();
+        if errors.iter().any(|error| error.stop() == Some(Stop::Interrupted)) {
             return Err(Stop::Interrupted.into());
         }
 
-        let mut steps = Vec::new();
-        let mut passed = Vec::new();
-        let mut is_told = false;
-        for (step, checker) in self.course.steps.iter().zip(&self.checkers) {
-            let verdict = Verdict::of(checker, &submission.code(self.course, &passed))?;
-            passed.push(verdict.is_passed());
-            is_told |= matches!(verdict, Verdict::Undefined(Some(_)));
+        for (index, step) in course.steps.iter().enumerate() {
+            let outcome = examiner.examine(index)?;
+            errors.extend(outcome.load_errors);
 
-            let is_missing = matches!(verdict, Verdict::Undefined(None) | Verdict::Faulty(_));
+            let verdict = outcome.verdict;
+            let state = match verdict {
+                Verdict::Passed { .. } => State::Right,
+                Verdict::Unloaded => State::Unloaded,
+                Verdict::Undefined | Verdict::Faulty(_) => State::Unwritten,
+                _ if step.has_starter_in(&file.text) => State::Unwritten,
+                _ => State::Wrong,
+            };
             steps.push(Mark {
                 id: step.id.clone(),
-                is_passed: verdict.is_passed(),
-                is_tried: !is_missing && !step.has_starter_in(&text),
-                feedback: verdict.to_text(step, language),
-                mistake: verdict.mistake(),
+                state,
+                feedback: verdict
+                    .to_text(step, examiner.language_of(index).unwrap_or(file.language)),
+                mistake: verdict.mistake().filter(|_| state == State::Wrong),
+                wording: Wording::of_answer(course, &program, index),
             });
         }
 
-        let problem = load_error.map(|error| Problem {
-            message: error.to_string(),
-            report: error.to_text(),
-            is_told,
-        });
-        Ok(Marks { file, steps, problem })
-    }
-
-    /// The first thing that goes wrong when the file is read and loaded.
-    fn load_error(&self, submission: &Submission) -> Option<Error> {
-        if let Submission::Unreadable(error) = submission {
-            return Some(error.clone());
+        // If nothing at all could be made out, nobody knows what was written.
+        let is_in_vain = !errors.is_empty() && (0..steps.len()).all(|it| !examiner.has_code(it));
+        if is_in_vain {
+            steps = self.unloaded_steps(file.language);
         }
 
-        let sandbox = Sandbox::new(&submission.code(self.course, &[]), None, self.options);
-        let (_, error) = sandbox.load_errors.into_iter().next()?;
-        Some(error)
+        let problems = feedback::distinct(&errors).into_iter().map(Problem::of).collect();
+        Ok(Marks { file: PathBuf::from(&file.name), steps, problems })
+    }
+
+    fn unloaded_steps(&self, language: Language) -> Vec<Mark> {
+        let mut steps = Vec::new();
+        for step in &self.bench.course.steps {
+            steps.push(Mark {
+                id: step.id.clone(),
+                state: State::Unloaded,
+                feedback: Verdict::Unloaded.to_text(step, language),
+                mistake: None,
+                wording: None,
+            });
+        }
+        steps
+    }
+}
+
+impl Problem {
+    fn of(error: &Error) -> Self {
+        let mut sentences = vec![error.to_string()];
+        sentences.extend_from_slice(error.help());
+        let place = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();
+
+        let message = format!("{place}{}", sentences.join("; "));
+        let words: Vec<_> = message.split_whitespace().collect();
+        Self { message: words.join(" "), report: error.to_text() }
     }
 }
 
 impl Marks {
     /// For each step, whether it is passed.
     pub fn passes(&self) -> impl Iterator<Item = bool> {
-        self.steps.iter().map(|step| step.is_passed)
+        self.steps.iter().map(|step| step.state == State::Right)
     }
 
     fn passed(&self) -> usize {
-        self.steps.iter().filter(|step| step.is_passed).count()
+        self.passes().filter(|is_passed| *is_passed).count()
     }
 
     pub fn is_full(&self) -> bool {
@@ -154,15 +166,22 @@ impl Marks {
         format!("{}/{}", self.passed(), self.steps.len())
     }
 
+    /// How much of the file did not load, if any.
+    fn loading(&self) -> Option<&'static str> {
+        let has_loaded = |mark: &Mark| matches!(mark.state, State::Right | State::Wrong);
+        let words =
+            if self.steps.iter().any(has_loaded) { "did not load in part" } else { "did not load" };
+        (!self.problems.is_empty()).then_some(words)
+    }
+
+    fn problem_reports(&self) -> Text {
+        Text::join(self.problems.iter().map(|problem| problem.report.clone()), "\n")
+    }
+
     pub fn to_text(&self) -> Text {
-        let mut parts: Vec<_> = self.steps.iter().map(|step| step.feedback.clone()).collect();
-        if let Some(problem) = &self.problem
-            && !problem.is_told
-            && !self.is_full()
-        {
-            parts.push(problem.report.clone());
-        }
-        Text::join(parts, "\n").with(Style::Strong, format!("\n\n{} steps passed", self.count()))
+        let steps = Text::join(self.steps.iter().map(|step| step.feedback.clone()), "\n");
+        let count = Text::styled(Style::Strong, format!("{} steps passed", self.count()));
+        Text::join_present([steps, self.problem_reports(), count], "\n\n")
     }
 
     pub fn to_json(&self) -> Json {
@@ -172,13 +191,14 @@ impl Marks {
             "passed": self.passed(),
             "total": self.steps.len(),
             "steps": steps,
-            "error": self.problem.as_ref().map(|problem| problem.report.to_string()),
+            "error": self.loading().map(|_| self.problem_reports().to_string()),
         })
     }
 }
 
 impl Mark {
     fn to_json(&self) -> Json {
-        json!({ "id": self.id, "passed": self.is_passed, "message": self.feedback.to_string() })
+        let is_passed = self.state == State::Right;
+        json!({ "id": self.id, "passed": is_passed, "message": self.feedback.to_string() })
     }
 }

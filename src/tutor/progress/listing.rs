@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Progress, folder};
+use super::{Progress, bar, folder};
 use crate::platform::Platform;
 use crate::report::{Style, Text};
 use crate::shell::{Error, Options};
 use crate::tutor::course::Course;
 use crate::tutor::lesson::Lesson;
+use crate::tutor::retaking::Record;
 
 /// With the space after it.
 const NAME_WIDTH: usize = 12;
@@ -60,11 +61,19 @@ fn own_course(options: &Options, name: &str, progress_file: &Path) -> Text {
 fn line(options: &Options, name: &str, course: Course) -> Text {
     let title = course.title.clone();
     // The stored marks may be those of an earlier version of the course, and a lesson reviews them.
-    let bar = match Lesson::resume(course, None, false, options.clone()) {
-        Ok(lesson) => lesson.progress.bar(&lesson.course),
-        Err(error) => Text::styled(Style::Bad, error.to_string()),
-    };
+    let record =
+        Lesson::resume(course, None, false, options.clone()).and_then(|mut it| it.record());
+    match record {
+        Ok(Record { first, again: None }) => row(name, bar(&first), &title),
+        Ok(Record { first, again: Some((language, second)) }) => {
+            let again = row("", bar(&second), &format!("again in {}", language.name()));
+            Text::join([row(name, bar(&first), &title), again], "\n")
+        }
+        Err(error) => row(name, Text::styled(Style::Bad, error.to_string()), &title),
+    }
+}
 
+fn row(name: &str, bar: Text, title: &str) -> Text {
     let gap = " ".repeat(BAR_WIDTH.saturating_sub(bar.width()));
     Text::join([label(name), bar, Text::plain(format!(" {gap}{title}"))], "")
 }

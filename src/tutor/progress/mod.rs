@@ -14,7 +14,9 @@ use crate::platform::{About, Platform, Writing, terminal_or_page};
 use crate::report::{Style, Text};
 use crate::shell::{Error, Language};
 
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
+/// The first format with a text for each step. Later ones have only gained keys.
+const FIRST_WITH_STEPS: u32 = 2;
 pub const FOLDER: &str = "progress";
 
 /// Steps are named by their ids, so a course may gain, lose or reorder them.
@@ -28,15 +30,27 @@ pub struct Progress {
     #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<String>,
     pub current: Option<String>,
-    /// The folder of the file that was last watched, where its modules are.
-    pub watched: PathBuf,
-    pub steps: BTreeMap<String, Work>,
+    /// The first time through the course.
+    #[serde(rename = "steps")]
+    first: Steps,
+    /// The second time, after it was finished. It is the present one while the language is its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub again: Option<Again>,
     /// What format 1 had instead: every entry, in the order in which it was written.
     #[serde(skip_serializing)]
     pub code: Vec<Written>,
     /// The file as it was last read or written.
     #[serde(skip)]
     seen: Option<About>,
+}
+
+pub type Steps = BTreeMap<String, Work>;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Again {
+    #[serde(with = "Stored")]
+    pub language: Language,
+    pub steps: Steps,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +60,9 @@ pub struct Work {
     pub draft: Texts,
     /// What is in the program. Once it passes, only a draft that passes takes its place.
     pub answer: Texts,
+    /// Copies of what the answer had borrowed from other steps, before those changed it.
+    #[serde(skip_serializing_if = "Texts::is_blank")]
+    pub kept: Texts,
     pub is_passed: bool,
     /// A hash of the course and the code for which that holds.
     pub checked: String,
@@ -113,7 +130,8 @@ impl Progress {
         }
 
         let saved = Self::load(platform, course)?;
-        self.steps = saved.steps;
+        self.first = saved.first;
+        self.again = saved.again;
         self.code = saved.code;
         self.seen = saved.seen;
         Ok(())
@@ -121,7 +139,7 @@ impl Progress {
 
     pub fn save(&mut self, platform: &Platform, course: &Course) -> Result<(), Error> {
         self.format = FORMAT;
-        self.steps.retain(|_, work| *work != Work::default());
+        self.steps_mut().retain(|_, work| *work != Work::default());
         self.folder = course.folder.as_ref().map(|folder| folder.display().to_string());
 
         let path = path(platform, course)?;
@@ -142,52 +160,86 @@ impl Progress {
         Ok(())
     }
 
-    /// Whether it was read from a file in an earlier format.
+    /// Whether it was read from a file in a format that cannot be merged.
     pub fn is_old(&self) -> bool {
-        self.seen.is_some() && self.format < FORMAT
+        self.seen.is_some() && self.format < FIRST_WITH_STEPS
     }
 
     /// A progress file that has gained the steps which only `other` has, or has passed. None if
     /// that changes nothing, or one of them cannot be understood.
     pub fn merged(own: &[u8], other: &[u8]) -> Option<Vec<u8>> {
-        let mut own = Self::in_present_format(own)?;
-        let other = Self::in_present_format(other)?;
+        let mut own = Self::with_steps(own)?;
+        let other = Self::with_steps(other)?;
 
-        let mut has_gained = false;
-        for (id, theirs) in other.steps {
-            let is_gain = own.steps.get(&id).is_none_or(|ours| theirs.is_passed && !ours.is_passed);
-            if is_gain {
-                own.steps.insert(id, theirs);
-                has_gained = true;
-            }
+        let mut has_gained = gain(&mut own.first, other.first);
+        if let Some(Again { language, steps }) = other.again {
+            let again = own.again.get_or_insert(Again { language, steps: Steps::new() });
+            has_gained |= again.language == language && gain(&mut again.steps, steps);
         }
 
+        own.format = FORMAT;
         if has_gained { serde_json::to_vec_pretty(&own).ok() } else { None }
     }
 
-    fn in_present_format(bytes: &[u8]) -> Option<Self> {
+    fn with_steps(bytes: &[u8]) -> Option<Self> {
         let progress: Self = serde_json::from_slice(bytes).ok()?;
-        (progress.format == FORMAT).then_some(progress)
+        (FIRST_WITH_STEPS..=FORMAT).contains(&progress.format).then_some(progress)
+    }
+
+    /// Whether the course is being taken for the second time.
+    pub fn is_again(&self) -> bool {
+        self.again.as_ref().is_some_and(|again| again.language == self.language)
+    }
+
+    /// The work of the present time through the course.
+    pub fn steps(&self) -> &Steps {
+        match &self.again {
+            Some(again) if again.language == self.language => &again.steps,
+            _ => &self.first,
+        }
+    }
+
+    pub fn steps_mut(&mut self) -> &mut Steps {
+        match &mut self.again {
+            Some(again) if again.language == self.language => &mut again.steps,
+            _ => &mut self.first,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.first.clear();
+        self.again = None;
     }
 
     pub fn has_passed(&self, step: &Step) -> bool {
-        self.steps.get(&step.id).is_some_and(|work| work.is_passed)
+        self.steps().get(&step.id).is_some_and(|work| work.is_passed)
     }
+}
 
-    /// `███░░░░ 3/7`, a block for each step.
-    pub fn bar(&self, course: &Course) -> Text {
-        let mut bar = Text::new();
-        let mut passed = 0;
-        for step in &course.steps {
-            if self.has_passed(step) {
-                bar.push(Style::Good, "█");
-                passed += 1;
-            } else {
-                bar.push(Style::Faint, "░");
-            }
+/// Takes the steps that only `theirs` has, or has passed, and says whether there were any.
+fn gain(ours: &mut Steps, theirs: Steps) -> bool {
+    let mut has_gained = false;
+    for (id, work) in theirs {
+        if ours.get(&id).is_none_or(|own| work.is_passed && !own.is_passed) {
+            ours.insert(id, work);
+            has_gained = true;
         }
-        bar.with(Style::Plain, format!(" {passed}/{}", course.steps.len()))
     }
+    has_gained
+}
+
+/// `███░░░░ 3/7`, a block for each step.
+pub fn bar(passed: &[bool]) -> Text {
+    let mut bar = Text::new();
+    for &is_passed in passed {
+        if is_passed {
+            bar.push(Style::Good, "█");
+        } else {
+            bar.push(Style::Faint, "░");
+        }
+    }
+    let count = passed.iter().filter(|is_passed| **is_passed).count();
+    bar.with(Style::Plain, format!(" {count}/{}", passed.len()))
 }
 
 fn unusable(course: &Course, path: &Path, why: &str) -> Error {

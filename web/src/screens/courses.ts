@@ -4,12 +4,23 @@ import { go } from "../address.ts";
 import { aside, button, filePicker, fill, h, onlyOne, panel, row } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
-import type { CourseSummary } from "../protocol.ts";
+import type { Again, CourseSummary } from "../protocol.ts";
 import { write } from "../receipts.ts";
 import { drafts, remember } from "../remembered.ts";
 import { pips } from "../render.ts";
 import type { Screen } from "../screen.ts";
-import { addressOf, draftsOf, lesson } from "./lesson.ts";
+import { addressOf, draftsOf, languageOf, lesson } from "./lesson.ts";
+
+function marks(passed: boolean[]): HTMLElement {
+  return pips(
+    passed.map((isPassed) => isPassed || undefined),
+    passed.length,
+  );
+}
+
+function secondTime({ ending, passed }: Again): HTMLElement {
+  return h("div", {}, aside(`Again in ${languageOf(ending)}:`), marks(passed));
+}
 
 export function courses(): Screen {
   const output = new Output();
@@ -58,7 +69,6 @@ export function courses(): Screen {
       href: `#${addressOf(name)}`,
       "aria-label": `${verb}: ${title}`,
     };
-    const marks = passed.map((isPassed) => isPassed || undefined);
     const actions = row(
       h("a", link, verb),
       // One whose progress cannot be read has no steps.
@@ -71,7 +81,12 @@ export function courses(): Screen {
           erase("learn.remove", name, `Remove ${title}, with your code and progress?`),
         ),
     );
-    return panel(h("h2", {}, title), pips(marks, passed.length), actions);
+    return panel(
+      h("h2", {}, title),
+      marks(passed),
+      course.again && secondTime(course.again),
+      actions,
+    );
   }
 
   async function refresh(): Promise<void> {

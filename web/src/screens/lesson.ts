@@ -5,7 +5,7 @@ import { aside, button, choice, fill, h, row } from "../dom.ts";
 import { Editor, presses } from "../editor.ts";
 import { engine } from "../engine.ts";
 import { Output } from "../output.ts";
-import type { Ending, Lesson, Position, Progress } from "../protocol.ts";
+import type { Ending, Lesson, Position, Progress, Unchecked } from "../protocol.ts";
 import { recall, remember } from "../remembered.ts";
 import { lines, prose, withoutBackticks } from "../render.ts";
 import { stepper } from "./stepper.ts";
@@ -16,6 +16,10 @@ const LANGUAGES: [Ending, string][] = [
   ["clj", "Lisp"],
 ];
 
+export function languageOf(ending: Ending): string | undefined {
+  return LANGUAGES.find(([it]) => it === ending)?.[1];
+}
+
 export function addressOf(course: string, step?: number): string {
   return `learn/${encodeURIComponent(course)}${step === undefined ? "" : `/${step + 1}`}`;
 }
@@ -23,6 +27,22 @@ export function addressOf(course: string, step?: number): string {
 /** How the keys of a course's drafts begin. */
 export function draftsOf(course: string): string {
   return `draft ${course} `;
+}
+
+function draftKey(course: string, id: string | undefined, ending: Ending): string {
+  return `${draftsOf(course)}${id} ${ending}`;
+}
+
+/** What was typed in a course's editors, and has not passed. */
+function uncheckedIn(course: string, { steps }: Progress): Unchecked[] {
+  const unchecked: Unchecked[] = [];
+  for (const [step, { id }] of steps.entries()) {
+    for (const [ending] of LANGUAGES) {
+      const text = recall(draftKey(course, id, ending));
+      if (text) unchecked.push({ step, ending, text });
+    }
+  }
+  return unchecked;
 }
 
 /** One hint after another, and at last the solution. */
@@ -47,8 +67,13 @@ export async function lesson(
   const shown = await engine.ask("learn.open", wanted);
   if (address() !== asked) return;
   const at: Position = { course: wanted.course, step: shown.step, ending: shown.ending };
-  const key = `${draftsOf(at.course)}${shown.progress.steps[at.step]?.id} ${at.ending}`;
+  const key = draftKey(at.course, shown.progress.steps[at.step]?.id, at.ending);
+  /** Under it is the answer that had passed when the draft was typed. */
+  const baseKey = `base of ${key}`;
   let submitted = shown.draft;
+  let passed = shown.passed;
+  /** What the editor held before a button, or a later pass, took its place. */
+  let spare = "";
   const output = new Output();
   const steps = h("nav", { class: "steps", "aria-label": "Steps" });
   const checkButton = button("Check", check, { class: "primary", title: "Ctrl-Enter" });
@@ -56,10 +81,55 @@ export async function lesson(
     label: "Your code",
     ending: () => at.ending,
     hasLineNumbers: true,
-    onChange: (text) => remember(key, text),
+    onChange: keepDraft,
     lint: (text) => engine.ask("learn.lint", { at, text }),
     keys: [{ key: "Mod-Enter", run: presses(checkButton) }],
   });
+  const passedButton = button("My passed answer", bringBackPassed);
+  const starterButton = button("The starter", () => bringBack(shown.starter));
+  const spareButton = button("What I had typed", () => bringBack(spare));
+
+  function keepDraft(text: string): void {
+    remember(key, text);
+    remember(baseKey, passed?.text ?? "");
+    offerTexts();
+  }
+
+  /** A button is there only while it would change the editor. */
+  function offerTexts(): void {
+    const isShown = (text: string): boolean => text.trim() === editor.text.trim();
+    passedButton.hidden = !passed || isShown(passed.text);
+    starterButton.hidden = isShown(shown.starter);
+    spareButton.hidden = !spare || isShown(spare);
+  }
+
+  function bringBack(text: string): void {
+    const typed = editor.text.trim();
+    if (typed !== shown.starter.trim() && typed !== passed?.text.trim()) spare = editor.text;
+    editor.text = text;
+    keepDraft(text);
+    editor.view.focus();
+  }
+
+  /** An answer in the other language has no place in this editor, and is shown below it. */
+  function bringBackPassed(): void {
+    if (passed?.ending === at.ending) {
+      bringBack(passed.text);
+    } else if (passed) {
+      output.clear();
+      output.add(aside(`You passed this step in ${languageOf(passed.ending)}:`));
+      output.add(lines([["", passed.text.trim()]]));
+      output.reveal();
+    }
+  }
+
+  function openEditor(): void {
+    const typed = recall(key);
+    const isOlderThanPass = passed?.ending === at.ending && recall(baseKey) !== passed.text;
+    editor.open(typed && !isOlderThanPass ? typed : shown.draft);
+    if (typed && isOlderThanPass) spare = typed;
+    offerTexts();
+  }
 
   // The language is no part of the address: a step that has only one must not choose it for the next.
   function switchTo(ending: Ending): Promise<void> {
@@ -67,10 +137,10 @@ export async function lesson(
   }
 
   function showSteps(progress: Progress): void {
-    const buttons = progress.steps.map(({ id, isPassed }, step) =>
+    const buttons = progress.steps.map(({ function: title, isPassed }, step) =>
       button(String(step + 1), () => go(addressOf(at.course, step)), {
         class: isPassed ? "won" : undefined,
-        title: id,
+        title,
         "aria-label": `Step ${step + 1}${isPassed ? ", passed" : ""}`,
         "aria-current": step === at.step && "step",
       }),
@@ -87,8 +157,11 @@ export async function lesson(
       const { next, praise } = checked.progress;
       showSteps(checked.progress);
       output.add(lines(withoutBackticks(checked.verdict)));
-      // An empty draft is none, and keeps a backup's older one from coming back.
-      if (checked.isPassed && editor.text === text) remember(key, "");
+      if (checked.isPassed) {
+        passed = { ending: at.ending, text: `${text.trim()}\n` };
+        // An empty draft is none, and keeps a backup's older one from coming back.
+        keepDraft(editor.text === text ? "" : editor.text);
+      }
       if (checked.isPassed && praise) output.add(prose(praise));
       if (checked.isPassed && next !== null) {
         const onward = button("Next step", () => go(addressOf(at.course, next)), {
@@ -119,11 +192,17 @@ export async function lesson(
     });
   }
 
-  /** What is in the editor is checked first, so that the file is never behind it. */
+  /** What is in the editors is checked first, so that the file is never behind them. */
   async function handIn(): Promise<void> {
     if (editor.text !== submitted) await check();
     else output.clear();
-    await engine.ask("learn.handIn", { at }, { sink: output }).catch((it) => output.complain(it));
+    try {
+      const unchecked = uncheckedIn(at.course, shown.progress);
+      await engine.ask("learn.handIn", { at, unchecked }, { sink: output });
+      showSteps((await engine.ask("learn.open", { course: at.course, step: at.step })).progress);
+    } catch (error) {
+      output.complain(error);
+    }
     output.reveal();
   }
 
@@ -133,7 +212,9 @@ export async function lesson(
     steps,
     choice("Language", languages, at.ending, switchTo),
   );
-  const texts = [shown.story, shown.task, shown.ideas].filter((text) => text.length > 0);
+  const texts = [shown.whichTime ?? shown.story, shown.task, shown.ideas].filter(
+    (text) => text.length > 0,
+  );
   const task = h("div", { class: "panel task" }, ...texts.map(prose), helper(shown));
   const actions = row(
     checkButton,
@@ -141,9 +222,10 @@ export async function lesson(
     button("Step through", trace),
     button("Download to hand in", handIn),
   );
-  const work = h("div", {}, editor.element, actions, output.element);
+  const ways = row(passedButton, starterButton, spareButton);
+  const work = h("div", {}, editor.element, actions, ways, output.element);
   showSteps(shown.progress);
-  editor.open(recall(key) || shown.draft);
+  openEditor();
   fill(place, top, h("div", { class: "halves" }, task, work));
   replaceAddress(place, addressOf(at.course, at.step));
   place.querySelector("h2")?.focus();
