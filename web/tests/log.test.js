@@ -100,7 +100,8 @@ visit("a sheet's questions and mapping come before it is stored", async ({ open 
   await receipt(page, "Undone");
   assert.equal(await enter(other, "sessions().len()"), "0");
   await press(page, "Put back");
-  await follow(page, "See the report");
+  await receipt(page, "Put back –");
+  await follow(page, "Report");
   await see(page, "Wynn");
   assert.equal(await enter(other, "sessions()[0].date"), '"2026-04-03"');
   assert(!(await page.locator(".receipts").isVisible()));
