@@ -37,7 +37,7 @@ pub fn of(
     let mut by_currency = BTreeMap::<_, Vec<&Session>>::new();
     sessions
         .iter()
-        .for_each(|row| by_currency.entry(row.item.currency).or_default().push(&row.item));
+        .for_each(|row| by_currency.entry(row.item.currency).or_default().push(&*row.item));
     let titles = ["sessions", "profit", "hours", "first day", "last day"];
     let mut totals = Table::new(titles.map(|title| (title, Align::Right)));
     for all in by_currency.values() {

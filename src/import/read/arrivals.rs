@@ -13,7 +13,7 @@ pub struct Arrival {
     pub line: usize,
     /// Its row's index in the sheet.
     pub place: usize,
-    pub item: Session,
+    pub item: Box<Session>,
     pub uid: Option<Uid>,
     /// The fingerprint that the row has on any machine, whatever its time zone.
     pub origin: i64,
@@ -34,7 +34,7 @@ impl Arrivals {
     }
 
     pub fn total(&self) -> Result<Total> {
-        Total::of(self.sessions.iter().map(|row| &row.item))
+        Total::of(self.sessions.iter().map(|row| &*row.item))
     }
 }
 
@@ -53,18 +53,18 @@ impl Reader<'_> {
             if let Some(transfer) = transfer {
                 let transaction = transfer.transaction(&draft).map_err(at_line(row))?;
                 let origin = transaction.fingerprint();
-                let item = as_session(transaction);
+                let item = Box::new(as_session(transaction));
                 arrivals.transactions.push(Arrival { line, place, item, uid, origin });
-                let item = draft.finish(self.here).unwrap_or_default();
+                let item = Box::new(draft.finish(self.here).unwrap_or_default());
                 arrivals.mistakable.push(Arrival { line, place, item, uid, origin });
                 continue;
             }
 
             let has_times = draft.start.is_some() || draft.end.is_some();
             let in_utc = has_times.then(|| draft.clone().finish(&TimeZone::UTC).ok()).flatten();
-            let item = draft.finish(self.here).map_err(at_line(row))?;
+            let item = Box::new(draft.finish(self.here).map_err(at_line(row))?);
             item.check_bounties().map_err(at_line(row))?;
-            let origin = in_utc.as_ref().unwrap_or(&item).fingerprint();
+            let origin = in_utc.as_ref().unwrap_or(&*item).fingerprint();
             arrivals.sessions.push(Arrival { line, place, item, uid, origin });
         }
         Ok(arrivals)

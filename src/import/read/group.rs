@@ -214,7 +214,7 @@ fn merge_seatings<'a>(
 ) -> Result<Entry<'a>> {
     let first = &seatings[0];
     let mut merged =
-        Draft { end: None, buy_in: None, cash_out: None, net: None, ..first.draft.clone() };
+        Draft { end: None, buy_in: None, cash_out: None, net: None, ..*first.draft.clone() };
     let mut seated = Vec::new();
     for Entry { row, draft, .. } in seatings {
         let seating = draft.clone().finish(here).map_err(at_line(row))?;
@@ -234,7 +234,7 @@ fn merge_seatings<'a>(
     let spans: Option<Vec<_>> = seated.iter().map(|(start, end, _)| start.zip(*end)).collect();
     let Some(spans @ [(sat_down, _), ..]) = spans.as_deref() else {
         remarks.warn("the ledger lacks the start or end of a seating, so the session has no hours");
-        return Ok(Entry { draft: merged, ..*first });
+        return Ok(Entry { draft: Box::new(merged), ..*first });
     };
     merged.end = seated.iter().max_by_key(|(_, end, _)| *end).and_then(|it| it.2.end.clone());
     let mut seated_until = *sat_down;
@@ -242,5 +242,5 @@ fn merge_seatings<'a>(
         merged.breaks += (start - seated_until).max(SignedDuration::ZERO);
         seated_until = seated_until.max(end);
     }
-    Ok(Entry { draft: merged, ..*first })
+    Ok(Entry { draft: Box::new(merged), ..*first })
 }

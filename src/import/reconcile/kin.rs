@@ -92,7 +92,7 @@ impl<'a> Kin<'a> {
         let mut starts = FxHashMap::<_, Vec<_>>::default();
         for row in pairing.new.iter().filter(|_| !pairing.unclaimed.is_empty()) {
             if let Some(start) = &row.item.start {
-                starts.entry(start.local).or_default().push(&row.item);
+                starts.entry(start.local).or_default().push(&*row.item);
             }
         }
         for &past in &pairing.unclaimed {

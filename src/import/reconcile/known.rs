@@ -58,7 +58,7 @@ fn sharing(arrivals: &Arrivals, notes: &Notes, holdings: &Holdings) -> FxHashSet
     let timed = arrivals
         .sessions
         .iter()
-        .filter_map(|row| Some((row.item.start.as_ref()?.local, &row.item)));
+        .filter_map(|row| Some((row.item.start.as_ref()?.local, &*row.item)));
     let starts: FxHashMap<_, _> = timed.collect();
 
     let mut families = FxHashSet::default();

@@ -209,7 +209,7 @@ impl<'a> Plan<'a> {
             .filter(|past| self.kin.has(past) && !deleted.contains(&past.uid));
         let pasts = pairing.pairs.iter().map(|(past, _)| past).chain(unpaired);
         let old = pasts.filter_map(|past| corrected.get(&past.uid).copied().or(past.current()));
-        Total::of(old.chain(pairing.new.iter().map(|row| &row.item)))
+        Total::of(old.chain(pairing.new.iter().map(|row| &*row.item)))
     }
 
     /// What only the log shows to be doubtful.

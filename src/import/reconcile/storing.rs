@@ -37,7 +37,7 @@ impl Plan<'_> {
         add(change, transactions, &new)?;
         let new = sessions.pairing.new.iter().enumerate().map(|(done, row)| {
             on_progress(done, sessions.added());
-            &row.item
+            &*row.item
         });
         add(change, sessions, new)?;
 
