@@ -9,6 +9,7 @@ use crate::builtins::{Call, CallResult, Given, Record, RecordType, bail, builtin
 use crate::histories;
 use crate::import::online::{Outcome, Storing, Verdict};
 use crate::report::Text;
+use crate::track::words::quoted;
 
 builtins! {
     /// Makes cash sessions and tournaments of the hand histories in a file, a folder or a zip, all or
@@ -35,8 +36,9 @@ fn import_hands(call: &Call) -> CallResult {
     let keeper = call.keeper();
     let histories = match keeper.read_histories(Path::new(&path), player, &mut |_| ()) {
         Ok(histories) => histories,
-        Err(error @ histories::Error::SeveralHeroes { .. }) => {
-            bail!("nothing was imported, as {error}; name yours, as in #{{player: \"Ann\"}}")
+        Err(ref error @ histories::Error::SeveralHeroes { ref names, .. }) => {
+            let name = quoted(&names[0]);
+            bail!("nothing was imported, as {error}; name yours, as in #{{player: {name}}}")
         }
         Err(histories::Error::Stopped(stop)) => return Err(stop.into()),
         Err(error) => bail!("nothing was imported: {error}"),

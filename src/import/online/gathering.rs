@@ -27,6 +27,7 @@ pub(super) struct CashHand {
 /// All that the files under one path hold for the log.
 pub struct Histories {
     pub(super) name: String,
+    pub(super) player: Option<String>,
     pub(super) zone: TimeZone,
     /// In the order of their sites, currencies and times.
     pub(super) cash: Vec<CashHand>,
@@ -82,13 +83,13 @@ impl Histories {
 
         // It may be a slip in the name, which must not pass for a night without news.
         let has_none = findings.hands == 0 && findings.summaries.is_empty();
-        if let Some(player) = player.filter(|_| has_none && findings.passed_over > 0) {
-            return Err(refusal!("{} played in none of these hands", quoted(&player)).into());
+        if let Some(player) = player.as_ref().filter(|_| has_none && findings.passed_over > 0) {
+            return Err(refusal!("{} played in none of these hands", quoted(player)).into());
         }
 
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         let zone = zone.clone();
-        Ok(Self { name, zone, cash, tournament_hands, bounties, play_money, findings })
+        Ok(Self { name, player, zone, cash, tournament_hands, bounties, play_money, findings })
     }
 }
 

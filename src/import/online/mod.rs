@@ -102,6 +102,7 @@ impl Plan {
         plan.outcome.play_money = histories.play_money;
         plan.outcome.repeated = histories.findings.repeated;
         plan.outcome.passed_over = histories.findings.passed_over;
+        plan.outcome.player.clone_from(&histories.player);
         for left_out in &histories.findings.left_out {
             plan.outcome.left_out.push(left_out.clone());
             if left_out.why.is_doubt() {

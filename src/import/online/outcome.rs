@@ -36,6 +36,8 @@ pub struct Outcome {
     /// Hands of tournaments.
     pub(super) without_summary: usize,
     pub(super) passed_over: usize,
+    /// If one was named.
+    pub(super) player: Option<String>,
     pub(super) left_out: Vec<LeftOut>,
     /// Those that no earlier import has accepted.
     pub(super) doubts: Vec<Doubt>,
@@ -151,12 +153,15 @@ impl Outcome {
 
     /// How many hands, tournaments or files were left out for each reason, and that in words.
     pub fn omissions(&self) -> Vec<(usize, String)> {
+        let who = self.player.as_deref().map_or("you".into(), quoted);
+        let not_played = format!("that {who} did not play");
+
         let mut lines: Vec<_> = self.left_out.iter().map(|it| (it.count, it.to_string())).collect();
         for (count, noun, why) in [
             (self.without_summary, "tournament hand", "without a summary"),
             (self.play_money, "hand", "for play money"),
             (self.play_money_tournaments, "tournament", "for play money"),
-            (self.passed_over, "hand", "that you did not play"),
+            (self.passed_over, "hand", &not_played),
             (self.deleted_hands, "hand", "that you have deleted from the log"),
             (self.deleted_tournaments, "tournament", "that you have deleted from the log"),
         ] {
