@@ -123,7 +123,7 @@ pub enum Command {
     /// Print the log's figures, bankroll, profit curve and split by venue, or write them as a web page
     Report(Box<Report>),
 
-    /// Add the sessions and transactions of a CSV file or a workbook to the log, all or none
+    /// Add a CSV file, a workbook or a folder of online hands to the log, all or none
     Import(Box<Import>),
 
     /// Write the log as CSV
@@ -267,7 +267,8 @@ pub struct Report {
 
 #[derive(Debug, clap::Args)]
 pub struct Import {
-    /// A CSV file or a workbook (.xlsx, .xls, .ods): your own sheet, a tracker's export, a ledger or a group's
+    /// A CSV file or a workbook (.xlsx, .xls, .ods): your own sheet, a tracker's export, a ledger or a group's.
+    /// Or hand histories from PokerStars or GGPoker: a file, a folder or a zip
     pub file: PathBuf,
 
     /// Accept the reading in spite of its doubts, and ask nothing
@@ -278,7 +279,7 @@ pub struct Import {
     #[arg(long)]
     pub no_fields: bool,
 
-    /// Whose results to take from a group's file
+    /// Whose results to take from a group's file, or whose online hands
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     pub player: Option<String>,
 
