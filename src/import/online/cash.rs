@@ -57,9 +57,7 @@ pub(super) fn plan(histories: &Histories, known: &Known, plan: &mut Plan) -> Res
     for play in plays {
         plan.outcome.hands += play.count();
         plan.outcome.add_net(play.currency, play.net()?)?;
-
-        let uid = play.identity();
-        plan.new.push(Session { uid, ..play.into_stretch().spelt_out()? });
+        plan.new.push(play.as_session()?);
     }
     Ok(())
 }

@@ -188,6 +188,21 @@ fn a_correction_counts_once_after_an_export_and_a_merge() {
 }
 
 #[test]
+fn a_later_export_brings_the_hands_that_a_session_has_gained() {
+    let mut log = log_of(&[0, 10]);
+    let earlier = export::sessions(&sessions(&mut log)).unwrap();
+    let mut copy = through_export(&mut log);
+    import(&mut log, &at_minutes(&[20, 30]));
+    let later = export::sessions(&sessions(&mut log)).unwrap();
+
+    for (export, corrections) in [(&later, 1), (&later, 0), (&earlier, 0)] {
+        let summary = copy.import_text(export).unwrap();
+        assert_eq!((summary.corrections.len(), summary.warnings()), (corrections, vec![]));
+        assert_eq!(results(&mut copy), results(&mut log));
+    }
+}
+
+#[test]
 fn deleted_hands_stay_deleted_however_another_log_has_them() {
     let mut log = log_of(&[0, 10, 100]);
     log.delete(SessionId(1)).unwrap();
@@ -277,12 +292,16 @@ fn any_files_in_any_order_and_any_merges_give_the_sessions_of_their_hands() {
         for _ in 0..14 {
             random.shuffle(&mut logs);
             let [(log, numbers), (other, theirs), ..] = &mut logs[..] else { unreachable!() };
-            match random.below(6) {
+            match random.below(7) {
                 0 | 1 => {
                     log.merge_with(other).unwrap();
                     numbers.extend(&*theirs);
                 }
                 2 => *log = through_export(log),
+                3 if !theirs.is_empty() => {
+                    log.import_text(export::sessions(&sessions(other)).unwrap()).unwrap();
+                    numbers.extend(&*theirs);
+                }
                 _ => {
                     let file = random_file(&hands, &mut random);
                     import(log, &file);

@@ -5,6 +5,7 @@ mod gone;
 mod kin;
 pub mod known;
 pub mod notes;
+mod online;
 mod pairing;
 mod storing;
 
@@ -132,7 +133,8 @@ impl<'a> Plan<'a> {
         let mut changes = |pasts, mut pairing, former, noun| {
             let gone = delivery.span.map(|span| gone::take(&mut pairing, &kin, span, former));
             remark_on_known(&mut pairing, remarks);
-            let corrections = correct(&pairing.pairs, noun, remarks)?;
+            let mut corrections = correct(&pairing.pairs, noun, remarks)?;
+            corrections.extend(online::extend(&pairing.pairs, pasts)?);
             Ok::<_, crate::track::Error>(Changes {
                 pasts,
                 pairing,
@@ -330,6 +332,7 @@ fn remark_on_known(pairing: &mut Pairing, remarks: &mut Remarks) {
             remarks.note(row.line, DELETED);
         } else if row.uid == Some(past.uid)
             && past.prints().all(|print| print != row.item.fingerprint())
+            && !online::differ_only_in_hands(past, &row.item)
         {
             remarks.warn_of(row.line, DIFFERS);
         }

@@ -20,6 +20,12 @@ impl Plan<'_> {
     ) -> Result<()> {
         let Self { sessions, transactions, .. } = self;
         for correction in &sessions.corrections {
+            // All that a row adds to a session of online hands is further ones.
+            if let Some(further) = &correction.new.online {
+                change.add_from_histories(&[further.as_session()?])?;
+                continue;
+            }
+
             let old = Session { id: SessionId(correction.past.number), ..correction.old.clone() };
             change.replace(&old, &correction.new)?;
         }

@@ -78,8 +78,11 @@ pub fn unbroken(plays: &[&OnlinePlay]) -> Vec<Vec<usize>> {
     chains
 }
 
-/// What is left of each stretch without the deleted hands.
-fn without(stretches: &[&OnlinePlay], deleted: &[&OnlinePlay]) -> Result<Vec<Option<OnlinePlay>>> {
+/// What is left of each stretch without the hands of the `deleted`.
+pub fn without(
+    stretches: &[&OnlinePlay],
+    deleted: &[&OnlinePlay],
+) -> Result<Vec<Option<OnlinePlay>>> {
     let mut rests: Vec<_> = stretches.iter().map(|&play| Some(play.clone())).collect();
     if deleted.is_empty() {
         return Ok(rests);

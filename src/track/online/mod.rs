@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::batch::{Batch, Dealt, Sort};
 pub use self::fullness::{ENTRANTS, Fullness, PLACE};
-pub use self::joining::{Joined, sessions_of, unbroken};
+pub use self::joining::{Joined, sessions_of, unbroken, without};
 use super::identity::Fingerprint;
 use super::time::Moment;
 use super::{Amount, Currency, Result, Uid};

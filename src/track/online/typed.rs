@@ -22,6 +22,11 @@ impl OnlinePlay {
         }
     }
 
+    /// The session of these hands alone, under the uid that it has in any log.
+    pub fn as_session(&self) -> Result<Session> {
+        Ok(Session { uid: self.identity(), ..self.session(&[])? })
+    }
+
     /// The session of these hands, with what is typed in its `stretches`.
     pub fn session(&self, stretches: &[&Session]) -> Result<Session> {
         let mut session = self.clone().into_stretch();
