@@ -46,9 +46,9 @@ async function play(page, call, game) {
 function outOfSight(selector) {
   const isInView = (it) => {
     const { x, y, width, height } = it.getBoundingClientRect();
-    return [2, height - 2].every((down) =>
-      it.contains(document.elementFromPoint(x + width / 2, y + down)),
-    );
+    const isUncovered = (down) => it.contains(document.elementFromPoint(x + width / 2, y + down));
+    const fits = x + width <= it.parentElement.getBoundingClientRect().right + 1;
+    return fits && [2, height - 2].every(isUncovered);
   };
   const all = [...document.querySelectorAll(selector)].filter((it) => !it.hidden);
   return all.length === 0
@@ -237,7 +237,9 @@ visit("a won game keeps its bid for a correction", PHONE, async ({ open }) => {
   const page = await open("skat/list");
   await seat(page, ["Ann", "Ben", "Cy"]);
   await play(page, "Ann Kreuz mit 2 gereizt 36", 1);
-  for (const key of ["Correct game 1", "with 1", "Replace game 1"]) await press(page, key);
+  await press(page, "Correct game 1");
+  await page.locator(".receipts").waitFor({ state: "hidden" });
+  for (const key of ["with 1", "Replace game 1"]) await press(page, key);
   await page.locator(".sheet").getByText("-72").first().waitFor();
 });
 

@@ -43,6 +43,7 @@ export function list(): Screen {
   /** One step Back ends it, however many games were tapped. */
   function beginCorrection(game: number): void {
     const own = `${ADDRESS}/${shown?.number}/${game}`;
+    dismissReceipt();
     if (correcting === null) {
       go(own);
     } else {
