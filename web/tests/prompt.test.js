@@ -50,6 +50,14 @@ visit("records are a table, and a chart is a drawing", async ({ open }) => {
   await page.locator(".entry svg text").getByText("Nights").waitFor();
 });
 
+visit("online hands are read from a folder", async ({ open }) => {
+  const page = await open();
+  const hand = readFileSync(new URL("../../benches/hand.txt", import.meta.url), "utf8");
+  await enter(page, `write_text("a.txt", ${JSON.stringify(hand.replace("NUMBER", "7"))})`);
+  assert.equal(await enter(page, '(map :round (read-hands "."))'), "(7)");
+  assert.match(await enter(page, 'hand_stats(".", "stakes")'), /stakes +hands +net/);
+});
+
 visit("a bundled script is run, changed and kept", async ({ open }) => {
   const page = await open("prompt/scripts");
   await page.getByLabel("Script", { exact: true }).getByText("rounds").first().waitFor();
