@@ -6,12 +6,13 @@ Needs lua5.4, sqlite3, GNU time, and `cargo install rhai --version 1.28.0 --bin 
 
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 PEERS = Path(__file__).resolve().parent / "peers"
@@ -54,6 +55,18 @@ def write_log(path: Path, sessions: int) -> str:
     return str(path)
 
 
+def write_hands(path: Path, hands: int) -> str:
+    """One made-up hand under many numbers, a minute apart."""
+    hand = (PEERS.parent / "hand.txt").read_text()
+    first = datetime(2026, 3, 6, 20)
+    with path.open("w") as file:
+        for n in range(hands):
+            local = first + timedelta(minutes=n + 600 * (n // 200))
+            times = f"{local:%Y/%m/%d %H:%M:%S} CET [{local - timedelta(hours=6):%Y/%m/%d %H:%M:%S} ET]"
+            file.write(re.sub(r"2026/03/06 20.*", times, hand.replace("NUMBER", str(n + 1))) + "\n\n")
+    return str(path)
+
+
 def main(folder: Path) -> None:
     print("| Work | Time | Peak memory | Beside the peer |\n|---|---|---|---|")
     compare("Start-up", [CARDSH, "-e", "rounds(27)"], "Lua", ["lua5.4", "-e", "print(1)"], turns=51, prints_alike=False)
@@ -85,6 +98,11 @@ def main(folder: Path) -> None:
     compare("Import of 100,000 sessions", [CARDSH, "import", large], "`sqlite3 .import`", sqlite, prints_alike=False)
     both = ["sh", "-c", '"$0" import "$1" && "$0" report', CARDSH]
     compare("The same, and a report", [*both, large], "10,000 sessions", [*both, small], prints_alike=False)
+
+    histories = write_hands(folder / "histories.txt", 100_000)
+    splitting = [*PYTHON, "-c", f"for line in open({histories!r}): line.split()"]
+    for work, ours in [("`hand_stats` of", ["-e", f'hand_stats("{histories}")']), ("Import of", ["import", histories])]:
+        compare(f"{work} 100,000 online hands", [CARDSH, *ours], "CPython splitting their lines", splitting, prints_alike=False)
 
 
 if __name__ == "__main__":
