@@ -109,7 +109,7 @@ visit("a sheet's questions and mapping come before it is stored", async ({ open 
   await follow(page, "Import");
   await choose(page, "club.csv", "date,player,net\n2026-01-02,Ann,5\n2026-01-02,Ben,-5\n");
   await see(page, "Which are you?");
-  await press(page, "Ben");
+  await tap(page.getByRole("button", { name: /^Ben/ }));
   await page.getByRole("row", { name: /^1 -5 / }).waitFor();
 });
 
