@@ -13,7 +13,7 @@ const COLUMNS: [(&str, Align); 8] = [
     ("line", Align::Right),
     ("date", Align::Left),
     ("start", Align::Left),
-    ("", Align::Left),
+    ("what", Align::Left),
     ("hours", Align::Right),
     ("buy-in", Align::Right),
     ("cash-out", Align::Right),

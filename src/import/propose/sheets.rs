@@ -64,7 +64,12 @@ fn in_workbook(book: Workbook, options: &ImportOptions, hints: &Hints) -> Result
     let mut without = Vec::new();
     for (name, rows) in book.sheets {
         let sheet = top::among(rows, hints).map(|sheet| Sheet {
-            others: names.iter().filter(|other| **other != name).cloned().collect(),
+            others: names
+                .iter()
+                .chain(&book.passed_over)
+                .filter(|it| **it != name)
+                .cloned()
+                .collect(),
             name: Some(name),
             is_from_1904: book.is_from_1904,
             may_hide_currencies: book.may_hide_currencies,

@@ -205,11 +205,17 @@ impl Reader<'_> {
         if net <= Some(Amount::ZERO) {
             return Ok(net);
         }
-        let read = |_: &str| {
-            self.columns.is_loss(row).or_else(|| self.columns.transfer(row).map(|_| false))
-        };
-        let is_loss = self.value(row, Field::Sign, "a win or a loss", read)?;
-        Ok(if is_loss == Some(true) { net.map(Amount::negated) } else { net })
+
+        // Asked first, since a lone "-" is elsewhere a blank.
+        match self.columns.is_loss(row) {
+            Some(true) => return Ok(net.map(Amount::negated)),
+            Some(false) => return Ok(net),
+            None => {}
+        }
+
+        let is_transfer = |_: &str| self.columns.transfer(row);
+        self.value(row, Field::Sign, "a win or a loss", is_transfer)?;
+        Ok(net)
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Workbook {
     pub sheets: Vec<(String, Vec<Row>)>,
     /// The names of the others that are hidden.
     pub hidden: Vec<String>,
+    /// The names of all the others, if one sheet was asked for.
+    pub passed_over: Vec<String>,
     /// Whether its serial numbers count the days from 1904.
     pub is_from_1904: bool,
     /// Whether it has formats of money, and cannot tell for which cells.
@@ -69,13 +71,16 @@ fn read_sheets(bytes: &[u8], typed: Option<&str>, numbers: Numbers) -> Result<Wo
     let mut all: Vec<_> = book.sheets_metadata().iter().cloned().zip(extras).collect();
     all.retain(|(sheet, _)| sheet.typ == SheetType::WorkSheet);
 
+    let mut passed_over = Vec::new();
     if let Some(typed) = typed {
         let names: Vec<_> = all.iter().map(|(sheet, _)| &sheet.name).collect();
         let named = names.iter().position(|name| folded(name) == folded(typed));
         let Some(at) = named.or(numbered(typed, names.len())) else {
             refuse!("it has no sheet {}: {}", quoted(typed), choices(typed, &names));
         };
-        all = vec![all.remove(at)];
+        let chosen = all.remove(at);
+        passed_over = all.into_iter().map(|(sheet, _)| sheet.name).collect();
+        all = vec![chosen];
     }
 
     let mut sheets = Vec::new();
@@ -101,7 +106,7 @@ fn read_sheets(bytes: &[u8], typed: Option<&str>, numbers: Numbers) -> Result<Wo
         Sheets::Ods(_) => false,
     };
     let may_hide_currencies = matches!(book, Sheets::Xls(_)) && formats::may_hide_currencies(bytes);
-    Ok(Workbook { sheets, hidden, is_from_1904, may_hide_currencies })
+    Ok(Workbook { sheets, hidden, passed_over, is_from_1904, may_hide_currencies })
 }
 
 /// The values of a sheet, by line and column.
