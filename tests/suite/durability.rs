@@ -256,7 +256,7 @@ fn a_log_saved_in_format_1_is_read_continued_and_undone() {
     assert_eq!(ask("sessions().map(|s| s.net)"), json!([22.7, -5, -11.25, 515.25]));
     let night = ask("let s = sessions()[3]; [s.start, s.hours, s.tables, s.rounds, s.hands]");
     let hand = json!({"round": 28, "cards": ["AS", "10D"], "net": 40.5, "note": "top pair",
-        "board": null, "against": null, "position": null});
+        "board": null, "against": null, "position": null, "pot": null});
     assert_eq!(night, json!(["2025-11-01 22:00", 6.0, [12], [27, 28, 29], [hand]]));
     assert_eq!(ask("skat_standings().map(|p| p.total)"), json!([40, 40, -104]));
     // Its first session was edited after the import, so only the stored fingerprint can match.

@@ -18,7 +18,7 @@ const EARLIER: &str = r#"
     home_currency("EUR");
     set_rate("USD", 0.9, "2025-01-01");
     set_rate("JPY", 0.006, "2025-01-01");
-    import_csv("sheet.csv");
+    import_csv("sheet.csv", #{yes: true});
     for n in 1..=10 {
         add_session(#{date: add_days("2025-06-01", n), net: 1000 * n, currency: "JPY"});
         sit(#{venue: `Club ${n}`, buy_in: 100, at: add_days("2025-07-01", n) + " 19:00"});
@@ -36,7 +36,7 @@ const LATER: &str = r#"
     for id in [7, 20, 41, 60] { delete_session(id); }
     for n in 1..=20 { add_session(#{date: add_days("2025-09-01", n), net: n, note: `late ${n}`}); }
     edit_session(11, #{net: 666}); undo();
-    import_csv("wrong.csv"); undo();
+    import_csv("wrong.csv", #{yes: true}); undo();
     edit_session(2, #{venue: "Elsewhere"});"#;
 
 /// All that a session says, by its id.
