@@ -260,10 +260,12 @@ fn a_log_saved_in_format_1_is_read_continued_and_undone() {
     assert_eq!(night, json!(["2025-11-01 22:00", 6.0, [12], [27, 28, 29], [hand]]));
     assert_eq!(ask("skat_standings().map(|p| p.total)"), json!([40, 40, -104]));
     // Its first session was edited after the import, so only the stored fingerprint can match.
-    assert_eq!(ask(r#"import_csv("old.csv").added"#), 0);
+    // The one correction gives it the entries and bounties, which that format lacked.
+    let imported = ask(r#"let it = import_csv("old.csv"); [it.added, it.corrected]"#);
+    assert_eq!(imported, json!([0, 1]));
     assert_eq!(ask(r#"cash_out(150, "21:00").hours"#), 1.0);
     assert_eq!(
-        ask("for i in 0..11 { undo(); } sessions().map(|s| s.note)"),
+        ask("for i in 0..12 { undo(); } sessions().map(|s| s.note)"),
         json!([null, null, null])
     );
 }
