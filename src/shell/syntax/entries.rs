@@ -80,7 +80,9 @@ impl Scanner {
         let awaits_block = language == Language::Rhai
             && !self.has_block
             && matches!(first_word, "fn" | "if" | "for" | "while");
-        let is_lisp_name = first_word == text.trim() && !first_word.ends_with(['.', '\'', '`']);
+        let is_lisp_name = first_word == text.trim()
+            && first_word != "#_"
+            && !first_word.ends_with(['.', '\'', '`']);
         !self.owed.is_empty() || ((self.ends_in_operator || awaits_block) && !is_lisp_name)
     }
 }
@@ -221,6 +223,7 @@ mod tests {
             "let x = 1 +\n  2",
             "/* (\n /* */ */ 1",
             "high-card?",
+            "#_\n(old try)",
             &format!("(str {:?}\n\n \"a\n\\\"\n)\\\n\")", "x".repeat(80)),
             &format!(
                 "{:?} + ##\"a\n\"#\n\"## + `\n${{\n`\n`}}\n` /*\n/*\n*/\n*/ + \"\\\n(\"",

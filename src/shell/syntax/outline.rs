@@ -1,13 +1,13 @@
 //! Source as a row of functions, and of the code between them.
 
 use crate::shell::Language;
-use crate::shell::syntax::{self, Tokens};
+use crate::shell::syntax::{self, Kind, Tokens};
 use crate::spelling;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Piece {
     pub language: Language,
-    /// With the comments before it.
+    /// With the comments before it, and the one that ends its last line.
     pub text: String,
     pub function: Option<Signature>,
 }
@@ -55,6 +55,7 @@ pub fn pieces(text: &str, language: Language) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut start = 0;
     let mut add = |end: usize, function| {
+        let end = end_with_comment(text, end, language).max(start);
         let text = text[std::mem::replace(&mut start, end)..end].trim();
         let text = language.pick(text.trim_start_matches(';').trim_start(), text);
         if !text.is_empty() {
@@ -63,7 +64,10 @@ pub fn pieces(text: &str, language: Language) -> Vec<Piece> {
     };
     let mut function = None;
     for index in (0..tokens.all.len()).filter(|index| tokens.is_outermost(*index)) {
-        if function.is_none() {
+        // After `#_` or a quote, a definition defines nothing.
+        let is_inert =
+            language == Language::Lisp && index > 0 && tokens.all[index - 1].0 == Kind::Prefix;
+        if function.is_none() && !is_inert {
             function = signature(language, |ahead| tokens.word(index + ahead));
             if function.is_some() && index > 0 {
                 add(tokens.all[index - 1].1.end, None);
@@ -76,6 +80,23 @@ pub fn pieces(text: &str, language: Language) -> Vec<Piece> {
     }
     add(text.len(), None);
     pieces
+}
+
+/// The end of the comment that follows the code at `end` and closes its line, or else `end` itself.
+pub fn end_with_comment(text: &str, end: usize, language: Language) -> usize {
+    let rest = &text[end..];
+    let mut comment_end = 0;
+    for (kind, at) in syntax::tokens(rest, language) {
+        if rest[comment_end..at.start].contains('\n') {
+            break;
+        }
+        if kind == Kind::Comment {
+            comment_end = at.end;
+        } else if &rest[at] != ";" {
+            return end;
+        }
+    }
+    end + comment_end
 }
 
 /// The function whose definition begins with these words, if one does.
