@@ -1,6 +1,6 @@
 //! `cardsh learn`, `check`, `verify` and `drill`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -157,6 +157,10 @@ impl Program<'_> {
             }
             found.extend(inside);
         }
+
+        // A file that is named twice is one pupil's, and no copy of itself.
+        let mut seen = BTreeSet::new();
+        found.retain(|file| seen.insert(disk.absolute(file)));
         Ok(found)
     }
 

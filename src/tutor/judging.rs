@@ -226,8 +226,11 @@ impl Lesson {
             all.retain(|part| name(part).is_some_and(|it| !own.defines(it)));
             all.extend(typed.iter().filter(|it| it.0 == index).map(|(_, part)| part.clone()));
 
-            let used = reached_by(&self.function(index), &all).into_iter();
-            taken.extend(used.filter(|part| helpers.contains(part)).map(|it| (index, it.clone())));
+            // In the order in which they were typed, since one may be made from another.
+            let used = reached_by(&self.function(index), &all);
+            taken.extend(
+                helpers.iter().filter(|it| used.contains(it)).map(|it| (index, it.clone())),
+            );
         }
         taken
     }

@@ -65,7 +65,9 @@ impl Texts {
 
     /// Adds a part in place of what had its name, and puts the text in an order in which it loads.
     pub fn define(&mut self, new: &Piece) {
-        self.remove(|old| old == new || replaces(new, old));
+        // Whether a Rhai variable can go depends on what has been made from it.
+        let is_variable = |old: &Piece| new.language == Rhai && !rhai_variables(old).is_empty();
+        self.remove(|old| (old == new || replaces(new, old)) && !is_variable(old));
         let mut parts = parts(self.text(new.language), new.language);
         parts.push(new.clone());
 
@@ -77,19 +79,50 @@ impl Texts {
     }
 }
 
-/// The imports, then what functions need, then the rest. A statement that fails ends its text, and
-/// must not take a constant with it.
+/// The imports, and then the rest as it was typed, without the variables that are outdated.
 fn in_rhai_order(mut parts: Vec<Piece>) -> Vec<Piece> {
-    let mut constants = parts.clone();
-    constants.retain(|part| name(part).is_some() && !is_function(part));
-
-    parts.sort_by_key(|part| {
-        // A constant may be made from a variable: the `x` of `let x`.
-        let variable = Tokens::of(&part.text, Rhai).word(1);
-        let is_needed = name(part).is_some() || constants.iter().any(|it| it.mentions(variable));
-        (!is_declaration(part), !is_needed)
-    });
+    parts.sort_by_key(|part| !is_declaration(part));
+    for index in (0..parts.len()).rev() {
+        if is_outdated(&parts, index) {
+            parts.remove(index);
+        }
+    }
     parts
+}
+
+/// Whether a Rhai variable is set again before any statement has used it.
+fn is_outdated(parts: &[Piece], index: usize) -> bool {
+    let old = &parts[index];
+    let variables = rhai_variables(old);
+    if variables.is_empty() {
+        return false;
+    }
+
+    let later = &parts[index + 1..];
+    // One line may set several variables, and only the first gives it its name.
+    let is_successor = |new: &Piece| new == old || variables.len() == 1 && replaces(new, old);
+    let Some(successor) = later.iter().position(is_successor) else { return false };
+
+    let mut run: Vec<_> = later[..successor].iter().filter(|part| !is_function(part)).collect();
+    let functions = parts.iter().filter(|part| is_function(part)).filter_map(name);
+    let called: Vec<_> = functions.filter(|it| run.iter().any(|part| part.mentions(it))).collect();
+    run.extend(
+        called.into_iter().flat_map(|it| reached_by(it, parts)).filter(|it| is_function(it)),
+    );
+
+    !run.iter().any(|part| variables.iter().any(|variable| part.mentions(variable)))
+}
+
+/// The variables and constants that a part declares, if it is in Rhai.
+fn rhai_variables(part: &Piece) -> Vec<&str> {
+    let tokens = Tokens::of(&part.text, part.language);
+    let mut keywords: Vec<_> = (0..tokens.all.len()).collect();
+    keywords.retain(|&index| {
+        part.language == Rhai
+            && tokens.is_outermost(index)
+            && matches!(tokens.word(index), "let" | "const")
+    });
+    keywords.into_iter().map(|index| tokens.word(index + 1)).collect()
 }
 
 /// The declarations, and then each definition before its users.
@@ -134,16 +167,29 @@ pub fn parts(text: &str, language: Language) -> Vec<Piece> {
         }
 
         // What lies between two functions may be several statements.
-        for statement in entries::all(&piece.text, Some(language)) {
-            if statement.trim().is_empty() {
-                continue;
-            }
+        for statement in statements(&piece.text, language) {
             let function =
                 variable(statement, language).map(|name| Signature { name, params: None });
-            parts.push(Piece { language, text: statement.trim().to_owned(), function });
+            parts.push(Piece { language, text: statement.to_owned(), function });
         }
     }
     parts
+}
+
+/// The entries of a text, each with the comments above it.
+fn statements(text: &str, language: Language) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut start = 0;
+    let mut end = 0;
+    for entry in entries::all(text, Some(language)) {
+        end = text.len().min(end + entry.len() + 1);
+        if end == text.len() || !bare(entry, language).is_empty() {
+            found.push(text[start..end].trim());
+            start = end;
+        }
+    }
+    found.retain(|statement| !statement.is_empty());
+    found
 }
 
 /// The Rhai name of the variable that a statement sets afresh.

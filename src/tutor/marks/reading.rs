@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::{FEEDBACK_ENDING, Marker};
 use crate::platform::{FileKind, Files};
+use crate::shell::syntax::by_look;
 use crate::shell::{Error, Language};
-use crate::source::Source;
+use crate::source::{MOST_BYTES, Source};
+use crate::spelling;
 use crate::tutor::course::Code;
 use crate::tutor::program::Program;
 
@@ -48,8 +50,10 @@ impl Marker<'_> {
         let script = match self.options.watch(|| Source::read(files, path)) {
             Ok(script) => script,
             Err(error) if error.cause.kind() != ErrorKind::InvalidData => return Err(error.into()),
-            Err(_) if named.is_none() && !is_text => return Err(no_code(path)),
             Err(_) if is_binary(files, path) => return Err(no_code(path)),
+            Err(_) if named.is_none() && !is_text && !self.is_misencoded_code(path, pinned) => {
+                return Err(no_code(path));
+            }
             Err(error) => {
                 let help = "in Notepad's ANSI encoding, one umlaut or accent does that, even in a \
                             comment: choose UTF-8 under Save as";
@@ -59,19 +63,52 @@ impl Marker<'_> {
 
         let language = Language::of_script(&script, named.or(pinned));
         let code = Code::new(language, script.name, script.text);
-        if named.is_some() || self.has_function(&code) { Ok(code) } else { Err(no_code(path)) }
+        if self.has_function(&code) {
+            return Ok(code);
+        }
+        if named.is_none() {
+            return Err(no_code(path));
+        }
+
+        let other =
+            Code { language: language.pick(Language::Lisp, Language::Rhai), ..code.clone() };
+        if self.bench.reader.can_read(&other.text, other.language) && self.has_function(&other) {
+            return Err(misnamed(path, other.language));
+        }
+        Ok(code)
     }
 
+    /// Whether it would be taken, but for the bytes that are not UTF-8.
+    fn is_misencoded_code(&self, path: &Path, pinned: Option<Language>) -> bool {
+        self.options.platform.files.read_bytes(path, MOST_BYTES as u64).is_ok_and(|bytes| {
+            let text = String::from_utf8_lossy(&bytes);
+            self.has_function(&Code::new(pinned.unwrap_or_else(|| by_look(&text)), "", text))
+        })
+    }
+
+    /// A definition with a syntax error counts too.
     fn has_function(&self, code: &Code) -> bool {
         let course = self.bench.course;
         let program = Program::of_file(course, code, &self.bench.reader);
-        program.parts().filter_map(|part| part.name()).any(|it| course.step_called(it).is_some())
+        program.parts().any(|part| {
+            let begun = part.begun_function().and_then(spelling::in_rhai);
+            let mut names =
+                [part.name(), part.begun_function(), begun.as_deref()].into_iter().flatten();
+            names.any(|name| course.step_called(name).is_some())
+        })
     }
 }
 
 /// As a Word document is, whatever it has been renamed to.
 fn is_binary(files: &Files, path: &Path) -> bool {
     files.read_bytes(path, SAMPLE_BYTES).is_ok_and(|start| start.contains(&0))
+}
+
+fn misnamed(path: &Path, language: Language) -> Error {
+    let name = path.file_name().unwrap_or_default().display();
+    let [written, named] = language.pick(["Rhai", "Lisp"], ["Lisp", "Rhai"]);
+    Error::new(format!("{name} is written in {written}, but its name says {named}"))
+        .with_help(format!("rename it so that it ends in .{}", language.ending()))
 }
 
 fn no_code(path: &Path) -> Error {

@@ -1,7 +1,8 @@
 //! A program as one text, with a heading above each step's code.
 
 use super::Program;
-use crate::shell::syntax::entries;
+use super::cutting::is_lisp_comment;
+use crate::shell::syntax::{Kind, entries, tokens};
 use crate::shell::{Language, Shell};
 use crate::tutor::course::{Code, Course};
 
@@ -10,6 +11,8 @@ struct Stretch {
     step: Option<usize>,
     /// None after `:auto`.
     language: Option<Language>,
+    /// Whether it begins at a line such as `:lisp`.
+    is_pinned: bool,
     first_line: usize,
     text: String,
 }
@@ -17,10 +20,11 @@ struct Stretch {
 impl Program {
     /// Reads a hand-in, a plain script or a saved session.
     pub fn of_file(course: &Course, file: &Code, reader: &Shell) -> Self {
-        let is_session = file.text.lines().any(|line| pinned_by(line).is_some());
+        let stretches = stretches(course, file, reader);
+        let is_session = stretches.iter().any(|stretch| stretch.is_pinned);
 
         let mut program = Self::default();
-        for Stretch { step, language, first_line, text } in stretches(course, file) {
+        for Stretch { step, language, first_line, text, .. } in stretches {
             let whole = Code { first_line, ..Code::new(file.language, &file.name, text) };
             let codes = if is_session && step.is_none() {
                 whole.excerpts(entries::all(&whole.text, language))
@@ -37,25 +41,54 @@ impl Program {
     }
 }
 
-fn stretches(course: &Course, file: &Code) -> Vec<Stretch> {
+fn stretches(course: &Course, file: &Code, reader: &Shell) -> Vec<Stretch> {
     let mut all = Vec::new();
+    let language = Some(file.language);
     let mut open =
-        Stretch { step: None, language: Some(file.language), first_line: 1, text: String::new() };
+        Stretch { step: None, language, is_pinned: false, first_line: 1, text: String::new() };
+    // The file from the start of the open stretch.
+    let mut rest = file.text.as_str();
 
     for (number, line) in (1..).zip(file.text.split_inclusive('\n')) {
-        let (step, language) = match (headed_by(course, line), pinned_by(line)) {
-            (Some((step, language)), _) => (Some(step), Some(language)),
-            (None, Some(language)) => (open.step, language),
-            (None, None) => {
-                open.text.push_str(line);
-                continue;
-            }
+        let opened = match (headed_by(course, line), pinned_by(line)) {
+            (Some((step, language)), _) => Some((Some(step), Some(language), false)),
+            (None, Some(language)) => Some((open.step, language, true)),
+            (None, None) => None,
         };
-        let next = Stretch { step, language, first_line: number + 1, text: String::new() };
+        let opened = opened.filter(|_| !is_quoted(rest, open.text.len(), open.language, reader));
+        let Some((step, language, is_pinned)) = opened else {
+            open.text.push_str(line);
+            continue;
+        };
+
+        rest = &rest[open.text.len() + line.len()..];
+        let next =
+            Stretch { step, language, is_pinned, first_line: number + 1, text: String::new() };
         all.push(std::mem::replace(&mut open, next));
     }
     all.push(open);
     all
+}
+
+/// Whether the line that starts at `place` is inside a comment or a string that began above it.
+/// One that is never closed does not count, so that it costs only its own step.
+fn is_quoted(text: &str, mut place: usize, pinned: Option<Language>, reader: &Shell) -> bool {
+    for entry in entries::all(text, pinned) {
+        if place > entry.len() {
+            place -= entry.len() + 1;
+            continue;
+        }
+
+        let language = pinned.unwrap_or_else(|| entries::by_look(entry));
+        let around = tokens(entry, language).find(|(_, at)| at.start < place && place < at.end);
+        return match around {
+            Some((Kind::Comment, _)) => true,
+            // A later step's quote or bracket may only seem to close it.
+            Some((Kind::Quoted, _)) => reader.can_read(entry, language),
+            _ => is_lisp_comment(&entry[..place], language) && reader.can_read(entry, language),
+        };
+    }
+    false
 }
 
 fn pinned_by(line: &str) -> Option<Option<Language>> {

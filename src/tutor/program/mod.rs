@@ -3,16 +3,18 @@
 //! A section has its own names. `scope` says what else it is loaded with, and `file` reads and
 //! writes a program as one text.
 
+mod cutting;
 pub mod file;
 mod scope;
 
 use std::collections::BTreeSet;
 
+use self::cutting::{runnable, salvaged};
 pub use self::scope::Scope;
 use super::course::Code;
-use super::texts::{name, parts, variable_of_let};
+use super::texts::{bare, name, parts, variable_of_let};
 use crate::shell::syntax::outline::Piece;
-use crate::shell::syntax::{self, Kind, entries, is_rhai_word};
+use crate::shell::syntax::{self, Kind, is_rhai_word};
 use crate::shell::{Language, Shell};
 use crate::spelling;
 
@@ -53,17 +55,12 @@ impl Program {
         let can_read = |code: &Code| reader.can_read(&code.text, code.language);
 
         let is_sound = can_read(code);
-        let mut codes = match (is_sound, code.language) {
-            (true, Language::Rhai) => vec![code.clone()],
-            (true, Language::Lisp) => entries_of(code),
-            (false, _) => salvaged(code, reader),
-        };
-        for code in &codes {
-            section.parts.extend(parts_of(code));
-        }
+        let pieces = if is_sound { vec![code.clone()] } else { salvaged(code, reader) };
+        section.parts.extend(pieces.iter().flat_map(parts_of));
 
+        let mut codes = runnable(&pieces, reader);
         // The fault may lie between the pieces, as when a function is defined twice.
-        if !is_sound && codes.iter().all(can_read) {
+        if !is_sound && pieces.iter().all(can_read) {
             codes.insert(0, code.clone());
         }
         section.texts.push(code.clone());
@@ -125,6 +122,16 @@ impl Part {
         self.name.as_deref()
     }
 
+    /// The function whose definition it begins, even if that never ends. As it is spelt there.
+    pub fn begun_function(&self) -> Option<&str> {
+        match (self.code.language, &bare(&self.code.text, self.code.language)[..]) {
+            (Language::Rhai, ["fn", name, ..]) | (Language::Lisp, ["(", "defn", name, ..]) => {
+                Some(*name)
+            }
+            _ => None,
+        }
+    }
+
     pub fn defines(&self, name: &str) -> bool {
         self.name() == Some(name)
     }
@@ -162,47 +169,4 @@ pub fn words_in(text: &str, language: Language) -> BTreeSet<String> {
         }
     }
     words
-}
-
-fn entries_of(code: &Code) -> Vec<Code> {
-    let mut found = code.excerpts(entries::all(&code.text, Some(code.language)));
-    found.retain(|entry| !entry.text.trim().is_empty());
-    found
-}
-
-/// Cuts code that cannot be parsed as a whole, so that a syntax error costs only its definition.
-fn salvaged(code: &Code, reader: &Shell) -> Vec<Code> {
-    let mut found = Vec::new();
-    for stretch in code.excerpts(cut_before_definitions(&code.text, code.language)) {
-        for entry in entries_of(&stretch) {
-            let is_sound = reader.can_read(&entry.text, entry.language);
-            found.push(entry);
-            // The rest would only be debris of the same error.
-            if !is_sound {
-                break;
-            }
-        }
-    }
-    found
-}
-
-/// The cuts do not depend on brackets, of which one may be missing.
-fn cut_before_definitions(text: &str, language: Language) -> Vec<&str> {
-    let mut stretches = Vec::new();
-    let mut start = 0;
-    for (_, at) in syntax::tokens(text, language) {
-        if text[at.clone()] != *language.pick("fn", "(") {
-            continue;
-        }
-
-        // Only Rhai's definitions cannot be nested, and so may be indented.
-        let before = &text[start..at.start];
-        let before = language.pick(before.trim_end_matches([' ', '\t']), before);
-        if before.ends_with('\n') {
-            stretches.push(before);
-            start += before.len();
-        }
-    }
-    stretches.push(&text[start..]);
-    stretches
 }

@@ -231,6 +231,8 @@ impl<'a> Resolver<'a> {
         }
 
         loaded.retain(|place| place.0 != home);
+        let mut loaded = Vec::from_iter(loaded);
+        loaded.sort_by_key(|&place| (place.0, !is_rhai_function(self.part(place))));
         let borrowed: Vec<_> = loaded.into_iter().map(|place| self.part(place)).collect();
         self.assembled(home, function, [&borrowed, &[]], apart)
     }
@@ -350,7 +352,11 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// Only the Lisp needs a name to be defined before it is used.
+/// Only a Rhai function can use a name that is defined after it.
 fn needs_to_load(user: &Part, used: &Part) -> bool {
-    user.code.language == Language::Lisp && uses(user, used)
+    uses(user, used) && !is_rhai_function(user)
+}
+
+fn is_rhai_function(part: &Part) -> bool {
+    part.code.language == Language::Rhai && is_function(&part.piece)
 }
