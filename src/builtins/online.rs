@@ -156,6 +156,11 @@ impl Reading {
         }
         if findings.hands == 0 && findings.passed_over > 0 {
             self.console.warn(&match &self.player {
+                _ if findings.passed_over == findings.unwanted_summaries => {
+                    "there are no hands here, only tournament summaries: import_hands puts those \
+                     into the log"
+                        .into()
+                }
                 Some(player) => format!("{} played in none of these hands", quoted(player)),
                 None => "no hand here was dealt to you: for watched ones, name a `player`".into(),
             });
@@ -167,9 +172,11 @@ impl Reading {
 /// With the way out that a script has.
 fn in_words(error: histories::Error) -> String {
     match &error {
-        histories::Error::SeveralHeroes { names, .. } => {
-            format!("{error}; say whose you want, as in #{{player: {}}}", quoted(&names[0]))
-        }
+        histories::Error::SeveralHeroes { names, .. } => format!(
+            "{error}; say whose you want: the scripts leaks and all_in take the name after the \
+             folder, and a function takes an option, as in #{{player: {}}}",
+            quoted(&names[0])
+        ),
         histories::Error::MixedCurrencies(first, _) => format!(
             "{error}: with home_currency and set_rate, statistics combine them; or take one at a \
              time, with the option #{{currency: \"{first}\"}}"

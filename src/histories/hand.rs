@@ -14,6 +14,8 @@ pub enum Site {
 }
 
 impl Site {
+    pub const ALL: [Self; 2] = [Self::PokerStars, Self::GGPoker];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::PokerStars => "PokerStars",

@@ -1,7 +1,7 @@
 //! Going through all the histories under a path, with each hand once.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use jiff::tz::TimeZone;
@@ -44,6 +44,8 @@ pub struct Findings {
     pub repeated: usize,
     /// Hands and summaries without the hero, and summaries that were not wanted.
     pub passed_over: usize,
+    /// The latter alone.
+    pub unwanted_summaries: usize,
 }
 
 impl Findings {
@@ -69,6 +71,8 @@ impl Findings {
 }
 
 pub struct Reader {
+    files: Files,
+    path: PathBuf,
     sources: Sources,
     cutter: Option<Cutter>,
     judge: Judge,
@@ -77,10 +81,17 @@ pub struct Reader {
 impl Reader {
     /// `path` is a file, a zip, or a folder with those inside it.
     pub fn open(files: &Files, path: &Path, options: ReadOptions) -> Result<Self> {
-        Ok(Self { sources: Sources::open(files, path)?, cutter: None, judge: Judge::new(options) })
+        Ok(Self {
+            files: files.clone(),
+            path: path.to_owned(),
+            sources: Sources::open(files, path)?,
+            cutter: None,
+            judge: Judge::new(options),
+        })
     }
 
-    /// Each hand once, in the order of the files. Those for play money come too.
+    /// Each hand once, in the order of the files. Those for play money come too. A named player's
+    /// hands under another site's name come last, since only the end shows that they are theirs.
     pub fn next_hand(&mut self) -> Result<Option<OnlineHand>> {
         let mut hand = self.next_of_any_hero()?;
 
@@ -96,7 +107,13 @@ impl Reader {
     fn next_of_any_hero(&mut self) -> Result<Option<OnlineHand>> {
         loop {
             let Some(cutter) = &mut self.cutter else {
-                let Some(source) = self.sources.next_source()? else { return Ok(None) };
+                let Some(source) = self.sources.next_source()? else {
+                    if !self.judge.turn_to_other_site() {
+                        return Ok(None);
+                    }
+                    self.sources = Sources::open(&self.files, &self.path)?;
+                    continue;
+                };
                 self.judge.begin_file(source.name);
                 self.cutter = source.text.map(Cutter::new);
                 if self.cutter.is_none() {
@@ -146,7 +163,11 @@ struct Judge {
     is_file_left_out: bool,
     hands: usize,
     repeated: usize,
-    passed_over: usize,
+    /// At each site.
+    passed_over: [usize; 2],
+    unwanted_summaries: usize,
+    /// The site for which the files are being read a second time.
+    only_site: Option<Site>,
 }
 
 impl Judge {
@@ -165,13 +186,24 @@ impl Judge {
             is_file_left_out: false,
             hands: 0,
             repeated: 0,
-            passed_over: 0,
+            passed_over: [0; 2],
+            unwanted_summaries: 0,
+            only_site: None,
         }
     }
 
     fn begin_file(&mut self, name: Rc<str>) {
         self.file = name;
-        self.is_file_left_out = false;
+        // The first reading has counted it.
+        self.is_file_left_out = self.only_site.is_some();
+    }
+
+    /// Gives whether the files are to be read again.
+    fn turn_to_other_site(&mut self) -> bool {
+        let Some(site) = self.heroes.turn_to_other_site() else { return false };
+        self.only_site = Some(site);
+        self.passed_over[site as usize] = 0;
+        true
     }
 
     fn leave_out_file(&mut self, why: Why) {
@@ -184,9 +216,11 @@ impl Judge {
     fn take(&mut self, kind: Kind, text: &[u8]) -> Result<Option<OnlineHand>> {
         guard::check()?;
         match kind {
+            Kind::Hand(site) | Kind::Summary(site)
+                if self.only_site.is_some_and(|only| only != site) => {}
             Kind::Hand(site) => return self.take_hand(site, text),
             Kind::Summary(site) if self.wants_summaries => self.take_summary(site, text),
-            Kind::Summary(_) => self.passed_over += 1,
+            Kind::Summary(_) => self.unwanted_summaries += usize::from(self.only_site.is_none()),
             Kind::Foreign(why) => self.leave_out_file(why),
         }
         Ok(None)
@@ -214,7 +248,7 @@ impl Judge {
         // A copy is looked at too, since it may be that of a second hero at the same table.
         let Some(seat) = self.heroes.seat_in(site, &deal) else {
             self.seen_without_hero.insert(id);
-            self.passed_over += 1;
+            self.passed_over[site as usize] += 1;
             return Ok(None);
         };
         if is_repeated {
@@ -257,7 +291,7 @@ impl Judge {
         let copy = match summary::read(site, text, self.heroes.name_at(site), &self.zones) {
             Ok(Some(told)) if self.heroes.admit(site, told.hero.as_deref()) => Ok(told.summary),
             Ok(_) => {
-                self.passed_over += 1;
+                self.passed_over[site as usize] += 1;
                 return;
             }
             Err(why) => Err((why, Rc::clone(&self.file))),
@@ -275,8 +309,12 @@ impl Judge {
 
     fn finish(mut self) -> Findings {
         let mut summaries = Vec::new();
-        for ((_, number), copy) in self.summaries {
+        for ((site, number), copy) in self.summaries {
             match copy {
+                // One that names nobody is that of whoever has the files.
+                Ok(_) if site == Site::GGPoker && self.heroes.is_opponent() => {
+                    self.passed_over[site as usize] += 1;
+                }
                 Ok(summary) => summaries.push(summary),
                 Err((why, file)) => self.omissions.count(why, &file, Some(number.to_string())),
             }
@@ -287,7 +325,8 @@ impl Judge {
             left_out: self.omissions.finish(),
             hands: self.hands,
             repeated: self.repeated,
-            passed_over: self.passed_over,
+            passed_over: self.passed_over.iter().sum::<usize>() + self.unwanted_summaries,
+            unwanted_summaries: self.unwanted_summaries,
         }
     }
 }
