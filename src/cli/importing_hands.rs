@@ -50,6 +50,12 @@ impl Import {
     }
 }
 
+/// The question of files that have several heroes.
+struct Whose {
+    cause: String,
+    names: Vec<String>,
+}
+
 /// An import of hand histories that is under way.
 struct ImportingHands<'a> {
     command: &'a Import,
@@ -74,6 +80,7 @@ impl ImportingHands<'_> {
                 Ok(())
             }
             Verdict::InDoubt(outcome) if self.may_ask => {
+                self.console().say(&outcome.to_proposal());
                 self.warn_of_doubts(&outcome);
                 questions::confirm(self.console())?;
                 self.show(&self.store(&histories, Storing::DespiteDoubts)?.outcome())
@@ -95,24 +102,20 @@ impl ImportingHands<'_> {
             };
             match keeper.read_histories(&self.command.file, player, on_progress) {
                 Ok(histories) => Ok(Ok(histories)),
-                Err(error @ histories::Error::SeveralHeroes { .. }) if self.may_ask => {
-                    Ok(Err(error))
+                Err(ref error @ histories::Error::SeveralHeroes { ref names, .. })
+                    if self.may_ask =>
+                {
+                    Ok(Err(Whose { cause: error.to_string(), names: names.clone() }))
                 }
                 Err(error) => Err(refusal_for(error)),
             }
         })?;
 
-        match read {
-            Ok(histories) => Ok(histories),
-            Err(error) => self.read(Some(self.ask_for_player(&error)?)),
-        }
+        read.or_else(|whose| self.read(Some(self.ask_for_player(&whose)?)))
     }
 
-    fn ask_for_player(&self, error: &histories::Error) -> Result<String, Error> {
-        let histories::Error::SeveralHeroes { names, .. } = error else {
-            return Err(Error::new(error.to_string()));
-        };
-        questions::announce(self.console(), &error.to_string());
+    fn ask_for_player(&self, Whose { cause, names }: &Whose) -> Result<String, Error> {
+        questions::announce(self.console(), cause);
         Ok(names[questions::choose(self.console(), names)?].clone())
     }
 

@@ -1,5 +1,6 @@
 //! Sessions of online hands, which are stored as stretches: see [`crate::track::online`].
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -47,6 +48,18 @@ pub struct Bounty {
     pub tournament: Uid,
     pub hand: i64,
     pub amount: Amount,
+}
+
+impl Bounty {
+    /// For each tournament.
+    pub fn sums(bounties: &BTreeSet<Self>) -> Result<BTreeMap<Uid, Amount>> {
+        let mut sums = BTreeMap::<Uid, Amount>::new();
+        for bounty in bounties {
+            let sum = sums.entry(bounty.tournament).or_default();
+            *sum = sum.plus(bounty.amount)?;
+        }
+        Ok(sums)
+    }
 }
 
 impl Item for HistoryNotes {

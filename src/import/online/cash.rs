@@ -1,18 +1,18 @@
 //! The cash hands that the log has never had, as stretches.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use jiff::tz::TimeZone;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::doubles::is_at;
 use super::gathering::CashHand;
 use super::outcome::Doubt;
 use super::{Histories, Known, Plan};
 use crate::guard;
 use crate::histories::{Series, Site};
 use crate::track::online::{LONGEST_GAP, OnlinePlay, Sort, unbroken};
-use crate::track::words::keyword;
-use crate::track::{Result, Session, SessionId, Uid};
+use crate::track::{Result, Session, Uid};
 
 /// Where a hand of the files already is. Of two places, the later counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +53,6 @@ pub(super) fn plan(histories: &Histories, known: &Known, plan: &mut Plan) -> Res
     }
 
     count_sessions(&known.plays, &plays, plan);
-    doubt_typed_sessions(known, &plays, plan);
     for play in plays {
         plan.outcome.hands += play.count();
         plan.outcome.add_net(play.currency, play.net()?)?;
@@ -128,7 +127,7 @@ impl Index {
         let rounds = &session.play.rounds;
         let mut places = Vec::new();
         for ((site, _), numbers) in &self.0 {
-            if !rounds.is_empty() && is_at(session, site.name()) {
+            if !rounds.is_empty() && is_at(session, *site) {
                 places.extend(rounds.iter().filter_map(|round| place_of(*round, numbers)));
             }
         }
@@ -139,10 +138,6 @@ impl Index {
 fn place_of(number: i64, numbers: &[(i64, usize)]) -> Option<usize> {
     let at = numbers.binary_search_by_key(&number, |(number, _)| *number).ok()?;
     Some(numbers[at].1)
-}
-
-fn is_at(session: &Session, site: &str) -> bool {
-    session.labels.venue.as_deref().is_some_and(|venue| keyword(venue) == keyword(site))
 }
 
 fn are_of_one_stretch(one: &CashHand, next: &CashHand) -> bool {
@@ -180,32 +175,4 @@ fn count_sessions(old: &[OnlinePlay], new: &[OnlinePlay], plan: &mut Plan) {
             _ => {}
         }
     }
-}
-
-/// A cash session that was typed in, or came from a sheet, may hold the very same money.
-fn doubt_typed_sessions(known: &Known, new: &[OnlinePlay], plan: &mut Plan) {
-    let mut by_day = FxHashMap::<_, Vec<&OnlinePlay>>::default();
-    for play in new {
-        for day in BTreeSet::from([play.start.local.date(), play.end.local.date()]) {
-            by_day.entry(day).or_default().push(play);
-        }
-    }
-
-    for past in known.pasts.iter().filter(|past| !past.is_deleted) {
-        let Some(session) = past.forms.last() else { continue };
-        let Some(plays) = by_day.get(&session.date) else { continue };
-        let is_typed_cash = session.online.is_none() && !session.is_tournament();
-
-        if is_typed_cash && plays.iter().any(|play| may_be_the_same(session, play)) {
-            let name = Session { id: SessionId(past.number), ..session.clone() }.name();
-            plan.outcome.doubts.push(Doubt::TypedToo { session: past.uid, name });
-        }
-    }
-}
-
-/// Of two that are on one day.
-fn may_be_the_same(session: &Session, play: &OnlinePlay) -> bool {
-    let began_later = session.start.as_ref().is_some_and(|it| it.since(&play.end).is_positive());
-    let ended_before = session.end.as_ref().is_some_and(|it| it.since(&play.start).is_negative());
-    is_at(session, &play.site) && !began_later && !ended_before
 }

@@ -5,6 +5,8 @@
 //!    [`tournaments`] the summaries that are new or tell more. The [`Outcome`] says what came of it.
 
 mod cash;
+mod correcting;
+mod doubles;
 mod gathering;
 mod outcome;
 #[cfg(test)]
@@ -112,6 +114,7 @@ impl Plan {
 
         cash::plan(histories, known, &mut plan)?;
         tournaments::plan(histories, known, &mut plan)?;
+        doubles::doubt(known, &mut plan);
         plan.new.sort_by_cached_key(Session::chronology);
 
         // A folder that is imported each night still holds what was doubtful the night before.
@@ -126,7 +129,8 @@ impl Plan {
     }
 
     fn is_to_be_stored(&self, storing: Storing) -> bool {
-        let has_news = self.new.len() + self.corrected.len() + self.notes.bounties.len() > 0;
+        let notes = self.notes.bounties.len() + self.notes.accepted.len();
+        let has_news = self.new.len() + self.corrected.len() + notes > 0;
         has_news && storing != Storing::Never && !self.is_held_back(storing)
     }
 

@@ -35,6 +35,8 @@ pub struct Outcome {
     pub(super) play_money_tournaments: usize,
     /// Hands of tournaments.
     pub(super) without_summary: usize,
+    /// New ones in those hands.
+    pub(super) waiting_bounties: usize,
     pub(super) passed_over: usize,
     /// If one was named.
     pub(super) player: Option<String>,
@@ -57,10 +59,23 @@ pub(super) enum Doubt {
     },
     /// So many hands are in the log with another net.
     OtherResults(usize),
-    /// A session at the same site and time that is not made of hands.
+    /// A session at the same site and time that is not from hand histories.
     TypedToo {
         session: Uid,
         name: String,
+    },
+    /// The files tell these amounts of a tournament, where the player has typed others.
+    TypedAmounts {
+        session: Uid,
+        name: String,
+        amounts: String,
+    },
+    /// A tournament has bounties from hands that the log has not seen.
+    OtherBounties {
+        session: Uid,
+        name: String,
+        in_log: Amount,
+        in_hands: Amount,
     },
 }
 
@@ -86,6 +101,12 @@ impl Doubt {
             }
             Self::TypedToo { session, .. } => {
                 print.text(Some(session));
+            }
+            Self::TypedAmounts { session, amounts, .. } => {
+                print.text(Some(session)).text(Some(amounts));
+            }
+            Self::OtherBounties { session, in_hands, .. } => {
+                print.text(Some(session)).number(Some(in_hands.cents()));
             }
         }
         print.finish()
@@ -118,6 +139,14 @@ impl Outcome {
                     count_of(*hands, "hand")
                 )),
                 Doubt::TypedToo { name, .. } => typed.push(name.clone()),
+                Doubt::TypedAmounts { name, amounts, .. } => lines.push(format!(
+                    "the histories give {amounts} for {name}, which keeps what you have typed; if \
+                     they are right, correct it with edit_session"
+                )),
+                Doubt::OtherBounties { name, in_log, in_hands, .. } => lines.push(format!(
+                    "{name} came from an export with {in_log} in bounties, and its hands here have \
+                     {in_hands}; only the greater counts, so import all its hands for the whole sum"
+                )),
             }
         }
 
@@ -136,7 +165,7 @@ impl Outcome {
         }
         if !typed.is_empty() {
             lines.push(format!(
-                "the log has {} at the same site and time as new hands ({}); if that is the same \
+                "the log has {} at the same site and time as new results ({}); if that is the same \
                  play, it would count twice, so delete it with delete_session",
                 count_of(typed.len(), "session"),
                 few(&typed)
@@ -181,7 +210,27 @@ impl Outcome {
 
     /// Everything but the doubts.
     pub fn to_text(&self) -> Text {
-        let mut lines = vec![Text::styled(Style::Strong, self.deeds())];
+        let heading = match (self.dry_run, self.deeds(self.dry_run)) {
+            (true, None) => "Dry run: nothing is new.".into(),
+            (true, Some(deeds)) => format!("Dry run: would {deeds}."),
+            (false, None) if self.doubts.is_empty() => "Nothing is new.".into(),
+            (false, None) => "Nothing is new, and the doubts will not be raised again.".into(),
+            (false, Some(mut deeds)) => {
+                deeds[..1].make_ascii_uppercase();
+                deeds + "."
+            }
+        };
+        self.under(heading)
+    }
+
+    /// The same, for a person who is yet to decide.
+    pub fn to_proposal(&self) -> Text {
+        let deeds = self.deeds(true).unwrap_or_else(|| "add nothing".into());
+        self.under(format!("This would {deeds}."))
+    }
+
+    fn under(&self, heading: String) -> Text {
+        let mut lines = vec![Text::styled(Style::Strong, heading)];
 
         let new = counted([(self.hands, "hand"), (self.tournaments, "tournament")]);
         if let Some(new) = new {
@@ -205,8 +254,10 @@ impl Outcome {
         Text::join(lines, "\n")
     }
 
-    /// "Added 2 cash sessions and 1 tournament; extended 1 session."
-    fn deeds(&self) -> String {
+    /// "added 2 cash sessions and 1 tournament; extended 1 session". None if there are none.
+    fn deeds(&self, are_to_come: bool) -> Option<String> {
+        let waiting = counted([(self.waiting_bounties, "hand")]);
+        let waiting = waiting.map(|it| format!("the bounties of {it} until a summary comes"));
         let added = counted([(self.sessions, "cash session"), (self.tournaments, "tournament")]);
         let mut deeds = Vec::new();
         for (verbs, what) in [
@@ -214,20 +265,11 @@ impl Outcome {
             (["extended", "extend"], counted([(self.extended, "session")])),
             (["joined on", "join on"], counted([(self.joined, "other session")])),
             (["corrected", "correct"], counted([(self.corrected, "tournament")])),
+            (["kept", "keep"], waiting),
         ] {
-            deeds.extend(what.map(|what| format!("{} {what}", verbs[usize::from(self.dry_run)])));
+            deeds.extend(what.map(|what| format!("{} {what}", verbs[usize::from(are_to_come)])));
         }
-
-        let mut deeds = deeds.join("; ");
-        match (self.dry_run, deeds.is_empty()) {
-            (true, true) => "Dry run: nothing is new.".into(),
-            (true, false) => format!("Dry run: would {deeds}."),
-            (false, true) => "Nothing is new.".into(),
-            (false, false) => {
-                deeds[..1].make_ascii_uppercase();
-                deeds + "."
-            }
-        }
+        (!deeds.is_empty()).then(|| deeds.join("; "))
     }
 }
 

@@ -243,6 +243,13 @@ fn a_hand_is_the_same_in_another_zone_but_not_with_other_letters() {
     assert_eq!(nets(&mut log), [30]);
 }
 
+#[test]
+fn a_proposal_says_what_would_be_stored() {
+    let outcome = import(&mut log_ahead_by(0), &at_minutes(&[0, 10]));
+    let proposal = outcome.to_proposal().to_string();
+    assert!(proposal.starts_with("This would add 1 cash session.\nNew: 2 hands"), "{proposal}");
+}
+
 fn random_hands(random: &mut Random) -> Vec<Made> {
     let mut minute = 0;
     let mut hands = Vec::new();

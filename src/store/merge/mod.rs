@@ -3,6 +3,7 @@
 //! A merge copies what this log lacks (`news`), resolves each item that this touches, and then
 //! tells the user what to look at: conflicts, a wrong clock, and what may be there twice (`doubles`).
 
+mod bounties;
 mod doubles;
 mod news;
 mod online;
@@ -101,6 +102,7 @@ fn take_in(
     let meanings = plain::BeforeMerge { ours: change.meanings()?, theirs: other.meanings()? };
 
     let online_before = change.online()?;
+    let shortfalls_before = bounties::shortfalls(change)?;
 
     let has_regained = regain::bring(change, merge, &mut ours, &theirs, name)?;
     let latest_news = news::bring(merge, &mut ours, &theirs)?.or(has_regained.then_some(0));
@@ -117,6 +119,7 @@ fn take_in(
             change.warn(clock_warning(name, latest));
         }
         doubles::warn_of_doubles(change, &theirs, &effects.new_sessions)?;
+        bounties::warn_of_shortfalls(change, &shortfalls_before)?;
     }
 
     Ok(Merged {
