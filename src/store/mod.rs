@@ -13,6 +13,7 @@ mod combine;
 mod committing;
 mod conflicts;
 mod copies;
+mod correcting;
 mod diagnosis;
 mod doings;
 mod file;
@@ -53,6 +54,7 @@ use std::rc::Rc;
 use rusqlite::Connection;
 
 pub use change::{Change, NewItem};
+pub use correcting::Correction;
 pub use doings::{Deed, Doings, RunId};
 pub use file::VERSION as SCHEMA_VERSION;
 pub use history::{Item, Past, Snapshot};

@@ -5,7 +5,6 @@
 //!    [`tournaments`] the summaries that are new or tell more. The [`Outcome`] says what came of it.
 
 mod cash;
-mod correcting;
 mod doubles;
 mod gathering;
 mod outcome;

@@ -144,8 +144,9 @@ impl Outcome {
                      they are right, correct it with edit_session"
                 )),
                 Doubt::OtherBounties { name, in_log, in_hands, .. } => lines.push(format!(
-                    "{name} came from an export with {in_log} in bounties, and its hands here have \
-                     {in_hands}; only the greater counts, so import all its hands for the whole sum"
+                    "{name} came from an export with {in_log} in bounties, and its hands here, which \
+                     may be other ones, have {in_hands}; only the greater counts, so import all its \
+                     hands for the whole sum"
                 )),
             }
         }

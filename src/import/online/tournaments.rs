@@ -1,17 +1,16 @@
 //! Summaries as sessions. A tournament is known by its site and its number, which give its uid.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashMap;
 
-use super::correcting::{self, is_from_export};
 use super::outcome::Doubt;
 use super::{Histories, Known, Plan};
 use crate::guard;
 use crate::histories::{Site, Summary};
-use crate::store::{Bounty, Past};
+use crate::store::{Bounty, Correction, Past};
 use crate::track::identity::Fingerprint;
 use crate::track::online::{ENTRANTS, PLACE};
 use crate::track::session::TOURNAMENT;
@@ -32,7 +31,7 @@ pub(super) fn plan(histories: &Histories, known: &Known, plan: &mut Plan) -> Res
     let mut all: BTreeSet<Bounty> = known.notes.bounties.iter().copied().collect();
     plan.notes.bounties = histories.bounties.iter().copied().filter(|it| all.insert(*it)).collect();
     let mut bounties = Bounty::sums(&all)?;
-    doubt_exported_bounties(&pasts, known, &all, plan)?;
+    doubt_exported_bounties(&pasts, known, &bounties, plan)?;
 
     let mut summarised = BTreeSet::new();
     for summary in &histories.findings.summaries {
@@ -52,7 +51,7 @@ pub(super) fn plan(histories: &Histories, known: &Known, plan: &mut Plan) -> Res
                 false
             }
             Some(past) => {
-                let is_corrected = correcting::plan(past, Some(&session), in_hands, plan)?;
+                let is_corrected = plan_correction(past, Some(&session), in_hands, plan)?;
                 plan.outcome.known_tournaments += usize::from(!is_corrected);
                 is_corrected
             }
@@ -64,10 +63,9 @@ pub(super) fn plan(histories: &Histories, known: &Known, plan: &mut Plan) -> Res
         }
     }
 
-    // Also where these files have none of the hands, since a merge may have brought them.
     for (uid, in_hands) in bounties {
         if let Some(past) = pasts.get(&uid).filter(|past| !past.is_deleted) {
-            correcting::plan(past, None, in_hands, plan)?;
+            plan_correction(past, None, in_hands, plan)?;
         }
     }
 
@@ -87,7 +85,7 @@ pub(super) fn plan(histories: &Histories, known: &Known, plan: &mut Plan) -> Res
 fn doubt_exported_bounties(
     pasts: &FxHashMap<Uid, &Past<Session>>,
     known: &Known,
-    all: &BTreeSet<Bounty>,
+    sums: &BTreeMap<Uid, Amount>,
     plan: &mut Plan,
 ) -> Result<()> {
     let before = Bounty::sums(&known.notes.bounties.iter().copied().collect())?;
@@ -95,18 +93,12 @@ fn doubt_exported_bounties(
 
     for uid in gaining {
         let Some(past) = pasts.get(&uid).filter(|it| !it.is_deleted) else { continue };
-        let Some(old) = past.forms.last().filter(|_| is_from_export(past)) else { continue };
+        let Some(old) = past.forms.last().filter(|_| past.is_from_export()) else { continue };
         let in_log = old.bounties.unwrap_or_default();
 
-        // An export made while the files were growing has the sum of their first hands.
-        let mut is_explained = in_log <= before.get(&uid).copied().unwrap_or_default();
-        let mut in_hands = Amount::ZERO;
-        for bounty in all.iter().filter(|it| it.tournament == uid) {
-            in_hands = in_hands.plus(bounty.amount)?;
-            is_explained |= in_hands == in_log;
-        }
-
-        if !is_explained {
+        // Even an equal sum may be that of other hands.
+        if in_log > before.get(&uid).copied().unwrap_or_default() {
+            let in_hands = sums.get(&uid).copied().unwrap_or_default();
             let name = Session { id: SessionId(past.number), ..old.clone() }.name();
             plan.outcome.doubts.push(Doubt::OtherBounties { session: uid, name, in_log, in_hands });
         }
@@ -144,6 +136,29 @@ fn session_of(summary: &Summary, in_hands: Amount, zone: &TimeZone) -> Result<Se
         ..Draft::default()
     };
     draft.finish(zone)
+}
+
+/// Gives whether anything is corrected.
+fn plan_correction(
+    past: &Past<Session>,
+    summary: Option<&Session>,
+    in_hands: Amount,
+    plan: &mut Plan,
+) -> Result<bool> {
+    let Some(Correction { old, new, overruled }) = past.correction(summary, in_hands)? else {
+        return Ok(false);
+    };
+    for amounts in overruled {
+        let doubt = Doubt::TypedAmounts { session: past.uid, name: old.name(), amounts };
+        plan.outcome.doubts.push(doubt);
+    }
+
+    if new == old {
+        return Ok(false);
+    }
+    plan.outcome.corrected += 1;
+    plan.corrected.push((old, new));
+    Ok(true)
 }
 
 /// Always news.

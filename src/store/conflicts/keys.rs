@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::combine::{Made, are_hands_woven, combined};
 use super::super::migration::remnants;
-use super::super::rows::{ChangeRow, VersionRow};
+use super::super::rows::{ChangeRow, Role, VersionRow};
 use super::Conflicts;
 use super::values::{Aspect, Content, Contents, contents_of, edits_in};
 use super::words::{Detail, name_of};
-use crate::track::keys::{Key, List};
+use crate::track::keys::{Figures, Key, List};
 use crate::track::{Result, Uid};
 
 /// A value that a change gave to an aspect of the item.
@@ -46,7 +46,9 @@ impl Conflicts<'_> {
         let after = self.outcome(&stand)?;
         let mut newly_lost = BTreeMap::<&Aspect, Vec<Option<&Content>>>::new();
         for given in after.lost.iter().filter(|given| !before.lost.contains(given)) {
-            newly_lost.entry(&given.aspect).or_default().push(given.content.as_ref());
+            if !self.is_added_up(&last.row, given) {
+                newly_lost.entry(&given.aspect).or_default().push(given.content.as_ref());
+            }
         }
 
         let mut lines = Vec::new();
@@ -69,6 +71,13 @@ impl Conflicts<'_> {
             lines.push(format!("{name}: {verdict} in place of {}", listed(aspect, &lost, detail)));
         }
         Ok(lines)
+    }
+
+    /// Whether it is an import's amounts, which live on in the sum of both logs' bounties.
+    fn is_added_up(&self, item: &VersionRow, given: &Given) -> bool {
+        given.aspect == Aspect::Key(Key::Figures(Figures::Amounts))
+            && self.added_up.iter().any(|row| row.uid == item.uid)
+            && self.ours.changes.get(&given.change).is_some_and(|by| by.role == Role::Import)
     }
 
     /// Whether the version counted in this log before the merge.

@@ -57,6 +57,8 @@ pub struct Conflicts<'a> {
     pub ours: &'a Side<'a>,
     pub theirs: &'a Side<'a>,
     pub their_name: &'a str,
+    /// The tournaments whose bounties it has added up since.
+    pub added_up: &'a [VersionRow],
 }
 
 impl Conflicts<'_> {

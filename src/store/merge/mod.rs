@@ -93,7 +93,7 @@ fn take_in(
     merge: &ChangeRow,
     other: Snapshot,
     name: &str,
-    values: Option<&mut Vec<String>>,
+    mut values: Option<&mut Vec<String>>,
 ) -> Result<Merged> {
     let mut ours = Side::of(**change)?;
     let theirs = Side::of(other)?;
@@ -102,24 +102,39 @@ fn take_in(
     let meanings = plain::BeforeMerge { ours: change.meanings()?, theirs: other.meanings()? };
 
     let online_before = change.online()?;
-    let shortfalls_before = bounties::shortfalls(change)?;
+    let bounties_before = bounties::sums(change)?;
 
     let has_regained = regain::bring(change, merge, &mut ours, &theirs, name)?;
     let latest_news = news::bring(merge, &mut ours, &theirs)?.or(has_regained.then_some(0));
-    let mut effects = resolve_all(change, merge, values)?;
+    let mut effects = resolve_all(change, merge, values.as_deref_mut())?;
     change.memo.forget_all();
     online::count_effects(&online_before, &*change.online()?, &mut effects);
 
     let mut conflicts = Vec::new();
     if let Some(latest) = latest_news {
         plain::keep_meanings(change, &meanings, name)?;
-        conflicts = Conflicts { merge, ours: &ours, theirs: &theirs, their_name: name }
-            .in_words(&effects.touched)?;
+        let added_up = bounties::add_up(change, merge, &bounties_before)?;
+        conflicts = Conflicts {
+            merge,
+            ours: &ours,
+            theirs: &theirs,
+            their_name: name,
+            added_up: &added_up,
+        }
+        .in_words(&effects.touched)?;
         if latest.saturating_sub(merge.time) > MOST_SKEW {
             change.warn(clock_warning(name, latest));
         }
         doubles::warn_of_doubles(change, &theirs, &effects.new_sessions)?;
-        bounties::warn_of_shortfalls(change, &shortfalls_before)?;
+
+        for row in added_up {
+            if effects.counted_sessions.insert(row.number) {
+                *effects.changed.entry(Session::KIND.into()).or_default() += 1;
+            }
+            if let Some(values) = values.as_deref_mut() {
+                values.extend(listing::of_version(**change, row)?);
+            }
+        }
     }
 
     Ok(Merged {
@@ -142,6 +157,8 @@ struct Effects {
     deleted: Counts,
     /// By their numbers.
     new_sessions: HashSet<i64>,
+    /// Those, and the changed and deleted ones.
+    counted_sessions: HashSet<i64>,
     touched: Touched,
 }
 
@@ -169,6 +186,9 @@ fn resolve_all(
 
         let is_stretch = versions.iter().any(|made| made.row.under == Some(ONLINE));
         if before != now && !is_stretch {
+            if item.kind == Session::KIND {
+                effects.counted_sessions.insert(item.number);
+            }
             if before.is_none() && item.kind == Session::KIND {
                 effects.new_sessions.insert(item.number);
             }

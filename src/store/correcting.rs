@@ -1,8 +1,6 @@
 //! A later summary or further bounties correct a tournament, as far as nobody has edited it.
 
-use super::Plan;
-use super::outcome::Doubt;
-use crate::store::Past;
+use super::Past;
 use crate::track::keys::{Figures, Key, each_named};
 use crate::track::online::Fullness;
 use crate::track::{Amount, Result, Session, SessionId};
@@ -55,63 +53,66 @@ fn difference(session: &Session) -> Result<Amount> {
     session.cash_out.unwrap_or_default().minus(session.buy_in.unwrap_or_default())
 }
 
-/// `in_hands` is the sum of the bounties in all hands so far. Gives whether anything is corrected.
-pub(super) fn plan(
-    past: &Past<Session>,
-    summary: Option<&Session>,
-    in_hands: Amount,
-    plan: &mut Plan,
-) -> Result<bool> {
-    let Some(current) = past.forms.last() else { return Ok(false) };
-    let earlier = as_told(past)?;
-    let later = summary.filter(|summary| is_later(summary, &earlier, past));
-    let fullest = earlier.iter().max_by_key(|form| Fullness::of(form));
-    let Some(latest) = later.or(fullest) else { return Ok(false) };
-
-    // A log that came from an export knows bounties whose hands it has never seen.
-    let bounties = earlier.iter().filter_map(|form| form.bounties).fold(in_hands, Amount::max);
-    let told = with_bounties(latest, bounties)?;
-
-    let old = Session { id: SessionId(past.number), ..current.clone() };
-    let mut new = old.clone();
-    if later.is_some() {
-        for key in keys_but_amounts([&told, &old]) {
-            let is_unedited = earlier.iter().any(|form| !key.differs(form, &old));
-            let is_told = key.value(&told).is_some() || key == Key::Field("ticket".into());
-            if is_unedited && is_told {
-                key.copy(&told, &mut new);
-            }
-        }
-    }
-
-    if later.is_some() || told.bounties > old.bounties {
-        for half in Half::BOTH.into_iter().filter(|half| half.differs(&told, &old)) {
-            let was_told = |it: &Session| earlier.iter().any(|form| !half.differs(form, it));
-            if was_told(&old) {
-                half.copy(&told, &mut new)?;
-            } else if !was_told(&told) {
-                let amounts = half.in_words(&told);
-                let doubt = Doubt::TypedAmounts { session: past.uid, name: old.name(), amounts };
-                plan.outcome.doubts.push(doubt);
-            }
-        }
-    }
-
-    if new == old {
-        return Ok(false);
-    }
-    plan.outcome.corrected += 1;
-    plan.corrected.push((old, new));
-    Ok(true)
+/// A tournament as it is, and as it becomes, which may be the same.
+pub struct Correction {
+    pub old: Session,
+    pub new: Session,
+    /// In words, the new amounts that give way to typed ones.
+    pub overruled: Vec<String>,
 }
 
-pub(super) fn is_from_export(past: &Past<Session>) -> bool {
-    past.origin != Some(past.uid.0)
+impl Past<Session> {
+    /// `in_hands` is the sum of the bounties in all hands so far. None if no import has told of it.
+    pub fn correction(
+        &self,
+        summary: Option<&Session>,
+        in_hands: Amount,
+    ) -> Result<Option<Correction>> {
+        let Some(current) = self.forms.last() else { return Ok(None) };
+        let earlier = as_told(self)?;
+        let later = summary.filter(|summary| is_later(summary, &earlier, self));
+        let fullest = earlier.iter().max_by_key(|form| Fullness::of(form));
+        let Some(latest) = later.or(fullest) else { return Ok(None) };
+
+        // A log that came from an export knows bounties whose hands it has never seen.
+        let bounties = earlier.iter().filter_map(|form| form.bounties).fold(in_hands, Amount::max);
+        let told = with_bounties(latest, bounties)?;
+
+        let old = Session { id: SessionId(self.number), ..current.clone() };
+        let mut new = old.clone();
+        if later.is_some() {
+            for key in keys_but_amounts([&told, &old]) {
+                let is_unedited = earlier.iter().any(|form| !key.differs(form, &old));
+                let is_told = key.value(&told).is_some() || key == Key::Field("ticket".into());
+                if is_unedited && is_told {
+                    key.copy(&told, &mut new);
+                }
+            }
+        }
+
+        let mut overruled = Vec::new();
+        if later.is_some() || told.bounties > old.bounties {
+            for half in Half::BOTH.into_iter().filter(|half| half.differs(&told, &old)) {
+                let was_told = |it: &Session| earlier.iter().any(|form| !half.differs(form, it));
+                if was_told(&old) {
+                    half.copy(&told, &mut new)?;
+                } else if !was_told(&told) {
+                    overruled.push(half.in_words(&told));
+                }
+            }
+        }
+
+        Ok(Some(Correction { old, new, overruled }))
+    }
+
+    pub fn is_from_export(&self) -> bool {
+        self.origin != Some(self.uid.0)
+    }
 }
 
 fn is_later(summary: &Session, earlier: &[Session], past: &Past<Session>) -> bool {
     // An export does not say which of its amounts were typed.
-    let fullness = |session: &Session| match is_from_export(past) {
+    let fullness = |session: &Session| match past.is_from_export() {
         true => Fullness::of(session).without_amounts(),
         false => Fullness::of(session),
     };
