@@ -79,7 +79,7 @@ fn layout_of(sheet: &Sheet) -> Layout {
 
 /// Without a year, 1.08 is rather a number.
 fn could_be_day(cell: &str) -> bool {
-    let is_number = rough_number(cell).is_some();
+    let is_number = rough_number(cell.trim_end_matches('%')).is_some();
     Dated::read(cell).is_some_and(|it| !(it.has_leftover || (it.lacks_year && is_number)))
 }
 
