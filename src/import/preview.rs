@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use jiff::civil::Date;
+
 use super::read::{Arrival, Arrivals};
 use crate::report::{Align, Table, Text, with_thousands};
 use crate::track::overview::rounded;
@@ -34,24 +36,59 @@ pub fn of(
         table.add_row(filled.clone().map(|at| Text::plain(row[at].clone().unwrap_or_default())));
     }
 
-    let mut by_currency = BTreeMap::<_, Vec<&Session>>::new();
-    sessions
-        .iter()
-        .for_each(|row| by_currency.entry(row.item.currency).or_default().push(&*row.item));
-    let titles = ["sessions", "profit", "hours", "first day", "last day"];
-    let mut totals = Table::new(titles.map(|title| (title, Align::Right)));
-    for all in by_currency.values() {
-        let profit = all.iter().try_fold(Money::default(), |sum, it| sum.plus(it.money(it.net)))?;
-        let [count, profit] =
-            [all.len().to_string(), profit.to_string()].map(|it| with_thousands(&it));
-        let hours = all.iter().filter_map(|it| it.hours()).reduce(|a, b| a + b).map(rounded);
-        let days = || all.iter().map(|it| it.date);
-        let [first, last] =
-            [days().min(), days().max()].map(|it| it.unwrap_or_default().to_string());
-        totals.add_row([count, profit, hours.unwrap_or_default(), first, last].map(Text::plain));
-    }
+    let totals = totals(sessions)?;
     let parts = [("The first and last rows, as they are read", table), ("The whole file", totals)];
     Ok(parts.into_iter().filter(|(_, table)| table.rows.len() > 1).collect())
+}
+
+/// The sessions of one currency.
+struct Tally {
+    sessions: usize,
+    profit: Money,
+    hours: Option<f64>,
+    first: Date,
+    last: Date,
+}
+
+impl Tally {
+    fn add(&mut self, session: &Session) -> Result<()> {
+        self.sessions += 1;
+        self.profit = self.profit.plus(session.money(session.net))?;
+        if let Some(hours) = session.hours() {
+            *self.hours.get_or_insert(0.0) += hours;
+        }
+        self.first = self.first.min(session.date);
+        self.last = self.last.max(session.date);
+        Ok(())
+    }
+}
+
+fn totals(sessions: &[Arrival]) -> Result<Table> {
+    let mut tallies = BTreeMap::new();
+    for Arrival { item, .. } in sessions {
+        let empty = Tally {
+            sessions: 0,
+            profit: Money::default(),
+            hours: None,
+            first: item.date,
+            last: item.date,
+        };
+        tallies.entry(item.currency).or_insert(empty).add(item)?;
+    }
+
+    let titles = ["sessions", "profit", "hours", "first day", "last day"];
+    let mut table = Table::new(titles.map(|title| (title, Align::Right)));
+    for tally in tallies.values() {
+        let cells = [
+            with_thousands(&tally.sessions.to_string()),
+            with_thousands(&tally.profit.to_string()),
+            tally.hours.map(rounded).unwrap_or_default(),
+            tally.first.to_string(),
+            tally.last.to_string(),
+        ];
+        table.add_row(cells.map(Text::plain));
+    }
+    Ok(table)
 }
 
 fn ends<T>(items: &[T]) -> impl Iterator<Item = &T> {

@@ -205,9 +205,9 @@ impl SheetImport<'_> {
         summary.preview = preview::of(&arrivals)?;
         summary.reading = Some((describing::formula(sheet, self.reading), arrivals.total()?));
 
-        let days =
-            || arrivals.all().map(|row| row.item.date).chain(rows.days_skipped.iter().copied());
-        let span = days().min().zip(days().max());
+        let mut days = rows.days_skipped;
+        days.extend(arrivals.all().map(|row| row.item.date));
+        let span = days.iter().copied().min().zip(days.iter().copied().max());
         Ok((arrivals, span))
     }
 

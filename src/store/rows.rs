@@ -240,7 +240,8 @@ impl Snapshot<'_> {
     }
 
     fn insert_in_chunks(&self, rows: &[VersionRow], at_once: usize) -> Result<()> {
-        const ROW: &str = "(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
+        // The currency is copied by `||`. A bound '' points nowhere, which makes memcmp slow in its index.
+        const ROW: &str = "(?,?,?,?,?,?,?,?||'',?,?,?,?,?,?,?,?)";
         // The whole write is taken back after a failure, so no statement needs a journal.
         let sql = format!("INSERT OR FAIL INTO versions VALUES {}", vec![ROW; at_once].join(","));
         let mut insert = self.db.prepare_cached(&sql)?;

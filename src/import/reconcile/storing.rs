@@ -1,6 +1,6 @@
 //! Writing a plan to the log.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::notes::Note;
 use super::{Changes, Plan};
@@ -94,11 +94,19 @@ fn add<'a, T: Item + 'a>(
     let own = rows.iter().filter_map(|row| row.uid);
     let taken: FxHashSet<Uid> = changes.pasts.iter().map(|past| past.uid).chain(own).collect();
 
-    let mut twins = FxHashMap::default();
-    let items = rows.iter().zip(items).map(|(row, item)| {
-        let mut uids = twins.entry(row.origin).or_insert(0..).map(|n| Uid::derived(row.origin, n));
-        let uid = row.uid.or_else(|| uids.find(|uid| !taken.contains(uid)));
-        NewItem { value: item, uid: uid.unwrap_or_default(), origin: Some(row.origin), under: None }
+    let mut twins = FxHashMap::with_capacity_and_hasher(rows.len(), FxBuildHasher);
+    let mut uids = Vec::with_capacity(rows.len());
+    for row in rows {
+        let mut own = twins.entry(row.origin).or_insert(0..).map(|n| Uid::derived(row.origin, n));
+        uids.push(row.uid.or_else(|| own.find(|uid| !taken.contains(uid))).unwrap_or_default());
+    }
+
+    let items = rows.iter().zip(uids).zip(items);
+    let items = items.map(|((row, uid), value)| NewItem {
+        value,
+        uid,
+        origin: Some(row.origin),
+        under: None,
     });
     change.add_numbered(items).map(drop)
 }
