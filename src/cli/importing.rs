@@ -1,10 +1,7 @@
 //! `cardsh import`, which asks a person at a terminal about whatever the file leaves open.
 
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::args::{Args, Import};
+use super::progress::LateBar;
 use super::questions::{self, Decision};
 use crate::builtins::Record;
 use crate::import::{Answer, ImportOptions, Imported, Summary};
@@ -14,8 +11,7 @@ use crate::shell::{Error, Options, Shell};
 use crate::terminal::Terminal;
 use crate::track;
 
-/// An import that is done sooner needs no progress bar.
-const PATIENCE: Duration = Duration::from_millis(200);
+const BAR: &str = "Importing {wide_bar} {percent:>3}%";
 
 impl Import {
     pub fn run(&self, options: &Options, terminal: &Terminal, args: &Args) -> Result<(), Error> {
@@ -101,10 +97,15 @@ impl Importing<'_> {
 
     /// The inner error is one that another answer may mend.
     fn attempt(&self) -> Result<Result<Imported, Error>, Error> {
-        let mut progress = Progress::start(self.clock());
+        let mut bar = LateBar::start(self.clock(), BAR);
         self.shell.keep(|keeper| {
             let options = self.import_options()?;
-            let on_progress = &mut |done, all| progress.show(done, all);
+            let on_progress = &mut |done: usize, all: usize| {
+                // Looking at the clock for every row would slow the import.
+                if done.is_multiple_of(512) {
+                    bar.show(done as u64, all as u64);
+                }
+            };
             match keeper.import(&self.command.file, &options, on_progress) {
                 Ok(written) => Ok(Ok(written.value)),
                 Err(refusal @ track::Error::Refused(_)) => Ok(Err(Error::new(refusal.to_string()))),
@@ -235,38 +236,4 @@ impl Importing<'_> {
     fn clock(&self) -> &dyn Clock {
         &*self.shell.options().platform.clock
     }
-}
-
-/// A bar that appears once an import has taken a while, and is cleared when this is dropped.
-struct Progress<'a> {
-    clock: &'a dyn Clock,
-    began: Duration,
-    bar: Option<ProgressBar>,
-}
-
-impl<'a> Progress<'a> {
-    fn start(clock: &'a dyn Clock) -> Self {
-        Self { clock, began: clock.elapsed(), bar: None }
-    }
-
-    fn show(&mut self, done: usize, all: usize) {
-        // Looking at the clock for every row would slow the import.
-        if done.is_multiple_of(512) && self.clock.elapsed() - self.began > PATIENCE {
-            self.bar.get_or_insert_with(|| progress_bar(all)).set_position(done as u64);
-        }
-    }
-}
-
-impl Drop for Progress<'_> {
-    fn drop(&mut self) {
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-        }
-    }
-}
-
-/// It draws on standard error, and only if that is a terminal.
-fn progress_bar(steps: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("Importing {wide_bar} {percent:>3}%");
-    ProgressBar::new(steps as u64).with_style(style.expect("the template is fixed"))
 }

@@ -1,10 +1,7 @@
 //! `cardsh import` of hand histories, which asks a person at a terminal about its doubts.
 
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
 use super::args::{Args, Import};
+use super::progress::LateBar;
 use super::questions;
 use crate::builtins::Record;
 use crate::histories::{self, Progress};
@@ -14,8 +11,7 @@ use crate::shell::{Error, Options, Shell};
 use crate::terminal::Terminal;
 use crate::track::{self, refusal};
 
-/// Files that are read sooner need no progress bar.
-const PATIENCE: Duration = Duration::from_millis(200);
+const BAR: &str = "Reading {wide_bar} {decimal_bytes} of {decimal_total_bytes}";
 
 impl Import {
     pub fn is_of_histories(&self, options: &Options) -> bool {
@@ -67,11 +63,7 @@ struct ImportingHands<'a> {
 impl ImportingHands<'_> {
     fn run(&self) -> Result<(), Error> {
         let histories = self.read(self.command.player.clone())?;
-        let storing = match (self.args.dry_run, self.command.yes) {
-            (true, _) => Storing::Never,
-            (false, true) => Storing::DespiteDoubts,
-            (false, false) => Storing::UnlessInDoubt,
-        };
+        let storing = Storing::of(self.args.dry_run, self.command.yes);
 
         match self.store(&histories, storing)? {
             Verdict::Done(outcome) => {
@@ -93,13 +85,8 @@ impl ImportingHands<'_> {
     fn read(&self, player: Option<String>) -> Result<Histories, Error> {
         let clock = &*self.shell.options().platform.clock;
         let read = self.shell.keep(|keeper| {
-            let began = clock.elapsed();
-            let mut bar = None;
-            let on_progress = &mut |Progress { done, total }| {
-                if clock.elapsed() - began > PATIENCE {
-                    bar.get_or_insert_with(|| progress_bar(total)).set_position(done);
-                }
-            };
+            let mut bar = LateBar::start(clock, BAR);
+            let on_progress = &mut |Progress { done, total }| bar.show(done, total);
             match keeper.read_histories(&self.command.file, player, on_progress) {
                 Ok(histories) => Ok(Ok(histories)),
                 Err(ref error @ histories::Error::SeveralHeroes { ref names, .. })
@@ -151,11 +138,4 @@ fn refusal_for(error: histories::Error) -> track::Error {
         histories::Error::Stopped(stop) => stop.into(),
         _ => refusal!("nothing was imported: {error}"),
     }
-}
-
-/// It draws on standard error, only if that is a terminal, and is cleared when it is dropped.
-fn progress_bar(bytes: u64) -> ProgressBar {
-    let template = "Reading {wide_bar} {decimal_bytes} of {decimal_total_bytes}";
-    let style = ProgressStyle::with_template(template).expect("the template is fixed");
-    ProgressBar::new(bytes).with_style(style).with_finish(ProgressFinish::AndClear)
 }

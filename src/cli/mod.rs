@@ -8,6 +8,7 @@ mod importing_hands;
 mod lint;
 mod log;
 mod named_log;
+mod progress;
 mod questions;
 mod reference;
 mod repair;

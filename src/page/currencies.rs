@@ -6,6 +6,7 @@ use super::{Page, Result};
 use crate::keeper::{Keeper, Written};
 use crate::report::Text;
 use crate::track::number::{DecimalMark, Figure};
+use crate::track::words::is_among;
 use crate::track::{self, Currency, Rate, refusal, refuse};
 
 /// A unit of another currency may cost thousands of these.
@@ -85,10 +86,8 @@ fn stored_rate(keeper: &Keeper, key: &RateKey) -> track::Result<Rate> {
 /// unless the price could be.
 fn read_price(typed: &str, currency: Currency, home: Option<Currency>) -> track::Result<f64> {
     let typed = typed.trim();
-    let is_listed =
-        |currency: Currency, codes: &str| codes.split(' ').any(|it| it == currency.code());
-    let may_be_thousands =
-        is_listed(currency, LARGE_UNITS) || home.is_some_and(|home| is_listed(home, SMALL_UNITS));
+    let may_be_thousands = is_among(currency.code(), LARGE_UNITS)
+        || home.is_some_and(|home| is_among(home.code(), SMALL_UNITS));
     let mark = if typed.contains(',') { DecimalMark::Comma } else { DecimalMark::Point };
 
     let Some(figure) = Figure::bare(typed).filter(|figure| figure.to_f64(Some(mark)).is_some())

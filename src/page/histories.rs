@@ -28,8 +28,7 @@ impl Page {
                 }
                 Err(error) => return Err(as_refusal(error)),
             };
-            let (Verdict::Done(outcome) | Verdict::InDoubt(outcome)) =
-                keeper.import_histories(&read, Storing::Never)?.value;
+            let outcome = keeper.import_histories(&read, Storing::Never)?.value.outcome();
             Ok(Some(self.preview_of(&outcome)))
         })
     }
@@ -45,7 +44,7 @@ impl Page {
     /// `is_accepted` says that the person has seen the doubts.
     pub(super) fn store_histories(&self, upload: Upload, is_accepted: bool) -> Result<Receipt> {
         let (whole, _) = self.unpack(&upload)?;
-        let storing = if is_accepted { Storing::DespiteDoubts } else { Storing::UnlessInDoubt };
+        let storing = Storing::of(false, is_accepted);
 
         self.keep(|keeper| {
             let read = keeper.read_histories(&whole, upload.player, &mut |_| ());

@@ -41,6 +41,13 @@ pub fn words_of(text: &str) -> Vec<String> {
     pieces.filter(|it| !it.is_empty()).map(str::to_lowercase).collect()
 }
 
+/// "a; b; c; d; e; and 2 more", for names that may have commas in them.
+pub fn first_few(names: &[String]) -> String {
+    const MOST: usize = 5;
+    let more = (names.len() > MOST).then(|| format!("and {} more", names.len() - MOST));
+    names.iter().take(MOST).cloned().chain(more).collect::<Vec<_>>().join("; ")
+}
+
 /// Whether `word` is one of the space-separated `words`.
 pub fn is_among(word: &str, words: &str) -> bool {
     !word.is_empty() && words.contains(word) && words.split(' ').any(|known| known == word)

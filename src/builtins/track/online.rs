@@ -27,11 +27,7 @@ fn import_hands(call: &Call) -> CallResult {
     let path = call.given(0).text()?;
     let options = call.given(1).keyed()?;
     let player = options.get("player").maybe(Given::label)?;
-    let storing = match (options.is_set("dry_run")?, options.is_set("yes")?) {
-        (true, _) => Storing::Never,
-        (false, true) => Storing::DespiteDoubts,
-        (false, false) => Storing::UnlessInDoubt,
-    };
+    let storing = Storing::of(options.is_set("dry_run")?, options.is_set("yes")?);
 
     let keeper = call.keeper();
     let histories = match keeper.read_histories(Path::new(&path), player, &mut |_| ()) {

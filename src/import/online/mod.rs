@@ -29,6 +29,16 @@ pub enum Storing {
     DespiteDoubts,
 }
 
+impl Storing {
+    pub fn of(is_dry_run: bool, accepts_doubts: bool) -> Self {
+        match (is_dry_run, accepts_doubts) {
+            (true, _) => Self::Never,
+            (false, true) => Self::DespiteDoubts,
+            (false, false) => Self::UnlessInDoubt,
+        }
+    }
+}
+
 pub enum Verdict {
     Done(Outcome),
     /// Nothing was stored. This is what would be.

@@ -6,7 +6,7 @@ use crate::histories::{LeftOut, Site};
 use crate::platform::text::one_line;
 use crate::report::{Style, Text, count_of};
 use crate::track::identity::Fingerprint;
-use crate::track::words::quoted;
+use crate::track::words::{first_few, quoted};
 use crate::track::{Amount, Currency, Money, Result, Uid, overview};
 
 #[derive(Debug, Clone, Default)]
@@ -153,15 +153,17 @@ impl Outcome {
 
         if !tickets.is_empty() {
             let won = count_of(tickets.len(), "ticket");
-            lines
-                .push(format!("you won {won} ({}), and a ticket counts as no cash", few(&tickets)));
+            lines.push(format!(
+                "you won {won} ({}), and a ticket counts as no cash",
+                first_few(&tickets)
+            ));
         }
         if !lacking.is_empty() {
             lines.push(format!(
                 "no result counts for {} with hands but no summary ({}); the site keeps the \
                  summaries apart, so import those too",
                 count_of(lacking.len(), "tournament"),
-                few(&lacking)
+                first_few(&lacking)
             ));
         }
         if !typed.is_empty() {
@@ -169,7 +171,7 @@ impl Outcome {
                 "the log has {} at the same site and time as new results ({}); if that is the same \
                  play, it would count twice, so delete it with delete_session",
                 count_of(typed.len(), "session"),
-                few(&typed)
+                first_few(&typed)
             ));
         }
         lines.iter().map(|line| one_line(line).into_owned()).collect()
@@ -279,11 +281,4 @@ fn counted<const N: usize>(counts: [(usize, &str); N]) -> Option<String> {
     let there = counts.into_iter().filter(|(count, _)| *count > 0);
     let words: Vec<_> = there.map(|(count, noun)| count_of(count, noun)).collect();
     (!words.is_empty()).then(|| words.join(" and "))
-}
-
-/// The first few.
-fn few(names: &[String]) -> String {
-    const MOST: usize = 5;
-    let more = (names.len() > MOST).then(|| format!("and {} more", names.len() - MOST));
-    names.iter().take(MOST).cloned().chain(more).collect::<Vec<_>>().join("; ")
 }

@@ -55,7 +55,10 @@ pub(super) fn plan(histories: &Histories, known: &Known, plan: &mut Plan) -> Res
                 plan.outcome.known_tournaments += usize::from(!is_corrected);
                 is_corrected
             }
-            None => plan_addition(session, plan)?,
+            None => {
+                plan_addition(session, plan)?;
+                true
+            }
         };
 
         if let Some(ticket) = summary.ticket.clone().filter(|_| is_news) {
@@ -161,12 +164,11 @@ fn plan_correction(
     Ok(true)
 }
 
-/// Always news.
-fn plan_addition(session: Session, plan: &mut Plan) -> Result<bool> {
+fn plan_addition(session: Session, plan: &mut Plan) -> Result<()> {
     plan.outcome.tournaments += 1;
     if let Some(currency) = session.currency {
         plan.outcome.add_net(currency, session.net)?;
     }
     plan.new.push(session);
-    Ok(true)
+    Ok(())
 }

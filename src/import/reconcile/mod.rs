@@ -26,7 +26,7 @@ use super::total::Total;
 use super::transfers::as_session;
 use crate::report::count_of;
 use crate::store::Snapshot;
-use crate::track::words::folded;
+use crate::track::words::{first_few, folded};
 use crate::track::{Result, Session, Transaction, Uid, refuse};
 
 const DELETED: &str = "this was deleted from the log, and stays deleted";
@@ -38,8 +38,6 @@ const MISTAKEN: &str = "this is a transaction, but an earlier cardsh stored it a
                         it stays one; delete_session and a new import correct that";
 const LOOKALIKE: &str = "the log has the same date and amount with other details, \
                          so this one counts as new; undo() takes an import back";
-/// How many of the gone rows are named.
-const MOST_NAMED: usize = 5;
 
 type Past = crate::store::Past<Session>;
 
@@ -174,10 +172,7 @@ impl<'a> Plan<'a> {
             return Ok(None);
         }
 
-        let mut named = gone[..gone.len().min(MOST_NAMED)].join("; ");
-        if gone.len() > MOST_NAMED {
-            named += &format!("; and {} more", gone.len() - MOST_NAMED);
-        }
+        let named = first_few(&gone);
         let rows = count_of(gone.len(), "row");
         let cause = match self.kin.is_other_player {
             true => format!("the log has {rows} from this sheet for another player ({named})"),
